@@ -1,0 +1,29 @@
+package dev.assay.contracts.model;
+
+import dev.assay.core.Labelled;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a column's value is taken from the input.
+ *
+ * @param sourceNames its other names in the input; its own name always matches too
+ * @param defaultValue its value, as text, where the input has none
+ * @param format how a date, time or timestamp is written, in the JDK's pattern letters; null for ISO 8601
+ * @param defaultZone the zone of a timestamp that names none; null for UTC
+ */
+public record ColumnInput(
+        List<String> sourceNames,
+        List<ValueMapping> sourceValues,
+        @Nullable String defaultValue,
+        @Nullable String format,
+        @Nullable String defaultZone,
+        OnViolation onViolation) {
+
+    public record ValueMapping(String from, String to) {}
+
+    public enum OnViolation implements Labelled {
+        QUARANTINE,
+        BLOCK
+    }
+}

@@ -1,0 +1,16 @@
+package dev.assay.contracts.model;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One table that a contract describes.
+ *
+ * @param name valid as a table's name, with room for {@code _history_vN}
+ * @param key the primary key, else the only required and unique column, else empty; its columns are required
+ */
+public record Dataset(String name, List<Column> columns, List<String> key, LoadSettings load, ReadSettings read) {
+    public Optional<Column> column(String name) {
+        return columns.stream().filter(column -> column.name().equals(name)).findFirst();
+    }
+}

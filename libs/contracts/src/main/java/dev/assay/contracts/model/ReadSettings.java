@@ -1,0 +1,14 @@
+package dev.assay.contracts.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a dataset's files are read; null leaves a choice to detection.
+ *
+ * @param delimiter one ASCII character, neither a quote nor a line end
+ * @param encoding the name of a charset that the JDK has
+ * @param nullValues texts that mean NULL, beside the unquoted empty cell
+ */
+public record ReadSettings(
+        @Nullable Character delimiter, @Nullable String encoding, List<String> nullValues) {}

@@ -1,0 +1,57 @@
+package dev.assay.core;
+
+import java.util.Arrays;
+import java.util.Optional;
+
+/** Every error that Assay reports. The names are public: add to them, never rename one. */
+public enum ErrorCode {
+    CONTRACT_INVALID(Fault.DATA),
+    PROJECT_REFUSED(Fault.DATA),
+    MODEL_FAILED(Fault.DATA),
+
+    BAD_REQUEST(Fault.CALL),
+    NOT_FOUND(Fault.CALL, 404),
+    UNKNOWN_DATASET(Fault.CALL, 404),
+    UNKNOWN_TABLE(Fault.CALL, 404),
+    KEY_REUSED(Fault.CALL, 409),
+    FILE_UNREADABLE(Fault.CALL, 422),
+    SQL_INVALID(Fault.CALL),
+    SETTING_INVALID(Fault.CALL),
+
+    UNAUTHENTICATED(Fault.DENIED, 401),
+    SQL_NOT_ALLOWED(Fault.DENIED),
+
+    UNREACHABLE(Fault.TRANSIENT),
+    COMMIT_CONFLICT(Fault.TRANSIENT),
+    INTERRUPTED(Fault.TRANSIENT),
+    ENGINE_FAILED(Fault.TRANSIENT),
+
+    PORT_IN_USE(Fault.INTERNAL),
+    STACK_FAILED(Fault.INTERNAL),
+    AUDIT_FAILED(Fault.INTERNAL),
+    INTERNAL(Fault.INTERNAL);
+
+    private final Fault fault;
+    private final int httpStatus;
+
+    ErrorCode(Fault fault) {
+        this(fault, fault.httpStatus());
+    }
+
+    ErrorCode(Fault fault, int httpStatus) {
+        this.fault = fault;
+        this.httpStatus = httpStatus;
+    }
+
+    public static Optional<ErrorCode> named(String name) {
+        return Arrays.stream(values()).filter(code -> code.name().equals(name)).findFirst();
+    }
+
+    public Fault fault() {
+        return fault;
+    }
+
+    public int httpStatus() {
+        return httpStatus;
+    }
+}
