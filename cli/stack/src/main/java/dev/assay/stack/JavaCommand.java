@@ -1,0 +1,40 @@
+package dev.assay.stack;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Commands for the stack's JVMs, which are the same Java as the caller's. */
+final class JavaCommand {
+    /** Starts much faster, at the price of peak speed in hot loops. */
+    static final String QUICK_COMPILER_ONLY = "-XX:TieredStopAtLevel=1";
+
+    private JavaCommand() {}
+
+    static Command of(Path scratch, List<String> arguments, Map<String, String> variables) {
+        List<String> words = new ArrayList<>(List.of(
+                Platform.executable(Path.of(System.getProperty("java.home"), "bin"), "java")
+                        .toString(),
+                "-XX:+UseSerialGC",
+                "-Xms64m",
+                "-Xmx512m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "--enable-native-access=ALL-UNNAMED",
+                "-Dfile.encoding=UTF-8",
+                "-Dstdout.encoding=UTF-8",
+                "-Dstderr.encoding=UTF-8",
+                "-Duser.timezone=UTC",
+                "-Djava.io.tmpdir=" + scratch));
+        if (Runtime.version().feature() >= 23) {
+            words.add("--sun-misc-unsafe-memory-access=allow");
+        }
+        words.addAll(arguments);
+        Map<String, String> forced = new HashMap<>(variables);
+        // Native libraries read the zone from here, and the JVM the encoding of file names.
+        forced.put("TZ", "UTC");
+        forced.put("LC_ALL", Platform.LINUX ? "C.UTF-8" : "en_US.UTF-8");
+        return new Command(words, forced);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.assay.stack;
+
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The part of a log that one run of a program wrote. */
+record LogTail(Path log, long start) {
+    private static final int LINES = 15;
+    private static final int BYTES = 64 * 1024;
+
+    static LogTail fromNow(Path log) throws IOException {
+        return new LogTail(log, Files.exists(log) ? Files.size(log) : 0);
+    }
+
+    AssayException failure(String what) throws IOException {
+        List<String> lines = lastLines();
+        String ending = lines.isEmpty() ? ", has nothing from this run." : ", ends:\n  " + String.join("\n  ", lines);
+        return new AssayException(ErrorCode.STACK_FAILED, what + ". Its log, " + log + ending);
+    }
+
+    /** Leaves out a stack trace's frames, which would crowd out its causes. */
+    private List<String> lastLines() throws IOException {
+        if (Files.notExists(log)) {
+            return List.of();
+        }
+        long size = Files.size(log);
+        try (InputStream bytes = Files.newInputStream(log)) {
+            bytes.skipNBytes(Math.min(size, Math.max(start, size - BYTES)));
+            List<String> lines = new String(bytes.readNBytes(BYTES), StandardCharsets.UTF_8)
+                    .lines()
+                    .filter(line -> !line.isBlank() && !line.matches("\\s+(at .*|\\.\\.\\. \\d+ more)"))
+                    .toList();
+            return lines.subList(Math.max(0, lines.size() - LINES), lines.size());
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.assay.stack;
+
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** An administrator's JDBC URL, and the URLs that follow from it. */
+final class PostgresUrl {
+    static final String DATABASE = "assay";
+
+    private static final Pattern FORM = Pattern.compile("(jdbc:postgresql://[^/?@]+/)([^/?@]*)(?:\\?(.*))?");
+
+    private final String text;
+    private final String server;
+    private final List<String> parameters;
+
+    PostgresUrl(String text) {
+        Matcher parts = check(text);
+        this.text = text;
+        this.server = parts.group(1);
+        this.parameters = parts.group(3) == null
+                ? List.of()
+                : Arrays.asList(parts.group(3).split("&"));
+    }
+
+    /** The message leaves the text out, since it may hold a password. */
+    static Matcher check(String text) {
+        Matcher parts = FORM.matcher(text);
+        if (!parts.matches()) {
+            throw new AssayException(
+                    ErrorCode.SETTING_INVALID,
+                    Addresses.POSTGRES_URL
+                            + " must look like jdbc:postgresql://HOST:5432/postgres?user=ADMIN&password=SECRET.");
+        }
+        return parts;
+    }
+
+    String forAdministration() {
+        return text;
+    }
+
+    String forAdministrationOfAssay() {
+        return withParameters(parameters);
+    }
+
+    /** Keeps how to connect, such as TLS, and drops who connects and to which schema. */
+    String forServices() {
+        return withParameters(parameters.stream()
+                .filter(parameter -> !parameter.matches("(?i)(user|password|currentSchema)=.*"))
+                .toList());
+    }
+
+    String forDisplay() {
+        return server + DATABASE;
+    }
+
+    private String withParameters(List<String> kept) {
+        return forDisplay() + (kept.isEmpty() ? "" : "?" + String.join("&", kept));
+    }
+}

@@ -1,0 +1,79 @@
+-- Assay's roles, schemas and Iceberg catalog. Run it as an administrator in the database "assay", as often as you like.
+-- It sets no password: follow it with ALTER ROLE ... PASSWORD for each role.
+
+REVOKE ALL ON DATABASE assay FROM PUBLIC;
+REVOKE ALL ON SCHEMA public FROM PUBLIC;
+
+-- The tables of Iceberg's JdbcCatalog at its schema version V1, made here because no service may own them.
+CREATE SCHEMA IF NOT EXISTS catalog;
+
+CREATE TABLE IF NOT EXISTS catalog.iceberg_tables (
+    catalog_name               varchar(255) NOT NULL,
+    table_namespace            varchar(255) NOT NULL,
+    table_name                 varchar(255) NOT NULL,
+    metadata_location          varchar(1000),
+    previous_metadata_location varchar(1000),
+    iceberg_type               varchar(5),
+    PRIMARY KEY (catalog_name, table_namespace, table_name)
+);
+
+CREATE TABLE IF NOT EXISTS catalog.iceberg_namespace_properties (
+    catalog_name   varchar(255) NOT NULL,
+    namespace      varchar(255) NOT NULL,
+    property_key   varchar(255),
+    property_value varchar(1000),
+    PRIMARY KEY (catalog_name, namespace, property_key)
+);
+
+ALTER TABLE catalog.iceberg_tables ENABLE ROW LEVEL SECURITY;
+ALTER TABLE catalog.iceberg_namespace_properties ENABLE ROW LEVEL SECURITY;
+
+DO $$
+DECLARE
+    service record;
+    guarded record;
+BEGIN
+    FOR service IN
+        SELECT * FROM (VALUES
+            ('assay_query',     '{bronze,silver,quarantine,gold,platinum}'::text[], '{}'::text[]),
+            ('assay_contract',  '{}',       '{}'),
+            ('assay_ingest',    '{}',       '{bronze}'),
+            ('assay_silver',    '{bronze}', '{silver,quarantine}'),
+            ('assay_gold',      '{silver}', '{gold,platinum}'),
+            ('assay_workflows', '{}',       '{}')
+        ) AS services (name, only_reads, writes)
+    LOOP
+        IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = service.name) THEN
+            EXECUTE format('CREATE ROLE %I LOGIN', service.name);
+            -- An administrator who is no superuser can give a schema only to a role that it belongs to.
+            IF current_setting('is_superuser') = 'off' THEN
+                EXECUTE format('GRANT %I TO CURRENT_USER', service.name);
+            END IF;
+        END IF;
+        EXECUTE format('GRANT CONNECT, TEMPORARY ON DATABASE assay TO %I', service.name);
+        EXECUTE format('CREATE SCHEMA IF NOT EXISTS %1$I AUTHORIZATION %1$I', service.name);
+        EXECUTE format('ALTER ROLE %1$I IN DATABASE assay SET search_path = %1$I, catalog', service.name);
+
+        CONTINUE WHEN cardinality(service.only_reads || service.writes) = 0;
+        EXECUTE format('GRANT USAGE ON SCHEMA catalog TO %I', service.name);
+
+        FOR guarded IN
+            SELECT * FROM (VALUES
+                ('iceberg_tables', 'table_namespace'),
+                ('iceberg_namespace_properties', 'namespace')
+            ) AS tables (name, layer_column)
+        LOOP
+            EXECUTE format('GRANT SELECT ON catalog.%I TO %I', guarded.name, service.name);
+            EXECUTE format('DROP POLICY IF EXISTS %I ON catalog.%I', service.name || '_reads', guarded.name);
+            EXECUTE format('CREATE POLICY %I ON catalog.%I FOR SELECT TO %I USING (%I = ANY (%L::text[]))',
+                service.name || '_reads', guarded.name, service.name, guarded.layer_column, service.only_reads);
+
+            CONTINUE WHEN cardinality(service.writes) = 0;
+            EXECUTE format('GRANT INSERT, UPDATE, DELETE ON catalog.%I TO %I', guarded.name, service.name);
+            EXECUTE format('DROP POLICY IF EXISTS %I ON catalog.%I', service.name || '_writes', guarded.name);
+            EXECUTE format('CREATE POLICY %I ON catalog.%I FOR ALL TO %I USING (%I = ANY (%L::text[]))',
+                service.name || '_writes', guarded.name, service.name, guarded.layer_column, service.writes);
+        END LOOP;
+    END LOOP;
+END
+$$;
