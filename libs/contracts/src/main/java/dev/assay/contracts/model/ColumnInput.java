@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * How a column's value is taken from the input.
  *
  * @param sourceNames its other names in the input; its own name always matches too
- * @param defaultValue its value, as text, where the input has none
+ * @param defaultValue its value, as text, where the input has none; in the form that {@link Literals} gives, so
+ *     a date is in ISO 8601 whatever the format
  * @param format how a date, time or timestamp is written, in the JDK's pattern letters; null for ISO 8601
  * @param defaultZone the zone of a timestamp that names none; null for UTC
  */

@@ -1,5 +1,6 @@
 package dev.assay.contracts.model;
 
+import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param allowedValues as written; empty allows any
  * @param pattern in RE2's syntax, found anywhere in the text unless it is anchored
  * @param minLength in code points for text, in items for an array or a map
+ * @param multipleOf above zero
+ * @param unchecked rules that are declared, and that Assay cannot check
  */
 public record Constraints(
         List<String> allowedValues,
@@ -16,7 +19,13 @@ public record Constraints(
         @Nullable Bound minimum,
         @Nullable Bound maximum,
         @Nullable Integer minLength,
-        @Nullable Integer maxLength) {
+        @Nullable Integer maxLength,
+        @Nullable StringFormat format,
+        @Nullable BigDecimal multipleOf,
+        boolean uniqueItems,
+        List<Argument> unchecked) {
+    public static final Constraints NONE =
+            new Constraints(List.of(), null, null, null, null, null, null, null, false, List.of());
 
     /** @param value a plain decimal number, or an ISO 8601 date, time or timestamp, as the column's type asks */
     public record Bound(String value, boolean exclusive) {}

@@ -9,7 +9,16 @@ import java.util.Optional;
  * @param name valid as a table's name, with room for {@code _history_vN}
  * @param key the primary key, else the only required and unique column, else empty; its columns are required
  */
-public record Dataset(String name, List<Column> columns, List<String> key, LoadSettings load, ReadSettings read) {
+public record Dataset(
+        String name,
+        List<Column> columns,
+        List<String> key,
+        LoadSettings load,
+        ReadSettings read,
+        TableSettings table,
+        List<ForeignKey> foreignKeys,
+        List<QualityRule> rules,
+        Wording wording) {
     public Optional<Column> column(String name) {
         return columns.stream().filter(column -> column.name().equals(name)).findFirst();
     }

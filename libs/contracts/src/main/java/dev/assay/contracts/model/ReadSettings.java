@@ -9,6 +9,14 @@ import org.jspecify.annotations.Nullable;
  * @param delimiter one ASCII character, neither a quote nor a line end
  * @param encoding the name of a charset that the JDK has
  * @param nullValues texts that mean NULL, beside the unquoted empty cell
+ * @param headerRow from 1
  */
 public record ReadSettings(
-        @Nullable Character delimiter, @Nullable String encoding, List<String> nullValues) {}
+        @Nullable Character delimiter,
+        @Nullable String encoding,
+        List<String> nullValues,
+        @Nullable Integer headerRow,
+        @Nullable String sheet,
+        @Nullable Character decimalSeparator) {
+    public static final ReadSettings DEFAULTS = new ReadSettings(null, null, List.of(), null, null, null);
+}

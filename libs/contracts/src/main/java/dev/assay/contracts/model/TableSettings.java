@@ -1,0 +1,31 @@
+package dev.assay.contracts.model;
+
+import dev.assay.core.Labelled;
+import java.util.List;
+
+/**
+ * How a dataset's table is kept. The last three are for a model's own contract.
+ *
+ * @param partitionBy columns, or Iceberg's transforms of them such as {@code day(ordered_at)}
+ */
+public record TableSettings(
+        boolean history,
+        List<String> partitionBy,
+        OnErase onErase,
+        Materialized materialized,
+        boolean serve,
+        boolean allowPii) {
+    public static final TableSettings DEFAULTS =
+            new TableSettings(false, List.of(), OnErase.DELETE, Materialized.TABLE, true, false);
+
+    public enum OnErase implements Labelled {
+        DELETE,
+        REDACT
+    }
+
+    public enum Materialized implements Labelled {
+        TABLE,
+        INCREMENTAL,
+        VIEW
+    }
+}

@@ -1,0 +1,43 @@
+package dev.assay.contracts.read;
+
+import dev.assay.contracts.document.Documents;
+import dev.assay.contracts.document.Findings;
+import dev.assay.contracts.document.Node;
+import dev.assay.contracts.document.SavedText;
+import dev.assay.contracts.document.Section;
+import dev.assay.contracts.model.Contract;
+import java.util.Optional;
+
+/** Reads a contract in either standard, as YAML or JSON. It opens no file and fetches no URL. */
+public final class ContractReader {
+    private ContractReader() {}
+
+    /** @param file how the findings name the file */
+    public static ContractReading read(String file, String text) {
+        Findings findings = new Findings(file);
+        Findings unsafe = new Findings(file);
+        Enforcement enforcement = new Enforcement(findings, unsafe);
+        Optional<Contract> contract = Documents.parse(text, findings)
+                .flatMap(root -> asOdcs(root, findings))
+                .map(root -> OdcsContract.read(root, enforcement));
+        return new ContractReading(contract.filter(read -> !findings.refuse()), findings.byLine(), unsafe.byLine());
+    }
+
+    /** The text of a file in UTF-8, UTF-16 or UTF-32, with or without a byte order mark; any other is unreadable. */
+    public static String decode(byte[] bytes) {
+        return SavedText.decode(bytes);
+    }
+
+    private static Optional<Section> asOdcs(Node document, Findings findings) {
+        if (document instanceof Node.Mapping mapping) {
+            Section root = new Section(mapping, findings);
+            if (root.has("apiVersion") || root.has("kind") || root.has("schema")) {
+                return Optional.of(root);
+            }
+        }
+        findings.error(
+                document.line(),
+                "This is not a data contract. One starts with `apiVersion: v3.1.0` (ODCS) or `dataContractSpecification: 1.2.1`.");
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.assay.contracts.read;
+
+import dev.assay.contracts.document.Documents;
+import dev.assay.contracts.document.Node;
+import dev.assay.contracts.document.Section;
+import dev.assay.contracts.model.Setting;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Picks Assay's settings out of {@code customProperties}, which other tools use too. */
+final class CustomProperties {
+    private CustomProperties() {}
+
+    static Section settings(Section owner, Setting.Level level, Enforcement enforcement) {
+        Section all = owner.with(entries(owner));
+        for (String key : all.keys()) {
+            Optional<Setting> setting = Setting.named(key);
+            if (setting.isEmpty()) {
+                checkForeign(all, key, level, enforcement);
+            } else if (setting.get().level() != level) {
+                all.error(
+                        key,
+                        key + " is a setting of a " + setting.get().level().label() + ", not of a " + level.label()
+                                + ". Move it there.");
+            } else if (all.written(key)
+                    .filter(node -> node instanceof Node.Scalar value
+                            && value.plain()
+                            && value.text().isEmpty())
+                    .isPresent()) {
+                all.error(key, key + " has no value. Give it one, in quotes if it starts with #, or remove it.");
+            }
+        }
+        return all;
+    }
+
+    private static void checkForeign(Section all, String key, Setting.Level level, Enforcement enforcement) {
+        if (Vocabulary.isExtension(key)) {
+            return;
+        }
+        Vocabulary.meant(
+                        key,
+                        Arrays.stream(Setting.values())
+                                .filter(setting -> setting.level() == level)
+                                .map(Setting::key)
+                                .toList())
+                .ifPresentOrElse(
+                        known -> all.error(
+                                key,
+                                key + " is not a setting. Did you mean " + known
+                                        + "? If it is for another tool, call it x-" + key + "."),
+                        () -> enforcement.declared(Enforcement.Gap.FOREIGN_SETTING, all.line(key), key));
+    }
+
+    /** The standard's list of property and value, or a plain mapping. */
+    private static Map<String, Node.Entry> entries(Section owner) {
+        if (owner.node("customProperties").orElse(null) instanceof Node.Mapping plain
+                && !plain.entries().containsKey("property")) {
+            return plain.entries();
+        }
+        Map<String, Node.Entry> entries = new LinkedHashMap<>();
+        for (Section entry : owner.sections("customProperties")) {
+            OdcsKeys.CUSTOM_PROPERTY
+                    .check(entry)
+                    .required("property", "loadMode")
+                    .ifPresent(name -> {
+                        Node.Entry value = new Node.Entry(
+                                entry.written("value").orElse(new Node.Scalar("", true, entry.line())),
+                                entry.line("property"));
+                        if (Setting.named(name).isPresent()) {
+                            Documents.putOnce(entries, name, value, owner.findings());
+                        } else {
+                            entries.putIfAbsent(name, value);
+                        }
+                    });
+        }
+        return entries;
+    }
+}

@@ -1,0 +1,138 @@
+package dev.assay.contracts.read;
+
+import dev.assay.contracts.document.Node;
+import dev.assay.contracts.document.Section;
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.Literals;
+import dev.assay.contracts.model.LoadSettings;
+import dev.assay.contracts.model.ReadSettings;
+import dev.assay.contracts.model.Setting;
+import dev.assay.contracts.model.TableSettings;
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads and checks the settings of a dataset. */
+record DatasetSettings(Section settings, List<Column> columns) {
+    private static final Pattern TRANSFORM =
+            Pattern.compile("((?:(?:year|month|day|hour)s?\\(|(?:bucket|truncate)\\([0-9]+, ?))(.+)\\)");
+
+    LoadSettings load(List<String> key) {
+        LoadSettings defaults = LoadSettings.defaults(key);
+        LoadSettings.Mode mode = settings.choice(Setting.LOAD_MODE.key(), defaults.mode());
+        if (key.isEmpty() && mode != LoadSettings.Mode.APPEND) {
+            settings.error(
+                    Setting.LOAD_MODE.key(),
+                    "loadMode " + mode.label() + " needs a key. Mark its columns with `primaryKey: true`.");
+        }
+        if (mode == LoadSettings.Mode.APPEND && settings.has(Setting.SEQUENCE_BY.key())) {
+            settings.warn(
+                    Setting.SEQUENCE_BY.key(),
+                    "sequenceBy orders the versions of a key, and this dataset is appended, so every row is kept.");
+        }
+        return new LoadSettings(
+                mode,
+                sequenceBy().orElse(null),
+                percent(Setting.MAX_REJECTED_PERCENT).orElse(defaults.maxRejectedPercent()),
+                settings.choice(Setting.ON_NEW_COLUMN.key(), defaults.onNewColumn()),
+                settings.trimmed(Setting.DELETE_WHEN.key()).orElse(null),
+                percent(Setting.MAX_REMOVED_PERCENT).orElse(defaults.maxRemovedPercent()),
+                settings.trimmed(Setting.EXPECTED_BY.key()).orElse(null));
+    }
+
+    ReadSettings read() {
+        return new ReadSettings(
+                settings.parsed(
+                                Setting.DELIMITER.key(),
+                                "tab, or one ASCII character that is neither a quote nor a line end",
+                                DatasetSettings::delimiter)
+                        .orElse(null),
+                settings.parsed(
+                                Setting.ENCODING.key(),
+                                "the name of an encoding such as UTF-8 or windows-1252",
+                                DatasetSettings::encoding)
+                        .orElse(null),
+                nullValues(),
+                settings.whole(Setting.HEADER_ROW.key(), 1).orElse(null),
+                settings.text(Setting.SHEET.key()).orElse(null),
+                settings.word(Setting.DECIMAL_SEPARATOR.key(), List.of(".", ","))
+                        .map(mark -> mark.charAt(0))
+                        .orElse(null));
+    }
+
+    /** @param partitioned the columns that the standard's own flag marks */
+    TableSettings table(List<String> partitioned) {
+        TableSettings defaults = TableSettings.DEFAULTS;
+        List<String> partitionBy = settings.texts(Setting.PARTITION_BY.key()).stream()
+                .map(this::partition)
+                .toList();
+        return new TableSettings(
+                settings.flag(Setting.HISTORY.key()).orElse(defaults.history()),
+                partitionBy.isEmpty() ? partitioned : partitionBy,
+                settings.choice(Setting.ON_ERASE.key(), defaults.onErase()),
+                settings.choice(Setting.MATERIALIZED.key(), defaults.materialized()),
+                settings.flag(Setting.SERVE.key()).orElse(defaults.serve()),
+                settings.flag(Setting.ALLOW_PII.key()).orElse(defaults.allowPii()));
+    }
+
+    private Optional<String> sequenceBy() {
+        String key = Setting.SEQUENCE_BY.key();
+        return settings.trimmed(key)
+                .flatMap(name -> Names.column(name, columns, settings, key))
+                .map(column -> {
+                    ColumnType type = column.type();
+                    if (type != ColumnType.Scalar.TEXT && !Literals.isNumeric(type) && !Literals.isTemporal(type)) {
+                        settings.error(
+                                key,
+                                key + " needs a number, a date, a time or text, and " + column.name() + " is of type "
+                                        + type.label() + ".");
+                    }
+                    return column.name();
+                });
+    }
+
+    private String partition(String written) {
+        Matcher transform = TRANSFORM.matcher(written);
+        boolean transformed = transform.matches();
+        return Names.column(transformed ? transform.group(2) : written, columns, settings, Setting.PARTITION_BY.key())
+                .map(column -> transformed ? transform.group(1) + column.name() + ")" : column.name())
+                .orElse(written);
+    }
+
+    /** An unquoted NULL here is the text that the author sees in the files. */
+    private List<String> nullValues() {
+        String key = Setting.NULL_VALUES.key();
+        return settings.written(key).orElse(null) instanceof Node.Scalar only
+                ? List.of(only.text())
+                : settings.texts(key);
+    }
+
+    private Optional<BigDecimal> percent(Setting setting) {
+        return settings.parsed(
+                setting.key(),
+                "a number from 0 to 100",
+                text -> Literals.number(text.replaceFirst("\\h*%$", ""))
+                        .filter(number -> number.signum() >= 0 && number.compareTo(BigDecimal.valueOf(100)) <= 0));
+    }
+
+    private static Optional<Character> delimiter(String text) {
+        if (text.equals("\\t") || text.toLowerCase(Locale.ROOT).equals("tab")) {
+            return Optional.of('\t');
+        }
+        return text.matches("[\\x01-\\x7F&&[^\"\\r\\n]]") ? Optional.of(text.charAt(0)) : Optional.empty();
+    }
+
+    private static Optional<String> encoding(String name) {
+        try {
+            return Optional.of(Charset.forName(name.strip().replaceFirst("(?i)^latin-1$", "latin1"))
+                    .name());
+        } catch (IllegalArgumentException e) {
+            return Optional.empty();
+        }
+    }
+}

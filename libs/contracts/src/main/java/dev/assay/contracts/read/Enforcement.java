@@ -1,0 +1,85 @@
+package dev.assay.contracts.read;
+
+import dev.assay.contracts.document.Findings;
+import dev.assay.contracts.document.Section;
+import dev.assay.contracts.model.LoadSettings;
+import dev.assay.contracts.model.Setting;
+import dev.assay.contracts.model.SettingValue;
+import dev.assay.contracts.model.SettingValues;
+import dev.assay.core.Finding.Severity;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** The one list of what a contract may declare and Assay does not enforce. */
+final class Enforcement {
+    enum Gap {
+        TABLE_RULE("rules about a whole table or column are not run"),
+        FOREIGN_RULE("rules in prose or for other engines are not run"),
+        UNIQUE("only the key of a merged dataset is kept unique"),
+        FOREIGN_KEY("rows are not checked against their parents"),
+        SERVICE_LEVEL("service levels are not monitored"),
+        VALUE_RULE("values are not checked against it"),
+        LIFECYCLE("a major is deprecated by publishing the next, and retired when its notice ends"),
+        FOREIGN_SETTING("it is not one of Assay's settings");
+
+        private final String reason;
+
+        Gap(String reason) {
+            this.reason = reason;
+        }
+    }
+
+    private static final Set<Setting> IGNORED = EnumSet.of(
+            Setting.HISTORY,
+            Setting.MAX_REMOVED_PERCENT,
+            Setting.PARTITION_BY,
+            Setting.EXPECTED_BY,
+            Setting.ON_ERASE,
+            Setting.HEADER_ROW,
+            Setting.SHEET,
+            Setting.DECIMAL_SEPARATOR,
+            Setting.MATERIALIZED,
+            Setting.SERVE,
+            Setting.ALLOW_PII,
+            Setting.PII,
+            Setting.SUBJECT);
+
+    private final Findings findings;
+    private final Findings unsafe;
+
+    Enforcement(Findings findings, Findings unsafe) {
+        this.findings = findings;
+        this.unsafe = unsafe;
+    }
+
+    /** What ignoring a setting would do to the data; empty if nothing. */
+    private static String harm(Setting setting, SettingValue value) {
+        return switch (setting) {
+            case LOAD_MODE ->
+                value.equals(new SettingValue.Choice(LoadSettings.Mode.SNAPSHOT))
+                        ? "keys that a batch lacks would stay in silver"
+                        : "";
+            case DELETE_WHEN -> "rows that mark a delete would stay in silver";
+            case MASK -> "the values would reach silver unmasked";
+            default -> "";
+        };
+    }
+
+    void declared(Gap gap, int line, String what) {
+        findings.add(Severity.NOT_ENFORCED, line, what + ": " + gap.reason + ".");
+    }
+
+    void declared(SettingValues values, Section settings, String owner) {
+        values.chosen().forEach((setting, value) -> {
+            int line = settings.line(setting.key());
+            String what = setting.key() + " " + value.label() + " on " + owner;
+            String harm = harm(setting, value);
+            if (!harm.isEmpty()) {
+                findings.add(Severity.NOT_ENFORCED, line, what + ": " + harm + ", so `apply` refuses it.");
+                unsafe.error(line, what + " is not supported: " + harm + ". Remove it to apply the contract.");
+            } else if (IGNORED.contains(setting)) {
+                findings.add(Severity.NOT_ENFORCED, line, what + ": the setting has no effect.");
+            }
+        });
+    }
+}

@@ -1,0 +1,90 @@
+package dev.assay.contracts.read;
+
+import dev.assay.contracts.document.Section;
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.LoadSettings;
+import dev.assay.contracts.model.Setting;
+import dev.assay.contracts.model.SettingValues;
+import dev.assay.contracts.read.OdcsColumns.Declared;
+import java.util.Comparator;
+import java.util.List;
+
+/** Reads one entry of {@code schema}. */
+final class OdcsDataset {
+    private OdcsDataset() {}
+
+    static Dataset read(Section object, String name, Enforcement enforcement) {
+        OdcsKeys.DATASET.check(object);
+        References references = new References(enforcement);
+        List<Declared> declared = new OdcsColumns(enforcement, references).of(object, "");
+        List<String> key = key(declared);
+        List<Column> columns =
+                declared.stream().map(each -> each.column().inKey(key)).toList();
+        references.ofDataset(object, columns);
+        Section section = CustomProperties.settings(object, Setting.Level.DATASET, enforcement);
+        DatasetSettings settings = new DatasetSettings(section, columns);
+        Dataset dataset = new Dataset(
+                name,
+                columns,
+                key,
+                settings.load(key),
+                settings.read(),
+                settings.table(marked(declared, "partitioned", "partitionKeyPosition")),
+                references.foreignKeys(),
+                QualityRules.read(object).stream()
+                        .map(rule -> rule.report(name, enforcement))
+                        .toList(),
+                OdcsContract.wording(object));
+        enforcement.declared(SettingValues.of(dataset), section, name);
+        declared.forEach(each -> checkUniqueness(each, dataset, enforcement));
+        return dataset;
+    }
+
+    private static List<String> key(List<Declared> declared) {
+        List<String> primary = marked(declared, "primaryKey", "primaryKeyPosition");
+        if (!primary.isEmpty()) {
+            return primary;
+        }
+        List<String> candidates = declared.stream()
+                .map(Declared::column)
+                .filter(column -> column.required() && column.unique())
+                .map(Column::name)
+                .toList();
+        return candidates.size() == 1 ? candidates : List.of();
+    }
+
+    /** The columns with a flag, by their positions, and then in the order of the file. */
+    private static List<String> marked(List<Declared> declared, String flag, String position) {
+        return declared.stream()
+                .filter(each -> each.property().isOn(flag))
+                .sorted(Comparator.comparing(each -> each.property()
+                        .whole(position, -1)
+                        .filter(place -> place >= 0)
+                        .orElse(Integer.MAX_VALUE)))
+                .map(each -> each.column().name())
+                .toList();
+    }
+
+    private static void checkUniqueness(Declared declared, Dataset dataset, Enforcement enforcement) {
+        Column column = declared.column();
+        Section property = declared.property();
+        boolean inKey = dataset.key().contains(column.name());
+        if (inKey && !(column.type() instanceof ColumnType.Scalar || column.type() instanceof ColumnType.Decimal)) {
+            property.error(
+                    "primaryKey", column.name() + " has parts, so it cannot be in the key. Choose plain columns.");
+        }
+        if (!inKey && property.whole("primaryKeyPosition", -1).orElse(-1) > 0) {
+            property.warn("primaryKeyPosition", column.name() + " is not in the key without `primaryKey: true`.");
+        }
+        if (inKey && dataset.load().mode() == LoadSettings.Mode.APPEND) {
+            enforcement.declared(
+                    Enforcement.Gap.UNIQUE,
+                    property.line("primaryKey"),
+                    "key " + column.name() + " with loadMode append");
+        } else if (column.unique() && !dataset.key().equals(List.of(column.name()))) {
+            enforcement.declared(Enforcement.Gap.UNIQUE, property.line("unique"), "unique on " + column.name());
+        }
+    }
+}

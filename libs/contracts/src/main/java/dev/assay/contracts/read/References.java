@@ -1,0 +1,85 @@
+package dev.assay.contracts.read;
+
+import dev.assay.contracts.document.Section;
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.ForeignKey;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Collects one dataset's foreign keys, from its own {@code relationships} and its columns'. */
+final class References {
+    private final List<ForeignKey> keys = new ArrayList<>();
+    private final Enforcement enforcement;
+
+    References(Enforcement enforcement) {
+        this.enforcement = enforcement;
+    }
+
+    /** {@code dataset.column}, with the dataset under the name that Assay gives it. */
+    static String target(String written) {
+        if (written.contains("#")) {
+            return written;
+        }
+        String dotted = written.replaceFirst("^/?schema/", "").replace("/properties/", ".");
+        int dot = dotted.indexOf('.');
+        return dot < 0 ? dotted : Names.tableName(dotted.substring(0, dot)) + dotted.substring(dot);
+    }
+
+    void ofColumn(Section property, String path) {
+        for (Section relationship : property.sections("relationships")) {
+            List<String> targets = targets(relationship);
+            if (targets.isEmpty()) {
+                relationship.error("to", "A relationship needs a target, as in `to: customers.id`.");
+            }
+            targets.forEach(target -> add(new ForeignKey(List.of(path), List.of(target)), relationship));
+        }
+    }
+
+    void ofDataset(Section object, List<Column> columns) {
+        for (Section relationship : object.sections("relationships")) {
+            List<String> targets = targets(relationship);
+            List<String> sources = relationship.texts("from").stream()
+                    .map(written -> source(written, object, columns, relationship))
+                    .toList();
+            if (sources.isEmpty() || sources.size() != targets.size()) {
+                relationship.error(
+                        "from", "A relationship needs as many columns in `from` as in `to`, and at least one.");
+            }
+            add(new ForeignKey(sources, targets), relationship);
+        }
+    }
+
+    List<ForeignKey> foreignKeys() {
+        return keys.stream()
+                .distinct()
+                .sorted(Comparator.comparing(ForeignKey::toString))
+                .toList();
+    }
+
+    /** The long form of a reference names a property by its id. */
+    private static String source(String written, Section object, List<Column> columns, Section relationship) {
+        String dotted = target(written);
+        String path = dotted.substring(dotted.indexOf('.') + 1);
+        String name = object.sections("properties").stream()
+                .filter(property -> property.text("id").filter(path::equals).isPresent())
+                .flatMap(property -> property.trimmed("name").stream())
+                .findFirst()
+                .orElse(path);
+        return name.contains(".")
+                ? name
+                : Names.column(name, columns, relationship, "from")
+                        .map(Column::name)
+                        .orElse(name);
+    }
+
+    private static List<String> targets(Section relationship) {
+        OdcsKeys.RELATIONSHIP.check(relationship).word("type", List.of("foreignKey"));
+        return relationship.texts("to").stream().map(References::target).toList();
+    }
+
+    private void add(ForeignKey key, Section relationship) {
+        keys.add(key);
+        enforcement.declared(Enforcement.Gap.FOREIGN_KEY, relationship.line("to"), "foreign key from " + key);
+    }
+}

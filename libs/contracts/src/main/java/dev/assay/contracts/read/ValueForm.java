@@ -1,0 +1,104 @@
+package dev.assay.contracts.read;
+
+import dev.assay.contracts.document.Section;
+import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.ColumnType.Scalar;
+import dev.assay.contracts.model.Literals;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.ResolverStyle;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a column's values are written.
+ *
+ * @param format in the JDK's pattern letters; null for ISO 8601, and for what is no date or time
+ * @param zone null for UTC
+ */
+record ValueForm(
+        ColumnType type, @Nullable String format, @Nullable String zone) {
+    private static final String DATE = "(?:yyyy|uuuu|YYYY)-MM-(?:dd|DD)";
+    private static final String TIME = "(?:HH|hh):mm(?::ss)?(?:[.,][Ssf]+)? ?(?:Z+|X+|x+|TZD|[+±](?:HH|hh):?mm)?";
+    private static final Pattern ISO = Pattern.compile(DATE + "(?:[T ]" + TIME + ")?|" + TIME);
+    private static final ZonedDateTime SAMPLE = ZonedDateTime.of(2031, 11, 23, 17, 48, 0, 0, ZoneId.of("Europe/Paris"));
+
+    static ValueForm of(ColumnType type, Section options) {
+        if (!Literals.isTemporal(type)) {
+            return new ValueForm(type, null, null);
+        }
+        String zone = options.parsed("defaultTimezone", "a zone such as Europe/Berlin", ValueForm::zone)
+                .filter(id -> type == Scalar.TIMESTAMP && !id.normalized().equals(ZoneOffset.UTC))
+                .map(ZoneId::getId)
+                .orElse(null);
+        String format = options.trimmed("format")
+                .filter(written -> !isIsoName(written)
+                        && !ISO.matcher(written.replaceAll("['\\[\\]]", "")).matches())
+                .map(written -> written.replaceAll("(?<=d)T(?=[Hh])", "'T'"))
+                .filter(written -> isUsable(written, type, options))
+                .orElse(null);
+        return new ValueForm(type, format, zone);
+    }
+
+    static boolean isIsoName(String format) {
+        return format.matches("(?i)iso[ _-]?(8601)?|rfc[ _-]?3339|date|time|date-?time");
+    }
+
+    /** The canonical value of text in ISO 8601 or in the column's format; empty if the column cannot hold it. */
+    Optional<String> canonical(String text) {
+        return Literals.canonical(type, text, zone).or(() -> {
+            try {
+                return format == null
+                        ? Optional.empty()
+                        : Literals.canonical(type, formatter(format).parse(text), zone);
+            } catch (DateTimeException e) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    String expected() {
+        return "a value of type " + type.label();
+    }
+
+    private static Optional<ZoneId> zone(String name) {
+        try {
+            return Optional.of(ZoneId.of(name.strip()));
+        } catch (DateTimeException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Strict, so that 31 February is no date; the year of an era would then need the era. */
+    private static DateTimeFormatter formatter(String format) {
+        return DateTimeFormatter.ofPattern(format.replaceAll("y(?=[^']*(?:'[^']*'[^']*)*$)", "u"), Locale.ENGLISH)
+                .withResolverStyle(ResolverStyle.STRICT);
+    }
+
+    /** A format must give back what it wrote, which catches mm for MM, YYYY for yyyy and hh without AM or PM. */
+    private static boolean isUsable(String format, ColumnType type, Section options) {
+        boolean usable;
+        try {
+            DateTimeFormatter formatter = formatter(format);
+            TemporalAccessor back = formatter.parse(formatter.format(SAMPLE));
+            usable = (type == Scalar.TIME || SAMPLE.toLocalDate().equals(back.query(TemporalQueries.localDate())))
+                    && (type == Scalar.DATE || SAMPLE.toLocalTime().equals(back.query(TemporalQueries.localTime())));
+        } catch (IllegalArgumentException | DateTimeException e) {
+            usable = false;
+        }
+        if (!usable) {
+            options.error(
+                    "format",
+                    "The format " + format + " does not spell a whole " + type.label()
+                            + ". Use yyyy for the year, MM the month, dd the day, HH the hour, mm the minute and ss the second; put other letters in single quotes.");
+        }
+        return usable;
+    }
+}

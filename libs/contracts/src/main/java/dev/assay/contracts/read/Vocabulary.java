@@ -1,0 +1,75 @@
+package dev.assay.contracts.read;
+
+import dev.assay.contracts.document.Section;
+import dev.assay.contracts.model.Setting;
+import dev.assay.core.Suggestions;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The keys that one place in a contract may have.
+ *
+ * @param misplaced keys that people put here and that belong elsewhere
+ */
+record Vocabulary(List<String> keys, List<Elsewhere> misplaced) {
+    record Elsewhere(List<String> keys, String place) {}
+
+    static Vocabulary of(String spaceSeparated) {
+        return new Vocabulary(words(spaceSeparated), List.of());
+    }
+
+    Vocabulary and(String spaceSeparated) {
+        return new Vocabulary(
+                Stream.concat(keys.stream(), words(spaceSeparated).stream()).toList(), misplaced);
+    }
+
+    Vocabulary butNot(List<String> others, String place) {
+        return new Vocabulary(
+                keys,
+                Stream.concat(misplaced.stream(), Stream.of(new Elsewhere(others, place)))
+                        .toList());
+    }
+
+    Vocabulary withSettingsUnder(String place) {
+        return butNot(Stream.of(Setting.values()).map(Setting::key).toList(), "under " + place);
+    }
+
+    /** A key that looks like one with a meaning is an error, since ignoring it would drop a rule. */
+    Section check(Section section) {
+        for (String key : section.keys()) {
+            if (keys.contains(key) || isExtension(key)) {
+                continue;
+            }
+            Optional<String> advice = misplaced.stream()
+                    .filter(elsewhere -> elsewhere.keys().contains(key))
+                    .map(elsewhere -> "It belongs " + elsewhere.place() + ".")
+                    .findFirst()
+                    .or(() -> meant(key, keys).map(known -> "Did you mean " + known + "?"))
+                    .or(() -> misplaced.stream()
+                            .flatMap(elsewhere -> meant(key, elsewhere.keys())
+                                    .map(known -> "Did you mean " + known + ", " + elsewhere.place() + "?")
+                                    .stream())
+                            .findFirst());
+            advice.ifPresentOrElse(
+                    text -> section.error(key, key + " is not a key here. " + text),
+                    () -> section.warn(
+                            key, key + " is not a key here, and is ignored. Start a key of your own with x-."));
+        }
+        return section;
+    }
+
+    static boolean isExtension(String key) {
+        return key.startsWith("x-");
+    }
+
+    /** Also sees through snake_case, and a missing space after the colon. */
+    static Optional<String> meant(String typed, Collection<String> known) {
+        return Suggestions.closest(typed.replaceAll(":.*|[\\h_-]", ""), known);
+    }
+
+    private static List<String> words(String spaceSeparated) {
+        return List.of(spaceSeparated.strip().split("\\s+"));
+    }
+}
