@@ -20,8 +20,8 @@ record LogTail(Path log, long start) {
 
     AssayException failure(String what) throws IOException {
         List<String> lines = lastLines();
-        String ending = lines.isEmpty() ? ", has nothing from this run." : ", ends:\n  " + String.join("\n  ", lines);
-        return new AssayException(ErrorCode.STACK_FAILED, what + ". Its log, " + log + ending);
+        String ending = lines.isEmpty() ? "It has nothing from this run." : "It ends:\n  " + String.join("\n  ", lines);
+        return new AssayException(ErrorCode.STACK_FAILED, what + ". Its log is " + log + "\n" + ending);
     }
 
     /** Leaves out a stack trace's frames, which would crowd out its causes. */

@@ -79,7 +79,7 @@ final class Programs {
                     throw e;
                 }
                 progress.accept("Going on without conda-forge's servers: "
-                        + e.getMessage().split(", ends:\n", 2)[0]);
+                        + e.getMessage().lines().findFirst().orElse(""));
             }
         }
         return conda;
