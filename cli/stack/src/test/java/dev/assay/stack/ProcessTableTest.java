@@ -83,7 +83,8 @@ class ProcessTableTest {
     void aZombieIsDead() throws IOException {
         Process parent = new ProcessBuilder("sh", "-c", "sleep 300 & exec sleep 301").start();
         try {
-            Await.until(() -> parent.info().commandLine().orElse("").endsWith("sleep 301"));
+            Await.until(() -> parent.children().findAny().isPresent()
+                    && !parent.info().commandLine().orElse("exec").contains("exec"));
             ProcessHandle child = parent.children().findFirst().orElseThrow();
             ProcessIdentity identity = ProcessIdentity.of(child.pid()).orElseThrow();
 
