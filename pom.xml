@@ -11,6 +11,9 @@
   <modules>
     <module>libs/core</module>
     <module>libs/contracts</module>
+    <module>libs/api</module>
+    <module>libs/lakehouse</module>
+    <module>libs/notifications</module>
     <module>cli/stack</module>
   </modules>
 
@@ -64,6 +67,11 @@
       <dependency>
         <groupId>dev.assay</groupId>
         <artifactId>assay-workflows-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-notifications</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,95 @@
+package dev.assay.lakehouse.duckdb;
+
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.lakehouse.engine.Engine.BronzeRows;
+import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.values.SourceColumns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * A dataset's contract as one SELECT over bronze. Its result has the typed values as {@code v0}, {@code v1}, ...,
+ * {@code _batch_id} and {@code _row}; and, in rejected rows alone, {@code _broken} (the numbers of the rules) and
+ * {@code _cells} (the columns' text, then the source and the raw line).
+ */
+final class CheckSql {
+    private final Dataset dataset;
+    private final List<NumberedRule> rules = new ArrayList<>();
+
+    /** @param columnIndex of the top-level column that the rule is in */
+    record NumberedRule(int number, int columnIndex, RuleSql.Rule rule) {}
+
+    /** The rule that a line has as many cells as the header. The others are numbered from 1. */
+    static final int MALFORMED = 0;
+
+    CheckSql(Dataset dataset) {
+        this.dataset = dataset;
+        for (int i = 0; i < width(); i++) {
+            Column column = column(i);
+            // A version that cannot be ordered cannot be merged.
+            boolean required =
+                    column.required() || column.name().equals(dataset.load().sequenceBy());
+            for (RuleSql.Rule rule : RuleSql.of(column, required, "t" + i, "v" + i)) {
+                rules.add(new NumberedRule(rules.size() + 1, i, rule));
+            }
+        }
+    }
+
+    List<NumberedRule> rules() {
+        return rules;
+    }
+
+    int width() {
+        return dataset.columns().size();
+    }
+
+    Column column(int index) {
+        return dataset.columns().get(index);
+    }
+
+    String valueOf(String columnName) {
+        return "v" + dataset.columns().stream().map(Column::name).toList().indexOf(columnName);
+    }
+
+    /** An expression for each column, with commas between. */
+    String eachColumn(IntFunction<String> toSql) {
+        return IntStream.range(0, width()).mapToObj(toSql).collect(Collectors.joining(", "));
+    }
+
+    String select(BronzeRows bronze) {
+        List<String> available = Layouts.cells(bronze.files().schema());
+        return """
+                WITH cells AS (SELECT %s, _batch_id, _row, _source, _raw FROM %s WHERE _batch_id IN (%s)),
+                     texts AS (SELECT *, %s FROM cells),
+                     typed AS (SELECT *, %s FROM texts),
+                     judged AS (SELECT *, coalesce(_raw IS NOT NULL%s, false) AS rejected FROM typed)
+                SELECT %s, _batch_id, _row,
+                       CASE WHEN _raw IS NOT NULL THEN [%s]
+                            WHEN rejected THEN list_filter([%s]::INTEGER[], lambda n: n IS NOT NULL) END AS _broken,
+                       CASE WHEN rejected THEN [%s, _source, _raw] END AS _cells
+                FROM judged
+                """.formatted(
+                eachColumn(i -> cell(column(i), available) + " AS c" + i),
+                ParquetSql.scan(bronze.files())
+                        + bronze.heldBy()
+                                .map(silver -> " SEMI JOIN " + ParquetSql.scan(silver) + " USING (_batch_id, _row)")
+                                .orElse(""),
+                Sql.join(bronze.batchIds(), String::valueOf),
+                eachColumn(i -> ValueSql.text(column(i), "c" + i, dataset.read().nullValues()) + " AS t" + i),
+                eachColumn(i -> ValueSql.value(column(i), i, "t" + i) + " AS v" + i),
+                rules.stream().map(each -> " OR " + each.rule().broken()).collect(Collectors.joining()),
+                eachColumn(i -> ValueSql.isNested(column(i).type()) ? "v" + i + ".value AS v" + i : "v" + i),
+                MALFORMED,
+                Sql.join(rules, each -> "CASE WHEN " + each.rule().broken() + " THEN " + each.number() + " END"),
+                eachColumn(i -> "c" + i));
+    }
+
+    private static String cell(Column column, List<String> available) {
+        List<String> sources = SourceColumns.of(column, available);
+        return sources.isEmpty() ? "NULL::VARCHAR" : "coalesce(" + Sql.names(sources) + ")";
+    }
+}

@@ -1,0 +1,92 @@
+package dev.assay.lakehouse.duckdb;
+
+import dev.assay.contracts.model.Dataset;
+import dev.assay.core.Cancellation;
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.engine.CheckedRows;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.engine.TextPart;
+import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.tables.TableDraft;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Computes in this process, with a DuckDB of its own for each job. */
+public final class DuckDbEngine implements Engine {
+    private static final long SMALLEST_LINE_LIMIT = 1 << 19;
+
+    private final EngineSettings settings;
+
+    public DuckDbEngine(EngineSettings settings) {
+        this.settings = settings;
+    }
+
+    /** Loads the native library now, so that the first job does not wait for it. */
+    public DuckDbEngine warmedUp() {
+        Session.open(settings, new Cancellation()).close();
+        return this;
+    }
+
+    @Override
+    public void stageText(TextPart part, TextOrigin origin, TableDraft bronze, Cancellation cancellation) {
+        List<Integer> cells =
+                IntStream.range(0, origin.columns().size()).boxed().toList();
+        String rows = """
+                (SELECT %s, %s AS _batch_id, _row, %s AS _ingested_at, %s AS _source, _raw
+                 FROM read_csv(%s, auto_detect = false, header = false, strict_mode = true, hive_partitioning = false,
+                               delim = %s, quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false,
+                               max_line_size = %s, columns = {_row: 'BIGINT', _raw: 'VARCHAR', %s}))
+                """.formatted(
+                        Sql.join(Layouts.cells(bronze.schema()), column -> {
+                            int index = origin.columns().indexOf(column);
+                            return (index < 0 ? "NULL" : "c" + index) + " AS " + Sql.name(column);
+                        }),
+                        origin.batchId(),
+                        "CAST(" + Sql.text(origin.ingestedAt().toString()) + " AS TIMESTAMPTZ)",
+                        Sql.text(origin.source()),
+                        Sql.text(part.file().toString()),
+                        Sql.text(String.valueOf(part.delimiter())),
+                        Math.max(part.longestLineBytes() + 1, SMALLEST_LINE_LIMIT),
+                        Sql.join(cells, index -> "c" + index + ": 'VARCHAR'"));
+        try (Session session = Session.open(settings, cancellation).unordered()) {
+            bronze.stageRows(folder -> session.run(ParquetSql.write(rows, bronze.schema(), folder)));
+        }
+    }
+
+    @Override
+    public CheckedRows check(Dataset dataset, BronzeRows rows, Cancellation cancellation) {
+        Session session = Session.open(settings, cancellation);
+        try {
+            return new DuckDbCheckedRows(session.unordered(), dataset, rows);
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public long countRepeatedKeys(PlannedFiles rows, List<String> key, Cancellation cancellation) {
+        try (Session session = Session.open(settings, cancellation).unordered()) {
+            String count = "SELECT count(*) - count(DISTINCT %s(%s)) FROM %s";
+            String scan = ParquetSql.scan(rows);
+            // Distinct hashes prove distinct keys at half the cost; only equal ones need the keys themselves.
+            return session.count(count.formatted("hash", Sql.names(key), scan)) == 0
+                    ? 0
+                    : session.count(count.formatted("row", Sql.names(key), scan));
+        }
+    }
+
+    @Override
+    public void stageModel(
+            String sql, Map<TableName, PlannedFiles> inputs, TableDraft target, Cancellation cancellation) {
+        target.stageRows(folder -> {
+            try (UserSql select = UserSql.bind(settings, cancellation, sql, inputs, List.of(folder.toString()))) {
+                target.reshape(select.tableSchema());
+                select.writeTo(folder, target.schema());
+            }
+        });
+    }
+}

@@ -1,0 +1,103 @@
+package dev.assay.lakehouse.duckdb;
+
+import dev.assay.lakehouse.tables.PlannedFiles;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types.NestedField;
+
+/** Reads and writes the Parquet files of Iceberg tables, by field id. */
+final class ParquetSql {
+    private static final String FORMAT = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1";
+
+    private ParquetSql() {}
+
+    /** The table's rows. */
+    static String scan(PlannedFiles files) {
+        return scan(files, "");
+    }
+
+    /** The table's rows, and where each is: {@code _file}, an index into the data files, and {@code _position}. */
+    static String scanWithPositions(PlannedFiles files) {
+        return scan(files, ", d.file_index AS _file, d.file_row_number AS _position");
+    }
+
+    private static String scan(PlannedFiles files, String positions) {
+        List<NestedField> columns = files.schema().columns();
+        // Inside, columns go by their ids, so that a user's column named file_index hides nothing.
+        String select = Sql.join(columns, column -> "d.f" + column.fieldId() + " AS " + Sql.name(column.name()));
+        if (files.data().isEmpty()) {
+            return """
+                    (SELECT %s FROM (SELECT %s, 0::UBIGINT AS file_index, 0::BIGINT AS file_row_number) d WHERE false)
+                    """.formatted(
+                    select + positions,
+                    Sql.join(columns, column -> "NULL::" + DuckTypes.of(column.type()) + " AS f" + column.fieldId()));
+        }
+        String withoutDeleted = files.positionDeletes().isEmpty()
+                ? ""
+                : """
+                ANTI JOIN (SELECT f.index, x.pos
+                           FROM read_parquet([%s], hive_partitioning = false) x JOIN %s f ON x.file_path = f.path) gone
+                ON d.file_index = gone.index AND d.file_row_number = gone.pos
+                """.formatted(Sql.texts(files.positionDeletes()), numbered(files.data()));
+        return """
+                (SELECT %s FROM read_parquet([%s], hive_partitioning = false, schema = MAP {%s}) d %s)
+                """.formatted(
+                select + positions, Sql.texts(files.data()), Sql.join(columns, ParquetSql::byId), withoutDeleted);
+    }
+
+    /** Writes the relation's columns that the schema names into the folder. */
+    static String write(String relation, Schema schema, Path folder) {
+        return """
+                COPY (SELECT %s FROM %s) TO %s (%s, FIELD_IDS {%s}, FILE_SIZE_BYTES '256MB', WRITE_BLOOM_FILTER false)
+                """.formatted(
+                        Sql.join(schema.columns(), ParquetSql::cast),
+                        relation,
+                        Sql.text(folder.toString()),
+                        FORMAT,
+                        Sql.join(schema.columns(), ParquetSql::fieldId));
+    }
+
+    /** @param positions a relation of {@code _file} and {@code _position} */
+    static String writePositionDeletes(String positions, PlannedFiles files, Path folder) {
+        // The path must be the manifest's to the letter, or other readers ignore the delete without a word.
+        return """
+                COPY (SELECT f.path AS file_path, p._position AS pos FROM %s p JOIN %s f ON p._file = f.index
+                      ORDER BY file_path, pos)
+                TO %s (%s, FIELD_IDS {file_path: %s, pos: %s}, PRESERVE_ORDER true)
+                """.formatted(
+                        positions,
+                        numbered(files.data()),
+                        Sql.text(folder.resolve("deletes.parquet").toString()),
+                        FORMAT,
+                        MetadataColumns.DELETE_FILE_PATH.fieldId(),
+                        MetadataColumns.DELETE_FILE_POS.fieldId());
+    }
+
+    private static String numbered(List<String> paths) {
+        List<Integer> indexes = IntStream.range(0, paths.size()).boxed().toList();
+        return "(SELECT unnest([%s]::UBIGINT[]) AS index, unnest([%s]) AS path)"
+                .formatted(Sql.join(indexes, String::valueOf), Sql.texts(paths));
+    }
+
+    private static String byId(NestedField column) {
+        return "%s: {name: 'f%s', type: %s, default_value: NULL}"
+                .formatted(column.fieldId(), column.fieldId(), Sql.text(DuckTypes.of(column.type())));
+    }
+
+    private static String cast(NestedField column) {
+        String name = Sql.name(column.name());
+        return "CAST(" + name + " AS " + DuckTypes.of(column.type()) + ") AS " + name;
+    }
+
+    private static String fieldId(NestedField field) {
+        String name = Sql.name(field.name()) + ": ";
+        if (field.type().isPrimitiveType()) {
+            return name + field.fieldId();
+        }
+        return name + "{__duckdb_field_id: " + field.fieldId() + ", "
+                + Sql.join(field.type().asNestedType().fields(), ParquetSql::fieldId) + "}";
+    }
+}

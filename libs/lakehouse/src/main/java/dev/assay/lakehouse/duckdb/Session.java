@@ -1,0 +1,156 @@
+package dev.assay.lakehouse.duckdb;
+
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Folders;
+import dev.assay.lakehouse.engine.EngineSettings;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** One job's own in-memory DuckDB. */
+final class Session implements AutoCloseable {
+    private final Connection connection;
+    private final Path spill;
+    private final Cancellation cancellation;
+
+    @FunctionalInterface
+    interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    @FunctionalInterface
+    interface RowVisitor {
+        void visit(ResultSet row) throws SQLException;
+    }
+
+    /** DuckDB refused or failed a statement. Where the SQL is a user's, {@link UserSql} says whose fault that is. */
+    static final class Failure extends AssayException {
+        private final String engineMessage;
+
+        Failure(SQLException cause) {
+            super(ErrorCode.ENGINE_FAILED, "DuckDB failed: " + cause.getMessage(), cause);
+            this.engineMessage = String.valueOf(cause.getMessage());
+        }
+
+        String engineMessage() {
+            return engineMessage;
+        }
+    }
+
+    private Session(Connection connection, Path spill, Cancellation cancellation) {
+        this.connection = connection;
+        this.spill = spill;
+        this.cancellation = cancellation;
+    }
+
+    static Session open(EngineSettings settings, Cancellation cancellation) {
+        Path spill = Folders.create(settings.scratch()).resolve("duckdb-" + UUID.randomUUID());
+        Properties options = new Properties();
+        options.setProperty("memory_limit", settings.memoryLimit());
+        options.setProperty("temp_directory", spill.toString());
+        options.setProperty("autoinstall_known_extensions", "false");
+        options.setProperty("autoload_known_extensions", "false");
+        options.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        try {
+            Session session = new Session(new DuckDBDriver().connect("jdbc:duckdb:", options), spill, cancellation);
+            // Else both would follow the host's locale.
+            session.run("SET TimeZone = 'UTC'");
+            session.run("SET Calendar = 'gregorian'");
+            return session;
+        } catch (SQLException e) {
+            throw new Failure(e);
+        }
+    }
+
+    /** For work whose order of rows means nothing: it then runs in parallel and in less memory. */
+    Session unordered() {
+        run("SET preserve_insertion_order = false");
+        return this;
+    }
+
+    /** From here on, and for good, no file but these can be opened and no setting can be changed. */
+    void confine(Collection<String> files, Collection<String> folders) {
+        run("SET allowed_paths = [" + Sql.texts(files) + "]");
+        run("SET allowed_directories = [" + Sql.texts(folders) + "]");
+        run("SET enable_external_access = false");
+        run("SET lock_configuration = true");
+    }
+
+    void define(String name, BiFunction<@Nullable String, Integer, @Nullable String> function) {
+        try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
+            builder.withName(name)
+                    .withParameters(String.class, Integer.class)
+                    .withReturnType(String.class)
+                    .withFunction(function)
+                    .register(connection);
+            // The driver lists every function that was ever registered, and would grow with each job.
+            DuckDBDriver.clearFunctionsRegistry();
+        } catch (SQLException e) {
+            throw new Failure(e);
+        }
+    }
+
+    void run(String sql) {
+        forEach(sql, row -> {});
+    }
+
+    long count(String sql) {
+        return list(sql, row -> row.getLong(1)).get(0);
+    }
+
+    <T> List<T> list(String sql, RowReader<T> reader) {
+        List<T> rows = new ArrayList<>();
+        forEach(sql, row -> rows.add(reader.read(row)));
+        return rows;
+    }
+
+    void forEach(String sql, RowVisitor visitor) {
+        try (Statement statement = connection.createStatement();
+                Cancellation.Registration ignored = cancellation.whileRunning(() -> interrupt(statement))) {
+            cancellation.throwIfCancelled();
+            if (statement.execute(sql)) {
+                try (ResultSet rows = statement.getResultSet()) {
+                    while (rows.next()) {
+                        visitor.visit(rows);
+                    }
+                }
+            }
+        } catch (SQLException e) {
+            cancellation.throwIfCancelled();
+            throw new Failure(e);
+        }
+    }
+
+    private static void interrupt(Statement statement) {
+        try {
+            statement.cancel();
+        } catch (SQLException alreadyOver) {
+            // The statement has ended, and the next one will not start.
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw new Failure(e);
+        } finally {
+            Folders.deleteTree(spill);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.assay.lakehouse.duckdb;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.api.query.TableColumn;
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import dev.assay.core.Layer;
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.sql.ParsedSelect;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's SELECT behind both guards: its parse tree has been checked, and it runs in a DuckDB that can open only the
+ * planned files. Neither is enough alone: the tree may hide a way to a file, and an allowed file can be overwritten.
+ */
+public final class UserSql implements AutoCloseable {
+    private static final String RESULT = "assay_result";
+    private static final List<String> ENGINE_FAULTS =
+            List.of("IO Error", "INTERNAL Error", "FATAL Error", "INTERRUPT Error");
+
+    private final Session session;
+    private final List<TableColumn> columns;
+
+    private UserSql(Session session, List<TableColumn> columns) {
+        this.session = session;
+        this.columns = columns;
+    }
+
+    /** Refuses anything but one SELECT over named tables. */
+    public static ParsedSelect parse(EngineSettings settings, String sql) {
+        try (Session session = Session.open(settings, new Cancellation())) {
+            return parse(session, sql);
+        }
+    }
+
+    /** @param tables what each name in the SQL stands for */
+    public static UserSql bind(
+            EngineSettings settings, Cancellation cancellation, String sql, Map<TableName, PlannedFiles> tables) {
+        return bind(settings, cancellation, sql, tables, List.of());
+    }
+
+    static UserSql bind(
+            EngineSettings settings,
+            Cancellation cancellation,
+            String sql,
+            Map<TableName, PlannedFiles> tables,
+            List<String> writableFolders) {
+        Session session = Session.open(settings, cancellation);
+        try {
+            parse(session, sql);
+            for (Layer layer : Layer.values()) {
+                session.run("CREATE SCHEMA " + layer.label());
+            }
+            tables.forEach((name, files) -> session.run("CREATE VIEW %s.%s AS FROM %s"
+                    .formatted(name.layer().label(), Sql.name(name.name()), ParquetSql.scan(files))));
+            session.confine(
+                    tables.values().stream()
+                            .flatMap(files -> Stream.concat(files.data().stream(), files.positionDeletes().stream()))
+                            .toList(),
+                    writableFolders);
+            return new UserSql(session, blamingTheSql(() -> define(session, sql)));
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    /** As the SQL names them, so two may share a name. */
+    public List<TableColumn> columns() {
+        return columns;
+    }
+
+    /** The schema of a table that holds the result exactly. */
+    public Schema tableSchema() {
+        List<NestedField> fields = new ArrayList<>();
+        Set<String> names = new HashSet<>();
+        for (TableColumn column : columns) {
+            if (!names.add(column.name().toLowerCase(Locale.ROOT))) {
+                throw new AssayException(
+                        ErrorCode.SQL_INVALID,
+                        "The result has two columns named " + column.name() + ". Give one another name with AS.");
+            }
+            try {
+                int lastId =
+                        fields.isEmpty() ? 0 : fields.get(fields.size() - 1).fieldId();
+                fields.add(DuckTypes.field(column.name(), column.type(), lastId));
+            } catch (DuckTypes.NoTwinException e) {
+                throw new AssayException(
+                        ErrorCode.SQL_INVALID,
+                        "The column " + column.name() + " is of type " + column.type()
+                                + ", which an Iceberg table cannot hold. CAST it to a number, a timestamp or text.",
+                        e);
+            }
+        }
+        return new Schema(fields);
+    }
+
+    /** Gives each row in order, each cell as DuckDB prints it, and a nested one as JSON. */
+    public void forEachRow(Consumer<List<@Nullable String>> consumer) {
+        List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
+        String select = Sql.join(
+                positions,
+                i -> "CAST(" + (columns.get(i).nested() ? "to_json(#" + (i + 1) + ")" : "#" + (i + 1))
+                        + " AS VARCHAR)");
+        run(() -> session.forEach("SELECT " + select + " FROM " + RESULT, row -> {
+            List<@Nullable String> cells = new ArrayList<>();
+            for (int position : positions) {
+                cells.add(row.getString(position + 1));
+            }
+            consumer.accept(cells);
+        }));
+    }
+
+    void writeTo(Path folder, Schema schema) {
+        run(() -> session.run(ParquetSql.write(RESULT, schema, folder)));
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+
+    private static ParsedSelect parse(Session session, String sql) {
+        if (sql.indexOf('\0') >= 0) {
+            throw new AssayException(ErrorCode.SQL_INVALID, "The SQL has a NUL character. Save it as UTF-8.");
+        }
+        String tree = session.list(
+                        "SELECT json_serialize_sql(%s, skip_null := true, skip_empty := true)::VARCHAR"
+                                .formatted(Sql.text(sql)),
+                        row -> row.getString(1))
+                .get(0);
+        return ParsedSelect.of(sql, Json.read(tree, JsonNode.class));
+    }
+
+    /** The SQL is known to be one statement, and comes last: nothing of it can reach out of the view. */
+    private static List<TableColumn> define(Session session, String sql) {
+        String statement = sql.replaceFirst("^[\\s;]+", "");
+        List<TableColumn> columns =
+                session.list("DESCRIBE " + statement, row -> new TableColumn(row.getString(1), row.getString(2)));
+        session.run("CREATE VIEW " + RESULT + " AS " + statement);
+        return columns;
+    }
+
+    private static void run(Runnable statement) {
+        blamingTheSql(() -> {
+            statement.run();
+            return true;
+        });
+    }
+
+    /** The driver tells kinds of error apart by nothing but the start of the message. */
+    private static <T> T blamingTheSql(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (Session.Failure e) {
+            String message = e.engineMessage();
+            if (ENGINE_FAULTS.stream().anyMatch(message::startsWith)) {
+                throw e;
+            }
+            ErrorCode code = message.startsWith("Permission Error") ? ErrorCode.SQL_NOT_ALLOWED : ErrorCode.SQL_INVALID;
+            throw new AssayException(code, message.replace("DESCRIBE ", "         "), e);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.assay.lakehouse.duckdb;
+
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.ColumnInput;
+import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.ColumnType.Scalar;
+import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.values.ValueReader;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Turns a column's text into its type. DuckDB's casts round and guess, so they see only the plainest forms of a value,
+ * or what {@link ValueReader} has made of any other.
+ */
+final class ValueSql {
+    /** Takes a text and the index of its column; gives canonical text or NULL. */
+    static final String READ_FUNCTION = "assay_read";
+
+    private static final String DAY = "(?:[1-9][0-9]{3})-[0-9]{2}-[0-9]{2}";
+    private static final String CLOCK = "(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\\.[0-9]{1,6})?";
+
+    private ValueSql() {}
+
+    /** The cell once {@code nullValues} and {@code sourceValues} are applied. */
+    static String text(Column column, String cell, List<String> nullValues) {
+        ColumnInput input = column.input();
+        if (nullValues.isEmpty() && input.sourceValues().isEmpty()) {
+            return cell;
+        }
+        StringBuilder sql = new StringBuilder("CASE " + cell);
+        input.sourceValues()
+                .forEach(value -> sql.append(" WHEN " + Sql.text(value.from()) + " THEN " + Sql.text(value.to())));
+        nullValues.forEach(value -> sql.append(" WHEN " + Sql.text(value) + " THEN NULL"));
+        return sql + " ELSE " + cell + " END";
+    }
+
+    static String isMissing(Column column, String text) {
+        return column.type() == Scalar.TEXT
+                ? text + " IS NULL"
+                : "coalesce(trim(%s, %s), '') = ''".formatted(text, Sql.text(ValueReader.PADDING));
+    }
+
+    /**
+     * NULL where the text is missing and there is no default, or where it is not of the type. For a nested column it
+     * is a struct of {@code value} and {@code mistyped}.
+     */
+    static String value(Column column, int index, String text) {
+        String read = "%s(%s, %s)".formatted(READ_FUNCTION, text, index);
+        String canonical = column.type() == Scalar.TEXT
+                ? text
+                : "CASE WHEN %s IS NULL THEN NULL WHEN %s THEN %s ELSE %s END"
+                        .formatted(
+                                text,
+                                plainForm(column)
+                                        .map(form -> "regexp_full_match(" + text + ", " + Sql.text(form) + ")")
+                                        .orElse("false"),
+                                text,
+                                read);
+        String fallback = column.input().defaultValue();
+        if (fallback != null) {
+            canonical = "CASE WHEN %s THEN %s ELSE %s END"
+                    .formatted(isMissing(column, text), Sql.text(ValueReader.literal(column, fallback)), canonical);
+        }
+        return cast(column.type(), canonical);
+    }
+
+    /** A value that the contract names, such as a bound or a member of an enum. */
+    static String literal(Column column, String text) {
+        return cast(column.type(), Sql.text(ValueReader.literal(column, text)));
+    }
+
+    static boolean isNested(ColumnType type) {
+        return !(type instanceof Scalar || type instanceof ColumnType.Decimal);
+    }
+
+    private static String cast(ColumnType type, String canonical) {
+        String duckType = DuckTypes.of(Layouts.typeOf(type));
+        if (isNested(type)) {
+            return "CAST(CAST(%s AS JSON) AS STRUCT(value %s, mistyped VARCHAR[]))".formatted(canonical, duckType);
+        }
+        // Casting to TIMESTAMPTZ directly goes through ICU's calendar, at twice the cost.
+        return type == Scalar.TIMESTAMP
+                ? "make_timestamptz(epoch_us(TRY_CAST(" + canonical + " AS TIMESTAMP)))"
+                : "TRY_CAST(" + canonical + " AS " + duckType + ")";
+    }
+
+    /** The texts that DuckDB casts exactly as {@link ValueReader} reads them. */
+    private static Optional<String> plainForm(Column column) {
+        if (column.type() instanceof ColumnType.Decimal decimal) {
+            return Optional.of(decimal.scale() == 0 ? "-?[0-9]+" : "-?[0-9]+(?:\\.[0-9]{1," + decimal.scale() + "})?");
+        }
+        if (!(column.type() instanceof Scalar scalar) || column.input().format() != null) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable(
+                switch (scalar) {
+                    case INTEGER -> "-?[0-9]+";
+                    // A double keeps any 15 digits. Zero is left out: its sign would survive here alone.
+                    case DOUBLE -> "(?:-?[1-9][0-9]{0,6}|0)(?:\\.[0-9]{1,8})?";
+                    case BOOLEAN -> "true|false|1|0";
+                    case DATE -> DAY;
+                    case TIME -> CLOCK;
+                    case LOCAL_TIMESTAMP -> DAY + "[T ]" + CLOCK;
+                    case TIMESTAMP -> DAY + "[T ]" + CLOCK + (isUtc(column.input()) ? "Z?" : "Z");
+                    case TEXT, JSON -> null;
+                });
+    }
+
+    private static boolean isUtc(ColumnInput input) {
+        return input.defaultZone() == null;
+    }
+}

@@ -1,0 +1,43 @@
+package dev.assay.lakehouse.engine;
+
+import dev.assay.contracts.model.Dataset;
+import dev.assay.core.Cancellation;
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.tables.TableDraft;
+import dev.assay.lakehouse.tables.TableVersion;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What computes. An engine reads planned files and stages new ones in a draft; it never commits, so the gates, the
+ * audit and the idempotency keys are the same whichever engine runs.
+ */
+public interface Engine {
+    /** Stages the part's rows in a bronze table. */
+    void stageText(TextPart part, TextOrigin origin, TableDraft bronze, Cancellation cancellation);
+
+    /** Holds each row of these bronze batches against the dataset's contract. */
+    CheckedRows check(Dataset dataset, BronzeRows rows, Cancellation cancellation);
+
+    /** How many of the rows repeat another row's key. */
+    long countRepeatedKeys(PlannedFiles rows, List<String> key, Cancellation cancellation);
+
+    /**
+     * Gives the draft the schema of the SELECT's result, and stages that result. The SQL can reach nothing but its
+     * inputs, which are listed under the names that it uses for them.
+     */
+    void stageModel(String sql, Map<TableName, PlannedFiles> inputs, TableDraft target, Cancellation cancellation);
+
+    /** @param columns the bronze column for each of a part's cells, in order */
+    record TextOrigin(long batchId, Instant ingestedAt, String source, List<String> columns) {}
+
+    /** @param heldBy a silver table, if only the rows that it holds are meant */
+    record BronzeRows(PlannedFiles files, List<Long> batchIds, Optional<PlannedFiles> heldBy) {
+        public static BronzeRows of(TableVersion bronze, List<Long> batchIds) {
+            return new BronzeRows(bronze.filesOf(batchIds), batchIds, Optional.empty());
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package dev.assay.lakehouse.tables;
+
+import java.util.List;
+import org.apache.iceberg.Schema;
+
+/** The files that hold a table's rows, by their locations in the manifests, and the schema to read them with. */
+public record PlannedFiles(Schema schema, List<String> data, List<String> positionDeletes) {
+    public static PlannedFiles none(Schema schema) {
+        return new PlannedFiles(schema, List.of(), List.of());
+    }
+}

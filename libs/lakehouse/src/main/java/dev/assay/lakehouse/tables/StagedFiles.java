@@ -1,0 +1,120 @@
+package dev.assay.lakehouse.tables;
+
+import dev.assay.core.Folders;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.parquet.ParquetUtil;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+
+/** The Parquet files that one attempt has written, in folders that no other attempt and no reader knows. */
+final class StagedFiles {
+    private static final int FOOTER_TAIL_BYTES = 8;
+
+    private final Path dataFolder;
+    private final List<Path> folders = new ArrayList<>();
+    private final List<DataFile> data = new ArrayList<>();
+    private final List<DeleteFile> deletes = new ArrayList<>();
+
+    StagedFiles(Path dataFolder) {
+        this.dataFolder = dataFolder;
+    }
+
+    Path newFolder() {
+        Path folder = Folders.create(dataFolder.resolve(UUID.randomUUID().toString()));
+        folders.add(folder);
+        return folder;
+    }
+
+    void addData(Path folder, MetricsConfig config) {
+        for (Written file : written(folder, config)) {
+            data.add(DataFiles.builder(PartitionSpec.unpartitioned())
+                    .withPath(file.location())
+                    .withFormat(FileFormat.PARQUET)
+                    .withFileSizeInBytes(file.bytes())
+                    .withMetrics(file.metrics())
+                    .withSplitOffsets(file.splitOffsets())
+                    .build());
+        }
+    }
+
+    void addPositionDeletes(Path folder) {
+        for (Written file : written(folder, MetricsConfig.forPositionDelete())) {
+            deletes.add(FileMetadata.deleteFileBuilder(PartitionSpec.unpartitioned())
+                    .ofPositionDeletes()
+                    .withPath(file.location())
+                    .withFormat(FileFormat.PARQUET)
+                    .withFileSizeInBytes(file.bytes())
+                    .withMetrics(file.metrics())
+                    .build());
+        }
+    }
+
+    List<DataFile> data() {
+        return data;
+    }
+
+    List<DeleteFile> deletes() {
+        return deletes;
+    }
+
+    void discard() {
+        folders.forEach(Folders::deleteTree);
+    }
+
+    private record Written(String location, long bytes, Metrics metrics, List<Long> splitOffsets) {}
+
+    /** Files without rows are deleted, and so is a folder without files. */
+    private static List<Written> written(Path folder, MetricsConfig config) {
+        List<Written> files = new ArrayList<>();
+        try {
+            for (Path file : Folders.children(folder)) {
+                ParquetMetadata footer = footer(file);
+                Metrics metrics = ParquetUtil.footerMetrics(footer, Stream.empty(), config);
+                if (metrics.recordCount() == 0) {
+                    Files.delete(file);
+                    continue;
+                }
+                Folders.makeDurable(file);
+                files.add(new Written(file.toString(), Files.size(file), metrics, ParquetUtil.getSplitOffsets(footer)));
+            }
+            if (files.isEmpty()) {
+                Files.delete(folder);
+            } else {
+                Folders.makeDurable(folder);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return files;
+    }
+
+    /** Parquet's own file reader needs Hadoop. */
+    private static ParquetMetadata footer(Path file) throws IOException {
+        try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+            in.seek(in.length() - FOOTER_TAIL_BYTES);
+            byte[] footer = new byte[Integer.reverseBytes(in.readInt())];
+            in.seek(in.length() - FOOTER_TAIL_BYTES - footer.length);
+            in.readFully(footer);
+            return new ParquetMetadataConverter()
+                    .fromParquetMetadata(Util.readFileMetaData(new ByteArrayInputStream(footer)));
+        }
+    }
+}

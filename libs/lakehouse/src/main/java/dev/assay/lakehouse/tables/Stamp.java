@@ -1,0 +1,25 @@
+package dev.assay.lakehouse.tables;
+
+/** What Assay records inside a snapshot's summary, so that it commits together with the rows. */
+public enum Stamp {
+    BATCH_ID("assay.batch-id"),
+    IDEMPOTENCY_KEY("assay.idempotency-key"),
+    /** In bronze: the {@code BronzeBatch}, as JSON. */
+    BATCH("assay.batch"),
+    /** In silver and quarantine: the {@code Verdict}, as JSON. */
+    VERDICT("assay.verdict"),
+    CONTRACT_VERSION("assay.contract-version"),
+    /** In a model's table: the snapshot of each input, as JSON. */
+    INPUTS("assay.inputs"),
+    SQL_SHA256("assay.sql-sha256");
+
+    private final String key;
+
+    Stamp(String key) {
+        this.key = key;
+    }
+
+    String key() {
+        return key;
+    }
+}

@@ -1,0 +1,198 @@
+package dev.assay.lakehouse.tables;
+
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.TableName;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt's change to a table: its schema, rows and stamps, which no reader sees until they are published in one
+ * commit. That commit succeeds only if the table has not changed since the draft began. Closing a draft that was not
+ * published deletes its files.
+ */
+public final class TableDraft implements AutoCloseable {
+    private final TableName name;
+    private final TableOperations catalog;
+    private final Path folder;
+    private final @Nullable TableMetadata base;
+    private final StagedFiles staged;
+    private @Nullable TableMetadata pending;
+    private boolean replacesAllRows;
+    private boolean mayBePublished;
+
+    TableDraft(TableName name, TableOperations catalog, Path folder) {
+        this.name = name;
+        this.catalog = catalog;
+        this.folder = folder;
+        this.base = catalog.current();
+        this.pending = base;
+        this.staged = new StagedFiles(folder.resolve("data"));
+    }
+
+    public TableName name() {
+        return name;
+    }
+
+    /** The table as it was when the draft began. */
+    public Optional<TableVersion> base() {
+        return Optional.ofNullable(base).map(metadata -> new TableVersion(name, metadata, catalog.io()));
+    }
+
+    /** The field ids in {@code wanted} are ignored; write files with those of {@link #schema()}. */
+    public void reshape(Schema wanted) {
+        pending = pending == null
+                ? SchemaChange.create(name.layer(), wanted, folder)
+                : SchemaChange.evolve(pending, wanted);
+    }
+
+    public Schema schema() {
+        return pending().schema();
+    }
+
+    public void setProperty(String key, String value) {
+        pending = TableMetadata.buildFrom(pending())
+                .setProperties(Map.of(key, value))
+                .build();
+    }
+
+    /** The staged rows take the place of the table's, rather than joining them. */
+    public void replaceAllRows() {
+        replacesAllRows = true;
+    }
+
+    /** Has the writer fill an empty folder with Parquet files in the draft's schema. */
+    public void stageRows(Consumer<Path> writer) {
+        Path files = staged.newFolder();
+        writer.accept(files);
+        staged.addData(files, MetricsConfig.forTable(table(new PendingOperations(catalog, pending()))));
+    }
+
+    /** Has the writer fill an empty folder with sorted position-delete files. */
+    public void stagePositionDeletes(Consumer<Path> writer) {
+        Path files = staged.newFolder();
+        writer.accept(files);
+        staged.addPositionDeletes(files);
+    }
+
+    /** The rows that were there when the draft began, in the draft's schema. */
+    public PlannedFiles baseFiles() {
+        return base().map(TableVersion::files)
+                .map(files -> new PlannedFiles(schema(), files.data(), files.positionDeletes()))
+                .orElseGet(() -> PlannedFiles.none(schema()));
+    }
+
+    public PlannedFiles stagedFiles() {
+        return new PlannedFiles(
+                schema(), staged.data().stream().map(ContentFile::location).toList(), List.of());
+    }
+
+    /** Counted from the files' footers, as are the next two. */
+    public long stagedRows() {
+        return staged.data().stream().mapToLong(ContentFile::recordCount).sum();
+    }
+
+    public long stagedDeletes() {
+        return staged.deletes().stream().mapToLong(ContentFile::recordCount).sum();
+    }
+
+    public long stagedNulls(String column) {
+        int id = schema().asStruct().field(column).fieldId();
+        return staged.data().stream()
+                .mapToLong(file -> file.nullValueCounts().getOrDefault(id, 0L))
+                .sum();
+    }
+
+    /**
+     * Commits a snapshot, even if no row changes.
+     *
+     * @throws AssayException with {@link ErrorCode#COMMIT_CONFLICT} if another commit came first
+     */
+    public void publish(Map<Stamp, String> stamps) {
+        PendingOperations operations = new PendingOperations(catalog, pending());
+        SnapshotUpdate<?> update = snapshot(table(operations));
+        stamps.forEach((stamp, value) -> update.set(stamp.key(), value));
+        update.commit();
+        commit(operations.current());
+    }
+
+    /** Commits the schema and the properties alone. */
+    public void publishShape() {
+        commit(pending());
+    }
+
+    @Override
+    public void close() {
+        if (!mayBePublished) {
+            staged.discard();
+        }
+    }
+
+    private SnapshotUpdate<?> snapshot(Table table) {
+        if (replacesAllRows) {
+            OverwriteFiles overwrite = table.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
+            staged.data().forEach(overwrite::addFile);
+            return overwrite;
+        }
+        if (staged.deletes().isEmpty()) {
+            AppendFiles append = table.newAppend();
+            staged.data().forEach(append::appendFile);
+            return append;
+        }
+        RowDelta delta = table.newRowDelta();
+        staged.data().forEach(delta::addRows);
+        staged.deletes().forEach(delta::addDeletes);
+        // The commit itself proves that nothing came between; this spares a walk over the table's whole history.
+        base().flatMap(TableVersion::snapshotId).ifPresent(delta::validateFromSnapshot);
+        return delta;
+    }
+
+    private void commit(TableMetadata next) {
+        // The files stay whatever happens: a driver that lost the reply to a commit sends it again, and is told of a
+        // conflict with its own success.
+        mayBePublished = true;
+        try {
+            catalog.commit(base, next);
+        } catch (CommitFailedException | AlreadyExistsException e) {
+            mayBePublished = isInCatalog(next);
+            throw new AssayException(
+                    ErrorCode.COMMIT_CONFLICT, "Another run changed " + name + " at the same time.", e);
+        }
+    }
+
+    private boolean isInCatalog(TableMetadata attempted) {
+        TableMetadata now = catalog.refresh();
+        return now != null
+                && attempted.currentSnapshot() != null
+                && now.snapshot(attempted.currentSnapshot().snapshotId()) != null;
+    }
+
+    private Table table(TableOperations operations) {
+        return new BaseTable(operations, name.toString(), report -> {});
+    }
+
+    private TableMetadata pending() {
+        if (pending == null) {
+            throw new IllegalStateException(name + " does not exist, and its draft has no schema yet");
+        }
+        return pending;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.assay.lakehouse.values;
+
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.core.ColumnNames;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which columns of the input feed which column of the contract. */
+public final class SourceColumns {
+    private SourceColumns() {}
+
+    /** Those of {@code available} that feed the column, its own name first; the first that is not NULL gives a value. */
+    public static List<String> of(Column column, Collection<String> available) {
+        return keys(column)
+                .flatMap(key -> available.stream()
+                        .filter(name -> ColumnNames.matchKey(name).equals(key)))
+                .toList();
+    }
+
+    /** The match keys of every name that the dataset knows. */
+    public static Set<String> keys(Dataset dataset) {
+        return dataset.columns().stream().flatMap(SourceColumns::keys).collect(Collectors.toUnmodifiableSet());
+    }
+
+    private static Stream<String> keys(Column column) {
+        return Stream.concat(Stream.of(column.name()), column.input().sourceNames().stream())
+                .map(ColumnNames::matchKey)
+                .distinct();
+    }
+}

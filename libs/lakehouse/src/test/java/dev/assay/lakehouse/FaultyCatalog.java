@@ -1,0 +1,53 @@
+package dev.assay.lakehouse;
+
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.tables.MemoryCatalog;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.function.Consumer;
+import org.apache.iceberg.TableOperations;
+
+/** A catalog that lets a test step into the next commit to one table. */
+public final class FaultyCatalog implements Lake.Catalog {
+    private final MemoryCatalog real = new MemoryCatalog();
+    private String table;
+    private Consumer<Runnable> fault;
+    private int faultsFired;
+
+    /** The fault is given the real commit, to run or not. */
+    public void atNextCommit(String table, Consumer<Runnable> fault) {
+        this.table = table;
+        this.fault = fault;
+    }
+
+    public int faultsFired() {
+        return faultsFired;
+    }
+
+    @Override
+    public TableOperations operations(TableName name) {
+        TableOperations operations = real.operations(name);
+        return (TableOperations) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {TableOperations.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("commit") && name.toString().equals(table)) {
+                        table = null;
+                        faultsFired++;
+                        fault.accept(() -> operations.commit(
+                                (org.apache.iceberg.TableMetadata) arguments[0],
+                                (org.apache.iceberg.TableMetadata) arguments[1]));
+                        return null;
+                    }
+                    try {
+                        return method.invoke(operations, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+    }
+
+    @Override
+    public void drop(TableName name) {
+        real.drop(name);
+    }
+}

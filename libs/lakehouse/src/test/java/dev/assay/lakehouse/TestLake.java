@@ -1,0 +1,143 @@
+package dev.assay.lakehouse;
+
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.batches.Verdict;
+import dev.assay.api.registry.Model;
+import dev.assay.contracts.model.Contract;
+import dev.assay.contracts.read.ContractReader;
+import dev.assay.core.Cancellation;
+import dev.assay.core.Folders;
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.bronze.BronzeTables;
+import dev.assay.lakehouse.duckdb.DuckDbEngine;
+import dev.assay.lakehouse.duckdb.UserSql;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.gold.ModelTables;
+import dev.assay.lakehouse.silver.LiveMajor;
+import dev.assay.lakehouse.silver.MemoryLedger;
+import dev.assay.lakehouse.silver.SilverTables;
+import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Real Iceberg tables in a folder, with one dataset named t. */
+public final class TestLake {
+    public final FaultyCatalog catalog = new FaultyCatalog();
+    public final MemoryLedger ledger = new MemoryLedger();
+    public final EngineSettings settings;
+    public final Lake lake;
+    public final Engine engine;
+    public LiveMajor major;
+
+    private final Path folder;
+    private long lastBatch;
+    private long revision;
+
+    public TestLake(Path folder) {
+        this.folder = Folders.create(folder);
+        this.settings = new EngineSettings(Folders.create(folder.resolve("scratch")), "1GB");
+        this.lake = new Lake(catalog, folder.resolve("it's a=lake"));
+        this.engine = new DuckDbEngine(settings);
+    }
+
+    /** Settings are written as "name: value", columns as the inside of a YAML flow mapping. */
+    public TestLake contract(String version, List<String> datasetSettings, String... columns) {
+        StringBuilder yaml = new StringBuilder("""
+                apiVersion: v3.1.0
+                kind: DataContract
+                id: test
+                status: active
+                version: %s
+                schema:
+                  - name: t
+                    customProperties: [%s]
+                    properties:
+                """.formatted(
+                        version,
+                        datasetSettings.stream()
+                                .map(setting -> "{property: " + setting.replaceFirst(": ", ", value: ") + "}")
+                                .collect(Collectors.joining(", "))));
+        for (String column : columns) {
+            yaml.append("      - {").append(column).append("}\n");
+        }
+        Contract contract = ContractReader.read("test.yaml", yaml.toString()).orThrow();
+        major = new LiveMajor(contract.datasets().get(0), contract.version(), ++revision);
+        return this;
+    }
+
+    /** A contract that blocks no batch on its rows. */
+    public TestLake lenient(String... columns) {
+        return contract("1.0.0", List.of("maxRejectedPercent: 100"), columns);
+    }
+
+    public Verdict load(String... files) {
+        return promote(land(files));
+    }
+
+    public BronzeBatch land(String... files) {
+        return append(landed(List.of(files).stream()
+                .map(text -> text.getBytes(StandardCharsets.UTF_8))
+                .toList()));
+    }
+
+    public BronzeTables.Landed landed(List<byte[]> files) {
+        long id = ++lastBatch;
+        List<BronzeTables.Original> originals = new ArrayList<>();
+        for (byte[] bytes : files) {
+            String name = "file" + (originals.size() + 1) + ".csv";
+            try {
+                originals.add(new BronzeTables.Original(name, Files.write(folder.resolve(id + name), bytes)));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return new BronzeTables.Landed(id, "key-" + id, Instant.parse("2026-08-20T10:00:00Z"), originals);
+    }
+
+    /** Each call has its own locks, as another process would. */
+    public BronzeBatch append(BronzeTables.Landed batch) {
+        return new BronzeTables(lake, engine, settings.scratch()).append(major.dataset(), batch, new Cancellation());
+    }
+
+    public Verdict promote(BronzeBatch batch) {
+        return silver().promote(major, batch, "run-" + batch.batchId(), new Cancellation());
+    }
+
+    public SilverTables silver() {
+        return new SilverTables(lake, engine, ledger);
+    }
+
+    public ModelOutcome build(String table, String sql) {
+        List<Model.Input> inputs = UserSql.parse(settings, sql).tables().stream()
+                .map(name -> new Model.Input(name, name))
+                .toList();
+        Model model = new Model(TableName.parse(table), "model.sql", sql, inputs);
+        return new ModelTables(lake, engine).build(model.table(), () -> model, new Cancellation());
+    }
+
+    /** Each row's cells, joined by bars. */
+    public List<String> rows(String sql) {
+        Map<TableName, PlannedFiles> tables = new TreeMap<>();
+        UserSql.parse(settings, sql)
+                .tables()
+                .forEach(name -> tables.put(name, lake.get(name).files()));
+        List<String> rows = new ArrayList<>();
+        try (UserSql select = UserSql.bind(settings, new Cancellation(), sql, tables)) {
+            select.forEachRow(cells -> rows.add(
+                    cells.stream().map(cell -> cell == null ? "NULL" : cell).collect(Collectors.joining("|"))));
+        }
+        return rows;
+    }
+}
