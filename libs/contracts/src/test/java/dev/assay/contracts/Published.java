@@ -25,8 +25,10 @@ public final class Published {
     }
 
     public static List<Path> contracts() throws IOException {
-        try (Stream<Path> odcs = Files.walk(path("odcs/examples"))) {
-            return odcs.filter(file -> file.toString().endsWith(".yaml"))
+        try (Stream<Path> odcs = Files.walk(path("odcs/examples"));
+                Stream<Path> dcs = Files.list(path("dcs"))) {
+            return Stream.concat(odcs, dcs)
+                    .filter(file -> file.toString().endsWith(".yaml"))
                     .sorted()
                     .toList();
         }

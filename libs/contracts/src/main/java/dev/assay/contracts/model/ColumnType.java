@@ -8,6 +8,14 @@ public sealed interface ColumnType {
     /** The type as messages name it. */
     String label();
 
+    /** What follows min and max in the name of a limit on its length. */
+    default String lengthKeyword() {
+        if (this instanceof ListOf) {
+            return "Items";
+        }
+        return this instanceof MapOf ? "Properties" : "Length";
+    }
+
     enum Scalar implements ColumnType, Labelled {
         TEXT,
         /** 64 bits; a narrower physical type becomes bounds. */

@@ -31,6 +31,9 @@ public final class ContractReader {
     private static Optional<Section> asOdcs(Node document, Findings findings) {
         if (document instanceof Node.Mapping mapping) {
             Section root = new Section(mapping, findings);
+            if (root.has("dataContractSpecification") || root.has("models")) {
+                return Optional.of(DcsContract.asOdcs(root));
+            }
             if (root.has("apiVersion") || root.has("kind") || root.has("schema")) {
                 return Optional.of(root);
             }

@@ -97,7 +97,7 @@ record OdcsColumns(Enforcement enforcement, References references) {
                 property.isOn("unique"),
                 privacy(settings),
                 List.copyOf(rules),
-                OdcsContract.wording(property));
+                OdcsContract.wording(property, property.trimmed("classification")));
         references.ofColumn(property, path);
         enforcement.declared(SettingValues.of(column), settings, path);
         return column;

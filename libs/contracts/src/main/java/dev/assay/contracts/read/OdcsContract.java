@@ -61,11 +61,11 @@ final class OdcsContract {
         return contract;
     }
 
-    static Wording wording(Section element) {
+    static Wording wording(Section element, Optional<String> classification) {
         return new Wording(
                 element.trimmed("businessName").orElse(null),
                         element.trimmed("description").orElse(null),
-                element.trimmed("classification").orElse(null), element.texts("tags"));
+                classification.orElse(null), element.texts("tags"));
     }
 
     private static void checkStandard(Section root) {

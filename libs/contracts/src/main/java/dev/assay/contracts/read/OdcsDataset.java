@@ -10,6 +10,7 @@ import dev.assay.contracts.model.SettingValues;
 import dev.assay.contracts.read.OdcsColumns.Declared;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** Reads one entry of {@code schema}. */
 final class OdcsDataset {
@@ -36,7 +37,7 @@ final class OdcsDataset {
                 QualityRules.read(object).stream()
                         .map(rule -> rule.report(name, enforcement))
                         .toList(),
-                OdcsContract.wording(object));
+                OdcsContract.wording(object, Optional.empty()));
         enforcement.declared(SettingValues.of(dataset), section, name);
         declared.forEach(each -> checkUniqueness(each, dataset, enforcement));
         return dataset;

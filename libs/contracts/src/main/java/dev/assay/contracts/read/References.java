@@ -66,16 +66,20 @@ final class References {
                 .flatMap(property -> property.trimmed("name").stream())
                 .findFirst()
                 .orElse(path);
-        return name.contains(".")
-                ? name
-                : Names.column(name, columns, relationship, "from")
-                        .map(Column::name)
-                        .orElse(name);
+        return Names.column(name, columns, relationship, "from")
+                .map(Column::name)
+                .orElse(name);
     }
 
     private static List<String> targets(Section relationship) {
         OdcsKeys.RELATIONSHIP.check(relationship).word("type", List.of("foreignKey"));
-        return relationship.texts("to").stream().map(References::target).toList();
+        List<String> targets =
+                relationship.texts("to").stream().map(References::target).toList();
+        targets.stream()
+                .filter(target -> !target.contains("."))
+                .forEach(target -> relationship.error(
+                        "to", "A reference names a dataset and a column, as in customers.id, not \"" + target + "\"."));
+        return targets;
     }
 
     private void add(ForeignKey key, Section relationship) {

@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,9 @@ final class ServiceLevels {
             "timeToDetect",
             "timeToNotify",
             "timeToRepair");
+
+    private static final Map<String, String> INTERVALS =
+            Map.of("hourly", "PT1H", "daily", "P1D", "weekly", "P7D", "monthly", "P1M", "yearly", "P1Y");
 
     private final Set<ServiceLevel> levels = new LinkedHashSet<>();
     private final Enforcement enforcement;
@@ -92,7 +96,8 @@ final class ServiceLevels {
     private static String normalised(String property, String text, Section section, String key) {
         boolean delay = property.equals(ServiceLevel.FRESHNESS) || property.equals(ServiceLevel.PROCESSING_TIME);
         // Nobody promises freshness in months, so only there is a bare m safe to read.
-        Optional<String> span = Span.tryParse(delay ? text.replaceFirst("^([0-9.]+) ?m$", "$1 min") : text)
+        Optional<String> span = Span.tryParse(
+                        delay ? text.replaceFirst("^([0-9.]+) ?m$", "$1 min") : INTERVALS.getOrDefault(text, text))
                 .map(Span::toString);
         if (property.equals(ServiceLevel.RETENTION)
                 && text.toLowerCase(Locale.ROOT).matches("unlimited|forever|indefinite")) {

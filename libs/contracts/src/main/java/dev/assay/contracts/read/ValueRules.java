@@ -84,9 +84,7 @@ final class ValueRules {
                 .filter(options::has)
                 .forEach(this::checkApplies);
         Bounds bounds = Bounds.of(form, declared, options);
-        String unit = type instanceof ColumnType.ListOf
-                ? "Items"
-                : type instanceof ColumnType.MapOf ? "Properties" : "Length";
+        String unit = type.lengthKeyword();
         Integer minLength =
                 options.whole("min" + unit, 0).filter(least -> least > 0).orElse(null);
         Stream<Integer> physicalLength =

@@ -1,0 +1,54 @@
+package dev.assay.contracts.model;
+
+import java.util.List;
+import java.util.Locale;
+
+/** A first contract for data that has none. */
+public final class ContractDraft {
+    private static final int MAX_NAME_LENGTH = 40;
+
+    public record Field(String name, ColumnType type, boolean required, boolean key) {}
+
+    private ContractDraft() {}
+
+    /** @param dataset any text, such as a file's name without its extension; a valid name is made from it */
+    public static Contract of(String dataset, List<Field> fields) {
+        String name = validName(dataset);
+        List<String> key = fields.stream().filter(Field::key).map(Field::name).toList();
+        List<Column> columns = fields.stream()
+                .map(field ->
+                        Column.of(field.name(), field.type(), field.required()).inKey(key))
+                .toList();
+        Dataset only = new Dataset(
+                name,
+                columns,
+                key,
+                LoadSettings.defaults(key),
+                ReadSettings.DEFAULTS,
+                TableSettings.DEFAULTS,
+                List.of(),
+                List.of(),
+                Wording.NONE);
+        return new Contract(
+                name,
+                new Version(1, 0, 0),
+                Contract.DEFAULT_DOMAIN,
+                List.of(only),
+                Contract.Status.DRAFT,
+                new Owner(null, List.of(), List.of()),
+                Contract.DEFAULT_NOTICE,
+                false,
+                List.of(),
+                Wording.NONE,
+                new Contract.Terms(null, null));
+    }
+
+    private static String validName(String text) {
+        String words =
+                text.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_").replaceFirst("^_", "");
+        String name = words.matches("[a-z].*") ? words : "data_" + words;
+        return name.substring(0, Math.min(name.length(), MAX_NAME_LENGTH))
+                .replaceFirst("_$", "")
+                .replaceFirst("_(v[0-9]+|history)$", "_$1_data");
+    }
+}
