@@ -18,6 +18,8 @@ record Changes(
         @Nullable String column) {
     private static final Set<Setting> CHANGE_MEANING =
             EnumSet.of(Setting.LOAD_MODE, Setting.SEQUENCE_BY, Setting.DELETE_WHEN, Setting.MASK);
+    private static final Set<ChangeKind> ADD_A_COLUMN = EnumSet.of(
+            ChangeKind.OPTIONAL_COLUMN_ADDED, ChangeKind.DEFAULTED_COLUMN_ADDED, ChangeKind.REQUIRED_COLUMN_ADDED);
 
     Changes inside(String name) {
         if (dataset == null) {
@@ -32,6 +34,14 @@ record Changes(
 
     void add(ChangeKind kind, String description, List<String> values) {
         found.add(new Change(kind.bump(), kind, dataset, column, description, values));
+    }
+
+    /** Whether this dataset's column at the path, or one that holds it, has been noted as added. */
+    boolean isInNewColumn(String path) {
+        return found.stream()
+                .anyMatch(change -> ADD_A_COLUMN.contains(change.kind())
+                        && Objects.equals(change.dataset(), dataset)
+                        && (path + ".").startsWith(change.column() + "."));
     }
 
     /** Notes nothing if the two are equal; null stands for none. */

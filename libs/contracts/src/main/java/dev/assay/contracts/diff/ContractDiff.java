@@ -115,10 +115,8 @@ public record ContractDiff(
             at(key, changes).add(ChangeKind.ROW_RULE_LOOSENED, "foreign key from " + key + " removed");
         }
         for (ForeignKey key : Changes.without(next.foreignKeys(), old.foreignKeys())) {
-            // Like its other rules, a foreign key comes with a new column: no stored row can break it.
-            if (key.columns().stream()
-                    .anyMatch(path ->
-                            old.column(path).isPresent() || next.column(path).isEmpty())) {
+            // Like its other rules, a foreign key is part of a new column.
+            if (!key.columns().stream().allMatch(changes::isInNewColumn)) {
                 at(key, changes).add(ChangeKind.ROW_RULE_TIGHTENED, "foreign key from " + key + " added");
             }
         }

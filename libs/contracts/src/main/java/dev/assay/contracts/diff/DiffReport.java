@@ -1,11 +1,10 @@
 package dev.assay.contracts.diff;
 
-import java.util.regex.Matcher;
+import dev.assay.contracts.document.Printable;
 import java.util.regex.Pattern;
 
 /** A diff for people to read. Each form ends with a line break. */
 public final class DiffReport {
-    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
     /** An underscore within a word is no markup. */
     private static final Pattern MARKUP = Pattern.compile("[\\\\`*\\[\\]<>|&~$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])");
     /** What GitHub and GitLab would turn into a mention, a reference or a link even when it is escaped. */
@@ -16,11 +15,11 @@ public final class DiffReport {
     public static String text(ContractDiff diff) {
         StringBuilder out = new StringBuilder(verdict(diff)).append('\n');
         int width = diff.changes().stream()
-                .mapToInt(change -> printable(change.place()).length())
+                .mapToInt(change -> Printable.of(change.place()).length())
                 .max()
                 .orElse(1);
         for (Change change : diff.changes()) {
-            String place = printable(change.place());
+            String place = Printable.of(change.place());
             out.append("  %s  %s%s  %s\n"
                     .formatted(change.bump().label(), place, " ".repeat(width - place.length()), description(change)));
         }
@@ -35,7 +34,7 @@ public final class DiffReport {
         }
         for (Change change : diff.changes()) {
             out.append("| %s | %s | %s |\n"
-                    .formatted(change.bump().label(), inert(printable(change.place())), inert(description(change))));
+                    .formatted(change.bump().label(), inert(Printable.of(change.place())), inert(description(change))));
         }
         return out.toString();
     }
@@ -54,14 +53,7 @@ public final class DiffReport {
     }
 
     private static String description(Change change) {
-        return printable(change.description()) + (change.tellsConsumers() ? " (consumers are told)" : "");
-    }
-
-    private static String printable(String text) {
-        return UNPRINTABLE
-                .matcher(text)
-                .replaceAll(found -> Matcher.quoteReplacement(
-                        "\\u%04X".formatted(found.group().codePointAt(0))));
+        return Printable.of(change.description()) + (change.tellsConsumers() ? " (consumers are told)" : "");
     }
 
     private static String inert(String text) {

@@ -25,7 +25,7 @@ public final class Findings {
     }
 
     public void add(Severity severity, int line, String message) {
-        found.add(new Finding(severity, file, line, message));
+        found.add(new Finding(severity, file, line, Printable.of(message)));
     }
 
     public boolean refuse() {

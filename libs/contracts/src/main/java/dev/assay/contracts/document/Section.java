@@ -41,6 +41,13 @@ public record Section(Node.Mapping mapping, Findings findings) {
         return node(key).isPresent();
     }
 
+    /** Whether the key is there with nothing after it. */
+    public boolean isBlank(String key) {
+        return written(key).orElse(null) instanceof Node.Scalar value
+                && value.plain()
+                && value.text().isEmpty();
+    }
+
     /** Empty if it is absent or null. */
     public Optional<Node> node(String key) {
         return written(key).filter(node -> !node.isNull());

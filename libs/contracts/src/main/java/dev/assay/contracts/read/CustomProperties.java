@@ -24,11 +24,7 @@ final class CustomProperties {
                         key,
                         key + " is a setting of a " + setting.get().level().label() + ", not of a " + level.label()
                                 + ". Move it there.");
-            } else if (all.written(key)
-                    .filter(node -> node instanceof Node.Scalar value
-                            && value.plain()
-                            && value.text().isEmpty())
-                    .isPresent()) {
+            } else if (all.isBlank(key)) {
                 all.error(key, key + " has no value. Give it one, in quotes if it starts with #, or remove it.");
             }
         }

@@ -42,7 +42,7 @@ final class DcsContract {
                 .text("apiVersion", "v3.1.0", root.line())
                 .keep("id", "info", "terms", "tags", "sla")
                 .rename("config", "customProperties")
-                .put("version", new Node.Scalar("", true, root.line("info")))
+                .put("version", new Node.Scalar("", false, root.line("info")))
                 .take(info, "version", "version")
                 .take(info, "title", "name")
                 .take(info, "status", "status")

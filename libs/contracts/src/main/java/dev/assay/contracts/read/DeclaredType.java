@@ -98,6 +98,13 @@ record DeclaredType(ColumnType type, PhysicalType physical) {
             }
             return physical.range().isPresent() ? Scalar.INTEGER : Scalar.DOUBLE;
         }
+        if (physical.isFloat()) {
+            property.warn(
+                    "physicalType",
+                    "A " + physical.name()
+                            + " has no precision or scale, so they are ignored. For exact amounts use a decimal.");
+            return Scalar.DOUBLE;
+        }
         ColumnType.Decimal decimal = new ColumnType.Decimal(precision.orElse(MAX_PRECISION), scale.orElse(0));
         if (decimal.precision() < 1
                 || decimal.precision() > MAX_PRECISION

@@ -63,9 +63,6 @@ final class Owners {
     }
 
     private void channel(Section section, String key) {
-        if (section.written(key).isPresent() && !section.has(key)) {
-            section.warn(key, key + " is empty. A name that starts with # needs quotes.");
-        }
         section.trimmed(key).ifPresent(text -> {
             if (ADDRESS.matcher(text).matches()) {
                 channels.add("mailto:" + text);

@@ -1,19 +1,19 @@
 package dev.assay.contracts.read;
 
-import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Judges a contract's regular expressions as the engine's RE2 will. */
 final class Patterns {
     private static final int MAX_LENGTH = 4000;
     private static final int MAX_REPEATS = 1000;
-    private static final java.util.regex.Pattern STRUCTURE =
-            java.util.regex.Pattern.compile("[()]|\\{([0-9]{1,9})(?:,([0-9]{1,9})?)?}|.");
+    private static final Pattern STRUCTURE = Pattern.compile("[()]|\\{([0-9]{1,9})(?:,([0-9]{1,9})?)?}|.");
+    private static final Pattern INNERMOST_GROUP = Pattern.compile("\\((?:\\?:)?([^()]*)\\)");
 
     private Patterns() {}
 
@@ -26,7 +26,7 @@ final class Patterns {
             return Optional.of("its counted repeats multiply to more than " + MAX_REPEATS);
         }
         try {
-            Pattern.compile(pattern);
+            com.google.re2j.Pattern.compile(pattern);
             return Optional.empty();
         } catch (PatternSyntaxException e) {
             return Optional.of(e.getDescription() + " at " + e.getPattern());
@@ -37,13 +37,19 @@ final class Patterns {
     static boolean isAnchored(String pattern) {
         String outer =
                 skeleton(pattern.replace("\\A", "^").replace("\\z", "$")).replaceFirst("^\\(\\?[a-zA-Z]+\\)", "");
-        String before;
-        do {
-            before = outer;
-            outer = outer.replaceAll("\\((?:\\?:)?\\^[^()|]*\\$\\)", "^x\\$")
-                    .replaceAll("\\((?!(?:\\?:)?\\^[^()|]*\\$\\))[^()]*\\)", "x");
-        } while (!outer.equals(before));
-        return Arrays.stream(outer.split("\\|", -1)).allMatch(branch -> branch.startsWith("^") && branch.endsWith("$"));
+        Matcher group = INNERMOST_GROUP.matcher(outer);
+        while (group.find()) {
+            outer = outer.substring(0, group.start())
+                    + (spansText(group.group(1)) ? "^x$" : "x")
+                    + outer.substring(group.end());
+            group = INNERMOST_GROUP.matcher(outer);
+        }
+        return spansText(outer);
+    }
+
+    private static boolean spansText(String alternatives) {
+        return Arrays.stream(alternatives.split("\\|", -1))
+                .allMatch(branch -> branch.startsWith("^") && branch.endsWith("$"));
     }
 
     /** The pattern with each escape and class as one plain letter. */

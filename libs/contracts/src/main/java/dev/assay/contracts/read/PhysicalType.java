@@ -44,7 +44,7 @@ record PhysicalType(String name, List<Integer> sizes) {
         if (range().isPresent()) {
             return Optional.of("integer");
         }
-        if (isDecimal() || name.matches("float(4|8|32|64)?|double( precision)?|real")) {
+        if (isDecimal() || isFloat()) {
             return Optional.of("number");
         }
         if (name.matches("timestamp.*|(small)?datetime.*")) {
@@ -65,6 +65,10 @@ record PhysicalType(String name, List<Integer> sizes) {
 
     boolean isDecimal() {
         return name.matches("(big)?(decimal|numeric)|dec|number");
+    }
+
+    boolean isFloat() {
+        return name.matches("float(4|8|32|64)?|double( precision)?|real");
     }
 
     boolean isSizedText() {

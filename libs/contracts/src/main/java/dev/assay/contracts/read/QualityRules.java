@@ -214,6 +214,14 @@ final class QualityRules {
                     .forEach(operator -> limits(entry, key, operator)
                             .ifPresent(values -> thresholds.add(new Threshold(operator, values, percent))));
         }
+        entry.keys().stream()
+                .filter(key -> key.startsWith("must")
+                        && Vocabulary.meant(key, OdcsKeys.RULE.keys()).isEmpty())
+                .forEach(
+                        key -> entry.error(
+                                key,
+                                key
+                                        + " is not a limit. Use mustBe, mustBeGreaterThan, mustBeLessThan, mustBeBetween or their like."));
         if (hasThreshold(entry)) {
             return thresholds;
         }

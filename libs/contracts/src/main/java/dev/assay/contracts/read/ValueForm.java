@@ -34,10 +34,14 @@ record ValueForm(
         if (!Literals.isTemporal(type)) {
             return new ValueForm(type, null, null);
         }
-        String zone = options.parsed("defaultTimezone", "a zone such as Europe/Berlin", ValueForm::zone)
-                .filter(id -> type == Scalar.TIMESTAMP && !id.normalized().equals(ZoneOffset.UTC))
-                .map(ZoneId::getId)
-                .orElse(null);
+        Optional<ZoneId> named = options.parsed("defaultTimezone", "a zone such as Europe/Berlin", ValueForm::zone)
+                .filter(id -> !id.normalized().equals(ZoneOffset.UTC));
+        if (named.isPresent() && type != Scalar.TIMESTAMP) {
+            options.warn(
+                    "defaultTimezone", "A " + type.label() + " is stored as written, so defaultTimezone is ignored.");
+        }
+        String zone =
+                named.filter(id -> type == Scalar.TIMESTAMP).map(ZoneId::getId).orElse(null);
         String format = options.trimmed("format")
                 .filter(written -> !isIsoName(written)
                         && !ISO.matcher(written.replaceAll("['\\[\\]]", "")).matches())

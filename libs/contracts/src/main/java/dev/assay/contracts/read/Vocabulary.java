@@ -14,6 +14,8 @@ import java.util.stream.Stream;
  * @param misplaced keys that people put here and that belong elsewhere
  */
 record Vocabulary(List<String> keys, List<Elsewhere> misplaced) {
+    private static final List<String> MAY_BE_BLANK = List.of("value", "description");
+
     record Elsewhere(List<String> keys, String place) {}
 
     static Vocabulary of(String spaceSeparated) {
@@ -39,6 +41,9 @@ record Vocabulary(List<String> keys, List<Elsewhere> misplaced) {
     /** A key that looks like one with a meaning is an error, since ignoring it would drop a rule. */
     Section check(Section section) {
         for (String key : section.keys()) {
+            if (keys.contains(key) && section.isBlank(key) && !MAY_BE_BLANK.contains(key)) {
+                section.warn(key, key + " has no value, and is ignored. A value that starts with # needs quotes.");
+            }
             if (keys.contains(key) || isExtension(key)) {
                 continue;
             }
