@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -11,12 +12,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Parses YAML or JSON into nodes. */
 public final class Documents {
     static final int MAX_DEPTH = 64;
     private static final int MAX_CHARACTERS = 3_000_000;
-    private static final JsonFactory JSON = new JsonFactory();
+    private static final JsonFactory JSON =
+            JsonFactory.builder().enable(JsonReadFeature.ALLOW_JAVA_COMMENTS).build();
+    private static final Pattern JSON_START = Pattern.compile("\\s*(\\{|//|/\\*)");
 
     private Documents() {}
 
@@ -28,7 +32,7 @@ public final class Documents {
                 throw new Malformed(0, "The file is over 3 million characters long. Split it into several contracts.");
             }
             return Optional.of(
-                    text.stripLeading().startsWith("{") ? jsonOrYaml(text, findings) : YamlTree.parse(text, findings));
+                    JSON_START.matcher(text).lookingAt() ? jsonOrYaml(text, findings) : YamlTree.parse(text, findings));
         } catch (Malformed e) {
             e.report(findings);
             return Optional.empty();
@@ -38,7 +42,9 @@ public final class Documents {
     /** JSON goes to its own parser, since YAML's refuses the tabs and some of the escapes that JSON allows. */
     private static Node jsonOrYaml(String text, Findings findings) {
         try (JsonParser parser = JSON.createParser(text)) {
-            parser.nextToken();
+            if (parser.nextToken() == null) {
+                throw Malformed.emptyFile();
+            }
             Node root = json(parser, 0, findings);
             if (parser.nextToken() != null) {
                 throw new Malformed(line(parser), "A second document starts here. Keep one contract to a file.");

@@ -9,6 +9,10 @@ final class Malformed extends RuntimeException {
         this.line = line;
     }
 
+    static Malformed emptyFile() {
+        return new Malformed(0, "The file is empty. `assay contract infer` drafts a contract from data.");
+    }
+
     void report(Findings findings) {
         findings.error(line, String.valueOf(getMessage()));
     }

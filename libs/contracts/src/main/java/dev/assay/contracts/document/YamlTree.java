@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -24,6 +25,7 @@ final class YamlTree {
     private static final long MAX_WEIGHT = 6_000_000;
 
     private static final int NODE_WEIGHT = 8;
+    private static final Pattern ODD_SPACE = Pattern.compile("(^[ -]*|:)[\\u00A0\\u202F]");
 
     private record Anchored(Node node, long weight, int height) {}
 
@@ -48,8 +50,7 @@ final class YamlTree {
                     : " (" + e.getContext() + " from line " + (start.getLine() + 1) + ")";
             throw new Malformed(
                     e.getProblemMark() == null ? 0 : e.getProblemMark().getLine() + 1,
-                    "This is not valid YAML: " + e.getProblem() + context
-                            + ". Indent with spaces, and put text with special characters in single quotes.");
+                    "This is not valid YAML: " + e.getProblem() + context + ". " + wayOut(text));
         } catch (ReaderException e) {
             int line = text.substring(0, text.indexOf(e.getCodePoint()) + 1).split("\r\n|\r|\n", -1).length;
             throw new Malformed(
@@ -59,6 +60,19 @@ final class YamlTree {
         } catch (YAMLException e) {
             throw new Malformed(0, "This is not valid YAML: " + e.getMessage());
         }
+    }
+
+    /** Names the faults that pasting from a web page or a chat brings, which the parser reports as something else. */
+    private static String wayOut(String text) {
+        List<String> lines = text.lines().toList();
+        for (int i = 0; i < lines.size(); i++) {
+            if (ODD_SPACE.matcher(lines.get(i)).find()) {
+                return "Line " + (i + 1) + " has a no-break space where YAML needs a plain one.";
+            }
+        }
+        return text.stripLeading().startsWith("```")
+                ? "Remove Markdown's ``` lines from around the contract."
+                : "Indent with spaces, and put text with special characters in single quotes.";
     }
 
     private Node onlyDocument() {
@@ -75,7 +89,7 @@ final class YamlTree {
             }
         }
         if (root == null) {
-            throw new Malformed(0, "The file is empty. `assay contract infer` drafts a contract from data.");
+            throw Malformed.emptyFile();
         }
         return root;
     }

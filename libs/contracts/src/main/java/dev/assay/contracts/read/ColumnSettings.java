@@ -52,6 +52,9 @@ record ColumnSettings(Section settings, ValueForm form, Constraints rules) {
                                 "sourceValues maps " + from
                                         + " to nothing. For NULL, list it in the dataset's nullValues.");
                     }
+                    if (form.format() != null) {
+                        pairs.parsed(from, "in the column's format " + form.format(), form::canonicalInput);
+                    }
                     return value(pairs, from)
                             .map(canonical ->
                                     new ValueMapping(from, pairs.text(from).orElse(canonical)))

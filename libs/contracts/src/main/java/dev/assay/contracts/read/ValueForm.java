@@ -57,19 +57,23 @@ record ValueForm(
 
     /** The canonical value of text in ISO 8601 or in the column's format; empty if the column cannot hold it. */
     Optional<String> canonical(String text) {
-        return Literals.canonical(type, text, zone).or(() -> {
-            try {
-                return format == null
-                        ? Optional.empty()
-                        : Literals.canonical(type, formatter(format).parse(text), zone);
-            } catch (DateTimeException e) {
-                return Optional.empty();
-            }
-        });
+        return Literals.canonical(type, text, zone).or(() -> canonicalInput(text));
+    }
+
+    /** The same for text that stands in for a cell of the input, which must keep to the format if there is one. */
+    Optional<String> canonicalInput(String text) {
+        try {
+            return format == null
+                    ? Literals.canonical(type, text, zone)
+                    : Literals.canonical(type, formatter(format).parse(text), zone);
+        } catch (DateTimeException e) {
+            return Optional.empty();
+        }
     }
 
     String expected() {
-        return "a value of type " + type.label();
+        String example = type == Scalar.TIME ? "09:30:00" : type == Scalar.DATE ? "2026-01-31" : "2026-01-31T09:30:00";
+        return "a value of type " + type.label() + (Literals.isTemporal(type) ? ", such as " + example : "");
     }
 
     private static Optional<ZoneId> zone(String name) {

@@ -41,8 +41,9 @@ record Vocabulary(List<String> keys, List<Elsewhere> misplaced) {
     /** A key that looks like one with a meaning is an error, since ignoring it would drop a rule. */
     Section check(Section section) {
         for (String key : section.keys()) {
-            if (keys.contains(key) && section.isBlank(key) && !MAY_BE_BLANK.contains(key)) {
-                section.warn(key, key + " has no value, and is ignored. A value that starts with # needs quotes.");
+            if (keys.contains(key) && !section.has(key) && !MAY_BE_BLANK.contains(key)) {
+                section.warn(
+                        key, key + " has no value, and is ignored. Put null, or text that starts with #, in quotes.");
             }
             if (keys.contains(key) || isExtension(key)) {
                 continue;

@@ -47,6 +47,7 @@ class LintTest {
             logicalType: date, logicalTypeOptions: {format: DD/MM/YYYY} | whole date
             logicalType: date, logicalTypeOptions: {format: yyyy-mm-dd} | whole date
             logicalType: date, logicalTypeOptions: {format: dd/MM/yyyy, minimum: 31/02/2026} | type date
+            logicalType: date, logicalTypeOptions: {format: d.M.yyyy}, customProperties: {sourceValues: {never: 2999-01-01}} | column's format
             logicalType: timestamp, logicalTypeOptions: {defaultTimezone: Mars} | Europe/Berlin
             physicalType: 'decimal(40,2)' | from 1 to 38
             physicalType: 'decimal(6,2)', customProperties: {default: 19.995} | decimal(6,2)
@@ -166,6 +167,7 @@ class LintTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             logicalType: string, required: | required has no value
+            logicalType: number, logicalTypeOptions: {maximum: null} | maximum has no value
             physicalType: float, logicalTypeOptions: {precision: 24} | no precision or scale
             logicalType: number, physicalType: numeric | stored as a double
             logicalType: date, logicalTypeOptions: {defaultTimezone: Asia/Tokyo} | defaultTimezone is ignored

@@ -48,8 +48,9 @@ class SavedFilesTest {
     }
 
     @Test
-    void jsonIsReadWithItsTabsAndEscapes() {
+    void jsonIsReadWithItsTabsEscapesAndComments() {
         String json = """
+                // a comment
                 {
                 \t"dataContractSpecification": "1.2.1", "id": "orders", "info": {"version": 1.10},
                 \t"models": {"orders": {"fields": {"c": {"type": "text", "enum": ["a\\/b", "null"]}}}}
@@ -93,6 +94,9 @@ class SavedFilesTest {
                 Arguments.of("id: a\nname: \u0007\n", ":2: error: YAML does not allow the character U+0007"),
                 Arguments.of("id: !include a.yaml\n", ":1: error: YAML reads !include as a tag"),
                 Arguments.of("a: &a [*a]\n", ":1: error: The alias *a"),
+                Arguments.of("id:\u00A0a\nname: b\n", "Line 1 has a no-break space"),
+                Arguments.of("```yaml\nid: a\n```\n", "Remove Markdown's"),
+                Arguments.of("// nothing\n", "The file is empty"),
                 Arguments.of(bomb, "too large"),
                 Arguments.of(tower, "levels deep"),
                 Arguments.of("[".repeat(5000), "levels deep"),
