@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Leases due deliveries and records how they went. Any number of processes may share it. */
 final class DeliveryQueue {
     static final Duration LEASE = Duration.ofSeconds(30);
+    static final String BROKEN_OFF = "the service stopped during the attempt, which may have arrived";
 
     private final Jdbi jdbi;
     private final int maxAttempts;
@@ -54,15 +55,22 @@ final class DeliveryQueue {
     }
 
     void renew(List<Attempt> attempts) {
-        for (Attempt attempt : attempts) {
-            jdbi.useHandle(handle -> handle.createUpdate("""
-                            UPDATE notification_deliveries SET leased_until = :until
-                            WHERE id = :id AND attempts = :number AND leased_until IS NOT NULL""")
-                    .bind("until", clock.instant().plus(LEASE))
-                    .bind("id", attempt.deliveryId())
-                    .bind("number", attempt.number())
-                    .execute());
+        if (attempts.isEmpty()) {
+            return;
         }
+        jdbi.useHandle(handle -> handle.createUpdate("""
+                        UPDATE notification_deliveries SET leased_until = :until
+                        WHERE (id, attempts) IN (SELECT * FROM unnest(:ids, :numbers)) AND leased_until IS NOT NULL""")
+                .bind("until", clock.instant().plus(LEASE))
+                .bindArray(
+                        "ids",
+                        Long.class,
+                        attempts.stream().map(Attempt::deliveryId).toList())
+                .bindArray(
+                        "numbers",
+                        Integer.class,
+                        attempts.stream().map(Attempt::number).toList())
+                .execute());
     }
 
     /** Frees what a dead process held. Its attempt counts, so a delivery that kills its sender does not come back for ever. */
@@ -71,11 +79,12 @@ final class DeliveryQueue {
                         UPDATE notification_deliveries
                         SET leased_until = NULL,
                             status = CASE WHEN attempts - attempts_before_retry >= :most THEN 'failed' ELSE 'pending' END,
-                            last_error = 'the service stopped during the attempt, which may have arrived'
+                            last_error = :error
                         WHERE id IN (
                             SELECT id FROM notification_deliveries
                             WHERE status = 'pending' AND leased_until <= :now FOR UPDATE SKIP LOCKED)""")
                 .bind("most", maxAttempts)
+                .bind("error", BROKEN_OFF)
                 .bind("now", clock.instant())
                 .execute());
     }

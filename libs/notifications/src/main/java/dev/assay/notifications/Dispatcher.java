@@ -100,7 +100,7 @@ public final class Dispatcher implements AutoCloseable {
         try {
             send(attempt).ifPresentOrElse(failure -> failed(attempt, failure), () -> queue.delivered(attempt));
         } catch (InterruptedException e) {
-            queue.postpone(attempt, "the service stopped during the attempt, which may have arrived", Duration.ZERO);
+            queue.postpone(attempt, DeliveryQueue.BROKEN_OFF, Duration.ZERO);
         } catch (RuntimeException e) {
             LOG.log(Level.WARNING, "Could not record delivery " + attempt.deliveryId() + "; it will be sent again", e);
         } finally {
