@@ -7,7 +7,7 @@ import java.util.Map;
 
 final class Samples {
     /** In the form that the local stack makes. */
-    static final String SECRET = "0123456789abcdef".repeat(4);
+    static final String SECRET = "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef";
 
     private Samples() {}
 
