@@ -8,6 +8,7 @@ public enum ErrorCode {
     CONTRACT_INVALID(Fault.DATA),
     PROJECT_REFUSED(Fault.DATA),
     MODEL_FAILED(Fault.DATA),
+    IN_USE(Fault.DATA, 409),
 
     BAD_REQUEST(Fault.CALL),
     NOT_FOUND(Fault.CALL, 404),

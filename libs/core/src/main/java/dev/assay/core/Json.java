@@ -1,5 +1,6 @@
 package dev.assay.core;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -12,11 +13,18 @@ import java.io.UncheckedIOException;
 public final class Json {
     public static final ObjectMapper MAPPER = configure(new ObjectMapper());
 
+    /** Kept off {@link Labelled} itself, where the OpenAPI scanner would trip over it. */
+    private interface ByLabel {
+        @JsonValue
+        String label();
+    }
+
     private Json() {}
 
     /** Unknown fields are skipped, so that an older reader can follow a newer writer. */
     public static ObjectMapper configure(ObjectMapper mapper) {
         return mapper.registerModule(new JavaTimeModule())
+                .addMixIn(Labelled.class, ByLabel.class)
                 .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                 .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)

@@ -1,6 +1,5 @@
 package dev.assay.core;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -9,7 +8,6 @@ import java.util.Optional;
 public interface Labelled {
     String name();
 
-    @JsonValue
     default String label() {
         return name().toLowerCase(Locale.ROOT);
     }

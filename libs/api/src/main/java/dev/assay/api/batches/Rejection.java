@@ -13,4 +13,8 @@ public record Rejection(
         String reason,
         long rows,
         long firstRow,
-        @Nullable String example) {}
+        @Nullable String example) {
+
+    /** How the reason begins for a value that is not in its enum. */
+    public static final String OUTSIDE_ENUM = "not one of ";
+}

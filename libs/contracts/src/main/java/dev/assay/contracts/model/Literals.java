@@ -45,6 +45,12 @@ public final class Literals {
                 : Optional.empty();
     }
 
+    /** For a column's format. Strict, so that 31 February is no date; the year of an era would then need the era. */
+    public static DateTimeFormatter formatter(String format) {
+        return DateTimeFormatter.ofPattern(format.replaceAll("y(?=[^']*(?:'[^']*'[^']*)*$)", "u"), Locale.ENGLISH)
+                .withResolverStyle(ResolverStyle.STRICT);
+    }
+
     public static boolean isNumeric(ColumnType type) {
         return type == Scalar.INTEGER || type == Scalar.DOUBLE || type instanceof ColumnType.Decimal;
     }

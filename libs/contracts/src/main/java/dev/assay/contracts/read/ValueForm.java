@@ -9,10 +9,8 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
-import java.time.format.ResolverStyle;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +63,7 @@ record ValueForm(
         try {
             return format == null
                     ? Literals.canonical(type, text, zone)
-                    : Literals.canonical(type, formatter(format).parse(text), zone);
+                    : Literals.canonical(type, Literals.formatter(format).parse(text), zone);
         } catch (DateTimeException e) {
             return Optional.empty();
         }
@@ -84,17 +82,11 @@ record ValueForm(
         }
     }
 
-    /** Strict, so that 31 February is no date; the year of an era would then need the era. */
-    private static DateTimeFormatter formatter(String format) {
-        return DateTimeFormatter.ofPattern(format.replaceAll("y(?=[^']*(?:'[^']*'[^']*)*$)", "u"), Locale.ENGLISH)
-                .withResolverStyle(ResolverStyle.STRICT);
-    }
-
     /** A format must give back what it wrote, which catches mm for MM, YYYY for yyyy and hh without AM or PM. */
     private static boolean isUsable(String format, ColumnType type, Section options) {
         boolean usable;
         try {
-            DateTimeFormatter formatter = formatter(format);
+            DateTimeFormatter formatter = Literals.formatter(format);
             TemporalAccessor back = formatter.parse(formatter.format(SAMPLE));
             usable = (type == Scalar.TIME || SAMPLE.toLocalDate().equals(back.query(TemporalQueries.localDate())))
                     && (type == Scalar.DATE || SAMPLE.toLocalTime().equals(back.query(TemporalQueries.localTime())));

@@ -33,12 +33,8 @@ final class DuckDbCheckedRows implements CheckedRows {
         this.bronze = bronze;
         this.check = new CheckSql(dataset);
         this.merge = new MergeSql(dataset, check);
-        List<ValueReader> readers =
-                dataset.columns().stream().map(ValueReader::of).toList();
-        session.define(
-                ValueSql.READ_FUNCTION,
-                (text, column) ->
-                        text == null ? null : readers.get(column).read(text).orElse(null));
+        ValueSql.defineReaders(
+                session, dataset.columns().stream().map(ValueReader::of).toList());
         session.run("CREATE TABLE checked AS " + check.select(bronze));
         session.run(
                 "CREATE TABLE rejected AS SELECT _batch_id, _row, _broken, _cells FROM checked WHERE _broken IS NOT NULL");

@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.duckdb;
 
+import dev.assay.api.batches.Rejection;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
@@ -110,7 +111,7 @@ final class RuleSql {
         List<String> allowed = constraints.allowedValues();
         if (!allowed.isEmpty()) {
             checks.add(new Check(
-                    "not one of " + listed(allowed),
+                    Rejection.OUTSIDE_ENUM + listed(allowed),
                     value + " NOT IN (" + Sql.join(allowed, each -> ValueSql.literal(column, each)) + ")"));
         }
         if (constraints.pattern() != null) {

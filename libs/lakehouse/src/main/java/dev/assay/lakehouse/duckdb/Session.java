@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBScalarFunctionBuilder;
@@ -39,11 +40,19 @@ final class Session implements AutoCloseable {
 
     /** DuckDB refused or failed a statement. Where the SQL is a user's, {@link UserSql} says whose fault that is. */
     static final class Failure extends AssayException {
+        /** What the driver puts before the error of a streamed result. */
+        private static final Pattern WRAPPING =
+                Pattern.compile("^Invalid Input Error: Attempting to execute an unsuccessful.*\\nError: ");
+
         private final String engineMessage;
 
         Failure(SQLException cause) {
-            super(ErrorCode.ENGINE_FAILED, "DuckDB failed: " + cause.getMessage(), cause);
-            this.engineMessage = String.valueOf(cause.getMessage());
+            this(WRAPPING.matcher(String.valueOf(cause.getMessage())).replaceFirst(""), cause);
+        }
+
+        private Failure(String engineMessage, SQLException cause) {
+            super(ErrorCode.ENGINE_FAILED, "DuckDB failed: " + engineMessage, cause);
+            this.engineMessage = engineMessage;
         }
 
         String engineMessage() {
@@ -84,7 +93,8 @@ final class Session implements AutoCloseable {
 
     /** From here on, and for good, no file but these can be opened and no setting can be changed. */
     void confine(Collection<String> files, Collection<String> folders) {
-        run("SET allowed_paths = [" + Sql.texts(files) + "]");
+        // An allowed directory covers what is in it, but not a look at the directory itself.
+        run("SET allowed_paths = [" + Sql.texts(files) + "]::VARCHAR[] || [" + Sql.texts(folders) + "]::VARCHAR[]");
         run("SET allowed_directories = [" + Sql.texts(folders) + "]");
         run("SET enable_external_access = false");
         run("SET lock_configuration = true");

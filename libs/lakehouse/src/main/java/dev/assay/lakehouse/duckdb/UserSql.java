@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -34,6 +36,8 @@ public final class UserSql implements AutoCloseable {
     private static final String RESULT = "assay_result";
     private static final List<String> ENGINE_FAULTS =
             List.of("IO Error", "INTERNAL Error", "FATAL Error", "INTERRUPT Error");
+
+    private static final Pattern PLACE = Pattern.compile("\\s+LINE ([0-9]{1,9}):");
 
     private final Session session;
     private final List<TableColumn> columns;
@@ -64,7 +68,8 @@ public final class UserSql implements AutoCloseable {
             List<String> writableFolders) {
         Session session = Session.open(settings, cancellation);
         try {
-            parse(session, sql);
+            // DESCRIBE and SUMMARIZE are SELECTs to the parser, but cannot stand where a SELECT can.
+            String select = parse(session, sql).describesATable() ? "FROM query(" + Sql.text(sql) + ")" : sql;
             for (Layer layer : Layer.values()) {
                 session.run("CREATE SCHEMA " + layer.label());
             }
@@ -75,7 +80,7 @@ public final class UserSql implements AutoCloseable {
                             .flatMap(files -> Stream.concat(files.data().stream(), files.positionDeletes().stream()))
                             .toList(),
                     writableFolders);
-            return new UserSql(session, blamingTheSql(() -> define(session, sql)));
+            return new UserSql(session, blamingTheSql(() -> define(session, select)));
         } catch (RuntimeException e) {
             session.close();
             throw e;
@@ -151,10 +156,9 @@ public final class UserSql implements AutoCloseable {
 
     /** The SQL is known to be one statement, and comes last: nothing of it can reach out of the view. */
     private static List<TableColumn> define(Session session, String sql) {
-        String statement = sql.replaceFirst("^[\\s;]+", "");
         List<TableColumn> columns =
-                session.list("DESCRIBE " + statement, row -> new TableColumn(row.getString(1), row.getString(2)));
-        session.run("CREATE VIEW " + RESULT + " AS " + statement);
+                session.list("DESCRIBE " + sql, row -> new TableColumn(row.getString(1), row.getString(2)));
+        session.run("CREATE VIEW " + RESULT + " AS " + sql);
         return columns;
     }
 
@@ -175,7 +179,13 @@ public final class UserSql implements AutoCloseable {
                 throw e;
             }
             ErrorCode code = message.startsWith("Permission Error") ? ErrorCode.SQL_NOT_ALLOWED : ErrorCode.SQL_INVALID;
-            throw new AssayException(code, message.replace("DESCRIBE ", "         "), e);
+            // What follows LINE quotes the statement around the user's SQL, not the SQL itself.
+            Matcher place = PLACE.matcher(message);
+            boolean placed = place.find();
+            throw new ParsedSelect.Refusal(
+                    code,
+                    placed ? Integer.parseInt(place.group(1)) : 0,
+                    placed ? message.substring(0, place.start()) : message);
         }
     }
 }

@@ -14,13 +14,20 @@ import java.util.Optional;
  * or what {@link ValueReader} has made of any other.
  */
 final class ValueSql {
-    /** Takes a text and the index of its column; gives canonical text or NULL. */
-    static final String READ_FUNCTION = "assay_read";
+    private static final String READ_FUNCTION = "assay_read";
 
     private static final String DAY = "(?:[1-9][0-9]{3})-[0-9]{2}-[0-9]{2}";
     private static final String CLOCK = "(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\\.[0-9]{1,6})?";
 
     private ValueSql() {}
+
+    /** Gives the session what {@link #value} calls, with a reader for each index. */
+    static void defineReaders(Session session, List<ValueReader> readers) {
+        session.define(
+                READ_FUNCTION,
+                (text, index) ->
+                        text == null ? null : readers.get(index).read(text).orElse(null));
+    }
 
     /** The cell once {@code nullValues} and {@code sourceValues} are applied. */
     static String text(Column column, String cell, List<String> nullValues) {
@@ -90,11 +97,11 @@ final class ValueSql {
         if (column.type() instanceof ColumnType.Decimal decimal) {
             return Optional.of(decimal.scale() == 0 ? "-?[0-9]+" : "-?[0-9]+(?:\\.[0-9]{1," + decimal.scale() + "})?");
         }
-        if (!(column.type() instanceof Scalar scalar) || column.input().format() != null) {
+        if (isNested(column.type()) || column.input().format() != null) {
             return Optional.empty();
         }
         return Optional.ofNullable(
-                switch (scalar) {
+                switch ((Scalar) column.type()) {
                     case INTEGER -> "-?[0-9]+";
                     // A double keeps any 15 digits. Zero is left out: its sign would survive here alone.
                     case DOUBLE -> "(?:-?[1-9][0-9]{0,6}|0)(?:\\.[0-9]{1,8})?";

@@ -43,6 +43,11 @@ public final class ModelTables {
         return turns.take(table, cancellation, () -> {
             try (TableDraft draft = lake.draft(table)) {
                 return build(current.get(), draft, cancellation);
+            } catch (AssayException e) {
+                if (e.code().fault() == Fault.TRANSIENT || e.code().fault() == Fault.INTERNAL) {
+                    throw e;
+                }
+                return ModelOutcome.notBuilt(table, Status.FAILED, e.getMessage());
             }
         });
     }
@@ -76,14 +81,7 @@ public final class ModelTables {
         }
         Map<TableName, PlannedFiles> files = new TreeMap<>();
         inputs.forEach((name, version) -> files.put(name, version.files()));
-        try {
-            engine.stageModel(model.sql(), files, draft, cancellation);
-        } catch (AssayException e) {
-            if (e.code().fault() == Fault.TRANSIENT || e.code().fault() == Fault.INTERNAL) {
-                throw e;
-            }
-            return ModelOutcome.notBuilt(model.table(), Status.FAILED, model.file() + ": " + e.getMessage());
-        }
+        engine.stageModel(model.sql(), files, draft, cancellation);
         draft.replaceAllRows();
         draft.publish(stamps);
         return new ModelOutcome(model.table(), Status.BUILT, draft.stagedRows(), null);

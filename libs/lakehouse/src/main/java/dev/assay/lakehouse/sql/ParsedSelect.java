@@ -38,7 +38,7 @@ public final class ParsedSelect {
     public static final class Refusal extends AssayException {
         private final int line;
 
-        Refusal(ErrorCode code, int line, String message) {
+        public Refusal(ErrorCode code, int line, String message) {
             super(code, message);
             this.line = line;
         }
@@ -89,6 +89,10 @@ public final class ParsedSelect {
 
     public List<TableName> tables() {
         return references.stream().map(Reference::table).distinct().sorted().toList();
+    }
+
+    public boolean describesATable() {
+        return statement.at("/node/from_table/type").asText().equals("SHOW_REF");
     }
 
     JsonNode statement() {

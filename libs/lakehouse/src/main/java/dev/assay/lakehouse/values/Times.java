@@ -8,7 +8,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
@@ -24,7 +24,6 @@ final class Times {
             + "(?:(?:^|(?<=[0-9])[T ])(?<time>[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]{1,9})?)?)"
             + " ?(?<zone>Z|UTC|[+-][0-9]{2}(?::?[0-9]{2})?)?)?");
     private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("HH:mm:ss.SSSSSS", Locale.ROOT);
-    private static final int NANOS_PER_MICRO = 1000;
     private static final int LAST_YEAR = 9999;
 
     private final Scalar type;
@@ -40,11 +39,6 @@ final class Times {
         this.type = type;
         this.format = format;
         this.defaultZone = defaultZone;
-    }
-
-    static DateTimeFormatter formatter(String format) {
-        return DateTimeFormatter.ofPattern(format.replaceAll("y(?=[^']*(?:'[^']*'[^']*)*$)", "u"), Locale.ENGLISH)
-                .withResolverStyle(ResolverStyle.STRICT);
     }
 
     /** An instant is given in UTC, with no zone written. */
@@ -81,7 +75,7 @@ final class Times {
     private Optional<String> canonical(Parts parts) {
         LocalDate date = parts.date();
         LocalTime time = parts.time() == null ? LocalTime.MIDNIGHT : parts.time();
-        if (time.getNano() % NANOS_PER_MICRO != 0 || (parts.zone() != null && type != Scalar.TIMESTAMP)) {
+        if (!time.truncatedTo(ChronoUnit.MICROS).equals(time) || (parts.zone() != null && type != Scalar.TIMESTAMP)) {
             return Optional.empty();
         }
         if (type == Scalar.TIME) {

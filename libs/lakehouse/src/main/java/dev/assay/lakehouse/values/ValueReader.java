@@ -59,24 +59,25 @@ public interface ValueReader {
     }
 
     private static ValueReader exact(Column column) {
-        String format = column.input().format();
         if (column.type() instanceof ColumnType.Decimal) {
             return text -> Literals.canonical(column.type(), text, null);
         }
-        if (!(column.type() instanceof Scalar scalar)) {
-            return new NestedReader(column);
-        }
+        return column.type() instanceof Scalar scalar ? scalar(scalar, column.input()) : new NestedReader(column);
+    }
+
+    private static ValueReader scalar(Scalar scalar, ColumnInput input) {
+        String format = input.format();
         return switch (scalar) {
             case TEXT -> Optional::of;
             case JSON -> text -> JsonValue.parse(text).map(parsed -> text);
-            case INTEGER -> text -> Literals.canonical(scalar, text, null);
+            case INTEGER -> text -> Literals.canonical(Scalar.INTEGER, text, null);
             case DOUBLE ->
                 text -> Literals.number(text)
                         .filter(ValueReader::survivesDouble)
                         .map(BigDecimal::toPlainString);
             case BOOLEAN -> ValueReader::truth;
             case DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP ->
-                new Times(scalar, format == null ? null : Times.formatter(format), zone(column.input()))::read;
+                new Times(scalar, format == null ? null : Literals.formatter(format), zone(input))::read;
         };
     }
 

@@ -1,0 +1,34 @@
+package dev.assay.api;
+
+import dev.assay.core.Service;
+import java.util.Optional;
+
+/** Which service answers which path. */
+public final class Routes {
+    private Routes() {}
+
+    /** Decided by the first segment after {@code /v1/}. */
+    public static Optional<Service> ownerOf(String path) {
+        String[] segments = path.split("[/?]", 4);
+        if (segments.length < 3 || !segments[1].equals("v1")) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable(
+                switch (segments[2]) {
+                    case "project",
+                            "contracts",
+                            "datasets",
+                            "models",
+                            "consumers",
+                            "directory",
+                            "history",
+                            "notifications" -> Service.CONTRACT;
+                    case "uploads", "batches" -> Service.INGEST;
+                    case "verdicts", "previews" -> Service.SILVER;
+                    case "builds" -> Service.GOLD;
+                    case "queries", "tables" -> Service.QUERY;
+                    case "runs" -> Service.WORKFLOWS;
+                    default -> null;
+                });
+    }
+}

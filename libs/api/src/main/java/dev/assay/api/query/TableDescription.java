@@ -1,0 +1,26 @@
+package dev.assay.api.query;
+
+import dev.assay.api.registry.TableEntry;
+import dev.assay.core.TableName;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as it is now. A model that was never built has no columns and no metadata file.
+ *
+ * @param alias its other name, without the major
+ * @param snapshotId as text, since JSON's readers round 64 bits; null if nothing was ever loaded
+ * @param metadataLocation the current Iceberg metadata file, which is all that another reader needs
+ */
+public record TableDescription(
+        TableName table,
+        @Nullable TableName alias,
+        @Nullable String contract,
+        @Nullable String contractVersion,
+        TableEntry.State state,
+        long rows,
+        List<TableColumn> columns,
+        @Nullable String snapshotId,
+        @Nullable Instant publishedAt,
+        @Nullable String metadataLocation) {}

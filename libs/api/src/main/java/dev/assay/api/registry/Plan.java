@@ -1,0 +1,68 @@
+package dev.assay.api.registry;
+
+import dev.assay.api.batches.Preview;
+import dev.assay.core.Finding;
+import dev.assay.core.Labelled;
+import dev.assay.core.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What applying a project would do, or did.
+ *
+ * @param refused whether any finding is an error; then nothing is applied
+ * @param runId the run that brings the tables up to date; null unless the project was applied
+ */
+public record Plan(
+        boolean refused,
+        List<Finding> findings,
+        List<ContractStep> contracts,
+        List<Step> models,
+        List<Step> consumers,
+        @Nullable String runId) {
+
+    public enum Action implements Labelled {
+        CREATE,
+        UPDATE,
+        /** A new major, beside the old one, which it deprecates. */
+        NEW_MAJOR,
+        /** It waits until the consumers acknowledge it. */
+        REVIEW,
+        UNCHANGED,
+        REFUSE
+    }
+
+    public record Step(String name, Action action) {}
+
+    /**
+     * @param from the version that it is compared with
+     * @param previews filled by a plan, not by an apply
+     */
+    public record ContractStep(
+            String id,
+            String file,
+            @Nullable String from,
+            String version,
+            Action action,
+            String requiredBump,
+            List<String> datasets,
+            List<Impact> changes,
+            List<Preview> previews) {}
+
+    /** One change, with the models and consumers that it reaches. */
+    public record Impact(
+            String bump,
+            @Nullable String dataset,
+            @Nullable String column,
+            String description,
+            List<TableName> models,
+            List<String> consumers,
+            List<Literal> literals) {}
+
+    /** Where a model compares a column with an enum value that is being removed. */
+    public record Literal(TableName model, String file, int line, String value) {}
+
+    public Plan startedAs(String run) {
+        return new Plan(refused, findings, contracts, models, consumers, run);
+    }
+}

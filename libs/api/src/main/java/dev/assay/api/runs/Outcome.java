@@ -1,0 +1,49 @@
+package dev.assay.api.runs;
+
+import dev.assay.api.Problem;
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.batches.Rebuilt;
+import dev.assay.api.batches.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run has done so far; at its end, the workflow's result.
+ *
+ * @param step what it is doing, or the last thing that it tried
+ * @param verdicts one for each major that the batch is for
+ */
+public record Outcome(
+        Run.Status status,
+        Run.Step step,
+        @Nullable BronzeBatch bronze,
+        List<Verdict> verdicts,
+        List<Rebuilt> rebuilt,
+        List<ModelOutcome> models,
+        List<String> notified,
+        @Nullable Problem error) {
+
+    public static final Outcome NOT_BEGUN =
+            new Outcome(Run.Status.RUNNING, Run.Step.BRONZE, null, List.of(), List.of(), List.of(), List.of(), null);
+
+    public Outcome inBronze(@Nullable BronzeBatch batch) {
+        return new Outcome(status, Run.Step.SILVER, batch, verdicts, rebuilt, models, notified, error);
+    }
+
+    public Outcome inSilver(List<Verdict> given, List<Rebuilt> tables) {
+        return new Outcome(status, Run.Step.GOLD, bronze, given, tables, models, notified, error);
+    }
+
+    public Outcome inGold(List<ModelOutcome> built, List<String> told) {
+        return new Outcome(status, step, bronze, verdicts, rebuilt, built, told, error);
+    }
+
+    public Outcome ended(Run.Status end) {
+        return new Outcome(end, step, bronze, verdicts, rebuilt, models, notified, null);
+    }
+
+    public Outcome failed(Problem cause) {
+        return new Outcome(Run.Status.FAILED, step, bronze, verdicts, rebuilt, models, notified, cause);
+    }
+}

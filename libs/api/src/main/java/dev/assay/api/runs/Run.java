@@ -1,0 +1,67 @@
+package dev.assay.api.runs;
+
+import dev.assay.api.Problem;
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.batches.Rebuilt;
+import dev.assay.api.batches.Verdict;
+import dev.assay.core.Labelled;
+import dev.assay.core.Service;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One workflow, with its {@link Outcome} so far.
+ *
+ * @param runId also its workflow id in Temporal
+ * @param traceUrl null where no Jaeger is known
+ */
+public record Run(
+        String runId,
+        Kind kind,
+        Status status,
+        Step step,
+        @Nullable String dataset,
+        @Nullable Long batchId,
+        @Nullable String traceId,
+        @Nullable String traceUrl,
+        Instant startedAt,
+        @Nullable Instant endedAt,
+        @Nullable BronzeBatch bronze,
+        List<Verdict> verdicts,
+        List<Rebuilt> rebuilt,
+        List<ModelOutcome> models,
+        List<String> notified,
+        @Nullable Problem error) {
+
+    public enum Kind implements Labelled {
+        PROMOTE,
+        REFRESH,
+        PURGE
+    }
+
+    public enum Status implements Labelled {
+        RUNNING,
+        PUBLISHED,
+        ALREADY_LOADED,
+        BLOCKED,
+        FAILED
+    }
+
+    public enum Step implements Labelled {
+        BRONZE(Service.INGEST),
+        SILVER(Service.SILVER),
+        GOLD(Service.GOLD);
+
+        private final Service service;
+
+        Step(Service service) {
+            this.service = service;
+        }
+
+        public Service service() {
+            return service;
+        }
+    }
+}

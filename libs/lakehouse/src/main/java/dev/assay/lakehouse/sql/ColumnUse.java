@@ -1,0 +1,117 @@
+package dev.assay.lakehouse.sql;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+
+/**
+ * What a SELECT does with one column, judged by names alone. It errs towards yes: a column of the same name in another
+ * table counts, and so does whatever is computed from the column.
+ */
+public final class ColumnUse {
+    private static final Set<String> COMPARING = Set.of("COMPARISON", "OPERATOR", "FUNCTION", "SUBQUERY", "BETWEEN");
+
+    private final ParsedSelect select;
+    private final Set<String> names;
+
+    public record Comparison(String value, int line) {}
+
+    /** @param columnNames what the column is called in the tables that the SELECT reads */
+    public ColumnUse(ParsedSelect select, Collection<String> columnNames) {
+        this.select = select;
+        this.names = columnNames.stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .collect(Collectors.toCollection(HashSet::new));
+        List<JsonNode> aliased = tree(select.statement())
+                .filter(node -> node.has("class") && node.has("alias"))
+                .toList();
+        int known = 0;
+        while (known < names.size()) {
+            known = names.size();
+            aliased.stream()
+                    .filter(this::mentions)
+                    .map(node -> ParsedSelect.lower(node.path("alias")))
+                    .toList()
+                    .forEach(names::add);
+        }
+    }
+
+    /** The column's names and those of what is computed from it: what to look for in the models downstream. */
+    public Set<String> names() {
+        return Set.copyOf(names);
+    }
+
+    /** By its name, by a star, or as part of a join's condition. */
+    public boolean isUsed() {
+        return mentions(select.statement())
+                || tree(select.statement())
+                        .anyMatch(node -> node.path("class").asText().equals("STAR")
+                                || node.path("ref_type").asText().equals("NATURAL")
+                                || children(node.path("using_columns")).anyMatch(this::isName));
+    }
+
+    /** Where the column meets one of these values: with =, IN, CASE, LIKE, a list or a function. */
+    public List<Comparison> comparisonsWith(Collection<String> values) {
+        List<Comparison> found = new ArrayList<>();
+        tree(select.statement())
+                .filter(node -> COMPARING.contains(node.path("class").asText()))
+                .forEach(node -> {
+                    List<JsonNode> sides = operands(node);
+                    if (sides.stream().anyMatch(this::mentions)) {
+                        sides.stream()
+                                .filter(side -> !mentions(side))
+                                .flatMap(ColumnUse::tree)
+                                .filter(part -> part.path("class").asText().equals("CONSTANT"))
+                                .map(constant -> new Comparison(
+                                        constant.path("value").path("value").asText(), select.lineOf(constant)))
+                                .filter(comparison -> values.contains(comparison.value()))
+                                .forEach(found::add);
+                    }
+                });
+        tree(select.statement())
+                .flatMap(node -> children(node.path("pivots")).map(pivot -> pivoted(pivot, node, values)))
+                .forEach(found::addAll);
+        return found.stream().distinct().toList();
+    }
+
+    private List<Comparison> pivoted(JsonNode pivot, JsonNode table, Collection<String> values) {
+        if (!mentions(pivot.path("pivot_expressions"))) {
+            return List.of();
+        }
+        return children(pivot.path("entries"))
+                .flatMap(entry -> children(entry.path("values")))
+                .map(value -> value.path("value").asText())
+                .filter(values::contains)
+                .map(value -> new Comparison(value, select.lineOf(table)))
+                .toList();
+    }
+
+    private static List<JsonNode> operands(JsonNode node) {
+        return children(node)
+                .flatMap(child -> child.isArray() ? children(child) : Stream.of(child))
+                .toList();
+    }
+
+    private boolean mentions(JsonNode node) {
+        return tree(node).anyMatch(part -> children(part.path("column_names")).anyMatch(this::isName));
+    }
+
+    private boolean isName(JsonNode text) {
+        return names.contains(ParsedSelect.lower(text));
+    }
+
+    private static Stream<JsonNode> tree(JsonNode node) {
+        return Stream.concat(Stream.of(node), children(node).flatMap(ColumnUse::tree));
+    }
+
+    private static Stream<JsonNode> children(JsonNode node) {
+        return StreamSupport.stream(node.spliterator(), false);
+    }
+}

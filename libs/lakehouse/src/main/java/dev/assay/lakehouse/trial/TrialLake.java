@@ -1,0 +1,90 @@
+package dev.assay.lakehouse.trial;
+
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Verdict;
+import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.Contract;
+import dev.assay.contracts.model.ContractDraft;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.Version;
+import dev.assay.core.Cancellation;
+import dev.assay.core.Folders;
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.bronze.BronzeTables;
+import dev.assay.lakehouse.duckdb.ColumnProfiles;
+import dev.assay.lakehouse.duckdb.DuckDbEngine;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.silver.LiveMajor;
+import dev.assay.lakehouse.silver.MemoryLedger;
+import dev.assay.lakehouse.silver.SilverTables;
+import dev.assay.lakehouse.tables.Lake;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.util.List;
+
+/** Runs files through the services' own code in a temporary folder, for the commands that need no stack. */
+public final class TrialLake implements AutoCloseable {
+    private final Path folder;
+    private final EngineSettings settings;
+    private final Lake lake;
+    private final Engine engine;
+
+    public record Trial(BronzeBatch bronze, Verdict verdict) {}
+
+    public TrialLake() throws IOException {
+        this.folder = Files.createTempDirectory("assay-");
+        this.settings = new EngineSettings(folder, "2GB");
+        this.lake = Lake.temporary(folder);
+        this.engine = new DuckDbEngine(settings);
+    }
+
+    /** A file is read more than once, so a pipe is copied first. */
+    public BronzeTables.Original original(String name, Path file) throws IOException {
+        if (Files.isRegularFile(file)) {
+            return new BronzeTables.Original(name, file);
+        }
+        Path copy = Files.createTempFile(folder, "piped-", "");
+        try (InputStream pipe = new FileInputStream(file.toFile())) {
+            Files.copy(pipe, copy, StandardCopyOption.REPLACE_EXISTING);
+        }
+        return new BronzeTables.Original(name, copy);
+    }
+
+    /** The verdict that the files would get as a dataset's first batch. */
+    public Trial check(Dataset dataset, Version version, List<BronzeTables.Original> files) {
+        BronzeBatch bronze = append(dataset, files);
+        SilverTables silver = new SilverTables(lake, engine, new MemoryLedger());
+        return new Trial(
+                bronze, silver.promote(new LiveMajor(dataset, version, 1), bronze, "check", new Cancellation()));
+    }
+
+    /** A draft contract that every well-formed row of the file meets. */
+    public Contract infer(String name, BronzeTables.Original file) {
+        // With a column that no header can name, the first line is taken for the header.
+        Dataset unknown = ContractDraft.of(
+                        name, List.of(new ContractDraft.Field("\0", ColumnType.Scalar.TEXT, false, false)))
+                .datasets()
+                .get(0);
+        append(unknown, List.of(file));
+        return ContractDraft.of(
+                name,
+                ColumnProfiles.of(
+                        settings, lake.get(TableName.bronze(unknown.name())).files()));
+    }
+
+    private BronzeBatch append(Dataset dataset, List<BronzeTables.Original> files) {
+        return new BronzeTables(lake, engine, folder)
+                .append(dataset, new BronzeTables.Landed(1, "trial", Instant.EPOCH, files), new Cancellation());
+    }
+
+    @Override
+    public void close() {
+        Folders.deleteTree(folder);
+    }
+}
