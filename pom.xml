@@ -14,7 +14,17 @@
     <module>libs/api</module>
     <module>libs/lakehouse</module>
     <module>libs/notifications</module>
+    <module>workflows/api</module>
+    <module>libs/service-kit</module>
+    <module>libs/lake-kit</module>
+    <module>workflows/worker</module>
+    <module>ingest-service</module>
+    <module>silver-service</module>
+    <module>gold-service</module>
+    <module>query-service</module>
+    <module>contract-service</module>
     <module>cli/stack</module>
+    <module>cli/app</module>
   </modules>
 
   <properties>
@@ -26,7 +36,7 @@
     <iceberg.version>1.12.0</iceberg.version>
     <!-- The newest that runs on Java 17. -->
     <errorprone.version>2.42.0</errorprone.version>
-    <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -XepOpt:NullAway:AnnotatedPackages=dev.assay</errorprone.options>
+    <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -XepOpt:NullAway:AnnotatedPackages=dev.assay -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.(Parameters|Option|Spec)</errorprone.options>
   </properties>
 
   <dependencyManagement>
@@ -72,6 +82,11 @@
       <dependency>
         <groupId>dev.assay</groupId>
         <artifactId>assay-notifications</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-lake-kit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -124,6 +139,11 @@
         <groupId>org.jdbi</groupId>
         <artifactId>jdbi3-core</artifactId>
         <version>3.55.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-nop</artifactId>
+        <version>2.0.17</version>
       </dependency>
       <dependency>
         <groupId>com.google.re2j</groupId>
@@ -203,6 +223,7 @@
           <groupId>io.quarkus</groupId>
           <artifactId>quarkus-maven-plugin</artifactId>
           <version>${quarkus.version}</version>
+          <extensions>true</extensions>
           <configuration>
             <systemProperties>
               <quarkus.analytics.disabled>true</quarkus.analytics.disabled>

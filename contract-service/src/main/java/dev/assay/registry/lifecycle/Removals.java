@@ -1,0 +1,94 @@
+package dev.assay.registry.lifecycle;
+
+import dev.assay.api.registry.Consumer;
+import dev.assay.api.registry.TableEntry;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Layer;
+import dev.assay.core.TableName;
+import dev.assay.registry.state.Edit;
+import dev.assay.registry.state.Graph;
+import dev.assay.registry.state.Major;
+import dev.assay.registry.state.StoredModel;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Takes things out of the registry, unless something depends on them. Their data stays, unless it is purged. */
+public record Removals(Edit edit) {
+
+    public Effect dataset(String name, boolean purge) {
+        List<Major> majors = edit.registry().requireDataset(name);
+        List<TableName> tables = edit.graph().directory().entries().stream()
+                .map(TableEntry::table)
+                .filter(table -> !table.layer().holdsModels())
+                .filter(table -> (table.layer() == Layer.BRONZE ? table.name() : table.stem()).equals(name))
+                .toList();
+        requireUnread(name, tables);
+        edit.removeMajors(majors::contains);
+        edit.removeAcknowledgements(given -> given.major().dataset().equals(name));
+        dropUnusedContract(majors.get(0).contractId());
+        return removed(name, tables, purge);
+    }
+
+    /** @param name with its layer, or without it if that is gold or there is no such gold model */
+    public Effect model(String name, boolean purge) {
+        StoredModel model = Stream.of(name, "gold." + name, "platinum." + name)
+                .flatMap(written -> edit.registry().models().stream()
+                        .filter(each -> each.table().toString().equalsIgnoreCase(written)))
+                .findFirst()
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.UNKNOWN_TABLE, "There is no model " + name + ". `assay describe` lists the tables."));
+        requireUnread(model.table().toString(), List.of(model.table()));
+        edit.remove(model);
+        if (model.contract() != null) {
+            dropUnusedContract(model.contract().id());
+        }
+        return removed(model.table().toString(), List.of(model.table()), purge);
+    }
+
+    public Effect consumer(String name) {
+        Consumer consumer = edit.registry()
+                .consumer(name)
+                .orElseThrow(() -> new AssayException(ErrorCode.NOT_FOUND, "There is no consumer " + name + "."));
+        edit.remove(consumer);
+        edit.removeAcknowledgements(given -> given.consumer().equals(name));
+        edit.log(name, "removed", "");
+        return Effect.refreshing(name + " is removed.", new Versions(edit).concludeReviews(), List.of());
+    }
+
+    private Effect removed(String name, List<TableName> tables, boolean purge) {
+        edit.log(name, purge ? "purged" : "removed", "");
+        return purge
+                ? Effect.purging(name + " is removed, with its data.", tables)
+                : Effect.of(name + " is removed. Its data is kept, and comes back if it is applied again.");
+    }
+
+    private void requireUnread(String name, List<TableName> tables) {
+        Graph graph = edit.graph();
+        List<String> readers = Stream.concat(
+                        tables.stream()
+                                .flatMap(table -> graph.readersOf(table).stream())
+                                .map(model -> "the model " + model.table()),
+                        graph.directConsumersOf(tables).stream().map(consumer -> "the consumer " + consumer.name()))
+                .distinct()
+                .toList();
+        if (!readers.isEmpty()) {
+            throw new AssayException(
+                    ErrorCode.IN_USE,
+                    name + " is read by " + String.join(", ", readers) + ". Change or remove "
+                            + (readers.size() == 1 ? "it" : "them") + " first.");
+        }
+    }
+
+    private void dropUnusedContract(String id) {
+        boolean used = !edit.registry().majorsOfContract(id).isEmpty()
+                || edit.registry().models().stream()
+                        .map(StoredModel::contract)
+                        .filter(Objects::nonNull)
+                        .anyMatch(own -> own.id().equals(id));
+        if (!used) {
+            edit.removeContracts(stored -> stored.id().equals(id));
+        }
+    }
+}

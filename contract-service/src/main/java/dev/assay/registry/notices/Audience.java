@@ -1,0 +1,56 @@
+package dev.assay.registry.notices;
+
+import dev.assay.api.registry.Consumer;
+import dev.assay.contracts.model.Contract;
+import dev.assay.core.TableName;
+import dev.assay.notifications.Recipient;
+import dev.assay.registry.state.Graph;
+import dev.assay.registry.state.Registry;
+import dev.assay.registry.state.StoredContract;
+import dev.assay.registry.state.StoredModel;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Who hears of what happens to a table. */
+public record Audience(Registry registry) {
+    /** As the contract's newest version names them, whichever version the news is about. */
+    public Recipient owner(String contractId) {
+        List<StoredContract> versions = registry.versionsOf(contractId);
+        Contract newest = versions.get(versions.size() - 1).contract();
+        return new Recipient(
+                Objects.requireNonNullElse(newest.owner().name(), "the owner of " + contractId),
+                newest.owner().channels());
+    }
+
+    /** The consumers who read the tables or what is built from them, and the owners of those models. */
+    public List<Recipient> readers(Collection<TableName> tables) {
+        Graph graph = new Graph(registry);
+        return Stream.concat(of(graph.consumersOf(tables)).stream(), modelOwners(tables).stream())
+                .toList();
+    }
+
+    public List<Recipient> modelOwners(Collection<TableName> tables) {
+        return new Graph(registry)
+                .downstreamOf(tables).stream()
+                        .filter(model -> !tables.contains(model.table()))
+                        .map(StoredModel::contract)
+                        .filter(Objects::nonNull)
+                        .map(own -> owner(own.id()))
+                        .distinct()
+                        .toList();
+    }
+
+    public List<Recipient> ownerAndReaders(String contractId, Collection<TableName> tables) {
+        return Stream.concat(Stream.of(owner(contractId)), readers(tables).stream())
+                .distinct()
+                .toList();
+    }
+
+    public static List<Recipient> of(List<Consumer> consumers) {
+        return consumers.stream()
+                .map(consumer -> new Recipient(consumer.name(), consumer.targets()))
+                .toList();
+    }
+}

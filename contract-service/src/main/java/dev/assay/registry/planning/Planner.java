@@ -1,0 +1,132 @@
+package dev.assay.registry.planning;
+
+import dev.assay.api.batches.Preview;
+import dev.assay.api.registry.Plan;
+import dev.assay.api.registry.Project;
+import dev.assay.api.registry.Proposal;
+import dev.assay.api.runs.RefreshRequest;
+import dev.assay.contracts.diff.Bump;
+import dev.assay.contracts.diff.Change;
+import dev.assay.contracts.diff.ContractDiff;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.core.Finding;
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.notifications.Targets;
+import dev.assay.registry.lifecycle.Versions;
+import dev.assay.registry.state.Edit;
+import dev.assay.registry.state.Major;
+import dev.assay.registry.state.Registry;
+import dev.assay.registry.state.StoredContract;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Works a project into an edit of the registry. A plan and an apply differ only in whether that edit is saved. */
+public record Planner(EngineSettings engine, Targets targets) {
+
+    /** @param refresh all that the project names, changed or not, so that applying again finishes an apply that broke off */
+    public record Planned(Plan plan, RefreshRequest refresh) {}
+
+    /** @param previewer tries a contract on the stored rows; it is left out where that would take too long */
+    public Planned plan(Project project, Edit edit, Optional<Function<Proposal, Preview>> previewer) {
+        Registry before = edit.registry();
+        List<Finding> findings = new ArrayList<>();
+        ProjectFiles files = new ProjectFiles(project, findings);
+        ModelSteps models = new ModelSteps(edit, engine, findings);
+        ContractSteps contracts = new ContractSteps(edit, targets, findings);
+        ConsumerSteps consumers = new ConsumerSteps(edit, targets);
+
+        // Models and consumers go in first, so that those who arrive with a change hear of it.
+        files.models.forEach(models::add);
+        files.settings.forEach(file -> findings.addAll(consumers.add(file)));
+        contracts.addDatasets(files.contracts);
+        files.modelContracts.forEach(contracts::addModelContract);
+        List<String> concluded = new Versions(edit).concludeReviews();
+
+        List<TableName> modelTables =
+                files.models.stream().map(ProjectFiles.ModelFile::table).toList();
+        List<String> datasets = Stream.concat(
+                        contracts.steps().stream()
+                                .filter(step -> step.model().isEmpty())
+                                .flatMap(step -> datasets(step).stream()),
+                        concluded.stream())
+                .filter(name -> edit.registry().majorsOf(name).stream().anyMatch(Major::isFed))
+                .distinct()
+                .toList();
+        // Against a contract that was refused, every model and consumer would only repeat that error.
+        if (contracts.allAccepted()) {
+            Stream<TableName> silver = datasets.stream()
+                    .flatMap(name -> edit.registry().majorsOf(name).stream())
+                    .map(major -> major.id().silver());
+            models.check(Stream.concat(modelTables.stream(), silver).toList());
+            findings.addAll(consumers.check());
+        }
+
+        BlastRadius radius = new BlastRadius(edit.graph(), engine);
+        Plan plan = new Plan(
+                findings.stream().anyMatch(Finding::refuses),
+                findings.stream()
+                        .distinct()
+                        .sorted(Comparator.comparing(Finding::file).thenComparing(Finding::line))
+                        .toList(),
+                contracts.steps().stream()
+                        .map(step -> describe(step, before, radius, previewer))
+                        .toList(),
+                models.steps(),
+                consumers.steps(),
+                null);
+        return new Planned(plan, new RefreshRequest(datasets, modelTables));
+    }
+
+    private static Plan.ContractStep describe(
+            ContractSteps.Step step,
+            Registry before,
+            BlastRadius radius,
+            Optional<Function<Proposal, Preview>> previewer) {
+        Optional<StoredContract> base = step.gate().base();
+        Optional<ContractDiff> diff = step.gate().diff();
+        List<Major> stored = before.majorsOfContract(step.contract().id()).stream()
+                .filter(major -> base.filter(
+                                old -> old.version().major() == major.id().major())
+                        .isPresent())
+                .toList();
+        List<Plan.Impact> impacts = diff.map(ContractDiff::changes).orElse(List.of()).stream()
+                .map(change -> radius.of(change, step.model().map(List::of).orElseGet(() -> tables(change, stored))))
+                .toList();
+        List<Preview> previews = previewer.stream()
+                .flatMap(preview -> stored.stream()
+                        .filter(major ->
+                                step.contract().dataset(major.id().dataset()).isPresent())
+                        .map(major -> preview.apply(new Proposal(
+                                step.file().content(),
+                                major.id().dataset(),
+                                major.id().major()))))
+                .toList();
+        return new Plan.ContractStep(
+                step.contract().id(),
+                step.file().path(),
+                base.map(old -> old.version().toString()).orElse(null),
+                step.contract().version().toString(),
+                step.action(),
+                diff.map(ContractDiff::requiredBump).orElse(Bump.NONE).label(),
+                datasets(step),
+                impacts,
+                previews);
+    }
+
+    private static List<TableName> tables(Change change, List<Major> majors) {
+        return majors.stream()
+                .filter(major -> change.dataset() == null
+                        || change.dataset().equals(major.id().dataset()))
+                .map(major -> major.id().silver())
+                .toList();
+    }
+
+    private static List<String> datasets(ContractSteps.Step step) {
+        return step.contract().datasets().stream().map(Dataset::name).toList();
+    }
+}

@@ -1,0 +1,70 @@
+package dev.assay.registry.planning;
+
+import dev.assay.api.registry.Project;
+import dev.assay.core.Finding;
+import dev.assay.core.Labelled;
+import dev.assay.core.Layer;
+import dev.assay.core.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** A project's files, sorted by what their paths say they are. */
+final class ProjectFiles {
+    final List<Project.File> contracts = new ArrayList<>();
+    final List<ModelFile> models = new ArrayList<>();
+    final List<ModelFile> modelContracts = new ArrayList<>();
+    final List<Project.File> settings = new ArrayList<>();
+
+    private final List<Finding> findings;
+
+    record ModelFile(TableName table, Project.File file) {}
+
+    ProjectFiles(Project project, List<Finding> findings) {
+        this.findings = findings;
+        project.files().forEach(this::sort);
+    }
+
+    private void sort(Project.File file) {
+        String path = file.path().toLowerCase(Locale.ROOT);
+        String folder = path.substring(0, Math.max(path.indexOf('/'), 0));
+        boolean document = path.matches(".*\\.(ya?ml|json)");
+        Optional<Layer> layer = Labelled.find(Layer.class, folder);
+        if (file.content().indexOf('\0') >= 0) {
+            findings.add(Finding.error(file.path(), 0, "It is not text. Save it as UTF-8."));
+        } else if (path.matches("assay\\.ya?ml")) {
+            settings.add(file);
+        } else if (folder.equals("contracts") && document) {
+            contracts.add(file);
+        } else if (layer.filter(Layer::holdsModels).isPresent() && (document || path.endsWith(".sql"))) {
+            addModel(layer.get(), file, document ? modelContracts : models);
+        } else if (layer.isPresent() && path.endsWith(".sql")) {
+            findings.add(Finding.error(
+                    file.path(), 0, "This release builds models in gold/ and platinum/ only. Move it to gold/."));
+        } else {
+            findings.add(new Finding(
+                    Finding.Severity.NOT_ENFORCED, file.path(), 0, "This release does not read this file."));
+        }
+    }
+
+    private void addModel(Layer layer, Project.File file, List<ModelFile> kind) {
+        String name = file.path().replaceFirst(".*/", "").replaceFirst("\\.[^.]*$", "");
+        Optional<TableName> table = TableName.of(layer.label(), name);
+        if (table.isEmpty()) {
+            findings.add(Finding.error(
+                    file.path(), 0, "The file's name is the table's, and must be " + TableName.NAME_RULE + "."));
+            return;
+        }
+        kind.stream()
+                .filter(other -> other.table().equals(table.get()))
+                .findFirst()
+                .ifPresentOrElse(
+                        other -> findings.add(Finding.error(
+                                file.path(),
+                                0,
+                                other.file().path() + " is " + table.get()
+                                        + " too: subfolders don't change names. Rename one.")),
+                        () -> kind.add(new ModelFile(table.get(), file)));
+    }
+}

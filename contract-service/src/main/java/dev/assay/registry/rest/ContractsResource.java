@@ -1,0 +1,94 @@
+package dev.assay.registry.rest;
+
+import dev.assay.api.Page;
+import dev.assay.api.registry.ContractVersion;
+import dev.assay.api.registry.HistoryEntry;
+import dev.assay.api.registry.Plan;
+import dev.assay.api.registry.Project;
+import dev.assay.contracts.model.Version;
+import dev.assay.contracts.read.ContractReader;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.kit.rest.Paging;
+import dev.assay.registry.state.Registry;
+import dev.assay.registry.state.StoredContract;
+import dev.assay.registry.store.RegistryStore;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+@Path("/v1")
+public class ContractsResource {
+    private final RegistryStore store;
+    private final Changes changes;
+
+    ContractsResource(RegistryStore store, Changes changes) {
+        this.store = store;
+        this.changes = changes;
+    }
+
+    @POST
+    @Path("contracts")
+    @Consumes(MediaType.WILDCARD)
+    @Operation(summary = "Publish the contract in the body, through the same gate as an apply")
+    public Plan publish(InputStream body) throws IOException {
+        String source = ContractReader.decode(body.readAllBytes());
+        return changes.apply(new Project(List.of(new Project.File("contracts/request.yaml", source))));
+    }
+
+    @GET
+    @Path("contracts")
+    @Operation(summary = "The newest version of each contract")
+    public Page<ContractVersion> contracts(@BeanParam Paging paging) {
+        Registry registry = store.read();
+        return paging.byName(
+                registry.contracts().stream()
+                        .map(StoredContract::id)
+                        .distinct()
+                        .map(registry::versionsOf)
+                        .map(versions -> versions.get(versions.size() - 1).stored()),
+                ContractVersion::id);
+    }
+
+    /** The id is a parameter and not a path segment, since ids such as URLs have slashes. */
+    @GET
+    @Path("contracts/versions")
+    @Operation(summary = "The versions of the contract `id`, oldest first; with `version`, just that one")
+    public Page<ContractVersion> versions(
+            @RestQuery String id, @RestQuery @Nullable String version, @BeanParam Paging paging) {
+        List<StoredContract> versions = store.read().versionsOf(id).stream()
+                .filter(stored -> version == null || stored.version().equals(Version.parse(version)))
+                .toList();
+        if (versions.isEmpty()) {
+            throw new AssayException(
+                    ErrorCode.NOT_FOUND, "There is no contract " + id + (version == null ? "" : " " + version) + ".");
+        }
+        String after = paging.after;
+        return Page.of(
+                versions.stream()
+                        .filter(stored -> after == null || stored.version().compareTo(Version.parse(after)) > 0)
+                        .map(StoredContract::stored)
+                        .toList(),
+                paging.size(),
+                ContractVersion::version);
+    }
+
+    @GET
+    @Path("history")
+    @Operation(summary = "What was done to the registry, newest first")
+    public Page<HistoryEntry> history(@RestQuery @Nullable String subject, @BeanParam Paging paging) {
+        return Page.of(
+                store.history(subject, paging.below(), paging.size() + 1),
+                paging.size(),
+                entry -> Long.toString(entry.id()));
+    }
+}

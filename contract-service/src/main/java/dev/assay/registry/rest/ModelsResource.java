@@ -1,0 +1,89 @@
+package dev.assay.registry.rest;
+
+import dev.assay.api.Page;
+import dev.assay.api.registry.Done;
+import dev.assay.api.registry.Model;
+import dev.assay.api.registry.TableDirectory;
+import dev.assay.api.registry.TableEntry;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.TableName;
+import dev.assay.kit.rest.Paging;
+import dev.assay.registry.lifecycle.Removals;
+import dev.assay.registry.state.Graph;
+import dev.assay.registry.state.Registry;
+import dev.assay.registry.state.StoredModel;
+import dev.assay.registry.store.RegistryStore;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import java.util.function.Function;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestQuery;
+
+@Path("/v1")
+public class ModelsResource {
+    private final RegistryStore store;
+    private final Changes changes;
+
+    ModelsResource(RegistryStore store, Changes changes) {
+        this.store = store;
+        this.changes = changes;
+    }
+
+    @GET
+    @Path("models")
+    @Operation(summary = "The models")
+    public Page<Model> list(@BeanParam Paging paging) {
+        Registry registry = store.read();
+        TableDirectory directory = new Graph(registry).directory();
+        return paging.byName(
+                registry.models().stream()
+                        .map(model -> view(
+                                model,
+                                name -> directory
+                                        .find(name)
+                                        .map(TableEntry::table)
+                                        .orElse(name))),
+                model -> model.table().toString());
+    }
+
+    @GET
+    @Path("models/{table}")
+    @Operation(summary = "One model, such as gold.daily_revenue; refused if a table that it reads is retired")
+    public Model get(String table) {
+        Registry registry = store.read();
+        TableDirectory directory = new Graph(registry).directory();
+        StoredModel model = registry.model(
+                        directory.resolve(TableName.parse(table)).table())
+                .orElseThrow(() -> new AssayException(ErrorCode.UNKNOWN_TABLE, table + " is not a model's table."));
+        return view(model, name -> directory.resolve(name).table());
+    }
+
+    @DELETE
+    @Path("models/{table}")
+    @Operation(summary = "Remove a model that nothing reads; with `purge`, its table too")
+    public Done remove(String table, @RestQuery boolean purge) {
+        return changes.make(edit -> new Removals(edit).model(table, purge));
+    }
+
+    @GET
+    @Path("directory")
+    @Operation(summary = "Every table's name, alias and contract")
+    public Page<TableEntry> directory(@BeanParam Paging paging) {
+        return paging.byName(
+                new Graph(store.read()).directory().entries().stream(),
+                entry -> entry.table().toString());
+    }
+
+    private static Model view(StoredModel model, Function<TableName, TableName> resolve) {
+        return new Model(
+                model.table(),
+                model.file(),
+                model.sql(),
+                model.reads().stream()
+                        .map(name -> new Model.Input(name, resolve.apply(name)))
+                        .toList());
+    }
+}

@@ -1,0 +1,120 @@
+package dev.assay.registry.state;
+
+import dev.assay.api.registry.Consumer;
+import dev.assay.notifications.Event;
+import dev.assay.notifications.Recipient;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** A change to the registry, made in memory. Saving it commits the state, its history and its notifications as one. */
+public final class Edit {
+    private final long revision;
+    private final Instant now;
+    private final List<StoredContract> contracts;
+    private final List<Major> majors;
+    private final List<StoredModel> models;
+    private final List<Consumer> consumers;
+    private final List<Acknowledgement> acknowledgements;
+    private final List<Deed> history = new ArrayList<>();
+    private final List<Message> messages = new ArrayList<>();
+
+    public record Deed(String subject, String action, String detail) {}
+
+    public record Message(Event event, List<Recipient> recipients) {}
+
+    public Edit(Registry base, long revision, Instant now) {
+        this.revision = revision;
+        this.now = now;
+        this.contracts = new ArrayList<>(base.contracts());
+        this.majors = new ArrayList<>(base.majors());
+        this.models = new ArrayList<>(base.models());
+        this.consumers = new ArrayList<>(base.consumers());
+        this.acknowledgements = new ArrayList<>(base.acknowledgements());
+    }
+
+    /** With the changes so far. */
+    public Registry registry() {
+        return new Registry(
+                List.copyOf(contracts),
+                List.copyOf(majors),
+                List.copyOf(models),
+                List.copyOf(consumers),
+                List.copyOf(acknowledgements));
+    }
+
+    public Graph graph() {
+        return new Graph(registry());
+    }
+
+    public long revision() {
+        return revision;
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    public void put(StoredContract contract) {
+        removeContracts(
+                other -> other.id().equals(contract.id()) && other.version().equals(contract.version()));
+        contracts.add(contract);
+    }
+
+    public void put(Major major) {
+        removeMajors(other -> other.id().equals(major.id()));
+        majors.add(major);
+    }
+
+    public void put(StoredModel model) {
+        models.removeIf(other -> other.table().equals(model.table()));
+        models.add(model);
+    }
+
+    public void put(Consumer consumer) {
+        consumers.removeIf(other -> other.name().equals(consumer.name()));
+        consumers.add(consumer);
+    }
+
+    public void put(Acknowledgement acknowledgement) {
+        acknowledgements.remove(acknowledgement);
+        acknowledgements.add(acknowledgement);
+    }
+
+    public void removeContracts(Predicate<StoredContract> which) {
+        contracts.removeIf(which);
+    }
+
+    public void removeMajors(Predicate<Major> which) {
+        majors.removeIf(which);
+    }
+
+    public void remove(StoredModel model) {
+        models.remove(model);
+    }
+
+    public void remove(Consumer consumer) {
+        consumers.remove(consumer);
+    }
+
+    public void removeAcknowledgements(Predicate<Acknowledgement> which) {
+        acknowledgements.removeIf(which);
+    }
+
+    public void log(Object subject, String action, String detail) {
+        history.add(new Deed(subject.toString(), action, detail));
+    }
+
+    public void send(Event event, List<Recipient> recipients) {
+        messages.add(new Message(event, recipients));
+    }
+
+    public List<Deed> history() {
+        return List.copyOf(history);
+    }
+
+    public List<Message> messages() {
+        return List.copyOf(messages);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.assay.registry.state;
+
+import dev.assay.api.registry.Consumer;
+import dev.assay.api.registry.TableDirectory;
+import dev.assay.api.registry.TableEntry;
+import dev.assay.api.registry.TableEntry.State;
+import dev.assay.core.Layer;
+import dev.assay.core.TableName;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The registry's tables, their aliases, and who reads which. */
+public final class Graph {
+    private final Registry registry;
+    private final TableDirectory directory;
+    private final Map<TableName, TableName> tableByName = new HashMap<>();
+
+    public Graph(Registry registry) {
+        this.registry = registry;
+        List<TableEntry> entries = new ArrayList<>();
+        registry.datasetNames().forEach(dataset -> addDataset(dataset, entries));
+        registry.models().forEach(model -> entries.add(entryOf(model)));
+        this.directory = new TableDirectory(List.copyOf(entries));
+        for (TableEntry entry : entries) {
+            tableByName.put(entry.table(), entry.table());
+            if (entry.alias() != null) {
+                tableByName.put(entry.alias(), entry.table());
+            }
+        }
+    }
+
+    public TableDirectory directory() {
+        return directory;
+    }
+
+    /** The tables that the names stand for; a name that stands for none is left out. */
+    public List<TableName> resolve(Collection<TableName> names) {
+        return names.stream()
+                .map(tableByName::get)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+
+    /** The models that select from the table itself. */
+    public List<StoredModel> readersOf(TableName table) {
+        return registry.models().stream()
+                .filter(model -> resolve(model.reads()).contains(table))
+                .sorted(Comparator.comparing(StoredModel::table))
+                .toList();
+    }
+
+    /** The models among these tables and all downstream of them, each after those that it reads. */
+    public List<StoredModel> downstreamOf(Collection<TableName> tables) {
+        Set<TableName> reached = new TreeSet<>();
+        tables.forEach(table -> reach(table, reached));
+        Set<StoredModel> ordered = new LinkedHashSet<>();
+        Set<TableName> visited = new HashSet<>();
+        reached.forEach(table -> order(table, reached, visited, ordered));
+        return List.copyOf(ordered);
+    }
+
+    /** Those who read any of the tables, directly or through models. */
+    public List<Consumer> consumersOf(Collection<TableName> tables) {
+        Set<TableName> reached = new HashSet<>();
+        tables.forEach(table -> reach(table, reached));
+        return directConsumersOf(reached);
+    }
+
+    public List<Consumer> directConsumersOf(Collection<TableName> tables) {
+        return registry.consumers().stream()
+                .filter(consumer -> resolve(consumer.reads()).stream().anyMatch(tables::contains))
+                .sorted(Comparator.comparing(Consumer::name))
+                .toList();
+    }
+
+    /** The consumers of the major who have yet to acknowledge the topic. */
+    public List<Consumer> unacknowledged(Major major, String topic) {
+        return consumersOf(List.of(major.id().silver())).stream()
+                .filter(consumer ->
+                        !registry.acknowledgements().contains(new Acknowledgement(major.id(), consumer.name(), topic)))
+                .toList();
+    }
+
+    private void reach(TableName table, Set<TableName> reached) {
+        if (reached.add(table)) {
+            readersOf(table).forEach(model -> reach(model.table(), reached));
+        }
+    }
+
+    private void order(TableName table, Set<TableName> wanted, Set<TableName> visited, Set<StoredModel> ordered) {
+        if (wanted.contains(table) && visited.add(table)) {
+            registry.model(table).ifPresent(model -> {
+                resolve(model.reads()).forEach(input -> order(input, wanted, visited, ordered));
+                ordered.add(model);
+            });
+        }
+    }
+
+    private void addDataset(String dataset, List<TableEntry> entries) {
+        entries.add(new TableEntry(TableName.bronze(dataset), null, null, null, State.LIVE));
+        boolean aliasFree = true;
+        for (Major major : registry.majorsOf(dataset)) {
+            boolean aliased = aliasFree && major.isFed();
+            aliasFree &= !aliased;
+            for (Layer layer : List.of(Layer.SILVER, Layer.QUARANTINE)) {
+                entries.add(new TableEntry(
+                        TableName.versioned(layer, dataset, major.id().major()),
+                        aliased ? new TableName(layer, dataset) : null,
+                        major.contractId(),
+                        major.version().toString(),
+                        major.state()));
+            }
+        }
+    }
+
+    /** {@code gold.x} is the model of that name, else the oldest {@code gold.x_vN}. */
+    private TableEntry entryOf(StoredModel model) {
+        TableName table = model.table();
+        TableName plain = new TableName(table.layer(), table.stem());
+        boolean oldest = registry.models().stream()
+                .map(StoredModel::table)
+                .filter(other -> other.layer() == table.layer() && other.stem().equals(table.stem()))
+                .allMatch(other -> other.major().orElse(-1) >= table.major().orElse(-1));
+        StoredModel.OwnContract own = model.contract();
+        return new TableEntry(
+                table,
+                oldest && !plain.equals(table) ? plain : null,
+                own == null ? null : own.id(),
+                own == null ? null : own.version().toString(),
+                State.LIVE);
+    }
+}

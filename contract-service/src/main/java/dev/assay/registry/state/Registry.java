@@ -1,0 +1,110 @@
+package dev.assay.registry.state;
+
+import dev.assay.api.registry.Consumer;
+import dev.assay.api.registry.ContractVersion;
+import dev.assay.api.registry.DatasetMajor;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.Version;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Suggestions;
+import dev.assay.core.TableName;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** All that the registry holds, at one moment. It is small enough to reason about in memory. */
+public record Registry(
+        List<StoredContract> contracts,
+        List<Major> majors,
+        List<StoredModel> models,
+        List<Consumer> consumers,
+        List<Acknowledgement> acknowledgements) {
+
+    public static final Registry EMPTY = new Registry(List.of(), List.of(), List.of(), List.of(), List.of());
+
+    /** Oldest first. */
+    public List<StoredContract> versionsOf(String contractId) {
+        return contracts.stream()
+                .filter(contract -> contract.id().equals(contractId))
+                .sorted(Comparator.comparing(StoredContract::version))
+                .toList();
+    }
+
+    public Optional<StoredContract> version(String contractId, Version version) {
+        return versionsOf(contractId).stream()
+                .filter(contract -> contract.version().equals(version))
+                .findFirst();
+    }
+
+    public StoredContract contractOf(Major major) {
+        return version(major.contractId(), major.version()).orElseThrow();
+    }
+
+    public Dataset datasetOf(Major major) {
+        return contractOf(major).contract().dataset(major.id().dataset()).orElseThrow();
+    }
+
+    public Optional<StoredContract> inReview(Major major) {
+        return versionsOf(major.contractId()).stream()
+                .filter(contract -> contract.is(ContractVersion.State.IN_REVIEW)
+                        && contract.version().major() == major.id().major())
+                .findFirst();
+    }
+
+    public List<String> datasetNames() {
+        return majors.stream()
+                .map(major -> major.id().dataset())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** Oldest first; empty for a dataset that the registry does not know. */
+    public List<Major> majorsOf(String dataset) {
+        return majors.stream()
+                .filter(major -> major.id().dataset().equals(dataset))
+                .sorted(Comparator.comparing(major -> major.id().major()))
+                .toList();
+    }
+
+    public List<Major> majorsOfContract(String contractId) {
+        return majors.stream()
+                .filter(major -> major.contractId().equals(contractId))
+                .toList();
+    }
+
+    public List<Major> requireDataset(String dataset) {
+        List<Major> found = majorsOf(dataset);
+        if (found.isEmpty()) {
+            List<String> known = datasetNames();
+            throw new AssayException(
+                    ErrorCode.UNKNOWN_DATASET,
+                    "There is no dataset " + dataset + "." + Suggestions.didYouMean(dataset, known)
+                            + " A dataset comes from a contract, through `assay apply DIR`; `assay contract list` shows them.");
+        }
+        return found;
+    }
+
+    public Optional<Major> major(DatasetMajor id) {
+        return majors.stream().filter(major -> major.id().equals(id)).findFirst();
+    }
+
+    public Major requireMajor(DatasetMajor id) {
+        requireDataset(id.dataset());
+        return major(id)
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.UNKNOWN_DATASET,
+                        id.dataset() + " has no major " + id.major() + ". `assay contract list` shows its majors."));
+    }
+
+    public Optional<StoredModel> model(TableName table) {
+        return models.stream().filter(model -> model.table().equals(table)).findFirst();
+    }
+
+    public Optional<Consumer> consumer(String name) {
+        return consumers.stream()
+                .filter(consumer -> consumer.name().equals(name))
+                .findFirst();
+    }
+}

@@ -1,0 +1,105 @@
+package dev.assay.registry.store;
+
+import dev.assay.api.registry.HistoryEntry;
+import dev.assay.notifications.Dispatcher;
+import dev.assay.notifications.Outbox;
+import dev.assay.registry.state.Edit;
+import dev.assay.registry.state.Registry;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.util.List;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.transaction.TransactionIsolationLevel;
+import org.jspecify.annotations.Nullable;
+
+/** The registry in PostgreSQL. Changes take turns, and each is all or nothing. */
+@Singleton
+public class RegistryStore {
+    private final Jdbi jdbi;
+    private final Clock clock;
+    private final Dispatcher notifications;
+    private volatile Loaded cached = new Loaded(0, Registry.EMPTY);
+
+    private record Loaded(long revision, Registry registry) {}
+
+    RegistryStore(Jdbi jdbi, Clock clock, Dispatcher notifications) {
+        this.jdbi = jdbi;
+        this.clock = clock;
+        this.notifications = notifications;
+    }
+
+    public Registry read() {
+        return current().registry();
+    }
+
+    /** An edit that is never saved. */
+    public Edit rehearse() {
+        Loaded loaded = current();
+        return new Edit(loaded.registry(), loaded.revision() + 1, clock.instant());
+    }
+
+    /** Saves the edit, unless the change throws. */
+    public <T> T change(Function<Edit, T> change) {
+        T result = jdbi.inTransaction(transaction -> {
+            long revision = transaction
+                    .select("UPDATE registry SET revision = revision + 1 RETURNING revision")
+                    .mapTo(Long.class)
+                    .one();
+            Registry base = load(transaction, revision - 1).registry();
+            Edit edit = new Edit(base, revision, clock.instant());
+            T outcome = change.apply(edit);
+            Rows.save(transaction, base, edit.registry());
+            edit.history()
+                    .forEach(deed -> transaction.execute(
+                            "INSERT INTO history (at, subject, action, detail) VALUES (?, ?, ?, ?)",
+                            edit.now(),
+                            deed.subject(),
+                            deed.action(),
+                            deed.detail()));
+            edit.messages().forEach(message -> Outbox.add(transaction, message.event(), message.recipients()));
+            return outcome;
+        });
+        notifications.wake();
+        return result;
+    }
+
+    /** Newest first. */
+    public List<HistoryEntry> history(@Nullable String subject, long below, int limit) {
+        return jdbi.withHandle(handle -> handle.createQuery("""
+                        SELECT * FROM history WHERE id < :below AND (:subject::text IS NULL OR subject = :subject)
+                        ORDER BY id DESC LIMIT :limit
+                        """)
+                .bind("below", below)
+                .bind("subject", subject)
+                .bind("limit", limit)
+                .map((row, context) -> new HistoryEntry(
+                        row.getLong("id"),
+                        row.getTimestamp("at").toInstant(),
+                        row.getString("subject"),
+                        row.getString("action"),
+                        row.getString("detail")))
+                .list());
+    }
+
+    private Loaded current() {
+        Loaded known = cached;
+        return jdbi.withHandle(handle -> revision(handle) == known.revision()
+                ? known
+                : handle.inTransaction(
+                        TransactionIsolationLevel.REPEATABLE_READ, snapshot -> load(snapshot, revision(snapshot))));
+    }
+
+    private static long revision(Handle handle) {
+        return handle.select("SELECT revision FROM registry").mapTo(Long.class).one();
+    }
+
+    private Loaded load(Handle handle, long revision) {
+        Loaded known = cached;
+        Loaded loaded =
+                known.revision() == revision ? known : new Loaded(revision, Rows.load(handle, known.registry()));
+        cached = loaded;
+        return loaded;
+    }
+}

@@ -1,0 +1,45 @@
+package dev.assay.gold;
+
+import dev.assay.api.batches.Build;
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.core.Json;
+import dev.assay.core.TableName;
+import jakarta.inject.Singleton;
+import java.util.List;
+import org.jdbi.v3.core.Jdbi;
+
+@Singleton
+public class BuildLog {
+    private final Jdbi jdbi;
+
+    BuildLog(Jdbi jdbi) {
+        this.jdbi = jdbi;
+    }
+
+    void record(String runId, ModelOutcome outcome) {
+        jdbi.useHandle(handle -> handle.execute(
+                "INSERT INTO builds (model, run_id, outcome) VALUES (?, ?, ?::json)",
+                outcome.table().toString(),
+                runId,
+                Json.write(outcome)));
+    }
+
+    /** Newest first. */
+    List<Build> list(TableName model, long below, int limit) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT * FROM builds WHERE model = ? AND id < ? ORDER BY id DESC LIMIT ?",
+                        model.toString(),
+                        below,
+                        limit)
+                .map((row, context) -> new Build(
+                        row.getLong("id"),
+                        row.getString("run_id"),
+                        row.getTimestamp("built_at").toInstant(),
+                        Json.read(row.getString("outcome"), ModelOutcome.class)))
+                .list());
+    }
+
+    void forget(TableName model) {
+        jdbi.useHandle(handle -> handle.execute("DELETE FROM builds WHERE model = ?", model.toString()));
+    }
+}

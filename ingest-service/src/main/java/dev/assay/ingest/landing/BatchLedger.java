@@ -1,0 +1,116 @@
+package dev.assay.ingest.landing;
+
+import dev.assay.api.batches.Batch;
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import jakarta.inject.Singleton;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.statement.StatementContext;
+
+/** Every batch that was ever acknowledged. */
+@Singleton
+public class BatchLedger {
+    private final Jdbi jdbi;
+
+    BatchLedger(Jdbi jdbi) {
+        this.jdbi = jdbi;
+    }
+
+    public Batch get(String dataset, long batchId) {
+        return jdbi.withHandle(handle -> handle.select(
+                                "SELECT * FROM batches WHERE dataset = ? AND batch_id = ?", dataset, batchId)
+                        .map(BatchLedger::batch)
+                        .findOne())
+                .orElseThrow(() -> new AssayException(ErrorCode.NOT_FOUND, dataset + " has no batch " + batchId + "."));
+    }
+
+    /** Newest first. */
+    public List<Batch> list(String dataset, long below, int limit) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT * FROM batches WHERE dataset = ? AND batch_id < ? ORDER BY batch_id DESC LIMIT ?",
+                        dataset,
+                        below,
+                        limit)
+                .map(BatchLedger::batch)
+                .list());
+    }
+
+    public void recordBronze(BronzeBatch bronze) {
+        jdbi.useHandle(handle -> handle.execute(
+                "UPDATE batches SET bronze = ?::json WHERE dataset = ? AND batch_id = ?",
+                Json.write(bronze),
+                bronze.dataset(),
+                bronze.batchId()));
+    }
+
+    public void forget(String dataset) {
+        jdbi.useHandle(handle -> handle.execute("DELETE FROM batches WHERE dataset = ?", dataset));
+    }
+
+    /** Until the transaction ends, no other landing in this dataset can look for a key or take an id. */
+    static void lock(Handle transaction, String dataset) {
+        transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended('landing ' || ?, 0))", dataset);
+    }
+
+    static Optional<Batch> withKey(Handle transaction, String dataset, String key) {
+        return transaction
+                .select(
+                        "SELECT * FROM batches WHERE dataset = ? AND idempotency_key = ? ORDER BY batch_id DESC LIMIT 1",
+                        dataset,
+                        key)
+                .map(BatchLedger::batch)
+                .findOne();
+    }
+
+    static long nextId(Handle transaction, String dataset) {
+        return transaction
+                .select("SELECT coalesce(max(batch_id), 0) + 1 FROM batches WHERE dataset = ?", dataset)
+                .mapTo(Long.class)
+                .one();
+    }
+
+    static void insert(Handle transaction, Batch batch) {
+        transaction
+                .createUpdate("""
+                        INSERT INTO batches (dataset, batch_id, idempotency_key, majors, landed_at, delivered_at, files)
+                        VALUES (:dataset, :batchId, :idempotencyKey, :majorList, :landedAt, :deliveredAt, :fileList::json)
+                        """)
+                .bindMethods(batch)
+                .bindArray("majorList", Integer.class, batch.majors())
+                .bind("fileList", Json.write(batch.files()))
+                .execute();
+    }
+
+    static void recordRepeat(Handle transaction, Batch batch, List<Integer> majors, Instant now) {
+        transaction
+                .createUpdate("""
+                        UPDATE batches SET majors = :majorList, delivered_at = :now
+                        WHERE dataset = :dataset AND batch_id = :batchId
+                        """)
+                .bindMethods(batch)
+                .bindArray("majorList", Integer.class, majors)
+                .bind("now", now)
+                .execute();
+    }
+
+    private static Batch batch(ResultSet row, StatementContext context) throws SQLException {
+        String bronze = row.getString("bronze");
+        return new Batch(
+                row.getString("dataset"),
+                row.getLong("batch_id"),
+                row.getString("idempotency_key"),
+                List.of((Integer[]) row.getArray("majors").getArray()),
+                row.getTimestamp("landed_at").toInstant(),
+                row.getTimestamp("delivered_at").toInstant(),
+                List.of(Json.read(row.getString("files"), Batch.Original[].class)),
+                bronze == null ? null : Json.read(bronze, BronzeBatch.class));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.assay.ingest.landing;
+
+import dev.assay.api.batches.Batch;
+import dev.assay.api.batches.LoadRequest;
+import dev.assay.api.batches.Upload;
+import dev.assay.api.registry.DatasetEntry;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import dev.assay.core.Sha256;
+import dev.assay.kit.registry.RegistryClient;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a batch of uploads, or finds the batch that they repeat. This happens in the request and not in the workflow,
+ * so that batches are numbered in the order in which they were acknowledged.
+ */
+@Singleton
+public class Landing {
+    private final Jdbi jdbi;
+    private final Clock clock;
+    private final Uploads uploads;
+    private final LandingFolder folder;
+    private final RegistryClient registry;
+
+    Landing(Jdbi jdbi, Clock clock, Uploads uploads, LandingFolder folder, RegistryClient registry) {
+        this.jdbi = jdbi;
+        this.clock = clock;
+        this.uploads = uploads;
+        this.folder = folder;
+        this.registry = registry;
+    }
+
+    /** Returns the batch's id. */
+    long land(LoadRequest request, @Nullable String givenKey) {
+        DatasetEntry dataset = registry.dataset(request.dataset());
+        List<Integer> majors = Stream.ofNullable(request.major()).toList();
+        dataset.liveMajorsAmong(majors);
+        long batchId = jdbi.inTransaction(transaction -> {
+            BatchLedger.lock(transaction, dataset.name());
+            List<Upload> files = request.uploads().stream()
+                    .map(id -> uploads.take(transaction, id))
+                    .toList();
+            String key = givenKey == null ? defaultKey(files) : givenKey;
+            Optional<Batch> earlier =
+                    request.again() ? Optional.empty() : BatchLedger.withKey(transaction, dataset.name(), key);
+            return earlier.map(batch -> repeat(transaction, batch, files, majors))
+                    .orElseGet(() -> first(transaction, dataset, key, files, majors));
+        });
+        request.uploads().forEach(uploads::discard);
+        return batchId;
+    }
+
+    private long first(Handle transaction, DatasetEntry dataset, String key, List<Upload> files, List<Integer> majors) {
+        long batchId = BatchLedger.nextId(transaction, dataset.name());
+        List<Batch.Original> originals = folder.keep(dataset.domain(), batchId, dataset.name(), files);
+        Instant now = clock.instant();
+        BatchLedger.insert(transaction, new Batch(dataset.name(), batchId, key, majors, now, now, originals, null));
+        return batchId;
+    }
+
+    /** A repeat that is sent to another major makes the batch that major's too. */
+    private long repeat(Handle transaction, Batch batch, List<Upload> files, List<Integer> majors) {
+        if (!files.stream()
+                .map(Upload::sha256)
+                .toList()
+                .equals(batch.files().stream().map(Batch.Original::sha256).toList())) {
+            throw new AssayException(
+                    ErrorCode.KEY_REUSED,
+                    "The key \"%s\" is that of batch %s of %s, which has other content. Nothing was loaded: use another key, or --again."
+                            .formatted(batch.idempotencyKey(), batch.batchId(), batch.dataset()));
+        }
+        List<Integer> both = majors.isEmpty() || batch.majors().isEmpty()
+                ? List.of()
+                : Stream.concat(batch.majors().stream(), majors.stream())
+                        .distinct()
+                        .toList();
+        BatchLedger.recordRepeat(transaction, batch, both, clock.instant());
+        return batch.batchId();
+    }
+
+    private static String defaultKey(List<Upload> files) {
+        return "sha256:"
+                + Sha256.of(Json.write(files.stream()
+                        .map(file -> List.of(file.name(), file.sha256()))
+                        .toList()));
+    }
+}

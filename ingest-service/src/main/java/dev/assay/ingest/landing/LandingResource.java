@@ -1,0 +1,96 @@
+package dev.assay.ingest.landing;
+
+import static dev.assay.kit.rest.Problems.required;
+
+import dev.assay.api.ApiClient;
+import dev.assay.api.Page;
+import dev.assay.api.batches.Batch;
+import dev.assay.api.batches.LoadRequest;
+import dev.assay.api.batches.Upload;
+import dev.assay.api.runs.PromoteRequest;
+import dev.assay.api.runs.Run;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.kit.rest.Paging;
+import io.opentelemetry.api.trace.Span;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import java.io.InputStream;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.ResponseStatus;
+import org.jboss.resteasy.reactive.RestHeader;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+@Path("/v1")
+public class LandingResource {
+    private final Uploads uploads;
+    private final Landing landing;
+    private final BatchLedger ledger;
+    private final ApiClient services;
+
+    LandingResource(Uploads uploads, Landing landing, BatchLedger ledger, ApiClient services) {
+        this.uploads = uploads;
+        this.landing = landing;
+        this.ledger = ledger;
+        this.services = services;
+    }
+
+    @POST
+    @Path("uploads")
+    @Consumes(MediaType.WILDCARD)
+    @ResponseStatus(201)
+    @Operation(summary = "Send one file's bytes; a batch must take it within a day")
+    public Upload upload(
+            @RestQuery @Nullable String name, @RestHeader("Content-Type") @Nullable String type, InputStream body) {
+        if (type != null && type.startsWith(MediaType.MULTIPART_FORM_DATA)) {
+            throw new AssayException(
+                    ErrorCode.BAD_REQUEST,
+                    "Send the file's own bytes as the body, not a form: curl --data-binary @FILE.");
+        }
+        return uploads.receive(plain(required(name, "the parameter name"), "A file's name"), body);
+    }
+
+    @POST
+    @Path("batches")
+    @ResponseStatus(202)
+    @Operation(summary = "Land uploads as one batch, and start the run that promotes it")
+    public Run load(LoadRequest request, @RestHeader(ApiClient.IDEMPOTENCY_KEY) @Nullable String key) {
+        required(required(request, "a body").dataset(), "dataset");
+        if (required(request.uploads(), "uploads").isEmpty()) {
+            throw new AssayException(ErrorCode.BAD_REQUEST, "A batch needs at least one upload.");
+        }
+        long batchId = landing.land(request, key == null ? null : plain(key, "An idempotency key"));
+        Span.current().setAttribute("assay.dataset", request.dataset()).setAttribute("assay.batch_id", batchId);
+        try {
+            return services.post("/v1/runs/promote", new PromoteRequest(request.dataset(), batchId), Run.class);
+        } catch (AssayException e) {
+            throw new AssayException(
+                    e.code(),
+                    e.getMessage() + " The files are kept as batch " + batchId + "; the same load again finishes it.",
+                    e);
+        }
+    }
+
+    @GET
+    @Path("batches/{dataset}")
+    @Operation(summary = "A dataset's batches, newest first")
+    public Page<Batch> batches(String dataset, @BeanParam Paging paging) {
+        return Page.of(
+                ledger.list(dataset, paging.below(), paging.size() + 1),
+                paging.size(),
+                batch -> Long.toString(batch.batchId()));
+    }
+
+    private static String plain(String text, String what) {
+        if (!text.matches("\\P{Cntrl}{1,255}")) {
+            throw new AssayException(
+                    ErrorCode.BAD_REQUEST, what + " must have 1 to 255 characters, and no control characters.");
+        }
+        return text;
+    }
+}

@@ -1,0 +1,101 @@
+package dev.assay.ingest.landing;
+
+import dev.assay.api.batches.Upload;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Folders;
+import dev.assay.core.Sha256;
+import dev.assay.kit.Chore;
+import io.quarkus.runtime.Startup;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+
+/** Streams files to disk, hashing them on the way, and keeps them until a batch takes them. */
+@Singleton
+@Startup
+public class Uploads {
+    private static final Duration KEPT_FOR = Duration.ofDays(1);
+    private static final int BUFFER_BYTES = 1 << 20;
+
+    private final Jdbi jdbi;
+    private final Clock clock;
+    private final LandingFolder landing;
+    private final Chore sweeping;
+
+    Uploads(Jdbi jdbi, Clock clock, LandingFolder landing) {
+        this.jdbi = jdbi;
+        this.clock = clock;
+        this.landing = landing;
+        this.sweeping = new Chore("Sweeping unclaimed uploads", Duration.ofHours(1), this::sweep);
+    }
+
+    Upload receive(String name, InputStream body) {
+        String id = UUID.randomUUID().toString();
+        Path file = landing.uploads().resolve(id);
+        MessageDigest digest = Sha256.newDigest();
+        long bytes = 0;
+        try (OutputStream out = Files.newOutputStream(file)) {
+            byte[] buffer = new byte[BUFFER_BYTES];
+            for (int count; (count = body.readNBytes(buffer, 0, buffer.length)) > 0; bytes += count) {
+                digest.update(buffer, 0, count);
+                out.write(buffer, 0, count);
+            }
+        } catch (IOException e) {
+            Folders.deleteTree(file);
+            throw new AssayException(
+                    ErrorCode.INTERRUPTED,
+                    "The upload of " + name + " broke off after " + bytes + " bytes (" + e.getMessage()
+                            + "), so none of it was kept. Send it again.",
+                    e);
+        }
+        Upload upload = new Upload(id, name, bytes, Sha256.hex(digest));
+        jdbi.useHandle(
+                handle -> handle.createUpdate("INSERT INTO uploads VALUES (:uploadId, :name, :bytes, :sha256, :now)")
+                        .bindMethods(upload)
+                        .bind("now", clock.instant())
+                        .execute());
+        return upload;
+    }
+
+    /** The upload is gone once the transaction commits; then {@link #discard} its file. */
+    Upload take(Handle transaction, String id) {
+        return transaction
+                .select("DELETE FROM uploads WHERE upload_id = ? RETURNING name, bytes, sha256", id)
+                .map((row, context) -> new Upload(id, row.getString(1), row.getLong(2), row.getString(3)))
+                .findOne()
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.NOT_FOUND,
+                        "There is no upload " + id
+                                + ": a batch has taken it, or it is a day old. Upload the file again."));
+    }
+
+    void discard(String takenId) {
+        Folders.deleteTree(landing.uploads().resolve(takenId));
+    }
+
+    @PreDestroy
+    void stop() {
+        sweeping.close();
+    }
+
+    private void sweep() {
+        Instant oldest = clock.instant().minus(KEPT_FOR);
+        jdbi.useHandle(handle -> handle.execute("DELETE FROM uploads WHERE received_at < ?", oldest));
+        Folders.children(landing.uploads()).stream()
+                .filter(file ->
+                        file.toFile().lastModified() < oldest.minus(KEPT_FOR).toEpochMilli())
+                .forEach(Folders::deleteTree);
+    }
+}

@@ -1,0 +1,23 @@
+-- Files that have arrived whole and belong to no batch yet.
+CREATE TABLE uploads (
+    upload_id   text PRIMARY KEY,
+    name        text        NOT NULL,
+    bytes       bigint      NOT NULL,
+    sha256      text        NOT NULL,
+    received_at timestamptz NOT NULL
+);
+
+-- The batch ledger. A key may repeat, through `load --again`; the newest batch then answers for it.
+CREATE TABLE batches (
+    dataset         text        NOT NULL,
+    batch_id        bigint      NOT NULL,
+    idempotency_key text        NOT NULL,
+    majors          integer[]   NOT NULL,
+    landed_at       timestamptz NOT NULL,
+    delivered_at    timestamptz NOT NULL,
+    files           json        NOT NULL,
+    bronze          json,
+    PRIMARY KEY (dataset, batch_id)
+);
+
+CREATE INDEX batches_by_key ON batches (dataset, idempotency_key, batch_id);

@@ -1,0 +1,40 @@
+package dev.assay.kit.lake;
+
+import dev.assay.kit.ServiceConfig;
+import dev.assay.lakehouse.duckdb.DuckDbEngine;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.tables.Lake;
+import io.quarkus.runtime.Startup;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.nio.file.Path;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+
+@Singleton
+public class LakeProducers {
+    /** Under the service's own role, so that PostgreSQL decides which layers it sees and which it writes. */
+    @Produces
+    @Singleton
+    Lake lake(
+            ServiceConfig config,
+            @ConfigProperty(name = "quarkus.datasource.jdbc.url") String url,
+            @ConfigProperty(name = "quarkus.datasource.username") String user,
+            @ConfigProperty(name = "quarkus.datasource.password") String password) {
+        return Lake.inPostgres(url, user, password, config.lakeRoot());
+    }
+
+    @Produces
+    @Singleton
+    EngineSettings engineSettings(ServiceConfig config) {
+        return new EngineSettings(
+                Path.of(System.getProperty("java.io.tmpdir")), config.engine().memoryLimit());
+    }
+
+    @Produces
+    @Singleton
+    @Startup
+    Engine engine(EngineSettings settings) {
+        return new DuckDbEngine(settings).warmedUp();
+    }
+}

@@ -1,0 +1,77 @@
+package dev.assay.kit;
+
+import dev.assay.core.Service;
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithName;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** A service's settings. {@code assay.lake.root} is set as {@code ASSAY_LAKE_ROOT}, and so on. */
+@ConfigMapping(prefix = "assay")
+public interface ServiceConfig {
+    Service service();
+
+    String schema();
+
+    String token();
+
+    @WithName("lake.root")
+    Path lakeRoot();
+
+    @WithName("jaeger.url")
+    Optional<URI> jaegerUrl();
+
+    Urls urls();
+
+    Temporal temporal();
+
+    Tracing tracing();
+
+    Engine engine();
+
+    interface Urls {
+        URI query();
+
+        URI contract();
+
+        URI ingest();
+
+        URI silver();
+
+        URI gold();
+
+        URI workflows();
+
+        default URI of(Service service) {
+            return switch (service) {
+                case QUERY -> query();
+                case CONTRACT -> contract();
+                case INGEST -> ingest();
+                case SILVER -> silver();
+                case GOLD -> gold();
+                case WORKFLOWS -> workflows();
+            };
+        }
+    }
+
+    interface Temporal {
+        String address();
+
+        String namespace();
+    }
+
+    interface Tracing {
+        Optional<URI> otlpUrl();
+
+        Optional<URI> zipkinUrl();
+    }
+
+    interface Engine {
+        /** For each job; what does not fit spills to disk. */
+        String memoryLimit();
+
+        /** How many activities a service runs at once. */
+        int jobs();
+    }
+}

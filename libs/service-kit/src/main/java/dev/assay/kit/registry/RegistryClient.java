@@ -1,0 +1,74 @@
+package dev.assay.kit.registry;
+
+import static dev.assay.api.ApiClient.path;
+
+import dev.assay.api.ApiClient;
+import dev.assay.api.registry.ContractVersion;
+import dev.assay.api.registry.DatasetEntry;
+import dev.assay.api.registry.Model;
+import dev.assay.api.registry.TableDirectory;
+import dev.assay.api.registry.TableEntry;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.read.ContractReader;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.TableName;
+import jakarta.inject.Singleton;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+
+/** What the other services ask contract-service. */
+@Singleton
+public class RegistryClient {
+    private final ApiClient services;
+    private final ConcurrentMap<String, Parsed> parsed = new ConcurrentHashMap<>();
+
+    private record Parsed(long revision, Dataset dataset) {}
+
+    RegistryClient(ApiClient services) {
+        this.services = services;
+    }
+
+    public DatasetEntry dataset(String name) {
+        return services.get(path("/v1/datasets/%s", name), DatasetEntry.class);
+    }
+
+    /** The dataset as the major's current version declares it. */
+    public Dataset declared(DatasetEntry entry, DatasetEntry.Major major) {
+        String key = entry.name() + "@" + major.major();
+        Parsed known = parsed.get(key);
+        if (known == null || known.revision() != major.revision()) {
+            ContractVersion version = services.page(
+                            path("/v1/contracts/versions?id=%s&version=%s", entry.contract(), major.version()),
+                            ContractVersion.class)
+                    .items()
+                    .get(0);
+            if (version.revision() != major.revision()) {
+                throw new AssayException(ErrorCode.INTERRUPTED, "The draft of " + key + " was replaced just now.");
+            }
+            Dataset dataset = ContractReader.read(version.file(), version.source())
+                    .orThrow()
+                    .dataset(entry.name())
+                    .orElseThrow();
+            known = new Parsed(major.revision(), dataset);
+            parsed.put(key, known);
+        }
+        return known.dataset();
+    }
+
+    public Model model(TableName table) {
+        return services.get(path("/v1/models/%s", table), Model.class);
+    }
+
+    public TableDirectory directory() {
+        return new TableDirectory(services.all("/v1/directory", TableEntry.class));
+    }
+
+    /** Guards a purge: whoever starts the workflow, and however late it runs, it deletes nothing that is in use. */
+    public void requireRemoved(TableName table) {
+        if (directory().find(table).isPresent()) {
+            throw new AssayException(
+                    ErrorCode.IN_USE, table + " is in the registry, so it was not purged. Use `assay remove`.");
+        }
+    }
+}

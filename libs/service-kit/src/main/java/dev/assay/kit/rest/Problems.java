@@ -1,0 +1,93 @@
+package dev.assay.kit.rest;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import dev.assay.api.Problem;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import dev.assay.kit.ServiceConfig;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.Response;
+import java.sql.SQLException;
+import org.jboss.logging.Logger;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jdbi.v3.core.ConnectionException;
+import org.jspecify.annotations.Nullable;
+
+/** Answers every error as RFC 9457 says, with a stable code. */
+public class Problems {
+    private static final Logger LOG = Logger.getLogger(Problems.class);
+
+    private final String service;
+
+    Problems(ServiceConfig config) {
+        this.service = config.service().moduleName();
+    }
+
+    /** For handlers below the REST layer. */
+    public static void send(RoutingContext request, Problem problem) {
+        request.request().resume();
+        request.response()
+                .setStatusCode(problem.status())
+                .putHeader("Content-Type", Problem.MEDIA_TYPE)
+                .end(Json.write(problem));
+    }
+
+    /** A field of a request's body, which JSON may leave out whatever the record says. */
+    public static <T> T required(@Nullable T value, String name) {
+        if (value == null) {
+            throw new AssayException(ErrorCode.BAD_REQUEST, "The request lacks " + name + ".");
+        }
+        return value;
+    }
+
+    // Quarkus has a mapper of its own for this type, which would be nearer than the one below.
+    @ServerExceptionMapper
+    Response mismatch(MismatchedInputException failure) {
+        return any(failure);
+    }
+
+    @ServerExceptionMapper
+    Response any(Exception failure) {
+        Problem problem = problemFor(failure);
+        return Response.status(problem.status())
+                .type(Problem.MEDIA_TYPE)
+                .entity(Json.write(problem))
+                .build();
+    }
+
+    private Problem problemFor(Exception failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof AssayException known) {
+                return Problem.of(known.code(), known.getMessage());
+            }
+            if (cause instanceof ConnectionException || isConnectionLost(cause)) {
+                return Problem.of(ErrorCode.UNREACHABLE, service + " cannot reach PostgreSQL. See `assay status`.");
+            }
+        }
+        Throwable unreadable = failure instanceof WebApplicationException ? failure.getCause() : failure;
+        if (unreadable instanceof JsonProcessingException json) {
+            return Problem.of(
+                    ErrorCode.BAD_REQUEST,
+                    "The body is not the JSON that this route takes: " + json.getOriginalMessage());
+        }
+        if (failure instanceof WebApplicationException web && web.getResponse().getStatus() < 500) {
+            int status = web.getResponse().getStatus();
+            return Problem.of(
+                    status == ErrorCode.NOT_FOUND.httpStatus() ? ErrorCode.NOT_FOUND : ErrorCode.BAD_REQUEST,
+                    status,
+                    web.getResponse().getStatusInfo().getReasonPhrase() + ". /q/openapi describes the routes of "
+                            + service + ".");
+        }
+        LOG.error("A request failed", failure);
+        return Problem.of(
+                ErrorCode.INTERNAL, service + " failed: " + failure + ". Its log has more; see `assay status`.");
+    }
+
+    private static boolean isConnectionLost(Throwable cause) {
+        return cause instanceof SQLException sql
+                && String.valueOf(sql.getSQLState()).matches("08...|57P0.");
+    }
+}

@@ -1,0 +1,119 @@
+package dev.assay.kit.temporal;
+
+import dev.assay.kit.Chore;
+import dev.assay.kit.ServiceConfig;
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.opentracingshim.OpenTracingShim;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowClientOptions;
+import io.temporal.opentracing.OpenTracingClientInterceptor;
+import io.temporal.opentracing.OpenTracingOptions;
+import io.temporal.opentracing.OpenTracingWorkerInterceptor;
+import io.temporal.serviceclient.WorkflowServiceStubs;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerFactoryOptions;
+import io.temporal.worker.WorkerOptions;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Default;
+import jakarta.enterprise.inject.Instance;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.Readiness;
+import org.jspecify.annotations.Nullable;
+
+/** The service's client and worker. The service starts without Temporal, and is ready once it polls. */
+@Singleton
+@Default
+@Readiness
+public class TemporalConnection implements HealthCheck {
+    private static final Duration CONNECT_INTERVAL = Duration.ofSeconds(1);
+
+    private final ServiceConfig config;
+    private final Instance<TaskQueue> queue;
+    private final OpenTelemetry telemetry;
+    private @Nullable WorkerFactory workers;
+    private @Nullable Chore connecting;
+    private volatile boolean polling;
+
+    TemporalConnection(ServiceConfig config, Instance<TaskQueue> queue, OpenTelemetry telemetry) {
+        this.config = config;
+        this.queue = queue;
+        this.telemetry = telemetry;
+    }
+
+    public WorkflowClient client() {
+        return workers().getWorkflowClient();
+    }
+
+    @Override
+    public HealthCheckResponse call() {
+        return HealthCheckResponse.named("Temporal worker")
+                .status(polling || queue.isUnsatisfied())
+                .build();
+    }
+
+    void start(@Observes StartupEvent started) {
+        if (queue.isUnsatisfied()) {
+            return;
+        }
+        WorkerFactory factory = workers();
+        queue.get()
+                .register(factory.newWorker(
+                        config.service().taskQueue(),
+                        WorkerOptions.newBuilder()
+                                .setMaxConcurrentActivityExecutionSize(
+                                        config.engine().jobs())
+                                .setMaxHeartbeatThrottleInterval(ActivityGuard.HEARTBEAT)
+                                // A long wait here would hold up every run that this worker had cached when it died.
+                                .setStickyQueueScheduleToStartTimeout(Duration.ofSeconds(2))
+                                .setDefaultDeadlockDetectionTimeout(
+                                        Duration.ofSeconds(8).toMillis())
+                                .build()));
+        connecting = new Chore("Connecting to Temporal", CONNECT_INTERVAL, () -> {
+            if (!polling) {
+                factory.start();
+                polling = true;
+            }
+        });
+    }
+
+    synchronized void stop(@Observes ShutdownEvent stopping) {
+        if (connecting != null) {
+            connecting.close();
+        }
+        if (workers != null) {
+            workers.shutdownNow();
+            workers.getWorkflowClient().getWorkflowServiceStubs().shutdownNow();
+        }
+    }
+
+    private synchronized WorkerFactory workers() {
+        if (workers == null) {
+            OpenTracingOptions tracing = OpenTracingOptions.newBuilder()
+                    .setTracer(OpenTracingShim.createTracerShim(telemetry))
+                    .build();
+            WorkflowClient client = WorkflowClient.newInstance(
+                    WorkflowServiceStubs.newServiceStubs(WorkflowServiceStubsOptions.newBuilder()
+                            .setTarget(config.temporal().address())
+                            .build()),
+                    WorkflowClientOptions.newBuilder()
+                            .setNamespace(config.temporal().namespace())
+                            .setDataConverter(Payloads.CONVERTER)
+                            .setInterceptors(new OpenTracingClientInterceptor(tracing))
+                            .build());
+            workers = WorkerFactory.newInstance(
+                    client,
+                    WorkerFactoryOptions.newBuilder()
+                            .setWorkerInterceptors(
+                                    new OpenTracingWorkerInterceptor(tracing),
+                                    new ActivityGuard(config.service().moduleName()))
+                            .build());
+        }
+        return workers;
+    }
+}

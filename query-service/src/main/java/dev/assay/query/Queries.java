@@ -1,0 +1,139 @@
+package dev.assay.query;
+
+import com.fasterxml.jackson.core.JsonEncoding;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.assay.api.query.TableColumn;
+import dev.assay.api.registry.TableDirectory;
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Folders;
+import dev.assay.core.Json;
+import dev.assay.core.TableName;
+import dev.assay.kit.registry.RegistryClient;
+import dev.assay.lakehouse.duckdb.UserSql;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Runs users' SELECTs over the published tables. */
+@Singleton
+public class Queries {
+    private static final Pattern FINITE = Pattern.compile("-?[0-9].*");
+
+    private final Lake lake;
+    private final EngineSettings settings;
+    private final RegistryClient registry;
+
+    Queries(Lake lake, EngineSettings settings, RegistryClient registry) {
+        this.lake = lake;
+        this.settings = settings;
+        this.registry = registry;
+    }
+
+    /**
+     * Writes {@code columns} and {@code rows} as JSON to a file that the caller deletes. A result goes to disk first so
+     * that one which fails in its last row is an error, and never a short answer.
+     */
+    Path run(String sql, Cancellation cancellation) throws IOException {
+        Map<TableName, PlannedFiles> tables = plan(UserSql.parse(settings, sql).tables());
+        Path result = Files.createTempFile(settings.scratch(), "result-", ".json");
+        try (UserSql select = UserSql.bind(settings, cancellation, sql, tables);
+                JsonGenerator json = Json.MAPPER.createGenerator(result.toFile(), JsonEncoding.UTF8)) {
+            json.writeStartObject();
+            json.writeObjectField("columns", select.columns());
+            json.writeArrayFieldStart("rows");
+            List<Kind> kinds = select.columns().stream().map(Kind::of).toList();
+            select.forEachRow(cells -> writeRow(json, kinds, cells));
+            json.writeEndArray();
+            json.writeEndObject();
+            return result;
+        } catch (IOException | RuntimeException e) {
+            Folders.deleteTree(result);
+            throw e;
+        }
+    }
+
+    private Map<TableName, PlannedFiles> plan(List<TableName> names) {
+        Map<TableName, PlannedFiles> byName = new HashMap<>();
+        if (names.isEmpty()) {
+            return byName;
+        }
+        TableDirectory directory = registry.directory();
+        // A table that is named twice, by its alias too, is read at one version.
+        Map<TableName, PlannedFiles> byTable = new HashMap<>();
+        for (TableName name : names) {
+            byName.put(name, byTable.computeIfAbsent(directory.resolve(name).table(), this::files));
+        }
+        return byName;
+    }
+
+    private PlannedFiles files(TableName table) {
+        return lake.find(table)
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.UNKNOWN_TABLE,
+                        table + " has not been built yet: it waits until all that it reads has been loaded."
+                                + " `assay runs` shows what has run."))
+                .files();
+    }
+
+    private enum Kind {
+        NUMBER,
+        JSON,
+        TEXT;
+
+        static Kind of(TableColumn column) {
+            if (column.numeric()) {
+                return NUMBER;
+            }
+            return column.nested() || column.type().equals("BOOLEAN") ? JSON : TEXT;
+        }
+    }
+
+    private static void writeRow(JsonGenerator json, List<Kind> kinds, List<@Nullable String> cells) {
+        try {
+            json.writeStartArray();
+            for (int i = 0; i < cells.size(); i++) {
+                String cell = cells.get(i);
+                if (cell == null) {
+                    json.writeNull();
+                } else if (isJson(kinds.get(i), cell)) {
+                    json.writeRawValue(cell);
+                } else {
+                    json.writeString(cell);
+                }
+            }
+            json.writeEndArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** JSON has no NaN and no infinity, so a cell with one is sent as text. */
+    private static boolean isJson(Kind kind, String cell) {
+        return switch (kind) {
+            case NUMBER -> FINITE.matcher(cell).matches();
+            case JSON -> !(cell.contains("NaN") || cell.contains("Infinity")) || parses(cell);
+            case TEXT -> false;
+        };
+    }
+
+    private static boolean parses(String json) {
+        try {
+            Json.MAPPER.readTree(json);
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}

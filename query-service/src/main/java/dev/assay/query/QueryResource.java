@@ -1,0 +1,93 @@
+package dev.assay.query;
+
+import static dev.assay.kit.rest.Problems.required;
+
+import dev.assay.api.Page;
+import dev.assay.api.query.QueryRequest;
+import dev.assay.api.query.TableColumn;
+import dev.assay.api.query.TableDescription;
+import dev.assay.api.registry.TableEntry;
+import dev.assay.core.Cancellation;
+import dev.assay.core.TableName;
+import dev.assay.kit.registry.RegistryClient;
+import dev.assay.kit.rest.Paging;
+import dev.assay.lakehouse.duckdb.DuckTypes;
+import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.tables.TableVersion;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.MediaType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+
+@Path("/v1")
+public class QueryResource {
+    private final Queries queries;
+    private final Lake lake;
+    private final RegistryClient registry;
+
+    QueryResource(Queries queries, Lake lake, RegistryClient registry) {
+        this.queries = queries;
+        this.lake = lake;
+        this.registry = registry;
+    }
+
+    @POST
+    @Path("queries")
+    @Produces(MediaType.APPLICATION_JSON)
+    @Operation(summary = "Run one SELECT; the reply has `columns` (name and type) and `rows` (arrays of values)")
+    public InputStream query(QueryRequest request, @Context RoutingContext http) throws IOException {
+        Cancellation callerLeft = new Cancellation();
+        http.addEndHandler(ended -> callerLeft.cancel());
+        String sql = required(required(request, "a body").sql(), "sql");
+        return Files.newInputStream(queries.run(sql, callerLeft), StandardOpenOption.DELETE_ON_CLOSE);
+    }
+
+    @GET
+    @Path("tables")
+    @Operation(summary = "Every table that can be queried")
+    public Page<TableDescription> tables(@BeanParam Paging paging) {
+        Page<TableEntry> page = paging.byName(
+                registry.directory().entries().stream().filter(entry -> entry.state() != TableEntry.State.RETIRED),
+                entry -> entry.table().toString());
+        return new Page<>(page.items().stream().map(this::describe).toList(), page.next());
+    }
+
+    @GET
+    @Path("tables/{table}")
+    @Operation(summary = "One table, by its name or its alias")
+    public TableDescription table(String table) {
+        return describe(registry.directory().resolve(TableName.parse(table)));
+    }
+
+    private TableDescription describe(TableEntry entry) {
+        Optional<TableVersion> table = lake.find(entry.table());
+        return new TableDescription(
+                entry.table(),
+                entry.alias(),
+                entry.contract(),
+                entry.contractVersion(),
+                entry.state(),
+                table.map(TableVersion::rows).orElse(0L),
+                table.map(QueryResource::columns).orElse(List.of()),
+                table.flatMap(TableVersion::snapshotId).map(String::valueOf).orElse(null),
+                table.flatMap(TableVersion::publishedAt).orElse(null),
+                table.map(TableVersion::metadataLocation).orElse(null));
+    }
+
+    private static List<TableColumn> columns(TableVersion table) {
+        return table.schema().columns().stream()
+                .map(column -> new TableColumn(column.name(), DuckTypes.of(column.type())))
+                .toList();
+    }
+}

@@ -1,0 +1,92 @@
+package dev.assay.silver;
+
+import dev.assay.api.Page;
+import dev.assay.api.batches.Verdict;
+import dev.assay.core.Json;
+import dev.assay.lakehouse.silver.VerdictLedger;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.statement.PreparedBatch;
+
+@Singleton
+public class PostgresLedger implements VerdictLedger {
+    private final Jdbi jdbi;
+
+    private record Entry(long position, Verdict verdict) {}
+
+    PostgresLedger(Jdbi jdbi) {
+        this.jdbi = jdbi;
+    }
+
+    @Override
+    public Optional<Verdict> find(String dataset, int major, long batchId) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT verdict FROM verdicts WHERE dataset = ? AND major = ? AND batch_id = ?",
+                        dataset,
+                        major,
+                        batchId)
+                .map((row, context) -> Json.read(row.getString(1), Verdict.class))
+                .findOne());
+    }
+
+    @Override
+    public void record(List<Verdict> verdicts) {
+        jdbi.useTransaction(transaction -> {
+            try (PreparedBatch batch = transaction.prepareBatch("""
+                    INSERT INTO verdicts (dataset, major, batch_id, accepted, verdict) VALUES (?, ?, ?, ?, ?::json)
+                    ON CONFLICT (dataset, major, batch_id) DO UPDATE
+                    SET accepted = true, verdict = excluded.verdict, given_at = now()
+                    WHERE excluded.accepted AND NOT verdicts.accepted
+                    """)) {
+                verdicts.forEach(verdict -> batch.add(
+                        verdict.dataset(),
+                        verdict.major(),
+                        verdict.batchId(),
+                        !verdict.blocked(),
+                        Json.write(verdict)));
+                batch.execute();
+            }
+        });
+    }
+
+    @Override
+    public List<Long> accepted(String dataset, int major, long afterBatchId) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT batch_id FROM verdicts WHERE dataset = ? AND major = ? AND batch_id > ? AND accepted ORDER BY 1",
+                        dataset,
+                        major,
+                        afterBatchId)
+                .mapTo(Long.class)
+                .list());
+    }
+
+    @Override
+    public Optional<Integer> majorBefore(String dataset, int major) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT major FROM verdicts WHERE dataset = ? AND major < ? ORDER BY 1 DESC LIMIT 1",
+                        dataset,
+                        major)
+                .mapTo(Integer.class)
+                .findOne());
+    }
+
+    /** Newest first. */
+    Page<Verdict> list(String dataset, long below, int limit) {
+        List<Entry> entries = jdbi.withHandle(handle -> handle.select(
+                        "SELECT position, verdict FROM verdicts WHERE dataset = ? AND position < ? ORDER BY 1 DESC LIMIT ?",
+                        dataset,
+                        below,
+                        limit + 1)
+                .map((row, context) -> new Entry(row.getLong(1), Json.read(row.getString(2), Verdict.class)))
+                .list());
+        Page<Entry> page = Page.of(entries, limit, entry -> Long.toString(entry.position()));
+        return new Page<>(page.items().stream().map(Entry::verdict).toList(), page.next());
+    }
+
+    void forget(String dataset, int major) {
+        jdbi.useHandle(
+                handle -> handle.execute("DELETE FROM verdicts WHERE dataset = ? AND major = ?", dataset, major));
+    }
+}

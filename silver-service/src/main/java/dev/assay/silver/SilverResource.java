@@ -1,0 +1,53 @@
+package dev.assay.silver;
+
+import static dev.assay.kit.rest.Problems.required;
+
+import dev.assay.api.Page;
+import dev.assay.api.batches.Preview;
+import dev.assay.api.batches.Verdict;
+import dev.assay.api.registry.Proposal;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.read.ContractReader;
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
+import dev.assay.kit.rest.Paging;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.silver.SilverTables;
+import dev.assay.lakehouse.tables.Lake;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+
+@Path("/v1")
+public class SilverResource {
+    private final PostgresLedger ledger;
+    private final SilverTables silver;
+
+    SilverResource(Lake lake, Engine engine, PostgresLedger ledger) {
+        this.ledger = ledger;
+        this.silver = new SilverTables(lake, engine, ledger);
+    }
+
+    @GET
+    @Path("verdicts/{dataset}")
+    @Operation(summary = "How a dataset's batches fared, newest first")
+    public Page<Verdict> verdicts(String dataset, @BeanParam Paging paging) {
+        return ledger.list(dataset, paging.below(), paging.size());
+    }
+
+    @POST
+    @Path("previews")
+    @Operation(summary = "How many of the rows that silver holds an unpublished contract would reject")
+    public Preview preview(Proposal proposal) {
+        Dataset dataset = ContractReader.read(
+                        "source", required(required(proposal, "a body").source(), "source"))
+                .orThrow()
+                .dataset(proposal.dataset())
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.UNKNOWN_DATASET, "The contract has no dataset " + proposal.dataset() + "."));
+        return silver.preview(dataset, proposal.heldByMajor(), new Cancellation());
+    }
+}

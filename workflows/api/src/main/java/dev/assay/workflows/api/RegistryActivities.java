@@ -1,0 +1,36 @@
+package dev.assay.workflows.api;
+
+import dev.assay.api.batches.Verdict;
+import dev.assay.api.registry.DatasetMajor;
+import dev.assay.core.TableName;
+import io.temporal.activity.ActivityInterface;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@ActivityInterface
+public interface RegistryActivities {
+    /** Tells the owners and consumers what they must know of these verdicts, and gives the models to build now. */
+    Report reportVerdicts(List<Verdict> verdicts);
+
+    /** These models and all that are downstream of them or of the datasets, each after those that it reads. */
+    List<PlannedModel> planModels(List<String> datasets, List<TableName> models);
+
+    /** Null once the major is retired, reinstated or removed. */
+    @Nullable
+    Notice noticeOf(DatasetMajor major);
+
+    /** Reminds the consumers who have not acknowledged, once for each {@code due}. */
+    void remindConsumers(DatasetMajor major, Instant due);
+
+    /** Retires the major, unless it is still in use: then the owner is told. False if it is still deprecated. */
+    boolean retireIfUnused(DatasetMajor major, Instant now);
+
+    /** @param after the models of the same plan that it reads */
+    record PlannedModel(TableName table, List<TableName> after) {}
+
+    /** @param notified the owners and consumers to whom a notification is on its way */
+    record Report(List<String> notified, List<PlannedModel> models) {}
+
+    record Notice(Instant givenAt, Instant endsAt) {}
+}

@@ -1,0 +1,23 @@
+package dev.assay.workflows.runs;
+
+import dev.assay.api.runs.Outcome;
+import dev.assay.api.runs.Run;
+import io.temporal.activity.ActivityInterface;
+import org.jspecify.annotations.Nullable;
+
+/** Where a workflow writes down how far it is. These are local activities, which cost no round trip to Temporal. */
+@ActivityInterface
+public interface Journal {
+    /** Also for a workflow that was started through Temporal and not through the runs API. */
+    void recordStart(Start start);
+
+    void recordProgress(String runId, Outcome outcome);
+
+    /** @param request the workflow's input, as JSON */
+    record Start(
+            String runId,
+            Run.Kind kind,
+            String request,
+            @Nullable String dataset,
+            @Nullable Long batchId) {}
+}

@@ -1,0 +1,115 @@
+package dev.assay.workflows.runs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.api.Problem;
+import dev.assay.api.runs.Outcome;
+import dev.assay.api.runs.Run;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import dev.assay.core.Service;
+import dev.assay.kit.Chore;
+import dev.assay.kit.temporal.TemporalConnection;
+import dev.assay.workflows.api.Promote;
+import dev.assay.workflows.api.Purge;
+import dev.assay.workflows.api.Refresh;
+import io.quarkus.runtime.Startup;
+import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
+import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.client.WorkflowServiceException;
+import io.temporal.client.WorkflowStub;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.security.SecureRandom;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts runs. A run is written down before Temporal hears of it, and one that Temporal does not know is started again:
+ * that covers a crash between the two, and the embedded Temporal, which forgets everything when it stops.
+ */
+@Singleton
+@Startup
+public class RunStarter {
+    private static final Duration RESUME_INTERVAL = Duration.ofSeconds(15);
+    private static final String ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz";
+    private static final int ID_LENGTH = 12;
+
+    private final RunStore store;
+    private final TemporalConnection temporal;
+    private final SecureRandom random = new SecureRandom();
+    private final Chore resuming;
+
+    RunStarter(RunStore store, TemporalConnection temporal) {
+        this.store = store;
+        this.temporal = temporal;
+        this.resuming = new Chore(
+                "Resuming runs", RESUME_INTERVAL, () -> store.unfinished().forEach(this::resume));
+    }
+
+    Run start(Run.Kind kind, Object request, @Nullable String dataset, @Nullable Long batchId) {
+        Journal.Start start = new Journal.Start(newRunId(), kind, Json.write(request), dataset, batchId);
+        store.recordStart(start);
+        try {
+            startWorkflow(start);
+        } catch (WorkflowServiceException e) {
+            throw new AssayException(
+                    ErrorCode.UNREACHABLE,
+                    "Temporal is out of reach; see `assay status`. Run " + start.runId()
+                            + " is on record, and begins once it is back.",
+                    e);
+        }
+        return store.get(start.runId());
+    }
+
+    @PreDestroy
+    void stop() {
+        resuming.close();
+    }
+
+    private void resume(Journal.Start start) {
+        if (startWorkflow(start)) {
+            return;
+        }
+        WorkflowStub workflow = temporal.client().newUntypedWorkflowStub(start.runId());
+        WorkflowExecutionStatus status = workflow.describe().getStatus();
+        if (status != WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING) {
+            store.abandon(
+                    start.runId(),
+                    Outcome.NOT_BEGUN.failed(
+                            Problem.of(
+                                    ErrorCode.INTERRUPTED,
+                                    "Its workflow was ended in Temporal. Repeat the command; what was done is not done twice.")));
+        }
+    }
+
+    /** False if Temporal has it already. */
+    private boolean startWorkflow(Journal.Start start) {
+        Class<?> type = switch (start.kind()) {
+            case PROMOTE -> Promote.class;
+            case REFRESH -> Refresh.class;
+            case PURGE -> Purge.class;
+        };
+        WorkflowOptions options = WorkflowOptions.newBuilder()
+                .setWorkflowId(start.runId())
+                .setTaskQueue(Service.WORKFLOWS.taskQueue())
+                .setWorkflowIdReusePolicy(WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)
+                .build();
+        try {
+            temporal.client()
+                    .newUntypedWorkflowStub(type.getSimpleName(), options)
+                    .start(Json.read(start.request(), JsonNode.class));
+            return true;
+        } catch (WorkflowExecutionAlreadyStarted e) {
+            return false;
+        }
+    }
+
+    private String newRunId() {
+        StringBuilder id = new StringBuilder();
+        random.ints(ID_LENGTH, 0, ID_LETTERS.length()).forEach(index -> id.append(ID_LETTERS.charAt(index)));
+        return id.toString();
+    }
+}

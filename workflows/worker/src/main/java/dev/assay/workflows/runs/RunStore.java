@@ -1,0 +1,154 @@
+package dev.assay.workflows.runs;
+
+import dev.assay.api.Page;
+import dev.assay.api.runs.Outcome;
+import dev.assay.api.runs.Run;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import dev.assay.kit.ServiceConfig;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
+import jakarta.inject.Singleton;
+import java.net.URI;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
+
+/** The runs, in PostgreSQL. */
+@Singleton
+public class RunStore implements Journal {
+    /** How soon a waiting client hears of progress that another replica wrote. */
+    private static final Duration LOOK_AGAIN = Duration.ofMillis(250);
+
+    private final Jdbi jdbi;
+    private final Clock clock;
+    private final Optional<URI> jaeger;
+    private final AtomicReference<CountDownLatch> nextWrite = new AtomicReference<>(new CountDownLatch(1));
+
+    RunStore(Jdbi jdbi, Clock clock, ServiceConfig config) {
+        this.jdbi = jdbi;
+        this.clock = clock;
+        this.jaeger = config.jaegerUrl();
+    }
+
+    @Override
+    public void recordStart(Start start) {
+        SpanContext span = Span.current().getSpanContext();
+        jdbi.useHandle(handle -> handle.createUpdate("""
+                        INSERT INTO runs (run_id, kind, request, dataset, batch_id, trace_id, outcome, started_at)
+                        VALUES (:runId, :kind, :request::jsonb, :dataset, :batchId, :traceId, :outcome::json, :now)
+                        ON CONFLICT (run_id) DO NOTHING
+                        """)
+                .bindMethods(start)
+                .bind("traceId", span.isValid() ? span.getTraceId() : null)
+                .bind("outcome", Json.write(Outcome.NOT_BEGUN))
+                .bind("now", clock.instant())
+                .execute());
+    }
+
+    @Override
+    public void recordProgress(String runId, Outcome outcome) {
+        jdbi.useHandle(handle -> handle.createUpdate(
+                        "UPDATE runs SET outcome = :outcome::json, ended_at = :endedAt WHERE run_id = :runId")
+                .bind("outcome", Json.write(outcome))
+                .bindByType("endedAt", outcome.status() == Run.Status.RUNNING ? null : clock.instant(), Instant.class)
+                .bind("runId", runId)
+                .execute());
+        nextWrite.getAndSet(new CountDownLatch(1)).countDown();
+    }
+
+    Run get(String runId) {
+        return jdbi.withHandle(handle -> handle.select("SELECT * FROM runs WHERE run_id = ?", runId)
+                        .map((row, context) -> run(row))
+                        .findOne())
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.NOT_FOUND, "There is no run " + runId + ". `assay runs` lists them."));
+    }
+
+    /** The run as soon as it has ended, or as it is when the time is up. */
+    Run awaitEnd(String runId, Duration limit) throws InterruptedException {
+        Instant deadline = clock.instant().plus(limit);
+        while (true) {
+            CountDownLatch written = Objects.requireNonNull(nextWrite.get());
+            Run run = get(runId);
+            if (run.endedAt() != null || !clock.instant().isBefore(deadline)) {
+                return run;
+            }
+            boolean unused = written.await(LOOK_AGAIN.toMillis(), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    /** Newest first. */
+    Page<Run> list(@Nullable String dataset, int limit, @Nullable String afterRunId) {
+        List<Run> runs = jdbi.withHandle(handle -> handle.createQuery("""
+                        SELECT * FROM runs
+                        WHERE (:dataset::text IS NULL OR dataset = :dataset)
+                          AND (:after::text IS NULL OR position < (SELECT position FROM runs WHERE run_id = :after))
+                        ORDER BY position DESC LIMIT :limit
+                        """)
+                .bind("dataset", dataset)
+                .bind("after", afterRunId)
+                .bind("limit", limit + 1)
+                .map((row, context) -> run(row))
+                .list());
+        return Page.of(runs, limit, Run::runId);
+    }
+
+    /** Oldest first. */
+    List<Start> unfinished() {
+        return jdbi.withHandle(handle -> handle.select("SELECT * FROM runs WHERE ended_at IS NULL ORDER BY position")
+                .map((row, context) -> new Start(
+                        row.getString("run_id"),
+                        Run.Kind.valueOf(row.getString("kind")),
+                        row.getString("request"),
+                        row.getString("dataset"),
+                        row.getObject("batch_id", Long.class)))
+                .list());
+    }
+
+    /** For a run whose workflow ended without saying so. */
+    void abandon(String runId, Outcome outcome) {
+        jdbi.useHandle(handle -> handle.execute(
+                "UPDATE runs SET outcome = ?::json, ended_at = ? WHERE run_id = ? AND ended_at IS NULL",
+                Json.write(outcome),
+                clock.instant(),
+                runId));
+    }
+
+    private Run run(ResultSet row) throws SQLException {
+        Outcome outcome = Json.read(row.getString("outcome"), Outcome.class);
+        String traceId = row.getString("trace_id");
+        Timestamp endedAt = row.getTimestamp("ended_at");
+        return new Run(
+                row.getString("run_id"),
+                Run.Kind.valueOf(row.getString("kind")),
+                outcome.status(),
+                outcome.step(),
+                row.getString("dataset"),
+                row.getObject("batch_id", Long.class),
+                traceId,
+                jaeger.filter(url -> traceId != null)
+                        .map(url -> url.toString().replaceFirst("/+$", "") + "/trace/" + traceId)
+                        .orElse(null),
+                row.getTimestamp("started_at").toInstant(),
+                endedAt == null ? null : endedAt.toInstant(),
+                outcome.bronze(),
+                outcome.verdicts(),
+                outcome.rebuilt(),
+                outcome.models(),
+                outcome.notified(),
+                outcome.error());
+    }
+}

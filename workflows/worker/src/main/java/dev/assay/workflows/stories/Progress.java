@@ -1,0 +1,85 @@
+package dev.assay.workflows.stories;
+
+import dev.assay.api.Problem;
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.runs.Outcome;
+import dev.assay.api.runs.Run;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import dev.assay.workflows.runs.Journal;
+import io.temporal.activity.LocalActivityOptions;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a workflow's run on record, from its start to whatever end. */
+final class Progress {
+    private final Journal journal = Workflow.newLocalActivityStub(
+            Journal.class,
+            LocalActivityOptions.newBuilder()
+                    .setStartToCloseTimeout(Duration.ofMinutes(1))
+                    .setRetryOptions(Services.RETRIES)
+                    .build());
+    private final String runId = Workflow.getInfo().getWorkflowId();
+    private Outcome outcome = Outcome.NOT_BEGUN;
+
+    Progress(Run.Kind kind, Object request, @Nullable String dataset, @Nullable Long batchId) {
+        journal.recordStart(new Journal.Start(runId, kind, Json.write(request), dataset, batchId));
+    }
+
+    String runId() {
+        return runId;
+    }
+
+    void advance(UnaryOperator<Outcome> step) {
+        note(step);
+        journal.recordProgress(runId, outcome);
+    }
+
+    /** For the last step, which the run's end writes down. */
+    void note(UnaryOperator<Outcome> step) {
+        outcome = step.apply(outcome);
+    }
+
+    /** A blocked batch is a result. Any failure also fails the workflow, so that Temporal shows it as one. */
+    Outcome finish(Supplier<Run.Status> steps) {
+        Problem problem;
+        try {
+            Run.Status status = steps.get();
+            problem = failedModel();
+            if (problem == null) {
+                advance(sofar -> sofar.ended(status));
+                return outcome;
+            }
+        } catch (ActivityFailure failure) {
+            problem = problemOf(failure);
+        }
+        Outcome failed = outcome.failed(problem);
+        Workflow.newDetachedCancellationScope(() -> advance(sofar -> failed)).run();
+        throw ApplicationFailure.newNonRetryableFailure(problem.detail(), problem.code());
+    }
+
+    private @Nullable Problem failedModel() {
+        return outcome.models().stream()
+                .filter(model -> model.status() == ModelOutcome.Status.FAILED)
+                .findFirst()
+                .map(model -> Problem.of(
+                        ErrorCode.MODEL_FAILED,
+                        model.table() + " keeps its last good version. Correct its SQL and run `assay apply`."))
+                .orElse(null);
+    }
+
+    private static Problem problemOf(ActivityFailure failure) {
+        if (failure.getCause() instanceof ApplicationFailure cause) {
+            return Problem.of(ErrorCode.named(cause.getType()).orElse(ErrorCode.INTERNAL), cause.getOriginalMessage());
+        }
+        return Problem.of(
+                ErrorCode.INTERRUPTED,
+                failure.getActivityType() + " was cancelled, or its service kept falling silent; see `assay status`."
+                        + " Repeat the command; what was done is not done twice.");
+    }
+}

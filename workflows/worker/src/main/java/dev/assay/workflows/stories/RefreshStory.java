@@ -1,0 +1,39 @@
+package dev.assay.workflows.stories;
+
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.batches.Rebuilt;
+import dev.assay.api.runs.Outcome;
+import dev.assay.api.runs.RefreshRequest;
+import dev.assay.api.runs.Run;
+import dev.assay.workflows.api.Refresh;
+import io.temporal.workflow.Async;
+import io.temporal.workflow.Promise;
+import java.util.List;
+
+public final class RefreshStory implements Refresh {
+    private final Services services = new Services();
+
+    @Override
+    public Outcome run(RefreshRequest request) {
+        Progress progress = new Progress(Run.Kind.REFRESH, request, null, null);
+        return progress.finish(() -> {
+            Promise.allOf(request.datasets().stream()
+                            .map(dataset -> Async.procedure(services.ingest::createBronze, dataset))
+                            .toList())
+                    .get();
+            progress.advance(outcome -> outcome.inBronze(null));
+
+            List<Promise<List<Rebuilt>>> conforming = request.datasets().stream()
+                    .map(dataset -> Async.function(services.silver::conformSilver, dataset))
+                    .toList();
+            List<Rebuilt> rebuilt =
+                    conforming.stream().flatMap(tables -> tables.get().stream()).toList();
+            progress.advance(outcome -> outcome.inSilver(List.of(), rebuilt));
+
+            List<ModelOutcome> models =
+                    ModelBuilds.run(services.gold, services.registry.planModels(request.datasets(), request.models()));
+            progress.note(outcome -> outcome.inGold(models, List.of()));
+            return Run.Status.PUBLISHED;
+        });
+    }
+}
