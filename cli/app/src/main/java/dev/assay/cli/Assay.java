@@ -1,0 +1,145 @@
+package dev.assay.cli;
+
+import dev.assay.cli.contract.ContractCommand;
+import dev.assay.cli.contract.NotificationsCommand;
+import dev.assay.cli.project.ApplyCommand;
+import dev.assay.cli.project.InitCommand;
+import dev.assay.cli.project.PlanCommand;
+import dev.assay.cli.project.RemoveCommand;
+import dev.assay.cli.reading.DescribeCommand;
+import dev.assay.cli.reading.QueryCommand;
+import dev.assay.cli.reading.RejectsCommand;
+import dev.assay.cli.runs.LoadCommand;
+import dev.assay.cli.runs.RunsCommand;
+import dev.assay.cli.shell.Shell;
+import dev.assay.cli.stack.DemoCommand;
+import dev.assay.cli.stack.DownCommand;
+import dev.assay.cli.stack.StatusCommand;
+import dev.assay.cli.stack.UpCommand;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import java.util.List;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+@Command(
+        name = "assay",
+        description = "A contract-driven lakehouse: files land as bronze, are checked into silver, and build gold.",
+        versionProvider = Assay.Version.class,
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            DemoCommand.class,
+            InitCommand.class,
+            UpCommand.class,
+            DownCommand.class,
+            StatusCommand.class,
+            PlanCommand.class,
+            ApplyCommand.class,
+            RemoveCommand.class,
+            LoadCommand.class,
+            QueryCommand.class,
+            DescribeCommand.class,
+            RejectsCommand.class,
+            RunsCommand.class,
+            ContractCommand.class,
+            NotificationsCommand.class
+        },
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {
+            "0:done",
+            "1:the data or a contract said no",
+            "2:wrong call or unreadable input",
+            "3:Assay itself failed or is out of reach",
+            "4:not allowed"
+        },
+        footerHeading = "%nEnvironment:%n",
+        footer = {
+            "  ASSAY_HOME    where the local stack keeps everything (.assay)",
+            "  ASSAY_PORT    the first of its ports (7400)",
+            "  ASSAY_URL     another stack to talk to, with its token in ASSAY_TOKEN"
+        })
+public final class Assay implements Supplier<Shell> {
+    private final Shell shell;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
+    public Assay(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print the result as JSON.")
+    void json(boolean on) {
+        shell.terminal().printJson(on);
+    }
+
+    @Override
+    public Shell get() {
+        return shell;
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(new Assay(Shell.ofThisProcess()).run(arguments));
+    }
+
+    /** Returns the exit status. */
+    public int run(String... arguments) {
+        CommandLine line = new CommandLine(this)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOut(shell.terminal().out())
+                .setErr(shell.terminal().err())
+                .setParameterExceptionHandler(this::wrongCall)
+                .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure));
+        try {
+            return line.execute(arguments);
+        } finally {
+            shell.terminal().flush();
+        }
+    }
+
+    private int wrongCall(ParameterException failure, String[] arguments) {
+        CommandLine command = failure.getCommandLine();
+        if (arguments.length == 0) {
+            command.usage(shell.terminal().err());
+            return ErrorCode.BAD_REQUEST.fault().exitStatus();
+        }
+        shell.terminal().printJson(List.of(arguments).contains("--json"));
+        String hint = failure instanceof CommandLine.UnmatchedArgumentException unknown
+                ? unknown.getSuggestions().stream()
+                        .findFirst()
+                        .map(near -> " Did you mean " + near + "?")
+                        .orElse("")
+                : "";
+        return failed(new AssayException(
+                ErrorCode.BAD_REQUEST,
+                failure.getMessage() + "." + hint + " See `"
+                        + command.getCommandSpec().qualifiedName() + " --help`."));
+    }
+
+    private int failed(Exception failure) {
+        AssayException known = failure instanceof AssayException given
+                ? given
+                : new AssayException(ErrorCode.INTERNAL, "The command failed: " + failure, failure);
+        shell.terminal().error(known);
+        return known.code().fault().exitStatus();
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"assay " + Assay.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.assay.cli.contract;
+
+import dev.assay.api.notifications.Delivery;
+import dev.assay.api.registry.Done;
+import dev.assay.cli.runs.Changed;
+import dev.assay.cli.shell.Subcommand;
+import dev.assay.cli.shell.TextTable;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "notifications", description = "Show who was told what, newest first, or send one again.")
+public final class NotificationsCommand extends Subcommand {
+    @Option(names = "--retry", paramLabel = "ID", description = "Try again a delivery that was given up.")
+    @Nullable
+    Long retry;
+
+    @Option(names = "--limit", paramLabel = "N", defaultValue = "50", description = "How many deliveries (50).")
+    int limit;
+
+    @Override
+    public Integer call() {
+        if (retry != null) {
+            return Changed.report(shell(), api().post("/v1/notifications/" + retry + "/retry", Map.of(), Done.class));
+        }
+        List<Delivery> deliveries =
+                api().page("/v1/notifications?limit=" + limit, Delivery.class).items();
+        TextTable table = TextTable.headed("id", "when", "status", "to", "target", "subject", "last error");
+        deliveries.forEach(each -> table.add(
+                each.id(),
+                each.createdAt(),
+                each.status().label(),
+                each.recipient(),
+                each.target(),
+                each.subject(),
+                each.lastError()));
+        terminal().result(deliveries, table::lines);
+        return DONE;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.assay.cli.project;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.assay.api.ApiClient;
+import dev.assay.api.registry.Plan;
+import dev.assay.api.registry.Project;
+import dev.assay.api.runs.Run;
+import dev.assay.cli.runs.RunText;
+import dev.assay.cli.runs.RunWatch;
+import dev.assay.cli.runs.RunsCommand;
+import dev.assay.cli.shell.Shell;
+import dev.assay.cli.shell.Subcommand;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "apply", description = "Add and update a project's contracts, models and consumers, all or nothing.")
+public final class ApplyCommand extends Subcommand {
+    @Parameters(paramLabel = "DIR", defaultValue = ".", description = "The project's folder (.).")
+    Path folder;
+
+    public record Applied(
+            @JsonUnwrapped Plan plan, @Nullable Run run) {}
+
+    /** Prints the text as it goes, and leaves the JSON to the caller. */
+    public static Applied apply(Shell shell, Path folder) {
+        Project project = ProjectFolder.read(folder);
+        ApiClient api = shell.api();
+        Plan plan = api.post("/v1/project/apply", project, Plan.class);
+        plan.findings().forEach(finding -> shell.terminal().note(finding.toString()));
+        shell.terminal().text(PlanText.of(plan));
+        if (plan.runId() == null) {
+            return new Applied(plan, null);
+        }
+        Run run = new RunWatch(shell, api).await(plan.runId());
+        shell.terminal().text(RunText.tables(run));
+        return new Applied(plan, run);
+    }
+
+    @Override
+    public Integer call() {
+        Applied applied = apply(shell(), folder);
+        terminal().result(applied, List::of);
+        return applied.run() == null ? DONE : RunsCommand.finish(terminal(), applied.run());
+    }
+}

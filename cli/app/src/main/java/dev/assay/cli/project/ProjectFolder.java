@@ -1,0 +1,53 @@
+package dev.assay.cli.project;
+
+import dev.assay.api.registry.Project;
+import dev.assay.cli.shell.UserFiles;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Folders;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Gathers a project's files. Data, hidden files and whatever else is in the folder stay behind. */
+final class ProjectFolder {
+    private static final Set<String> FOLDERS = Set.of("contracts", "bronze", "silver", "gold", "platinum", "tests");
+
+    private ProjectFolder() {}
+
+    static Project read(Path folder) {
+        if (!Files.isDirectory(folder)) {
+            throw new AssayException(
+                    ErrorCode.FILE_UNREADABLE,
+                    folder
+                            + " is not a folder. Name the project's folder, the one that holds contracts/; `assay init DIR` makes one.");
+        }
+        List<Project.File> files = new ArrayList<>();
+        for (Path child : Folders.children(folder)) {
+            String name = UserFiles.name(child).toLowerCase(Locale.ROOT);
+            if (FOLDERS.contains(name) || name.matches("assay\\.ya?ml")) {
+                gather(child, UserFiles.name(child), files);
+            }
+        }
+        if (files.isEmpty()) {
+            throw new AssayException(
+                    ErrorCode.FILE_UNREADABLE,
+                    folder
+                            + " has no contracts/*.yaml, gold/*.sql or assay.yaml. `assay init DIR` makes a project to start from.");
+        }
+        return new Project(files);
+    }
+
+    private static void gather(Path path, String within, List<Project.File> files) {
+        if (Files.isDirectory(path)) {
+            Folders.children(path).stream()
+                    .filter(child -> !UserFiles.name(child).startsWith("."))
+                    .forEach(child -> gather(child, within + "/" + UserFiles.name(child), files));
+        } else if (within.matches("(?is).*\\.(ya?ml|json|sql)")) {
+            files.add(new Project.File(within, UserFiles.text(path)));
+        }
+    }
+}

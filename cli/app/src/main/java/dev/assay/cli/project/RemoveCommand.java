@@ -1,0 +1,35 @@
+package dev.assay.cli.project;
+
+import static dev.assay.api.ApiClient.path;
+
+import dev.assay.api.registry.Done;
+import dev.assay.cli.runs.Changed;
+import dev.assay.cli.shell.Subcommand;
+import dev.assay.core.Labelled;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "remove", description = "Remove a model, a dataset or a consumer, unless something depends on it.")
+public final class RemoveCommand extends Subcommand {
+    enum Kind implements Labelled {
+        MODEL,
+        DATASET,
+        CONSUMER
+    }
+
+    @Parameters(index = "0", paramLabel = "model|dataset|consumer", description = "What to remove.")
+    Kind kind;
+
+    @Parameters(index = "1", paramLabel = "NAME", description = "Such as gold.daily_revenue, orders or finance.")
+    String name;
+
+    @Option(names = "--purge", description = "Delete its tables and original files too, for good.")
+    boolean purge;
+
+    @Override
+    public Integer call() {
+        return Changed.report(
+                shell(), api().delete(path("/v1/%ss/%s?purge=%s", kind.label(), name, purge), Done.class));
+    }
+}

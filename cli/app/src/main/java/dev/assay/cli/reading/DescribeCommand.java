@@ -1,0 +1,73 @@
+package dev.assay.cli.reading;
+
+import static dev.assay.api.ApiClient.path;
+import static dev.assay.cli.shell.Terminal.count;
+
+import dev.assay.api.query.TableDescription;
+import dev.assay.cli.shell.Subcommand;
+import dev.assay.cli.shell.TextTable;
+import dev.assay.core.TableName;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "describe", description = "Show a table's columns, size and Iceberg metadata file, or list the tables.")
+public final class DescribeCommand extends Subcommand {
+    @Parameters(arity = "0..1", paramLabel = "TABLE", description = "Such as silver.orders.")
+    @Nullable
+    String table;
+
+    @Override
+    public Integer call() {
+        if (table == null) {
+            List<TableDescription> tables = api().all("/v1/tables", TableDescription.class).stream()
+                    .sorted(Comparator.comparing(TableDescription::table))
+                    .toList();
+            terminal().result(tables, () -> list(tables));
+        } else {
+            TableName name = TableName.parse(table);
+            TableDescription described = api().get(path("/v1/tables/%s", name), TableDescription.class);
+            terminal().result(described, () -> details(described));
+        }
+        return DONE;
+    }
+
+    private static List<String> list(List<TableDescription> tables) {
+        if (tables.isEmpty()) {
+            return List.of("No tables yet. `assay init DIR` makes a project, and `assay apply DIR` its tables.");
+        }
+        TextTable text = new TextTable(Set.of(2)).add("table", "alias", "rows", "published", "contract");
+        tables.forEach(
+                each -> text.add(each.table(), each.alias(), count(each.rows()), each.publishedAt(), contract(each)));
+        return text.lines();
+    }
+
+    private static List<String> details(TableDescription table) {
+        TextTable facts =
+                TextTable.headed("table", table.table() + (table.alias() == null ? "" : ", also " + table.alias()));
+        if (table.contract() != null) {
+            facts.add("contract", contract(table));
+        }
+        facts.add("rows", count(table.rows()))
+                .add("published", Objects.<Object>requireNonNullElse(table.publishedAt(), "never"))
+                .add("metadata", Objects.requireNonNullElse(table.metadataLocation(), "none: it has not been built"));
+        TextTable columns = TextTable.headed("column", "type");
+        table.columns().forEach(column -> columns.add(column.name(), column.type()));
+        List<String> lines = new ArrayList<>(facts.lines());
+        lines.add("");
+        lines.addAll(columns.lines());
+        return lines;
+    }
+
+    private static String contract(TableDescription table) {
+        return table.contract() == null
+                ? ""
+                : table.contract() + " " + table.contractVersion() + ", "
+                        + table.state().label();
+    }
+}

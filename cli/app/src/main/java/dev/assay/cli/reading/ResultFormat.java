@@ -1,0 +1,7 @@
+package dev.assay.cli.reading;
+
+public enum ResultFormat {
+    TABLE,
+    CSV,
+    JSON
+}

@@ -1,0 +1,109 @@
+package dev.assay.cli.runs;
+
+import static dev.assay.api.ApiClient.path;
+
+import dev.assay.api.ApiClient;
+import dev.assay.api.batches.LoadRequest;
+import dev.assay.api.batches.Upload;
+import dev.assay.api.registry.DatasetEntry;
+import dev.assay.api.runs.Run;
+import dev.assay.cli.shell.DatasetArgument;
+import dev.assay.cli.shell.Shell;
+import dev.assay.cli.shell.UserFiles;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Streams files to the stack as one batch. */
+public final class Loader {
+    private static final Path STANDARD_INPUT = Path.of("-");
+    private static final int BUFFER_BYTES = 1 << 18;
+
+    private final Shell shell;
+    private long totalBytes;
+    private long sentBytes;
+
+    public record Options(@Nullable String key, boolean again, boolean waitForEnd) {}
+
+    public Loader(Shell shell) {
+        this.shell = shell;
+    }
+
+    public Run load(DatasetArgument target, List<Path> files, Options options) {
+        totalBytes = files.stream()
+                .filter(file -> !file.equals(STANDARD_INPUT))
+                .mapToLong(file -> UserFiles.readable(file).toFile().length())
+                .sum();
+        ApiClient api = shell.api();
+        ApiClient keyed =
+                options.key() == null ? api : api.withHeader(ApiClient.IDEMPOTENCY_KEY, header(options.key()));
+        // Before the upload, so that a misspelt name does not cost one.
+        api.get(path("/v1/datasets/%s", target.dataset()), DatasetEntry.class)
+                .liveMajorsAmong(Stream.ofNullable(target.major()).toList());
+        try (ProgressBar progress = new ProgressBar(shell.terminal())) {
+            List<String> uploads = files.stream()
+                    .map(file -> upload(api, file, progress).uploadId())
+                    .toList();
+            Run run = keyed.post(
+                    "/v1/batches",
+                    new LoadRequest(target.dataset(), target.major(), uploads, options.again()),
+                    Run.class);
+            return options.waitForEnd() ? new RunWatch(shell, api).await(run.runId(), progress) : run;
+        }
+    }
+
+    private Upload upload(ApiClient api, Path file, ProgressBar progress) {
+        boolean piped = file.equals(STANDARD_INPUT);
+        try (InputStream in = piped ? shell.in() : Files.newInputStream(file)) {
+            return api.upload(
+                    path("/v1/uploads?name=%s", piped ? "stdin" : UserFiles.name(file)),
+                    out -> copy(file, in, out, progress),
+                    Upload.class);
+        } catch (IOException e) {
+            throw unreadable(file, e);
+        }
+    }
+
+    private void copy(Path file, InputStream in, OutputStream out, ProgressBar progress) throws IOException {
+        byte[] buffer = new byte[BUFFER_BYTES];
+        for (int count = read(file, in, buffer); count >= 0; count = read(file, in, buffer)) {
+            out.write(buffer, 0, count);
+            sentBytes += count;
+            progress.show(
+                    RunWatch.SHARE * sentBytes / Math.max(totalBytes, sentBytes),
+                    "uploading",
+                    (sentBytes >> 20) + " MiB");
+        }
+    }
+
+    /** Apart from writing, so that a failing disk is not reported as a stack out of reach. */
+    private static int read(Path file, InputStream in, byte[] buffer) {
+        try {
+            return in.read(buffer);
+        } catch (IOException e) {
+            throw unreadable(file, e);
+        }
+    }
+
+    private static AssayException unreadable(Path file, IOException cause) {
+        return new AssayException(
+                ErrorCode.FILE_UNREADABLE,
+                file + " could not be read (" + cause.getMessage() + "). Nothing was loaded.",
+                cause);
+    }
+
+    /** A header holds only ASCII, and loses the spaces at its ends. */
+    private static String header(String key) {
+        if (key.isEmpty()) {
+            throw new AssayException(ErrorCode.BAD_REQUEST, "--key is empty. Give a key, or leave it out.");
+        }
+        return key.matches("\\p{Graph}(\\p{Print}*\\p{Graph})?") ? key : path("%s", key);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.assay.cli.runs;
+
+import static dev.assay.cli.shell.Terminal.count;
+
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.batches.Rebuilt;
+import dev.assay.api.batches.Rejection;
+import dev.assay.api.batches.RowCounts;
+import dev.assay.api.batches.Verdict;
+import dev.assay.api.runs.Run;
+import dev.assay.cli.shell.TextTable;
+import dev.assay.core.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A run, told for a person: what happened, to how many rows, and what to do next. */
+public final class RunText {
+    private static final int LISTED_REASONS = 15;
+
+    private RunText() {}
+
+    public static List<String> of(Run run) {
+        List<String> lines = new ArrayList<>();
+        if (run.verdicts().isEmpty()) {
+            lines.add(run.status().label() + "  " + subject(run));
+        }
+        for (Verdict verdict : run.verdicts()) {
+            lines.addAll(ofVerdict(run, verdict));
+        }
+        if (run.bronze() != null && run.status() != Run.Status.ALREADY_LOADED) {
+            lines.addAll(notes(run.bronze()));
+        }
+        lines.addAll(tables(run));
+        if (!run.notified().isEmpty()) {
+            lines.add("Notifying " + String.join(", ", run.notified()) + ".");
+        }
+        if (run.status() == Run.Status.RUNNING) {
+            lines.add("Follow it: assay runs " + run.runId() + " --wait");
+        }
+        lines.add("run " + run.runId()
+                + (run.traceUrl() != null
+                        ? "   trace " + run.traceUrl()
+                        : run.traceId() != null ? "   trace " + run.traceId() : ""));
+        return lines;
+    }
+
+    /** What a run rebuilt or built. */
+    public static List<String> tables(Run run) {
+        List<String> lines = new ArrayList<>();
+        for (Rebuilt table : run.rebuilt()) {
+            lines.add("  " + table.table() + ": built from bronze under " + table.contractVersion() + ", "
+                    + count(table.rows(), "row") + ", " + count(table.rejected()) + " in quarantine");
+            lines.addAll(rejections(table.rejections()));
+        }
+        run.models().stream()
+                .filter(model -> model.status() != ModelOutcome.Status.CURRENT)
+                .forEach(model ->
+                        lines.add("  " + model.table() + ": " + model.status().label() + ", "
+                                + (model.rows() != null ? count(model.rows(), "row") : model.reason())));
+        return lines;
+    }
+
+    public static List<String> rejections(List<Rejection> rejections) {
+        TextTable table = new TextTable(Set.of(0));
+        rejections.stream()
+                .limit(LISTED_REASONS)
+                .forEach(each -> table.add(
+                        count(each.rows()),
+                        each.column(),
+                        each.reason(),
+                        "e.g. " + (each.example() == null ? "" : Json.write(each.example()) + ", ") + "row "
+                                + each.firstRow()));
+        List<String> lines = new ArrayList<>(table.lines("    "));
+        if (rejections.size() > LISTED_REASONS) {
+            lines.add("    and " + (rejections.size() - LISTED_REASONS) + " more reasons, which --json shows");
+        }
+        return lines;
+    }
+
+    public static String counts(RowCounts rows) {
+        record Part(long rows, String outcome) {}
+        String outcomes = Stream.of(
+                        new Part(rows.inserted(), "inserted"),
+                        new Part(rows.updated(), "updated"),
+                        new Part(rows.unchanged(), "unchanged"),
+                        new Part(rows.superseded(), "superseded"),
+                        new Part(rows.rejected(), "rejected"),
+                        new Part(rows.held(), "held"))
+                .filter(part -> part.rows() > 0)
+                .map(part -> count(part.rows()) + " " + part.outcome())
+                .collect(Collectors.joining(", "));
+        return rows.read() == 0 ? "a header and no rows" : count(rows.read(), "row") + " read: " + outcomes;
+    }
+
+    public static List<String> notes(BronzeBatch batch) {
+        return batch.files().stream()
+                .filter(file -> !file.notes().isEmpty())
+                .map(file -> "  " + file.name() + ": " + String.join("; ", file.notes()))
+                .toList();
+    }
+
+    public static List<String> drift(Verdict verdict) {
+        List<String> lines = new ArrayList<>();
+        if (!verdict.newColumns().isEmpty()) {
+            lines.add("  not in the contract, so only in bronze: " + String.join(", ", verdict.newColumns()));
+        }
+        if (!verdict.missingColumns().isEmpty()) {
+            lines.add("  in the contract but not in the batch: " + String.join(", ", verdict.missingColumns()));
+        }
+        return lines;
+    }
+
+    private static List<String> ofVerdict(Run run, Verdict verdict) {
+        String dataset = verdict.dataset() + (run.verdicts().size() > 1 ? "@" + verdict.major() : "");
+        String batch = dataset + ", batch " + verdict.batchId();
+        boolean repeat = !run.runId().equals(verdict.runId());
+        if (repeat && !verdict.blocked()) {
+            return List.of("already loaded  " + batch + ": nothing changed. --again loads it regardless.");
+        }
+        List<String> lines = new ArrayList<>();
+        lines.add(verdict.blocked() ? "blocked  " + batch + ": " + verdict.blockedBecause() : "published  " + batch);
+        lines.add("  " + verdict.table() + ": " + counts(verdict.rows()));
+        lines.addAll(rejections(verdict.rejections()));
+        if (verdict.blocked()) {
+            lines.add("Bronze keeps the batch" + (repeat ? ", which was blocked before" : "") + ". " + verdict.table()
+                    + " and the models that read it are unchanged.");
+            lines.add((verdict.rows().rejected() > 0 ? "See the rows: assay rejects " + dataset + "     " : "")
+                    + "After a fix to the contract, load it with --again");
+        } else {
+            lines.addAll(drift(verdict));
+        }
+        return lines;
+    }
+
+    static String subject(Run run) {
+        return run.dataset() == null ? run.kind().label() : run.dataset() + ", batch " + run.batchId();
+    }
+}

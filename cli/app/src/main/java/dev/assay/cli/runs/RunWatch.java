@@ -1,0 +1,79 @@
+package dev.assay.cli.runs;
+
+import static dev.assay.api.ApiClient.path;
+
+import dev.assay.api.ApiClient;
+import dev.assay.api.runs.Run;
+import dev.assay.cli.shell.Shell;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Fault;
+import dev.assay.core.Service;
+import dev.assay.stack.ProcessStatus;
+import java.util.List;
+
+/** Waits for a run's end. */
+public record RunWatch(Shell shell, ApiClient api) {
+    /** The share of the bar that uploading takes; each step of the run takes as much. */
+    static final double SHARE = 0.25;
+
+    private static final int POLLS_BETWEEN_HEALTH_CHECKS = 5;
+
+    public static int exitStatus(Run run) {
+        if (run.error() != null) {
+            return run.error().toException().code().fault().exitStatus();
+        }
+        return run.status() == Run.Status.BLOCKED ? Fault.DATA.exitStatus() : 0;
+    }
+
+    public Run await(String runId) {
+        try (ProgressBar progress = new ProgressBar(shell.terminal())) {
+            return await(runId, progress);
+        }
+    }
+
+    Run await(String runId, ProgressBar progress) {
+        try {
+            for (int poll = 1; ; poll++) {
+                Run run = api.get(path("/v1/runs/%s?wait=1", runId), Run.class);
+                if (run.status() != Run.Status.RUNNING) {
+                    return run;
+                }
+                show(run, progress);
+                if (poll % POLLS_BETWEEN_HEALTH_CHECKS == 0 && shell.remote().isEmpty()) {
+                    requireAlive(run.step().service());
+                }
+            }
+        } catch (AssayException e) {
+            if (e.code() != ErrorCode.UNREACHABLE) {
+                throw e;
+            }
+            throw new AssayException(
+                    e.code(),
+                    e.getMessage() + " Nothing is lost: after `assay up`, run " + runId
+                            + " goes on by itself. Follow it with `assay runs " + runId + " --wait`.",
+                    e);
+        }
+    }
+
+    private static void show(Run run, ProgressBar progress) {
+        switch (run.step()) {
+            case BRONZE -> progress.show(SHARE, "writing bronze", "");
+            case SILVER -> progress.show(2 * SHARE, "checking and merging silver", "");
+            case GOLD -> progress.show(3 * SHARE, "building models", "");
+        }
+    }
+
+    /** Temporal would wait for a dead service without a word. A slow health check is no sign of death. */
+    private void requireAlive(Service atWork) {
+        List<String> needed = List.of(atWork.moduleName(), Service.CONTRACT.moduleName(), "temporal", "postgres");
+        for (ProcessStatus process : shell.stack().status().services()) {
+            if (needed.contains(process.name()) && !process.healthy() && process.pid() == null) {
+                throw new AssayException(
+                        ErrorCode.UNREACHABLE,
+                        process.name() + " is not running"
+                                + (process.log() == null ? "." : "; its log is " + process.log() + "."));
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.assay.cli.runs;
+
+import static dev.assay.api.ApiClient.path;
+
+import dev.assay.api.runs.Run;
+import dev.assay.cli.shell.Subcommand;
+import dev.assay.cli.shell.Terminal;
+import dev.assay.cli.shell.TextTable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "runs", description = "List the runs, newest first, or show one.")
+public final class RunsCommand extends Subcommand {
+    @Parameters(arity = "0..1", paramLabel = "RUN", description = "A run's id.")
+    @Nullable
+    String runId;
+
+    @Option(names = "--wait", description = "Wait for the run's end, and exit as `load` would.")
+    boolean waitForEnd;
+
+    @Option(names = "--dataset", paramLabel = "NAME", description = "List only this dataset's runs.")
+    @Nullable
+    String dataset;
+
+    @Option(names = "--limit", paramLabel = "N", defaultValue = "20", description = "How many to list (20).")
+    int limit;
+
+    /** Prints the run, and returns the exit status that it calls for. */
+    static int report(Terminal terminal, Run run) {
+        terminal.result(run, () -> RunText.of(run));
+        return finish(terminal, run);
+    }
+
+    /** Prints the run's error, if it has one, and returns the exit status that it calls for. */
+    public static int finish(Terminal terminal, Run run) {
+        if (run.error() != null) {
+            terminal.note("error: " + run.error().detail());
+        }
+        return RunWatch.exitStatus(run);
+    }
+
+    @Override
+    public Integer call() {
+        if (runId == null) {
+            String filter = dataset == null ? "" : path("&dataset=%s", dataset);
+            List<Run> runs =
+                    api().page("/v1/runs?limit=" + limit + filter, Run.class).items();
+            terminal().result(runs, () -> table(runs));
+            return DONE;
+        }
+        if (waitForEnd) {
+            return report(terminal(), new RunWatch(shell(), api()).await(runId));
+        }
+        report(terminal(), api().get(path("/v1/runs/%s", runId), Run.class));
+        return DONE;
+    }
+
+    private static List<String> table(List<Run> runs) {
+        if (runs.isEmpty()) {
+            return List.of("No runs yet. `assay load` and `assay apply` start them.");
+        }
+        TextTable table = TextTable.headed("run", "started", "took", "status", "what", "rows");
+        for (Run run : runs) {
+            table.add(
+                    run.runId(),
+                    run.startedAt(),
+                    run.endedAt() == null ? "" : seconds(Duration.between(run.startedAt(), run.endedAt())),
+                    run.status().label(),
+                    RunText.subject(run),
+                    run.verdicts().stream()
+                            .filter(verdict -> run.runId().equals(verdict.runId()))
+                            .findFirst()
+                            .map(verdict -> RunText.counts(verdict.rows()))
+                            .orElse(""));
+        }
+        return table.lines();
+    }
+
+    private static String seconds(Duration took) {
+        return String.format(Locale.ROOT, "%.1fs", took.toMillis() / 1000.0);
+    }
+}

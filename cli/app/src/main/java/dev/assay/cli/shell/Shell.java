@@ -1,0 +1,99 @@
+package dev.assay.cli.shell;
+
+import dev.assay.api.ApiClient;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Service;
+import dev.assay.stack.LocalStack;
+import dev.assay.stack.StackAccess;
+import dev.assay.stack.StackSettings;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * What a command runs in.
+ *
+ * @param installation the folder with the services' jars and the examples
+ */
+public record Shell(Map<String, String> environment, Path installation, InputStream in, Terminal terminal) {
+
+    public static Shell ofThisProcess() {
+        return new Shell(
+                System.getenv(),
+                Path.of(System.getProperty("assay.installation", ".")),
+                System.in,
+                new Terminal(
+                        new FileOutputStream(FileDescriptor.out),
+                        new FileOutputStream(FileDescriptor.err),
+                        Boolean.getBoolean("assay.terminal")));
+    }
+
+    public StackSettings settings() {
+        return StackSettings.fromEnvironment(environment, installation);
+    }
+
+    public LocalStack stack() {
+        return new LocalStack(settings());
+    }
+
+    /** Where {@code ASSAY_URL} points, if not to the local stack. */
+    public Optional<URI> remote() {
+        return variable("ASSAY_URL").map(Shell::url);
+    }
+
+    public ApiClient api() {
+        Optional<URI> remote = remote();
+        Optional<StackAccess> local = stack().access();
+        if (remote.isEmpty()) {
+            StackAccess access = local.orElseThrow(() -> new AssayException(
+                    ErrorCode.UNREACHABLE,
+                    "No stack was ever started in " + settings().home()
+                            + ". Run `assay up`, or point ASSAY_HOME or ASSAY_URL at another."));
+            return client(access::url, variable("ASSAY_TOKEN").orElse(access.token()));
+        }
+        // The local token goes to the local stack alone, never to whatever ASSAY_URL names.
+        String token = variable("ASSAY_TOKEN")
+                .or(() -> local.filter(access -> isSameServer(access.url(Service.QUERY), remote.get()))
+                        .map(StackAccess::token))
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.UNAUTHENTICATED, "ASSAY_URL is set, so ASSAY_TOKEN must hold that stack's token."));
+        return client(service -> remote.get(), token);
+    }
+
+    private static ApiClient client(Function<Service, URI> urls, String token) {
+        if (!token.matches("\\p{Graph}+")) {
+            throw new AssayException(
+                    ErrorCode.UNAUTHENTICATED, "ASSAY_TOKEN has characters that no token has. Copy it again.");
+        }
+        return new ApiClient(urls, token, Duration.ZERO, Map::of);
+    }
+
+    private static boolean isSameServer(URI local, URI given) {
+        return local.getPort() == given.getPort()
+                && (local.getHost().equals(given.getHost()) || "localhost".equals(given.getHost()));
+    }
+
+    private Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    private static URI url(String text) {
+        try {
+            URI url = URI.create(text);
+            if (url.getHost() != null && text.matches("https?://.*")) {
+                return url;
+            }
+        } catch (IllegalArgumentException e) {
+            // The same advice as for any other text that is no URL.
+        }
+        throw new AssayException(
+                ErrorCode.SETTING_INVALID, "ASSAY_URL is \"" + text + "\", but it must be like http://127.0.0.1:7400.");
+    }
+}
