@@ -32,6 +32,7 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <quarkus.version>3.33.2</quarkus.version>
+    <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
     <temporal.version>1.38.0</temporal.version>
     <iceberg.version>1.12.0</iceberg.version>
     <!-- The newest that runs on Java 17. -->
@@ -223,12 +224,6 @@
           <groupId>io.quarkus</groupId>
           <artifactId>quarkus-maven-plugin</artifactId>
           <version>${quarkus.version}</version>
-          <extensions>true</extensions>
-          <configuration>
-            <systemProperties>
-              <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
-            </systemProperties>
-          </configuration>
           <executions>
             <execution>
               <goals>

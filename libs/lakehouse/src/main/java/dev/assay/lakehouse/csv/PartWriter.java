@@ -1,16 +1,22 @@
 package dev.assay.lakehouse.csv;
 
+import dev.assay.core.Folders;
 import dev.assay.lakehouse.engine.TextPart;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes records as {@link TextPart}s. It buffers for itself: the JDK's buffered stream locks on every byte. */
+/**
+ * Writes records as {@link TextPart}s, each of which is consumed on another thread while the next is written. It buffers
+ * for itself, since the JDK's buffered stream locks on every byte.
+ */
 final class PartWriter extends OutputStream {
-    private static final long PART_BYTES = 256L << 20;
+    private static final long PART_BYTES = 128L << 20;
 
     private final Path scratch;
     private final char delimiter;
@@ -22,6 +28,7 @@ final class PartWriter extends OutputStream {
     private long flushed;
     private long longestLine;
     private @Nullable Open part;
+    private CompletableFuture<@Nullable Void> consumed = CompletableFuture.completedFuture(null);
 
     private record Open(Path file, OutputStream out) {}
 
@@ -48,17 +55,41 @@ final class PartWriter extends OutputStream {
         write('\n');
         longestLine = Math.max(longestLine, flushed + buffered - lineStart);
         if (flushed >= PART_BYTES) {
-            finish();
+            handOver();
         }
     }
 
-    /** Hands over what has been written since the last part. */
+    /** Returns when every part has been consumed. */
     void finish() throws IOException {
+        handOver();
+        awaitConsumer();
+    }
+
+    private void handOver() throws IOException {
         drain();
+        awaitConsumer();
         if (part != null) {
             part.out().close();
-            consumer.accept(new TextPart(part.file(), delimiter, longestLine));
-            close();
+            TextPart whole = new TextPart(part.file(), delimiter, longestLine);
+            part = null;
+            flushed = 0;
+            consumed = CompletableFuture.runAsync(() -> consume(whole), task -> new Thread(task, "csv-part").start());
+        }
+    }
+
+    private void consume(TextPart whole) {
+        try {
+            consumer.accept(whole);
+        } finally {
+            Folders.deleteTree(whole.file());
+        }
+    }
+
+    private void awaitConsumer() {
+        try {
+            consumed.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException failure ? failure : e;
         }
     }
 
@@ -83,13 +114,13 @@ final class PartWriter extends OutputStream {
         }
     }
 
+    /** After a failure too, the consumer has ended by the time this returns. */
     @Override
     public void close() throws IOException {
+        consumed.exceptionally(reported -> null).join();
         if (part != null) {
             part.out().close();
             Files.delete(part.file());
-            part = null;
-            flushed = 0;
         }
     }
 

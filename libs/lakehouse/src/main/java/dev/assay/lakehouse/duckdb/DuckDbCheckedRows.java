@@ -120,6 +120,8 @@ final class DuckDbCheckedRows implements CheckedRows {
             return new Merged(winners, 0, 0, good - winners, 0);
         }
         long winners = findWinners();
+        // DuckDB misjudges the size of a scan with deletes, and would build its hash table from all of silver.
+        session.run("SET disabled_optimizers = 'join_order,build_side_probe_side'");
         later.map(rows -> merge.outOfTurn(stored, check.select(rows)))
                 .orElseGet(() -> merge.inTurn(stored))
                 .forEach(session::run);

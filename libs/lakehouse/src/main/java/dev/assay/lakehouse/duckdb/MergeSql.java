@@ -91,7 +91,7 @@ final class MergeSql {
                 SELECT w.id, s._file, s._position,
                        CASE WHEN NOT %s THEN 'updated' WHEN %s THEN 'unchanged' ELSE 'superseded' END AS outcome,
                        (t._batch_id, t._row) <> (s._batch_id, s._row) AS rewritten
-                FROM stored s JOIN winners w USING (%s) JOIN targets t USING (%s)
+                FROM winners w JOIN stored s USING (%s) JOIN targets t USING (%s)
                 """.formatted(same("t", "s"), same("w", "t"), using, using),
                 """
                 CREATE VIEW written AS

@@ -10,7 +10,9 @@ import org.apache.iceberg.types.Types.NestedField;
 
 /** Reads and writes the Parquet files of Iceberg tables, by field id. */
 final class ParquetSql {
-    private static final String FORMAT = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1";
+    /** A larger dictionary costs time on every column of distinct values, and saves nothing that zstd does not. */
+    private static final String FORMAT =
+            "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false";
 
     private ParquetSql() {}
 
@@ -51,7 +53,7 @@ final class ParquetSql {
     /** Writes the relation's columns that the schema names into the folder. */
     static String write(String relation, Schema schema, Path folder) {
         return """
-                COPY (SELECT %s FROM %s) TO %s (%s, FIELD_IDS {%s}, FILE_SIZE_BYTES '256MB', WRITE_BLOOM_FILTER false)
+                COPY (SELECT %s FROM %s) TO %s (%s, FIELD_IDS {%s}, FILE_SIZE_BYTES '256MB')
                 """.formatted(
                         Sql.join(schema.columns(), ParquetSql::cast),
                         relation,

@@ -4,6 +4,7 @@ import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnInput;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
+import dev.assay.contracts.model.Literals;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.values.ValueReader;
 import java.util.List;
@@ -56,13 +57,13 @@ final class ValueSql {
         String read = "%s(%s, %s)".formatted(READ_FUNCTION, text, index);
         String canonical = column.type() == Scalar.TEXT
                 ? text
-                : "CASE WHEN %s IS NULL THEN NULL WHEN %s THEN %s ELSE %s END"
+                : "CASE WHEN %s THEN %s WHEN %s THEN %s END"
                         .formatted(
-                                text,
                                 plainForm(column)
                                         .map(form -> "regexp_full_match(" + text + ", " + Sql.text(form) + ")")
                                         .orElse("false"),
                                 text,
+                                mayBeReadable(column, text),
                                 read);
         String fallback = column.input().defaultValue();
         if (fallback != null) {
@@ -112,6 +113,13 @@ final class ValueSql {
                     case TIMESTAMP -> DAY + "[T ]" + CLOCK + (isUtc(column.input()) ? "Z?" : "Z");
                     case TEXT, JSON -> null;
                 });
+    }
+
+    /** A call into Java costs much for each vector, and most bad numbers and dates are words such as n/a. */
+    private static String mayBeReadable(Column column, String text) {
+        return Literals.isNumeric(column.type()) || Literals.isTemporal(column.type())
+                ? "regexp_matches(" + text + ", '[0-9]')"
+                : text + " IS NOT NULL";
     }
 
     private static boolean isUtc(ColumnInput input) {
