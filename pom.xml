@@ -25,6 +25,8 @@
     <module>contract-service</module>
     <module>cli/stack</module>
     <module>cli/app</module>
+    <module>bench</module>
+    <module>e2e</module>
   </modules>
 
   <properties>
@@ -193,6 +195,19 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+                <silent>true</silent>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

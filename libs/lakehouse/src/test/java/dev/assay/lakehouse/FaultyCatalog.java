@@ -6,6 +6,7 @@ import dev.assay.lakehouse.tables.MemoryCatalog;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.function.Consumer;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 
 /** A catalog that lets a test step into the next commit to one table. */
@@ -33,9 +34,8 @@ public final class FaultyCatalog implements Lake.Catalog {
                     if (method.getName().equals("commit") && name.toString().equals(table)) {
                         table = null;
                         faultsFired++;
-                        fault.accept(() -> operations.commit(
-                                (org.apache.iceberg.TableMetadata) arguments[0],
-                                (org.apache.iceberg.TableMetadata) arguments[1]));
+                        fault.accept(
+                                () -> operations.commit((TableMetadata) arguments[0], (TableMetadata) arguments[1]));
                         return null;
                     }
                     try {

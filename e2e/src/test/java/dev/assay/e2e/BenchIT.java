@@ -1,0 +1,31 @@
+package dev.assay.e2e;
+
+import dev.assay.stack.PortBlock;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The benchmark works and both of its systems are right. Its times are not judged here. */
+class BenchIT {
+    @Test
+    void bothSystemsGiveTheWorkloadsAnswers(@TempDir Path folder) {
+        Path bench = Stack.ROOT.resolve("bench/target");
+        Result.of(
+                        List.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java")
+                                        .toString(),
+                                "-Dassay.installation=" + Stack.ROOT,
+                                "-cp",
+                                bench.resolve("bench.jar") + ":" + bench.resolve("lib/*"),
+                                "dev.assay.bench.Bench",
+                                "--rows=1000000",
+                                "--rounds=1",
+                                "--port=" + PortBlock.findFree().first()),
+                        Map.of("ASSAY_PROGRAMS", Stack.PROGRAMS.toString()),
+                        folder)
+                .exits(0)
+                .says("every answer was right", "123142072.25");
+    }
+}

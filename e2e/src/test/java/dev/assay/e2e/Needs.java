@@ -1,0 +1,34 @@
+package dev.assay.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.assay.stack.CondaEnvironment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** What some tests need and a user's machine may lack. They skip without it, except in CI. */
+final class Needs {
+    private Needs() {}
+
+    static void that(boolean present, String otherwise) {
+        if (System.getenv("CI") == null) {
+            assumeTrue(present, otherwise);
+        }
+        assertThat(present).as(otherwise).isTrue();
+    }
+
+    static Path publicData(String name) {
+        Path path = Stack.ROOT.resolveSibling("shared/data").resolve(name);
+        that(Files.exists(path), path + " is missing");
+        return path;
+    }
+
+    static Path pyIceberg() {
+        Optional<CondaEnvironment> environment = CondaEnvironment.install(
+                Stack.ROOT.resolve("e2e/second-reader.yml"), Stack.PROGRAMS, System.getenv(), line -> {});
+        that(environment.isPresent(), "PyIceberg comes from conda-forge, and there is no micromamba, mamba or conda");
+        return environment.orElseThrow().program("python");
+    }
+}

@@ -1,0 +1,103 @@
+package dev.assay.e2e;
+
+import static dev.assay.e2e.SharedStack.stack;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.core.Folders;
+import dev.assay.core.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Other people's real files. */
+@ExtendWith(SharedStack.class)
+class PublicDataIT {
+    @Test
+    void ourAirportsRunways() {
+        Path runways = Needs.publicData("ourairports/2026-08-22/runways.csv");
+        Path project = stack.project(
+                "runways",
+                "name: id, logicalType: integer, primaryKey: true",
+                "name: airport_ident, logicalType: string, required: true",
+                "name: length_ft, logicalType: integer, logicalTypeOptions: {minimum: 1}",
+                "name: width_ft, logicalType: integer, logicalTypeOptions: {minimum: 1}",
+                "name: closed, logicalType: integer, required: true",
+                "name: le_latitude_deg, logicalType: number",
+                "name: le_longitude_deg, logicalType: number",
+                "name: le_heading_degT, logicalType: number");
+        stack.write(
+                "runways/gold/runway_lengths.sql",
+                "SELECT closed, count(*) AS runways, sum(length_ft) AS feet FROM silver.runways GROUP BY closed");
+        stack.assay("apply", project).exits(0);
+
+        stack.assay("load", "runways", runways).exits(0).says("48,184 rows read: 48,174 inserted, 10 rejected");
+        assertThat(stack.rows("FROM gold.runway_lengths ORDER BY closed"))
+                .containsExactly("0,47113,149413657", "1,1061,4332880");
+    }
+
+    @Test
+    void theJaffleShopFromInferredContracts() {
+        Path shop = Needs.publicData("jaffle-shop");
+        List<String> datasets = List.of("raw_customers", "raw_orders", "raw_payments");
+        for (String name : datasets) {
+            stack.write(
+                    "jaffle/contracts/" + name + ".yaml",
+                    stack.assay("contract", "infer", shop.resolve(name + ".csv"))
+                            .exits(0)
+                            .out());
+        }
+        stack.write("jaffle/gold/paid_by_status.sql", """
+                SELECT o.status, sum(p.amount) AS amount
+                FROM silver.raw_payments p JOIN silver.raw_orders o ON o.id = p.order_id
+                JOIN silver.raw_customers c ON c.id = o.user_id
+                GROUP BY o.status""");
+        stack.assay("apply", stack.folder.resolve("jaffle")).exits(0);
+
+        assertThat(datasets.stream()
+                        .map(name -> stack.assay("load", name, shop.resolve(name + ".csv"), "--json")
+                                .exits(0)
+                                .json()
+                                .at("/models/0/status")
+                                .asText()))
+                .containsExactly("waiting", "waiting", "built");
+        assertThat(stack.rows("FROM gold.paid_by_status ORDER BY status"))
+                .containsExactly(
+                        "completed,110300", "placed,28400", "return_pending,3800", "returned,4900", "shipped,19800");
+    }
+
+    @Test
+    void csvSpectrumReadsAsItsJson() throws IOException {
+        Path spectrum = Needs.publicData("csv-spectrum");
+        stack.assay(
+                        "apply",
+                        stack.project(
+                                "spectrum",
+                                "name: a, logicalType: string",
+                                "name: zip, logicalType: string",
+                                "name: val, logicalType: string"))
+                .exits(0);
+        List<Path> files = Folders.children(spectrum.resolve("csvs"));
+        stack.assay(Stream.concat(Stream.of("load", "spectrum"), files.stream()).toArray())
+                .exits(0);
+
+        assertThat(files).hasSize(11);
+        for (Path file : files) {
+            String name = file.getFileName().toString();
+            JsonNode expected = Json.read(
+                    Files.readString(spectrum.resolve("json").resolve(name.replace(".csv", ".json"))), JsonNode.class);
+            List<String> columns = expected.get(0).properties().stream()
+                    .map(cell -> '"' + cell.getKey() + '"')
+                    .toList();
+            String sql = "SELECT " + String.join(", ", columns) + " FROM bronze.spectrum WHERE _source = '" + name
+                    + "' ORDER BY _row";
+            assertThat(stack.assay("query", "--json", sql).exits(0).json())
+                    .as(name)
+                    .isEqualTo(expected);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.assay.e2e;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** Starts one stack for all the tests, with {@code ./assay demo}, and stops it after the last. */
+final class SharedStack implements BeforeAllCallback {
+    static Stack stack;
+    static Inbox inbox;
+    static Result demo;
+
+    @Override
+    public void beforeAll(ExtensionContext context) {
+        ExtensionContext.Store store = context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL);
+        if (stack == null) {
+            inbox = new Inbox();
+            store.put(Inbox.class, inbox);
+            Map<String, String> settings = new HashMap<>(inbox.settings());
+            // Nothing may follow the host's zone or language.
+            settings.putAll(Map.of("TZ", "Asia/Tokyo", "LC_ALL", "C"));
+            stack = new Stack("shared", settings);
+            store.put(Stack.class, stack);
+            demo = stack.launch("demo");
+        }
+        demo.exits(0);
+        // The test before may have stopped a part of it, and failed before starting that again.
+        stack.assay("up").exits(0);
+    }
+}
