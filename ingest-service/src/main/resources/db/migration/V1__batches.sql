@@ -7,6 +7,12 @@ CREATE TABLE uploads (
     received_at timestamptz NOT NULL
 );
 
+-- Kept through a purge, so that no verdict on an old batch can ever pass for one on a new batch.
+CREATE TABLE last_batch_ids (
+    dataset  text PRIMARY KEY,
+    batch_id bigint NOT NULL
+);
+
 -- The batch ledger. A key may repeat, through `load --again`; the newest batch then answers for it.
 CREATE TABLE batches (
     dataset         text        NOT NULL,

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -40,19 +41,24 @@ class CommandLineIT {
     @Test
     void eachFormatKeepsEveryValueExactly() {
         String sql =
-                "SELECT 12345678901234567890.10 AS d, '' AS e, NULL AS n, 'a,\"b\"' || chr(10) || chr(27) AS s, [1.50] AS l, 'nan'::DOUBLE AS x";
+                "SELECT 12345678901234567890.10 AS d, '' AS e, NULL AS n, 'a,\"b\"' || chr(10) || chr(27) AS s, [12345678901234567.89] AS l, 'nan'::DOUBLE AS x";
         assertThat(stack.assay("query", "--format", "csv", sql).out())
-                .isEqualTo("d,e,n,s,l,x\n12345678901234567890.10,\"\",,\"a,\"\"b\"\"\n\033\",[1.50],nan\n");
+                .isEqualTo(
+                        "d,e,n,s,l,x\n12345678901234567890.10,\"\",,\"a,\"\"b\"\"\n\033\",[12345678901234567.89],nan\n");
         assertThat(stack.assay("query", "--format", "json", sql).out())
                 .isEqualTo(
-                        "[\n  {\"d\": 12345678901234567890.10, \"e\": \"\", \"n\": null, \"s\": \"a,\\\"b\\\"\\n\\u001B\", \"l\": [1.50], \"x\": \"nan\"}\n]\n");
+                        "[\n  {\"d\": 12345678901234567890.10, \"e\": \"\", \"n\": null, \"s\": \"a,\\\"b\\\"\\n\\u001B\", \"l\": [12345678901234567.89], \"x\": \"nan\"}\n]\n");
         assertThat(stack.assay("query", sql).out())
                 .contains("NULL", "a,\"b\"\\n\\u001b")
                 .doesNotContain("\033");
         assertThat(stack.assayWith(Map.of(), "-- none\nFROM range(0)", "query", "-", "--json")
                         .out())
                 .isEqualTo("[]\n");
-        assertThat(stack.rows("FROM range(30000)")).hasSize(30_000).endsWith("29999");
+        assertThat(stack.rows("FROM range(250000) ORDER BY 1 DESC")
+                        .equals(IntStream.range(0, 250_000)
+                                .mapToObj(i -> String.valueOf(249_999 - i))
+                                .toList()))
+                .isTrue();
     }
 
     @Test

@@ -5,7 +5,6 @@ import static dev.assay.e2e.SharedStack.stack;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import jakarta.mail.MessagingException;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -38,7 +37,7 @@ class IncidentIT {
     }
 
     @Test
-    void itIsStoppedThreeTimesAndThenGoesThroughAsAMajor() throws MessagingException {
+    void itIsStoppedThreeTimesAndThenGoesThroughAsAMajor() {
         Path project = stack.folder.resolve("checkouts");
         String inProject = "checkouts/contracts/checkouts.yaml";
         Path published = contract("published.yaml", "1.0.0", OLD);
@@ -100,6 +99,13 @@ class IncidentIT {
                         .path("notified"))
                 .isEmpty();
 
+        // A value that has been told does not hide a new one behind it.
+        stack.load(
+                        "checkouts",
+                        "id,status\n" + rows(300, 1, "pending_payment") + rows(500, 1, "void") + rows(301, 99, "paid"))
+                .exits(0)
+                .says("also \"void\"", "Notifying team-checkout, finance");
+
         // As 2.0.0.
         contract(inProject, "2.0.0", MAPPED);
         stack.assay("plan", project).exits(0).says("new major", "It would reject 0 of the 297 rows");
@@ -110,8 +116,9 @@ class IncidentIT {
                         "awaiting_payment",
                         old.path("retires_at").asText().substring(0, 10),
                         "assay contract ack checkouts@1");
-        assertThat(inbox.mail.waitForIncomingEmail(60_000, 2)).isTrue();
-        assertThat(inbox.mail.getReceivedMessages()[1].getSubject()).contains("silver.checkouts_v1 is deprecated");
+        assertThat(inbox.mail.waitForIncomingEmail(60_000, 3)).isTrue();
+        assertThat(inbox.mail.getReceivedMessages())
+                .anySatisfy(mail -> assertThat(mail.getSubject()).contains("silver.checkouts_v1 is deprecated"));
 
         // The batch that was blocked belongs to the new major; a batch in the old words feeds both.
         stack.assay("load", "checkouts@2", stack.write("again.csv", unannounced))

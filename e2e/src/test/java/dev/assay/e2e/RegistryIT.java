@@ -79,6 +79,9 @@ class RegistryIT {
 
         removeAll();
         stack.assay("query", "FROM silver.leaving").exits(2).says("There is no table");
+        apply("leaving", "1.0.0", "status: active", ID.replace("integer", "date"))
+                .exits(1)
+                .says("never changes");
         apply("leaving", "1.0.0", "status: active", ID).exits(0);
         assertThat(stack.rows("FROM gold.leaving_count")).containsExactly("1");
 
@@ -93,7 +96,45 @@ class RegistryIT {
             assertThat(stack.home.resolve("lake").resolve(folder)).doesNotExist();
         }
         apply("leaving", "1.0.0", "status: active", ID).exits(0);
-        stack.load("leaving", "id\n1\n").exits(0).says("published  leaving, batch 1", "1 inserted");
+        stack.load("leaving", "id\n1\n").exits(0).says("published  leaving, batch 2", "1 inserted");
+    }
+
+    @Test
+    void aPurgeReachesMajorsThatWereRemovedBefore() {
+        apply("twice", "1.0.0", "status: active", ID).exits(0);
+        stack.load("twice", "id\n1\n").exits(0);
+        apply("twice", "2.0.0", "status: active", ID.replace("integer", "string"))
+                .exits(0);
+        stack.assay("remove", "dataset", "twice").exits(0);
+        stack.assay("remove", "dataset", "twice", "--purge").exits(0);
+        assertThat(stack.home.resolve("lake/silver/twice_v1")).doesNotExist();
+        apply("twice", "2.0.0", "status: active", ID.replace("integer", "string"))
+                .exits(0);
+        stack.load("twice", "id\n2\n").exits(0);
+        assertThat(stack.rows("SELECT id FROM silver.twice")).containsExactly("2");
+    }
+
+    @Test
+    void theDraftOfANewMajorCanBeWithdrawn() {
+        apply("tried", "1.0.0", "status: active", ID).exits(0);
+        apply("tried", "2.0.0", "status: draft", ID, "name: more, logicalType: string, required: true")
+                .exits(0);
+        stack.load("tried", "id\n1\n").exits(1).says("published  tried@1", "blocked  tried@2", "tried@MAJOR");
+        stack.assay("contract", "retire", "tried@2").exits(0).says("withdrawn");
+        stack.load("tried", "id\n2\n").exits(0);
+    }
+
+    @Test
+    void rowsThatANewVersionRejectsAreToldToo() {
+        stack.write(
+                "typed/assay.yaml",
+                "consumers: [{name: ages, reads: [silver.typed], notify: ['" + inbox.url("ages") + "']}]");
+        apply("typed", "1.0.0", "status: active", ID).exits(0);
+        stack.load("typed", "id,age\n1,n/a\n2,4\n").exits(0);
+        apply("typed", "1.0.1", "status: active", ID, "name: age, logicalType: integer")
+                .exits(0)
+                .says("1 in quarantine");
+        assertThat(inbox.first("ages", "rows.rejected")).contains("age: not an integer", "1.0.1");
     }
 
     private static void removeAll(String... purge) {

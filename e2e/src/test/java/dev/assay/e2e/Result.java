@@ -30,7 +30,9 @@ record Result(int status, String out, String err) {
     }
 
     Result exits(int expected) {
-        assertThat(status).as("the exit status, after%n%s%s", out, err).isEqualTo(expected);
+        assertThat(status)
+                .as("the exit status, after%n%.4000s%.4000s", out, err)
+                .isEqualTo(expected);
         return this;
     }
 

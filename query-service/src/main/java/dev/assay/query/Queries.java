@@ -82,8 +82,8 @@ public class Queries {
         return lake.find(table)
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNKNOWN_TABLE,
-                        table + " has not been built yet: it waits until all that it reads has been loaded."
-                                + " `assay runs` shows what has run."))
+                        table + " has not been built yet: something that it reads was never loaded, or its SQL failed."
+                                + " `assay runs` shows which."))
                 .files();
     }
 

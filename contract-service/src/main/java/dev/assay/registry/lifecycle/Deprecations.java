@@ -98,8 +98,14 @@ public record Deprecations(Edit edit) {
         if (!major.isFed()) {
             return Effect.of(id + " is already retired.");
         }
-        boolean superseded = registry.versionsOf(major.contractId()).stream()
-                .anyMatch(other -> other.isFinal() && other.version().major() > id.major());
+        List<StoredContract> binding = registry.versionsOf(major.contractId()).stream()
+                .filter(StoredContract::isFinal)
+                .toList();
+        if (!binding.isEmpty()
+                && binding.stream().allMatch(other -> other.version().major() < id.major())) {
+            return new Removals(edit).draftMajor(major);
+        }
+        boolean superseded = binding.stream().anyMatch(other -> other.version().major() > id.major());
         if (!superseded) {
             throw new AssayException(
                     ErrorCode.IN_USE,

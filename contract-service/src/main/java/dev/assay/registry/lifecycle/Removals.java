@@ -1,7 +1,7 @@
 package dev.assay.registry.lifecycle;
 
 import dev.assay.api.registry.Consumer;
-import dev.assay.api.registry.TableEntry;
+import dev.assay.api.registry.DatasetMajor;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
@@ -9,6 +9,7 @@ import dev.assay.core.TableName;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
+import dev.assay.registry.state.StoredContract;
 import dev.assay.registry.state.StoredModel;
 import java.util.List;
 import java.util.Objects;
@@ -17,18 +18,53 @@ import java.util.stream.Stream;
 /** Takes things out of the registry, unless something depends on them. Their data stays, unless it is purged. */
 public record Removals(Edit edit) {
 
+    /** Its contract's versions stay with its data, so what is applied later still goes through the gate. */
     public Effect dataset(String name, boolean purge) {
-        List<Major> majors = edit.registry().requireDataset(name);
-        List<TableName> tables = edit.graph().directory().entries().stream()
-                .map(TableEntry::table)
-                .filter(table -> !table.layer().holdsModels())
-                .filter(table -> (table.layer() == Layer.BRONZE ? table.name() : table.stem()).equals(name))
+        List<StoredContract> versions = edit.registry().contracts().stream()
+                .filter(stored -> stored.contract().dataset(name).isPresent())
+                .toList();
+        if (!purge || versions.isEmpty()) {
+            edit.registry().requireDataset(name);
+        }
+        List<TableName> tables = Stream.concat(
+                        Stream.of(TableName.bronze(name)),
+                        versions.stream()
+                                .flatMap(stored -> tablesOf(
+                                        new DatasetMajor(name, stored.version().major()))))
+                .distinct()
                 .toList();
         requireUnread(name, tables);
-        edit.removeMajors(majors::contains);
+        edit.removeMajors(major -> major.id().dataset().equals(name));
         edit.removeAcknowledgements(given -> given.major().dataset().equals(name));
-        dropUnusedContract(majors.get(0).contractId());
+        if (purge) {
+            versions.stream()
+                    .map(StoredContract::id)
+                    .filter(id -> edit.registry().versionsOf(id).stream()
+                            .allMatch(stored -> stored.contract().datasets().stream()
+                                    .allMatch(each -> each.name().equals(name))))
+                    .forEach(this::dropUnusedContract);
+        }
         return removed(name, tables, purge);
+    }
+
+    /** A major that is only a draft promised nothing, and its tables can be made again from bronze. */
+    Effect draftMajor(Major draft) {
+        int number = draft.id().major();
+        List<Major> majors = edit.registry().majorsOfContract(draft.contractId()).stream()
+                .filter(major -> major.id().major() == number)
+                .toList();
+        List<TableName> tables =
+                majors.stream().flatMap(major -> tablesOf(major.id())).toList();
+        requireUnread(draft.id().toString(), tables);
+        edit.removeMajors(majors::contains);
+        edit.removeContracts(stored ->
+                stored.id().equals(draft.contractId()) && stored.version().major() == number);
+        edit.log(draft.id(), "withdrawn", draft.version() + ", a draft");
+        return Effect.purging("The draft " + draft.contractId() + " " + draft.version() + " is withdrawn.", tables);
+    }
+
+    private static Stream<TableName> tablesOf(DatasetMajor major) {
+        return Stream.of(major.silver(), TableName.versioned(Layer.QUARANTINE, major.dataset(), major.major()));
     }
 
     /** @param name with its layer, or without it if that is gold or there is no such gold model */
@@ -41,7 +77,7 @@ public record Removals(Edit edit) {
                         ErrorCode.UNKNOWN_TABLE, "There is no model " + name + ". `assay describe` lists the tables."));
         requireUnread(model.table().toString(), List.of(model.table()));
         edit.remove(model);
-        if (model.contract() != null) {
+        if (purge && model.contract() != null) {
             dropUnusedContract(model.contract().id());
         }
         return removed(model.table().toString(), List.of(model.table()), purge);

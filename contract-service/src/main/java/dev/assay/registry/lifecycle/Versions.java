@@ -92,8 +92,8 @@ public record Versions(Edit edit) {
                                 .isEmpty()))
                 .toList();
         for (StoredContract stored : agreed) {
-            activate(stored.as(State.PUBLISHED, edit.revision()));
-            edit.log(stored.id(), "published", stored.version() + ", acknowledged by its consumers");
+            activate(stored.as(StoredContract.stateOf(stored.contract()), edit.revision()));
+            edit.log(stored.id(), "applied", stored.version() + ", acknowledged by its consumers");
         }
         return agreed.stream()
                 .flatMap(stored -> stored.contract().datasets().stream())

@@ -1,9 +1,9 @@
 package dev.assay.registry.notices;
 
+import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Rejection;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.DatasetMajor;
-import dev.assay.core.Json;
 import dev.assay.core.Sha256;
 import dev.assay.notifications.Details;
 import dev.assay.notifications.Dispatcher;
@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -43,17 +44,67 @@ public class VerdictNotices {
 
     /** Returns the names of those who can be reached. */
     public List<String> report(Registry registry, Verdict verdict) {
-        boolean quiet = !verdict.blocked()
-                && verdict.rejections().isEmpty()
-                && verdict.newColumns().isEmpty()
-                && verdict.missingColumns().isEmpty();
-        Major major = registry.major(new DatasetMajor(verdict.dataset(), verdict.major()))
-                .orElse(null);
-        if (quiet || major == null) {
+        List<String> drift = Stream.concat(
+                        verdict.newColumns().stream()
+                                .map(
+                                        name -> name
+                                                + " is not in the contract; bronze keeps it, and a version that adds it is filled from there."),
+                        verdict.missingColumns().stream().map(name -> name + " is optional, and was not in the batch."))
+                .toList();
+        if (!verdict.blocked() && verdict.rejections().isEmpty() && drift.isEmpty()) {
             return List.of();
         }
-        List<Recipient> told =
-                jdbi.inTransaction(transaction -> tell(transaction, new Audience(registry), major, verdict));
+        DatasetMajor id = new DatasetMajor(verdict.dataset(), verdict.major());
+        Details details =
+                new Details(verdict.contractVersion(), verdict.major(), verdict.batchId(), verdict.runId(), null);
+        String batch = verdict.dataset() + ", batch " + verdict.batchId();
+        String seeRows = "See the rows: assay rejects " + id + " --batch " + verdict.batchId();
+        return tell(registry, id, details, telling -> {
+            if (verdict.blocked()) {
+                List<String> lines = new ArrayList<>(List.of(String.valueOf(verdict.blockedBecause())));
+                lines.addAll(describe(verdict.rejections()));
+                lines.add("Bronze keeps the batch. " + verdict.table() + " and the models that read it are unchanged.");
+                lines.add(verdict.rejections().isEmpty() ? "See the run: assay runs " + verdict.runId() : seeRows);
+                telling.toOwner("batch.blocked", batch + " is blocked", lines);
+                return;
+            }
+            String subject = String.format(
+                    Locale.ROOT,
+                    "%s: %,d of %,d rows were rejected",
+                    batch,
+                    verdict.rows().rejected(),
+                    verdict.rows().read());
+            telling.newReasons(subject, verdict.rejections(), seeRows);
+            List<String> news = drift.stream()
+                    .filter(line -> telling.isNews(line, Instant.EPOCH))
+                    .toList();
+            if (!news.isEmpty()) {
+                telling.toOwner("dataset.drift", batch + ": its columns differ from the contract's", news);
+            }
+        });
+    }
+
+    public void report(Registry registry, Rebuilt rebuilt) {
+        DatasetMajor id =
+                new DatasetMajor(rebuilt.table().stem(), rebuilt.table().major().orElseThrow());
+        String subject = String.format(
+                Locale.ROOT,
+                "%s: under %s, %,d stored rows are rejected",
+                rebuilt.table(),
+                rebuilt.contractVersion(),
+                rebuilt.rejected());
+        tell(
+                registry,
+                id,
+                new Details(rebuilt.contractVersion(), id.major(), null, null, null),
+                telling -> telling.newReasons(subject, rebuilt.rejections(), "See the rows: assay rejects " + id));
+    }
+
+    private List<String> tell(Registry registry, DatasetMajor id, Details details, Consumer<Telling> what) {
+        List<Recipient> told = new ArrayList<>();
+        registry.major(id)
+                .ifPresent(major -> jdbi.useTransaction(transaction -> what.accept(
+                        new Telling(transaction, new Audience(registry), major, details, clock.instant(), told))));
         dispatcher.wake();
         return told.stream()
                 .filter(recipient -> !recipient.targets().isEmpty())
@@ -62,100 +113,73 @@ public class VerdictNotices {
                 .toList();
     }
 
-    private List<Recipient> tell(Handle transaction, Audience audience, Major major, Verdict verdict) {
-        List<Recipient> owner = List.of(audience.owner(major.contractId()));
-        String batch = verdict.dataset() + ", batch " + verdict.batchId();
-        String seeRows = "See the rows: assay rejects " + major.id() + " --batch " + verdict.batchId();
-        if (verdict.blocked()) {
-            List<String> lines = new ArrayList<>(List.of(String.valueOf(verdict.blockedBecause())));
-            lines.addAll(describe(verdict.rejections()));
-            lines.add("Bronze keeps the batch. " + verdict.table() + " and the models that read it are unchanged.");
-            lines.add(verdict.rejections().isEmpty() ? "See the run: assay runs " + verdict.runId() : seeRows);
-            return send(transaction, "batch.blocked", verdict, batch + " is blocked", lines, owner);
-        }
-        List<Recipient> told = new ArrayList<>();
-        List<Rejection> news = verdict.rejections().stream()
-                .filter(rejection -> isNews(transaction, verdict, fact(rejection), FORGOTTEN_AFTER))
-                .toList();
-        if (!news.isEmpty()) {
-            List<String> lines = new ArrayList<>(describe(news));
-            lines.add("The other rows are published in " + verdict.table() + "; these are missing from it.");
-            lines.add(seeRows);
-            String subject = String.format(
-                    Locale.ROOT,
-                    "%s: %,d of %,d rows were rejected",
-                    batch,
-                    verdict.rows().rejected(),
-                    verdict.rows().read());
-            List<Recipient> everyone = audience.ownerAndReaders(major.contractId(), List.of(verdict.table()));
-            told.addAll(send(transaction, "rows.rejected", verdict, subject, lines, everyone));
-        }
-        List<String> drift = Stream.concat(
-                        verdict.newColumns().stream()
-                                .map(
-                                        name -> name
-                                                + " is not in the contract; bronze keeps it, and a version that adds it is filled from there."),
-                        verdict.missingColumns().stream().map(name -> name + " is optional, and was not in the batch."))
-                .filter(line -> isNews(transaction, verdict, line, Duration.ofDays(365_000)))
-                .toList();
-        if (!drift.isEmpty()) {
-            told.addAll(send(
-                    transaction,
-                    "dataset.drift",
-                    verdict,
-                    batch + ": its columns differ from the contract's",
-                    drift,
-                    owner));
-        }
-        return told;
-    }
-
-    /** For an enum the value counts too: a renamed status must not hide behind last week's typo. */
-    private static String fact(Rejection rejection) {
-        boolean outsideEnum = rejection.reason().startsWith(Rejection.OUTSIDE_ENUM);
-        return rejection.column() + "\n" + rejection.reason() + "\n" + (outsideEnum ? rejection.example() : "");
-    }
-
-    private boolean isNews(Handle transaction, Verdict verdict, String fact, Duration remembered) {
-        Instant now = clock.instant();
-        boolean known = transaction
-                .createQuery("""
-                        WITH before AS (SELECT FROM told WHERE (dataset, major, fact) = (:dataset, :major, :fact)
-                                                           AND last_seen_at > :since)
-                        INSERT INTO told VALUES (:dataset, :major, :fact, :now)
-                        ON CONFLICT (dataset, major, fact) DO UPDATE SET last_seen_at = :now
-                        RETURNING EXISTS (SELECT FROM before)
-                        """)
-                .bindMethods(verdict)
-                .bind("fact", Sha256.of(fact))
-                .bind("since", now.minus(remembered))
-                .bind("now", now)
-                .mapTo(Boolean.class)
-                .one();
-        return !known;
-    }
-
-    private List<Recipient> send(
-            Handle transaction, String type, Verdict verdict, String subject, List<String> lines, List<Recipient> to) {
-        String id = Event.idOf(
-                type, verdict.table().toString(), Long.toString(verdict.batchId()), String.valueOf(verdict.runId()));
-        Details details =
-                new Details(verdict.contractVersion(), verdict.major(), verdict.batchId(), verdict.runId(), null);
-        Outbox.add(transaction, new Event(id, type, clock.instant(), verdict.dataset(), subject, lines, details), to);
-        return to;
-    }
-
     private static List<String> describe(List<Rejection> rejections) {
         return rejections.stream()
                 .limit(LISTED_REASONS)
-                .map(rejection -> String.format(
-                        Locale.ROOT,
-                        "%,d x %s%s; first in row %d%s",
-                        rejection.rows(),
-                        rejection.column() == null ? "" : rejection.column() + ": ",
-                        rejection.reason(),
-                        rejection.firstRow(),
-                        rejection.example() == null ? "" : ", " + Json.write(rejection.example())))
+                .map(each -> String.format(Locale.ROOT, "%,d x %s; e.g. %s", each.rows(), rule(each), each.evidence()))
                 .toList();
+    }
+
+    private static String rule(Rejection rejection) {
+        return (rejection.column() == null ? "" : rejection.column() + ": ") + rejection.reason();
+    }
+
+    /** What is remembered as told and what is put in the outbox commit together. */
+    private record Telling(
+            Handle transaction, Audience audience, Major major, Details details, Instant now, List<Recipient> told) {
+
+        void toOwner(String type, String subject, List<String> lines) {
+            send(type, subject, lines, List.of(audience.owner(major.contractId())));
+        }
+
+        void newReasons(String subject, List<Rejection> rejections, String seeRows) {
+            List<Rejection> news = rejections.stream().filter(this::isNews).toList();
+            if (news.isEmpty()) {
+                return;
+            }
+            List<String> lines = new ArrayList<>(describe(news));
+            lines.add("These rows are missing from " + major.id().silver() + "; the others are published.");
+            lines.add(seeRows);
+            send(
+                    "rows.rejected",
+                    subject,
+                    lines,
+                    audience.ownerAndReaders(
+                            major.contractId(), List.of(major.id().silver())));
+        }
+
+        /** For an enum each value counts: a renamed status must not hide behind last week's typo. */
+        private boolean isNews(Rejection rejection) {
+            boolean news = isNews(rule(rejection), now.minus(FORGOTTEN_AFTER));
+            for (String value : rejection.strayValues()) {
+                news |= isNews(rule(rejection) + "\n" + value, now.minus(FORGOTTEN_AFTER));
+            }
+            return news;
+        }
+
+        /** Also remembers the fact as seen now. */
+        boolean isNews(String fact, Instant since) {
+            return transaction
+                    .createQuery("""
+                            WITH before AS (SELECT FROM told WHERE (dataset, major, fact) = (:dataset, :major, :fact)
+                                                               AND last_seen_at > :since)
+                            INSERT INTO told VALUES (:dataset, :major, :fact, :now)
+                            ON CONFLICT (dataset, major, fact) DO UPDATE SET last_seen_at = :now
+                            RETURNING NOT EXISTS (SELECT FROM before)
+                            """)
+                    .bindMethods(major.id())
+                    .bind("fact", Sha256.of(fact))
+                    .bind("since", since)
+                    .bind("now", now)
+                    .mapTo(Boolean.class)
+                    .one();
+        }
+
+        private void send(String type, String subject, List<String> lines, List<Recipient> to) {
+            String id = Event.idOf(
+                    type, major.id().toString(), String.valueOf(details.runId()), subject, String.join("\n", lines));
+            Outbox.add(transaction, new Event(id, type, now, major.id().dataset(), subject, lines, details), to);
+            told.addAll(to);
+        }
     }
 }

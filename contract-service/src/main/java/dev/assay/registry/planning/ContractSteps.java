@@ -128,6 +128,15 @@ final class ContractSteps {
             return keep(read, versions);
         }
         StoredContract stored = store(read);
+        for (StoredContract other : edit.registry().versionsOf(stored.id())) {
+            if (other.is(State.IN_REVIEW)
+                    && other.version().major() == stored.version().major()) {
+                String why = other.version() + " was in review, and is withdrawn by " + stored.version();
+                edit.log(stored.id(), "withdrawn", why);
+                findings.add(new Finding(
+                        Severity.WARNING, read.file().path(), 0, why + "; its acknowledgements no longer count."));
+            }
+        }
         if (versions.submitForReview(stored)) {
             return Action.REVIEW;
         }
@@ -168,7 +177,7 @@ final class ContractSteps {
 
     private StoredContract store(Read read) {
         Contract contract = read.contract();
-        State state = contract.status() == Contract.Status.DRAFT ? State.DRAFT : State.PUBLISHED;
+        State state = StoredContract.stateOf(contract);
         edit.log(contract.id(), "applied", contract.version() + (state == State.DRAFT ? ", a draft" : ""));
         return new StoredContract(
                 new ContractVersion(

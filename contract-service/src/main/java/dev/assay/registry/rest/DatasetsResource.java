@@ -4,6 +4,7 @@ import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.Page;
 import dev.assay.api.registry.Consumer;
+import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.Done;
@@ -114,6 +115,7 @@ public class DatasetsResource {
                 major.version().toString(),
                 registry.contractOf(major).stored().revision(),
                 major.state(),
+                registry.contractOf(major).is(ContractVersion.State.DRAFT),
                 major.notice() == null ? null : major.notice().endsAt(),
                 inReview.orElse(null),
                 graph.consumersOf(List.of(major.id().silver())).stream()

@@ -6,6 +6,13 @@ import dev.assay.contracts.model.Version;
 
 /** A version of a contract: its text, and what that says. */
 public record StoredContract(ContractVersion stored, Contract contract) {
+    /** The state in which a contract comes into force. */
+    public static ContractVersion.State stateOf(Contract contract) {
+        return contract.status() == Contract.Status.DRAFT
+                ? ContractVersion.State.DRAFT
+                : ContractVersion.State.PUBLISHED;
+    }
+
     public String id() {
         return stored.id();
     }

@@ -1,5 +1,6 @@
 package dev.assay.registry.workflow;
 
+import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.core.TableName;
@@ -46,6 +47,12 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
                 plan(
                         registry,
                         verdicts.stream().filter(verdict -> !verdict.blocked()).map(Verdict::table)));
+    }
+
+    @Override
+    public void reportRebuilds(List<Rebuilt> tables) {
+        Registry registry = store.read();
+        tables.forEach(table -> notices.report(registry, table));
     }
 
     @Override

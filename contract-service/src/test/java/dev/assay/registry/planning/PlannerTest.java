@@ -3,6 +3,7 @@ package dev.assay.registry.planning;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.MajorRequest;
 import dev.assay.api.registry.Plan;
@@ -181,6 +182,35 @@ class PlannerTest {
         assertThatThrownBy(() -> change(deprecations ->
                         deprecations.retire(new DatasetMajor("orders", 2), new MajorRequest.Retire(true, null))))
                 .hasMessageContaining("newest major");
+    }
+
+    @Test
+    void mappingAValueAwayIsRemovingIt() {
+        orders("1.0.0", "active", "a, b");
+        String mapped = contract("shop", "1.1.0", "active", "a, b, c")
+                .replace(
+                        "logicalType: string,",
+                        "logicalType: string, customProperties: [{property: sourceValues, value: {b: c}}],");
+        assertThat(errors(apply("contracts/o.yaml", mapped))).contains("need a major", "sourceValues now replaces b");
+    }
+
+    @Test
+    void aReviewLeavesADraftADraftAndItsWithdrawalIsSaid() {
+        String review = "customProperties: [{property: consumerReview, value: true}]";
+        apply(
+                "contracts/o.yaml",
+                contract("shop", "1.0.0", "active", "a") + review,
+                "assay.yaml",
+                "consumers: [{name: risk, reads: [silver.orders]}]");
+        apply("contracts/o.yaml", contract("shop", "1.1.0", "active", "a, b") + review);
+        assertThat(apply("contracts/o.yaml", contract("shop", "1.1.0", "draft", "a, c") + review)
+                        .findings()
+                        .toString())
+                .contains("1.1.0 was in review, and is withdrawn");
+        change(deprecations -> deprecations.acknowledge(FIRST, "risk"));
+        assertThat(registry.contractOf(registry.requireMajor(FIRST)).stored())
+                .returns("1.1.0", ContractVersion::version)
+                .returns(ContractVersion.State.DRAFT, ContractVersion::state);
     }
 
     @Test

@@ -71,10 +71,11 @@ public class BatchLedger {
     }
 
     static long nextId(Handle transaction, String dataset) {
-        return transaction
-                .select("SELECT coalesce(max(batch_id), 0) + 1 FROM batches WHERE dataset = ?", dataset)
-                .mapTo(Long.class)
-                .one();
+        return transaction.select("""
+                        INSERT INTO last_batch_ids VALUES (?, 1)
+                        ON CONFLICT (dataset) DO UPDATE SET batch_id = last_batch_ids.batch_id + 1
+                        RETURNING batch_id
+                        """, dataset).mapTo(Long.class).one();
     }
 
     static void insert(Handle transaction, Batch batch) {

@@ -30,7 +30,9 @@ final class ListCommand extends Subcommand {
                 table.add(
                         dataset.name() + "@" + major.major(),
                         dataset.contract(),
-                        major.version() + (major.inReview() == null ? "" : " (" + major.inReview() + " in review)"),
+                        major.version()
+                                + (major.draft() ? " (draft)" : "")
+                                + (major.inReview() == null ? "" : " (" + major.inReview() + " in review)"),
                         dataset.owner(),
                         major.state().label(),
                         major.retiresAt(),

@@ -83,7 +83,9 @@ abstract class MajorCommands extends Subcommand {
         }
     }
 
-    @Command(name = "retire", description = "Retire an old major now, if nothing reads it any more.")
+    @Command(
+            name = "retire",
+            description = "Retire an old major now, or withdraw the draft of a new one, if nothing reads it.")
     static final class Retire extends MajorCommands {
         @Option(names = "--force", description = "Retire it although it is in use. This goes on record.")
         boolean force;

@@ -10,7 +10,6 @@ import dev.assay.api.batches.RowCounts;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.runs.Run;
 import dev.assay.cli.shell.TextTable;
-import dev.assay.core.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -68,12 +67,8 @@ public final class RunText {
         TextTable table = new TextTable(Set.of(0));
         rejections.stream()
                 .limit(LISTED_REASONS)
-                .forEach(each -> table.add(
-                        count(each.rows()),
-                        each.column(),
-                        each.reason(),
-                        "e.g. " + (each.example() == null ? "" : Json.write(each.example()) + ", ") + "row "
-                                + each.firstRow()));
+                .forEach(
+                        each -> table.add(count(each.rows()), each.column(), each.reason(), "e.g. " + each.evidence()));
         List<String> lines = new ArrayList<>(table.lines("    "));
         if (rejections.size() > LISTED_REASONS) {
             lines.add("    and " + (rejections.size() - LISTED_REASONS) + " more reasons, which --json shows");
@@ -118,6 +113,9 @@ public final class RunText {
         String dataset = verdict.dataset() + (run.verdicts().size() > 1 ? "@" + verdict.major() : "");
         String batch = dataset + ", batch " + verdict.batchId();
         boolean repeat = !run.runId().equals(verdict.runId());
+        if (verdict.status() == Verdict.Status.INHERITED) {
+            return List.of("included  " + batch + ": " + verdict.table() + " was built with it.");
+        }
         if (repeat && !verdict.blocked()) {
             return List.of("already loaded  " + batch + ": nothing changed. --again loads it regardless.");
         }
@@ -129,7 +127,9 @@ public final class RunText {
             lines.add("Bronze keeps the batch" + (repeat ? ", which was blocked before" : "") + ". " + verdict.table()
                     + " and the models that read it are unchanged.");
             lines.add((verdict.rows().rejected() > 0 ? "See the rows: assay rejects " + dataset + "     " : "")
-                    + "After a fix to the contract, load it with --again");
+                    + (run.verdicts().stream().allMatch(Verdict::blocked)
+                            ? "After a fix to the contract, load it with --again"
+                            : "If it is not meant for this major, load it as " + verdict.dataset() + "@MAJOR"));
         } else {
             lines.addAll(drift(verdict));
         }

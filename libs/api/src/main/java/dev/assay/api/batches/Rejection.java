@@ -1,5 +1,7 @@
 package dev.assay.api.batches;
 
+import dev.assay.core.Json;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,14 +9,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param column a dotted path; null for a line that could not be split into cells
  * @param example the start of the value in {@code firstRow}; null if there is none, or it is personal data
+ * @param strayValues for an enum, the commonest values outside it, unless they are personal data
  */
 public record Rejection(
         @Nullable String column,
         String reason,
         long rows,
         long firstRow,
-        @Nullable String example) {
+        @Nullable String example,
+        List<String> strayValues) {
 
-    /** How the reason begins for a value that is not in its enum. */
-    public static final String OUTSIDE_ENUM = "not one of ";
+    /** Such as {@code "n/a", row 7}. */
+    public String evidence() {
+        List<String> others = strayValues.stream()
+                .filter(value -> !value.equals(example))
+                .map(Json::write)
+                .toList();
+        return (example == null ? "" : Json.write(example) + ", ") + "row " + firstRow
+                + (others.isEmpty() ? "" : "; also " + String.join(", ", others));
+    }
 }

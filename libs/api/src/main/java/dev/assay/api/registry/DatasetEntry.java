@@ -31,6 +31,7 @@ public record DatasetEntry(
             String version,
             long revision,
             TableEntry.State state,
+            boolean draft,
             @Nullable Instant retiresAt,
             @Nullable String inReview,
             List<String> consumers,

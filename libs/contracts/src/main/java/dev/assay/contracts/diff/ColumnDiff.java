@@ -1,6 +1,7 @@
 package dev.assay.contracts.diff;
 
 import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.ColumnInput.ValueMapping;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Decimal;
 import dev.assay.contracts.model.ColumnType.Scalar;
@@ -74,6 +75,7 @@ final class ColumnDiff {
         }
         compareTypes(old, next, changes);
         new ConstraintDiff(old, next, changes).compare();
+        noteValuesMappedAway(old, next, changes);
         changes.compare(
                 ChangeKind.MEANING_CHANGED,
                 "format",
@@ -87,6 +89,23 @@ final class ColumnDiff {
         changes.compareSettings(SettingValues.of(old), SettingValues.of(next));
         changes.compareRules(old.rules(), next.rules());
         changes.compareWording(old.wording(), next.wording());
+    }
+
+    /** A value that stays in the enum but now becomes another is as gone from the table as one that is removed. */
+    private static void noteValuesMappedAway(Column old, Column next, Changes changes) {
+        List<String> allowed = next.constraints().allowedValues();
+        List<String> gone = next.input().sourceValues().stream()
+                .filter(mapping -> !mapping.from().equals(mapping.to()))
+                .map(ValueMapping::from)
+                .filter(value -> old.constraints().allowedValues().contains(value))
+                .filter(value -> allowed.isEmpty() || allowed.contains(value))
+                .filter(value -> old.input().sourceValues().stream()
+                        .map(ValueMapping::from)
+                        .noneMatch(value::equals))
+                .toList();
+        if (!gone.isEmpty()) {
+            changes.add(ChangeKind.ENUM_VALUE_REMOVED, "sourceValues now replaces " + String.join(", ", gone), gone);
+        }
     }
 
     private static void compareTypes(Column old, Column next, Changes changes) {

@@ -12,6 +12,11 @@ public sealed interface SettingValue {
     /** The value as messages show it. */
     String label();
 
+    /** Two different lists must not have one label, since the diff compares labels. */
+    private static String unambiguous(String text) {
+        return text.matches("[^\\s,:\"]+") ? text : Json.write(text);
+    }
+
     record Text(String text) implements SettingValue {
         @Override
         public String label() {
@@ -43,7 +48,7 @@ public sealed interface SettingValue {
     record Texts(List<String> texts) implements SettingValue {
         @Override
         public String label() {
-            return texts.toString();
+            return texts.stream().map(SettingValue::unambiguous).toList().toString();
         }
     }
 
@@ -51,7 +56,7 @@ public sealed interface SettingValue {
         @Override
         public String label() {
             return mappings.stream()
-                    .map(pair -> pair.from() + ": " + pair.to())
+                    .map(pair -> unambiguous(pair.from()) + ": " + unambiguous(pair.to()))
                     .collect(Collectors.joining(", ", "{", "}"));
         }
     }

@@ -60,6 +60,8 @@ final class Enforcement {
                         ? "keys that a batch lacks would stay in silver"
                         : "";
             case DELETE_WHEN -> "rows that mark a delete would stay in silver";
+            case DECIMAL_SEPARATOR ->
+                value.equals(new SettingValue.Text(".")) ? "" : "1.234 would be read with a decimal point";
             case MASK -> "the values would reach silver unmasked";
             default -> "";
         };

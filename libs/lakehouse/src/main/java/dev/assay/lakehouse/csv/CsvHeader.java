@@ -15,8 +15,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file's delimiter and column names: of its first lines, split by each delimiter, the one that names the most of the
- * contract's columns. With none named, it is the first line, split into the most cells.
+ * A file's delimiter and column names: the first line that names columns of the contract, split by the delimiter that
+ * finds the most of them. With none named, it is the first line, split into the most cells.
  *
  * @param recordsAbove how many records come before it, blank ones included
  * @param titleLines how many of those are not blank
@@ -54,25 +54,36 @@ record CsvHeader(char delimiter, List<String> names, int recordsAbove, int title
                 .withUsableNames(name);
     }
 
+    /** A line above the header must be less full than the header, so that no row of a table is taken for a title. */
     private static void collect(CsvRecords records, char delimiter, Set<String> known, List<CsvHeader> candidates)
             throws IOException {
         int titleLines = 0;
+        long fullestAbove = -1;
         for (int above = 0; titleLines < SEARCHED_LINES && records.next(CsvRecords.ANY_WIDTH); above++) {
             if (records.isMalformed()) {
                 titleLines++;
-            } else if (!records.isBlank()) {
-                List<String> names = records.cells();
-                if (above == 0
-                        && String.join(Character.toString(delimiter), names).matches("(?i)sep=.")) {
-                    continue;
-                }
-                long knownNames = names.stream()
-                        .map(ColumnNames::matchKey)
-                        .distinct()
-                        .filter(known::contains)
-                        .count();
-                candidates.add(new CsvHeader(delimiter, names, above, titleLines++, knownNames));
+                continue;
             }
+            List<String> names = records.cells();
+            if (records.isBlank()
+                    || (above == 0
+                            && String.join(Character.toString(delimiter), names).matches("(?i)sep=."))) {
+                continue;
+            }
+            long filled = names.stream().filter(name -> !name.isBlank()).count();
+            long knownNames = names.stream()
+                    .map(ColumnNames::matchKey)
+                    .distinct()
+                    .filter(known::contains)
+                    .count();
+            if (filled > fullestAbove) {
+                candidates.add(new CsvHeader(delimiter, names, above, titleLines, knownNames));
+            }
+            if (knownNames > 0 && filled > 1) {
+                return;
+            }
+            fullestAbove = Math.max(fullestAbove, filled);
+            titleLines++;
         }
     }
 

@@ -15,8 +15,8 @@ import java.util.List;
  * Splits UTF-8 bytes into RFC 4180 records, without making a string of any cell. No library is used because none
  * gives the raw text of a broken line and goes on with the next, which is what keeps every row accounted for.
  *
- * <p>A record whose quotes are broken, or that has another number of cells than expected, is malformed and is cut at
- * the end of its first line: one stray quote costs one row, not the rest of the file.
+ * <p>A record is malformed if it has another number of cells than expected, or if its quotes are broken. In that case it
+ * is cut at the end of its first line: one stray quote costs one row, not the rest of the file.
  */
 final class CsvRecords {
     static final int MAX_RECORD_BYTES = 16 << 20;
@@ -66,7 +66,7 @@ final class CsvRecords {
             scan = scan();
         }
         malformed = scan != Scan.COMPLETE || (width != ANY_WIDTH && cells != width && !isBlank());
-        if (malformed) {
+        if (scan != Scan.COMPLETE) {
             cutAtFirstLineEnd();
         }
         if (beyondAscii || malformed) {

@@ -23,6 +23,8 @@ final class DuckDbCheckedRows implements CheckedRows {
             "malformed line: its quotes are broken, or it has more or fewer cells than the header";
     private static final int EXAMPLE_LENGTH = 60;
 
+    private static final int STRAY_VALUES = 5;
+
     private final Session session;
     private final BronzeRows bronze;
     private final CheckSql check;
@@ -67,15 +69,33 @@ final class DuckDbCheckedRows implements CheckedRows {
     private BrokenRule brokenRule(ResultSet row) throws SQLException {
         int number = row.getInt(1);
         if (number == CheckSql.MALFORMED) {
-            return new BrokenRule(new Rejection(null, MALFORMED_LINE, row.getLong(2), row.getLong(3), null), false);
+            return new BrokenRule(
+                    new Rejection(null, MALFORMED_LINE, row.getLong(2), row.getLong(3), null, List.of()), false);
         }
         CheckSql.NumberedRule numbered = check.rules().get(number - 1);
         RuleSql.Rule rule = numbered.rule();
         Column column = check.column(numbered.columnIndex());
         String example = isPersonal(column) ? null : row.getString(4);
         return new BrokenRule(
-                new Rejection(rule.path(), rule.reason(), row.getLong(2), row.getLong(3), example),
+                new Rejection(
+                        rule.path(),
+                        rule.reason(),
+                        row.getLong(2),
+                        row.getLong(3),
+                        example,
+                        example != null && rule.isEnum() && rule.column().equals(column)
+                                ? strayValues(numbered)
+                                : List.of()),
                 blocks(column) || blocks(rule.column()));
+    }
+
+    private List<String> strayValues(CheckSql.NumberedRule rule) {
+        return session.list(
+                """
+                SELECT left(_cells[%s], %s) AS value FROM rejected WHERE list_contains(_broken, %s)
+                GROUP BY value ORDER BY count(*) DESC, value LIMIT %s
+                """.formatted(rule.columnIndex() + 1, EXAMPLE_LENGTH, rule.number(), STRAY_VALUES),
+                row -> row.getString(1));
     }
 
     private static boolean isPersonal(Column column) {

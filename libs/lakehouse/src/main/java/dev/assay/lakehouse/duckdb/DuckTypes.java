@@ -10,7 +10,7 @@ import org.apache.iceberg.types.Types.NestedField;
 
 /** Iceberg's types in DuckDB's spelling, and back. */
 public final class DuckTypes {
-    private static final Pattern NAME = Pattern.compile("\"((?:[^\"]|\"\")*+)\" |([^ ]+) ");
+    private static final Pattern NAME = Pattern.compile("\"((?:[^\"]|\"\")*+)\" |([^ ,()]+) ");
     private static final Pattern PRIMITIVE = Pattern.compile(
             "DECIMAL\\(([0-9]+),([0-9]+)\\)|ENUM\\((?:'(?:[^']|'')*+'(?:, )?)*+\\)|\"NULL\"|[A-Z_]+(?: WITH TIME ZONE)?");
     private static final Pattern LIST = Pattern.compile("\\[[0-9]*]");

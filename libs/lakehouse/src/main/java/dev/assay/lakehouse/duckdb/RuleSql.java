@@ -1,6 +1,5 @@
 package dev.assay.lakehouse.duckdb;
 
-import dev.assay.api.batches.Rejection;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
@@ -17,13 +16,18 @@ import java.util.function.UnaryOperator;
 /** Compiles one column's rules, and those of its parts, to conditions that are true where a row breaks them. */
 final class RuleSql {
     private static final int LISTED_VALUES = 8;
+    private static final String OUTSIDE_ENUM = "not one of ";
     private static final String MISSING = "required, but missing";
 
     private final List<Rule> rules = new ArrayList<>();
     private final String mistyped;
 
     /** @param column the part of the column that the rule is about, with {@code path} as its name */
-    record Rule(Column column, String path, String reason, String broken) {}
+    record Rule(Column column, String path, String reason, String broken) {
+        boolean isEnum() {
+            return reason.startsWith(OUTSIDE_ENUM);
+        }
+    }
 
     private RuleSql(String mistyped) {
         this.mistyped = mistyped;
@@ -111,7 +115,7 @@ final class RuleSql {
         List<String> allowed = constraints.allowedValues();
         if (!allowed.isEmpty()) {
             checks.add(new Check(
-                    Rejection.OUTSIDE_ENUM + listed(allowed),
+                    OUTSIDE_ENUM + listed(allowed),
                     value + " NOT IN (" + Sql.join(allowed, each -> ValueSql.literal(column, each)) + ")"));
         }
         if (constraints.pattern() != null) {

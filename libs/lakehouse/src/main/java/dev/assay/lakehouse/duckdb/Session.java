@@ -40,7 +40,7 @@ final class Session implements AutoCloseable {
 
     /** DuckDB refused or failed a statement. Where the SQL is a user's, {@link UserSql} says whose fault that is. */
     static final class Failure extends AssayException {
-        /** What the driver puts before the error of a streamed result. */
+        /** What the driver puts before some errors. */
         private static final Pattern WRAPPING =
                 Pattern.compile("^Invalid Input Error: Attempting to execute an unsuccessful.*\\nError: ");
 
@@ -73,7 +73,6 @@ final class Session implements AutoCloseable {
         options.setProperty("temp_directory", spill.toString());
         options.setProperty("autoinstall_known_extensions", "false");
         options.setProperty("autoload_known_extensions", "false");
-        options.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         try {
             Session session = new Session(new DuckDBDriver().connect("jdbc:duckdb:", options), spill, cancellation);
             // Else both would follow the host's locale.
@@ -128,6 +127,7 @@ final class Session implements AutoCloseable {
         return rows;
     }
 
+    /** The whole result is held in memory: the driver ends a streamed one that fails half-way as if it were complete. */
     void forEach(String sql, RowVisitor visitor) {
         try (Statement statement = connection.createStatement();
                 Cancellation.Registration ignored = cancellation.whileRunning(() -> interrupt(statement))) {

@@ -10,6 +10,7 @@ import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.sql.ParsedSelect;
+import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UserSql implements AutoCloseable {
     private static final String RESULT = "assay_result";
+    private static final int ROWS_PER_FETCH = 100_000;
     private static final List<String> ENGINE_FAULTS =
             List.of("IO Error", "INTERNAL Error", "FATAL Error", "INTERRUPT Error");
 
@@ -114,7 +116,7 @@ public final class UserSql implements AutoCloseable {
                         e);
             }
         }
-        return new Schema(fields);
+        return Layouts.schemaOf(fields, ErrorCode.SQL_INVALID);
     }
 
     /** Gives each row in order, each cell as DuckDB prints it, and a nested one as JSON. */
@@ -123,14 +125,22 @@ public final class UserSql implements AutoCloseable {
         String select = Sql.join(
                 positions,
                 i -> "CAST(" + (columns.get(i).nested() ? "to_json(#" + (i + 1) + ")" : "#" + (i + 1))
-                        + " AS VARCHAR)");
-        run(() -> session.forEach("SELECT " + select + " FROM " + RESULT, row -> {
-            List<@Nullable String> cells = new ArrayList<>();
-            for (int position : positions) {
-                cells.add(row.getString(position + 1));
-            }
-            consumer.accept(cells);
-        }));
+                        + " AS VARCHAR) AS c" + i);
+        // A table can spill to disk, and its row ids keep the SELECT's order.
+        run(() -> session.run("CREATE TABLE cells AS SELECT " + select + " FROM " + RESULT));
+        long rows = session.count("SELECT count(*) FROM cells");
+        for (long first = 0; first < rows; first += ROWS_PER_FETCH) {
+            session.forEach(
+                    "FROM cells WHERE rowid >= %s AND rowid < %s ORDER BY rowid"
+                            .formatted(first, first + ROWS_PER_FETCH),
+                    row -> {
+                        List<@Nullable String> cells = new ArrayList<>();
+                        for (int position : positions) {
+                            cells.add(row.getString(position + 1));
+                        }
+                        consumer.accept(cells);
+                    });
+        }
     }
 
     void writeTo(Path folder, Schema schema) {

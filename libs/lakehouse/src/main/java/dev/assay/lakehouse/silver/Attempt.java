@@ -92,11 +92,11 @@ final class Attempt implements AutoCloseable {
 
     /** Builds both tables again from the accepted batches, unless this version would give the same ones. */
     Optional<Rebuilt> conform() {
-        if (silver.base().isEmpty()) {
-            inheritBatches();
-        }
         boolean sameRules =
                 silver.base().flatMap(table -> table.property(FINGERPRINT)).equals(Optional.of(major.fingerprint()));
+        if (!sameRules) {
+            inheritBatches();
+        }
         silver.reshape(Layouts.silver(dataset));
         silver.setProperty(REVISION, Long.toString(major.revision()));
         silver.setProperty(FINGERPRINT, major.fingerprint());
@@ -189,13 +189,22 @@ final class Attempt implements AutoCloseable {
         Audit.require(quarantine, "staged rows", quarantine.stagedRows(), rows.rejectedRows());
     }
 
-    /** A new major starts from the batches that the one before it accepted. */
+    /**
+     * A new major starts from the batches that the one before it accepted. Other rules under the same version mean a
+     * draft that was replaced: it also takes those of them that it had blocked.
+     */
     private void inheritBatches() {
         int number = major.version().major();
+        String version = major.version().toString();
+        boolean isNew = silver.base().isEmpty();
         ledger.majorBefore(dataset.name(), number)
                 .ifPresent(before -> ledger.record(ledger.accepted(dataset.name(), before, 0).stream()
-                        .map(batchId -> Verdict.inherited(
-                                dataset.name(), number, batchId, major.version().toString()))
+                        .filter(batchId -> isNew
+                                || recorded(batchId)
+                                        .filter(verdict -> verdict.blocked()
+                                                && verdict.contractVersion().equals(version))
+                                        .isPresent())
+                        .map(batchId -> Verdict.inherited(dataset.name(), number, batchId, version))
                         .toList()));
     }
 

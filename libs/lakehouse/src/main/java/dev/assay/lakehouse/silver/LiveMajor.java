@@ -1,10 +1,16 @@
 package dev.assay.lakehouse.silver;
 
+import dev.assay.contracts.model.ColumnInput;
+import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.Constraints;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.Version;
+import dev.assay.core.Json;
 import dev.assay.core.Layer;
 import dev.assay.core.Sha256;
 import dev.assay.core.TableName;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -23,17 +29,18 @@ public record LiveMajor(Dataset dataset, Version version, long revision) {
 
     /** Two versions with the same fingerprint make the same silver of the same batches. */
     String fingerprint() {
-        List<String> columns = dataset.columns().stream()
-                .map(column -> List.of(
-                                column.name(), column.type(), column.required(), column.constraints(), column.input())
-                        .toString())
+        List<Rules> columns = dataset.columns().stream()
+                .map(column -> new Rules(
+                        column.name(), column.type(), column.required(), column.constraints(), column.input()))
                 .toList();
-        return Sha256.of(List.of(
-                        columns,
-                        dataset.key(),
-                        dataset.load().mode(),
-                        String.valueOf(dataset.load().sequenceBy()),
-                        dataset.read().nullValues())
-                .toString());
+        LoadSettings load = dataset.load();
+        return Sha256.of(Json.write(Arrays.asList(
+                columns,
+                dataset.key(),
+                load.mode(),
+                load.sequenceBy(),
+                dataset.read().nullValues())));
     }
+
+    private record Rules(String name, ColumnType type, boolean required, Constraints constraints, ColumnInput input) {}
 }

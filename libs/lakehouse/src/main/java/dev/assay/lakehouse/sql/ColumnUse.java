@@ -1,6 +1,7 @@
 package dev.assay.lakehouse.sql;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.re2j.Pattern;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -29,18 +30,29 @@ public final class ColumnUse {
         this.names = columnNames.stream()
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .collect(Collectors.toCollection(HashSet::new));
-        List<JsonNode> aliased = tree(select.statement())
-                .filter(node -> node.has("class") && node.has("alias"))
-                .toList();
         int known = 0;
         while (known < names.size()) {
             known = names.size();
-            aliased.stream()
-                    .filter(this::mentions)
-                    .map(node -> ParsedSelect.lower(node.path("alias")))
-                    .toList()
-                    .forEach(names::add);
+            names.addAll(tree(select.statement())
+                    .flatMap(this::otherNames)
+                    .map(ParsedSelect::lower)
+                    .toList());
         }
+    }
+
+    /** What the node calls the column: by AS, by RENAME, or in the column list of a CTE or a subquery. */
+    private Stream<JsonNode> otherNames(JsonNode node) {
+        Stream<JsonNode> renamed = children(node.path("rename_list"))
+                .filter(entry -> isName(entry.at("/key/column")))
+                .map(entry -> entry.path("value"));
+        Stream<JsonNode> given = Stream.of(
+                        node.has("class") && node.has("alias")
+                                ? Stream.of(node.path("alias"))
+                                : Stream.<JsonNode>empty(),
+                        children(node.path("aliases")),
+                        children(node.path("column_name_alias")))
+                .flatMap(each -> each);
+        return Stream.concat(renamed, given.filter(name -> mentions(node)));
     }
 
     /** The column's names and those of what is computed from it: what to look for in the models downstream. */
@@ -57,28 +69,40 @@ public final class ColumnUse {
                                 || children(node.path("using_columns")).anyMatch(this::isName));
     }
 
-    /** Where the column meets one of these values: with =, IN, CASE, LIKE, a list or a function. */
+    /** Where the column meets one of these values: with =, IN, CASE, LIKE, a function, a PIVOT or a list of VALUES. */
     public List<Comparison> comparisonsWith(Collection<String> values) {
+        boolean named = mentions(select.statement());
         List<Comparison> found = new ArrayList<>();
-        tree(select.statement())
-                .filter(node -> COMPARING.contains(node.path("class").asText()))
-                .forEach(node -> {
-                    List<JsonNode> sides = operands(node);
-                    if (sides.stream().anyMatch(this::mentions)) {
-                        sides.stream()
-                                .filter(side -> !mentions(side))
-                                .flatMap(ColumnUse::tree)
-                                .filter(part -> part.path("class").asText().equals("CONSTANT"))
-                                .map(constant -> new Comparison(
-                                        constant.path("value").path("value").asText(), select.lineOf(constant)))
-                                .filter(comparison -> values.contains(comparison.value()))
-                                .forEach(found::add);
-                    }
-                });
-        tree(select.statement())
-                .flatMap(node -> children(node.path("pivots")).map(pivot -> pivoted(pivot, node, values)))
-                .forEach(found::addAll);
+        tree(select.statement()).forEach(node -> {
+            List<JsonNode> sides = operands(node);
+            boolean comparing = COMPARING.contains(node.path("class").asText())
+                    && sides.stream().anyMatch(this::mentions);
+            if (comparing || (named && node.path("type").asText().equals("EXPRESSION_LIST"))) {
+                boolean like = node.path("function_name").asText().contains("~~");
+                sides.stream()
+                        .filter(side -> !mentions(side))
+                        .flatMap(ColumnUse::tree)
+                        .filter(part -> part.path("class").asText().equals("CONSTANT"))
+                        .forEach(constant -> values.stream()
+                                .filter(value ->
+                                        meets(constant.at("/value/value").asText(), like, value))
+                                .forEach(value -> found.add(new Comparison(value, select.lineOf(constant)))));
+            }
+            children(node.path("pivots")).forEach(pivot -> found.addAll(pivoted(pivot, node, values)));
+        });
         return found.stream().distinct().toList();
+    }
+
+    /** Case is ignored, since the column may have gone through upper() or lower(). */
+    private static boolean meets(String constant, boolean like, String value) {
+        if (!like) {
+            return constant.equalsIgnoreCase(value);
+        }
+        String pattern = constant.codePoints()
+                .mapToObj(c -> c == '%' ? ".*" : c == '_' ? "." : Pattern.quote(Character.toString(c)))
+                .collect(Collectors.joining());
+        return Pattern.compile(pattern, Pattern.CASE_INSENSITIVE | Pattern.DOTALL)
+                .matches(value);
     }
 
     private List<Comparison> pivoted(JsonNode pivot, JsonNode table, Collection<String> values) {

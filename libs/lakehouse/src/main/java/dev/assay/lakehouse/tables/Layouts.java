@@ -3,10 +3,13 @@ package dev.assay.lakehouse.tables;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.core.AssayException;
 import dev.assay.core.ColumnNames;
+import dev.assay.core.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -58,6 +61,19 @@ public final class Layouts {
                 .toList();
     }
 
+    /** @param whose the error for fields that Iceberg cannot tell apart */
+    public static Schema schemaOf(List<NestedField> fields, ErrorCode whose) {
+        try {
+            return new Schema(fields);
+        } catch (ValidationException e) {
+            throw new AssayException(
+                    whose,
+                    "A column with a dot in its name reads like a nested field of another (" + e.getMessage()
+                            + "). Rename one.",
+                    e);
+        }
+    }
+
     public static Type typeOf(ColumnType type) {
         return new Layouts().type(type);
     }
@@ -106,6 +122,6 @@ public final class Layouts {
     }
 
     private Schema schema() {
-        return new Schema(fields);
+        return schemaOf(fields, ErrorCode.CONTRACT_INVALID);
     }
 }

@@ -102,6 +102,18 @@ class CsvReadingTest {
     }
 
     @Test
+    void aLineInsideTheQuotesOfAMalformedRecordIsNoRow() {
+        lake.land("sku,unit_qty\nA,\"one\nB,2\nthree\",extra\nC,3\n");
+        assertThat(lake.rows(BRONZE)).containsExactly("1|NULL|NULL|A,\"one\nB,2\nthree\",extra", "2|C|3|NULL");
+    }
+
+    @Test
+    void rowsOfATableAreNeverTakenForTitles() {
+        assertThat(lake.land("sku,x\nA,1\nsku,x,unit_qty\nB,2,3\n").rows()).isEqualTo(3);
+        assertThat(lake.land("code,amount\nA,1\nsku,2\n").columns()).containsExactly("code", "amount");
+    }
+
+    @Test
     void aHeaderAloneIsABatchOfNoRows() {
         assertThat(lake.load("sku,unit_qty\n").rows().read()).isZero();
     }

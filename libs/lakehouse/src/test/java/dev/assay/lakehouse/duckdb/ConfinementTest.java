@@ -129,7 +129,11 @@ class ConfinementTest {
                 "SELECT CASE status WHEN 'new' THEN 'due'\nWHEN 'due' THEN 1 END FROM silver.o",
                 "SELECT count(*) FILTER (\nstatus LIKE 'due') FROM silver.o",
                 "WITH a AS (SELECT status AS s FROM silver.o) FROM a WHERE kind = 'due' AND\nlist_contains(['due'], s)",
-                "FROM silver.o WHERE status =\nANY (['due'])"
+                "FROM silver.o WHERE status =\nANY (['due'])",
+                "WITH x(i, st) AS (SELECT id, status FROM silver.o) FROM x WHERE\nst = 'due'",
+                "FROM (SELECT * RENAME (status AS st) FROM silver.o) WHERE\nst = 'due'",
+                "FROM silver.o JOIN (VALUES\n('due')) v(s) ON status = s",
+                "FROM silver.o WHERE status NOT LIKE 'x%' AND\nupper(status) LIKE 'D%'"
             })
     void aComparisonWithAValueIsFoundOnItsLine(String sql) {
         ColumnUse use = new ColumnUse(UserSql.parse(lake.settings, sql), List.of("status"));

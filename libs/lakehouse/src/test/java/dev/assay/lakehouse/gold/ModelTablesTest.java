@@ -61,6 +61,9 @@ class ModelTablesTest {
         assertThat(lake.rows("FROM gold.m")).isEqualTo(lake.rows(values));
         assertThat(lake.build("gold.m", "SELECT INTERVAL 1 DAY AS gap").reason())
                 .contains("gap", "INTERVAL", "CAST");
+        assertThat(lake.build("gold.m", "SELECT row(1, 2) AS pair").reason()).contains("pair", "CAST");
+        assertThat(lake.build("gold.m", "SELECT 1 AS \"a.b\", {b: 2} AS a").reason())
+                .contains("a.b", "Rename one");
         assertThat(lake.build("gold.m", "SELECT 1 AS a, 2 AS A").reason()).contains("two columns named A");
     }
 

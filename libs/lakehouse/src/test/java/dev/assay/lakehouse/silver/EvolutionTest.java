@@ -91,6 +91,27 @@ class EvolutionTest {
     }
 
     @Test
+    void aCorrectedDraftOfANewMajorTakesTheBatchesThatOnlyItHadBlocked() {
+        BronzeBatch batch = lake.land("id,state\n5,new\n");
+        LiveMajor live = lake.major;
+        lake.contract("2.0.0", BUDGET, ID, "name: stat, logicalType: string, required: true");
+        assertThat(lake.promote(batch).blocked()).isTrue();
+        lake.silver().promote(live, batch, "run", new Cancellation());
+        lake.contract("2.0.0", BUDGET, ID, "name: state, logicalType: string, required: true");
+        conform();
+        assertThat(lake.rows("SELECT id FROM silver.t_v2 ORDER BY id")).containsExactly("1", "2", "3", "5");
+    }
+
+    @Test
+    void makingEmptyTextNullRewritesTheRows() {
+        lake.contract("1.0.1", BUDGET, ID, "name: note, logicalType: string");
+        lake.load("id,note\n1,\"\"\n");
+        lake.contract("1.1.0", List.of("nullValues: ['']"), ID, "name: note, logicalType: string");
+        conform();
+        assertThat(lake.rows("SELECT note FROM silver.t_v1 WHERE id = 1")).containsExactly("NULL");
+    }
+
+    @Test
     void aRunThatStillHoldsTheOldVersionCannotTakeTheTableBack() {
         LiveMajor old = lake.major;
         lake.contract("1.0.1", BUDGET, ID, STATE, AMOUNT, "name: note, logicalType: string");

@@ -166,7 +166,9 @@ class ValidationTest {
                         "NULL|n/a|abc|1|2|[\"a: required, but missing\",\"b: not an integer\",\"c: does not match ^x\",\"c: longer than 2\"]|file1.csv|NULL",
                         "NULL|NULL|NULL|1|3|[\"malformed line: its quotes are broken, or it has more or fewer cells than the header\"]|file1.csv|ok,1,x,extra",
                         "ok|2.5|NULL|1|4|[\"b: not an integer\"]|file1.csv|NULL");
-        assertThat(verdict.rejections()).first().isEqualTo(new Rejection("b", "not an integer", 2, 2, "n/a"));
+        assertThat(verdict.rejections())
+                .first()
+                .isEqualTo(new Rejection("b", "not an integer", 2, 2, "n/a", List.of()));
     }
 
     @Test
@@ -243,6 +245,6 @@ class ValidationTest {
         TestLake lake = new TestLake(folder)
                 .lenient("name: phone, logicalType: integer, customProperties: [{property: pii, value: true}]");
         assertThat(lake.load("phone\n555-0100\n").rejections())
-                .containsExactly(new Rejection("phone", "not an integer", 1, 1, null));
+                .containsExactly(new Rejection("phone", "not an integer", 1, 1, null, List.of()));
     }
 }

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public class Problems {
     private static final Logger LOG = Logger.getLogger(Problems.class);
 
+    /** The class of SQLSTATE for a value that PostgreSQL cannot hold. */
+    private static final String DATA_EXCEPTION = "22";
+
     private final String service;
 
     Problems(ServiceConfig config) {
@@ -62,6 +65,11 @@ public class Problems {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof AssayException known) {
                 return Problem.of(known.code(), known.getMessage());
+            }
+            if (cause instanceof SQLException sql
+                    && String.valueOf(sql.getSQLState()).startsWith(DATA_EXCEPTION)) {
+                return Problem.of(
+                        ErrorCode.BAD_REQUEST, "The request has a NUL character, or a value out of all range.");
             }
             if (cause instanceof ConnectionException || isConnectionLost(cause)) {
                 return Problem.of(ErrorCode.UNREACHABLE, service + " cannot reach PostgreSQL. See `assay status`.");

@@ -67,9 +67,11 @@ final class Progress {
         return outcome.models().stream()
                 .filter(model -> model.status() == ModelOutcome.Status.FAILED)
                 .findFirst()
-                .map(model -> Problem.of(
-                        ErrorCode.MODEL_FAILED,
-                        model.table() + " keeps its last good version. Correct its SQL and run `assay apply`."))
+                .map(
+                        model -> Problem.of(
+                                ErrorCode.MODEL_FAILED,
+                                model.table()
+                                        + " was not built, and readers see it as it was. Correct its SQL and run `assay apply`."))
                 .orElse(null);
     }
 

@@ -29,6 +29,9 @@ public final class RefreshStory implements Refresh {
             List<Rebuilt> rebuilt =
                     conforming.stream().flatMap(tables -> tables.get().stream()).toList();
             progress.advance(outcome -> outcome.inSilver(List.of(), rebuilt));
+            if (!rebuilt.isEmpty()) {
+                services.registry.reportRebuilds(rebuilt);
+            }
 
             List<ModelOutcome> models =
                     ModelBuilds.run(services.gold, services.registry.planModels(request.datasets(), request.models()));

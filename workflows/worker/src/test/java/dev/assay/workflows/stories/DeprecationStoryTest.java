@@ -2,6 +2,7 @@ package dev.assay.workflows.stories;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.contracts.model.Span;
@@ -53,6 +54,11 @@ class DeprecationStoryTest {
 
         @Override
         public Report reportVerdicts(List<Verdict> verdicts) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void reportRebuilds(List<Rebuilt> tables) {
             throw new UnsupportedOperationException();
         }
 
