@@ -14,6 +14,7 @@
     <module>libs/api</module>
     <module>libs/lakehouse</module>
     <module>libs/notifications</module>
+    <module>libs/serving</module>
     <module>workflows/api</module>
     <module>libs/service-kit</module>
     <module>libs/lake-kit</module>
@@ -80,6 +81,11 @@
       <dependency>
         <groupId>dev.assay</groupId>
         <artifactId>assay-workflows-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-serving</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

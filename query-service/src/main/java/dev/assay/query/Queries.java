@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonEncoding;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.assay.api.query.TableColumn;
 import dev.assay.api.registry.TableDirectory;
+import dev.assay.api.registry.TableEntry;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -15,11 +16,13 @@ import dev.assay.lakehouse.duckdb.UserSql;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.tables.TableHistory;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +48,8 @@ public class Queries {
      * Writes {@code columns} and {@code rows} as JSON to a file that the caller deletes. A result goes to disk first so
      * that one which fails in its last row is an error, and never a short answer.
      */
-    Path run(String sql, Cancellation cancellation) throws IOException {
-        Map<TableName, PlannedFiles> tables = plan(UserSql.parse(settings, sql).tables());
+    Path run(String sql, @Nullable Instant asOf, Cancellation cancellation) throws IOException {
+        Map<TableName, PlannedFiles> tables = plan(UserSql.parse(settings, sql).tables(), asOf);
         Path result = Files.createTempFile(settings.scratch(), "result-", ".json");
         try (UserSql select = UserSql.bind(settings, cancellation, sql, tables);
                 JsonGenerator json = Json.MAPPER.createGenerator(result.toFile(), JsonEncoding.UTF8)) {
@@ -64,7 +67,7 @@ public class Queries {
         }
     }
 
-    private Map<TableName, PlannedFiles> plan(List<TableName> names) {
+    private Map<TableName, PlannedFiles> plan(List<TableName> names, @Nullable Instant asOf) {
         Map<TableName, PlannedFiles> byName = new HashMap<>();
         if (names.isEmpty()) {
             return byName;
@@ -73,13 +76,17 @@ public class Queries {
         // A table that is named twice, by its alias too, is read at one version.
         Map<TableName, PlannedFiles> byTable = new HashMap<>();
         for (TableName name : names) {
-            byName.put(name, byTable.computeIfAbsent(directory.resolve(name).table(), this::files));
+            // A retired table's past is still true.
+            TableEntry entry =
+                    directory.find(name).filter(found -> asOf != null).orElseGet(() -> directory.resolve(name));
+            byName.put(name, byTable.computeIfAbsent(entry.table(), table -> files(table, asOf)));
         }
         return byName;
     }
 
-    private PlannedFiles files(TableName table) {
+    private PlannedFiles files(TableName table, @Nullable Instant asOf) {
         return lake.find(table)
+                .map(now -> asOf == null ? now : new TableHistory(now).asOf(asOf))
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNKNOWN_TABLE,
                         table + " has not been built yet: something that it reads was never loaded, or its SQL failed."

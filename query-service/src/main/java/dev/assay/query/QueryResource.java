@@ -3,6 +3,7 @@ package dev.assay.query;
 import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.Page;
+import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.query.QueryRequest;
 import dev.assay.api.query.TableColumn;
 import dev.assay.api.query.TableDescription;
@@ -12,7 +13,9 @@ import dev.assay.core.TableName;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.rest.Paging;
 import dev.assay.lakehouse.duckdb.DuckTypes;
+import dev.assay.lakehouse.gold.Rollbacks;
 import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.tables.TableHistory;
 import dev.assay.lakehouse.tables.TableVersion;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.BeanParam;
@@ -45,12 +48,14 @@ public class QueryResource {
     @POST
     @Path("queries")
     @Produces(MediaType.APPLICATION_JSON)
-    @Operation(summary = "Run one SELECT; the reply has `columns` (name and type) and `rows` (arrays of values)")
+    @Operation(
+            summary =
+                    "Run one SELECT, now or `as_of` a time; the reply has `columns` (name and type) and `rows` (arrays of values)")
     public InputStream query(QueryRequest request, @Context RoutingContext http) throws IOException {
         Cancellation callerLeft = new Cancellation();
         http.addEndHandler(ended -> callerLeft.cancel());
         String sql = required(required(request, "a body").sql(), "sql");
-        return Files.newInputStream(queries.run(sql, callerLeft), StandardOpenOption.DELETE_ON_CLOSE);
+        return Files.newInputStream(queries.run(sql, request.asOf(), callerLeft), StandardOpenOption.DELETE_ON_CLOSE);
     }
 
     @GET
@@ -70,6 +75,21 @@ public class QueryResource {
         return describe(registry.directory().resolve(TableName.parse(table)));
     }
 
+    @GET
+    @Path("tables/{table}/versions")
+    @Operation(summary = "The versions that a table has had, newest first")
+    public Page<PublishedVersion> versions(String table, @BeanParam Paging paging) {
+        long below = paging.below();
+        return Page.of(
+                lake.find(registry.directory().resolve(TableName.parse(table)).table()).stream()
+                        .flatMap(found -> new TableHistory(found).versions().stream())
+                        .filter(version -> version.version() < below)
+                        .limit(paging.size() + 1L)
+                        .toList(),
+                paging.size(),
+                version -> Long.toString(version.version()));
+    }
+
     private TableDescription describe(TableEntry entry) {
         Optional<TableVersion> table = lake.find(entry.table());
         return new TableDescription(
@@ -82,6 +102,7 @@ public class QueryResource {
                 table.map(QueryResource::columns).orElse(List.of()),
                 table.flatMap(TableVersion::snapshotId).map(String::valueOf).orElse(null),
                 table.flatMap(TableVersion::publishedAt).orElse(null),
+                table.flatMap(Rollbacks::holding).isPresent(),
                 table.map(TableVersion::metadataLocation).orElse(null));
     }
 

@@ -6,11 +6,11 @@ import dev.assay.core.Service;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.TreeMap;
 import org.postgresql.Driver;
 
 /** The stack's PostgreSQL, its own or an external one. */
@@ -88,13 +88,18 @@ final class PostgresServer implements Member {
     }
 
     DatabaseLogin login(Service service) throws IOException {
-        return new DatabaseLogin(url.forServices(), service.schema(), home.secret(secretName(service)));
+        return new DatabaseLogin(url.forServices(), service.schema(), home.secret(secretName(service.schema())));
+    }
+
+    AnalystAccess analyst() {
+        return new AnalystAccess(url(), AnalystAccess.ROLE, home.secretFile(secretName(AnalystAccess.ROLE)));
     }
 
     void provision() throws IOException {
-        Map<Service, String> passwords = new EnumMap<>(Service.class);
+        Map<String, String> passwords = new TreeMap<>();
+        passwords.put(AnalystAccess.ROLE, home.ensureSecret(secretName(AnalystAccess.ROLE)));
         for (Service service : Service.values()) {
-            passwords.put(service, home.ensureSecret(secretName(service)));
+            passwords.put(service.schema(), home.ensureSecret(secretName(service.schema())));
         }
         try {
             try (Connection server = connect(url.forAdministration())) {
@@ -133,7 +138,7 @@ final class PostgresServer implements Member {
         return new Driver().connect(jdbcUrl, properties);
     }
 
-    private static String secretName(Service service) {
-        return service.schema() + "-password";
+    private static String secretName(String role) {
+        return role + "-password";
     }
 }

@@ -2,7 +2,6 @@ package dev.assay.stack;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Service;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -44,16 +43,16 @@ final class Provisioning {
         }
     }
 
-    static void createRolesAndSchemas(Connection database, Map<Service, String> passwords)
+    static void createRolesAndSchemas(Connection database, Map<String, String> passwords)
             throws IOException, SQLException {
         database.setAutoCommit(false);
         try (InputStream script = Objects.requireNonNull(Provisioning.class.getResourceAsStream("provision.sql"))) {
             execute(database, new String(script.readAllBytes(), StandardCharsets.UTF_8));
         }
-        for (Map.Entry<Service, String> role : passwords.entrySet()) {
+        for (Map.Entry<String, String> role : passwords.entrySet()) {
             // The driver sends a hash, so no password can reach the server's log.
             database.unwrap(PGConnection.class)
-                    .alterUserPassword(role.getKey().schema(), role.getValue().toCharArray(), "scram-sha-256");
+                    .alterUserPassword(role.getKey(), role.getValue().toCharArray(), "scram-sha-256");
         }
         database.commit();
     }

@@ -13,6 +13,7 @@ public record StackStatus(
         List<ProcessStatus> services,
         @Nullable URI temporalUi,
         @Nullable URI jaegerUi,
+        @Nullable AnalystAccess analyst,
         @Nullable String notice) {
 
     public StackStatus {

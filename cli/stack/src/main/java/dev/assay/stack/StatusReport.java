@@ -19,6 +19,7 @@ final class StatusReport {
                         .toList(),
                 null,
                 null,
+                null,
                 null);
     }
 
@@ -31,6 +32,7 @@ final class StatusReport {
                 statuses,
                 servers.temporal().ui().orElse(null),
                 servers.jaeger().ui().orElse(null),
+                servers.postgres().analyst(),
                 notice(servers));
     }
 

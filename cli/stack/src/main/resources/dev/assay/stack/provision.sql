@@ -77,3 +77,25 @@ BEGIN
     END LOOP;
 END
 $$;
+
+-- The serving copies, which gold-service writes, and the role that BI tools read them with.
+DO $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = 'assay_analyst') THEN
+        -- The limit leaves connections for the services.
+        CREATE ROLE assay_analyst LOGIN CONNECTION LIMIT 50;
+        IF current_setting('is_superuser') = 'off' THEN
+            GRANT assay_analyst TO CURRENT_USER;
+        END IF;
+    END IF;
+END
+$$;
+
+CREATE SCHEMA IF NOT EXISTS gold AUTHORIZATION assay_gold;
+CREATE SCHEMA IF NOT EXISTS platinum AUTHORIZATION assay_gold;
+CREATE SCHEMA IF NOT EXISTS analyst AUTHORIZATION assay_analyst;
+
+GRANT CONNECT, TEMPORARY ON DATABASE assay TO assay_analyst;
+GRANT USAGE ON SCHEMA gold, platinum TO assay_analyst;
+ALTER DEFAULT PRIVILEGES FOR ROLE assay_gold IN SCHEMA gold, platinum GRANT SELECT ON TABLES TO assay_analyst;
+ALTER ROLE assay_analyst IN DATABASE assay SET search_path = analyst, gold, platinum;

@@ -174,7 +174,7 @@ class DatabaseIT {
         TestHome.sql(admin, "DROP DATABASE assay WITH (FORCE)");
         TestHome.sql(
                 admin,
-                "DROP ROLE "
+                "DROP ROLE assay_analyst,"
                         + String.join(
                                 ",",
                                 Arrays.stream(Service.values())

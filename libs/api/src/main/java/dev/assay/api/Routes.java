@@ -25,7 +25,7 @@ public final class Routes {
                             "notifications" -> Service.CONTRACT;
                     case "uploads", "batches" -> Service.INGEST;
                     case "verdicts", "previews" -> Service.SILVER;
-                    case "builds" -> Service.GOLD;
+                    case "builds", "copies" -> Service.GOLD;
                     case "queries", "tables" -> Service.QUERY;
                     case "runs" -> Service.WORKFLOWS;
                     default -> null;

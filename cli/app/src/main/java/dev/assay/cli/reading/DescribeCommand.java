@@ -14,13 +14,23 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "describe", description = "Show a table's columns, size and Iceberg metadata file, or list the tables.")
+@Command(
+        name = "describe",
+        description = "Show a table's columns, size, versions and Iceberg metadata file, or list the tables.")
 public final class DescribeCommand extends Subcommand {
     @Parameters(arity = "0..1", paramLabel = "TABLE", description = "Such as silver.orders.")
     @Nullable
     String table;
+
+    @Option(
+            names = "--versions",
+            paramLabel = "N",
+            defaultValue = "10",
+            description = "How many versions to list (10).")
+    int versions;
 
     @Override
     public Integer call() {
@@ -32,7 +42,9 @@ public final class DescribeCommand extends Subcommand {
         } else {
             TableName name = TableName.parse(table);
             TableDescription described = api().get(path("/v1/tables/%s", name), TableDescription.class);
-            terminal().result(described, () -> details(described));
+            TableLife life = TableLife.of(described, versions, api(), terminal());
+            terminal().result(life, () -> details(described));
+            terminal().text(life.lines());
         }
         return DONE;
     }

@@ -28,7 +28,11 @@ public record ResultPrinter(Terminal terminal, ResultFormat format) {
 
     /** Returns the number of rows. */
     public long print(ApiClient api, String sql) {
-        return api.post("/v1/queries", new QueryRequest(sql), this::print);
+        return print(api, new QueryRequest(sql, null));
+    }
+
+    long print(ApiClient api, QueryRequest query) {
+        return api.post("/v1/queries", query, this::print);
     }
 
     private long print(InputStream reply) throws IOException {

@@ -2,6 +2,7 @@ package dev.assay.cli.stack;
 
 import dev.assay.cli.shell.TextTable;
 import dev.assay.core.Service;
+import dev.assay.stack.AnalystAccess;
 import dev.assay.stack.Origin;
 import dev.assay.stack.ProcessStatus;
 import dev.assay.stack.StackStatus;
@@ -20,6 +21,7 @@ record StatusView(
         List<Entry> services,
         @Nullable URI temporalUi,
         @Nullable URI jaegerUi,
+        @Nullable Serving serving,
         @Nullable String notice) {
 
     record Entry(
@@ -30,6 +32,16 @@ record StatusView(
             @Nullable String log,
             @Nullable Origin origin) {}
 
+    record Serving(String url, String jdbcUrl, String user, String passwordFile) {
+        static Serving of(AnalystAccess access) {
+            return new Serving(
+                    access.jdbcUrl().replaceFirst("^jdbc:(.*?//)", "$1" + access.user() + "@"),
+                    access.jdbcUrl(),
+                    access.user(),
+                    access.passwordFile().toString());
+        }
+    }
+
     static StatusView of(StackStatus status, Path home) {
         return new StatusView(
                 status.healthy(),
@@ -37,6 +49,7 @@ record StatusView(
                 status.services().stream().map(StatusView::entry).toList(),
                 status.temporalUi(),
                 status.jaegerUi(),
+                status.analyst() == null ? null : Serving.of(status.analyst()),
                 status.notice());
     }
 
@@ -72,6 +85,9 @@ record StatusView(
         }
         if (jaegerUi != null) {
             links.add("Jaeger", jaegerUi);
+        }
+        if (serving != null) {
+            links.add("BI tools", serving.url() + ", with the password in " + serving.passwordFile());
         }
         return links.add("Home", home).lines();
     }

@@ -21,6 +21,8 @@ public record ModelOutcome(
         CURRENT,
         /** One of its inputs has never been loaded. */
         WAITING,
+        /** It was rolled back, and is not built until the next apply. */
+        HELD,
         /** The last good version stays. */
         FAILED,
         /** Something that it reads failed. */

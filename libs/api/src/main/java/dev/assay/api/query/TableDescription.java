@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param alias its other name, without the major
  * @param snapshotId as text, since JSON's readers round 64 bits; null if nothing was ever loaded
+ * @param held it was rolled back, and is not built until the next apply
  * @param metadataLocation the current Iceberg metadata file, which is all that another reader needs
  */
 public record TableDescription(
@@ -23,4 +24,5 @@ public record TableDescription(
         List<TableColumn> columns,
         @Nullable String snapshotId,
         @Nullable Instant publishedAt,
+        boolean held,
         @Nullable String metadataLocation) {}

@@ -9,6 +9,8 @@ public enum Stamp {
     /** In silver and quarantine: the {@code Verdict}, as JSON. */
     VERDICT("assay.verdict"),
     CONTRACT_VERSION("assay.contract-version"),
+    /** On the snapshot that a rollback made: its {@code Restored}, as JSON. */
+    ROLLBACK("assay.rollback"),
     /** In a model's table: the snapshot of each input, as JSON. */
     INPUTS("assay.inputs"),
     SQL_SHA256("assay.sql-sha256");

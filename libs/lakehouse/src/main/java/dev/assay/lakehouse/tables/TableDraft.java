@@ -136,7 +136,7 @@ public final class TableDraft implements AutoCloseable {
 
     /** Commits the schema and the properties alone. */
     public void publishShape() {
-        commit(pending());
+        commit(TableHistory.noteReshape(pending()));
     }
 
     @Override

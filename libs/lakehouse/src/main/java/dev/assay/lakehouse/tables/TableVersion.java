@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -34,8 +35,14 @@ public final class TableVersion {
     private final TableName name;
     private final TableMetadata metadata;
     private final FileIO io;
+    private final Schema schema;
 
     TableVersion(TableName name, TableMetadata metadata, FileIO io) {
+        this(name, metadata, io, metadata.schema());
+    }
+
+    private TableVersion(TableName name, TableMetadata metadata, FileIO io, Schema schema) {
+        this.schema = schema;
         this.name = name;
         this.metadata = metadata;
         this.io = io;
@@ -46,7 +53,7 @@ public final class TableVersion {
     }
 
     public Schema schema() {
-        return metadata.schema();
+        return schema;
     }
 
     public String metadataLocation() {
@@ -64,7 +71,7 @@ public final class TableVersion {
 
     /** Exact, since Assay never deletes a position twice. */
     public long rows() {
-        return total(SnapshotSummary.TOTAL_RECORDS_PROP) - total(SnapshotSummary.TOTAL_POS_DELETES_PROP);
+        return snapshot().map(TableVersion::rowsOf).orElse(0L);
     }
 
     public Optional<String> property(String key) {
@@ -95,10 +102,19 @@ public final class TableVersion {
         return Optional.ofNullable(metadata.currentSnapshot());
     }
 
-    private long total(String key) {
-        return snapshot()
-                .map(snapshot -> PropertyUtil.propertyAsLong(snapshot.summary(), key, 0))
-                .orElse(0L);
+    static long rowsOf(Snapshot snapshot) {
+        return PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.TOTAL_RECORDS_PROP, 0)
+                - PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.TOTAL_POS_DELETES_PROP, 0);
+    }
+
+    TableMetadata metadata() {
+        return metadata;
+    }
+
+    /** @param earlier this table's metadata, with another snapshot as its current one */
+    TableVersion rewound(TableMetadata earlier, int schemaId) {
+        return new TableVersion(
+                name, earlier, io, Objects.requireNonNull(metadata.schemasById().get(schemaId)));
     }
 
     private Optional<String> newest(Stamp stamp, Predicate<Snapshot> wanted) {

@@ -1,0 +1,12 @@
+package dev.assay.api.runs;
+
+import dev.assay.core.TableName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The input of the workflow {@code Rollback}.
+ *
+ * @param to one of the table's versions, by its number or its snapshot's id
+ */
+public record RollbackRequest(
+        TableName table, long to, @Nullable String reason) {}

@@ -1,0 +1,93 @@
+package dev.assay.serving;
+
+import dev.assay.api.serving.ServedCopy;
+import dev.assay.core.Cancellation;
+import dev.assay.core.Service;
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.duckdb.DuckDbEngine;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.tables.TableDraft;
+import dev.assay.stack.AnalystAccess;
+import dev.assay.stack.DatabaseLogin;
+import dev.assay.stack.LocalStack;
+import dev.assay.stack.PortBlock;
+import dev.assay.stack.StackSettings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jdbi.v3.core.Jdbi;
+
+/** Real Iceberg tables beside a provisioned PostgreSQL. */
+final class ServedLake implements AutoCloseable {
+    final Map<TableName, TableName> sources = new ConcurrentHashMap<>();
+    final EngineSettings settings;
+    final Lake lake;
+    final Jdbi gold;
+    final Jdbi analyst;
+    final ServingCopies copies;
+    private final LocalStack stack;
+
+    ServedLake(Path folder) throws IOException {
+        Path checkout = Path.of(System.getProperty("assay.root"));
+        stack = new LocalStack(StackSettings.fromEnvironment(
+                Map.of(
+                        "ASSAY_SERVERS", "embedded",
+                        "ASSAY_PROGRAMS",
+                                checkout.resolve("cli/stack/target/programs").toString(),
+                        "ASSAY_PORT", Integer.toString(PortBlock.findFree().first()),
+                        "ASSAY_HOME", folder.resolve("home").toString()),
+                checkout));
+        stack.upPostgres(line -> {});
+        DatabaseLogin login = stack.login(Service.GOLD);
+        AnalystAccess access = stack.status().analyst();
+        gold = Jdbi.create(login.jdbcUrl(), login.user(), login.password());
+        analyst = Jdbi.create(
+                access.jdbcUrl(),
+                access.user(),
+                Files.readString(access.passwordFile()).strip());
+        try (InputStream migration = ServingCopies.class.getResourceAsStream("/db/migration/V7__served_copies.sql")) {
+            String script = new String(migration.readAllBytes(), StandardCharsets.UTF_8);
+            gold.useHandle(handle -> handle.execute(script));
+        }
+        settings = new EngineSettings(folder.resolve("scratch"), "1GB");
+        lake = Lake.temporary(folder.resolve("lake"));
+        copies = new ServingCopies(gold, lake, settings, () -> sources);
+    }
+
+    /** Publishes the SELECT's result, to be served under the table's own name. */
+    void publish(String table, String sql) {
+        TableName name = TableName.parse(table);
+        try (TableDraft draft = lake.draft(name)) {
+            new DuckDbEngine(settings).stageModel(sql, Map.of(), draft, new Cancellation());
+            draft.replaceAllRows();
+            draft.publish(Map.of());
+        }
+        sources.put(name, name);
+    }
+
+    List<ServedCopy> sync(String table) {
+        return copies.sync(TableName.parse(table), new Cancellation());
+    }
+
+    ServedCopy serve(String table, String sql) {
+        publish(table, sql);
+        return sync(table).get(0);
+    }
+
+    /** The first column, as the analyst reads it. */
+    List<String> read(String sql) {
+        return analyst.withHandle(
+                handle -> handle.select(sql).mapTo(String.class).list());
+    }
+
+    @Override
+    public void close() {
+        stack.down();
+    }
+}
