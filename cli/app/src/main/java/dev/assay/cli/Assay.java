@@ -6,6 +6,7 @@ import dev.assay.cli.project.ApplyCommand;
 import dev.assay.cli.project.InitCommand;
 import dev.assay.cli.project.PlanCommand;
 import dev.assay.cli.project.RemoveCommand;
+import dev.assay.cli.project.TestCommand;
 import dev.assay.cli.reading.DescribeCommand;
 import dev.assay.cli.reading.QueryCommand;
 import dev.assay.cli.reading.RejectsCommand;
@@ -39,6 +40,7 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             PlanCommand.class,
             ApplyCommand.class,
+            TestCommand.class,
             RemoveCommand.class,
             LoadCommand.class,
             QueryCommand.class,

@@ -42,7 +42,7 @@ final class ProjectFiles {
         } else if (layer.isPresent() && path.endsWith(".sql")) {
             findings.add(Finding.error(
                     file.path(), 0, "This release builds models in gold/ and platinum/ only. Move it to gold/."));
-        } else {
+        } else if (!folder.equals("tests")) {
             findings.add(new Finding(
                     Finding.Severity.NOT_ENFORCED, file.path(), 0, "This release does not read this file."));
         }

@@ -11,10 +11,16 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "init", description = "Make a small project to start from: a contract, a model and a file to load.")
+@Command(
+        name = "init",
+        description = "Make a small project to start from: a contract, a model, a test and a file to load.")
 public final class InitCommand extends Subcommand {
-    private static final List<String> FILES =
-            List.of("contracts/signups.yaml", "gold/seats_by_plan.sql", "data/signups.csv", "assay.yaml");
+    private static final List<String> FILES = List.of(
+            "contracts/signups.yaml",
+            "gold/seats_by_plan.sql",
+            "tests/seats_by_plan.yaml",
+            "data/signups.csv",
+            "assay.yaml");
 
     @Parameters(paramLabel = "DIR", description = "The folder; it is made if it does not exist.")
     Path folder;
@@ -36,6 +42,7 @@ public final class InitCommand extends Subcommand {
                         new Made(folder.toString(), FILES),
                         () -> List.of(
                                 "Made " + String.join(", ", FILES) + " in " + folder + ". Next:",
+                                "  assay test " + quoted(folder),
                                 "  assay up",
                                 "  assay apply " + quoted(folder),
                                 "  assay load signups " + quoted(folder.resolve("data/signups.csv")),

@@ -42,7 +42,7 @@ public final class ModelTables {
     public ModelOutcome build(TableName table, Supplier<Model> current, Cancellation cancellation) {
         return turns.take(table, cancellation, () -> {
             try (TableDraft draft = lake.draft(table)) {
-                return build(current.get(), draft, cancellation);
+                return Rollbacks.heldOutcome(draft).orElseGet(() -> build(current.get(), draft, cancellation));
             } catch (AssayException e) {
                 if (e.code().fault() == Fault.TRANSIENT || e.code().fault() == Fault.INTERNAL) {
                     throw e;
