@@ -63,7 +63,7 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
                 .map(file -> new BronzeTables.Original(file.name(), landing.locate(file)))
                 .toList();
         BronzeTables.Landed landed =
-                new BronzeTables.Landed(batch.batchId(), batch.idempotencyKey(), batch.landedAt(), originals);
+                new BronzeTables.Landed(batch.batchId(), batch.idempotencyKey(), batch.landedAt(), originals, batch.feed());
         try {
             ledger.recordBronze(bronze.append(newestContract(batch), landed, ActivityGuard.cancellation()));
         } catch (AssayException e) {

@@ -1,5 +1,6 @@
 package dev.assay.ingest.landing;
 
+import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.core.AssayException;
@@ -56,11 +57,11 @@ public class BatchLedger {
     }
 
     /** Until the transaction ends, no other landing in this dataset can look for a key or take an id. */
-    static void lock(Handle transaction, String dataset) {
+    public static void lock(Handle transaction, String dataset) {
         transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended('landing ' || ?, 0))", dataset);
     }
 
-    static Optional<Batch> withKey(Handle transaction, String dataset, String key) {
+    public static Optional<Batch> withKey(Handle transaction, String dataset, String key) {
         return transaction
                 .select(
                         "SELECT * FROM batches WHERE dataset = ? AND idempotency_key = ? ORDER BY batch_id DESC LIMIT 1",
@@ -68,6 +69,14 @@ public class BatchLedger {
                         key)
                 .map(BatchLedger::batch)
                 .findOne();
+    }
+
+    /** 0 if there is none. */
+    public static long newestId(Handle transaction, String dataset) {
+        return transaction
+                .select("SELECT coalesce(max(batch_id), 0) FROM batches WHERE dataset = ?", dataset)
+                .mapTo(Long.class)
+                .one();
     }
 
     static long nextId(Handle transaction, String dataset) {
@@ -81,11 +90,12 @@ public class BatchLedger {
     static void insert(Handle transaction, Batch batch) {
         transaction
                 .createUpdate("""
-                        INSERT INTO batches (dataset, batch_id, idempotency_key, majors, landed_at, delivered_at, files)
-                        VALUES (:dataset, :batchId, :idempotencyKey, :majorList, :landedAt, :deliveredAt, :fileList::json)
+                        INSERT INTO batches (dataset, batch_id, idempotency_key, majors, landed_at, delivered_at, feed, files)
+                        VALUES (:dataset, :batchId, :idempotencyKey, :majorList, :landedAt, :deliveredAt, :feedJson::json, :fileList::json)
                         """)
                 .bindMethods(batch)
                 .bindArray("majorList", Integer.class, batch.majors())
+                .bind("feedJson", Json.write(batch.feed()))
                 .bind("fileList", Json.write(batch.files()))
                 .execute();
     }
@@ -111,6 +121,7 @@ public class BatchLedger {
                 List.of((Integer[]) row.getArray("majors").getArray()),
                 row.getTimestamp("landed_at").toInstant(),
                 row.getTimestamp("delivered_at").toInstant(),
+                Json.read(row.getString("feed"), Feed.class),
                 List.of(Json.read(row.getString("files"), Batch.Original[].class)),
                 bronze == null ? null : Json.read(bronze, BronzeBatch.class));
     }

@@ -1,5 +1,6 @@
 package dev.assay.ingest.landing;
 
+import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.LoadRequest;
 import dev.assay.api.batches.Upload;
@@ -39,11 +40,12 @@ public class Landing {
         this.registry = registry;
     }
 
-    /** Returns the batch's id. */
-    long land(LoadRequest request, @Nullable String givenKey) {
+    /** Returns the batch's id. It joins the caller's transaction, if there is one. */
+    public long land(LoadRequest request, @Nullable String givenKey, Feed feed) {
         DatasetEntry dataset = registry.dataset(request.dataset());
         List<Integer> majors = Stream.ofNullable(request.major()).toList();
-        dataset.liveMajorsAmong(majors);
+        // A snapshot that comes back after another one is news: A, B, A must end on A.
+        boolean newestOnly = registry.isSnapshot(dataset, majors) && givenKey == null;
         long batchId = jdbi.inTransaction(transaction -> {
             BatchLedger.lock(transaction, dataset.name());
             List<Upload> files = request.uploads().stream()
@@ -51,19 +53,20 @@ public class Landing {
                     .toList();
             String key = givenKey == null ? defaultKey(files) : givenKey;
             Optional<Batch> earlier =
-                    request.again() ? Optional.empty() : BatchLedger.withKey(transaction, dataset.name(), key);
+                    request.again() ? Optional.empty() : BatchLedger.withKey(transaction, dataset.name(), key)
+                    .filter(batch -> !newestOnly || batch.batchId() == BatchLedger.newestId(transaction, dataset.name()));
             return earlier.map(batch -> repeat(transaction, batch, files, majors))
-                    .orElseGet(() -> first(transaction, dataset, key, files, majors));
+                    .orElseGet(() -> first(transaction, dataset, key, files, majors, feed));
         });
         request.uploads().forEach(uploads::discard);
         return batchId;
     }
 
-    private long first(Handle transaction, DatasetEntry dataset, String key, List<Upload> files, List<Integer> majors) {
+    private long first(Handle transaction, DatasetEntry dataset, String key, List<Upload> files, List<Integer> majors, Feed feed) {
         long batchId = BatchLedger.nextId(transaction, dataset.name());
         List<Batch.Original> originals = folder.keep(dataset.domain(), batchId, dataset.name(), files);
         Instant now = clock.instant();
-        BatchLedger.insert(transaction, new Batch(dataset.name(), batchId, key, majors, now, now, originals, null));
+        BatchLedger.insert(transaction, new Batch(dataset.name(), batchId, key, majors, now, now, feed, originals, null));
         return batchId;
     }
 

@@ -1,5 +1,7 @@
 package dev.assay.ingest.landing;
 
+import dev.assay.api.batches.UploadLimit;
+import dev.assay.api.batches.Feed;
 import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.ApiClient;
@@ -46,13 +48,22 @@ public class LandingResource {
     @ResponseStatus(201)
     @Operation(summary = "Send one file's bytes; a batch must take it within a day")
     public Upload upload(
-            @RestQuery @Nullable String name, @RestHeader("Content-Type") @Nullable String type, InputStream body) {
+            @RestQuery @Nullable String name, @RestHeader("Content-Type") @Nullable String type, @RestHeader("Content-Length") long length, InputStream body) {
         if (type != null && type.startsWith(MediaType.MULTIPART_FORM_DATA)) {
             throw new AssayException(
                     ErrorCode.BAD_REQUEST,
                     "Send the file's own bytes as the body, not a form: curl --data-binary @FILE.");
         }
-        return uploads.receive(plain(required(name, "the parameter name"), "A file's name"), body);
+        String file = plain(required(name, "the parameter name"), "A file's name");
+        uploads.limit().check(file, length);
+        return uploads.receive(file, body);
+    }
+
+    @GET
+    @Path("uploads/limit")
+    @Operation(summary = "The size of the largest file that an upload may be")
+    public UploadLimit limit() {
+        return uploads.limit();
     }
 
     @POST
@@ -64,7 +75,7 @@ public class LandingResource {
         if (required(request.uploads(), "uploads").isEmpty()) {
             throw new AssayException(ErrorCode.BAD_REQUEST, "A batch needs at least one upload.");
         }
-        long batchId = landing.land(request, key == null ? null : plain(key, "An idempotency key"));
+        long batchId = landing.land(request, key == null ? null : plain(key, "An idempotency key"), Feed.UPLOAD);
         Span.current().setAttribute("assay.dataset", request.dataset()).setAttribute("assay.batch_id", batchId);
         try {
             return services.post("/v1/runs/promote", new PromoteRequest(request.dataset(), batchId), Run.class);
@@ -86,7 +97,7 @@ public class LandingResource {
                 batch -> Long.toString(batch.batchId()));
     }
 
-    private static String plain(String text, String what) {
+    public static String plain(String text, String what) {
         if (!text.matches("\\P{Cntrl}{1,255}")) {
             throw new AssayException(
                     ErrorCode.BAD_REQUEST, what + " must have 1 to 255 characters, and no control characters.");

@@ -1,5 +1,12 @@
 package dev.assay.ingest.landing;
 
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+import io.quarkus.runtime.configuration.MemorySize;
+import java.security.DigestOutputStream;
+import java.io.UncheckedIOException;
+import java.io.BufferedOutputStream;
+import dev.assay.api.ApiClient;
+import dev.assay.api.batches.UploadLimit;
 import dev.assay.api.batches.Upload;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
@@ -28,38 +35,58 @@ import org.jdbi.v3.core.Jdbi;
 public class Uploads {
     private static final Duration KEPT_FOR = Duration.ofDays(1);
     private static final int BUFFER_BYTES = 1 << 20;
+    private static final int SMALL_WRITES_BYTES = 1 << 16;
 
+    private final UploadLimit limit;
     private final Jdbi jdbi;
     private final Clock clock;
     private final LandingFolder landing;
     private final Chore sweeping;
 
-    Uploads(Jdbi jdbi, Clock clock, LandingFolder landing) {
+    Uploads(Jdbi jdbi, Clock clock, LandingFolder landing, @ConfigProperty(name = "uploads.limit") MemorySize limit) {
+        this.limit = new UploadLimit(limit.asLongValue());
         this.jdbi = jdbi;
         this.clock = clock;
         this.landing = landing;
         this.sweeping = new Chore("Sweeping unclaimed uploads", Duration.ofHours(1), this::sweep);
     }
 
+    UploadLimit limit() {
+        return limit;
+    }
+
     Upload receive(String name, InputStream body) {
-        String id = UUID.randomUUID().toString();
-        Path file = landing.uploads().resolve(id);
-        MessageDigest digest = Sha256.newDigest();
-        long bytes = 0;
-        try (OutputStream out = Files.newOutputStream(file)) {
-            byte[] buffer = new byte[BUFFER_BYTES];
-            for (int count; (count = body.readNBytes(buffer, 0, buffer.length)) > 0; bytes += count) {
-                digest.update(buffer, 0, count);
-                out.write(buffer, 0, count);
-            }
-        } catch (IOException e) {
-            Folders.deleteTree(file);
+        try {
+            return write(name, out -> {
+                byte[] buffer = new byte[BUFFER_BYTES];
+                for (int count; (count = body.readNBytes(buffer, 0, buffer.length)) > 0; ) {
+                    out.write(buffer, 0, count);
+                }
+            });
+        } catch (UncheckedIOException e) {
             throw new AssayException(
                     ErrorCode.INTERRUPTED,
-                    "The upload of " + name + " broke off after " + bytes + " bytes (" + e.getMessage()
+                    "The upload of " + name + " broke off (" + e.getMessage()
                             + "), so none of it was kept. Send it again.",
                     e);
         }
+    }
+
+    /** If the content fails or passes the limit, nothing is kept. */
+    public Upload write(String name, ApiClient.Body content) {
+        String id = UUID.randomUUID().toString();
+        Path file = landing.uploads().resolve(id);
+        MessageDigest digest = Sha256.newDigest();
+        try (OutputStream out = new BufferedOutputStream(limited(name, file, digest), SMALL_WRITES_BYTES)) {
+            content.writeTo(out);
+        } catch (IOException e) {
+            discard(id);
+            throw new UncheckedIOException(e.getMessage(), e);
+        } catch (RuntimeException e) {
+            discard(id);
+            throw e;
+        }
+        long bytes = file.toFile().length();
         Upload upload = new Upload(id, name, bytes, Sha256.hex(digest));
         jdbi.useHandle(
                 handle -> handle.createUpdate("INSERT INTO uploads VALUES (:uploadId, :name, :bytes, :sha256, :now)")
@@ -81,6 +108,12 @@ public class Uploads {
                                 + ": a batch has taken it, or it is a day old. Upload the file again."));
     }
 
+    /** For an upload that no batch is to take; nothing happens if one has. */
+    public void drop(Upload upload) {
+        jdbi.useHandle(handle -> handle.execute("DELETE FROM uploads WHERE upload_id = ?", upload.uploadId()));
+        discard(upload.uploadId());
+    }
+
     void discard(String takenId) {
         Folders.deleteTree(landing.uploads().resolve(takenId));
     }
@@ -88,6 +121,19 @@ public class Uploads {
     @PreDestroy
     void stop() {
         sweeping.close();
+    }
+
+    private OutputStream limited(String name, Path file, MessageDigest digest) throws IOException {
+        return new DigestOutputStream(Files.newOutputStream(file), digest) {
+            private long written;
+
+            @Override
+            public void write(byte[] bytes, int offset, int count) throws IOException {
+                written += count;
+                limit.check(name, written);
+                super.write(bytes, offset, count);
+            }
+        };
     }
 
     private void sweep() {

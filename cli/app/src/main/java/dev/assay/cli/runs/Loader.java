@@ -1,5 +1,6 @@
 package dev.assay.cli.runs;
 
+import dev.assay.api.batches.UploadLimit;
 import static dev.assay.api.ApiClient.path;
 
 import dev.assay.api.ApiClient;
@@ -27,6 +28,7 @@ public final class Loader {
     private static final int BUFFER_BYTES = 1 << 18;
 
     private final Shell shell;
+    private UploadLimit limit = new UploadLimit(Long.MAX_VALUE);
     private long totalBytes;
     private long sentBytes;
 
@@ -47,6 +49,8 @@ public final class Loader {
         // Before the upload, so that a misspelt name does not cost one.
         api.get(path("/v1/datasets/%s", target.dataset()), DatasetEntry.class)
                 .liveMajorsAmong(Stream.ofNullable(target.major()).toList());
+        limit = api.get("/v1/uploads/limit", UploadLimit.class);
+        files.forEach(file -> limit.check(file.toString(), file.toFile().length()));
         try (ProgressBar progress = new ProgressBar(shell.terminal())) {
             List<String> uploads = files.stream()
                     .map(file -> upload(api, file, progress).uploadId())
@@ -73,9 +77,11 @@ public final class Loader {
 
     private void copy(Path file, InputStream in, OutputStream out, ProgressBar progress) throws IOException {
         byte[] buffer = new byte[BUFFER_BYTES];
+        long before = sentBytes;
         for (int count = read(file, in, buffer); count >= 0; count = read(file, in, buffer)) {
-            out.write(buffer, 0, count);
             sentBytes += count;
+            limit.check(file.toString(), sentBytes - before);
+            out.write(buffer, 0, count);
             progress.show(
                     RunWatch.SHARE * sentBytes / Math.max(totalBytes, sentBytes),
                     "uploading",

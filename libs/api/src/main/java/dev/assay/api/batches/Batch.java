@@ -19,6 +19,7 @@ public record Batch(
         List<Integer> majors,
         Instant landedAt,
         Instant deliveredAt,
+        Feed feed,
         List<Original> files,
         @Nullable BronzeBatch bronze) {
 

@@ -9,7 +9,7 @@ import java.util.List;
  * @param commonColumns those that all of its files have
  */
 public record BronzeBatch(
-        String dataset, long batchId, long rows, List<String> columns, List<String> commonColumns, List<Source> files) {
+        String dataset, long batchId, long rows, List<String> columns, List<String> commonColumns, List<Source> files, Feed feed) {
 
     /** @param notes what was detected or skipped, where the file is not plain comma-separated UTF-8 */
     public record Source(String name, long firstRow, long rows, List<String> notes) {}

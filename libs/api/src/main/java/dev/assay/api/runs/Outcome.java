@@ -22,28 +22,33 @@ public record Outcome(
         List<Rebuilt> rebuilt,
         List<ModelOutcome> models,
         List<String> notified,
+        @Nullable Pulled pulled,
         @Nullable Problem error) {
 
     public static final Outcome NOT_BEGUN =
-            new Outcome(Run.Status.RUNNING, Run.Step.BRONZE, null, List.of(), List.of(), List.of(), List.of(), null);
+            new Outcome(Run.Status.RUNNING, Run.Step.BRONZE, null, List.of(), List.of(), List.of(), List.of(), null, null);
 
     public Outcome inBronze(@Nullable BronzeBatch batch) {
-        return new Outcome(status, Run.Step.SILVER, batch, verdicts, rebuilt, models, notified, error);
+        return new Outcome(status, Run.Step.SILVER, batch, verdicts, rebuilt, models, notified, pulled, error);
     }
 
     public Outcome inSilver(List<Verdict> given, List<Rebuilt> tables) {
-        return new Outcome(status, Run.Step.GOLD, bronze, given, tables, models, notified, error);
+        return new Outcome(status, Run.Step.GOLD, bronze, given, tables, models, notified, pulled, error);
     }
 
     public Outcome inGold(List<ModelOutcome> built, List<String> told) {
-        return new Outcome(status, step, bronze, verdicts, rebuilt, built, told, error);
+        return new Outcome(status, step, bronze, verdicts, rebuilt, built, told, pulled, error);
+    }
+
+    public Outcome fromSource(Pulled found) {
+        return new Outcome(status, step, bronze, verdicts, rebuilt, models, notified, found, error);
     }
 
     public Outcome ended(Run.Status end) {
-        return new Outcome(end, step, bronze, verdicts, rebuilt, models, notified, null);
+        return new Outcome(end, step, bronze, verdicts, rebuilt, models, notified, pulled, null);
     }
 
     public Outcome failed(Problem cause) {
-        return new Outcome(Run.Status.FAILED, step, bronze, verdicts, rebuilt, models, notified, cause);
+        return new Outcome(Run.Status.FAILED, step, bronze, verdicts, rebuilt, models, notified, pulled, cause);
     }
 }

@@ -33,6 +33,7 @@ public record Run(
         List<Rebuilt> rebuilt,
         List<ModelOutcome> models,
         List<String> notified,
+        @Nullable Pulled pulled,
         @Nullable Problem error) {
 
     public enum Kind implements Labelled {

@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.bronze;
 
+import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.Dataset;
@@ -35,7 +36,11 @@ public final class BronzeTables {
     private final TableTurns turns = new TableTurns();
 
     /** A batch whose original files have landed. */
-    public record Landed(long batchId, String idempotencyKey, Instant landedAt, List<Original> files) {}
+    public record Landed(long batchId, String idempotencyKey, Instant landedAt, List<Original> files, Feed feed) {
+        public Landed(long batchId, String idempotencyKey, Instant landedAt, List<Original> files) {
+            this(batchId, idempotencyKey, landedAt, files, Feed.UPLOAD);
+        }
+    }
 
     /** @param name as its sender called it */
     public record Original(String name, Path path) {}
@@ -114,7 +119,7 @@ public final class BronzeTables {
         Set<String> common = new LinkedHashSet<>(headers.get(0));
         headers.forEach(common::retainAll);
         List<String> any = headers.stream().flatMap(List::stream).distinct().toList();
-        return new BronzeBatch(dataset.name(), batch.batchId(), rows, any, List.copyOf(common), sources);
+        return new BronzeBatch(dataset.name(), batch.batchId(), rows, any, List.copyOf(common), sources, batch.feed());
     }
 
     /** The column that takes a header's cells, added if it is new: under the contract's spelling, if there is one. */

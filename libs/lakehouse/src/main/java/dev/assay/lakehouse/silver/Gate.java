@@ -52,7 +52,8 @@ final class Gate {
     Optional<String> onColumns() {
         List<String> required =
                 absent.stream().filter(this::isNeeded).map(Column::name).toList();
-        if (!required.isEmpty()) {
+        boolean hasHeader = !batch.feed().carriesEvents();
+        if (hasHeader && !required.isEmpty()) {
             return Optional.of("%s lacks the required column%s %s of contract %s; it has %s.%s"
                     .formatted(
                             batch.files().size() == 1 ? "the file" : "a file",
@@ -64,7 +65,7 @@ final class Gate {
                                     .map(near -> " If " + near + " is " + required.get(0) + ", say so with sourceName.")
                                     .orElse("")));
         }
-        if (newColumns.size() == batch.columns().size()) {
+        if (hasHeader && newColumns.size() == batch.columns().size()) {
             return Optional.of("it has none of the columns of contract %s; its header is %s."
                     .formatted(major.version(), listed(newColumns)));
         }
@@ -77,7 +78,7 @@ final class Gate {
 
     /** Why the batch is blocked on its rows. */
     Optional<String> onRows(long rejected, List<CheckedRows.BrokenRule> broken) {
-        BigDecimal budget = dataset.load().maxRejectedPercent();
+        BigDecimal budget = batch.feed().carriesEvents() ? HUNDRED : dataset.load().maxRejectedPercent();
         BigDecimal hundredfold = HUNDRED.multiply(BigDecimal.valueOf(rejected));
         if (hundredfold.compareTo(budget.multiply(BigDecimal.valueOf(batch.rows()))) > 0) {
             // Rounded up, so that it never reads as if it were within the limit.

@@ -1,5 +1,7 @@
 package dev.assay.kit.registry;
 
+import java.util.List;
+import dev.assay.contracts.model.LoadSettings;
 import static dev.assay.api.ApiClient.path;
 
 import dev.assay.api.ApiClient;
@@ -54,6 +56,12 @@ public class RegistryClient {
             parsed.put(key, known);
         }
         return known.dataset();
+    }
+
+    /** Whether any of these majors, or of all live ones, takes each batch for the whole table. */
+    public boolean isSnapshot(DatasetEntry entry, List<Integer> majors) {
+        return entry.liveMajorsAmong(majors).stream()
+                .anyMatch(major -> declared(entry, major).load().mode() == LoadSettings.Mode.SNAPSHOT);
     }
 
     public Model model(TableName table) {

@@ -149,6 +149,7 @@ public class RunStore implements Journal {
                 outcome.rebuilt(),
                 outcome.models(),
                 outcome.notified(),
+                outcome.pulled(),
                 outcome.error());
     }
 }

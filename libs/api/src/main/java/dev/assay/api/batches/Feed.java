@@ -1,0 +1,34 @@
+package dev.assay.api.batches;
+
+import dev.assay.core.Labelled;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a batch came. The ledger holds it, and so does the batch's snapshot in bronze.
+ *
+ * @param source its name in assay.yaml
+ * @param cursor how far a PostgreSQL source had read with this batch
+ * @param offsets the Kafka records that this batch holds
+ */
+public record Feed(
+        Kind kind, @Nullable String source, @Nullable String cursor, List<Offsets> offsets) {
+    public static final Feed UPLOAD = new Feed(Kind.UPLOAD, null, null, List.of());
+    public static final Feed HTTP = new Feed(Kind.HTTP, null, null, List.of());
+
+    public enum Kind implements Labelled {
+        UPLOAD,
+        FOLDER,
+        POSTGRES,
+        KAFKA,
+        HTTP
+    }
+
+    /** @param until the offset after the last */
+    public record Offsets(String topic, int partition, long from, long until) {}
+
+    /** Events share a batch by chance, so each is judged alone: there is no budget, and no header to lack a column. */
+    public boolean carriesEvents() {
+        return kind == Kind.KAFKA || kind == Kind.HTTP;
+    }
+}
