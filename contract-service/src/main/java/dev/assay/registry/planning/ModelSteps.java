@@ -1,5 +1,11 @@
 package dev.assay.registry.planning;
 
+import java.util.stream.Stream;
+import dev.assay.core.ErrorCode;
+import dev.assay.lakehouse.duckdb.DuckDbEngine;
+import dev.assay.lakehouse.rules.TableRules;
+import dev.assay.lakehouse.rules.Candidate;
+import dev.assay.contracts.model.Dataset;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Plan.Action;
 import dev.assay.api.registry.TableEntry;
@@ -79,6 +85,35 @@ final class ModelSteps {
                 .forEach(major ->
                         schemas.put(major.id().silver(), Optional.of(Layouts.silver(registry.datasetOf(major)))));
         graph.downstreamOf(changed).forEach(model -> schemaOf(model.table(), graph, List.of()));
+    }
+
+    /** Proves that the table rules of a contract of datasets would run. */
+    void checkRules(ContractSteps.Step step) {
+        Graph graph = edit.graph();
+        for (Dataset dataset : step.contract().datasets()) {
+            TableName silver = TableName.versioned(
+                    Layer.SILVER, dataset.name(), step.contract().version().major());
+            PlannedFiles own = PlannedFiles.none(Layouts.silver(dataset));
+            Candidate shapes = new Candidate(own, Optional.of(own), name -> shapeOf(name, graph), List.of());
+            findings.addAll(RuleFindings.of(
+                    step.file().path(),
+                    step.file().content(),
+                    dataset,
+                    TableRules.ofDataset(silver, dataset).defects(new DuckDbEngine(engine), shapes)));
+        }
+    }
+
+    private PlannedFiles shapeOf(TableName name, Graph graph) {
+        TableName table = graph.directory().resolve(name).table();
+        if (table.layer() == Layer.BRONZE) {
+            return PlannedFiles.none(Layouts.bronze(edit.registry().majorsOf(table.name()).stream()
+                    .flatMap(major -> edit.registry().datasetOf(major).columns().stream())
+                    .flatMap(column -> Stream.concat(Stream.of(column.name()), column.input().sourceNames().stream()))
+                    .distinct()
+                    .toList()));
+        }
+        return PlannedFiles.none(schemaOf(table, graph, List.of())
+                .orElseThrow(() -> new AssayException(ErrorCode.SQL_INVALID, name + " has errors of its own.")));
     }
 
     private Optional<Schema> schemaOf(TableName table, Graph graph, List<TableName> readers) {

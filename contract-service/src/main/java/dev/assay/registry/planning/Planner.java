@@ -63,6 +63,7 @@ public record Planner(EngineSettings engine, Targets targets) {
                     .flatMap(name -> edit.registry().majorsOf(name).stream())
                     .map(major -> major.id().silver());
             models.check(Stream.concat(modelTables.stream(), silver).toList());
+            contracts.steps().stream().filter(step -> step.model().isEmpty()).forEach(models::checkRules);
             findings.addAll(consumers.check());
         }
 

@@ -1,5 +1,7 @@
 package dev.assay.registry.rest;
 
+import dev.assay.registry.state.StoredContract;
+import java.util.List;
 import dev.assay.api.Page;
 import dev.assay.api.registry.Done;
 import dev.assay.api.registry.Model;
@@ -41,7 +43,7 @@ public class ModelsResource {
         return paging.byName(
                 registry.models().stream()
                         .map(model -> view(
-                                model,
+ registry, model,
                                 name -> directory
                                         .find(name)
                                         .map(TableEntry::table)
@@ -58,7 +60,7 @@ public class ModelsResource {
         StoredModel model = registry.model(
                         directory.resolve(TableName.parse(table)).table())
                 .orElseThrow(() -> new AssayException(ErrorCode.UNKNOWN_TABLE, table + " is not a model's table."));
-        return view(model, name -> directory.resolve(name).table());
+        return view(registry, model, name -> directory.resolve(name).table());
     }
 
     @DELETE
@@ -77,13 +79,18 @@ public class ModelsResource {
                 entry -> entry.table().toString());
     }
 
-    private static Model view(StoredModel model, Function<TableName, TableName> resolve) {
+    private static Model view(Registry registry, StoredModel model, Function<TableName, TableName> resolve) {
         return new Model(
                 model.table(),
                 model.file(),
                 model.sql(),
                 model.reads().stream()
                         .map(name -> new Model.Input(name, resolve.apply(name)))
-                        .toList());
+                        .toList(),
+                List.of(),
+                registry.contractOf(model)
+                        .map(StoredContract::stored)
+                        .map(own -> new Model.OwnContract(own.id(), own.version(), own.file(), own.source(), List.of()))
+                        .orElse(null));
     }
 }

@@ -41,6 +41,10 @@ public record Registry(
         return version(major.contractId(), major.version()).orElseThrow();
     }
 
+    public Optional<StoredContract> contractOf(StoredModel model) {
+        return Optional.ofNullable(model.contract()).flatMap(own -> version(own.id(), own.version()));
+    }
+
     public Dataset datasetOf(Major major) {
         return contractOf(major).contract().dataset(major.id().dataset()).orElseThrow();
     }

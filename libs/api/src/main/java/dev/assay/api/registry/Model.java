@@ -2,13 +2,37 @@ package dev.assay.api.registry;
 
 import dev.assay.core.TableName;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A SELECT whose result is a table.
+ * A SELECT whose result is a table, or a view.
  *
  * @param file where the project that applied it keeps it
+ * @param inputs the stored tables that the SQL reads, directly or through views
+ * @param views those that the SQL or the contract's rules read, each after those that it reads itself
  */
-public record Model(TableName table, String file, String sql, List<Input> inputs) {
+public record Model(
+        TableName table,
+        String file,
+        String sql,
+        List<Input> inputs,
+        List<View> views,
+        @Nullable OwnContract contract) {
+
     /** A name in the SQL, and the table that it stands for now: {@code silver.orders}, {@code silver.orders_v1}. */
     public record Input(TableName name, TableName table) {}
+
+    /** @param name as its reader writes it, as are {@code reads} */
+    public record View(TableName name, String sql, List<TableName> reads) {}
+
+    /**
+     * @param source the file as it was applied
+     * @param ruleInputs the stored tables that its SQL rules read, other than the model's own
+     */
+    public record OwnContract(String id, String version, String file, String source, List<Input> ruleInputs) {}
+
+    /** A model over tables alone, with no contract of its own. */
+    public Model(TableName table, String file, String sql, List<Input> inputs) {
+        this(table, file, sql, inputs, List.of(), null);
+    }
 }

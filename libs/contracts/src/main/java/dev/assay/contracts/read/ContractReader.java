@@ -28,7 +28,7 @@ public final class ContractReader {
         return SavedText.decode(bytes);
     }
 
-    private static Optional<Section> asOdcs(Node document, Findings findings) {
+    static Optional<Section> asOdcs(Node document, Findings findings) {
         if (document instanceof Node.Mapping mapping) {
             Section root = new Section(mapping, findings);
             if (root.has("dataContractSpecification") || root.has("models")) {

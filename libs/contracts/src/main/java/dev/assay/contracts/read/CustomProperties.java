@@ -50,7 +50,7 @@ final class CustomProperties {
     }
 
     /** The standard's list of property and value, or a plain mapping. */
-    private static Map<String, Node.Entry> entries(Section owner) {
+    static Map<String, Node.Entry> entries(Section owner) {
         if (owner.node("customProperties").orElse(null) instanceof Node.Mapping plain
                 && !plain.entries().containsKey("property")) {
             return plain.entries();

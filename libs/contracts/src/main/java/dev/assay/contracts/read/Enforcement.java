@@ -13,9 +13,9 @@ import java.util.Set;
 /** The one list of what a contract may declare and Assay does not enforce. */
 final class Enforcement {
     enum Gap {
-        TABLE_RULE("rules about a whole table or column are not run"),
+        
         FOREIGN_RULE("rules in prose or for other engines are not run"),
-        UNIQUE("only the key of a merged dataset is kept unique"),
+        
         FOREIGN_KEY("rows are not checked against their parents"),
         SERVICE_LEVEL("service levels are not monitored"),
         VALUE_RULE("values are not checked against it"),

@@ -61,9 +61,6 @@ record OdcsColumns(Enforcement enforcement, References references) {
         if (property.isOn("primaryKey")) {
             property.error("primaryKey", path + " is nested, so it cannot be in the key. Choose top-level columns.");
         }
-        if (property.isOn("unique")) {
-            enforcement.declared(Enforcement.Gap.UNIQUE, property.line("unique"), "unique on " + path);
-        }
         return column(property, name, path);
     }
 

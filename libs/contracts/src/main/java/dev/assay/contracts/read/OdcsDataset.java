@@ -39,7 +39,7 @@ final class OdcsDataset {
                         .toList(),
                 OdcsContract.wording(object, Optional.empty()));
         enforcement.declared(SettingValues.of(dataset), section, name);
-        declared.forEach(each -> checkUniqueness(each, dataset, enforcement));
+        declared.forEach(each -> checkKey(each, dataset));
         return dataset;
     }
 
@@ -68,7 +68,7 @@ final class OdcsDataset {
                 .toList();
     }
 
-    private static void checkUniqueness(Declared declared, Dataset dataset, Enforcement enforcement) {
+    private static void checkKey(Declared declared, Dataset dataset) {
         Column column = declared.column();
         Section property = declared.property();
         boolean inKey = dataset.key().contains(column.name());
@@ -78,14 +78,6 @@ final class OdcsDataset {
         }
         if (!inKey && property.whole("primaryKeyPosition", -1).orElse(-1) > 0) {
             property.warn("primaryKeyPosition", column.name() + " is not in the key without `primaryKey: true`.");
-        }
-        if (inKey && dataset.load().mode() == LoadSettings.Mode.APPEND) {
-            enforcement.declared(
-                    Enforcement.Gap.UNIQUE,
-                    property.line("primaryKey"),
-                    "key " + column.name() + " with loadMode append");
-        } else if (column.unique() && !dataset.key().equals(List.of(column.name()))) {
-            enforcement.declared(Enforcement.Gap.UNIQUE, property.line("unique"), "unique on " + column.name());
         }
     }
 }

@@ -63,8 +63,9 @@ final class QualityRules {
         }
 
         QualityRule report(String owner, Enforcement enforcement) {
-            Enforcement.Gap gap = rule.threshold() == null ? Enforcement.Gap.FOREIGN_RULE : Enforcement.Gap.TABLE_RULE;
-            enforcement.declared(gap, line, rule.label() + " on " + owner);
+            if (rule.threshold() == null) {
+                enforcement.declared(Enforcement.Gap.FOREIGN_RULE, line, rule.label() + " on " + owner);
+            }
             return rule;
         }
     }
@@ -142,6 +143,9 @@ final class QualityRules {
         Section arguments = written.with(entries);
         if (kind == Kind.INVALID_VALUES && !arguments.has("validValues") && !arguments.has("pattern")) {
             entry.error("arguments", "invalidValues needs validValues or a pattern under arguments.");
+        }
+        if (kind == Kind.INVALID_VALUES) {
+            ValueRules.pattern(arguments);
         }
         return kind.isMetric() ? OdcsKeys.ARGUMENTS.check(arguments) : arguments;
     }

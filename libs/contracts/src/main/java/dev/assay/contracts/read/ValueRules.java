@@ -207,7 +207,7 @@ final class ValueRules {
         return format;
     }
 
-    private static Optional<String> pattern(Section section) {
+    static Optional<String> pattern(Section section) {
         return section.text("pattern").filter(pattern -> {
             Optional<String> fault = Patterns.fault(pattern);
             fault.ifPresent(why -> section.error(

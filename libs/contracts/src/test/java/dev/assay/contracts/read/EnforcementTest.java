@@ -14,13 +14,10 @@ class EnforcementTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             sla: {availability: 99.9%} | | type: text | availability 99.9 | false
             quality: {type: SodaCL, specification: {a: [b]}} | | type: text | custom SodaCL on orders | false
-            | quality: [{metric: rowCount, mustBeGreaterThan: 5}] | type: text | rowCount mustBeGreaterThan 5 | false
             | config: {history: true} | type: text | history true | false
             | config: {partitionBy: c} | type: text | partitionBy [c] | false
             | config: {headerRow: 3} | type: text | headerRow 3 | false
-            | config: {loadMode: append} | type: text | key id | false
             | config: {avroNamespace: a} | type: text | avroNamespace | false
-            | | type: text, unique: true | unique on c | false
             | | type: text, references: customers.id | c to customers.id | false
             | | type: text, pii: true | pii true on c | false
             | | type: text, format: phone | format phone on c | false

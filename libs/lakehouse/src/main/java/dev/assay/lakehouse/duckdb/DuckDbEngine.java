@@ -1,5 +1,7 @@
 package dev.assay.lakehouse.duckdb;
 
+import dev.assay.lakehouse.engine.Scope;
+import dev.assay.lakehouse.engine.Gauges;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
@@ -68,6 +70,11 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
+    public Gauges gauges(Cancellation cancellation) {
+        return new DuckDbGauges(settings, cancellation);
+    }
+
+    @Override
     public long countRepeatedKeys(PlannedFiles rows, List<String> key, Cancellation cancellation) {
         try (Session session = Session.open(settings, cancellation).unordered()) {
             String count = "SELECT count(*) - count(DISTINCT %s(%s)) FROM %s";
@@ -83,7 +90,7 @@ public final class DuckDbEngine implements Engine {
     public void stageModel(
             String sql, Map<TableName, PlannedFiles> inputs, TableDraft target, Cancellation cancellation) {
         target.stageRows(folder -> {
-            try (UserSql select = UserSql.bind(settings, cancellation, sql, inputs, List.of(folder.toString()))) {
+            try (UserSql select = UserSql.bind(settings, cancellation, sql, Scope.of(inputs), List.of(folder.toString()))) {
                 target.reshape(select.tableSchema());
                 select.writeTo(folder, target.schema());
             }

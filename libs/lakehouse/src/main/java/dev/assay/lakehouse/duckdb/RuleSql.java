@@ -200,4 +200,14 @@ final class RuleSql {
                 : String.join(", ", values.subList(0, LISTED_VALUES)) + " and " + (values.size() - LISTED_VALUES)
                         + " more";
     }
+
+    /** For a value that has its type already, as in a model's result. */
+    static List<Rule> ofTyped(Column column, String value) {
+        RuleSql compiler = new RuleSql("[]::VARCHAR[]");
+        if (column.required()) {
+            compiler.add(column, column.name(), MISSING, value + " IS NULL");
+        }
+        compiler.addRules(column, column.name(), value, UnaryOperator.identity());
+        return compiler.rules;
+    }
 }

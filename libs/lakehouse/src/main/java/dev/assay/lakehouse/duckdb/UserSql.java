@@ -1,5 +1,7 @@
 package dev.assay.lakehouse.duckdb;
 
+import dev.assay.api.registry.Model;
+import dev.assay.lakehouse.engine.Scope;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.api.query.TableColumn;
 import dev.assay.core.AssayException;
@@ -51,37 +53,50 @@ public final class UserSql implements AutoCloseable {
 
     /** Refuses anything but one SELECT over named tables. */
     public static ParsedSelect parse(EngineSettings settings, String sql) {
+        return parse(settings, sql, null);
+    }
+
+    static ParsedSelect parse(EngineSettings settings, String sql, @Nullable Layer home) {
         try (Session session = Session.open(settings, new Cancellation())) {
-            return parse(session, sql);
+            return parse(session, sql, home);
         }
     }
 
     /** @param tables what each name in the SQL stands for */
     public static UserSql bind(
             EngineSettings settings, Cancellation cancellation, String sql, Map<TableName, PlannedFiles> tables) {
-        return bind(settings, cancellation, sql, tables, List.of());
+        return bind(settings, cancellation, sql, Scope.of(tables));
+    }
+
+    public static UserSql bind(EngineSettings settings, Cancellation cancellation, String sql, Scope scope) {
+        return bind(settings, cancellation, sql, scope, List.of());
     }
 
     static UserSql bind(
             EngineSettings settings,
             Cancellation cancellation,
             String sql,
-            Map<TableName, PlannedFiles> tables,
+            Scope scope,
             List<String> writableFolders) {
+        Map<TableName, PlannedFiles> tables = scope.tables();
         Session session = Session.open(settings, cancellation);
         try {
             // DESCRIBE and SUMMARIZE are SELECTs to the parser, but cannot stand where a SELECT can.
-            String select = parse(session, sql).describesATable() ? "FROM query(" + Sql.text(sql) + ")" : sql;
+            String select = parse(session, sql, scope.home()).describesATable() ? "FROM query(" + Sql.text(sql) + ")" : sql;
             for (Layer layer : Layer.values()) {
                 session.run("CREATE SCHEMA " + layer.label());
             }
-            tables.forEach((name, files) -> session.run("CREATE VIEW %s.%s AS FROM %s"
-                    .formatted(name.layer().label(), Sql.name(name.name()), ParquetSql.scan(files))));
+            tables.forEach((name, files) -> session.run("CREATE VIEW " + qualified(name) + " AS FROM " + ParquetSql.scan(files)));
             session.confine(
                     tables.values().stream()
                             .flatMap(files -> Stream.concat(files.data().stream(), files.positionDeletes().stream()))
                             .toList(),
                     writableFolders);
+            SurrogateKeySql.defineIfNamed(
+                    session,
+                    Stream.concat(Stream.of(sql), scope.views().stream().map(Model.View::sql))
+                            .toList());
+            defineViews(session, scope);
             return new UserSql(session, blamingTheSql(() -> define(session, select)));
         } catch (RuntimeException e) {
             session.close();
@@ -143,6 +158,12 @@ public final class UserSql implements AutoCloseable {
         }
     }
 
+    /** The first column of the first rows as text, NULL as the empty one. */
+    List<String> firstCells(int rows) {
+        return blamingTheSql(() -> session.list(
+                "SELECT coalesce(CAST(#1 AS VARCHAR), '') FROM " + RESULT + " LIMIT " + rows, row -> row.getString(1)));
+    }
+
     void writeTo(Path folder, Schema schema) {
         run(() -> session.run(ParquetSql.write(RESULT, schema, folder)));
     }
@@ -152,7 +173,22 @@ public final class UserSql implements AutoCloseable {
         session.close();
     }
 
-    private static ParsedSelect parse(Session session, String sql) {
+    /** A view is a user's SQL too, so it comes after the confinement and passes the same check. */
+    private static void defineViews(Session session, Scope scope) {
+        for (Model.View view : scope.views()) {
+            parse(session, view.sql(), null);
+            run(() -> session.run("CREATE VIEW " + qualified(view.name()) + " AS " + view.sql()));
+        }
+        Stream.concat(scope.tables().keySet().stream(), scope.views().stream().map(Model.View::name))
+                .filter(name -> name.layer() == scope.home())
+                .forEach(name -> session.run("CREATE VIEW " + Sql.name(name.name()) + " AS FROM " + qualified(name)));
+    }
+
+    private static String qualified(TableName name) {
+        return name.layer().label() + "." + Sql.name(name.name());
+    }
+
+    private static ParsedSelect parse(Session session, String sql, @Nullable Layer home) {
         if (sql.indexOf('\0') >= 0) {
             throw new AssayException(ErrorCode.SQL_INVALID, "The SQL has a NUL character. Save it as UTF-8.");
         }
@@ -161,7 +197,7 @@ public final class UserSql implements AutoCloseable {
                                 .formatted(Sql.text(sql)),
                         row -> row.getString(1))
                 .get(0);
-        return ParsedSelect.of(sql, Json.read(tree, JsonNode.class));
+        return ParsedSelect.of(sql, Json.read(tree, JsonNode.class), home);
     }
 
     /** The SQL is known to be one statement, and comes last: nothing of it can reach out of the view. */

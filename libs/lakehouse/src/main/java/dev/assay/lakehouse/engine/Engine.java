@@ -22,6 +22,8 @@ public interface Engine {
     /** Holds each row of these bronze batches against the dataset's contract. */
     CheckedRows check(Dataset dataset, BronzeRows rows, Cancellation cancellation);
 
+    Gauges gauges(Cancellation cancellation);
+
     /** How many of the rows repeat another row's key. */
     long countRepeatedKeys(PlannedFiles rows, List<String> key, Cancellation cancellation);
 

@@ -1,5 +1,7 @@
 package dev.assay.lakehouse.sql;
 
+import org.jspecify.annotations.Nullable;
+import dev.assay.core.Layer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
@@ -30,6 +32,7 @@ public final class ParsedSelect {
 
     private final byte[] sql;
     private final JsonNode statement;
+    private final @Nullable Layer home;
     private final List<Reference> references = new ArrayList<>();
 
     public record Reference(TableName table, int line) {}
@@ -49,13 +52,17 @@ public final class ParsedSelect {
         }
     }
 
-    private ParsedSelect(String sql, JsonNode statement) {
+    private ParsedSelect(String sql, JsonNode statement, @Nullable Layer home) {
+        this.home = home;
         this.sql = sql.getBytes(StandardCharsets.UTF_8);
         this.statement = statement;
     }
 
-    /** @param tree what {@code json_serialize_sql} gives for the SQL */
-    public static ParsedSelect of(String sql, JsonNode tree) {
+    /**
+     * @param tree what {@code json_serialize_sql} gives for the SQL
+     * @param home the layer of a table that is named without one; null to refuse such a name
+     */
+    public static ParsedSelect of(String sql, JsonNode tree, @Nullable Layer home) {
         if (tree.path("error_type").asText().equals("parser")) {
             int line = (int) sql.codePoints()
                             .limit(tree.path("position").asInt())
@@ -77,7 +84,7 @@ public final class ParsedSelect {
                                     ? " A PIVOT must list its values with IN (...)."
                                     : ""));
         }
-        ParsedSelect select = new ParsedSelect(sql, tree.path("statements").get(0));
+        ParsedSelect select = new ParsedSelect(sql, tree.path("statements").get(0), home);
         select.check(select.statement, Set.of());
         return select;
     }
@@ -166,7 +173,7 @@ public final class ParsedSelect {
                     "Files cannot be read directly. Load " + name + " into a dataset, and select from its table.");
         }
         String written = (catalog.isEmpty() ? "" : catalog + ".") + (schema.isEmpty() ? "" : schema + ".") + name;
-        TableName table = TableName.of(schema, name)
+        TableName table = TableName.of(schema.isEmpty() && home != null ? home.label() : schema, name)
                 .filter(found -> catalog.isEmpty())
                 .orElseThrow(() -> new Refusal(
                         ErrorCode.UNKNOWN_TABLE,

@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.tables;
 
+import java.util.stream.Stream;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
@@ -98,6 +99,19 @@ public final class TableDraft implements AutoCloseable {
         return base().map(TableVersion::files)
                 .map(files -> new PlannedFiles(schema(), files.data(), files.positionDeletes()))
                 .orElseGet(() -> PlannedFiles.none(schema()));
+    }
+
+    /** The table as it would be if the draft were published. */
+    public PlannedFiles candidateFiles() {
+        PlannedFiles kept = replacesAllRows ? PlannedFiles.none(schema()) : baseFiles();
+        return new PlannedFiles(
+                schema(),
+                Stream.concat(kept.data().stream(), stagedFiles().data().stream())
+                        .toList(),
+                Stream.concat(
+                                kept.positionDeletes().stream(),
+                                staged.deletes().stream().map(ContentFile::location))
+                        .toList());
     }
 
     public PlannedFiles stagedFiles() {

@@ -1,0 +1,55 @@
+package dev.assay.api.batches;
+
+import dev.assay.core.Labelled;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one rule made of a table before it was published. It holds no value of any row.
+ *
+ * @param name what {@code retry --accept} takes
+ * @param value what was measured; null if the rule could not run, or had nothing to compare
+ * @param expected such as {@code at most 5%}
+ * @param detail what the value counts, or why there is none
+ * @param acceptedBecause the reason on record, where the status is accepted
+ */
+public record Check(
+        String name,
+        Severity severity,
+        Status status,
+        @Nullable BigDecimal value,
+        String expected,
+        @Nullable String detail,
+        @Nullable String acceptedBecause) {
+
+    public enum Severity implements Labelled {
+        INFO,
+        WARNING,
+        ERROR
+    }
+
+    public enum Status implements Labelled {
+        PASSED,
+        FAILED,
+        /** It failed, and someone let the table through on record. */
+        ACCEPTED
+    }
+
+    /** Whether it keeps the table from being published. */
+    public boolean blocks() {
+        return status == Status.FAILED && severity == Severity.ERROR;
+    }
+
+    public Check accepted(String reason) {
+        return new Check(name, severity, Status.ACCEPTED, value, expected, detail, reason);
+    }
+
+    /** Such as {@code email.nullValues: 12 (of 80 rows), expected at most 5}. */
+    public String summary() {
+        if (value == null) {
+            return name + ": " + detail;
+        }
+        return name + ": " + value.toPlainString() + (detail == null ? "" : " (" + detail + ")") + ", expected "
+                + expected;
+    }
+}

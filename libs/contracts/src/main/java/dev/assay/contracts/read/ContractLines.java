@@ -1,0 +1,57 @@
+package dev.assay.contracts.read;
+
+import dev.assay.contracts.document.Documents;
+import dev.assay.contracts.document.Findings;
+import dev.assay.contracts.document.Section;
+import dev.assay.contracts.model.QualityRule;
+import dev.assay.contracts.model.Setting;
+import dev.assay.core.ColumnNames;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Where a valid contract declares the parts of one dataset, for faults that only show beside other files. */
+public final class ContractLines {
+    private final Section dataset;
+
+    private ContractLines(Section dataset) {
+        this.dataset = dataset;
+    }
+
+    public static ContractLines of(String text, String dataset) {
+        Findings told = new Findings("");
+        return new ContractLines(Documents.parse(text, told).flatMap(root -> ContractReader.asOdcs(root, told)).stream()
+                .flatMap(root -> root.sections("schema").stream())
+                .filter(object -> Names.tableName(object.trimmed("name").orElse("")).equals(dataset))
+                .findFirst()
+                .orElseThrow());
+    }
+
+    public int ofDataset() {
+        return dataset.line();
+    }
+
+    public int ofColumn(String name) {
+        return dataset.sections("properties").stream()
+                .filter(property ->
+                        ColumnNames.trim(property.text("name").orElse("")).equals(name))
+                .findFirst()
+                .orElse(dataset)
+                .line();
+    }
+
+    public int ofSetting(Setting setting) {
+        return dataset.with(CustomProperties.entries(dataset)).line(setting.key());
+    }
+
+    /** @param column the top-level column that the rule is in; empty for a rule of the dataset */
+    public int ofRule(Optional<String> column, QualityRule rule) {
+        Stream<Section> owners = column.map(name -> dataset.sections("properties").stream()
+                        .filter(property -> property.line() == ofColumn(name)))
+                .orElse(Stream.of(dataset));
+        return owners.flatMap(owner -> QualityRules.read(owner).stream())
+                .filter(declared -> declared.rule().equals(rule))
+                .map(QualityRules.Declared::line)
+                .findFirst()
+                .orElseGet(() -> column.map(this::ofColumn).orElse(ofDataset()));
+    }
+}

@@ -1,0 +1,155 @@
+package dev.assay.lakehouse.rules;
+
+import dev.assay.api.batches.Check;
+import dev.assay.api.runs.Acceptance;
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.LoadSettings;
+import dev.assay.contracts.model.QualityRule;
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.Fault;
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.Gauges;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.tables.TableDraft;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The gates of one table: the rules of its contract that are run on the whole of it, before it is published. */
+public final class TableRules {
+    private final TableName table;
+    private final Dataset dataset;
+    private final List<TableRule> rules;
+    /** Those whose values nothing has checked on their way in. */
+    private final List<Column> unchecked;
+
+    /** A rule that could not run on any rows. */
+    public record Defect(TableRule rule, String cause) {}
+
+    private TableRules(TableName table, Dataset dataset, boolean keyIsKeptUnique, List<Column> unchecked) {
+        this.table = table;
+        this.dataset = dataset;
+        this.rules = DeclaredRules.of(dataset, keyIsKeptUnique);
+        this.unchecked = unchecked;
+    }
+
+    public static TableRules ofDataset(TableName silver, Dataset dataset) {
+        return new TableRules(silver, dataset, dataset.load().mode() != LoadSettings.Mode.APPEND, List.of());
+    }
+
+    /** A model has no quarantine, so its key and the rules about single values are gates too. */
+    public static TableRules ofModel(TableName table, Dataset contract) {
+        return new TableRules(table, contract, false, contract.columns());
+    }
+
+    /** Why these checks keep a table from being published, if they do. */
+    public static Optional<String> blocking(List<Check> checks) {
+        return Optional.of(checks.stream()
+                        .filter(Check::blocks)
+                        .map(Check::summary)
+                        .collect(Collectors.joining("; ")))
+                .filter(text -> !text.isEmpty());
+    }
+
+    public List<TableRule> rules() {
+        return rules;
+    }
+
+    /** Judges the draft as it would be if published. Without rules it reads nothing, not even a manifest. */
+    public List<Check> run(
+            Engine engine,
+            TableDraft draft,
+            Function<TableName, PlannedFiles> others,
+            @Nullable Acceptance accept,
+            Cancellation cancellation) {
+        return rules.isEmpty() && unchecked.isEmpty()
+                ? List.of()
+                : run(engine, Candidate.of(draft, others, List.of()), accept, cancellation);
+    }
+
+    public List<Check> run(Engine engine, Candidate candidate, @Nullable Acceptance accept, Cancellation cancellation) {
+        Gauges gauges = engine.gauges(cancellation);
+        List<Check> checks = new ArrayList<>();
+        gauges.brokenValues(unchecked, candidate.rows()).forEach(broken -> checks.add(failed(broken)));
+        for (TableRule rule : rules) {
+            checks.add(orElse(
+                    () -> isQuery(rule)
+                            ? new QueryRule(rule, table, gauges).run(candidate)
+                            : new MetricRule(rule, dataset).run(gauges, candidate.rows()),
+                    cause -> rule.check(false, null, cause)));
+        }
+        return checks.stream()
+                .map(check -> accept != null
+                                && check.status() == Check.Status.FAILED
+                                && accept.checks().contains(check.name())
+                        ? check.accepted(accept.reason())
+                        : check)
+                .toList();
+    }
+
+    /** The tables that the SQL rules read besides their own. SQL that does not parse is left to {@link #defects}. */
+    public List<TableName> otherTables(Engine engine) {
+        Gauges gauges = engine.gauges(new Cancellation());
+        return rules.stream()
+                .filter(TableRules::isQuery)
+                .flatMap(rule -> orElse(new QueryRule(rule, table, gauges)::others, cause -> List.<TableName>of()).stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** Tries each rule on tables that need have no rows. */
+    public List<Defect> defects(Engine engine, Candidate shapes) {
+        Gauges gauges = engine.gauges(new Cancellation());
+        List<Defect> defects = new ArrayList<>();
+        for (TableRule rule : rules) {
+            TableRules.<Optional<String>>orElse(
+                            () -> {
+                                if (isQuery(rule)) {
+                                    new QueryRule(rule, table, gauges).bind(shapes);
+                                } else {
+                                    new MetricRule(rule, dataset).metric();
+                                }
+                                return Optional.empty();
+                            },
+                            Optional::of)
+                    .ifPresent(cause -> defects.add(new Defect(rule, cause)));
+        }
+        return defects;
+    }
+
+    private static Check failed(Gauges.BrokenValues broken) {
+        return new Check(
+                DeclaredRules.typable(broken.column() + ".values"),
+                Check.Severity.ERROR,
+                Check.Status.FAILED,
+                BigDecimal.valueOf(broken.rows()),
+                "0",
+                "rows: " + String.join(", ", broken.reasons()),
+                null);
+    }
+
+    private static boolean isQuery(TableRule rule) {
+        return rule.rule().kind() == QualityRule.Kind.SQL;
+    }
+
+    /** A fault of the rule is an answer. A fault of the engine is not, or a full disk would block a batch for good. */
+    private static <T> T orElse(Supplier<T> work, Function<String, T> onFault) {
+        try {
+            return work.get();
+        } catch (AssayException e) {
+            if (e.code().fault() == Fault.TRANSIENT || e.code().fault() == Fault.INTERNAL) {
+                throw e;
+            }
+            return onFault.apply(e.getMessage().replace(QueryRule.PREVIOUS, "{previous}"));
+        }
+    }
+}
