@@ -93,10 +93,14 @@ public final class TestLake {
     }
 
     public BronzeTables.Landed landed(List<byte[]> files) {
+        return landed(".csv", files);
+    }
+
+    public BronzeTables.Landed landed(String extension, List<byte[]> files) {
         long id = ++lastBatch;
         List<BronzeTables.Original> originals = new ArrayList<>();
         for (byte[] bytes : files) {
-            String name = "file" + (originals.size() + 1) + ".csv";
+            String name = "file" + (originals.size() + 1) + extension;
             try {
                 originals.add(new BronzeTables.Original(name, Files.write(folder.resolve(id + name), bytes)));
             } catch (IOException e) {

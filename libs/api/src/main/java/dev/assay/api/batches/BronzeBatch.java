@@ -6,11 +6,17 @@ import java.util.List;
  * A batch as bronze holds it. Its rows are numbered from 1, on through its files in order.
  *
  * @param columns the bronze columns that any of its files has
- * @param commonColumns those that all of its files have
+ * @param commonColumns those of them that no file's header lacks
  */
 public record BronzeBatch(
-        String dataset, long batchId, long rows, List<String> columns, List<String> commonColumns, List<Source> files, Feed feed) {
+        String dataset,
+        long batchId,
+        long rows,
+        List<String> columns,
+        List<String> commonColumns,
+        List<Source> files,
+        Feed feed) {
 
     /** @param notes what was detected or skipped, where the file is not plain comma-separated UTF-8 */
-    public record Source(String name, long firstRow, long rows, List<String> notes) {}
+    public record Source(String name, FileFormat format, long firstRow, long rows, List<String> notes) {}
 }

@@ -1,122 +1,124 @@
 package dev.assay.lakehouse.csv;
 
+import dev.assay.api.batches.FileFormat;
 import dev.assay.contracts.model.ReadSettings;
-import dev.assay.core.AssayException;
-import dev.assay.core.ErrorCode;
-import dev.assay.lakehouse.engine.TextPart;
-import java.io.EOFException;
+import dev.assay.lakehouse.input.HeaderNames;
+import dev.assay.lakehouse.input.HeaderSearch;
+import dev.assay.lakehouse.input.HeaderSearch.Header;
+import dev.assay.lakehouse.input.InputFile;
+import dev.assay.lakehouse.input.PartWriter;
+import dev.assay.lakehouse.input.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.zip.ZipException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** A user's CSV file. Reading it decides what every row and cell is, so that an engine has nothing left to guess. */
-public final class CsvFile {
-    private final String name;
+/** Delimited text. Its delimiter is the one under which the best header is found. */
+public final class CsvFile implements InputFile {
+    private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
+    private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=([\\t -!#-~])\"?\\R");
+
     private final TextFile text;
-    private final CsvHeader header;
+    private final char delimiter;
+    private final Header header;
+    private final List<String> columns;
 
-    /** @param notes what was detected or skipped */
-    public record Summary(long rows, List<String> notes) {}
+    private record Dialect(char delimiter, Header header) {}
 
-    private CsvFile(String name, TextFile text, CsvHeader header) {
-        this.name = name;
+    private CsvFile(TextFile text, Dialect dialect) {
         this.text = text;
-        this.header = header;
+        this.delimiter = dialect.delimiter();
+        this.header = dialect.header();
+        this.columns = HeaderNames.usable(header.names());
     }
 
-    /** @param knownColumns the match keys of the contract's columns, by which the header is recognised */
-    public static CsvFile open(Path path, String name, ReadSettings settings, Set<String> knownColumns) {
-        try {
-            TextFile text = TextFile.sniff(path, name, settings.encoding());
-            try {
-                return new CsvFile(name, text, CsvHeader.find(text, name, settings.delimiter(), knownColumns));
+    /** @param known the match keys of the contract's columns, by which the header is recognised */
+    public static CsvFile open(TextFile text, ReadSettings settings, Set<String> known) throws IOException {
+        List<Dialect> dialects = new ArrayList<>();
+        for (char delimiter : delimiters(text, settings)) {
+            HeaderSearch search = new HeaderSearch(settings.headerRow(), known);
+            try (InputStream in = text.open()) {
+                CsvRecords records = records(text, in, delimiter);
+                int row = 1;
+                while (records.next(CsvRecords.ANY_WIDTH)
+                        && search.offer(row, records.isMalformed() ? List.of() : records.cells())) {
+                    row++;
+                }
             } catch (CharacterCodingException e) {
-                throw wrongEncoding(name, text, "its header", e);
+                // With a header in hand, reading the rows will say which of them is at fault.
+                if (dialects.isEmpty() && search.best().isEmpty()) {
+                    throw text.wrongEncoding("its header", e);
+                }
             }
-        } catch (IOException e) {
-            throw unreadable(name, e);
+            search.best().ifPresent(header -> dialects.add(new Dialect(delimiter, header)));
         }
+        return new CsvFile(
+                text,
+                dialects.stream()
+                        .min(Comparator.comparing(Dialect::header, HeaderSearch.BEST_FIRST))
+                        .orElseThrow(() -> HeaderSearch.notFound(settings.headerRow())));
     }
 
-    public String name() {
-        return name;
+    @Override
+    public FileFormat format() {
+        return FileFormat.CSV;
     }
 
-    public List<String> columns() {
-        return header.names();
-    }
-
-    /** Hands the rows over in parts of bounded size, each in a file under {@code scratch} that is then deleted. */
-    public Summary read(long firstRow, Path scratch, Consumer<TextPart> consumer) {
-        int width = columns().size();
-        long rows = 0;
+    @Override
+    public List<String> read(PartWriter rows) throws IOException {
+        int width = columns.size();
         long blanks = 0;
-        try (InputStream in = text.open();
-                PartWriter parts = new PartWriter(scratch, header.delimiter(), width, consumer)) {
-            CsvRecords records = new CsvRecords(in, header.delimiter());
-            for (int skipped = 0; skipped <= header.recordsAbove(); skipped++) {
+        rows.layOut(columns, width, delimiter);
+        try (InputStream in = text.open()) {
+            CsvRecords records = records(text, in, delimiter);
+            for (int skipped = 0; skipped < header.row(); skipped++) {
                 records.next(CsvRecords.ANY_WIDTH);
             }
             while (records.next(width)) {
-                // In a single column, spaces are a value; only an empty line is no row.
-                if (!records.isMalformed() && records.isBlank() && (width > 1 || records.length() == 0)) {
+                if (records.isMalformed()) {
+                    rows.writeMalformed(records.raw());
+                } else if (records.isBlank() && (width > 1 || records.length() == 0)) {
+                    // In a single column, spaces are a value; only an empty line is no row.
                     blanks++;
                 } else {
-                    parts.write(firstRow + rows++, records);
+                    rows.write(records);
                 }
             }
-            parts.finish();
         } catch (CharacterCodingException e) {
-            throw wrongEncoding(name, text, "row " + (rows + 1), e);
-        } catch (IOException e) {
-            throw unreadable(name, e);
+            throw text.wrongEncoding("row " + (rows.rows() + 1), e);
         }
-        return new Summary(rows, notes(blanks));
-    }
-
-    private List<String> notes(long blanks) {
         List<String> notes = new ArrayList<>(text.notes());
-        if (header.delimiter() != ',') {
-            notes.add("delimiter " + (header.delimiter() == '\t' ? "tab" : header.delimiter()));
+        if (delimiter != ',') {
+            notes.add("delimiter " + (delimiter == '\t' ? "tab" : delimiter));
         }
-        if (header.titleLines() > 0) {
-            notes.add("lines skipped above the header: " + header.titleLines());
-        }
-        if (blanks > 0) {
-            notes.add("blank lines skipped: " + blanks);
-        }
+        notes.addAll(header.notes(blanks));
         return notes;
     }
 
-    private static AssayException wrongEncoding(String name, TextFile text, String where, IOException cause) {
-        return new AssayException(
-                ErrorCode.FILE_UNREADABLE,
-                name + " is not valid " + text.charset().name() + " at or after " + where
-                        + ". Save it as UTF-8, or set the dataset's `encoding`, such as windows-1252.",
-                cause);
+    private static List<Character> delimiters(TextFile text, ReadSettings settings) {
+        return hint(text)
+                .or(() -> Optional.ofNullable(settings.delimiter()))
+                .map(List::of)
+                .orElse(DELIMITERS);
     }
 
-    private static RuntimeException unreadable(String name, IOException cause) {
-        if (cause instanceof EOFException || cause instanceof ZipException) {
-            return new AssayException(
-                    ErrorCode.FILE_UNREADABLE,
-                    name + " is a gzip file that is cut off or damaged. Fetch it again.",
-                    cause);
+    private static Optional<Character> hint(TextFile text) {
+        Matcher hint = EXCEL_HINT.matcher(text.head());
+        return hint.lookingAt() ? Optional.of(hint.group(1).charAt(0)) : Optional.empty();
+    }
+
+    /** Excel shows no row for its {@code sep=} line, so none is counted. */
+    private static CsvRecords records(TextFile text, InputStream in, char delimiter) throws IOException {
+        CsvRecords records = new CsvRecords(in, delimiter);
+        if (hint(text).isPresent()) {
+            records.next(CsvRecords.ANY_WIDTH);
         }
-        if (cause instanceof CsvRecords.LineTooLongException) {
-            return new AssayException(
-                    ErrorCode.FILE_UNREADABLE,
-                    name + " has a line longer than " + (CsvRecords.MAX_RECORD_BYTES >> 20)
-                            + " MiB, which is the limit. Check that it is a table, with a line for each row.",
-                    cause);
-        }
-        return new UncheckedIOException(cause);
+        return records;
     }
 }

@@ -1,11 +1,13 @@
 package dev.assay.lakehouse.csv;
 
+import dev.assay.lakehouse.input.Cells;
+import dev.assay.lakehouse.input.Limits;
+import dev.assay.lakehouse.input.RecordWindow;
+import dev.assay.lakehouse.input.Row;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,30 +20,17 @@ import java.util.List;
  * <p>A record is malformed if it has another number of cells than expected, or if its quotes are broken. In that case it
  * is cut at the end of its first line: one stray quote costs one row, not the rest of the file.
  */
-final class CsvRecords {
-    static final int MAX_RECORD_BYTES = 16 << 20;
-    static final int ANY_WIDTH = -1;
+public final class CsvRecords extends RecordWindow implements Row {
+    public static final int ANY_WIDTH = -1;
 
     private static final byte QUOTE = '"';
 
-    private final InputStream in;
     private final byte delimiter;
-    private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
-    private byte[] buffer = new byte[1 << 18];
-    private int limit;
-    private boolean exhausted;
-
-    private int start;
-    private int end;
-    private int next;
     private int[] cellEnds = new int[64];
     private int cells;
     private boolean hasQuotes;
     private boolean beyondAscii;
     private boolean malformed;
-
-    /** A single line is longer than {@link #MAX_RECORD_BYTES}. */
-    static final class LineTooLongException extends IOException {}
 
     private enum Scan {
         COMPLETE,
@@ -49,19 +38,19 @@ final class CsvRecords {
         NEEDS_MORE
     }
 
-    CsvRecords(InputStream in, char delimiter) {
-        this.in = in;
+    public CsvRecords(InputStream in, char delimiter) {
+        super(in);
         this.delimiter = (byte) delimiter;
     }
 
     /** @throws CharacterCodingException if the record is not UTF-8 */
-    boolean next(int width) throws IOException {
+    public boolean next(int width) throws IOException {
         start = next;
         if (start == limit && !fill()) {
             return false;
         }
         Scan scan = scan();
-        while (scan == Scan.NEEDS_MORE && limit - start <= MAX_RECORD_BYTES) {
+        while (scan == Scan.NEEDS_MORE && limit - start <= Limits.RECORD_BYTES) {
             fill();
             scan = scan();
         }
@@ -69,8 +58,8 @@ final class CsvRecords {
         if (scan != Scan.COMPLETE) {
             cutAtFirstLineEnd();
         }
-        if (beyondAscii || malformed) {
-            utf8.decode(ByteBuffer.wrap(buffer, start, end - start));
+        if ((beyondAscii || malformed) && !isUtf8()) {
+            throw new CharacterCodingException();
         }
         return true;
     }
@@ -89,10 +78,6 @@ final class CsvRecords {
         return true;
     }
 
-    int length() {
-        return end - start;
-    }
-
     List<String> cells() {
         List<String> texts = new ArrayList<>(cells);
         int from = start;
@@ -106,7 +91,8 @@ final class CsvRecords {
     }
 
     /** Writes the cells so that any strict reader agrees on them: a quote appears only in a quoted cell. */
-    void writeCells(OutputStream out) throws IOException {
+    @Override
+    public void writeCells(OutputStream out) throws IOException {
         if (!hasQuotes) {
             out.write(buffer, start, end - start);
             return;
@@ -120,26 +106,10 @@ final class CsvRecords {
             if (from == to || buffer[from] == QUOTE) {
                 out.write(buffer, from, to - from);
             } else {
-                writeQuoted(out, from, to);
+                Cells.writeQuoted(out, buffer, from, to);
             }
             from = to + 1;
         }
-    }
-
-    /** Writes the whole record as one quoted cell. */
-    void writeRaw(OutputStream out) throws IOException {
-        writeQuoted(out, start, end);
-    }
-
-    private void writeQuoted(OutputStream out, int from, int to) throws IOException {
-        out.write(QUOTE);
-        for (int i = from; i < to; i++) {
-            if (buffer[i] == QUOTE) {
-                out.write(QUOTE);
-            }
-            out.write(buffer[i]);
-        }
-        out.write(QUOTE);
     }
 
     private Scan scan() {
@@ -226,29 +196,12 @@ final class CsvRecords {
                 next = limit;
                 return;
             }
-            if (limit - start > MAX_RECORD_BYTES) {
-                throw new LineTooLongException();
-            }
+
             fill();
         }
     }
 
     private static boolean isLineEnd(byte b) {
         return b == '\n' || b == '\r';
-    }
-
-    /** Moves the current record to the front and reads on; false if nothing came. */
-    private boolean fill() throws IOException {
-        if (exhausted) {
-            return false;
-        }
-        int kept = limit - start;
-        byte[] target = kept == buffer.length ? new byte[Math.min(kept * 2, MAX_RECORD_BYTES + 2)] : buffer;
-        System.arraycopy(buffer, start, target, 0, kept);
-        buffer = target;
-        start = 0;
-        limit = kept + in.readNBytes(buffer, kept, buffer.length - kept);
-        exhausted = limit < buffer.length;
-        return limit > kept;
     }
 }

@@ -20,7 +20,7 @@ import java.util.Optional;
 /** Checks the rows in one pass, into a table of the session that spills to disk when it must. */
 final class DuckDbCheckedRows implements CheckedRows {
     private static final String MALFORMED_LINE =
-            "malformed line: its quotes are broken, or it has more or fewer cells than the header";
+            "malformed line: broken quotes, more or fewer cells than the header, or no valid JSON object";
     private static final int EXAMPLE_LENGTH = 60;
 
     private static final int STRAY_VALUES = 5;

@@ -1,13 +1,13 @@
 package dev.assay.lakehouse.duckdb;
 
-import dev.assay.lakehouse.engine.Scope;
-import dev.assay.lakehouse.engine.Gauges;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.engine.Gauges;
+import dev.assay.lakehouse.engine.Scope;
 import dev.assay.lakehouse.engine.TextPart;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -34,21 +34,20 @@ public final class DuckDbEngine implements Engine {
 
     @Override
     public void stageText(TextPart part, TextOrigin origin, TableDraft bronze, Cancellation cancellation) {
-        List<Integer> cells =
-                IntStream.range(0, origin.columns().size()).boxed().toList();
+        List<Integer> cells = IntStream.range(0, part.width()).boxed().toList();
         String rows = """
-                (SELECT %s, %s AS _batch_id, _row, %s AS _ingested_at, %s AS _source, _raw
+                (SELECT %s AS _batch_id, _row, %s AS _ingested_at, %s AS _source, _raw, %s
                  FROM read_csv(%s, auto_detect = false, header = false, strict_mode = true, hive_partitioning = false,
                                delim = %s, quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false,
                                max_line_size = %s, columns = {_row: 'BIGINT', _raw: 'VARCHAR', %s}))
                 """.formatted(
+                        origin.batchId(),
+                        "CAST(" + Sql.text(origin.ingestedAt().toString()) + " AS TIMESTAMPTZ)",
+                        Sql.text(origin.source()),
                         Sql.join(Layouts.cells(bronze.schema()), column -> {
                             int index = origin.columns().indexOf(column);
                             return (index < 0 ? "NULL" : "c" + index) + " AS " + Sql.name(column);
                         }),
-                        origin.batchId(),
-                        "CAST(" + Sql.text(origin.ingestedAt().toString()) + " AS TIMESTAMPTZ)",
-                        Sql.text(origin.source()),
                         Sql.text(part.file().toString()),
                         Sql.text(String.valueOf(part.delimiter())),
                         Math.max(part.longestLineBytes() + 1, SMALLEST_LINE_LIMIT),
@@ -90,7 +89,8 @@ public final class DuckDbEngine implements Engine {
     public void stageModel(
             String sql, Map<TableName, PlannedFiles> inputs, TableDraft target, Cancellation cancellation) {
         target.stageRows(folder -> {
-            try (UserSql select = UserSql.bind(settings, cancellation, sql, Scope.of(inputs), List.of(folder.toString()))) {
+            try (UserSql select =
+                    UserSql.bind(settings, cancellation, sql, Scope.of(inputs), List.of(folder.toString()))) {
                 target.reshape(select.tableSchema());
                 select.writeTo(folder, target.schema());
             }

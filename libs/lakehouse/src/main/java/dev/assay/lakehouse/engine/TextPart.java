@@ -1,10 +1,14 @@
 package dev.assay.lakehouse.engine;
 
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * Rows on their way to bronze, in a file that needs no guessing: strict RFC 4180 in UTF-8, with LF line ends and no
  * header. Each line has the row's number, the raw text if the line was malformed, and then every cell. An empty cell
  * without quotes is NULL.
+ *
+ * @param names of the cells, as the user's file has them
+ * @param width how many cells a line has; those beyond the names are empty
  */
-public record TextPart(Path file, char delimiter, long longestLineBytes) {}
+public record TextPart(Path file, char delimiter, long longestLineBytes, List<String> names, int width) {}

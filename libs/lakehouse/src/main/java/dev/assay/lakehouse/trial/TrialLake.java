@@ -2,7 +2,6 @@ package dev.assay.lakehouse.trial;
 
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Verdict;
-import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.ContractDraft;
 import dev.assay.contracts.model.Dataset;
@@ -66,11 +65,7 @@ public final class TrialLake implements AutoCloseable {
 
     /** A draft contract that every well-formed row of the file meets. */
     public Contract infer(String name, BronzeTables.Original file) {
-        // With a column that no header can name, the first line is taken for the header.
-        Dataset unknown = ContractDraft.of(
-                        name, List.of(new ContractDraft.Field("\0", ColumnType.Scalar.TEXT, false, false)))
-                .datasets()
-                .get(0);
+        Dataset unknown = ContractDraft.of(name, List.of()).datasets().get(0);
         append(unknown, List.of(file));
         return ContractDraft.of(
                 name,

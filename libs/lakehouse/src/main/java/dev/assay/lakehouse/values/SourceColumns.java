@@ -6,6 +6,7 @@ import dev.assay.core.ColumnNames;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -23,7 +24,14 @@ public final class SourceColumns {
 
     /** The match keys of every name that the dataset knows. */
     public static Set<String> keys(Dataset dataset) {
-        return dataset.columns().stream().flatMap(SourceColumns::keys).collect(Collectors.toUnmodifiableSet());
+        return keys(dataset, column -> true);
+    }
+
+    public static Set<String> keys(Dataset dataset, Predicate<Column> which) {
+        return dataset.columns().stream()
+                .filter(which)
+                .flatMap(SourceColumns::keys)
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     private static Stream<String> keys(Column column) {

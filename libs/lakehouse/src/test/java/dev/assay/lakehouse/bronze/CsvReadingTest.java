@@ -130,12 +130,10 @@ class CsvReadingTest {
     static Stream<Arguments> unreadable() throws IOException {
         byte[] zipped = gzip("sku,unit_qty\n" + "A,1\n".repeat(1000));
         return Stream.of(
-                Arguments.of("has no header", new byte[0]),
+                Arguments.of("is empty", new byte[0]),
                 Arguments.of("\"Price\" and \"price\"", "sku,Price,price\n1,2,3\n".getBytes(UTF_8)),
-                Arguments.of("is JSON", "[{\"sku\": 1}]".getBytes(UTF_8)),
-                Arguments.of("workbook", "PK\3\4rest".getBytes(UTF_8)),
+                Arguments.of("zip archive", "PK\3\4rest".getBytes(UTF_8)),
                 Arguments.of("web page", "<!DOCTYPE html>".getBytes(UTF_8)),
-                Arguments.of("UTF-16LE", "sku,unit_qty\n".getBytes(UTF_16LE)),
                 Arguments.of("cut off", Arrays.copyOf(zipped, zipped.length - 9)),
                 Arguments.of("longer than 16 MiB", ("sku,unit_qty\n" + "x".repeat(17 << 20)).getBytes(UTF_8)));
     }

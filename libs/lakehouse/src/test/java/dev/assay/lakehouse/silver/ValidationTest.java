@@ -164,7 +164,7 @@ class ValidationTest {
         assertThat(lake.rows("FROM quarantine.t_v1 ORDER BY _row"))
                 .containsExactly(
                         "NULL|n/a|abc|1|2|[\"a: required, but missing\",\"b: not an integer\",\"c: does not match ^x\",\"c: longer than 2\"]|file1.csv|NULL",
-                        "NULL|NULL|NULL|1|3|[\"malformed line: its quotes are broken, or it has more or fewer cells than the header\"]|file1.csv|ok,1,x,extra",
+                        "NULL|NULL|NULL|1|3|[\"malformed line: broken quotes, more or fewer cells than the header, or no valid JSON object\"]|file1.csv|ok,1,x,extra",
                         "ok|2.5|NULL|1|4|[\"b: not an integer\"]|file1.csv|NULL");
         assertThat(verdict.rejections())
                 .first()

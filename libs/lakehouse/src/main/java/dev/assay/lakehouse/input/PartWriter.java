@@ -1,11 +1,13 @@
-package dev.assay.lakehouse.csv;
+package dev.assay.lakehouse.input;
 
 import dev.assay.core.Folders;
 import dev.assay.lakehouse.engine.TextPart;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
@@ -15,15 +17,18 @@ import org.jspecify.annotations.Nullable;
  * Writes records as {@link TextPart}s, each of which is consumed on another thread while the next is written. It buffers
  * for itself, since the JDK's buffered stream locks on every byte.
  */
-final class PartWriter extends OutputStream {
+public final class PartWriter extends OutputStream {
     private static final long PART_BYTES = 128L << 20;
 
     private final Path scratch;
-    private final char delimiter;
-    private final int width;
+    private final long firstRow;
     private final Consumer<TextPart> consumer;
     private final byte[] buffer = new byte[1 << 18];
     private final byte[] digits = new byte[19];
+    private List<String> names = List.of();
+    private int width;
+    private char delimiter;
+    private long rows;
     private int buffered;
     private long flushed;
     private long longestLine;
@@ -32,26 +37,56 @@ final class PartWriter extends OutputStream {
 
     private record Open(Path file, OutputStream out) {}
 
-    PartWriter(Path scratch, char delimiter, int width, Consumer<TextPart> consumer) {
+    /** @param scratch holds each part until it is consumed */
+    public PartWriter(Path scratch, long firstRow, Consumer<TextPart> consumer) {
         this.scratch = scratch;
-        this.delimiter = delimiter;
-        this.width = width;
+        this.firstRow = firstRow;
         this.consumer = consumer;
     }
 
-    void write(long row, CsvRecords record) throws IOException {
-        long lineStart = flushed + buffered;
-        writeNumber(row);
-        write(delimiter);
-        if (record.isMalformed()) {
-            record.writeRaw(this);
-            for (int cell = 0; cell < width; cell++) {
-                write(delimiter);
-            }
-        } else {
-            write(delimiter);
-            record.writeCells(this);
+    /** Describes the rows from here on. A later call may add names, and another width begins a new part. */
+    public void layOut(List<String> cellNames, int cells, char between) throws IOException {
+        if (cells != width) {
+            handOver();
         }
+        names = List.copyOf(cellNames);
+        width = cells;
+        delimiter = between;
+    }
+
+    public List<String> names() {
+        return names;
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    public void write(Row row) throws IOException {
+        long lineStart = beginLine();
+        write(delimiter);
+        row.writeCells(this);
+        endLine(lineStart);
+    }
+
+    public void writeMalformed(String raw) throws IOException {
+        long lineStart = beginLine();
+        byte[] text = raw.getBytes(StandardCharsets.UTF_8);
+        Cells.writeQuoted(this, text, 0, text.length);
+        for (int cell = 0; cell < width; cell++) {
+            write(delimiter);
+        }
+        endLine(lineStart);
+    }
+
+    private long beginLine() throws IOException {
+        long lineStart = flushed + buffered;
+        writeNumber(firstRow + rows++);
+        write(delimiter);
+        return lineStart;
+    }
+
+    private void endLine(long lineStart) throws IOException {
         write('\n');
         longestLine = Math.max(longestLine, flushed + buffered - lineStart);
         if (flushed >= PART_BYTES) {
@@ -60,7 +95,7 @@ final class PartWriter extends OutputStream {
     }
 
     /** Returns when every part has been consumed. */
-    void finish() throws IOException {
+    public void finish() throws IOException {
         handOver();
         awaitConsumer();
     }
@@ -70,7 +105,7 @@ final class PartWriter extends OutputStream {
         awaitConsumer();
         if (part != null) {
             part.out().close();
-            TextPart whole = new TextPart(part.file(), delimiter, longestLine);
+            TextPart whole = new TextPart(part.file(), delimiter, longestLine, names, width);
             part = null;
             flushed = 0;
             consumed = CompletableFuture.runAsync(() -> consume(whole), task -> new Thread(task, "csv-part").start());

@@ -1,0 +1,118 @@
+package dev.assay.lakehouse.bronze;
+
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ColumnNames;
+import dev.assay.core.ErrorCode;
+import dev.assay.lakehouse.bronze.BronzeTables.Landed;
+import dev.assay.lakehouse.bronze.BronzeTables.Original;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.input.InputFile;
+import dev.assay.lakehouse.input.PartWriter;
+import dev.assay.lakehouse.input.Unreadable;
+import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.tables.TableDraft;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads a batch's files into a draft of the bronze table, which gains a column for each new name. */
+final class BatchStaging {
+    private final Engine engine;
+    private final Path scratch;
+    private final Dataset dataset;
+    private final Landed batch;
+    private final TableDraft draft;
+    private final Cancellation cancellation;
+    private final Set<String> cells = new LinkedHashSet<>();
+
+    /** By match key. Bronze's spelling of a name wins over the contract's, and that over a file's. */
+    private final Map<String, String> spellings = new HashMap<>();
+
+    private interface FileWork<T> {
+        T run() throws IOException;
+    }
+
+    BatchStaging(
+            Engine engine, Path scratch, Dataset dataset, Landed batch, TableDraft draft, Cancellation cancellation) {
+        this.engine = engine;
+        this.scratch = scratch;
+        this.dataset = dataset;
+        this.batch = batch;
+        this.draft = draft;
+        this.cancellation = cancellation;
+        draft.base().ifPresent(base -> cells.addAll(Layouts.cells(base.schema())));
+        dataset.columns().stream().map(Column::name).forEach(name -> spellings.put(ColumnNames.matchKey(name), name));
+        cells.forEach(name -> spellings.put(ColumnNames.matchKey(name), name));
+    }
+
+    BronzeBatch stage() {
+        // All are opened first, so that the refusal of the last does not wait for the others' rows.
+        List<InputFile> files = batch.files().stream()
+                .map(original -> about(original, () -> Formats.open(original, dataset)))
+                .toList();
+        List<BronzeBatch.Source> sources = new ArrayList<>();
+        Set<String> any = new LinkedHashSet<>();
+        List<List<String>> headers = new ArrayList<>();
+        long rows = 0;
+        for (int i = 0; i < files.size(); i++) {
+            Original original = batch.files().get(i);
+            InputFile file = files.get(i);
+            List<String> columns = new ArrayList<>();
+            long firstRow = rows + 1;
+            BronzeBatch.Source source = about(original, () -> stage(original.name(), file, firstRow, columns));
+            sources.add(source);
+            rows += source.rows();
+            any.addAll(columns);
+            if (file.format().hasHeader()) {
+                headers.add(columns);
+            }
+        }
+        Set<String> common = new LinkedHashSet<>(any);
+        headers.forEach(common::retainAll);
+        return new BronzeBatch(
+                dataset.name(), batch.batchId(), rows, List.copyOf(any), List.copyOf(common), sources, batch.feed());
+    }
+
+    private BronzeBatch.Source stage(String name, InputFile file, long firstRow, List<String> columns)
+            throws IOException {
+        try (PartWriter parts = new PartWriter(scratch, firstRow, part -> {
+            Engine.TextOrigin origin =
+                    new Engine.TextOrigin(batch.batchId(), batch.landedAt(), name, bronzeColumns(part.names()));
+            engine.stageText(part, origin, draft, cancellation);
+        })) {
+            List<String> notes = file.read(parts);
+            parts.finish();
+            columns.addAll(bronzeColumns(parts.names()));
+            return new BronzeBatch.Source(name, file.format(), firstRow, parts.rows(), notes);
+        }
+    }
+
+    private List<String> bronzeColumns(List<String> names) {
+        List<String> columns = names.stream()
+                .map(name -> spellings.computeIfAbsent(ColumnNames.matchKey(name), key -> name))
+                .toList();
+        cells.addAll(columns);
+        draft.reshape(Layouts.bronze(List.copyOf(cells)));
+        return columns;
+    }
+
+    private static <T> T about(Original file, FileWork<T> work) {
+        try {
+            return work.run();
+        } catch (Unreadable e) {
+            throw new AssayException(ErrorCode.FILE_UNREADABLE, file.name() + " " + e.getMessage(), e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

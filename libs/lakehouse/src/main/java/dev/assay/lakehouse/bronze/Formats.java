@@ -1,0 +1,76 @@
+package dev.assay.lakehouse.bronze;
+
+import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.lakehouse.csv.CsvFile;
+import dev.assay.lakehouse.input.FileBytes;
+import dev.assay.lakehouse.input.InputFile;
+import dev.assay.lakehouse.input.TextFile;
+import dev.assay.lakehouse.input.Unreadable;
+import dev.assay.lakehouse.json.JsonFile;
+import dev.assay.lakehouse.values.SourceColumns;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Chooses a file's reader by its content. Only JSON Lines goes by name, since its first line may be anything. */
+final class Formats {
+    private static final Pattern LINES_NAME = Pattern.compile("(?is).*\\.(jsonl|ndjson)(\\.gz)?");
+    private static final Pattern MARKUP =
+            Pattern.compile("(?i)\\s*<(\\?xml|!doctype|!--|(html|head|body|table)[\\s>])");
+    private static final String SAVE_AS_TABLE = "Save the table as CSV, JSON, Parquet or .xlsx.";
+    private static final String UNPACK = "Unpack it, or compress it with gzip.";
+
+    /** @param start a pattern for the first bytes */
+    private record NoTable(String start, String what, String wayOut) {}
+
+    private static final List<NoTable> NO_TABLES = List.of(
+            new NoTable("%PDF-", "a PDF document, not a table", SAVE_AS_TABLE),
+            new NoTable(
+                    "\\x89PNG|\\xff\\xd8\\xff|GIF8[79]a|RIFF....WEBP|II\\*\\x00|MM\\x00\\*",
+                    "an image, not a table",
+                    SAVE_AS_TABLE),
+            new NoTable(
+                    "\\xd0\\xcf\\x11\\xe0",
+                    "an old .xls workbook, or an Office file with a password",
+                    "Save it as .xlsx without one, or as CSV."),
+            new NoTable("PK\\x03\\x04|PK\\x05\\x06", "a zip archive", UNPACK),
+            new NoTable(
+                    "BZh[1-9]1AY|\\xfd7zXZ|\\x28\\xb5\\x2f\\xfd|7z\\xbc\\xaf|Rar!\\x1a|\\x1f\\x8b|.{257}ustar[\\x00 ][0 ]",
+                    "an archive, or compressed in a way that Assay does not read",
+                    UNPACK),
+            new NoTable("SQLite format 3\\x00|Obj\\x01|ARROW1\\x00", "a SQLite, Avro or Arrow file", SAVE_AS_TABLE));
+
+    private Formats() {}
+
+    static InputFile open(BronzeTables.Original file, Dataset dataset) throws IOException {
+        FileBytes bytes = FileBytes.of(file.path());
+        boolean namedAsLines = LINES_NAME.matcher(file.name()).matches();
+        if (!namedAsLines) {
+            refuseIfNoTable(bytes.head());
+        }
+        TextFile text = TextFile.of(bytes, dataset.read().encoding(), namedAsLines);
+        if (text.isEmpty()) {
+            throw new Unreadable("is empty: it has no header and no rows. Check how it was made or sent.");
+        }
+        if (namedAsLines || JsonFile.begins(text.head())) {
+            return new JsonFile(
+                    text, namedAsLines, SourceColumns.keys(dataset, column -> column.type() == ColumnType.Scalar.JSON));
+        }
+        if (MARKUP.matcher(text.head()).lookingAt()) {
+            throw new Unreadable("is a web page or XML, not a table. Check how it was downloaded.");
+        }
+        if (text.head().lines().findFirst().orElse("").chars().anyMatch(c -> c < '\t')) {
+            throw new Unreadable("is not text, nor of any format that Assay reads. " + SAVE_AS_TABLE);
+        }
+        return CsvFile.open(text, dataset.read(), SourceColumns.keys(dataset));
+    }
+
+    private static void refuseIfNoTable(String head) {
+        for (NoTable kind : NO_TABLES) {
+            if (Pattern.compile(kind.start(), Pattern.DOTALL).matcher(head).lookingAt()) {
+                throw new Unreadable("is " + kind.what() + ". " + kind.wayOut());
+            }
+        }
+    }
+}

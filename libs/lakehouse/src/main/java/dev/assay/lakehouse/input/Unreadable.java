@@ -1,0 +1,12 @@
+package dev.assay.lakehouse.input;
+
+/** Why a file is refused, and the way out: the rest of a sentence that begins with the file's name. */
+public final class Unreadable extends RuntimeException {
+    public Unreadable(String predicate) {
+        super(predicate);
+    }
+
+    public Unreadable(String predicate, Throwable cause) {
+        super(predicate, cause);
+    }
+}
