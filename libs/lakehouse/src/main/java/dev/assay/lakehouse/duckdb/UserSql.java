@@ -1,9 +1,8 @@
 package dev.assay.lakehouse.duckdb;
 
-import dev.assay.api.registry.Model;
-import dev.assay.lakehouse.engine.Scope;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.api.query.TableColumn;
+import dev.assay.api.registry.Model;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -11,6 +10,7 @@ import dev.assay.core.Json;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.engine.Scope;
 import dev.assay.lakehouse.sql.ParsedSelect;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -73,20 +73,18 @@ public final class UserSql implements AutoCloseable {
     }
 
     static UserSql bind(
-            EngineSettings settings,
-            Cancellation cancellation,
-            String sql,
-            Scope scope,
-            List<String> writableFolders) {
+            EngineSettings settings, Cancellation cancellation, String sql, Scope scope, List<String> writableFolders) {
         Map<TableName, PlannedFiles> tables = scope.tables();
         Session session = Session.open(settings, cancellation);
         try {
             // DESCRIBE and SUMMARIZE are SELECTs to the parser, but cannot stand where a SELECT can.
-            String select = parse(session, sql, scope.home()).describesATable() ? "FROM query(" + Sql.text(sql) + ")" : sql;
+            String select =
+                    parse(session, sql, scope.home()).describesATable() ? "FROM query(" + Sql.text(sql) + ")" : sql;
             for (Layer layer : Layer.values()) {
                 session.run("CREATE SCHEMA " + layer.label());
             }
-            tables.forEach((name, files) -> session.run("CREATE VIEW " + qualified(name) + " AS FROM " + ParquetSql.scan(files)));
+            tables.forEach((name, files) ->
+                    session.run("CREATE VIEW " + qualified(name) + " AS FROM " + ParquetSql.scan(files)));
             session.confine(
                     tables.values().stream()
                             .flatMap(files -> Stream.concat(files.data().stream(), files.positionDeletes().stream()))
@@ -102,6 +100,10 @@ public final class UserSql implements AutoCloseable {
             session.close();
             throw e;
         }
+    }
+
+    Session session() {
+        return session;
     }
 
     /** As the SQL names them, so two may share a name. */

@@ -1,10 +1,9 @@
 package dev.assay.lakehouse.sql;
 
-import org.jspecify.annotations.Nullable;
-import dev.assay.core.Layer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** One SELECT that reads named tables and nothing else, by DuckDB's own parse tree of it. */
 public final class ParsedSelect {
@@ -107,7 +107,7 @@ public final class ParsedSelect {
     }
 
     /** DuckDB gives a node's place in bytes. */
-    int lineOf(JsonNode node) {
+    public int lineOf(JsonNode node) {
         JsonNode location = node.path("query_location");
         if (!location.canConvertToInt()) {
             return 0;

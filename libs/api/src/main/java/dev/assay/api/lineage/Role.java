@@ -1,0 +1,25 @@
+package dev.assay.api.lineage;
+
+import dev.assay.core.Labelled;
+
+/** What one column does to another. */
+public enum Role implements Labelled {
+    COPIED,
+    TRANSFORMED,
+    AGGREGATED,
+    /** The SQL could not be followed, so the column may do any of the others, or nothing. */
+    UNKNOWN,
+    /** It chooses among values, as in CASE WHEN. */
+    CONDITION,
+    FILTER,
+    JOIN,
+    GROUP,
+    /** It partitions, orders or frames a window. */
+    WINDOW,
+    SORT;
+
+    /** Whether the value is, or may be, made from the column: a mark such as pii follows these. */
+    public boolean carriesValue() {
+        return compareTo(UNKNOWN) <= 0;
+    }
+}
