@@ -3,6 +3,7 @@ package dev.assay.silver;
 import dev.assay.api.Page;
 import dev.assay.api.batches.Verdict;
 import dev.assay.core.Json;
+import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.silver.VerdictLedger;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -32,19 +33,27 @@ public class PostgresLedger implements VerdictLedger {
     }
 
     @Override
-    public void record(List<Verdict> verdicts) {
+    public void record(long change, List<Verdict> verdicts) {
+        if (verdicts.isEmpty()) {
+            return;
+        }
         jdbi.useTransaction(transaction -> {
             try (PreparedBatch batch = transaction.prepareBatch("""
-                    INSERT INTO verdicts (dataset, major, batch_id, accepted, verdict) VALUES (?, ?, ?, ?, ?::json)
+                    INSERT INTO verdicts (dataset, major, batch_id, ingested_at, change, status, accepted, verdict)
+                    VALUES (?, ?, ?, ?, ?, ?, ?, ?::json)
                     ON CONFLICT (dataset, major, batch_id) DO UPDATE
-                    SET accepted = true, verdict = excluded.verdict, given_at = now()
-                    WHERE excluded.accepted AND NOT verdicts.accepted
+                    SET change = excluded.change, status = excluded.status, accepted = excluded.accepted,
+                        verdict = excluded.verdict, given_at = now()
+                    WHERE excluded.change > verdicts.change
                     """)) {
                 verdicts.forEach(verdict -> batch.add(
                         verdict.dataset(),
                         verdict.major(),
                         verdict.batchId(),
-                        !verdict.blocked(),
+                        verdict.ingestedAt(),
+                        change,
+                        verdict.status().label(),
+                        verdict.accepted(),
                         Json.write(verdict)));
                 batch.execute();
             }
@@ -52,12 +61,22 @@ public class PostgresLedger implements VerdictLedger {
     }
 
     @Override
-    public List<Long> accepted(String dataset, int major, long afterBatchId) {
+    public List<Arrival> accepted(String dataset, int major, long afterBatchId) {
+        return jdbi.withHandle(handle -> handle.select("""
+                        SELECT batch_id, ingested_at FROM verdicts
+                        WHERE dataset = ? AND major = ? AND batch_id > ? AND accepted ORDER BY 1
+                        """, dataset, major, afterBatchId)
+                .map((row, context) ->
+                        new Arrival(row.getLong(1), row.getTimestamp(2).toInstant()))
+                .list());
+    }
+
+    @Override
+    public List<Long> blocked(String dataset, int major) {
         return jdbi.withHandle(handle -> handle.select(
-                        "SELECT batch_id FROM verdicts WHERE dataset = ? AND major = ? AND batch_id > ? AND accepted ORDER BY 1",
+                        "SELECT batch_id FROM verdicts WHERE dataset = ? AND major = ? AND status = 'blocked'",
                         dataset,
-                        major,
-                        afterBatchId)
+                        major)
                 .mapTo(Long.class)
                 .list());
     }

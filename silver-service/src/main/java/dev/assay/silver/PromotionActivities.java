@@ -1,23 +1,33 @@
 package dev.assay.silver;
 
+import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
-import dev.assay.api.registry.DatasetEntry;
-import dev.assay.contracts.model.Version;
+import dev.assay.api.runs.Acceptance;
+import dev.assay.api.runs.PromoteRequest;
+import dev.assay.api.runs.RevertRequest;
+import dev.assay.api.runs.ReworkRequest;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.kit.temporal.TaskQueue;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.silver.LiveMajor;
+import dev.assay.lakehouse.silver.Order;
 import dev.assay.lakehouse.silver.SilverTables;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.workflows.api.SilverActivities;
+import io.temporal.activity.Activity;
 import io.temporal.worker.Worker;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 @Singleton
 public class PromotionActivities implements SilverActivities, TaskQueue {
@@ -25,12 +35,15 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
     private final SilverTables silver;
     private final PostgresLedger ledger;
     private final RegistryClient registry;
+    private final RegisteredRelatives datasets;
 
-    PromotionActivities(Lake lake, Engine engine, PostgresLedger ledger, RegistryClient registry) {
+    PromotionActivities(
+            Lake lake, Engine engine, PostgresLedger ledger, RegistryClient registry, RegisteredRelatives datasets) {
         this.lake = lake;
-        this.silver = new SilverTables(lake, engine, ledger);
+        this.silver = new SilverTables(lake, engine, ledger, datasets);
         this.ledger = ledger;
         this.registry = registry;
+        this.datasets = datasets;
     }
 
     @Override
@@ -40,37 +53,103 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
 
     /** The registry is asked again after each verdict: a major published meanwhile was built without this batch. */
     @Override
-    public List<Verdict> promoteToSilver(Promotion promotion) {
+    public Changes promoteToSilver(Promotion promotion) {
+        BronzeBatch batch = promotion.batch();
+        Order order = order(promotion.accept());
         List<Verdict> verdicts = new ArrayList<>();
         while (true) {
-            DatasetEntry entry = registry.dataset(promotion.batch().dataset());
-            Optional<DatasetEntry.Major> next = entry.liveMajorsAmong(promotion.majors()).stream()
-                    .filter(major -> verdicts.stream().noneMatch(verdict -> verdict.major() == major.major()))
+            Optional<LiveMajor> next = datasets.liveMajorsAmong(batch.dataset(), promotion.majors()).stream()
+                    .filter(major -> verdicts.stream()
+                            .noneMatch(verdict -> verdict.table().equals(major.silver())))
                     .findFirst();
             if (next.isEmpty()) {
-                return verdicts;
+                return new Changes(verdicts, silver.admitOrphans(batch.dataset(), order));
             }
-            verdicts.add(silver.promote(
-                    live(entry, next.get()), promotion.batch(), promotion.runId(), ActivityGuard.cancellation()));
+            verdicts.add(
+                    promotion.retry()
+                            ? silver.retry(next.get(), batch, order)
+                            : silver.promote(next.get(), batch, order));
         }
     }
 
     @Override
-    public List<Rebuilt> conformSilver(String dataset) {
-        DatasetEntry entry = registry.dataset(dataset);
-        return entry.liveMajors().stream()
-                .flatMap(major -> silver.conform(live(entry, major), ActivityGuard.cancellation()).stream())
+    public List<Integer> majorsThatBlocked(PromoteRequest batch) {
+        return verdictsOn(datasets.liveMajorsOf(batch.dataset()), batch.batchId()).stream()
+                .filter(Verdict::blocked)
+                .map(Verdict::major)
                 .toList();
+    }
+
+    @Override
+    public Changes conformSilver(ReworkRequest request) {
+        return rework(request, datasets.liveMajorsOf(request.dataset()), silver::conform);
+    }
+
+    @Override
+    public Changes replayQuarantine(ReworkRequest request) {
+        return rework(request, majors(request.dataset(), request.major()), silver::replay);
+    }
+
+    @Override
+    public Changes rebuildSilver(ReworkRequest request) {
+        return rework(request, majors(request.dataset(), request.major()), silver::rebuild);
+    }
+
+    @Override
+    public Changes revertBatch(RevertRequest request) {
+        Order order = order(request.accept());
+        List<LiveMajor> majors = majors(request.dataset(), request.major());
+        if (verdictsOn(majors, request.batchId()).isEmpty()) {
+            throw new AssayException(
+                    ErrorCode.NOT_FOUND,
+                    "Batch %s of %s has not reached silver, so there is nothing to revert. `assay runs --dataset %s` lists the batches."
+                            .formatted(request.batchId(), request.dataset(), request.dataset()));
+        }
+        List<Rebuilt> rebuilt = new ArrayList<>();
+        majors.forEach(major -> silver.revert(major, request.batchId(), order).ifPresent(rebuilt::add));
+        List<Verdict> verdicts = verdictsOn(majors, request.batchId());
+        if (verdicts.stream().anyMatch(verdict -> verdict.status() == Verdict.Status.REVERTED)) {
+            datasets.descendantsOf(request.dataset()).stream()
+                    .filter(child -> !child.equals(request.dataset()))
+                    .flatMap(child -> datasets.liveMajorsOf(child).stream())
+                    .forEach(major -> silver.rebuild(major, order).ifPresent(rebuilt::add));
+        }
+        return new Changes(
+                verdicts.stream().filter(verdict -> !verdict.accepted()).toList(), rebuilt);
     }
 
     @Override
     public void purgeSilver(TableName table) {
         registry.requireRemoved(table);
         lake.purge(table);
-        table.major().ifPresent(major -> ledger.forget(table.stem(), major));
+        table.major().ifPresent(major -> {
+            LiveMajor.companionsOf(table.stem(), major).forEach(lake::purge);
+            ledger.forget(table.stem(), major);
+        });
     }
 
-    private LiveMajor live(DatasetEntry entry, DatasetEntry.Major major) {
-        return new LiveMajor(registry.declared(entry, major), Version.parse(major.version()), major.revision());
+    private Changes rework(
+            ReworkRequest request, List<LiveMajor> majors, BiFunction<LiveMajor, Order, Optional<Rebuilt>> work) {
+        Order order = order(request.accept());
+        List<Rebuilt> rebuilt = new ArrayList<>();
+        majors.forEach(major -> work.apply(major, order).ifPresent(rebuilt::add));
+        rebuilt.addAll(silver.admitOrphans(request.dataset(), order));
+        return new Changes(List.of(), rebuilt);
+    }
+
+    private List<LiveMajor> majors(String dataset, @Nullable Integer major) {
+        return datasets.liveMajorsAmong(dataset, Stream.ofNullable(major).toList());
+    }
+
+    private List<Verdict> verdictsOn(List<LiveMajor> majors, long batchId) {
+        return majors.stream()
+                .flatMap(major ->
+                        ledger.find(major.dataset().name(), major.version().major(), batchId).stream())
+                .toList();
+    }
+
+    private static Order order(@Nullable Acceptance accept) {
+        return new Order(
+                Activity.getExecutionContext().getInfo().getWorkflowId(), accept, ActivityGuard.cancellation());
     }
 }

@@ -26,9 +26,9 @@ public class SilverResource {
     private final PostgresLedger ledger;
     private final SilverTables silver;
 
-    SilverResource(Lake lake, Engine engine, PostgresLedger ledger) {
+    SilverResource(Lake lake, Engine engine, PostgresLedger ledger, RegisteredRelatives datasets) {
         this.ledger = ledger;
-        this.silver = new SilverTables(lake, engine, ledger);
+        this.silver = new SilverTables(lake, engine, ledger, datasets);
     }
 
     @GET

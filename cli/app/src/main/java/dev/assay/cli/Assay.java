@@ -11,6 +11,7 @@ import dev.assay.cli.reading.DescribeCommand;
 import dev.assay.cli.reading.QueryCommand;
 import dev.assay.cli.reading.RejectsCommand;
 import dev.assay.cli.runs.LoadCommand;
+import dev.assay.cli.runs.RepairCommands;
 import dev.assay.cli.runs.RunsCommand;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.stack.DemoCommand;
@@ -47,6 +48,11 @@ import picocli.CommandLine.ScopeType;
             DescribeCommand.class,
             RejectsCommand.class,
             RunsCommand.class,
+            RepairCommands.Retry.class,
+            RepairCommands.Cancel.class,
+            RepairCommands.Revert.class,
+            RepairCommands.Replay.class,
+            RepairCommands.Rebuild.class,
             ContractCommand.class,
             NotificationsCommand.class
         },

@@ -7,6 +7,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.registry.state.Edit;
+import dev.assay.registry.state.Families;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.StoredContract;
@@ -34,6 +35,13 @@ public record Removals(Edit edit) {
                 .distinct()
                 .toList();
         requireUnread(name, tables);
+        List<String> children = new Families(edit.registry())
+                .childrenOf(name).stream().filter(child -> !child.equals(name)).toList();
+        if (!children.isEmpty()) {
+            throw new AssayException(
+                    ErrorCode.IN_USE,
+                    "A foreign key of " + String.join(", ", children) + " refers to " + name + ". Remove that first.");
+        }
         edit.removeMajors(major -> major.id().dataset().equals(name));
         edit.removeAcknowledgements(given -> given.major().dataset().equals(name));
         if (purge) {

@@ -1,5 +1,6 @@
 package dev.assay.registry.notices;
 
+import dev.assay.api.batches.Check;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Rejection;
 import dev.assay.api.batches.Verdict;
@@ -51,7 +52,11 @@ public class VerdictNotices {
                                                 + " is not in the contract; bronze keeps it, and a version that adds it is filled from there."),
                         verdict.missingColumns().stream().map(name -> name + " is optional, and was not in the batch."))
                 .toList();
-        if (!verdict.blocked() && verdict.rejections().isEmpty() && drift.isEmpty()) {
+        boolean quiet = verdict.status() == Verdict.Status.PUBLISHED
+                && verdict.rejections().isEmpty()
+                && drift.isEmpty()
+                && verdict.checks().stream().allMatch(check -> check.status() == Check.Status.PASSED);
+        if (quiet || verdict.status() == Verdict.Status.VOID) {
             return List.of();
         }
         DatasetMajor id = new DatasetMajor(verdict.dataset(), verdict.major());
@@ -60,6 +65,15 @@ public class VerdictNotices {
         String batch = verdict.dataset() + ", batch " + verdict.batchId();
         String seeRows = "See the rows: assay rejects " + id + " --batch " + verdict.batchId();
         return tell(registry, id, details, telling -> {
+            if (verdict.status() == Verdict.Status.REVERTED) {
+                telling.toAll(
+                        "batch.reverted",
+                        batch + " is reverted",
+                        List.of(
+                                verdict.table() + " and the models that read it are built again without it.",
+                                "See the run: assay runs " + verdict.runId()));
+                return;
+            }
             if (verdict.blocked()) {
                 List<String> lines = new ArrayList<>(List.of(String.valueOf(verdict.blockedBecause())));
                 lines.addAll(describe(verdict.rejections()));
@@ -75,6 +89,7 @@ public class VerdictNotices {
                     verdict.rows().rejected(),
                     verdict.rows().read());
             telling.newReasons(subject, verdict.rejections(), seeRows);
+            telling.checksLetThrough(batch, verdict.checks());
             List<String> news = drift.stream()
                     .filter(line -> telling.isNews(line, Instant.EPOCH))
                     .toList();
@@ -84,7 +99,7 @@ public class VerdictNotices {
         });
     }
 
-    public void report(Registry registry, Rebuilt rebuilt) {
+    public List<String> report(Registry registry, Rebuilt rebuilt) {
         DatasetMajor id =
                 new DatasetMajor(rebuilt.table().stem(), rebuilt.table().major().orElseThrow());
         String subject = String.format(
@@ -93,11 +108,23 @@ public class VerdictNotices {
                 rebuilt.table(),
                 rebuilt.contractVersion(),
                 rebuilt.rejected());
-        tell(
-                registry,
-                id,
-                new Details(rebuilt.contractVersion(), id.major(), null, null, null),
-                telling -> telling.newReasons(subject, rebuilt.rejections(), "See the rows: assay rejects " + id));
+        return tell(registry, id, new Details(rebuilt.contractVersion(), id.major(), null, null, null), telling -> {
+            if (rebuilt.blocked()) {
+                List<String> lines = new ArrayList<>(rebuilt.checks().stream()
+                        .filter(Check::blocks)
+                        .map(Check::summary)
+                        .toList());
+                lines.add(
+                        "Readers see the table as it was. `assay runs --dataset " + id.dataset() + "` shows the run.");
+                telling.toOwner(
+                        "table.blocked",
+                        rebuilt.table() + ": a " + rebuilt.cause().wording() + " is blocked",
+                        lines);
+                return;
+            }
+            telling.newReasons(subject, rebuilt.rejections(), "See the rows: assay rejects " + id);
+            telling.checksLetThrough(rebuilt.table().toString(), rebuilt.checks());
+        });
     }
 
     private List<String> tell(Registry registry, DatasetMajor id, Details details, Consumer<Telling> what) {
@@ -140,12 +167,33 @@ public class VerdictNotices {
             List<String> lines = new ArrayList<>(describe(news));
             lines.add("These rows are missing from " + major.id().silver() + "; the others are published.");
             lines.add(seeRows);
+            toAll("rows.rejected", subject, lines);
+        }
+
+        void toAll(String type, String subject, List<String> lines) {
             send(
-                    "rows.rejected",
+                    type,
                     subject,
                     lines,
                     audience.ownerAndReaders(
                             major.contractId(), List.of(major.id().silver())));
+        }
+
+        /** Each acceptance is told; a warning, once while it lasts. */
+        void checksLetThrough(String subject, List<Check> checks) {
+            List<String> lines = checks.stream()
+                    .filter(check -> check.status() == Check.Status.ACCEPTED
+                            || (check.status() == Check.Status.FAILED
+                                    && check.severity() == Check.Severity.WARNING
+                                    && isNews("check " + check.name(), now.minus(FORGOTTEN_AFTER))))
+                    .map(check -> check.summary()
+                            + (check.acceptedBecause() == null
+                                    ? "; a warning"
+                                    : "; accepted: " + check.acceptedBecause()))
+                    .toList();
+            if (!lines.isEmpty()) {
+                toOwner("checks.waived", subject + " is published although checks failed", lines);
+            }
         }
 
         /** For an enum each value counts: a renamed status must not hide behind last week's typo. */

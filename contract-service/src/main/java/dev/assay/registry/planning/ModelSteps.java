@@ -1,22 +1,21 @@
 package dev.assay.registry.planning;
 
-import java.util.stream.Stream;
-import dev.assay.core.ErrorCode;
-import dev.assay.lakehouse.duckdb.DuckDbEngine;
-import dev.assay.lakehouse.rules.TableRules;
-import dev.assay.lakehouse.rules.Candidate;
-import dev.assay.contracts.model.Dataset;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Plan.Action;
 import dev.assay.api.registry.TableEntry;
+import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.Fault;
 import dev.assay.core.Finding;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.lakehouse.duckdb.UserSql;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.rules.Candidate;
+import dev.assay.lakehouse.rules.TableRules;
 import dev.assay.lakehouse.sql.ParsedSelect;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -32,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 
 /** Puts a project's models into the edit, and proves that they would run, on empty tables of the right shape. */

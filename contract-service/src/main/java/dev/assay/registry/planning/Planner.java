@@ -65,6 +65,12 @@ public record Planner(EngineSettings engine, Targets targets) {
             models.check(Stream.concat(modelTables.stream(), silver).toList());
             contracts.steps().stream().filter(step -> step.model().isEmpty()).forEach(models::checkRules);
             findings.addAll(consumers.check());
+            MergeSettings settings = new MergeSettings(edit.registry(), engine);
+            contracts.steps().stream()
+                    .filter(step -> step.model().isEmpty() && step.action() != Plan.Action.UNCHANGED)
+                    .forEach(step -> step.contract()
+                            .datasets()
+                            .forEach(dataset -> findings.addAll(settings.check(step.file(), dataset))));
         }
 
         BlastRadius radius = new BlastRadius(edit.graph(), engine);

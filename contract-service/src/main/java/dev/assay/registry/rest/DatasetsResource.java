@@ -14,6 +14,7 @@ import dev.assay.kit.rest.Paging;
 import dev.assay.registry.lifecycle.Deprecations;
 import dev.assay.registry.lifecycle.Removals;
 import dev.assay.registry.state.Acknowledgement;
+import dev.assay.registry.state.Families;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
@@ -102,7 +103,8 @@ public class DatasetsResource {
                 newest.id(),
                 newest.domain(),
                 newest.owner().name(),
-                majors.stream().map(major -> entry(registry, graph, major)).toList());
+                majors.stream().map(major -> entry(registry, graph, major)).toList(),
+                new Families(registry).descendantsOf(name));
     }
 
     private static DatasetEntry.Major entry(Registry registry, Graph graph, Major major) {

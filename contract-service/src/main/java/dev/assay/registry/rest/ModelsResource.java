@@ -1,7 +1,5 @@
 package dev.assay.registry.rest;
 
-import dev.assay.registry.state.StoredContract;
-import java.util.List;
 import dev.assay.api.Page;
 import dev.assay.api.registry.Done;
 import dev.assay.api.registry.Model;
@@ -14,12 +12,14 @@ import dev.assay.kit.rest.Paging;
 import dev.assay.registry.lifecycle.Removals;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Registry;
+import dev.assay.registry.state.StoredContract;
 import dev.assay.registry.state.StoredModel;
 import dev.assay.registry.store.RegistryStore;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
+import java.util.List;
 import java.util.function.Function;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -43,7 +43,8 @@ public class ModelsResource {
         return paging.byName(
                 registry.models().stream()
                         .map(model -> view(
- registry, model,
+                                registry,
+                                model,
                                 name -> directory
                                         .find(name)
                                         .map(TableEntry::table)

@@ -24,6 +24,8 @@ public final class Graph {
     private final TableDirectory directory;
     private final Map<TableName, TableName> tableByName = new HashMap<>();
 
+    private final Map<TableName, TableName> silverOfHistory = new HashMap<>();
+
     public Graph(Registry registry) {
         this.registry = registry;
         List<TableEntry> entries = new ArrayList<>();
@@ -54,7 +56,7 @@ public final class Graph {
     /** The models that select from the table itself. */
     public List<StoredModel> readersOf(TableName table) {
         return registry.models().stream()
-                .filter(model -> resolve(model.reads()).contains(table))
+                .filter(model -> readsAny(model.reads(), List.of(table)))
                 .sorted(Comparator.comparing(StoredModel::table))
                 .toList();
     }
@@ -78,7 +80,7 @@ public final class Graph {
 
     public List<Consumer> directConsumersOf(Collection<TableName> tables) {
         return registry.consumers().stream()
-                .filter(consumer -> resolve(consumer.reads()).stream().anyMatch(tables::contains))
+                .filter(consumer -> readsAny(consumer.reads(), tables))
                 .sorted(Comparator.comparing(Consumer::name))
                 .toList();
     }
@@ -89,6 +91,12 @@ public final class Graph {
                 .filter(consumer ->
                         !registry.acknowledgements().contains(new Acknowledgement(major.id(), consumer.name(), topic)))
                 .toList();
+    }
+
+    /** Whoever reads a major's history depends on that major. */
+    private boolean readsAny(List<TableName> names, Collection<TableName> tables) {
+        return resolve(names).stream()
+                .anyMatch(read -> tables.contains(read) || tables.contains(silverOfHistory.getOrDefault(read, read)));
     }
 
     private void reach(TableName table, Set<TableName> reached) {
@@ -112,14 +120,20 @@ public final class Graph {
         for (Major major : registry.majorsOf(dataset)) {
             boolean aliased = aliasFree && major.isFed();
             aliasFree &= !aliased;
-            for (Layer layer : List.of(Layer.SILVER, Layer.QUARANTINE)) {
-                entries.add(new TableEntry(
-                        TableName.versioned(layer, dataset, major.id().major()),
-                        aliased ? new TableName(layer, dataset) : null,
-                        major.contractId(),
-                        major.version().toString(),
-                        major.state()));
+            int number = major.id().major();
+            List<TableName> tables = new ArrayList<>(
+                    List.of(major.id().silver(), TableName.versioned(Layer.QUARANTINE, dataset, number)));
+            if (registry.datasetOf(major).table().history()) {
+                tables.add(TableName.history(dataset, number));
+                silverOfHistory.put(
+                        TableName.history(dataset, number), major.id().silver());
             }
+            tables.forEach(table -> entries.add(new TableEntry(
+                    table,
+                    aliased ? new TableName(table.layer(), table.stem()) : null,
+                    major.contractId(),
+                    major.version().toString(),
+                    major.state())));
         }
     }
 

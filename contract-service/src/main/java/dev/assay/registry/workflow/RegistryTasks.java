@@ -7,12 +7,14 @@ import dev.assay.core.TableName;
 import dev.assay.kit.temporal.TaskQueue;
 import dev.assay.registry.lifecycle.Deprecations;
 import dev.assay.registry.notices.VerdictNotices;
+import dev.assay.registry.state.Families;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;
 import dev.assay.registry.store.RegistryStore;
 import dev.assay.workflows.api.RegistryActivities;
+import dev.assay.workflows.api.SilverActivities.Changes;
 import io.temporal.worker.Worker;
 import jakarta.inject.Singleton;
 import java.time.Instant;
@@ -36,23 +38,31 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
     }
 
     @Override
-    public Report reportVerdicts(List<Verdict> verdicts) {
+    public Report reportSilver(Changes changes) {
         Registry registry = store.read();
-        List<String> notified = verdicts.stream()
-                .flatMap(verdict -> notices.report(registry, verdict).stream())
+        List<String> notified = Stream.concat(
+                        changes.verdicts().stream().map(verdict -> notices.report(registry, verdict)),
+                        changes.rebuilt().stream().map(table -> notices.report(registry, table)))
+                .flatMap(List::stream)
                 .distinct()
                 .toList();
-        return new Report(
-                notified,
-                plan(
-                        registry,
-                        verdicts.stream().filter(verdict -> !verdict.blocked()).map(Verdict::table)));
+        Stream<TableName> published = Stream.concat(
+                changes.verdicts().stream()
+                        .filter(verdict -> !verdict.blocked())
+                        .map(Verdict::table),
+                changes.rebuilt().stream().filter(table -> !table.blocked()).map(Rebuilt::table));
+        return new Report(notified, plan(registry, withDescendants(registry, published)));
     }
 
-    @Override
-    public void reportRebuilds(List<Rebuilt> tables) {
-        Registry registry = store.read();
-        tables.forEach(table -> notices.report(registry, table));
+    /** An attempt whose report was lost may have admitted their orphans. */
+    private static Stream<TableName> withDescendants(Registry registry, Stream<TableName> silver) {
+        return silver.flatMap(table -> Stream.concat(
+                Stream.of(table),
+                new Families(registry)
+                        .descendantsOf(table.stem()).stream()
+                                .flatMap(child -> registry.majorsOf(child).stream())
+                                .filter(Major::isFed)
+                                .map(major -> major.id().silver())));
     }
 
     @Override
@@ -66,7 +76,7 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
         return plan(
                 registry,
                 Stream.concat(
-                        silver,
+                        withDescendants(registry, silver),
                         models.stream()
                                 .map(name -> graph.directory().resolve(name).table())));
     }

@@ -9,6 +9,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.ingest.landing.BatchLedger;
 import dev.assay.ingest.landing.LandingFolder;
+import dev.assay.ingest.landing.Rereads;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.kit.temporal.TaskQueue;
@@ -28,6 +29,7 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
     private final BatchLedger ledger;
     private final LandingFolder landing;
     private final RegistryClient registry;
+    private final Rereads rereads;
 
     BronzeActivities(
             Lake lake,
@@ -35,7 +37,9 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
             EngineSettings settings,
             BatchLedger ledger,
             LandingFolder landing,
-            RegistryClient registry) {
+            RegistryClient registry,
+            Rereads rereads) {
+        this.rereads = rereads;
         this.lake = lake;
         this.bronze = new BronzeTables(lake, engine, settings.scratch());
         this.ledger = ledger;
@@ -62,10 +66,11 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
         List<BronzeTables.Original> originals = batch.files().stream()
                 .map(file -> new BronzeTables.Original(file.name(), landing.locate(file)))
                 .toList();
-        BronzeTables.Landed landed =
-                new BronzeTables.Landed(batch.batchId(), batch.idempotencyKey(), batch.landedAt(), originals, batch.feed());
+        BronzeTables.Landed landed = new BronzeTables.Landed(
+                batch.batchId(), batch.idempotencyKey(), batch.landedAt(), originals, batch.feed());
         try {
-            ledger.recordBronze(bronze.append(newestContract(batch), landed, ActivityGuard.cancellation()));
+            ledger.recordBronze(bronze.append(
+                    newestContract(batch.dataset(), batch.majors()), landed, ActivityGuard.cancellation()));
         } catch (AssayException e) {
             if (e.code() == ErrorCode.FILE_UNREADABLE) {
                 throw new AssayException(e.code(), e.getMessage() + " The original is kept; no table has changed.", e);
@@ -73,6 +78,15 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
             throw e;
         }
         return ledger.get(request.dataset(), request.batchId());
+    }
+
+    @Override
+    public PromoteRequest landAgainIfReadOtherwise(PromoteRequest request, List<Integer> majors) {
+        Batch batch = ledger.get(request.dataset(), request.batchId());
+        String readWith = newestContract(batch.dataset(), majors).read().fingerprint();
+        return batch.bronze() == null || batch.bronze().readWith().equals(readWith)
+                ? request
+                : new PromoteRequest(batch.dataset(), rereads.landAgain(batch, majors, readWith));
     }
 
     @Override
@@ -85,9 +99,9 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
     }
 
     /** A file is read once, with the settings of the newest major that it is for. */
-    private Dataset newestContract(Batch batch) {
-        DatasetEntry entry = registry.dataset(batch.dataset());
-        List<DatasetEntry.Major> majors = entry.liveMajorsAmong(batch.majors());
+    private Dataset newestContract(String dataset, List<Integer> wanted) {
+        DatasetEntry entry = registry.dataset(dataset);
+        List<DatasetEntry.Major> majors = entry.liveMajorsAmong(wanted);
         return registry.declared(entry, majors.get(majors.size() - 1));
     }
 }

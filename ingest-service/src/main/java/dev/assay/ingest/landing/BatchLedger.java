@@ -1,8 +1,8 @@
 package dev.assay.ingest.landing;
 
-import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Feed;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;

@@ -1,7 +1,7 @@
 package dev.assay.ingest.landing;
 
-import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.Batch;
+import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.LoadRequest;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.registry.DatasetEntry;
@@ -52,9 +52,11 @@ public class Landing {
                     .map(id -> uploads.take(transaction, id))
                     .toList();
             String key = givenKey == null ? defaultKey(files) : givenKey;
-            Optional<Batch> earlier =
-                    request.again() ? Optional.empty() : BatchLedger.withKey(transaction, dataset.name(), key)
-                    .filter(batch -> !newestOnly || batch.batchId() == BatchLedger.newestId(transaction, dataset.name()));
+            Optional<Batch> earlier = request.again()
+                    ? Optional.empty()
+                    : BatchLedger.withKey(transaction, dataset.name(), key)
+                            .filter(batch -> !newestOnly
+                                    || batch.batchId() == BatchLedger.newestId(transaction, dataset.name()));
             return earlier.map(batch -> repeat(transaction, batch, files, majors))
                     .orElseGet(() -> first(transaction, dataset, key, files, majors, feed));
         });
@@ -62,11 +64,13 @@ public class Landing {
         return batchId;
     }
 
-    private long first(Handle transaction, DatasetEntry dataset, String key, List<Upload> files, List<Integer> majors, Feed feed) {
+    private long first(
+            Handle transaction, DatasetEntry dataset, String key, List<Upload> files, List<Integer> majors, Feed feed) {
         long batchId = BatchLedger.nextId(transaction, dataset.name());
         List<Batch.Original> originals = folder.keep(dataset.domain(), batchId, dataset.name(), files);
         Instant now = clock.instant();
-        BatchLedger.insert(transaction, new Batch(dataset.name(), batchId, key, majors, now, now, feed, originals, null));
+        BatchLedger.insert(
+                transaction, new Batch(dataset.name(), batchId, key, majors, now, now, feed, originals, null));
         return batchId;
     }
 

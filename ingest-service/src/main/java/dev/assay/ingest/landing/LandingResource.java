@@ -1,14 +1,14 @@
 package dev.assay.ingest.landing;
 
-import dev.assay.api.batches.UploadLimit;
-import dev.assay.api.batches.Feed;
 import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.ApiClient;
 import dev.assay.api.Page;
 import dev.assay.api.batches.Batch;
+import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.LoadRequest;
 import dev.assay.api.batches.Upload;
+import dev.assay.api.batches.UploadLimit;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.core.AssayException;
@@ -48,7 +48,10 @@ public class LandingResource {
     @ResponseStatus(201)
     @Operation(summary = "Send one file's bytes; a batch must take it within a day")
     public Upload upload(
-            @RestQuery @Nullable String name, @RestHeader("Content-Type") @Nullable String type, @RestHeader("Content-Length") long length, InputStream body) {
+            @RestQuery @Nullable String name,
+            @RestHeader("Content-Type") @Nullable String type,
+            @RestHeader("Content-Length") long length,
+            InputStream body) {
         if (type != null && type.startsWith(MediaType.MULTIPART_FORM_DATA)) {
             throw new AssayException(
                     ErrorCode.BAD_REQUEST,

@@ -1,31 +1,31 @@
 package dev.assay.ingest.landing;
 
-import org.eclipse.microprofile.config.inject.ConfigProperty;
-import io.quarkus.runtime.configuration.MemorySize;
-import java.security.DigestOutputStream;
-import java.io.UncheckedIOException;
-import java.io.BufferedOutputStream;
 import dev.assay.api.ApiClient;
-import dev.assay.api.batches.UploadLimit;
 import dev.assay.api.batches.Upload;
+import dev.assay.api.batches.UploadLimit;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
 import dev.assay.core.Sha256;
 import dev.assay.kit.Chore;
 import io.quarkus.runtime.Startup;
+import io.quarkus.runtime.configuration.MemorySize;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 

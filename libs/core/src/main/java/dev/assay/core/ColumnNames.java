@@ -16,8 +16,11 @@ public final class ColumnNames {
 
     public static final String REASONS = "_reasons";
 
+    public static final String VALID_FROM = "_valid_from";
+    public static final String VALID_TO = "_valid_to";
+
     private static final List<String> RESERVED =
-            List.of(BATCH_ID, ROW, INGESTED_AT, SOURCE, RAW, REASONS, "_valid_from", "_valid_to");
+            List.of(BATCH_ID, ROW, INGESTED_AT, SOURCE, RAW, REASONS, VALID_FROM, VALID_TO);
     private static final Pattern SEPARATORS = Pattern.compile("[\\h\\v_-]+");
     private static final Pattern OUTER_SPACE = Pattern.compile("^[\\h\\v]+|[\\h\\v]+$");
 

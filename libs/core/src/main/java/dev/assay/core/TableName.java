@@ -33,6 +33,10 @@ public record TableName(Layer layer, String name) implements Comparable<TableNam
         return new TableName(layer, dataset + "_v" + major);
     }
 
+    public static TableName history(String dataset, int major) {
+        return versioned(Layer.SILVER, dataset + "_history", major);
+    }
+
     /** Letter case is ignored, as in SQL. */
     public static Optional<TableName> of(String layer, String name) {
         String lower = name.toLowerCase(Locale.ROOT);

@@ -17,6 +17,8 @@ import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.gold.ModelTables;
 import dev.assay.lakehouse.silver.LiveMajor;
 import dev.assay.lakehouse.silver.MemoryLedger;
+import dev.assay.lakehouse.silver.Order;
+import dev.assay.lakehouse.silver.Relatives;
 import dev.assay.lakehouse.silver.SilverTables;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -31,8 +33,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Real Iceberg tables in a folder, with one dataset named t. */
+/** Real Iceberg tables in a folder, with a dataset named t. */
 public final class TestLake {
     public final FaultyCatalog catalog = new FaultyCatalog();
     public final MemoryLedger ledger = new MemoryLedger();
@@ -41,6 +44,8 @@ public final class TestLake {
     public final Engine engine;
     public LiveMajor major;
 
+    private final Map<String, LiveMajor> majors = new TreeMap<>();
+    private String dataset = "t";
     private final Path folder;
     private long lastBatch;
     private long revision;
@@ -61,11 +66,12 @@ public final class TestLake {
                 status: active
                 version: %s
                 schema:
-                  - name: t
+                  - name: %s
                     customProperties: [%s]
                     properties:
                 """.formatted(
                         version,
+                        dataset,
                         datasetSettings.stream()
                                 .map(setting -> "{property: " + setting.replaceFirst(": ", ", value: ") + "}")
                                 .collect(Collectors.joining(", "))));
@@ -74,6 +80,14 @@ public final class TestLake {
         }
         Contract contract = ContractReader.read("test.yaml", yaml.toString()).orThrow();
         major = new LiveMajor(contract.datasets().get(0), contract.version(), ++revision);
+        majors.put(dataset, major);
+        return this;
+    }
+
+    /** From here on the other methods are about this dataset. */
+    public TestLake dataset(String name) {
+        dataset = name;
+        major = majors.get(name);
         return this;
     }
 
@@ -107,7 +121,8 @@ public final class TestLake {
                 throw new UncheckedIOException(e);
             }
         }
-        return new BronzeTables.Landed(id, "key-" + id, Instant.parse("2026-08-20T10:00:00Z"), originals);
+        return new BronzeTables.Landed(
+                id, "key-" + id, Instant.parse("2026-08-20T10:00:00Z").plusSeconds(id - 1), originals);
     }
 
     /** Each call has its own locks, as another process would. */
@@ -116,11 +131,29 @@ public final class TestLake {
     }
 
     public Verdict promote(BronzeBatch batch) {
-        return silver().promote(major, batch, "run-" + batch.batchId(), new Cancellation());
+        return silver().promote(major, batch, Order.plain("run-" + batch.batchId()));
     }
 
     public SilverTables silver() {
-        return new SilverTables(lake, engine, ledger);
+        return new SilverTables(lake, engine, ledger, new Relatives() {
+            @Override
+            public List<LiveMajor> liveMajorsOf(String name) {
+                return Stream.ofNullable(majors.get(name)).toList();
+            }
+
+            @Override
+            public List<String> descendantsOf(String name) {
+                return majors.keySet().stream()
+                        .filter(child -> majors.get(child).dataset().enforcedKeys().stream()
+                                .anyMatch(key -> key.parent().equals(name)))
+                        .toList();
+            }
+
+            @Override
+            public TableName resolve(TableName name) {
+                return name;
+            }
+        });
     }
 
     public ModelOutcome build(String table, String sql) {

@@ -1,11 +1,11 @@
 package dev.assay.cli.runs;
 
-import dev.assay.api.batches.UploadLimit;
 import static dev.assay.api.ApiClient.path;
 
 import dev.assay.api.ApiClient;
 import dev.assay.api.batches.LoadRequest;
 import dev.assay.api.batches.Upload;
+import dev.assay.api.batches.UploadLimit;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.Run;
 import dev.assay.cli.shell.DatasetArgument;

@@ -3,6 +3,7 @@ package dev.assay.cli.runs;
 import static dev.assay.cli.shell.Terminal.count;
 
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Rejection;
@@ -34,6 +35,9 @@ public final class RunText {
             lines.addAll(notes(run.bronze()));
         }
         lines.addAll(tables(run));
+        if (run.status() == Run.Status.BLOCKED) {
+            lines.addAll(waysOn(run));
+        }
         if (!run.notified().isEmpty()) {
             lines.add("Notifying " + String.join(", ", run.notified()) + ".");
         }
@@ -50,11 +54,7 @@ public final class RunText {
     /** What a run rebuilt or built. */
     public static List<String> tables(Run run) {
         List<String> lines = new ArrayList<>();
-        for (Rebuilt table : run.rebuilt()) {
-            lines.add("  " + table.table() + ": built from bronze under " + table.contractVersion() + ", "
-                    + count(table.rows(), "row") + ", " + count(table.rejected()) + " in quarantine");
-            lines.addAll(rejections(table.rejections()));
-        }
+        run.rebuilt().forEach(table -> lines.addAll(ofRebuilt(table)));
         run.models().stream()
                 .filter(model -> model.status() != ModelOutcome.Status.CURRENT)
                 .forEach(model ->
@@ -81,6 +81,7 @@ public final class RunText {
         String outcomes = Stream.of(
                         new Part(rows.inserted(), "inserted"),
                         new Part(rows.updated(), "updated"),
+                        new Part(rows.deleted(), "deleted"),
                         new Part(rows.unchanged(), "unchanged"),
                         new Part(rows.superseded(), "superseded"),
                         new Part(rows.rejected(), "rejected"),
@@ -88,7 +89,8 @@ public final class RunText {
                 .filter(part -> part.rows() > 0)
                 .map(part -> count(part.rows()) + " " + part.outcome())
                 .collect(Collectors.joining(", "));
-        return rows.read() == 0 ? "a header and no rows" : count(rows.read(), "row") + " read: " + outcomes;
+        return (rows.read() == 0 ? "a header and no rows" : count(rows.read(), "row") + " read: " + outcomes)
+                + (rows.removed() == 0 ? "" : "; " + count(rows.removed(), "key") + " removed");
     }
 
     public static List<String> notes(BronzeBatch batch) {
@@ -116,6 +118,10 @@ public final class RunText {
         if (verdict.status() == Verdict.Status.INHERITED) {
             return List.of("included  " + batch + ": " + verdict.table() + " was built with it.");
         }
+        if (verdict.status() == Verdict.Status.REVERTED || verdict.status() == Verdict.Status.VOID) {
+            return List.of(verdict.status().label() + "  " + batch + ": it is in bronze, and not in " + verdict.table()
+                    + "." + (run.kind() == Run.Kind.REVERT ? "" : " `assay load --again` loads it as a new batch."));
+        }
         if (repeat && !verdict.blocked()) {
             return List.of("already loaded  " + batch + ": nothing changed. --again loads it regardless.");
         }
@@ -126,17 +132,66 @@ public final class RunText {
         if (verdict.blocked()) {
             lines.add("Bronze keeps the batch" + (repeat ? ", which was blocked before" : "") + ". " + verdict.table()
                     + " and the models that read it are unchanged.");
-            lines.add((verdict.rows().rejected() > 0 ? "See the rows: assay rejects " + dataset + "     " : "")
-                    + (run.verdicts().stream().allMatch(Verdict::blocked)
-                            ? "After a fix to the contract, load it with --again"
-                            : "If it is not meant for this major, load it as " + verdict.dataset() + "@MAJOR"));
+            if (verdict.rows().rejected() > 0) {
+                lines.add("See the rows: assay rejects " + dataset);
+            }
+            if (!run.verdicts().stream().allMatch(Verdict::blocked)) {
+                lines.add("If it is not meant for this major, load it as " + verdict.dataset() + "@MAJOR");
+            }
         } else {
+            lines.addAll(checks(verdict.checks()));
             lines.addAll(drift(verdict));
         }
         return lines;
     }
 
+    private static List<String> ofRebuilt(Rebuilt table) {
+        String what = table.cause() == Rebuilt.Cause.REPLAY
+                ? count(table.admitted(), "row") + " admitted from quarantine, " + count(table.rejected())
+                        + " still rejected"
+                : "built from bronze under " + table.contractVersion() + ", " + count(table.rows(), "row") + ", "
+                        + count(table.rejected()) + " in quarantine";
+        List<String> lines = new ArrayList<>();
+        lines.add("  " + table.table() + ": "
+                + (table.blocked()
+                        ? "its " + table.cause().wording() + " is blocked, and readers see it as it was"
+                        : what));
+        lines.addAll(rejections(table.rejections()));
+        lines.addAll(checks(table.checks()));
+        return lines;
+    }
+
+    /** Those that did not pass. */
+    public static List<String> checks(List<Check> checks) {
+        return checks.stream()
+                .filter(check -> check.status() != Check.Status.PASSED)
+                .map(check -> "    "
+                        + (check.acceptedBecause() != null
+                                ? "accepted  " + check.summary() + "; " + check.acceptedBecause()
+                                : (check.blocks() ? "failed" : check.severity().label()) + "  " + check.summary()))
+                .toList();
+    }
+
+    /** For a blocked run. */
+    public static List<String> waysOn(Run run) {
+        String retry = "assay retry " + run.runId();
+        String accept = run.checks().stream()
+                .filter(Check::blocks)
+                .map(check -> " --accept " + check.name())
+                .distinct()
+                .collect(Collectors.joining());
+        return accept.isEmpty()
+                ? List.of("After a fix to the contract: " + retry)
+                : List.of(
+                        "After a fix: " + retry, "If the data is right as it is: " + retry + accept + " --reason TEXT");
+    }
+
     static String subject(Run run) {
-        return run.dataset() == null ? run.kind().label() : run.dataset() + ", batch " + run.batchId();
+        if (run.dataset() == null) {
+            return run.kind().label();
+        }
+        return (run.kind() == Run.Kind.PROMOTE ? "" : run.kind().label() + " of ")
+                + run.dataset()
+                + (run.batchId() == null ? "" : ", batch " + run.batchId());
     }
 }

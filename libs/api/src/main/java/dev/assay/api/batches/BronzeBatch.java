@@ -1,16 +1,20 @@
 package dev.assay.api.batches;
 
+import java.time.Instant;
 import java.util.List;
 
 /**
  * A batch as bronze holds it. Its rows are numbered from 1, on through its files in order.
  *
+ * @param readWith the contract's settings for reading files, as they were
  * @param columns the bronze columns that any of its files has
  * @param commonColumns those of them that no file's header lacks
  */
 public record BronzeBatch(
         String dataset,
         long batchId,
+        Instant ingestedAt,
+        String readWith,
         long rows,
         List<String> columns,
         List<String> commonColumns,

@@ -1,5 +1,6 @@
 package dev.assay.api.batches;
 
+import dev.assay.api.runs.Acceptance;
 import dev.assay.core.Labelled;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +41,11 @@ public record Check(
         return status == Status.FAILED && severity == Severity.ERROR;
     }
 
-    public Check accepted(String reason) {
-        return new Check(name, severity, Status.ACCEPTED, value, expected, detail, reason);
+    /** Accepted, if it failed and the acceptance names it. */
+    public Check under(@Nullable Acceptance accept) {
+        return accept != null && status == Status.FAILED && accept.checks().contains(name)
+                ? new Check(name, severity, Status.ACCEPTED, value, expected, detail, accept.reason())
+                : this;
     }
 
     /** Such as {@code email.nullValues: 12 (of 80 rows), expected at most 5}. */

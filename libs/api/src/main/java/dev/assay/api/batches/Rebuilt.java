@@ -1,7 +1,39 @@
 package dev.assay.api.batches;
 
+import dev.assay.core.Labelled;
 import dev.assay.core.TableName;
 import java.util.List;
 
-/** A silver table that was built again from bronze, under another version of its contract. */
-public record Rebuilt(TableName table, String contractVersion, long rows, long rejected, List<Rejection> rejections) {}
+/**
+ * A change to a silver table that no new batch brought. If a check failed, it was not published, and the counts are
+ * those that it would have had.
+ *
+ * @param admitted rows that left the quarantine in a replay
+ * @param rejected rows of accepted batches that were checked, and are in quarantine
+ */
+public record Rebuilt(
+        TableName table,
+        Cause cause,
+        String contractVersion,
+        long rows,
+        long admitted,
+        long rejected,
+        List<Rejection> rejections,
+        List<Check> checks) {
+
+    public enum Cause implements Labelled {
+        CONTRACT,
+        REBUILD,
+        REVERT,
+        /** Asked for, or set off by the arrival of parents. */
+        REPLAY;
+
+        public String wording() {
+            return this == CONTRACT ? "rebuild under its new contract" : label();
+        }
+    }
+
+    public boolean blocked() {
+        return checks.stream().anyMatch(Check::blocks);
+    }
+}

@@ -1,21 +1,32 @@
 package dev.assay.api.batches;
 
 /**
- * What became of a batch's rows. Each row that was read is in exactly one of the other counts.
+ * What became of a batch's rows. Each row that was read is in exactly one of the counts that follow, but for
+ * {@code removed}, which counts keys.
  *
- * @param unchanged its key already had these values
+ * @param deleted it marks a delete, and its key was there
+ * @param unchanged its key already was as the row says
  * @param superseded a greater version of its key is in the batch or in the table
  * @param held it is good, but its batch is blocked
+ * @param removed keys that were there, and that this snapshot lacks
  */
 public record RowCounts(
-        long read, long inserted, long updated, long unchanged, long superseded, long rejected, long held) {
+        long read,
+        long inserted,
+        long updated,
+        long deleted,
+        long unchanged,
+        long superseded,
+        long rejected,
+        long held,
+        long removed) {
     public static final RowCounts NONE = blocked(0, 0);
 
     public static RowCounts blocked(long read, long rejected) {
-        return new RowCounts(read, 0, 0, 0, 0, rejected, read - rejected);
+        return new RowCounts(read, 0, 0, 0, 0, 0, rejected, read - rejected, 0);
     }
 
     public long accountedFor() {
-        return inserted + updated + unchanged + superseded + rejected + held;
+        return inserted + updated + deleted + unchanged + superseded + rejected + held;
     }
 }

@@ -3,14 +3,17 @@ package dev.assay.api.batches;
 import dev.assay.core.Labelled;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one batch fared against one major version of its contract. It is given once and never changes.
+ * How one batch fared against one major version of its contract. Only a retry or a revert gives it another.
  *
  * @param runId the run that gave it; null if it is inherited
+ * @param orphans those of the rejected rows that only wait for a parent
  * @param rejections most rows first
+ * @param checks the rules about the table, and any limit on the batch that it exceeded
  * @param newColumns in the batch but not in the contract; bronze keeps them
  * @param missingColumns optional in the contract and not in the batch
  */
@@ -18,12 +21,15 @@ public record Verdict(
         String dataset,
         int major,
         long batchId,
+        Instant ingestedAt,
         String contractVersion,
         @Nullable String runId,
         Status status,
         @Nullable String blockedBecause,
         RowCounts rows,
+        long orphans,
         List<Rejection> rejections,
+        List<Check> checks,
         List<String> newColumns,
         List<String> missingColumns) {
 
@@ -31,22 +37,48 @@ public record Verdict(
         PUBLISHED,
         BLOCKED,
         /** An earlier major accepted the batch, and this one's table was built with it. Its counts are zero. */
-        INHERITED
+        INHERITED,
+        /** It was accepted, and has been taken out again. Its counts are those that it had. */
+        REVERTED,
+        /** It was blocked, and has been given up or read again as another batch. */
+        VOID
     }
 
-    public static Verdict inherited(String dataset, int major, long batchId, String contractVersion) {
+    public static Verdict inherited(
+            String dataset, int major, long batchId, Instant ingestedAt, String contractVersion) {
         return new Verdict(
                 dataset,
                 major,
                 batchId,
+                ingestedAt,
                 contractVersion,
                 null,
                 Status.INHERITED,
                 null,
                 RowCounts.NONE,
+                0,
+                List.of(),
                 List.of(),
                 List.of(),
                 List.of());
+    }
+
+    public Verdict withdrawnBy(String run) {
+        return new Verdict(
+                dataset,
+                major,
+                batchId,
+                ingestedAt,
+                contractVersion,
+                run,
+                accepted() ? Status.REVERTED : Status.VOID,
+                blockedBecause,
+                rows,
+                orphans,
+                rejections,
+                checks,
+                newColumns,
+                missingColumns);
     }
 
     public TableName table() {
@@ -55,5 +87,10 @@ public record Verdict(
 
     public boolean blocked() {
         return status == Status.BLOCKED;
+    }
+
+    /** Whether the major's table is made with this batch. */
+    public boolean accepted() {
+        return status == Status.PUBLISHED || status == Status.INHERITED;
     }
 }

@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param contract its contract's id
  * @param majors oldest first
+ * @param descendants the datasets with a foreign key to it, or to one of those
  */
 public record DatasetEntry(
         String name,
         String contract,
         String domain,
         @Nullable String owner,
-        List<Major> majors) {
+        List<Major> majors,
+        List<String> descendants) {
 
     /**
      * @param revision rises with every version that is published, a replaced draft included

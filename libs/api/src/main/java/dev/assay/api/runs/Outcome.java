@@ -25,8 +25,8 @@ public record Outcome(
         @Nullable Pulled pulled,
         @Nullable Problem error) {
 
-    public static final Outcome NOT_BEGUN =
-            new Outcome(Run.Status.RUNNING, Run.Step.BRONZE, null, List.of(), List.of(), List.of(), List.of(), null, null);
+    public static final Outcome NOT_BEGUN = new Outcome(
+            Run.Status.RUNNING, Run.Step.BRONZE, null, List.of(), List.of(), List.of(), List.of(), null, null);
 
     public Outcome inBronze(@Nullable BronzeBatch batch) {
         return new Outcome(status, Run.Step.SILVER, batch, verdicts, rebuilt, models, notified, pulled, error);

@@ -2,6 +2,7 @@ package dev.assay.api.runs;
 
 import dev.assay.api.Problem;
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
@@ -9,6 +10,7 @@ import dev.assay.core.Labelled;
 import dev.assay.core.Service;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +38,20 @@ public record Run(
         @Nullable Pulled pulled,
         @Nullable Problem error) {
 
+    /** Of every table that it judged. */
+    public List<Check> checks() {
+        return Stream.of(
+                        verdicts.stream().map(Verdict::checks), rebuilt.stream().map(Rebuilt::checks))
+                .flatMap(lists -> lists.flatMap(List::stream))
+                .toList();
+    }
+
     public enum Kind implements Labelled {
         PROMOTE,
+        RETRY,
+        REVERT,
+        REPLAY,
+        REBUILD,
         REFRESH,
         PURGE
     }

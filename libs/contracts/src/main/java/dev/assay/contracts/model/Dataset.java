@@ -22,4 +22,8 @@ public record Dataset(
     public Optional<Column> column(String name) {
         return columns.stream().filter(column -> column.name().equals(name)).findFirst();
     }
+
+    public List<ForeignKey> enforcedKeys() {
+        return foreignKeys.stream().filter(key -> key.isEnforcedOn(columns)).toList();
+    }
 }

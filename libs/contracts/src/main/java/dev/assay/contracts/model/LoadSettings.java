@@ -42,4 +42,9 @@ public record LoadSettings(
                 BigDecimal.valueOf(50),
                 null);
     }
+
+    /** The column that orders a key's versions across batches; null where only their arrival does. */
+    public @Nullable String orderedBy() {
+        return mode == Mode.MERGE ? sequenceBy : null;
+    }
 }

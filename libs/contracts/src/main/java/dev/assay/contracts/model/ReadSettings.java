@@ -1,5 +1,7 @@
 package dev.assay.contracts.model;
 
+import dev.assay.core.Json;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,4 +21,9 @@ public record ReadSettings(
         @Nullable String sheet,
         @Nullable Character decimalSeparator) {
     public static final ReadSettings DEFAULTS = new ReadSettings(null, null, List.of(), null, null, null);
+
+    /** Equal for settings that make the same bronze of a file. */
+    public String fingerprint() {
+        return Json.write(Arrays.asList(delimiter, encoding, headerRow, sheet));
+    }
 }

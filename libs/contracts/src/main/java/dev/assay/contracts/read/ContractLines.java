@@ -21,7 +21,8 @@ public final class ContractLines {
         Findings told = new Findings("");
         return new ContractLines(Documents.parse(text, told).flatMap(root -> ContractReader.asOdcs(root, told)).stream()
                 .flatMap(root -> root.sections("schema").stream())
-                .filter(object -> Names.tableName(object.trimmed("name").orElse("")).equals(dataset))
+                .filter(object ->
+                        Names.tableName(object.trimmed("name").orElse("")).equals(dataset))
                 .findFirst()
                 .orElseThrow());
     }
@@ -45,8 +46,8 @@ public final class ContractLines {
 
     /** @param column the top-level column that the rule is in; empty for a rule of the dataset */
     public int ofRule(Optional<String> column, QualityRule rule) {
-        Stream<Section> owners = column.map(name -> dataset.sections("properties").stream()
-                        .filter(property -> property.line() == ofColumn(name)))
+        Stream<Section> owners = column.map(name ->
+                        dataset.sections("properties").stream().filter(property -> property.line() == ofColumn(name)))
                 .orElse(Stream.of(dataset));
         return owners.flatMap(owner -> QualityRules.read(owner).stream())
                 .filter(declared -> declared.rule().equals(rule))

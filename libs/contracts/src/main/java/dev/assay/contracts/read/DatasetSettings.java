@@ -35,6 +35,17 @@ record DatasetSettings(Section settings, List<Column> columns) {
                     Setting.SEQUENCE_BY.key(),
                     "sequenceBy orders the versions of a key, and this dataset is appended, so every row is kept.");
         }
+        for (Setting keyed : List.of(Setting.DELETE_WHEN, Setting.HISTORY)) {
+            if (mode == LoadSettings.Mode.APPEND
+                    && settings.trimmed(keyed.key())
+                            .filter(value -> !value.equalsIgnoreCase("false"))
+                            .isPresent()) {
+                settings.error(
+                        keyed.key(),
+                        keyed.key()
+                                + " needs a key, and loadMode merge or snapshot. Mark the key's columns with `primaryKey: true`.");
+            }
+        }
         return new LoadSettings(
                 mode,
                 sequenceBy().orElse(null),

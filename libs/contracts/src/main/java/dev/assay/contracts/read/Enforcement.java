@@ -2,7 +2,6 @@ package dev.assay.contracts.read;
 
 import dev.assay.contracts.document.Findings;
 import dev.assay.contracts.document.Section;
-import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.Setting;
 import dev.assay.contracts.model.SettingValue;
 import dev.assay.contracts.model.SettingValues;
@@ -13,10 +12,8 @@ import java.util.Set;
 /** The one list of what a contract may declare and Assay does not enforce. */
 final class Enforcement {
     enum Gap {
-        
         FOREIGN_RULE("rules in prose or for other engines are not run"),
-        
-        FOREIGN_KEY("rows are not checked against their parents"),
+        FOREIGN_KEY("only whole columns are checked, against whole columns of one dataset named as in customers.id"),
         SERVICE_LEVEL("service levels are not monitored"),
         VALUE_RULE("values are not checked against it"),
         LIFECYCLE("a major is deprecated by publishing the next, and retired when its notice ends"),
@@ -30,8 +27,6 @@ final class Enforcement {
     }
 
     private static final Set<Setting> IGNORED = EnumSet.of(
-            Setting.HISTORY,
-            Setting.MAX_REMOVED_PERCENT,
             Setting.PARTITION_BY,
             Setting.EXPECTED_BY,
             Setting.ON_ERASE,
@@ -55,11 +50,6 @@ final class Enforcement {
     /** What ignoring a setting would do to the data; empty if nothing. */
     private static String harm(Setting setting, SettingValue value) {
         return switch (setting) {
-            case LOAD_MODE ->
-                value.equals(new SettingValue.Choice(LoadSettings.Mode.SNAPSHOT))
-                        ? "keys that a batch lacks would stay in silver"
-                        : "";
-            case DELETE_WHEN -> "rows that mark a delete would stay in silver";
             case DECIMAL_SEPARATOR ->
                 value.equals(new SettingValue.Text(".")) ? "" : "1.234 would be read with a decimal point";
             case MASK -> "the values would reach silver unmasked";

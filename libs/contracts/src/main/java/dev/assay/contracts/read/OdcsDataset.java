@@ -4,7 +4,6 @@ import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Dataset;
-import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.Setting;
 import dev.assay.contracts.model.SettingValues;
 import dev.assay.contracts.read.OdcsColumns.Declared;
@@ -33,7 +32,7 @@ final class OdcsDataset {
                 settings.load(key),
                 settings.read(),
                 settings.table(marked(declared, "partitioned", "partitionKeyPosition")),
-                references.foreignKeys(),
+                references.foreignKeys(columns),
                 QualityRules.read(object).stream()
                         .map(rule -> rule.report(name, enforcement))
                         .toList(),

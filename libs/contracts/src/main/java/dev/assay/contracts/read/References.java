@@ -3,13 +3,14 @@ package dev.assay.contracts.read;
 import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ForeignKey;
-import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Collects one dataset's foreign keys, from its own {@code relationships} and its columns'. */
 final class References {
-    private final List<ForeignKey> keys = new ArrayList<>();
+    private final Map<ForeignKey, Integer> lines = new HashMap<>();
     private final Enforcement enforcement;
 
     References(Enforcement enforcement) {
@@ -50,9 +51,13 @@ final class References {
         }
     }
 
-    List<ForeignKey> foreignKeys() {
-        return keys.stream()
-                .distinct()
+    List<ForeignKey> foreignKeys(List<Column> columns) {
+        lines.forEach((key, line) -> {
+            if (!key.isEnforcedOn(columns)) {
+                enforcement.declared(Enforcement.Gap.FOREIGN_KEY, line, "foreign key from " + key);
+            }
+        });
+        return lines.keySet().stream()
                 .sorted(Comparator.comparing(ForeignKey::toString))
                 .toList();
     }
@@ -83,7 +88,6 @@ final class References {
     }
 
     private void add(ForeignKey key, Section relationship) {
-        keys.add(key);
-        enforcement.declared(Enforcement.Gap.FOREIGN_KEY, relationship.line("to"), "foreign key from " + key);
+        lines.putIfAbsent(key, relationship.line("to"));
     }
 }

@@ -14,16 +14,12 @@ class EnforcementTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             sla: {availability: 99.9%} | | type: text | availability 99.9 | false
             quality: {type: SodaCL, specification: {a: [b]}} | | type: text | custom SodaCL on orders | false
-            | config: {history: true} | type: text | history true | false
             | config: {partitionBy: c} | type: text | partitionBy [c] | false
             | config: {headerRow: 3} | type: text | headerRow 3 | false
             | config: {avroNamespace: a} | type: text | avroNamespace | false
-            | | type: text, references: customers.id | c to customers.id | false
             | | type: text, pii: true | pii true on c | false
             | | type: text, format: phone | format phone on c | false
             | | type: array, minItems: 1 | minItems 1 on c | false
-            | config: {loadMode: snapshot} | type: text | loadMode snapshot | true
-            | config: {deleteWhen: c = 'x'} | type: text | deleteWhen | true
             | | fields: {a: {type: text, config: {mask: hash}}} | mask hash on c.a | true
             """)
     void whatIsNotEnforcedIsNamed(String top, String model, String field, String named, boolean unsafe) {

@@ -80,7 +80,15 @@ final class BatchStaging {
         Set<String> common = new LinkedHashSet<>(any);
         headers.forEach(common::retainAll);
         return new BronzeBatch(
-                dataset.name(), batch.batchId(), rows, List.copyOf(any), List.copyOf(common), sources, batch.feed());
+                dataset.name(),
+                batch.batchId(),
+                batch.landedAt(),
+                dataset.read().fingerprint(),
+                rows,
+                List.copyOf(any),
+                List.copyOf(common),
+                sources,
+                batch.feed());
     }
 
     private BronzeBatch.Source stage(String name, InputFile file, long firstRow, List<String> columns)

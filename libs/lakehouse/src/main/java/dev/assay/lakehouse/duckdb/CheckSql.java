@@ -43,6 +43,17 @@ final class CheckSql {
         return rules;
     }
 
+    Dataset dataset() {
+        return dataset;
+    }
+
+    /** Every row's {@code _cells}. */
+    String cells(BronzeRows bronze) {
+        List<String> available = Layouts.cells(bronze.files().schema());
+        return "(SELECT _batch_id, _row, [%s, _source, _raw] AS _cells FROM %s)"
+                .formatted(eachColumn(i -> cell(column(i), available)), ParquetSql.scan(bronze.files()));
+    }
+
     int width() {
         return dataset.columns().size();
     }

@@ -5,17 +5,19 @@ import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnInput.OnViolation;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Privacy;
+import dev.assay.lakehouse.engine.Accepted;
+import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
-import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.engine.Reference;
+import dev.assay.lakehouse.engine.SilverDrafts;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.values.Paths;
-import dev.assay.lakehouse.values.ValueReader;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Checks the rows in one pass, into a table of the session that spills to disk when it must. */
 final class DuckDbCheckedRows implements CheckedRows {
@@ -26,25 +28,34 @@ final class DuckDbCheckedRows implements CheckedRows {
     private static final int STRAY_VALUES = 5;
 
     private final Session session;
-    private final BronzeRows bronze;
     private final CheckSql check;
-    private final MergeSql merge;
+    private final Judging judging;
+    private final long orphans;
 
-    DuckDbCheckedRows(Session session, Dataset dataset, BronzeRows bronze) {
+    DuckDbCheckedRows(
+            EngineSettings settings, Session session, Dataset dataset, BronzeRows bronze, List<Reference> references) {
         this.session = session;
-        this.bronze = bronze;
         this.check = new CheckSql(dataset);
-        this.merge = new MergeSql(dataset, check);
-        ValueSql.defineReaders(
-                session, dataset.columns().stream().map(ValueReader::of).toList());
-        session.run("CREATE TABLE checked AS " + check.select(bronze));
+        this.judging = new Judging(settings, session, dataset, check);
+        this.orphans = judging.defineWithOrphans("judged", bronze, references);
         session.run(
-                "CREATE TABLE rejected AS SELECT _batch_id, _row, _broken, _cells FROM checked WHERE _broken IS NOT NULL");
+                "CREATE TABLE rejected AS SELECT _batch_id, _row, _broken, _cells FROM judged WHERE _broken IS NOT NULL");
+        if (judging.addsRules() && session.count("SELECT count(*) FROM rejected WHERE _cells IS NULL") > 0) {
+            session.run("""
+                    CREATE OR REPLACE TABLE rejected AS
+                    SELECT _batch_id, _row, _broken, b._cells FROM %s b JOIN rejected USING (_batch_id, _row)
+                    """.formatted(check.cells(bronze)));
+        }
     }
 
     @Override
     public long rows() {
-        return session.count("SELECT count(*) FROM checked");
+        return session.count("SELECT count(*) FROM judged");
+    }
+
+    @Override
+    public long orphanRows() {
+        return orphans;
     }
 
     @Override
@@ -62,7 +73,7 @@ final class DuckDbCheckedRows implements CheckedRows {
                 SELECT rule, rows, _row, left(_cells[([1, %s])[rule + 1]], %s)
                 FROM tally JOIN rejected ON _batch_id = first.b AND _row = first.r
                 ORDER BY rows DESC, rule
-                """.formatted(Sql.join(check.rules(), rule -> rule.columnIndex() + 1 + ""), EXAMPLE_LENGTH),
+                """.formatted(Sql.join(judging.rules(), rule -> rule.columnIndex() + 1 + ""), EXAMPLE_LENGTH),
                 this::brokenRule);
     }
 
@@ -72,7 +83,7 @@ final class DuckDbCheckedRows implements CheckedRows {
             return new BrokenRule(
                     new Rejection(null, MALFORMED_LINE, row.getLong(2), row.getLong(3), null, List.of()), false);
         }
-        CheckSql.NumberedRule numbered = check.rules().get(number - 1);
+        CheckSql.NumberedRule numbered = judging.rules().get(number - 1);
         RuleSql.Rule rule = numbered.rule();
         Column column = check.column(numbered.columnIndex());
         String example = isPersonal(column) ? null : row.getString(4);
@@ -109,75 +120,63 @@ final class DuckDbCheckedRows implements CheckedRows {
 
     @Override
     public void stageRejected(TableDraft quarantine) {
+        Staging.rows(session, quarantine, asQuarantine());
+    }
+
+    @Override
+    public void stageStoredRejects(TableDraft quarantine, List<Long> batchIds) {
+        if (!batchIds.isEmpty()) {
+            Staging.rows(
+                    session,
+                    quarantine,
+                    ParquetSql.scan(quarantine.baseFiles()) + " WHERE _batch_id IN ("
+                            + Sql.join(batchIds, String::valueOf) + ")");
+        }
+    }
+
+    @Override
+    public void stageChangedRejects(TableDraft quarantine) {
+        String stored = ParquetSql.positions(quarantine.baseFiles());
+        String unlike = "(FROM %s ANTI JOIN %s USING (_batch_id, _row, _reasons))";
+        Staging.rows(session, quarantine, unlike.formatted(asQuarantine(), stored));
+        Staging.deletes(
+                session,
+                quarantine,
+                unlike.formatted(stored + " SEMI JOIN judged USING (_batch_id, _row)", asQuarantine()));
+    }
+
+    private String asQuarantine() {
         List<String> reasons = new ArrayList<>(List.of(MALFORMED_LINE));
-        check.rules()
+        judging.rules()
                 .forEach(each ->
                         reasons.add(each.rule().path() + ": " + each.rule().reason()));
-        stage(quarantine, """
+        return """
                 (SELECT %s, _batch_id, _row, list_transform(_broken, lambda n: ([%s])[n + 1]) AS _reasons,
                         _cells[-2] AS _source, _cells[-1] AS _raw
                  FROM rejected)
                 """.formatted(
                         check.eachColumn(i -> "_cells[" + (i + 1) + "] AS "
                                 + Sql.name(check.column(i).name())),
-                        Sql.texts(reasons)));
+                        Sql.texts(reasons));
     }
 
     @Override
-    public void stageRejectedOfOtherBatches(TableDraft quarantine) {
-        stage(
-                quarantine,
-                ParquetSql.scan(quarantine.baseFiles()) + " WHERE _batch_id NOT IN ("
-                        + Sql.join(bronze.batchIds(), String::valueOf) + ")");
+    public Merged stageBatch(SilverDrafts drafts, Arrival batch, Accepted accepted) {
+        return merge(drafts).batch(batch, accepted);
     }
 
     @Override
-    public Merged stageMerge(TableDraft silver, Optional<BronzeRows> later) {
-        PlannedFiles stored = silver.baseFiles();
-        long good = rows() - rejectedRows();
-        if (!merge.keyed() || stored.data().isEmpty()) {
-            long winners = stageWhole(silver);
-            return new Merged(winners, 0, 0, good - winners, 0);
-        }
-        long winners = findWinners();
-        // DuckDB misjudges the size of a scan with deletes, and would build its hash table from all of silver.
-        session.run("SET disabled_optimizers = 'join_order,build_side_probe_side'");
-        later.map(rows -> merge.outOfTurn(stored, check.select(rows)))
-                .orElseGet(() -> merge.inTurn(stored))
-                .forEach(session::run);
-        Merged merged = session.list(
-                        """
-                        SELECT count(*), count(*) FILTER (outcome = 'updated'), count(*) FILTER (outcome = 'unchanged'),
-                               count(*) FILTER (outcome = 'superseded'), count(*) FILTER (rewritten)
-                        FROM matched
-                        """,
-                        row -> new Merged(
-                                winners - row.getLong(1),
-                                row.getLong(2),
-                                row.getLong(3),
-                                good - winners + row.getLong(4),
-                                row.getLong(5)))
-                .get(0);
-        stage(silver, merge.asSilver("written"));
-        silver.stagePositionDeletes(folder ->
-                session.run(ParquetSql.writePositionDeletes("(FROM matched WHERE rewritten)", stored, folder)));
-        return merged;
+    public Merged stageAdmission(SilverDrafts drafts, Accepted accepted) {
+        return merge(drafts).admission(accepted);
     }
 
     @Override
-    public long stageWhole(TableDraft silver) {
-        long winners = findWinners();
-        stage(silver, merge.asSilver("winners"));
-        return winners;
+    public long stageWhole(SilverDrafts drafts, List<Arrival> batches) {
+        return merge(drafts).whole(batches);
     }
 
-    private long findWinners() {
-        merge.winners().forEach(session::run);
-        return rows() - rejectedRows() - (merge.keyed() ? session.count("SELECT count(*) FROM losers") : 0);
-    }
-
-    private void stage(TableDraft draft, String relation) {
-        draft.stageRows(folder -> session.run(ParquetSql.write(relation, draft.schema(), folder)));
+    private DuckDbMerge merge(SilverDrafts drafts) {
+        return new DuckDbMerge(session, check, judging, drafts, rows() - rejectedRows());
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Gauges;
+import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.engine.Scope;
 import dev.assay.lakehouse.engine.TextPart;
 import dev.assay.lakehouse.tables.Layouts;
@@ -58,10 +59,10 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
-    public CheckedRows check(Dataset dataset, BronzeRows rows, Cancellation cancellation) {
+    public CheckedRows check(Dataset dataset, BronzeRows rows, List<Reference> references, Cancellation cancellation) {
         Session session = Session.open(settings, cancellation);
         try {
-            return new DuckDbCheckedRows(session.unordered(), dataset, rows);
+            return new DuckDbCheckedRows(settings, session.unordered(), dataset, rows, references);
         } catch (RuntimeException e) {
             session.close();
             throw e;
@@ -71,6 +72,29 @@ public final class DuckDbEngine implements Engine {
     @Override
     public Gauges gauges(Cancellation cancellation) {
         return new DuckDbGauges(settings, cancellation);
+    }
+
+    @Override
+    public void stageRemoval(TableDraft table, long batchId, Cancellation cancellation) {
+        try (Session session = Session.open(settings, cancellation)) {
+            Staging.deletes(
+                    session,
+                    table,
+                    "(FROM " + ParquetSql.positions(table.baseFiles()) + " WHERE _batch_id = " + batchId + ")");
+        }
+    }
+
+    @Override
+    public List<Long> batchesRejectedOnlyFor(PlannedFiles quarantine, List<String> reasons, Cancellation cancellation) {
+        if (quarantine.data().isEmpty()) {
+            return List.of();
+        }
+        try (Session session = Session.open(settings, cancellation)) {
+            return session.list(
+                    "SELECT DISTINCT _batch_id FROM %s WHERE list_has_all([%s], _reasons)"
+                            .formatted(ParquetSql.scan(quarantine), Sql.texts(reasons)),
+                    row -> row.getLong(1));
+        }
     }
 
     @Override

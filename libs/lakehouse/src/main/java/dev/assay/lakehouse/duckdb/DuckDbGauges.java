@@ -52,7 +52,9 @@ record DuckDbGauges(EngineSettings settings, Cancellation cancellation) implemen
                         "The SQL gives " + (cells.isEmpty() ? "no row" : "more than one row")
                                 + ", and a rule needs one number. Count or sum its rows.");
             }
-            return Optional.of(cells.get(0)).filter(text -> text.matches("-?\\.?[0-9].*")).map(BigDecimal::new);
+            return Optional.of(cells.get(0))
+                    .filter(text -> text.matches("-?\\.?[0-9].*"))
+                    .map(BigDecimal::new);
         }
     }
 

@@ -23,7 +23,11 @@ final class MetricSql {
         String values = ParquetSql.scan(rows);
         if (!subjects.isEmpty()) {
             values = "(SELECT %s FROM %s)"
-                    .formatted(Sql.join(indexes, i -> Sql.name(subjects.get(i).get(0).name()) + " AS v" + i), values);
+                    .formatted(
+                            Sql.join(
+                                    indexes,
+                                    i -> Sql.name(subjects.get(i).get(0).name()) + " AS v" + i),
+                            values);
             List<Column> path = subjects.get(0);
             for (int depth = 1; depth < path.size(); depth++) {
                 values = "(SELECT %s AS v0 FROM %s WHERE v0 IS NOT NULL)"
@@ -69,7 +73,8 @@ final class MetricSql {
         }
         conditions.add(value + " IS NULL");
         if (rule.kind() == QualityRule.Kind.MISSING_VALUES) {
-            conditions.add(isAmong(column, value, argument(rule, "missingValues").orElse(List.of(""))));
+            conditions.add(
+                    isAmong(column, value, argument(rule, "missingValues").orElse(List.of(""))));
         }
         return String.join(" OR ", conditions);
     }

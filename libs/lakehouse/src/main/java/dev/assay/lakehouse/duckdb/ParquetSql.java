@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.duckdb;
 
+import dev.assay.core.ColumnNames;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,6 +25,14 @@ final class ParquetSql {
     /** The table's rows, and where each is: {@code _file}, an index into the data files, and {@code _position}. */
     static String scanWithPositions(PlannedFiles files) {
         return scan(files, ", d.file_index AS _file, d.file_row_number AS _position");
+    }
+
+    /** The same with Assay's own columns alone. */
+    static String positions(PlannedFiles files) {
+        Schema own = new Schema(files.schema().columns().stream()
+                .filter(column -> ColumnNames.isReserved(column.name()))
+                .toList());
+        return scanWithPositions(new PlannedFiles(own, files.data(), files.positionDeletes()));
     }
 
     private static String scan(PlannedFiles files, String positions) {

@@ -113,6 +113,15 @@ final class Session implements AutoCloseable {
         }
     }
 
+    Cancellation cancellation() {
+        return cancellation;
+    }
+
+    /** For files that pass between sessions. It is deleted with this one. */
+    Path newFolder() {
+        return Folders.create(spill.resolve(UUID.randomUUID().toString()));
+    }
+
     void run(String sql) {
         forEach(sql, row -> {});
     }

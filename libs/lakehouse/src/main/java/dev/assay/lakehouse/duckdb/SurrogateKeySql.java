@@ -23,8 +23,7 @@ final class SurrogateKeySql {
                 END""";
 
     /** The length keeps ('ab', 'c') from ('a', 'bc'), and no text begins like the mark of a NULL. */
-    private static final String PART =
-            "CREATE MACRO assay_key_part(t) AS coalesce(strlen(t) || ':' || t, '-')";
+    private static final String PART = "CREATE MACRO assay_key_part(t) AS coalesce(strlen(t) || ':' || t, '-')";
 
     private SurrogateKeySql() {}
 
@@ -41,8 +40,11 @@ final class SurrogateKeySql {
     }
 
     private static String overload(int parts) {
-        List<String> names = IntStream.range(0, parts).mapToObj(i -> "assay_p" + i).toList();
+        List<String> names =
+                IntStream.range(0, parts).mapToObj(i -> "assay_p" + i).toList();
         return "(%s) AS left(sha256(concat(%s)), 32)"
-                .formatted(String.join(", ", names), Sql.join(names, name -> "assay_key_part(assay_key_text(" + name + "))"));
+                .formatted(
+                        String.join(", ", names),
+                        Sql.join(names, name -> "assay_key_part(assay_key_text(" + name + "))"));
     }
 }

@@ -3,7 +3,6 @@ package dev.assay.lakehouse.engine;
 import dev.assay.api.batches.Rejection;
 import dev.assay.lakehouse.tables.TableDraft;
 import java.util.List;
-import java.util.Optional;
 
 /** Bronze rows that have been typed and checked, kept by the engine until they are closed. */
 public interface CheckedRows extends AutoCloseable {
@@ -11,24 +10,29 @@ public interface CheckedRows extends AutoCloseable {
 
     long rejectedRows();
 
+    /** Those of the rejected rows that only lack a parent. */
+    long orphanRows();
+
     /** Most rows first. */
     List<BrokenRule> brokenRules();
 
     /** Stages the rejected rows, as text and with every reason. */
     void stageRejected(TableDraft quarantine);
 
-    /** Stages the rows that the quarantine has from batches other than these. */
-    void stageRejectedOfOtherBatches(TableDraft quarantine);
+    /** Stages again the rows that the quarantine has from these other batches. */
+    void stageStoredRejects(TableDraft quarantine, List<Long> batchIds);
 
-    /**
-     * Stages what one batch's good rows change in silver.
-     *
-     * @param later batches with greater ids that silver has already taken, if this one comes out of turn
-     */
-    Merged stageMerge(TableDraft silver, Optional<Engine.BronzeRows> later);
+    /** For rows that are in the quarantine: takes out those that are good now, and corrects the others' reasons. */
+    void stageChangedRejects(TableDraft quarantine);
 
-    /** Stages the silver table that these batches alone give, and returns how many rows it has. */
-    long stageWhole(TableDraft silver);
+    /** Stages what one batch's good rows change, whether or not later batches are already accepted. */
+    Merged stageBatch(SilverDrafts drafts, Arrival batch, Accepted accepted);
+
+    /** The same for rows that leave the quarantine. */
+    Merged stageAdmission(SilverDrafts drafts, Accepted accepted);
+
+    /** Stages the tables that these batches alone give, and returns how many rows silver has. */
+    long stageWhole(SilverDrafts drafts, List<Arrival> batches);
 
     @Override
     void close();
@@ -39,6 +43,7 @@ public interface CheckedRows extends AutoCloseable {
 
     record BrokenRule(Rejection rejection, boolean blocksBatch) {}
 
-    /** @param rewritten stored rows that gave way: those updated, and those whose values now have another origin */
-    record Merged(long inserted, long updated, long unchanged, long superseded, long rewritten) {}
+    /** @param rewritten stored rows that gave way: those updated or gone, and those whose values have another origin */
+    record Merged(
+            long inserted, long updated, long deleted, long unchanged, long superseded, long removed, long rewritten) {}
 }

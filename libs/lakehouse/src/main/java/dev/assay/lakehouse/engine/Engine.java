@@ -20,7 +20,13 @@ public interface Engine {
     void stageText(TextPart part, TextOrigin origin, TableDraft bronze, Cancellation cancellation);
 
     /** Holds each row of these bronze batches against the dataset's contract. */
-    CheckedRows check(Dataset dataset, BronzeRows rows, Cancellation cancellation);
+    CheckedRows check(Dataset dataset, BronzeRows rows, List<Reference> references, Cancellation cancellation);
+
+    /** Stages the deletion of a batch's rows. */
+    void stageRemoval(TableDraft table, long batchId, Cancellation cancellation);
+
+    /** The batches with a row in the quarantine that has no other reasons than these. */
+    List<Long> batchesRejectedOnlyFor(PlannedFiles quarantine, List<String> reasons, Cancellation cancellation);
 
     Gauges gauges(Cancellation cancellation);
 
@@ -36,7 +42,7 @@ public interface Engine {
     /** @param columns the bronze column for each of a part's cells, in order */
     record TextOrigin(long batchId, Instant ingestedAt, String source, List<String> columns) {}
 
-    /** @param heldBy a silver table, if only the rows that it holds are meant */
+    /** @param heldBy a silver table or a quarantine, if only the rows that it holds are meant */
     record BronzeRows(PlannedFiles files, List<Long> batchIds, Optional<PlannedFiles> heldBy) {
         public static BronzeRows of(TableVersion bronze, List<Long> batchIds) {
             return new BronzeRows(bronze.filesOf(batchIds), batchIds, Optional.empty());

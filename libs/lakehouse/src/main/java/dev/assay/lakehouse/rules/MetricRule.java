@@ -57,7 +57,8 @@ record MetricRule(TableRule rule, Dataset dataset) {
         }
         return new Gauges.Metric(
                 rule.rule(),
-                (named.isEmpty() ? dataset.columns() : named).stream().map(List::of).toList());
+                (named.isEmpty() ? dataset.columns() : named)
+                        .stream().map(List::of).toList());
     }
 
     private Column column(String name) {
@@ -66,7 +67,8 @@ record MetricRule(TableRule rule, Dataset dataset) {
                 .findFirst()
                 .orElseThrow(() -> invalid(name + " is not a column here."
                         + Suggestions.didYouMean(
-                                name, dataset.columns().stream().map(Column::name).toList())));
+                                name,
+                                dataset.columns().stream().map(Column::name).toList())));
     }
 
     private static AssayException invalid(String message) {

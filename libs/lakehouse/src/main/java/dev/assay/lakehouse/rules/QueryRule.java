@@ -70,7 +70,8 @@ record QueryRule(TableRule rule, TableName table, Gauges gauges) {
         for (TableName name : names) {
             if (!table.layer().mayRead(name.layer())) {
                 throw new AssayException(
-                        ErrorCode.SQL_NOT_ALLOWED, "A rule in " + table.layer().label() + " may not read " + name + ".");
+                        ErrorCode.SQL_NOT_ALLOWED,
+                        "A rule in " + table.layer().label() + " may not read " + name + ".");
             }
         }
         return names;
@@ -81,14 +82,17 @@ record QueryRule(TableRule rule, TableName table, Gauges gauges) {
                     if (isOwn(name)) {
                         return candidate.rows();
                     }
-                    return name.equals(previous()) ? previous : candidate.others().apply(name);
+                    return name.equals(previous())
+                            ? previous
+                            : candidate.others().apply(name);
                 })
                 .at(table.layer());
     }
 
     /** By any of its names the table is the candidate: the published one would pass for it without a word. */
     private boolean isOwn(TableName name) {
-        return name.equals(table) || (name.layer() == table.layer() && name.name().equals(table.stem()));
+        return name.equals(table)
+                || (name.layer() == table.layer() && name.name().equals(table.stem()));
     }
 
     private TableName previous() {

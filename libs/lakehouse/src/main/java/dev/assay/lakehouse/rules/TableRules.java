@@ -86,13 +86,7 @@ public final class TableRules {
                             : new MetricRule(rule, dataset).run(gauges, candidate.rows()),
                     cause -> rule.check(false, null, cause)));
         }
-        return checks.stream()
-                .map(check -> accept != null
-                                && check.status() == Check.Status.FAILED
-                                && accept.checks().contains(check.name())
-                        ? check.accepted(accept.reason())
-                        : check)
-                .toList();
+        return checks.stream().map(check -> check.under(accept)).toList();
     }
 
     /** The tables that the SQL rules read besides their own. SQL that does not parse is left to {@link #defects}. */
@@ -100,7 +94,8 @@ public final class TableRules {
         Gauges gauges = engine.gauges(new Cancellation());
         return rules.stream()
                 .filter(TableRules::isQuery)
-                .flatMap(rule -> orElse(new QueryRule(rule, table, gauges)::others, cause -> List.<TableName>of()).stream())
+                .flatMap(rule ->
+                        orElse(new QueryRule(rule, table, gauges)::others, cause -> List.<TableName>of()).stream())
                 .distinct()
                 .sorted()
                 .toList();

@@ -6,11 +6,19 @@ import dev.assay.contracts.model.LoadSettings;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
+import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.tables.TableDraft;
 
 /** Holds the files that an engine staged against what it said it did. A failure here is Assay's, never the data's. */
 record Audit(Engine engine, Dataset dataset, Cancellation cancellation) {
+
+    void merge(TableDraft silver, CheckedRows.Merged merged) {
+        silver(
+                silver,
+                merged.rewritten() + merged.inserted() - merged.deleted() - merged.removed(),
+                merged.rewritten());
+    }
 
     void silver(TableDraft silver, long rows, long deletes) {
         require(silver, "staged rows", silver.stagedRows(), rows);

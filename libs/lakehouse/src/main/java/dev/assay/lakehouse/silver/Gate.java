@@ -1,22 +1,25 @@
 package dev.assay.lakehouse.silver;
 
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Check;
 import dev.assay.api.batches.Rejection;
 import dev.assay.api.batches.RowCounts;
 import dev.assay.api.batches.Verdict;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.LoadSettings.OnNewColumn;
+import dev.assay.contracts.model.Setting;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.Suggestions;
 import dev.assay.lakehouse.engine.CheckedRows;
+import dev.assay.lakehouse.rules.TableRules;
 import dev.assay.lakehouse.values.SourceColumns;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 
 /** Decides whether a batch as a whole may go on to silver, and words the verdict. */
@@ -27,15 +30,20 @@ final class Gate {
     private final LiveMajor major;
     private final Dataset dataset;
     private final BronzeBatch batch;
-    private final String runId;
+    private final Order order;
     private final List<String> newColumns;
     private final List<Column> absent;
 
-    Gate(LiveMajor major, BronzeBatch batch, String runId) {
+    private final List<Check> checks = new ArrayList<>();
+    private final List<String> objections = new ArrayList<>();
+    private List<Rejection> rejections = List.of();
+    private long orphans;
+
+    Gate(LiveMajor major, BronzeBatch batch, Order order) {
         this.major = major;
         this.dataset = major.dataset();
         this.batch = batch;
-        this.runId = runId;
+        this.order = order;
         Set<String> known = SourceColumns.keys(dataset);
         this.newColumns = batch.columns().stream()
                 .filter(name -> !known.contains(ColumnNames.matchKey(name)))
@@ -48,13 +56,16 @@ final class Gate {
                 .toList();
     }
 
-    /** Why the batch is blocked on its columns alone. */
-    Optional<String> onColumns() {
+    boolean isShut() {
+        return !objections.isEmpty();
+    }
+
+    void onColumns() {
         List<String> required =
                 absent.stream().filter(this::isNeeded).map(Column::name).toList();
         boolean hasHeader = !batch.feed().carriesEvents();
         if (hasHeader && !required.isEmpty()) {
-            return Optional.of("%s lacks the required column%s %s of contract %s; it has %s.%s"
+            objections.add("%s lacks the required column%s %s of contract %s; it has %s.%s"
                     .formatted(
                             batch.files().size() == 1 ? "the file" : "a file",
                             required.size() == 1 ? "" : "s",
@@ -64,58 +75,106 @@ final class Gate {
                             Suggestions.closest(required.get(0), newColumns)
                                     .map(near -> " If " + near + " is " + required.get(0) + ", say so with sourceName.")
                                     .orElse("")));
-        }
-        if (hasHeader && newColumns.size() == batch.columns().size()) {
-            return Optional.of("it has none of the columns of contract %s; its header is %s."
+        } else if (hasHeader && newColumns.size() == batch.columns().size()) {
+            objections.add("it has none of the columns of contract %s; its header is %s."
                     .formatted(major.version(), listed(newColumns)));
+        } else if (!newColumns.isEmpty() && dataset.load().onNewColumn() == OnNewColumn.BLOCK) {
+            exceeded(
+                    Setting.ON_NEW_COLUMN,
+                    BigDecimal.valueOf(newColumns.size()),
+                    "0",
+                    "it has %s, which contract %s does not name, and onNewColumn is block."
+                            .formatted(listed(newColumns), major.version()));
         }
-        if (!newColumns.isEmpty() && dataset.load().onNewColumn() == OnNewColumn.BLOCK) {
-            return Optional.of("it has %s, which contract %s does not name, and onNewColumn is block."
-                    .formatted(listed(newColumns), major.version()));
-        }
-        return Optional.empty();
     }
 
-    /** Why the batch is blocked on its rows. */
-    Optional<String> onRows(long rejected, List<CheckedRows.BrokenRule> broken) {
-        BigDecimal budget = batch.feed().carriesEvents() ? HUNDRED : dataset.load().maxRejectedPercent();
-        BigDecimal hundredfold = HUNDRED.multiply(BigDecimal.valueOf(rejected));
-        if (hundredfold.compareTo(budget.multiply(BigDecimal.valueOf(batch.rows()))) > 0) {
-            // Rounded up, so that it never reads as if it were within the limit.
-            BigDecimal percent =
-                    hundredfold.divide(BigDecimal.valueOf(batch.rows()), new MathContext(3, RoundingMode.UP));
-            return Optional.of(String.format(
-                    Locale.ROOT,
-                    "%,d of %,d rows (%s%%) break contract %s; the limit is %s%%",
-                    rejected,
-                    batch.rows(),
-                    percent.toPlainString(),
-                    major.version(),
-                    budget.toPlainString()));
-        }
-        return broken.stream()
+    void onRejects(long rejected, long waiting, List<CheckedRows.BrokenRule> broken) {
+        rejections = CheckedRows.rejections(broken);
+        orphans = waiting;
+        onShare(
+                Setting.MAX_REJECTED_PERCENT,
+                batch.feed().carriesEvents() ? HUNDRED : dataset.load().maxRejectedPercent(),
+                rejected - waiting,
+                batch.rows(),
+                "%,d of %,d rows (%s%%) break contract " + major.version());
+        broken.stream()
                 .filter(CheckedRows.BrokenRule::blocksBatch)
+                .map(CheckedRows.BrokenRule::rejection)
                 .findFirst()
-                .map(rule -> "%s breaks contract %s, and its onViolation is block"
-                        .formatted(rule.rejection().column(), major.version()));
+                .ifPresent(rule -> exceeded(
+                        Setting.ON_VIOLATION,
+                        BigDecimal.valueOf(rule.rows()),
+                        "0",
+                        "%s breaks contract %s, and its onViolation is block"
+                                .formatted(rule.column(), major.version())));
     }
 
-    Verdict verdict(Optional<String> blockedBecause, RowCounts counts, List<Rejection> rejections) {
+    void onRemovals(long removed, long stored) {
+        onShare(
+                Setting.MAX_REMOVED_PERCENT,
+                dataset.load().maxRemovedPercent(),
+                removed,
+                stored,
+                "this snapshot lacks %,d of the table's %,d keys (%s%%)");
+    }
+
+    void onTable(List<Check> run) {
+        checks.addAll(run);
+        TableRules.blocking(run).ifPresent(why -> objections.add("with it the table would fail " + why));
+    }
+
+    void onTableLeftBehind(List<Check> unmet) {
+        checks.addAll(unmet);
+        objections.add("%s cannot come under contract %s, since its stored rows fail %s"
+                .formatted(
+                        major.silver(),
+                        major.version(),
+                        TableRules.blocking(unmet).orElse("a check")));
+    }
+
+    Verdict verdict(RowCounts counts) {
         return new Verdict(
                 dataset.name(),
                 major.version().major(),
                 batch.batchId(),
+                batch.ingestedAt(),
                 major.version().toString(),
-                runId,
-                blockedBecause.isPresent() ? Verdict.Status.BLOCKED : Verdict.Status.PUBLISHED,
-                blockedBecause.orElse(null),
+                order.runId(),
+                isShut() ? Verdict.Status.BLOCKED : Verdict.Status.PUBLISHED,
+                isShut() ? objections.get(0) : null,
                 counts,
+                orphans,
                 rejections,
+                List.copyOf(checks),
                 newColumns,
                 absent.stream()
                         .filter(column -> !isNeeded(column))
                         .map(Column::name)
                         .toList());
+    }
+
+    /** @param wording takes the part, the whole and the percentage */
+    private void onShare(Setting setting, BigDecimal limit, long part, long whole, String wording) {
+        BigDecimal hundredfold = HUNDRED.multiply(BigDecimal.valueOf(part));
+        if (hundredfold.compareTo(limit.multiply(BigDecimal.valueOf(whole))) > 0) {
+            // Rounded up, so that it never reads as if it were within the limit.
+            BigDecimal percent = hundredfold.divide(BigDecimal.valueOf(whole), new MathContext(3, RoundingMode.UP));
+            exceeded(
+                    setting,
+                    percent,
+                    "at most " + limit.toPlainString() + "%",
+                    String.format(Locale.ROOT, wording, part, whole, percent.toPlainString()) + "; the limit is "
+                            + limit.toPlainString() + "%");
+        }
+    }
+
+    private void exceeded(Setting setting, BigDecimal value, String expected, String objection) {
+        Check check = new Check(setting.key(), Check.Severity.ERROR, Check.Status.FAILED, value, expected, null, null)
+                .under(order.accept());
+        checks.add(check);
+        if (check.blocks()) {
+            objections.add(objection);
+        }
     }
 
     private boolean isNeeded(Column column) {

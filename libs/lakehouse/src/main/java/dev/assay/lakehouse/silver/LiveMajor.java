@@ -12,6 +12,7 @@ import dev.assay.core.Sha256;
 import dev.assay.core.TableName;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A dataset under the current version of one major of its contract.
@@ -27,6 +28,29 @@ public record LiveMajor(Dataset dataset, Version version, long revision) {
         return TableName.versioned(Layer.QUARANTINE, dataset.name(), version.major());
     }
 
+    Optional<TableName> history() {
+        return dataset.table().history()
+                ? Optional.of(TableName.history(dataset.name(), version.major()))
+                : Optional.empty();
+    }
+
+    /** Only a sequence can put a later batch's row before a delete. */
+    Optional<TableName> deletes() {
+        return dataset.load().deleteWhen() != null && dataset.load().orderedBy() != null
+                ? Optional.of(deletesOf(dataset.name(), version.major()))
+                : Optional.empty();
+    }
+
+    /** The tables that a major may have beside silver and quarantine. */
+    public static List<TableName> companionsOf(String dataset, int major) {
+        return List.of(TableName.history(dataset, major), deletesOf(dataset, major));
+    }
+
+    /** It ends otherwise than any dataset's table, and the registry does not list it. */
+    private static TableName deletesOf(String dataset, int major) {
+        return new TableName(Layer.SILVER, dataset + "_v" + major + "_deletes");
+    }
+
     /** Two versions with the same fingerprint make the same silver of the same batches. */
     String fingerprint() {
         List<Rules> columns = dataset.columns().stream()
@@ -39,6 +63,9 @@ public record LiveMajor(Dataset dataset, Version version, long revision) {
                 dataset.key(),
                 load.mode(),
                 load.sequenceBy(),
+                load.deleteWhen(),
+                dataset.table().history(),
+                dataset.enforcedKeys(),
                 dataset.read().nullValues())));
     }
 

@@ -1,39 +1,49 @@
 package dev.assay.lakehouse.silver;
 
 import dev.assay.api.batches.Verdict;
-import java.util.ArrayList;
+import dev.assay.lakehouse.engine.Arrival;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The ledger of a temporary lake. */
 public final class MemoryLedger implements VerdictLedger {
-    private final List<Verdict> verdicts = new ArrayList<>();
+    private final Map<Key, Entry> entries = new HashMap<>();
+
+    private record Key(String dataset, int major, long batchId) {}
+
+    private record Entry(long change, Verdict verdict) {}
 
     @Override
     public synchronized Optional<Verdict> find(String dataset, int major, long batchId) {
-        return of(dataset)
-                .filter(verdict -> verdict.major() == major && verdict.batchId() == batchId)
-                .findFirst();
+        return Optional.ofNullable(entries.get(new Key(dataset, major, batchId)))
+                .map(Entry::verdict);
     }
 
     @Override
-    public synchronized void record(List<Verdict> given) {
-        for (Verdict verdict : given) {
-            Optional<Verdict> earlier = find(verdict.dataset(), verdict.major(), verdict.batchId());
-            if (earlier.map(first -> first.blocked() && !verdict.blocked()).orElse(true)) {
-                earlier.ifPresent(verdicts::remove);
-                verdicts.add(verdict);
-            }
-        }
+    public synchronized void record(long change, List<Verdict> verdicts) {
+        verdicts.forEach(verdict -> entries.merge(
+                new Key(verdict.dataset(), verdict.major(), verdict.batchId()),
+                new Entry(change, verdict),
+                (old, next) -> old.change() < change ? next : old));
     }
 
     @Override
-    public synchronized List<Long> accepted(String dataset, int major, long afterBatchId) {
+    public synchronized List<Arrival> accepted(String dataset, int major, long afterBatchId) {
         return of(dataset)
-                .filter(verdict -> verdict.major() == major && !verdict.blocked() && verdict.batchId() > afterBatchId)
+                .filter(verdict -> verdict.major() == major && verdict.accepted() && verdict.batchId() > afterBatchId)
+                .map(verdict -> new Arrival(verdict.batchId(), verdict.ingestedAt()))
+                .toList();
+    }
+
+    @Override
+    public synchronized List<Long> blocked(String dataset, int major) {
+        return of(dataset)
+                .filter(verdict -> verdict.major() == major && verdict.blocked())
                 .map(Verdict::batchId)
-                .sorted()
                 .toList();
     }
 
@@ -43,6 +53,9 @@ public final class MemoryLedger implements VerdictLedger {
     }
 
     private Stream<Verdict> of(String dataset) {
-        return verdicts.stream().filter(verdict -> verdict.dataset().equals(dataset));
+        return entries.values().stream()
+                .map(Entry::verdict)
+                .filter(verdict -> verdict.dataset().equals(dataset))
+                .sorted(Comparator.comparing(Verdict::batchId));
     }
 }

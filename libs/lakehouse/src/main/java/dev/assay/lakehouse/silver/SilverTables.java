@@ -1,6 +1,7 @@
 package dev.assay.lakehouse.silver;
 
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Check;
 import dev.assay.api.batches.Preview;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
@@ -8,11 +9,16 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.TableTurns;
 import dev.assay.lakehouse.tables.TableVersion;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -22,63 +28,119 @@ public final class SilverTables {
     private final Lake lake;
     private final Engine engine;
     private final VerdictLedger ledger;
+    private final Relatives relatives;
     private final TableTurns turns = new TableTurns();
 
-    public SilverTables(Lake lake, Engine engine, VerdictLedger ledger) {
+    public SilverTables(Lake lake, Engine engine, VerdictLedger ledger, Relatives relatives) {
         this.lake = lake;
         this.engine = engine;
         this.ledger = ledger;
+        this.relatives = relatives;
     }
 
     /** A batch that has a verdict keeps it. */
-    public Verdict promote(LiveMajor major, BronzeBatch batch, String runId, Cancellation cancellation) {
-        while (true) {
-            Optional<Verdict> verdict = whenSettled(major, cancellation, attempt -> {
-                if (attempt.isUnderCurrentContract()) {
-                    return Optional.of(attempt.promote(batch, runId));
-                }
-                attempt.conform();
-                return Optional.empty();
-            });
-            if (verdict.isPresent()) {
-                return verdict.get();
-            }
-        }
+    public Verdict promote(LiveMajor major, BronzeBatch batch, Order order) {
+        return judge(major, batch, order, false);
+    }
+
+    /** A batch that was blocked is judged again, under the current contract. */
+    public Verdict retry(LiveMajor major, BronzeBatch batch, Order order) {
+        return judge(major, batch, order, true);
     }
 
     /** Creates the major's tables or brings them under this version; says so if that meant building them again. */
-    public Optional<Rebuilt> conform(LiveMajor major, Cancellation cancellation) {
-        return whenSettled(
-                major,
-                cancellation,
-                attempt -> attempt.isUnderCurrentContract() ? Optional.empty() : attempt.conform());
+    public Optional<Rebuilt> conform(LiveMajor major, Order order) {
+        Optional<Rebuilt> rebuilt = attempt(major, order, attempt -> new Rebuilding(attempt).conform());
+        if (rebuilt.filter(Rebuilt::blocked).isPresent()) {
+            attempt(major, order, attempt -> {
+                new Rebuilding(attempt).create();
+                return major;
+            });
+        }
+        return rebuilt;
+    }
+
+    public Optional<Rebuilt> rebuild(LiveMajor major, Order order) {
+        return attempt(major, order, attempt -> new Rebuilding(attempt).rebuild());
+    }
+
+    /** Takes a batch out of the major's tables, if it is in them. */
+    public Optional<Rebuilt> revert(LiveMajor major, long batchId, Order order) {
+        return attempt(major, order, attempt -> attempt.recorded(batchId).flatMap(new Rebuilding(attempt)::withdraw));
+    }
+
+    /** A table that is behind its contract is rebuilt instead, which checks every row again. */
+    public Optional<Rebuilt> replay(LiveMajor major, Order order) {
+        return conform(major, order)
+                .or(() -> attempt(major, order, attempt -> Optional.of(new Replaying(attempt).all())));
+    }
+
+    /**
+     * Admits the orphans whose parents have come with a change to this dataset, and then theirs. Its own are looked at
+     * too: a parent that came while they were being checked did not see them.
+     */
+    public List<Rebuilt> admitOrphans(String changed, Order order) {
+        List<Rebuilt> admitted = new ArrayList<>();
+        Deque<String> waiting = new ArrayDeque<>(List.of(changed));
+        // All of them, and not only the children, since an attempt before this one may have got half-way.
+        waiting.addAll(relatives.descendantsOf(changed));
+        while (!waiting.isEmpty()) {
+            String dataset = waiting.remove();
+            for (LiveMajor major : relatives.liveMajorsOf(dataset)) {
+                Optional<Rebuilt> replayed = major.dataset().enforcedKeys().isEmpty()
+                        ? Optional.empty()
+                        : attempt(
+                                major,
+                                order,
+                                attempt -> attempt.isUnderCurrentContract()
+                                        ? new Replaying(attempt).orphans()
+                                        : Optional.empty());
+                replayed.ifPresent(admitted::add);
+                if (replayed.filter(table -> !table.blocked()).isPresent()) {
+                    relatives.descendantsOf(dataset).stream()
+                            .filter(child -> !waiting.contains(child))
+                            .forEach(waiting::add);
+                }
+            }
+        }
+        return admitted;
     }
 
     /** Checks the rows that a major's table holds, as they arrived, against another contract. It writes nothing. */
-    public Preview preview(Dataset proposed, int heldByMajor, Cancellation cancellation) {
-        TableName table = TableName.versioned(Layer.SILVER, proposed.name(), heldByMajor);
-        List<Long> accepted = ledger.accepted(proposed.name(), heldByMajor, 0);
+    public Preview preview(Dataset dataset, int heldByMajor, Cancellation cancellation) {
+        TableName table = TableName.versioned(Layer.SILVER, dataset.name(), heldByMajor);
+        List<Long> accepted = Arrival.ids(ledger.accepted(dataset.name(), heldByMajor, 0));
         Optional<TableVersion> silver = lake.find(table);
         if (accepted.isEmpty() || silver.isEmpty()) {
             return new Preview(table, 0, 0, List.of());
         }
         Engine.BronzeRows held = new Engine.BronzeRows(
-                lake.get(TableName.bronze(proposed.name())).filesOf(accepted),
+                lake.get(TableName.bronze(dataset.name())).filesOf(accepted),
                 accepted,
                 silver.map(TableVersion::files));
-        try (CheckedRows rows = engine.check(proposed, held, cancellation)) {
+        List<Reference> references = new ForeignKeys(lake, ledger, relatives).of(dataset, List.of());
+        try (CheckedRows rows = engine.check(dataset, held, references, cancellation)) {
             return new Preview(table, rows.rows(), rows.rejectedRows(), CheckedRows.rejections(rows.brokenRules()));
         }
     }
 
-    private <T> T whenSettled(LiveMajor major, Cancellation cancellation, Function<Attempt, T> change) {
-        return turns.take(major.silver(), cancellation, () -> {
-            while (true) {
-                try (Attempt attempt = new Attempt(lake, engine, ledger, major, cancellation)) {
-                    if (!attempt.rollForward()) {
-                        return change.apply(attempt);
-                    }
-                }
+    private Verdict judge(LiveMajor major, BronzeBatch batch, Order order, boolean retry) {
+        Optional<Verdict> verdict = attempt(
+                major,
+                order,
+                attempt -> attempt.isUnderCurrentContract()
+                        ? Optional.of(new Promotion(attempt, batch).run(retry, List.of()))
+                        : Optional.empty());
+        return verdict.orElseGet(() -> {
+            List<Check> unmet = conform(major, order).map(Rebuilt::checks).orElse(List.of());
+            return attempt(major, order, attempt -> new Promotion(attempt, batch).run(retry, unmet));
+        });
+    }
+
+    private <T> T attempt(LiveMajor major, Order order, Function<Attempt, T> change) {
+        return turns.take(major.silver(), order.cancellation(), () -> {
+            try (Attempt attempt = new Attempt(lake, engine, ledger, relatives, major, order)) {
+                return change.apply(attempt);
             }
         });
     }

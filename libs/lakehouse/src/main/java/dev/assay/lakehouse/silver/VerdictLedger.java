@@ -1,6 +1,7 @@
 package dev.assay.lakehouse.silver;
 
 import dev.assay.api.batches.Verdict;
+import dev.assay.lakehouse.engine.Arrival;
 import java.util.List;
 import java.util.Optional;
 
@@ -8,11 +9,13 @@ import java.util.Optional;
 public interface VerdictLedger {
     Optional<Verdict> find(String dataset, int major, long batchId);
 
-    /** Keeps the first verdict on a batch, unless that blocked it and this one published it. */
-    void record(List<Verdict> verdicts);
+    /** @param change the number of the commit to silver that gave them; a verdict from a later one stays */
+    void record(long change, List<Verdict> verdicts);
 
     /** The batches that this major's table is made of, from the first after {@code afterBatchId}, in order. */
-    List<Long> accepted(String dataset, int major, long afterBatchId);
+    List<Arrival> accepted(String dataset, int major, long afterBatchId);
+
+    List<Long> blocked(String dataset, int major);
 
     /** The greatest major below this one that has given a verdict. */
     Optional<Integer> majorBefore(String dataset, int major);

@@ -8,6 +8,7 @@ import dev.assay.core.ColumnNames;
 import dev.assay.core.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Type;
@@ -38,9 +39,24 @@ public final class Layouts {
     }
 
     public static Schema silver(Dataset dataset) {
+        return typed(dataset).schema();
+    }
+
+    public static Schema history(Dataset dataset) {
+        Type moment = Optional.ofNullable(dataset.load().orderedBy())
+                .flatMap(dataset::column)
+                .map(column -> typeOf(column.type()))
+                .orElse(Types.TimestampType.withZone());
+        return typed(dataset)
+                .add(ColumnNames.VALID_FROM, moment)
+                .add(ColumnNames.VALID_TO, moment)
+                .schema();
+    }
+
+    private static Layouts typed(Dataset dataset) {
         Layouts layout = new Layouts();
         dataset.columns().forEach(column -> layout.add(column.name(), layout.type(column.type())));
-        return layout.addOrigin().schema();
+        return layout.addOrigin();
     }
 
     public static Schema quarantine(Dataset dataset) {

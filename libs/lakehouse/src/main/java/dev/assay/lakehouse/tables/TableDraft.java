@@ -1,14 +1,19 @@
 package dev.assay.lakehouse.tables;
 
-import java.util.stream.Stream;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ContentFile;
@@ -19,10 +24,13 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -141,16 +149,62 @@ public final class TableDraft implements AutoCloseable {
      * @throws AssayException with {@link ErrorCode#COMMIT_CONFLICT} if another commit came first
      */
     public void publish(Map<Stamp, String> stamps) {
+        seal(stamps);
+        publishShape();
+    }
+
+    /** Makes a snapshot of the staged rows, which waits in the draft for its commit. */
+    public void seal(Map<Stamp, String> stamps) {
         PendingOperations operations = new PendingOperations(catalog, pending());
         SnapshotUpdate<?> update = snapshot(table(operations));
         stamps.forEach((stamp, value) -> update.set(stamp.key(), value));
         update.commit();
-        commit(operations.current());
+        pending = operations.current();
     }
 
-    /** Commits the schema and the properties alone. */
+    /** Commits the schema and the properties, and no rows but sealed ones. */
     public void publishShape() {
         commit(TableHistory.noteReshape(pending()));
+    }
+
+    public boolean changesRows() {
+        return replacesAllRows || stagedRows() + stagedDeletes() > 0;
+    }
+
+    /** Deletes what was staged, for a draft that is to publish none of it. */
+    public void discardRows() {
+        staged.discard();
+    }
+
+    /** Writes the draft's metadata to a file, from which anyone can publish it. */
+    String prepare() {
+        String file = catalog.temp(pending()).metadataFileLocation("prepared-" + UUID.randomUUID() + ".metadata.json");
+        TableMetadataParser.write(pending(), io().newOutputFile(file));
+        mayBePublished = true;
+        return file;
+    }
+
+    void publishPrepared(String file) {
+        try (InputStream in = io().newInputFile(file).newStream()) {
+            pending = TableMetadataParser.fromJson(new String(in.readAllBytes(), StandardCharsets.UTF_8));
+        } catch (NotFoundException e) {
+            throw new AssayException(
+                    ErrorCode.COMMIT_CONFLICT, "Another run changed " + name + " at the same time.", e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        publishShape();
+        io().deleteFile(file);
+    }
+
+    /** For a prepared draft that nobody will publish from now on. */
+    void withdraw(String file) {
+        mayBePublished = isInCatalog(pending());
+        io().deleteFile(file);
+    }
+
+    FileIO io() {
+        return catalog.io();
     }
 
     @Override

@@ -16,6 +16,8 @@ import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.silver.LiveMajor;
 import dev.assay.lakehouse.silver.MemoryLedger;
+import dev.assay.lakehouse.silver.Order;
+import dev.assay.lakehouse.silver.Relatives;
 import dev.assay.lakehouse.silver.SilverTables;
 import dev.assay.lakehouse.tables.Lake;
 import java.io.FileInputStream;
@@ -58,9 +60,8 @@ public final class TrialLake implements AutoCloseable {
     /** The verdict that the files would get as a dataset's first batch. */
     public Trial check(Dataset dataset, Version version, List<BronzeTables.Original> files) {
         BronzeBatch bronze = append(dataset, files);
-        SilverTables silver = new SilverTables(lake, engine, new MemoryLedger());
-        return new Trial(
-                bronze, silver.promote(new LiveMajor(dataset, version, 1), bronze, "check", new Cancellation()));
+        SilverTables silver = new SilverTables(lake, engine, new MemoryLedger(), Relatives.NONE);
+        return new Trial(bronze, silver.promote(new LiveMajor(dataset, version, 1), bronze, Order.plain("check")));
     }
 
     /** A draft contract that every well-formed row of the file meets. */

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.ModelOutcome.Status;
-import dev.assay.core.Cancellation;
 import dev.assay.lakehouse.TestLake;
+import dev.assay.lakehouse.silver.Order;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -22,7 +22,7 @@ class ModelTablesTest {
     @BeforeEach
     void makeLake() {
         lake = new TestLake(folder).lenient("name: n, logicalType: integer", "name: s, logicalType: string");
-        lake.silver().conform(lake.major, new Cancellation());
+        lake.silver().conform(lake.major, Order.plain("apply"));
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.TestLake;
 import dev.assay.lakehouse.duckdb.UserSql;
+import dev.assay.lakehouse.silver.Order;
 import dev.assay.lakehouse.tables.TableHistory;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -39,12 +40,12 @@ class VersionsTest {
 
     @Test
     void aTableIsReadWithTheRowsAndColumnsOfThatTime() {
-        lake.silver().conform(lake.major, new Cancellation());
+        lake.silver().conform(lake.major, Order.plain("apply"));
         Instant empty = moment();
         lake.load("id,n\n1,10\n2,20\n");
         Instant first = moment();
         lake.contract("1.0.1", List.of("maxRejectedPercent: 100"), KEY, NUMBER, "name: s, logicalType: string");
-        lake.silver().conform(lake.major, new Cancellation());
+        lake.silver().conform(lake.major, Order.plain("apply"));
         Instant widened = moment();
         lake.load("id,n,s\n1,11,a\n");
         Instant updated = moment();

@@ -100,7 +100,8 @@ class TableRulesTest {
     }
 
     private static List<Check> run(String on, String declared, Optional<PlannedFiles> previous) {
-        Candidate candidate = new Candidate(now, previous, name -> lake.lake.get(name).files(), List.of());
+        Candidate candidate =
+                new Candidate(now, previous, name -> lake.lake.get(name).files(), List.of());
         return TableRules.ofDataset(TABLE, dataset(on, declared)).run(lake.engine, candidate, null, new Cancellation());
     }
 

@@ -37,7 +37,7 @@ class EvolutionTest {
     }
 
     private Optional<Rebuilt> conform() {
-        return lake.silver().conform(lake.major, new Cancellation());
+        return lake.silver().conform(lake.major, Order.plain("apply"));
     }
 
     @Test
@@ -96,7 +96,7 @@ class EvolutionTest {
         LiveMajor live = lake.major;
         lake.contract("2.0.0", BUDGET, ID, "name: stat, logicalType: string, required: true");
         assertThat(lake.promote(batch).blocked()).isTrue();
-        lake.silver().promote(live, batch, "run", new Cancellation());
+        lake.silver().promote(live, batch, Order.plain("run"));
         lake.contract("2.0.0", BUDGET, ID, "name: state, logicalType: string, required: true");
         conform();
         assertThat(lake.rows("SELECT id FROM silver.t_v2 ORDER BY id")).containsExactly("1", "2", "3", "5");
@@ -117,7 +117,7 @@ class EvolutionTest {
         lake.contract("1.0.1", BUDGET, ID, STATE, AMOUNT, "name: note, logicalType: string");
         conform();
         BronzeBatch batch = lake.land("id,state\n5,new\n");
-        assertThatThrownBy(() -> lake.silver().promote(old, batch, "run", new Cancellation()))
+        assertThatThrownBy(() -> lake.silver().promote(old, batch, Order.plain("run")))
                 .hasMessageContaining("changed while this run waited");
     }
 }

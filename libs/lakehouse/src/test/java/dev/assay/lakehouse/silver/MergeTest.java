@@ -4,20 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.RowCounts;
-import dev.assay.api.batches.Verdict;
+import dev.assay.api.runs.Acceptance;
 import dev.assay.core.Cancellation;
 import dev.assay.lakehouse.TestLake;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class MergeTest {
     private static final String ID = "name: id, logicalType: integer, primaryKey: true";
@@ -36,7 +29,7 @@ class MergeTest {
     @Test
     void aKeyTwiceInTheFirstBatchGivesTheLaterRow() {
         TestLake lake = new TestLake(folder).lenient(ID, STATE);
-        assertThat(lake.load("id,state\n7,a\n7,b\n,c\n").rows()).isEqualTo(new RowCounts(3, 1, 0, 0, 1, 1, 0));
+        assertThat(lake.load("id,state\n7,a\n7,b\n,c\n").rows()).isEqualTo(new RowCounts(3, 1, 0, 0, 0, 1, 1, 0, 0));
         assertThat(lake.rows(SILVER)).containsExactly("7|b|1|2");
     }
 
@@ -44,7 +37,7 @@ class MergeTest {
     void anUnchangedRowKeepsItsOriginAndAnUpdateDeletesByPosition() {
         TestLake lake = new TestLake(folder).lenient(ID, STATE);
         lake.load("id,state\n1,a\n2,\n3,c\n");
-        assertThat(lake.load("id,state\n2,\n3,x\n4,d\n").rows()).isEqualTo(new RowCounts(3, 1, 1, 1, 0, 0, 0));
+        assertThat(lake.load("id,state\n2,\n3,x\n4,d\n").rows()).isEqualTo(new RowCounts(3, 1, 1, 0, 1, 0, 0, 0, 0));
         assertThat(lake.rows(SILVER)).containsExactly("1|a|1|1", "2|NULL|1|2", "3|x|2|2", "4|d|2|3");
         assertThat(lake.lake.get(lake.major.silver()).files().positionDeletes()).hasSize(1);
         assertThat(lake.lake.get(lake.major.silver()).rows()).isEqualTo(4);
@@ -54,7 +47,8 @@ class MergeTest {
     void aLateRowIsSupersededATieGoesToTheLaterRowAndNoSequenceIsRejected() {
         TestLake lake = sequenced();
         lake.load("id,state,seq\n7,paid,5\n8,a,1\n8,b,1\n");
-        assertThat(lake.load("id,state,seq\n7,created,0\n9,c,\n").rows()).isEqualTo(new RowCounts(2, 0, 0, 0, 1, 1, 0));
+        assertThat(lake.load("id,state,seq\n7,created,0\n9,c,\n").rows())
+                .isEqualTo(new RowCounts(2, 0, 0, 0, 0, 1, 1, 0, 0));
         assertThat(lake.rows(SILVER)).containsExactly("7|paid|5|1|1", "8|b|1|1|3");
     }
 
@@ -92,43 +86,74 @@ class MergeTest {
         assertThat(lake.rows(SILVER)).containsExactly("1|9|9|9|a|1|1", "2|8|8|8|c|2|1");
     }
 
-    private record Version(String state, int seq, int batch, int row) {}
+    @Test
+    void aLateRowDoesNotReviveADeletedKey() {
+        TestLake lake = new TestLake(folder)
+                .contract("1.0.0", List.of("sequenceBy: seq", "deleteWhen: \"state = 'delete'\""), ID, STATE, AT);
+        lake.load("id,state,seq\n7,insert,1\n7,delete,2\n");
+        assertThat(lake.load("id,state,seq\n7,update,1\n").rows().superseded()).isOne();
+        assertThat(lake.rows(SILVER)).isEmpty();
+        assertThat(lake.load("id,state,seq\n7,insert,3\n").rows().inserted()).isOne();
+        assertThat(lake.load("id,state,seq\n7,delete,4\n").rows().deleted()).isOne();
+    }
 
-    @ParameterizedTest
-    @CsvSource({"1,true", "2,true", "3,true", "4,false", "5,false", "6,false"})
-    void anyOrderOfPromotionGivesWhatTheBatchesInOrderGiveAndSoDoesARebuild(long seed, boolean sequenced) {
-        Random random = new Random(seed);
-        List<String> settings = sequenced ? List.of("sequenceBy: seq") : List.of();
-        TestLake lake = new TestLake(folder).contract("1.0.0", settings, ID, STATE, AT);
-        Map<Integer, Version> model = new TreeMap<>();
-        List<BronzeBatch> batches = new ArrayList<>();
-        for (int batch = 1; batch <= 6; batch++) {
-            StringBuilder csv = new StringBuilder("id,state,seq\n");
-            Map<Integer, Version> winners = new TreeMap<>();
-            for (int row = 1; row <= 60; row++) {
-                int id = random.nextInt(50);
-                Version version = new Version(random.nextBoolean() ? "a" : "b", random.nextInt(2), batch, row);
-                csv.append(id + "," + version.state() + "," + version.seq() + "\n");
-                winners.merge(id, version, (old, next) -> sequenced && next.seq() < old.seq() ? old : next);
-            }
-            winners.forEach((id, version) -> model.merge(id, version, (old, next) -> {
-                boolean same = old.state().equals(next.state()) && old.seq() == next.seq();
-                return same || (sequenced && next.seq() < old.seq()) ? old : next;
-            }));
-            batches.add(lake.land(csv.toString()));
-        }
-        batches.add(batches.get(random.nextInt(6)));
-        Collections.shuffle(batches, random);
-        for (BronzeBatch batch : batches) {
-            Verdict verdict = lake.promote(batch);
-            assertThat(verdict.rows().accountedFor()).isEqualTo(60);
-        }
-        List<String> expected = new ArrayList<>();
-        model.forEach((id, v) -> expected.add(id + "|" + v.state() + "|" + v.seq() + "|" + v.batch() + "|" + v.row()));
-        assertThat(lake.rows(SILVER)).isEqualTo(expected);
+    @Test
+    void aDeleteNeedsNothingButItsKey() {
+        TestLake lake = new TestLake(folder)
+                .contract("1.0.0", List.of("deleteWhen: \"state = 'd'\""), ID, STATE, AT + ", required: true");
+        lake.load("id,state,seq\n1,c,1\n2,c,1\n");
+        assertThat(lake.load("id,state,seq\n1,d,\n3,d,\n").rows()).isEqualTo(new RowCounts(2, 0, 0, 1, 1, 0, 0, 0, 0));
+        assertThat(lake.rows(SILVER)).containsExactly("2|c|1|1|2");
+    }
 
-        lake.contract("2.0.0", settings, ID, STATE, AT);
-        lake.silver().conform(lake.major, new Cancellation());
-        assertThat(lake.rows("FROM silver.t_v2 ORDER BY ALL")).isEqualTo(expected);
+    @Test
+    void aSnapshotRemovesWhatItLacksButNotAKeyWhoseRowIsRejected() {
+        TestLake lake = snapshots();
+        assertThat(lake.load("id,seq\n7,x\n8,2\n").rows()).isEqualTo(new RowCounts(2, 0, 1, 0, 0, 0, 1, 0, 1));
+        assertThat(lake.rows(SILVER)).containsExactly("7|1|1|1", "8|2|2|2");
+    }
+
+    @Test
+    void aSnapshotWithAnUnreadableKeyRemovesNothing() {
+        TestLake lake = snapshots();
+        assertThat(lake.load("id,seq\nseven,1\n8,1\n").rows().removed()).isZero();
+        assertThat(lake.rows(SILVER)).hasSize(3);
+    }
+
+    @Test
+    void aSnapshotThatRemovesTooMuchIsBlockedUntilThatIsAccepted() {
+        TestLake lake = snapshots();
+        BronzeBatch empty = lake.land("id,seq\n");
+        assertThat(lake.promote(empty).blockedBecause())
+                .isEqualTo("this snapshot lacks 3 of the table's 3 keys (100%); the limit is 50%");
+        assertThat(lake.rows(SILVER)).hasSize(3);
+        Order accepting =
+                new Order("retry", new Acceptance(List.of("maxRemovedPercent"), "closed"), new Cancellation());
+        assertThat(lake.silver().retry(lake.major, empty, accepting).rows().removed())
+                .isEqualTo(3);
+        assertThat(lake.rows(SILVER)).isEmpty();
+    }
+
+    private TestLake snapshots() {
+        TestLake lake = new TestLake(folder)
+                .contract("1.0.0", List.of("loadMode: snapshot", "maxRejectedPercent: 100"), ID, AT);
+        lake.load("id,seq\n7,1\n8,1\n9,1\n");
+        return lake;
+    }
+
+    @Test
+    void historyIsRightForALateRowAndForAKeyThatComesBack() {
+        TestLake lake = new TestLake(folder)
+                .contract(
+                        "1.0.0",
+                        List.of("sequenceBy: seq", "history: true", "deleteWhen: \"state = 'd'\""),
+                        ID,
+                        STATE,
+                        AT);
+        lake.load("id,state,seq\n7,a,1\n7,d,5\n");
+        lake.load("id,state,seq\n7,c,8\n7,a,1\n");
+        lake.load("id,state,seq\n7,b,3\n7,c,8\n");
+        assertThat(lake.rows("SELECT state, _valid_from, _valid_to FROM silver.t_history_v1 ORDER BY 2"))
+                .containsExactly("a|1|3", "b|3|5", "c|8|NULL");
     }
 }

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PublishingTest {
     private static final String FIRST = "id,n\n1,1\n2,2\n";
     private static final String SECOND = "id,n\n2,20\n3,30\n4,x\n";
-    private static final RowCounts SECOND_COUNTS = new RowCounts(3, 1, 1, 0, 0, 1, 0);
+    private static final RowCounts SECOND_COUNTS = new RowCounts(3, 1, 1, 0, 0, 0, 1, 0, 0);
 
     @TempDir
     Path folder;
@@ -130,7 +130,7 @@ class PublishingTest {
         });
         Verdict verdict = lake.promote(earlier);
         assertThat(lake.catalog.faultsFired()).isOne();
-        assertThat(verdict.rows()).isEqualTo(new RowCounts(2, 1, 0, 0, 1, 0, 0));
+        assertThat(verdict.rows()).isEqualTo(new RowCounts(2, 1, 0, 0, 0, 1, 0, 0, 0));
         assertThat(lake.rows("FROM silver.t_v1 ORDER BY id")).containsExactly("1|1|3|1", "2|2|1|2", "7|5|2|2");
     }
 
@@ -143,8 +143,8 @@ class PublishingTest {
                         ? (Object) 1L
                         : method.invoke(lake.engine, arguments));
         BronzeBatch batch = lake.append(second());
-        assertThatThrownBy(() -> new SilverTables(lake.lake, findingRepeats, lake.ledger)
-                        .promote(lake.major, batch, "run", new Cancellation()))
+        assertThatThrownBy(() -> new SilverTables(lake.lake, findingRepeats, lake.ledger, Relatives.NONE)
+                        .promote(lake.major, batch, Order.plain("run")))
                 .hasMessageContaining("1 repeated keys");
         assertThat(lake.rows("SELECT id, n FROM silver.t_v1 ORDER BY id")).containsExactly("1|1", "2|2");
         assertThat(lake.ledger.find("t", 1, 2)).isEmpty();
@@ -155,7 +155,7 @@ class PublishingTest {
         BronzeBatch batch = lake.append(second());
         Cancellation cancellation = new Cancellation();
         cancellation.cancel();
-        assertThatThrownBy(() -> lake.silver().promote(lake.major, batch, "run", cancellation))
+        assertThatThrownBy(() -> lake.silver().promote(lake.major, batch, new Order("run", null, cancellation)))
                 .hasMessageContaining("interrupted");
         assertThat(lake.rows("SELECT count(*) FROM silver.t_v1")).containsExactly("2");
     }

@@ -1,7 +1,5 @@
 package dev.assay.kit.registry;
 
-import java.util.List;
-import dev.assay.contracts.model.LoadSettings;
 import static dev.assay.api.ApiClient.path;
 
 import dev.assay.api.ApiClient;
@@ -11,11 +9,13 @@ import dev.assay.api.registry.Model;
 import dev.assay.api.registry.TableDirectory;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import jakarta.inject.Singleton;
+import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 

@@ -1,7 +1,5 @@
 package dev.assay.workflows.api;
 
-import dev.assay.api.batches.Rebuilt;
-import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.core.TableName;
 import io.temporal.activity.ActivityInterface;
@@ -11,11 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 @ActivityInterface
 public interface RegistryActivities {
-    /** Tells the owners and consumers what they must know of these verdicts, and gives the models to build now. */
-    Report reportVerdicts(List<Verdict> verdicts);
-
-    /** Tells the owners and consumers of rows that a new version of a contract rejects. */
-    void reportRebuilds(List<Rebuilt> tables);
+    /** Tells the owners and consumers what they must know of these changes, and gives the models to build now. */
+    Report reportSilver(SilverActivities.Changes changes);
 
     /** These models and all that are downstream of them or of the datasets, each after those that it reads. */
     List<PlannedModel> planModels(List<String> datasets, List<TableName> models);

@@ -3,20 +3,48 @@ package dev.assay.workflows.api;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.runs.Acceptance;
+import dev.assay.api.runs.PromoteRequest;
+import dev.assay.api.runs.RevertRequest;
+import dev.assay.api.runs.ReworkRequest;
 import dev.assay.core.TableName;
 import io.temporal.activity.ActivityInterface;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 @ActivityInterface
 public interface SilverActivities {
-    /** Gives a verdict for each live major that the batch is for. */
-    List<Verdict> promoteToSilver(Promotion promotion);
+    /** Gives a verdict for each live major that the batch is for, and admits the orphans whose parents it brings. */
+    Changes promoteToSilver(Promotion promotion);
+
+    List<Integer> majorsThatBlocked(PromoteRequest batch);
 
     /** Brings each live major's tables under its current version. */
-    List<Rebuilt> conformSilver(String dataset);
+    Changes conformSilver(ReworkRequest request);
+
+    /** Also rebuilds the datasets that refer to this one, whose rows may be orphans again. */
+    Changes revertBatch(RevertRequest request);
+
+    Changes replayQuarantine(ReworkRequest request);
+
+    Changes rebuildSilver(ReworkRequest request);
 
     void purgeSilver(TableName table);
 
-    /** @param majors empty for every live one */
-    record Promotion(BronzeBatch batch, List<Integer> majors, String runId) {}
+    /**
+     * @param majors empty for every live one
+     * @param retry whether those that blocked it judge it again
+     */
+    record Promotion(
+            BronzeBatch batch,
+            List<Integer> majors,
+            boolean retry,
+            @Nullable Acceptance accept) {}
+
+    record Changes(List<Verdict> verdicts, List<Rebuilt> rebuilt) {
+        public boolean blocked() {
+            return verdicts.stream().anyMatch(Verdict::blocked)
+                    || rebuilt.stream().anyMatch(Rebuilt::blocked);
+        }
+    }
 }

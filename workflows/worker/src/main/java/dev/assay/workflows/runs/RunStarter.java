@@ -12,11 +12,16 @@ import dev.assay.kit.Chore;
 import dev.assay.kit.temporal.TemporalConnection;
 import dev.assay.workflows.api.Promote;
 import dev.assay.workflows.api.Purge;
+import dev.assay.workflows.api.Rebuild;
 import dev.assay.workflows.api.Refresh;
+import dev.assay.workflows.api.Replay;
+import dev.assay.workflows.api.Retry;
+import dev.assay.workflows.api.Revert;
 import io.quarkus.runtime.Startup;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowServiceException;
 import io.temporal.client.WorkflowStub;
@@ -64,6 +69,19 @@ public class RunStarter {
         return store.get(start.runId());
     }
 
+    void cancel(String runId) {
+        try {
+            temporal.client().newUntypedWorkflowStub(runId).cancel();
+        } catch (WorkflowNotFoundException e) {
+            // It has just ended, or Temporal has yet to hear of it.
+            store.abandon(
+                    runId,
+                    Outcome.NOT_BEGUN.failed(Problem.of(ErrorCode.CANCELLED, "It was cancelled before it began.")));
+        } catch (WorkflowServiceException e) {
+            throw new AssayException(ErrorCode.UNREACHABLE, "Temporal is out of reach; see `assay status`.", e);
+        }
+    }
+
     @PreDestroy
     void stop() {
         resuming.close();
@@ -89,6 +107,10 @@ public class RunStarter {
     private boolean startWorkflow(Journal.Start start) {
         Class<?> type = switch (start.kind()) {
             case PROMOTE -> Promote.class;
+            case RETRY -> Retry.class;
+            case REVERT -> Revert.class;
+            case REPLAY -> Replay.class;
+            case REBUILD -> Rebuild.class;
             case REFRESH -> Refresh.class;
             case PURGE -> Purge.class;
         };

@@ -77,6 +77,13 @@ public class RunStore implements Journal {
                         ErrorCode.NOT_FOUND, "There is no run " + runId + ". `assay runs` lists them."));
     }
 
+    /** Its workflow's input, as JSON. */
+    String request(String runId) {
+        return jdbi.withHandle(handle -> handle.select("SELECT request FROM runs WHERE run_id = ?", runId)
+                .mapTo(String.class)
+                .one());
+    }
+
     /** The run as soon as it has ended, or as it is when the time is up. */
     Run awaitEnd(String runId, Duration limit) throws InterruptedException {
         Instant deadline = clock.instant().plus(limit);

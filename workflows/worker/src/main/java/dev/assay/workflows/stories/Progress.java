@@ -10,6 +10,8 @@ import dev.assay.workflows.runs.Journal;
 import io.temporal.activity.LocalActivityOptions;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -28,7 +30,8 @@ final class Progress {
     private Outcome outcome = Outcome.NOT_BEGUN;
 
     Progress(Run.Kind kind, Object request, @Nullable String dataset, @Nullable Long batchId) {
-        journal.recordStart(new Journal.Start(runId, kind, Json.write(request), dataset, batchId));
+        whateverHappens(
+                () -> journal.recordStart(new Journal.Start(runId, kind, Json.write(request), dataset, batchId)));
     }
 
     String runId() {
@@ -37,7 +40,7 @@ final class Progress {
 
     void advance(UnaryOperator<Outcome> step) {
         note(step);
-        journal.recordProgress(runId, outcome);
+        whateverHappens(() -> journal.recordProgress(runId, outcome));
     }
 
     /** For the last step, which the run's end writes down. */
@@ -56,11 +59,25 @@ final class Progress {
                 return outcome;
             }
         } catch (ActivityFailure failure) {
-            problem = problemOf(failure);
+            problem = CancellationScope.current().isCancelRequested() ? cancelled() : problemOf(failure);
+        } catch (CanceledFailure failure) {
+            problem = cancelled();
         }
         Outcome failed = outcome.failed(problem);
-        Workflow.newDetachedCancellationScope(() -> advance(sofar -> failed)).run();
+        advance(sofar -> failed);
         throw ApplicationFailure.newNonRetryableFailure(problem.detail(), problem.code());
+    }
+
+    /** A cancellation does not stop it. */
+    static void whateverHappens(Runnable step) {
+        Workflow.newDetachedCancellationScope(step).run();
+    }
+
+    private Problem cancelled() {
+        return Problem.of(
+                ErrorCode.CANCELLED,
+                "It was cancelled at its " + outcome.step().label()
+                        + " step. What it had published stays; `assay retry " + runId + "` does the rest.");
     }
 
     private @Nullable Problem failedModel() {

@@ -4,8 +4,10 @@ import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.RefreshRequest;
+import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.workflows.api.Refresh;
+import dev.assay.workflows.api.SilverActivities.Changes;
 import io.temporal.workflow.Async;
 import io.temporal.workflow.Promise;
 import java.util.List;
@@ -23,20 +25,22 @@ public final class RefreshStory implements Refresh {
                     .get();
             progress.advance(outcome -> outcome.inBronze(null));
 
-            List<Promise<List<Rebuilt>>> conforming = request.datasets().stream()
-                    .map(dataset -> Async.function(services.silver::conformSilver, dataset))
+            List<Promise<Changes>> conforming = request.datasets().stream()
+                    .map(dataset ->
+                            Async.function(services.silver::conformSilver, new ReworkRequest(dataset, null, null)))
                     .toList();
-            List<Rebuilt> rebuilt =
-                    conforming.stream().flatMap(tables -> tables.get().stream()).toList();
+            List<Rebuilt> rebuilt = conforming.stream()
+                    .flatMap(tables -> tables.get().rebuilt().stream())
+                    .toList();
             progress.advance(outcome -> outcome.inSilver(List.of(), rebuilt));
             if (!rebuilt.isEmpty()) {
-                services.registry.reportRebuilds(rebuilt);
+                services.registry.reportSilver(new Changes(List.of(), rebuilt));
             }
 
             List<ModelOutcome> models =
                     ModelBuilds.run(services.gold, services.registry.planModels(request.datasets(), request.models()));
             progress.note(outcome -> outcome.inGold(models, List.of()));
-            return Run.Status.PUBLISHED;
+            return rebuilt.stream().anyMatch(Rebuilt::blocked) ? Run.Status.BLOCKED : Run.Status.PUBLISHED;
         });
     }
 }

@@ -5,6 +5,7 @@ import dev.assay.workflows.api.GoldActivities;
 import dev.assay.workflows.api.IngestActivities;
 import dev.assay.workflows.api.RegistryActivities;
 import dev.assay.workflows.api.SilverActivities;
+import io.temporal.activity.ActivityCancellationType;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.common.RetryOptions;
 import io.temporal.workflow.Workflow;
@@ -36,6 +37,9 @@ final class Services {
                         .setStartToCloseTimeout(LONGEST_ATTEMPT)
                         .setHeartbeatTimeout(LONGEST_SILENCE)
                         .setRetryOptions(RETRIES)
+                        // A cancelled run ends only once its step has stopped, so that it says truly what was
+                        // published.
+                        .setCancellationType(ActivityCancellationType.WAIT_CANCELLATION_COMPLETED)
                         .build());
     }
 }

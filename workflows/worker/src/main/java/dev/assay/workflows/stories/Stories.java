@@ -18,6 +18,11 @@ public class Stories implements TaskQueue {
     public void register(Worker worker) {
         worker.registerWorkflowImplementationTypes(
                 PromoteStory.class, RefreshStory.class, PurgeStory.class, DeprecationStory.class);
+        worker.registerWorkflowImplementationTypes(
+                RetryStory.class,
+                ReworkStories.RevertStory.class,
+                ReworkStories.ReplayStory.class,
+                ReworkStories.RebuildStory.class);
         worker.registerActivitiesImplementations(journal);
     }
 }

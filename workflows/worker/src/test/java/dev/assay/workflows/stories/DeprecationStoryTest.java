@@ -2,8 +2,6 @@ package dev.assay.workflows.stories;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.api.batches.Rebuilt;
-import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.contracts.model.Span;
 import dev.assay.core.Service;
@@ -11,6 +9,7 @@ import dev.assay.core.TableName;
 import dev.assay.workflows.api.Deprecation;
 import dev.assay.workflows.api.RegistryActivities;
 import dev.assay.workflows.api.RegistryActivities.Notice;
+import dev.assay.workflows.api.SilverActivities;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowStub;
 import java.time.Duration;
@@ -53,12 +52,7 @@ class DeprecationStoryTest {
         }
 
         @Override
-        public Report reportVerdicts(List<Verdict> verdicts) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public void reportRebuilds(List<Rebuilt> tables) {
+        public Report reportSilver(SilverActivities.Changes changes) {
             throw new UnsupportedOperationException();
         }
 

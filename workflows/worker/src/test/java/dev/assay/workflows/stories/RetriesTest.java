@@ -13,6 +13,7 @@ import dev.assay.workflows.api.IngestActivities;
 import dev.assay.workflows.api.Promote;
 import io.temporal.client.WorkflowFailedException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -25,6 +26,11 @@ class RetriesTest {
         @Override
         public Batch appendToBronze(PromoteRequest batch) {
             attempts.incrementAndGet();
+            throw failure;
+        }
+
+        @Override
+        public PromoteRequest landAgainIfReadOtherwise(PromoteRequest batch, List<Integer> majors) {
             throw failure;
         }
 

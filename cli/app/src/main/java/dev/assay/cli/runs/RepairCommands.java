@@ -1,0 +1,150 @@
+package dev.assay.cli.runs;
+
+import static dev.assay.api.ApiClient.path;
+
+import dev.assay.api.query.TableDescription;
+import dev.assay.api.registry.Model;
+import dev.assay.api.runs.Acceptance;
+import dev.assay.api.runs.RefreshRequest;
+import dev.assay.api.runs.Retrying;
+import dev.assay.api.runs.RevertRequest;
+import dev.assay.api.runs.ReworkRequest;
+import dev.assay.api.runs.Run;
+import dev.assay.cli.shell.DatasetArgument;
+import dev.assay.cli.shell.Subcommand;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Layer;
+import dev.assay.core.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands that mend a table, or stop the mending. */
+public final class RepairCommands {
+    private RepairCommands() {}
+
+    abstract static class Repair extends Subcommand {
+        @Option(
+                names = "--accept",
+                paramLabel = "CHECK",
+                description = "Publish although this check fails. It goes on record.")
+        List<String> checks = new ArrayList<>();
+
+        @Option(names = "--reason", paramLabel = "TEXT", description = "Why the failure is accepted.")
+        @Nullable
+        String reason;
+
+        @Option(names = "--no-wait", description = "Return once the run has started.")
+        boolean noWait;
+
+        abstract Run start(@Nullable Acceptance acceptance);
+
+        @Override
+        public Integer call() {
+            if (checks.isEmpty() != (reason == null)) {
+                throw new AssayException(
+                        ErrorCode.BAD_REQUEST, "--accept and --reason go together: the reason goes on record.");
+            }
+            Run run = start(reason == null ? null : new Acceptance(checks, reason));
+            return RunsCommand.report(terminal(), noWait ? run : new RunWatch(shell(), api()).await(run.runId()));
+        }
+    }
+
+    @Command(name = "retry", description = "Try a blocked or failed run again, under the current contracts and models.")
+    public static final class Retry extends Repair {
+        @Parameters(paramLabel = "RUN", description = "A run's id.")
+        String runId;
+
+        @Override
+        Run start(@Nullable Acceptance acceptance) {
+            return api().post(path("/v1/runs/%s/retry", runId), new Retrying(acceptance), Run.class);
+        }
+    }
+
+    @Command(name = "revert", description = "Take a batch out of silver and what is built from it. Bronze keeps it.")
+    public static final class Revert extends Repair {
+        @Parameters(index = "0", paramLabel = "DATASET[@MAJOR]", description = "With no major, every live one.")
+        String dataset;
+
+        @Parameters(index = "1", paramLabel = "BATCH", description = "The batch's id.")
+        long batchId;
+
+        @Override
+        Run start(@Nullable Acceptance acceptance) {
+            DatasetArgument target = DatasetArgument.parse(dataset);
+            return api().post(
+                            "/v1/runs/revert",
+                            new RevertRequest(target.dataset(), target.major(), batchId, acceptance),
+                            Run.class);
+        }
+    }
+
+    @Command(name = "replay", description = "Check the quarantine again, and admit the rows that now pass.")
+    public static final class Replay extends Repair {
+        @Parameters(paramLabel = "DATASET[@MAJOR]", description = "With no major, every live one.")
+        String dataset;
+
+        @Override
+        Run start(@Nullable Acceptance acceptance) {
+            DatasetArgument target = DatasetArgument.parse(dataset);
+            return api().post(
+                            "/v1/runs/replay",
+                            new ReworkRequest(target.dataset(), target.major(), acceptance),
+                            Run.class);
+        }
+    }
+
+    @Command(name = "rebuild", description = "Build a dataset's table again from bronze, or a model's from its inputs.")
+    public static final class Rebuild extends Repair {
+        @Parameters(paramLabel = "TABLE", description = "Such as silver.orders or gold.daily_revenue.")
+        String name;
+
+        @Override
+        Run start(@Nullable Acceptance acceptance) {
+            TableName table = api().get(path("/v1/tables/%s", TableName.parse(name)), TableDescription.class)
+                    .table();
+            if (table.layer() == Layer.BRONZE) {
+                throw new AssayException(
+                        ErrorCode.BAD_REQUEST,
+                        "Bronze is what arrived, and is never rebuilt. Rebuild silver." + table.name() + ".");
+            }
+            if (api().all("/v1/models", Model.class).stream()
+                    .anyMatch(model -> model.table().equals(table))) {
+                return api().post(
+                                "/v1/runs/refresh",
+                                new RefreshRequest(List.of(), List.of(table), acceptance, true),
+                                Run.class);
+            }
+            // A dataset's silver, history and quarantine are rebuilt together.
+            String dataset = table.stem().replaceFirst("_history$", "");
+            return api().post(
+                            "/v1/runs/rebuild",
+                            new ReworkRequest(dataset, table.major().orElseThrow(), acceptance),
+                            Run.class);
+        }
+    }
+
+    @Command(name = "cancel", description = "Stop a run. What it has not published stays unpublished.")
+    public static final class Cancel extends Subcommand {
+        @Parameters(paramLabel = "RUN", description = "A run's id.")
+        String runId;
+
+        @Override
+        public Integer call() {
+            api().post(path("/v1/runs/%s/cancel", runId), Map.of(), Run.class);
+            Run run = new RunWatch(shell(), api()).await(runId);
+            terminal().result(run, () -> RunText.of(run));
+            terminal()
+                    .note(
+                            run.error() == null
+                                    ? "The run had ended before it could be cancelled."
+                                    : run.error().detail());
+            return DONE;
+        }
+    }
+}

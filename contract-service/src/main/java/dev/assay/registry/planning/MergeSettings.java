@@ -1,0 +1,65 @@
+package dev.assay.registry.planning;
+
+import dev.assay.api.registry.Project;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.ForeignKey;
+import dev.assay.core.AssayException;
+import dev.assay.core.Fault;
+import dev.assay.core.Finding;
+import dev.assay.core.Suggestions;
+import dev.assay.lakehouse.duckdb.DeleteWhen;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.registry.state.Major;
+import dev.assay.registry.state.Registry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Checks what a contract's reader cannot: that {@code deleteWhen} would run, and that each foreign key has a parent. */
+record MergeSettings(Registry registry, EngineSettings engine) {
+    List<Finding> check(Project.File file, Dataset dataset) {
+        List<Finding> findings = new ArrayList<>();
+        try {
+            DeleteWhen.verify(engine, dataset);
+        } catch (AssayException e) {
+            if (e.code().fault() == Fault.TRANSIENT) {
+                throw e;
+            }
+            findings.add(Finding.error(file.path(), lineWith(file, "deleteWhen"), e.getMessage()));
+        }
+        for (ForeignKey key : dataset.enforcedKeys()) {
+            objection(key)
+                    .ifPresent(why -> findings.add(Finding.error(
+                            file.path(),
+                            lineWith(file, key.targets().get(0)),
+                            "The foreign key from " + key + " would keep every row waiting: " + why)));
+        }
+        return findings;
+    }
+
+    private Optional<String> objection(ForeignKey key) {
+        List<Major> majors =
+                registry.majorsOf(key.parent()).stream().filter(Major::isFed).toList();
+        if (majors.isEmpty()) {
+            return Optional.of("there is no dataset " + key.parent() + "."
+                    + Suggestions.didYouMean(key.parent(), registry.datasetNames()) + " Apply its contract first.");
+        }
+        return majors.stream()
+                        .anyMatch(major ->
+                                key.targetsIn(registry.datasetOf(major)).isPresent())
+                ? Optional.empty()
+                : Optional.of(
+                        key.parent() + " has no such column. `assay describe silver." + key.parent() + "` lists them.");
+    }
+
+    private static int lineWith(Project.File file, String text) {
+        List<String> lines = file.content().toLowerCase(Locale.ROOT).lines().toList();
+        return IntStream.range(0, lines.size())
+                        .filter(i -> lines.get(i).contains(text.toLowerCase(Locale.ROOT)))
+                        .findFirst()
+                        .orElse(-1)
+                + 1;
+    }
+}

@@ -1,0 +1,14 @@
+package dev.assay.api.runs;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The input of the workflow {@code Revert}.
+ *
+ * @param major null for every live one
+ */
+public record RevertRequest(
+        String dataset,
+        @Nullable Integer major,
+        long batchId,
+        @Nullable Acceptance accept) {}

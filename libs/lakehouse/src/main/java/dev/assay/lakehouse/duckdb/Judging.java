@@ -1,0 +1,128 @@
+package dev.assay.lakehouse.duckdb;
+
+import dev.assay.contracts.model.Dataset;
+import dev.assay.lakehouse.engine.Engine.BronzeRows;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.engine.Reference;
+import dev.assay.lakehouse.values.ValueReader;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Adds to {@link CheckSql}'s verdicts those that need more than one SELECT: deletes and foreign keys. Its relations have
+ * CheckSql's columns, an {@code id}, and {@code gone} for a delete, of whose values only key and sequence are left.
+ */
+final class Judging {
+    private final EngineSettings settings;
+    private final Session session;
+    private final Dataset dataset;
+    private final CheckSql check;
+    private final Optional<DeleteWhen> deleteWhen;
+    private final List<CheckSql.NumberedRule> rules;
+    private final int undecidedDelete;
+
+    Judging(EngineSettings settings, Session session, Dataset dataset, CheckSql check) {
+        this.settings = settings;
+        this.session = session;
+        this.dataset = dataset;
+        this.check = check;
+        this.deleteWhen = DeleteWhen.of(settings, dataset);
+        ValueSql.defineReaders(
+                session, dataset.columns().stream().map(ValueReader::of).toList());
+        this.rules = new ArrayList<>(check.rules());
+        this.undecidedDelete = deleteWhen
+                .map(condition -> addRule(condition.columns().get(0), "deleteWhen fails on this row"))
+                .orElse(0);
+    }
+
+    /** Numbered from 1. */
+    List<CheckSql.NumberedRule> rules() {
+        return rules;
+    }
+
+    /** @param filter what may follow the checked rows' subquery, to leave some out */
+    void define(String name, BronzeRows bronze, String filter) {
+        String checked = name + "_checked";
+        session.run("CREATE TABLE %s AS FROM (%s) %s".formatted(checked, check.select(bronze), filter));
+        if (deleteWhen.isEmpty()) {
+            session.run("CREATE VIEW %s AS SELECT rowid AS id, *, false AS gone FROM %s".formatted(name, checked));
+            return;
+        }
+        deleteWhen.get().mark(session, check, checked, name + "_marks");
+        // A delete often carries nothing but its key, so only the columns that identify it are held to their rules.
+        List<String> identifying = Stream.concat(
+                        dataset.key().stream(), Stream.ofNullable(dataset.load().sequenceBy()))
+                .toList();
+        List<String> binding = Stream.concat(identifying.stream(), deleteWhen.get().columns().stream())
+                .toList();
+        session.run("""
+                CREATE VIEW %s AS
+                SELECT c.rowid AS id, %s, _batch_id, _row,
+                       CASE WHEN m.gone THEN nullif(list_filter(_broken, lambda n: n IN (%s)), [])
+                            WHEN m.id IS NOT NULL THEN coalesce(_broken, [%s]) ELSE _broken END AS _broken,
+                       _cells, coalesce(m.gone, false) AS gone
+                FROM %s c LEFT JOIN %s_marks m ON c.rowid = m.id
+                """.formatted(
+                name,
+                check.eachColumn(i -> identifying.contains(check.column(i).name())
+                        ? "v" + i
+                        : "CASE WHEN m.gone IS NOT TRUE THEN v" + i + " END AS v" + i),
+                rulesOn(binding),
+                undecidedDelete,
+                checked,
+                name));
+    }
+
+    /**
+     * Only rows that are otherwise good are looked up, so that a parent's arrival never outdates another row's reasons.
+     *
+     * @return how many are orphans
+     */
+    long defineWithOrphans(String name, BronzeRows bronze, List<Reference> references) {
+        if (references.isEmpty()) {
+            define(name, bronze, "");
+            return 0;
+        }
+        String rows = name + "_alone";
+        define(rows, bronze, "");
+        Orphans orphans = new Orphans(settings, session, check, rows);
+        List<String> found = references.stream()
+                .map(reference -> "SELECT id, %s AS rule FROM %s"
+                        .formatted(addRule(reference.columns().get(0), reference.reason()), orphans.of(reference)))
+                .toList();
+        session.run("CREATE TABLE orphans AS SELECT id, list(rule ORDER BY rule) AS rules FROM (%s) GROUP BY id"
+                .formatted(String.join(" UNION ALL ", found)));
+        session.run(
+                "CREATE VIEW %s AS SELECT r.* REPLACE (coalesce(_broken, rules) AS _broken) FROM %s r LEFT JOIN orphans USING (id)"
+                        .formatted(name, rows));
+        return session.count("SELECT count(*) FROM orphans");
+    }
+
+    /** Whether a row can be rejected without CheckSql having kept its {@code _cells}. */
+    boolean addsRules() {
+        return rules.size() > check.rules().size();
+    }
+
+    /** True of a row whose key cannot be trusted. */
+    String keyIsUnreadable() {
+        return "list_has_any(_broken, [" + rulesOn(dataset.key()) + "])";
+    }
+
+    private String rulesOn(Collection<String> columns) {
+        Stream<Integer> own = check.rules().stream()
+                .filter(rule ->
+                        columns.contains(check.column(rule.columnIndex()).name()))
+                .map(CheckSql.NumberedRule::number);
+        return Sql.join(Stream.concat(Stream.of(CheckSql.MALFORMED), own).toList(), String::valueOf);
+    }
+
+    private int addRule(String columnName, String reason) {
+        int index = dataset.columns().indexOf(dataset.column(columnName).orElseThrow());
+        RuleSql.Rule rule = new RuleSql.Rule(check.column(index), columnName, reason, "false");
+        rules.add(new CheckSql.NumberedRule(rules.size() + 1, index, rule));
+        return rules.size();
+    }
+}

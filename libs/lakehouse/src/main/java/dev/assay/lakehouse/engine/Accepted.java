@@ -1,0 +1,15 @@
+package dev.assay.lakehouse.engine;
+
+import dev.assay.lakehouse.tables.PlannedFiles;
+import java.util.List;
+
+/** What a silver table is made of. A merge asks only for what it needs, which for most batches is little. */
+public interface Accepted {
+    /** In order; after 0 for all. */
+    List<Arrival> batchesAfter(long batchId);
+
+    Engine.BronzeRows rowsOf(List<Arrival> batches);
+
+    /** The quarantine: these rows of the accepted batches are not accepted. */
+    PlannedFiles rejected();
+}

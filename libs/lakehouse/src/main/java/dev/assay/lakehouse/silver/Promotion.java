@@ -1,0 +1,91 @@
+package dev.assay.lakehouse.silver;
+
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Check;
+import dev.assay.api.batches.RowCounts;
+import dev.assay.api.batches.Verdict;
+import dev.assay.core.Json;
+import dev.assay.lakehouse.engine.Arrival;
+import dev.assay.lakehouse.engine.CheckedRows;
+import dev.assay.lakehouse.tables.Stamp;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Gives one batch its verdict. */
+final class Promotion {
+    private final Attempt attempt;
+    private final BronzeBatch batch;
+    private final Gate gate;
+
+    Promotion(Attempt attempt, BronzeBatch batch) {
+        this.attempt = attempt;
+        this.batch = batch;
+        this.gate = new Gate(attempt.major, batch, attempt.order);
+    }
+
+    /**
+     * @param retry whether a batch that another run blocked is judged again
+     * @param unmet the checks that kept the table from coming under the current contract, if it is not
+     */
+    Verdict run(boolean retry, List<Check> unmet) {
+        Optional<Verdict> earlier = attempt.recorded(batch.batchId());
+        if (earlier.isPresent()) {
+            if (!retry
+                    || !earlier.get().blocked()
+                    || attempt.order.runId().equals(earlier.get().runId())) {
+                return earlier.get();
+            }
+            attempt.engine.stageRemoval(attempt.quarantine, batch.batchId(), attempt.order.cancellation());
+        }
+        if (attempt.isUnderCurrentContract()) {
+            gate.onColumns();
+        } else {
+            gate.onTableLeftBehind(unmet);
+        }
+        Verdict verdict = gate.isShut() ? gate.verdict(RowCounts.blocked(batch.rows(), 0)) : judgeRows();
+        if (verdict.blocked()) {
+            attempt.publishRejects(List.of(verdict));
+        } else {
+            attempt.publish(
+                    List.of(verdict),
+                    Map.of(Stamp.BATCH_ID, Long.toString(batch.batchId()), Stamp.VERDICT, Json.write(verdict)));
+        }
+        return verdict;
+    }
+
+    private Verdict judgeRows() {
+        Arrival arrival = new Arrival(batch.batchId(), batch.ingestedAt());
+        long rejected;
+        CheckedRows.Merged merged;
+        try (CheckedRows rows = attempt.check(attempt.accepted.rowsOf(List.of(arrival)), false)) {
+            Audit.require(attempt.silver, "rows of the batch in bronze", rows.rows(), batch.rows());
+            rejected = rows.rejectedRows();
+            if (rejected > 0) {
+                rows.stageRejected(attempt.quarantine);
+                Audit.require(attempt.quarantine, "staged rows", attempt.quarantine.stagedRows(), rejected);
+                gate.onRejects(rejected, rows.orphanRows(), rows.brokenRules());
+            }
+            if (gate.isShut()) {
+                return gate.verdict(RowCounts.blocked(batch.rows(), rejected));
+            }
+            merged = rows.stageBatch(attempt.drafts, arrival, attempt.accepted);
+        }
+        attempt.audit().merge(attempt.silver, merged);
+        gate.onRemovals(merged.removed(), attempt.storedRows());
+        gate.onTable(attempt.gates());
+        return gate.verdict(
+                gate.isShut()
+                        ? RowCounts.blocked(batch.rows(), rejected)
+                        : new RowCounts(
+                                batch.rows(),
+                                merged.inserted(),
+                                merged.updated(),
+                                merged.deleted(),
+                                merged.unchanged(),
+                                merged.superseded(),
+                                rejected,
+                                0,
+                                merged.removed()));
+    }
+}

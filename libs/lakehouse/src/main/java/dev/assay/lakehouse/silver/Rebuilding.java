@@ -1,0 +1,144 @@
+package dev.assay.lakehouse.silver;
+
+import dev.assay.api.batches.Rebuilt;
+import dev.assay.api.batches.Rebuilt.Cause;
+import dev.assay.api.batches.Verdict;
+import dev.assay.lakehouse.engine.Arrival;
+import dev.assay.lakehouse.engine.CheckedRows;
+import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.tables.TableDraft;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Builds a major's tables again from its accepted batches. Budgets are not judged again, but the table's rules are. */
+record Rebuilding(Attempt attempt) {
+    private static final String FINGERPRINT = "assay.contract-fingerprint";
+
+    /** Brings the tables under the current contract; empty if their rows could stay. */
+    Optional<Rebuilt> conform() {
+        if (attempt.isUnderCurrentContract()) {
+            return Optional.empty();
+        }
+        List<Verdict> inherited = hasSameRules() ? List.of() : inherited();
+        if (hasSameRules() || batchesWith(inherited).isEmpty()) {
+            reshape();
+            attempt.commit(attempt.followers(), List.of());
+            return Optional.empty();
+        }
+        return Optional.of(build(Cause.CONTRACT, inherited));
+    }
+
+    /** Empty if nothing was ever accepted. */
+    Optional<Rebuilt> rebuild() {
+        if (!hasSameRules()) {
+            return conform();
+        }
+        return batchesWith(List.of()).isEmpty() ? Optional.empty() : Optional.of(build(Cause.REBUILD, List.of()));
+    }
+
+    /** Takes a batch out. One that was blocked leaves only the quarantine, and then nothing is rebuilt. */
+    Optional<Rebuilt> withdraw(Verdict verdict) {
+        List<Verdict> withdrawn = List.of(verdict.withdrawnBy(attempt.order.runId()));
+        if (verdict.accepted()) {
+            return Optional.of(build(Cause.REVERT, withdrawn));
+        }
+        if (verdict.blocked()) {
+            attempt.engine.stageRemoval(attempt.quarantine, verdict.batchId(), attempt.order.cancellation());
+            attempt.publishRejects(withdrawn);
+        }
+        return Optional.empty();
+    }
+
+    private Rebuilt build(Cause cause, List<Verdict> verdicts) {
+        reshape();
+        List<Arrival> batches = batchesWith(verdicts);
+        List<Long> blocked = new ArrayList<>(attempt.ledger.blocked(
+                attempt.dataset.name(), attempt.major.version().major()));
+        blocked.removeAll(Arrival.ids(batches));
+        attempt.silver.replaceAllRows();
+        attempt.followers().forEach(TableDraft::replaceAllRows);
+        Rebuilt rebuilt;
+        try (CheckedRows rows = attempt.check(attempt.accepted.rowsOf(batches), true)) {
+            rows.stageRejected(attempt.quarantine);
+            Audit.require(attempt.quarantine, "staged rows", attempt.quarantine.stagedRows(), rows.rejectedRows());
+            rows.stageStoredRejects(attempt.quarantine, blocked);
+            long kept = rows.stageWhole(attempt.drafts, batches);
+            attempt.audit().silver(attempt.silver, kept, 0);
+            rebuilt = new Rebuilt(
+                    attempt.major.silver(),
+                    cause,
+                    attempt.major.version().toString(),
+                    kept,
+                    0,
+                    rows.rejectedRows(),
+                    CheckedRows.rejections(rows.brokenRules()),
+                    attempt.gates());
+        }
+        if (!rebuilt.blocked()) {
+            attempt.publish(verdicts, Map.of());
+        }
+        return rebuilt;
+    }
+
+    /** Makes a new major's tables, empty and under no contract, so that it can give verdicts while its checks fail. */
+    void create() {
+        if (attempt.silver.base().isEmpty()) {
+            shapeTables();
+            attempt.commit(attempt.followers(), List.of());
+        }
+    }
+
+    private void reshape() {
+        shapeTables();
+        attempt.silver.setProperty(Attempt.REVISION, Long.toString(attempt.major.revision()));
+        attempt.silver.setProperty(FINGERPRINT, attempt.major.fingerprint());
+    }
+
+    private void shapeTables() {
+        attempt.silver.reshape(Layouts.silver(attempt.dataset));
+        attempt.quarantine.reshape(Layouts.quarantine(attempt.dataset));
+        attempt.drafts.history().ifPresent(history -> history.reshape(Layouts.history(attempt.dataset)));
+        attempt.drafts.deletes().ifPresent(deletes -> deletes.reshape(Layouts.silver(attempt.dataset)));
+    }
+
+    private boolean hasSameRules() {
+        return attempt.property(FINGERPRINT).equals(Optional.of(attempt.major.fingerprint()));
+    }
+
+    /** The accepted batches once these verdicts are given. */
+    private List<Arrival> batchesWith(List<Verdict> verdicts) {
+        Map<Long, Arrival> batches = new TreeMap<>();
+        attempt.accepted.batchesAfter(0).forEach(batch -> batches.put(batch.batchId(), batch));
+        for (Verdict verdict : verdicts) {
+            if (verdict.accepted()) {
+                batches.put(verdict.batchId(), new Arrival(verdict.batchId(), verdict.ingestedAt()));
+            } else {
+                batches.remove(verdict.batchId());
+            }
+        }
+        return List.copyOf(batches.values());
+    }
+
+    /**
+     * A new major starts from the batches that the one before it accepted. Other rules under the same version mean a
+     * draft that was replaced: it also takes those of them that it had blocked.
+     */
+    private List<Verdict> inherited() {
+        String name = attempt.dataset.name();
+        int number = attempt.major.version().major();
+        String version = attempt.major.version().toString();
+        boolean isNew = attempt.property(FINGERPRINT).isEmpty();
+        return attempt.ledger.majorBefore(name, number).stream()
+                .flatMap(before -> attempt.ledger.accepted(name, before, 0).stream())
+                .filter(batch -> isNew
+                        || attempt.recorded(batch.batchId())
+                                .filter(verdict -> verdict.blocked()
+                                        && verdict.contractVersion().equals(version))
+                                .isPresent())
+                .map(batch -> Verdict.inherited(name, number, batch.batchId(), batch.at(), version))
+                .toList();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.assay.workflows.runs;
+
+import static dev.assay.kit.rest.Problems.required;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.api.batches.Check;
+import dev.assay.api.runs.Acceptance;
+import dev.assay.api.runs.RetryRequest;
+import dev.assay.api.runs.Retrying;
+import dev.assay.api.runs.RevertRequest;
+import dev.assay.api.runs.ReworkRequest;
+import dev.assay.api.runs.Run;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.ResponseStatus;
+import org.jspecify.annotations.Nullable;
+
+@Path("/v1/runs")
+public class RepairsResource {
+    private final RunStore store;
+    private final RunStarter starter;
+
+    RepairsResource(RunStore store, RunStarter starter) {
+        this.store = store;
+        this.starter = starter;
+    }
+
+    @POST
+    @Path("{runId}/retry")
+    @ResponseStatus(202)
+    @Operation(summary = "Try a blocked or failed run again, as a new run")
+    public Run retry(String runId, @Nullable Retrying body) {
+        Run run = store.get(runId);
+        if (run.status() == Run.Status.RUNNING) {
+            throw new AssayException(
+                    ErrorCode.BAD_REQUEST,
+                    "Run " + runId + " has not ended. Wait for it, or `assay cancel " + runId + "`.");
+        }
+        Acceptance accept = complete(body == null ? null : body.accept());
+        if (accept != null) {
+            requireFailed(accept.checks(), run);
+        }
+        // A retry may have read the files again as another batch.
+        Long batchId = run.bronze() != null ? Long.valueOf(run.bronze().batchId()) : run.batchId();
+        if (run.dataset() != null && batchId != null && run.kind() != Run.Kind.REVERT) {
+            return starter.start(
+                    Run.Kind.RETRY, new RetryRequest(run.dataset(), batchId, accept), run.dataset(), batchId);
+        }
+        ObjectNode request = Json.read(store.request(runId), ObjectNode.class).putPOJO("accept", accept);
+        return starter.start(run.kind(), request, run.dataset(), run.batchId());
+    }
+
+    @POST
+    @Path("{runId}/cancel")
+    @ResponseStatus(202)
+    @Operation(summary = "Ask a run to stop; it ends as failed, with the code CANCELLED")
+    public Run cancel(String runId) {
+        if (store.get(runId).status() == Run.Status.RUNNING) {
+            starter.cancel(runId);
+        }
+        return store.get(runId);
+    }
+
+    @POST
+    @Path("revert")
+    @ResponseStatus(202)
+    @Operation(summary = "Take a batch out of silver")
+    public Run revert(RevertRequest request) {
+        complete(required(request, "a body").accept());
+        return starter.start(Run.Kind.REVERT, request, required(request.dataset(), "dataset"), request.batchId());
+    }
+
+    @POST
+    @Path("replay")
+    @ResponseStatus(202)
+    @Operation(summary = "Check a dataset's quarantine again")
+    public Run replay(ReworkRequest request) {
+        return rework(Run.Kind.REPLAY, request);
+    }
+
+    @POST
+    @Path("rebuild")
+    @ResponseStatus(202)
+    @Operation(summary = "Build a dataset's silver tables again from bronze")
+    public Run rebuild(ReworkRequest request) {
+        return rework(Run.Kind.REBUILD, request);
+    }
+
+    private Run rework(Run.Kind kind, ReworkRequest request) {
+        complete(required(request, "a body").accept());
+        return starter.start(kind, request, required(request.dataset(), "dataset"), null);
+    }
+
+    private static @Nullable Acceptance complete(@Nullable Acceptance accept) {
+        if (accept != null
+                && (required(accept.checks(), "accept.checks").isEmpty()
+                        || required(accept.reason(), "accept.reason").isBlank())) {
+            throw new AssayException(
+                    ErrorCode.BAD_REQUEST, "Name the checks to accept, and give a reason: it goes on record.");
+        }
+        return accept;
+    }
+
+    private static void requireFailed(List<String> names, Run run) {
+        List<String> failed = run.checks().stream()
+                .filter(check -> check.status() != Check.Status.PASSED)
+                .map(Check::name)
+                .distinct()
+                .toList();
+        for (String name : names) {
+            if (!failed.contains(name)) {
+                throw new AssayException(
+                        ErrorCode.BAD_REQUEST,
+                        "Run " + run.runId() + " failed no check named " + name + ". "
+                                + (failed.isEmpty()
+                                        ? "Retry it without --accept."
+                                        : "It failed " + String.join(", ", failed) + "."));
+            }
+        }
+    }
+}
