@@ -29,13 +29,27 @@
       <version>2.1.13</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.assay</groupId>
+      <artifactId>assay-notifications</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.assay</groupId>
+      <artifactId>assay-workflows-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
 
-    <!-- These run as processes. They are named only so that Maven builds them first. -->
+    <!-- These run as processes, and are named so that Maven builds them first. SkippedTimeIT also calls two of them. -->
     <dependency>
       <groupId>dev.assay</groupId>
       <artifactId>assay-contract-service</artifactId>
       <version>${project.version}</version>
-      <type>pom</type>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -100,7 +114,6 @@
       <groupId>dev.assay</groupId>
       <artifactId>assay-workflows</artifactId>
       <version>${project.version}</version>
-      <type>pom</type>
       <scope>test</scope>
       <exclusions>
         <exclusion>

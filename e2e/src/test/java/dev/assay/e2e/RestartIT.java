@@ -4,8 +4,12 @@ import static dev.assay.e2e.SharedStack.inbox;
 import static dev.assay.e2e.SharedStack.stack;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.core.Json;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -27,6 +31,12 @@ class RestartIT {
                 .exits(0);
         stack.load("meters", "reading\n7\n").exits(0);
 
+        FiveSecondSla staleBefore = new FiveSecondSla("pulses");
+        staleBefore.load();
+        staleBefore.awaitBreach();
+        FiveSecondSla dueMeanwhile = new FiveSecondSla("ticks");
+        dueMeanwhile.load();
+
         stack.kill("silver-service");
         stack.load("parcels", "n\n1\n2\n")
                 .exits(3)
@@ -46,9 +56,17 @@ class RestartIT {
         stack.assay("down").exits(0);
         assertThat(inbox.received("meter-owner", "deprecation.overdue")).isEmpty();
         stack.assay("query", "SELECT 1").exits(3).says("out of reach");
-        stack.assay("up").exits(0);
+        stack.assayWith(Map.of("ASSAY_LOG_JSON", "true"), "", "up").exits(0);
 
         stack.assay("runs", interrupted, "--wait").exits(0).says("2 inserted");
+        assertThat(MonitoringIT.logLines(
+                        "silver-service",
+                        stack.assay("runs", interrupted, "--json").json()))
+                .anySatisfy(line -> assertThat(
+                                Json.read(line, JsonNode.class).path("message").asText())
+                        .contains("silver.parcels_v1"));
+        dueMeanwhile.awaitBreach();
+        List.of(staleBefore, dueMeanwhile).forEach(FiveSecondSla::recoverAndExpectOneOfEach);
         assertThat(stack.rows("SELECT count(*) FROM bronze.parcels")).containsExactly("2");
         assertThat(stack.rows("SELECT sum(revenue) FROM gold.daily_revenue")).containsExactly("148.39");
 

@@ -7,7 +7,11 @@ import dev.assay.cli.Assay;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.Terminal;
 import dev.assay.core.Folders;
+import dev.assay.core.Service;
+import dev.assay.stack.DatabaseLogin;
+import dev.assay.stack.LocalStack;
 import dev.assay.stack.PortBlock;
+import dev.assay.stack.StackSettings;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -142,6 +146,10 @@ final class Stack implements AutoCloseable {
         ProcessHandle process =
                 ProcessHandle.of(service(service).path("pid").asLong()).orElseThrow();
         assertThat(process.destroyForcibly()).isTrue();
+    }
+
+    DatabaseLogin login(Service service) {
+        return new LocalStack(StackSettings.fromEnvironment(environment, ROOT)).login(service);
     }
 
     String token() {

@@ -8,6 +8,7 @@ import dev.assay.cli.project.PlanCommand;
 import dev.assay.cli.project.RemoveCommand;
 import dev.assay.cli.project.TestCommand;
 import dev.assay.cli.reading.DescribeCommand;
+import dev.assay.cli.reading.FreshnessCommand;
 import dev.assay.cli.reading.QueryCommand;
 import dev.assay.cli.reading.RejectsCommand;
 import dev.assay.cli.runs.LoadCommand;
@@ -47,6 +48,7 @@ import picocli.CommandLine.ScopeType;
             QueryCommand.class,
             DescribeCommand.class,
             RejectsCommand.class,
+            FreshnessCommand.class,
             RunsCommand.class,
             RepairCommands.Retry.class,
             RepairCommands.Cancel.class,

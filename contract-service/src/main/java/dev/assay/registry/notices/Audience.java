@@ -11,6 +11,7 @@ import dev.assay.registry.state.StoredModel;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Who hears of what happens to a table. */
@@ -46,6 +47,16 @@ public record Audience(Registry registry) {
         return Stream.concat(Stream.of(owner(contractId)), readers(tables).stream())
                 .distinct()
                 .toList();
+    }
+
+    /** A sentence that names the tables and all that is built from them. */
+    public String affected(Collection<TableName> tables) {
+        return Stream.concat(
+                        tables.stream(),
+                        new Graph(registry).downstreamOf(tables).stream().map(StoredModel::table))
+                .distinct()
+                .map(TableName::toString)
+                .collect(Collectors.joining(", ", "Tables affected: ", "."));
     }
 
     public static List<Recipient> of(List<Consumer> consumers) {

@@ -5,6 +5,7 @@ import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.core.TableName;
 import dev.assay.kit.temporal.TaskQueue;
+import dev.assay.registry.freshness.FreshnessWatch;
 import dev.assay.registry.lifecycle.Deprecations;
 import dev.assay.registry.notices.VerdictNotices;
 import dev.assay.registry.state.Families;
@@ -26,15 +27,17 @@ import org.jspecify.annotations.Nullable;
 public class RegistryTasks implements RegistryActivities, TaskQueue {
     private final RegistryStore store;
     private final VerdictNotices notices;
+    private final FreshnessWatch freshness;
 
-    RegistryTasks(RegistryStore store, VerdictNotices notices) {
+    RegistryTasks(RegistryStore store, VerdictNotices notices, FreshnessWatch freshness) {
+        this.freshness = freshness;
         this.store = store;
         this.notices = notices;
     }
 
     @Override
     public void register(Worker worker) {
-        worker.registerActivitiesImplementations(this);
+        worker.registerActivitiesImplementations(this, freshness);
     }
 
     @Override

@@ -22,11 +22,14 @@ public final class Routes {
                             "consumers",
                             "directory",
                             "history",
-                            "notifications" -> Service.CONTRACT;
-                    case "uploads", "batches" -> Service.INGEST;
-                    case "verdicts", "previews" -> Service.SILVER;
+                            "notifications",
+                            "slas",
+                            "run-reports" -> Service.CONTRACT;
+                    case "uploads", "batches", "arrivals" -> Service.INGEST;
+                    case "verdicts", "previews", "standings" -> Service.SILVER;
                     case "builds", "copies" -> Service.GOLD;
-                    case "queries", "tables" -> Service.QUERY;
+
+                    case "queries", "tables", "freshness" -> Service.QUERY;
                     case "runs" -> Service.WORKFLOWS;
                     default -> null;
                 });

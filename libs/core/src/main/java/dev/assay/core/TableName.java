@@ -61,6 +61,11 @@ public record TableName(Layer layer, String name) implements Comparable<TableNam
         return versioned.matches() ? versioned.group(1) : name;
     }
 
+    /** Of a bronze, silver, history or quarantine table. */
+    public String dataset() {
+        return stem().replaceFirst("_history$", "");
+    }
+
     public OptionalInt major() {
         Matcher versioned = VERSIONED.matcher(name);
         return versioned.matches() ? OptionalInt.of(Integer.parseInt(versioned.group(2))) : OptionalInt.empty();

@@ -121,7 +121,7 @@ public final class RepairCommands {
                                 Run.class);
             }
             // A dataset's silver, history and quarantine are rebuilt together.
-            String dataset = table.stem().replaceFirst("_history$", "");
+            String dataset = table.dataset();
             return api().post(
                             "/v1/runs/rebuild",
                             new ReworkRequest(dataset, table.major().orElseThrow(), acceptance),

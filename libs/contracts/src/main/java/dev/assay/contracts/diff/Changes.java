@@ -71,11 +71,18 @@ record Changes(
     void compareSettings(SettingValues old, SettingValues next) {
         for (Setting setting : EnumSet.complementOf(EnumSet.of(Setting.NOTICE_PERIOD))) {
             compare(
-                    CHANGE_MEANING.contains(setting) ? ChangeKind.MEANING_CHANGED : ChangeKind.SETTING_CHANGED,
+                    kindOf(setting, next),
                     setting.key(),
                     old.get(setting).map(SettingValue::label).orElse(null),
                     next.get(setting).map(SettingValue::label).orElse(null));
         }
+    }
+
+    private static ChangeKind kindOf(Setting setting, SettingValues next) {
+        if (setting == Setting.EXPECTED_BY && next.get(setting).isEmpty()) {
+            return ChangeKind.SERVICE_LEVEL_WEAKENED;
+        }
+        return CHANGE_MEANING.contains(setting) ? ChangeKind.MEANING_CHANGED : ChangeKind.SETTING_CHANGED;
     }
 
     void compareRules(List<QualityRule> old, List<QualityRule> next) {

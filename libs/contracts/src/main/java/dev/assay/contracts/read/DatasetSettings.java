@@ -4,6 +4,7 @@ import dev.assay.contracts.document.Node;
 import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.DeliveryCalendar;
 import dev.assay.contracts.model.Literals;
 import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.ReadSettings;
@@ -53,7 +54,7 @@ record DatasetSettings(Section settings, List<Column> columns) {
                 settings.choice(Setting.ON_NEW_COLUMN.key(), defaults.onNewColumn()),
                 settings.trimmed(Setting.DELETE_WHEN.key()).orElse(null),
                 percent(Setting.MAX_REMOVED_PERCENT).orElse(defaults.maxRemovedPercent()),
-                settings.trimmed(Setting.EXPECTED_BY.key()).orElse(null));
+                expectedBy().orElse(null));
     }
 
     ReadSettings read() {
@@ -89,6 +90,14 @@ record DatasetSettings(Section settings, List<Column> columns) {
                 settings.choice(Setting.MATERIALIZED.key(), defaults.materialized()),
                 settings.flag(Setting.SERVE.key()).orElse(defaults.serve()),
                 settings.flag(Setting.ALLOW_PII.key()).orElse(defaults.allowPii()));
+    }
+
+    private Optional<String> expectedBy() {
+        return settings.parsed(
+                Setting.EXPECTED_BY.key(),
+                DeliveryCalendar.FORM,
+                text -> DeliveryCalendar.tryParse(text)
+                        .map(calendar -> text.strip().replaceAll("\\s+", " ")));
     }
 
     private Optional<String> sequenceBy() {

@@ -14,7 +14,8 @@ final class Enforcement {
     enum Gap {
         FOREIGN_RULE("rules in prose or for other engines are not run"),
         FOREIGN_KEY("only whole columns are checked, against whole columns of one dataset named as in customers.id"),
-        SERVICE_LEVEL("service levels are not monitored"),
+        SERVICE_LEVEL("of the service levels, only freshness is monitored"),
+        UNMEASURABLE("its element is not a date or timestamp column of this contract, so it is not monitored"),
         VALUE_RULE("values are not checked against it"),
         LIFECYCLE("a major is deprecated by publishing the next, and retired when its notice ends"),
         FOREIGN_SETTING("it is not one of Assay's settings");
@@ -28,7 +29,6 @@ final class Enforcement {
 
     private static final Set<Setting> IGNORED = EnumSet.of(
             Setting.PARTITION_BY,
-            Setting.EXPECTED_BY,
             Setting.ON_ERASE,
             Setting.HEADER_ROW,
             Setting.SHEET,

@@ -37,16 +37,17 @@ final class OdcsContract {
                 .flatMap(given ->
                         root.parsed("version", "three numbers such as 1.2.0", text -> Version.tryParse(text.strip())))
                 .orElse(new Version(0, 0, 0));
+        List<Dataset> datasets = datasets(root, version, enforcement);
         Contract contract = new Contract(
                 id(root),
                 version,
                 Names.domain(root),
-                datasets(root, version, enforcement),
+                datasets,
                 status(root, enforcement),
                 Owners.read(root),
                 noticePeriod(settings, terms),
                 settings.isOn(Setting.CONSUMER_REVIEW.key()),
-                ServiceLevels.read(root, enforcement),
+                ServiceLevels.read(root, datasets, enforcement),
                 new Wording(
                         root.trimmed("name").orElse(null),
                         about.trimmed(prose ? "description" : "purpose").orElse(null),

@@ -1,7 +1,9 @@
 package dev.assay.contracts.read;
 
 import dev.assay.contracts.document.Section;
+import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Literals;
+import dev.assay.contracts.model.MaxAge;
 import dev.assay.contracts.model.ServiceLevel;
 import dev.assay.contracts.model.Span;
 import java.math.BigDecimal;
@@ -36,14 +38,16 @@ final class ServiceLevels {
             Map.of("hourly", "PT1H", "daily", "P1D", "weekly", "P7D", "monthly", "P1M", "yearly", "P1Y");
 
     private final Set<ServiceLevel> levels = new LinkedHashSet<>();
+    private final List<Dataset> datasets;
     private final Enforcement enforcement;
 
-    private ServiceLevels(Enforcement enforcement) {
+    private ServiceLevels(List<Dataset> datasets, Enforcement enforcement) {
+        this.datasets = datasets;
         this.enforcement = enforcement;
     }
 
-    static List<ServiceLevel> read(Section root, Enforcement enforcement) {
-        ServiceLevels found = new ServiceLevels(enforcement);
+    static List<ServiceLevel> read(Section root, List<Dataset> datasets, Enforcement enforcement) {
+        ServiceLevels found = new ServiceLevels(datasets, enforcement);
         for (Section entry : root.sections("slaProperties")) {
             OdcsKeys.SLA_PROPERTY.check(entry);
             String element = entry.trimmed("element")
@@ -88,8 +92,16 @@ final class ServiceLevels {
         }
         section.trimmed(key).ifPresent(written -> {
             String value = normalised(property, (written + " " + unit).strip(), section, key);
-            levels.add(new ServiceLevel(property, element, value));
-            enforcement.declared(Enforcement.Gap.SERVICE_LEVEL, section.line(key), property + " " + value);
+            ServiceLevel level = new ServiceLevel(property, element, value);
+            levels.add(level);
+            String what = property + " " + value;
+            if (!property.equals(ServiceLevel.FRESHNESS)) {
+                enforcement.declared(Enforcement.Gap.SERVICE_LEVEL, section.line(key), what);
+            } else if (element != null
+                    && level.span().isPresent()
+                    && MaxAge.of(level, datasets).isEmpty()) {
+                enforcement.declared(Enforcement.Gap.UNMEASURABLE, section.line(key), what + " of " + element);
+            }
         });
     }
 

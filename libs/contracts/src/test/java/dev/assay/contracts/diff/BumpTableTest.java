@@ -72,6 +72,7 @@ class BumpTableTest {
             MINOR | MINOR | | config: {nullValues: [NA]}
             MAJOR | MAJOR | | primaryKey: [id, c]
             MAJOR | MAJOR | | config: {loadMode: snapshot}
+            MINOR | MAJOR | | config: {expectedBy: 0 6 * * * UTC}
             MAJOR | MAJOR | | config: {sequenceBy: c}
             MAJOR | MAJOR | | config: {deleteWhen: c = 'x'}
             """)

@@ -2,6 +2,7 @@ package dev.assay.kit.temporal;
 
 import dev.assay.kit.Chore;
 import dev.assay.kit.ServiceConfig;
+import dev.assay.kit.tracing.ActivitySpans;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.opentracingshim.OpenTracingShim;
 import io.quarkus.runtime.ShutdownEvent;
@@ -110,8 +111,11 @@ public class TemporalConnection implements HealthCheck {
                     client,
                     WorkerFactoryOptions.newBuilder()
                             .setWorkerInterceptors(
-                                    new OpenTracingWorkerInterceptor(tracing),
-                                    new ActivityGuard(config.service().moduleName()))
+                                    new InputGuard(),
+                                    new ActivitySpans(),
+                                    new ActivityGuard(config.service().moduleName()),
+                                    // The last is the outermost, so the others run within its span.
+                                    new OpenTracingWorkerInterceptor(tracing))
                             .build());
         }
         return workers;

@@ -45,6 +45,10 @@ public class RunStore implements Journal {
 
     @Override
     public void recordStart(Start start) {
+        // Temporal lets a workflow take the id of one that has ended, whose record then moves aside.
+        jdbi.useHandle(handle -> handle.execute(
+                "UPDATE runs SET run_id = run_id || '~' || position WHERE run_id = ? AND ended_at IS NOT NULL",
+                start.runId()));
         SpanContext span = Span.current().getSpanContext();
         jdbi.useHandle(handle -> handle.createUpdate("""
                         INSERT INTO runs (run_id, kind, request, dataset, batch_id, trace_id, outcome, started_at)
@@ -60,8 +64,13 @@ public class RunStore implements Journal {
 
     @Override
     public void recordProgress(String runId, Outcome outcome) {
-        jdbi.useHandle(handle -> handle.createUpdate(
-                        "UPDATE runs SET outcome = :outcome::json, ended_at = :endedAt WHERE run_id = :runId")
+        jdbi.useHandle(handle -> handle.createUpdate("""
+                        UPDATE runs SET outcome = :outcome::json, ended_at = :endedAt,
+                                        steps = jsonb_build_object(:step, :now) || steps
+                        WHERE run_id = :runId
+                        """)
+                .bind("step", outcome.step().label())
+                .bind("now", clock.instant().toString())
                 .bind("outcome", Json.write(outcome))
                 .bindByType("endedAt", outcome.status() == Run.Status.RUNNING ? null : clock.instant(), Instant.class)
                 .bind("runId", runId)

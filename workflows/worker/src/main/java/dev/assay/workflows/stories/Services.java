@@ -29,7 +29,7 @@ final class Services {
     final GoldActivities gold = stub(GoldActivities.class, Service.GOLD);
     final RegistryActivities registry = stub(RegistryActivities.class, Service.CONTRACT);
 
-    private static <T> T stub(Class<T> activities, Service service) {
+    static <T> T stub(Class<T> activities, Service service) {
         return Workflow.newActivityStub(
                 activities,
                 ActivityOptions.newBuilder()

@@ -1,0 +1,144 @@
+package dev.assay.registry.freshness;
+
+import dev.assay.api.ApiClient;
+import dev.assay.api.freshness.Freshness;
+import dev.assay.api.freshness.Sla;
+import dev.assay.core.Service;
+import dev.assay.core.TableName;
+import dev.assay.kit.Chore;
+import dev.assay.kit.ServiceConfig;
+import dev.assay.kit.temporal.TemporalConnection;
+import dev.assay.notifications.Dispatcher;
+import dev.assay.registry.notices.ConsoleLinks;
+import dev.assay.registry.state.Registry;
+import dev.assay.registry.store.RegistryStore;
+import dev.assay.workflows.api.FreshnessActivities;
+import dev.assay.workflows.api.WatchFreshness;
+import io.quarkus.runtime.Startup;
+import io.temporal.client.BatchRequest;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.client.WorkflowOptions;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the workflow {@link WatchFreshness} running while anything is promised, and does its looking. The state is in
+ * PostgreSQL, so a workflow that Temporal has lost is simply started again.
+ */
+@Singleton
+@Startup
+public class FreshnessWatch implements FreshnessActivities {
+    private final RegistryStore store;
+    private final TemporalConnection temporal;
+    private final Dispatcher notifications;
+    private final SlaMonitor monitor;
+    private final Chore watching;
+    private volatile Promised promised = new Promised(Registry.EMPTY, List.of());
+    private List<Sla> announced = List.of();
+
+    private record Promised(Registry registry, List<Sla> slas) {}
+
+    FreshnessWatch(
+            RegistryStore store,
+            TemporalConnection temporal,
+            Dispatcher notifications,
+            Jdbi jdbi,
+            Clock clock,
+            ApiClient services,
+            ServiceConfig config) {
+        this.store = store;
+        this.temporal = temporal;
+        this.notifications = notifications;
+        this.monitor = new SlaMonitor(
+                jdbi, clock, new ConsoleLinks(config.urls().query()), tables -> measure(services, tables));
+        this.watching = new Chore("Watching freshness", Duration.ofSeconds(10), this::keepRunning);
+    }
+
+    public List<Sla> slas() {
+        return promised().slas();
+    }
+
+    /** Costs nothing where none of them is watched. */
+    public void tablesChanged(Collection<TableName> tables) {
+        List<TableName> watched =
+                slas().stream().map(Sla::table).filter(tables::contains).toList();
+        if (!watched.isEmpty()) {
+            wake(watched);
+        }
+    }
+
+    @Override
+    public @Nullable Instant checkFreshness(List<TableName> changed) {
+        Promised now = promised();
+        Optional<Instant> next = monitor.check(now.registry(), now.slas(), changed);
+        notifications.wake();
+        return next.orElse(null);
+    }
+
+    @PreDestroy
+    void stop() {
+        watching.close();
+    }
+
+    private Promised promised() {
+        Registry registry = store.read();
+        Promised known = promised;
+        if (!known.registry().equals(registry)) {
+            known = new Promised(registry, Slas.of(registry));
+            promised = known;
+        }
+        return known;
+    }
+
+    private void keepRunning() {
+        List<Sla> now = slas();
+        if (!now.equals(announced)) {
+            wake(Stream.concat(announced.stream(), now.stream())
+                    .map(Sla::table)
+                    .distinct()
+                    .toList());
+            announced = now;
+        } else if (!now.isEmpty()) {
+            try {
+                WorkflowClient.start(stub()::run);
+            } catch (WorkflowExecutionAlreadyStarted running) {
+                // As it should be.
+            }
+        }
+    }
+
+    private void wake(List<TableName> tables) {
+        WatchFreshness workflow = stub();
+        BatchRequest request = temporal.client().newSignalWithStartRequest();
+        request.add(workflow::run);
+        request.add(workflow::lookAt, tables);
+        temporal.client().signalWithStart(request);
+    }
+
+    private WatchFreshness stub() {
+        return temporal.client()
+                .newWorkflowStub(
+                        WatchFreshness.class,
+                        WorkflowOptions.newBuilder()
+                                .setWorkflowId(WatchFreshness.WORKFLOW_ID)
+                                .setTaskQueue(Service.WORKFLOWS.taskQueue())
+                                .build());
+    }
+
+    private static List<Freshness> measure(ApiClient services, List<TableName> tables) {
+        return services.all(
+                tables.stream().map(table -> "table=" + table).collect(Collectors.joining("&", "/v1/freshness?", "")),
+                Freshness.class);
+    }
+}

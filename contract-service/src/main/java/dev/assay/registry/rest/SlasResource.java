@@ -1,0 +1,75 @@
+package dev.assay.registry.rest;
+
+import dev.assay.api.Page;
+import dev.assay.api.freshness.Sla;
+import dev.assay.api.freshness.SlaHistory;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.TableName;
+import dev.assay.kit.rest.Paging;
+import dev.assay.registry.freshness.FreshnessWatch;
+import dev.assay.registry.freshness.SlaPeriods;
+import dev.assay.registry.state.Graph;
+import dev.assay.registry.store.RegistryStore;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jdbi.v3.core.Jdbi;
+
+@Path("/v1/slas")
+public class SlasResource {
+    private static final int USUAL_DAYS = 30;
+    private static final int MOST_DAYS = 3660;
+
+    private final FreshnessWatch watch;
+    private final RegistryStore store;
+    private final Jdbi jdbi;
+    private final Clock clock;
+
+    SlasResource(FreshnessWatch watch, RegistryStore store, Jdbi jdbi, Clock clock) {
+        this.watch = watch;
+        this.store = store;
+        this.jdbi = jdbi;
+        this.clock = clock;
+    }
+
+    @GET
+    @Operation(summary = "What is promised of each table's freshness, and its share of the last 30 days in SLA")
+    public Page<Sla> list(@BeanParam Paging paging) {
+        Map<TableName, Double> shares =
+                jdbi.withHandle(handle -> new SlaPeriods(handle).shares(USUAL_DAYS, clock.instant()));
+        return paging.byName(
+                watch.slas().stream().map(sla -> sla.withShare(shares.get(sla.table()))),
+                sla -> sla.table().toString());
+    }
+
+    @GET
+    @Path("{name}/history")
+    @Operation(summary = "A table's periods in and out of SLA over the last `days`, newest first, and its share in SLA")
+    public SlaHistory history(
+            String name, @RestQuery @DefaultValue("" + USUAL_DAYS) int days, @BeanParam Paging paging) {
+        if (days < 1 || days > MOST_DAYS) {
+            throw new AssayException(ErrorCode.BAD_REQUEST, "days must be from 1 to " + MOST_DAYS + ".");
+        }
+        TableName table = new Graph(store.read())
+                .directory()
+                .resolve(TableName.parse(name))
+                .table();
+        Instant now = clock.instant();
+        return jdbi.withHandle(handle -> {
+            SlaPeriods periods = new SlaPeriods(handle);
+            Page<SlaHistory.Period> page = Page.of(
+                    periods.list(table, now.minus(Duration.ofDays(days)), paging.below(), paging.size() + 1),
+                    paging.size(),
+                    period -> Long.toString(period.id()));
+            return new SlaHistory(table, days, periods.shares(days, now).get(table), page.items(), page.next());
+        });
+    }
+}

@@ -1,0 +1,41 @@
+package dev.assay.ingest.landing;
+
+import dev.assay.api.Page;
+import dev.assay.api.freshness.Arrival;
+import dev.assay.kit.rest.Paging;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jdbi.v3.core.Jdbi;
+
+@Path("/v1/arrivals")
+public class ArrivalsResource {
+    private final Jdbi jdbi;
+
+    ArrivalsResource(Jdbi jdbi) {
+        this.jdbi = jdbi;
+    }
+
+    @GET
+    @Path("{dataset}")
+    @Operation(summary = "When each of a dataset's batches was last sent, the latest first")
+    public Page<Arrival> arrivals(String dataset, @BeanParam Paging paging) {
+        List<Arrival> arrivals = jdbi.withHandle(handle -> handle.createQuery("""
+                        SELECT batch_id, delivered_at, majors FROM batches
+                        WHERE dataset = :dataset AND (delivered_at, batch_id) < (coalesce(
+                            (SELECT delivered_at FROM batches WHERE dataset = :dataset AND batch_id = :after),
+                            'infinity'), :after)
+                        ORDER BY delivered_at DESC, batch_id DESC LIMIT :limit
+                        """)
+                .bind("dataset", dataset)
+                .bind("after", paging.below())
+                .bind("limit", paging.size() + 1)
+                .map((row, context) ->
+                        new Arrival(row.getLong(1), row.getTimestamp(2).toInstant(), List.of((Integer[])
+                                row.getArray(3).getArray())))
+                .list());
+        return Page.of(arrivals, paging.size(), arrival -> Long.toString(arrival.batchId()));
+    }
+}
