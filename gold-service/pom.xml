@@ -16,6 +16,10 @@
       <groupId>dev.assay</groupId>
       <artifactId>assay-lake-kit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.assay</groupId>
+      <artifactId>assay-serving</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -41,6 +41,26 @@ class PublicDataIT {
     }
 
     @Test
+    void twoDumpsOfRunwaysAsSnapshots() throws IOException {
+        Path older = Needs.publicData("ourairports/2025-08-22/runways.csv");
+        String[] columns = Stream.of(
+                        Files.readAllLines(older).get(0).replace("\"", "").split(","))
+                .map(name -> "name: " + name + ", logicalType: string, primaryKey: " + name.equals("id"))
+                .toArray(String[]::new);
+        stack.write(
+                "dumps/contracts/runway_dumps.yaml",
+                Stack.contract("runway_dumps", "1.0.0", "status: active", columns)
+                        .replace(
+                                "    properties:",
+                                "    customProperties: [{property: loadMode, value: snapshot}]\n    properties:"));
+        stack.assay("apply", stack.folder.resolve("dumps")).exits(0);
+        stack.assay("load", "runway_dumps", older).exits(0).says("47,051 inserted");
+        stack.assay("load", "runway_dumps", Needs.publicData("ourairports/2026-08-22/runways.csv"))
+                .exits(0)
+                .says("1,135 inserted, 5,483 updated, 41,566 unchanged; 2 keys removed");
+    }
+
+    @Test
     void theJaffleShopFromInferredContracts() {
         Path shop = Needs.publicData("jaffle-shop");
         List<String> datasets = List.of("raw_customers", "raw_orders", "raw_payments");

@@ -2,30 +2,36 @@ package dev.assay.gold;
 
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.ModelOutcome.Status;
+import dev.assay.api.runs.BuildOrder;
+import dev.assay.api.runs.RollbackRequest;
 import dev.assay.core.TableName;
+import dev.assay.kit.lake.RegisteredModels;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.kit.temporal.TaskQueue;
 import dev.assay.lakehouse.engine.Engine;
-import dev.assay.lakehouse.gold.ModelTables;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.workflows.api.GoldActivities;
+import dev.assay.workflows.api.ModelBuilding;
 import io.temporal.activity.Activity;
 import io.temporal.worker.Worker;
 import jakarta.inject.Singleton;
+import java.util.EnumSet;
 
 @Singleton
-public class ModelActivities implements GoldActivities, TaskQueue {
+public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue {
     private final Lake lake;
-    private final ModelTables models;
+    private final RegisteredModels models;
     private final BuildLog log;
     private final RegistryClient registry;
+    private final Serving serving;
 
-    ModelActivities(Lake lake, Engine engine, BuildLog log, RegistryClient registry) {
+    ModelActivities(Lake lake, Engine engine, BuildLog log, RegistryClient registry, Serving serving) {
         this.lake = lake;
-        this.models = new ModelTables(lake, engine);
+        this.models = new RegisteredModels(lake, engine, registry);
         this.log = log;
         this.registry = registry;
+        this.serving = serving;
     }
 
     @Override
@@ -34,12 +40,17 @@ public class ModelActivities implements GoldActivities, TaskQueue {
     }
 
     @Override
-    public ModelOutcome buildModel(TableName model) {
-        ModelOutcome outcome = models.build(model, () -> registry.model(model), ActivityGuard.cancellation());
-        if (outcome.status() == Status.BUILT || outcome.status() == Status.FAILED) {
+    public ModelOutcome buildModel(BuildOrder order) {
+        ModelOutcome outcome = models.buildModel(order);
+        if (EnumSet.of(Status.BUILT, Status.BLOCKED, Status.FAILED).contains(outcome.status())) {
             log.record(Activity.getExecutionContext().getInfo().getWorkflowId(), outcome);
         }
-        return outcome;
+        return serving.after(outcome);
+    }
+
+    @Override
+    public TableName rollBackModel(RollbackRequest request) {
+        return models.rollBackModel(request);
     }
 
     @Override
@@ -47,5 +58,6 @@ public class ModelActivities implements GoldActivities, TaskQueue {
         registry.requireRemoved(model);
         lake.purge(model);
         log.forget(model);
+        serving.sync(model, ActivityGuard.cancellation());
     }
 }

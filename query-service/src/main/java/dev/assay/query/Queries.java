@@ -3,6 +3,7 @@ package dev.assay.query;
 import com.fasterxml.jackson.core.JsonEncoding;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.assay.api.query.TableColumn;
+import dev.assay.api.registry.Model;
 import dev.assay.api.registry.TableDirectory;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.core.AssayException;
@@ -14,6 +15,7 @@ import dev.assay.core.TableName;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.lakehouse.duckdb.UserSql;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.engine.Scope;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableHistory;
@@ -23,6 +25,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +52,7 @@ public class Queries {
      * that one which fails in its last row is an error, and never a short answer.
      */
     Path run(String sql, @Nullable Instant asOf, Cancellation cancellation) throws IOException {
-        Map<TableName, PlannedFiles> tables = plan(UserSql.parse(settings, sql).tables(), asOf);
+        Scope tables = plan(UserSql.parse(settings, sql).tables(), asOf);
         Path result = Files.createTempFile(settings.scratch(), "result-", ".json");
         try (UserSql select = UserSql.bind(settings, cancellation, sql, tables);
                 JsonGenerator json = Json.MAPPER.createGenerator(result.toFile(), JsonEncoding.UTF8)) {
@@ -67,21 +70,37 @@ public class Queries {
         }
     }
 
-    private Map<TableName, PlannedFiles> plan(List<TableName> names, @Nullable Instant asOf) {
-        Map<TableName, PlannedFiles> byName = new HashMap<>();
+    /** A view's columns and its number of rows. */
+    ViewSize measure(TableName view, Cancellation cancellation) {
+        try (UserSql select = UserSql.bind(settings, cancellation, "FROM " + view, plan(List.of(view), null))) {
+            return new ViewSize(select.columns(), select.countRows());
+        }
+    }
+
+    record ViewSize(List<TableColumn> columns, long rows) {}
+
+    private Scope plan(List<TableName> names, @Nullable Instant asOf) {
         if (names.isEmpty()) {
-            return byName;
+            return Scope.of(Map.of());
         }
         TableDirectory directory = registry.directory();
+        List<Model.View> views = new ArrayList<>();
+        for (TableName name : names) {
+            if (directory.find(name).filter(TableEntry::view).isPresent()) {
+                Model model = registry.model(name);
+                views.addAll(model.views());
+                views.add(new Model.View(
+                        name, model.sql(), UserSql.parse(settings, model.sql()).tables()));
+            }
+        }
         // A table that is named twice, by its alias too, is read at one version.
         Map<TableName, PlannedFiles> byTable = new HashMap<>();
-        for (TableName name : names) {
+        return Scope.reaching(names, views, name -> {
             // A retired table's past is still true.
             TableEntry entry =
                     directory.find(name).filter(found -> asOf != null).orElseGet(() -> directory.resolve(name));
-            byName.put(name, byTable.computeIfAbsent(entry.table(), table -> files(table, asOf)));
-        }
-        return byName;
+            return byTable.computeIfAbsent(entry.table(), table -> files(table, asOf));
+        });
     }
 
     private PlannedFiles files(TableName table, @Nullable Instant asOf) {

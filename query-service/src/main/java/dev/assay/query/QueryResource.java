@@ -5,7 +5,6 @@ import static dev.assay.kit.rest.Problems.required;
 import dev.assay.api.Page;
 import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.query.QueryRequest;
-import dev.assay.api.query.TableColumn;
 import dev.assay.api.query.TableDescription;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.core.Cancellation;
@@ -65,14 +64,23 @@ public class QueryResource {
         Page<TableEntry> page = paging.byName(
                 registry.directory().entries().stream().filter(entry -> entry.state() != TableEntry.State.RETIRED),
                 entry -> entry.table().toString());
-        return new Page<>(page.items().stream().map(this::describe).toList(), page.next());
+        return new Page<>(
+                page.items().stream()
+                        .map(entry -> describe(entry, Optional.empty()))
+                        .toList(),
+                page.next());
     }
 
     @GET
     @Path("tables/{table}")
     @Operation(summary = "One table, by its name or its alias")
     public TableDescription table(String table) {
-        return describe(registry.directory().resolve(TableName.parse(table)));
+        TableEntry entry = registry.directory().resolve(TableName.parse(table));
+        return describe(
+                entry,
+                Optional.of(entry)
+                        .filter(TableEntry::view)
+                        .map(view -> queries.measure(view.table(), new Cancellation())));
     }
 
     @GET
@@ -90,7 +98,7 @@ public class QueryResource {
                 version -> Long.toString(version.version()));
     }
 
-    private TableDescription describe(TableEntry entry) {
+    private TableDescription describe(TableEntry entry, Optional<Queries.ViewSize> view) {
         Optional<TableVersion> table = lake.find(entry.table());
         return new TableDescription(
                 entry.table(),
@@ -98,17 +106,16 @@ public class QueryResource {
                 entry.contract(),
                 entry.contractVersion(),
                 entry.state(),
-                table.map(TableVersion::rows).orElse(0L),
-                table.map(QueryResource::columns).orElse(List.of()),
+                view.map(Queries.ViewSize::rows)
+                        .or(() -> table.map(TableVersion::rows))
+                        .orElse(0L),
+                view.map(Queries.ViewSize::columns)
+                        .or(() -> table.map(TableVersion::schema).map(DuckTypes::columns))
+                        .orElse(List.of()),
                 table.flatMap(TableVersion::snapshotId).map(String::valueOf).orElse(null),
                 table.flatMap(TableVersion::publishedAt).orElse(null),
                 table.flatMap(Rollbacks::holding).isPresent(),
+                entry.view(),
                 table.map(TableVersion::metadataLocation).orElse(null));
-    }
-
-    private static List<TableColumn> columns(TableVersion table) {
-        return table.schema().columns().stream()
-                .map(column -> new TableColumn(column.name(), DuckTypes.of(column.type())))
-                .toList();
     }
 }

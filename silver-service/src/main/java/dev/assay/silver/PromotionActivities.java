@@ -10,6 +10,7 @@ import dev.assay.api.runs.ReworkRequest;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
+import dev.assay.kit.lake.RegisteredModels;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.kit.temporal.TaskQueue;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public class PromotionActivities implements SilverActivities, TaskQueue {
     private final Lake lake;
     private final SilverTables silver;
+    private final RegisteredModels models;
     private final PostgresLedger ledger;
     private final RegistryClient registry;
     private final RegisteredRelatives datasets;
@@ -41,6 +43,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
             Lake lake, Engine engine, PostgresLedger ledger, RegistryClient registry, RegisteredRelatives datasets) {
         this.lake = lake;
         this.silver = new SilverTables(lake, engine, ledger, datasets);
+        this.models = new RegisteredModels(lake, engine, registry);
         this.ledger = ledger;
         this.registry = registry;
         this.datasets = datasets;
@@ -48,7 +51,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
 
     @Override
     public void register(Worker worker) {
-        worker.registerActivitiesImplementations(this);
+        worker.registerActivitiesImplementations(this, models);
     }
 
     /** The registry is asked again after each verdict: a major published meanwhile was built without this batch. */

@@ -13,6 +13,7 @@ import dev.assay.cli.reading.QueryCommand;
 import dev.assay.cli.reading.RejectsCommand;
 import dev.assay.cli.runs.LoadCommand;
 import dev.assay.cli.runs.RepairCommands;
+import dev.assay.cli.runs.RollbackCommand;
 import dev.assay.cli.runs.RunsCommand;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.stack.DemoCommand;
@@ -55,6 +56,7 @@ import picocli.CommandLine.ScopeType;
             RepairCommands.Revert.class,
             RepairCommands.Replay.class,
             RepairCommands.Rebuild.class,
+            RollbackCommand.class,
             ContractCommand.class,
             NotificationsCommand.class
         },

@@ -1,6 +1,7 @@
 package dev.assay.registry.freshness;
 
 import dev.assay.api.freshness.Sla;
+import dev.assay.api.registry.Model;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
@@ -8,6 +9,7 @@ import dev.assay.contracts.model.MaxAge;
 import dev.assay.core.TableName;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
+import dev.assay.registry.state.ModelDefinitions;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredContract;
 import dev.assay.registry.state.StoredModel;
@@ -34,7 +36,7 @@ public final class Slas {
     public static List<Sla> of(Registry registry) {
         Slas slas = new Slas(registry);
         registry.majors().stream().filter(Major::isFed).forEach(slas::addMajor);
-        registry.models().forEach(slas::addModel);
+        registry.models().stream().filter(model -> !registry.isView(model)).forEach(slas::addModel);
         slas.graph.downstreamOf(List.copyOf(slas.byTable.keySet())).forEach(slas::addHeir);
         return List.copyOf(slas.byTable.values());
     }
@@ -76,21 +78,27 @@ public final class Slas {
                             .flatMap(dataset -> promises(stored.contract(), dataset).stream())
                             .toList();
                     if (!promises.isEmpty()) {
-                        put(model.table(), promises, promisedAt(stored), graph.resolve(model.reads()));
+                        put(model.table(), promises, promisedAt(stored), storedInputs(model));
                     }
                 });
     }
 
     /** A model is no fresher than its inputs, whether or not it promises anything itself. */
     private void addHeir(StoredModel model) {
-        if (!byTable.containsKey(model.table())) {
-            List<TableName> inputs = graph.resolve(model.reads());
+        if (!byTable.containsKey(model.table()) && !registry.isView(model)) {
+            List<TableName> inputs = storedInputs(model);
             inputs.stream()
                     .flatMap(input -> Stream.ofNullable(byTable.get(input)))
                     .map(Sla::promisedAt)
                     .min(Comparator.naturalOrder())
                     .ifPresent(since -> put(model.table(), List.of(), since, inputs));
         }
+    }
+
+    private List<TableName> storedInputs(StoredModel model) {
+        return graph.resolve(ModelDefinitions.of(registry, model, graph::tableOf).inputs().stream()
+                .map(Model.Input::table)
+                .toList());
     }
 
     private void put(TableName table, List<Sla.Promise> promises, Instant since, @Nullable List<TableName> inputs) {

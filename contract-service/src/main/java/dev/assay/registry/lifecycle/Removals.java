@@ -77,7 +77,7 @@ public record Removals(Edit edit) {
 
     /** @param name with its layer, or without it if that is gold or there is no such gold model */
     public Effect model(String name, boolean purge) {
-        StoredModel model = Stream.of(name, "gold." + name, "platinum." + name)
+        StoredModel model = Stream.of(name, "gold." + name, "platinum." + name, "silver." + name)
                 .flatMap(written -> edit.registry().models().stream()
                         .filter(each -> each.table().toString().equalsIgnoreCase(written)))
                 .findFirst()

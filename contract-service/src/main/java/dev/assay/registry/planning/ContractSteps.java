@@ -14,6 +14,9 @@ import dev.assay.contracts.read.ContractReading;
 import dev.assay.core.Finding;
 import dev.assay.core.Finding.Severity;
 import dev.assay.core.TableName;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.gold.ModelContract;
+import dev.assay.lakehouse.rules.TableRules;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.lifecycle.Versions;
 import dev.assay.registry.notices.ChangeNotices;
@@ -30,6 +33,7 @@ import java.util.stream.IntStream;
 /** Takes a project's contracts through the gate and into the edit. */
 final class ContractSteps {
     private final Edit edit;
+    private final Engine engine;
     private final Targets targets;
     private final List<Finding> findings;
     private final List<Step> steps = new ArrayList<>();
@@ -40,7 +44,8 @@ final class ContractSteps {
 
     private record Read(Project.File file, Contract contract) {}
 
-    ContractSteps(Edit edit, Targets targets, List<Finding> findings) {
+    ContractSteps(Edit edit, Engine engine, Targets targets, List<Finding> findings) {
+        this.engine = engine;
         this.edit = edit;
         this.targets = targets;
         this.findings = findings;
@@ -92,20 +97,24 @@ final class ContractSteps {
                         file.table() + " is under the contract " + own.id() + ". Keep that id, and raise its version.");
                 return;
             }
+            Optional<Dataset> dataset = ModelContract.datasetOf(contract, file.table());
+            if (dataset.isEmpty()) {
+                error(
+                        read.file(),
+                        "It does not describe " + file.table() + ". Give it one table, named "
+                                + file.table().stem() + ".");
+                return;
+            }
             VersionGate gate = judge(read);
             steps.add(new Step(read.file(), contract, gate, gate.action(), Optional.of(file.table())));
-            findings.add(
-                    new Finding(
-                            Severity.NOT_ENFORCED,
-                            read.file().path(),
-                            0,
-                            "A model's contract goes through the version gate, but this release does not check the model's result against it."));
             if (gate.action() != Action.REFUSE && gate.action() != Action.UNCHANGED) {
                 edit.put(store(read));
                 announce(contract, file.table(), gate);
             }
-            if (gate.action() != Action.REFUSE && (own == null || own.version().compareTo(contract.version()) < 0)) {
-                edit.put(model.get().with(new StoredModel.OwnContract(contract.id(), contract.version())));
+            if (gate.action() != Action.REFUSE && (own == null || own.version().compareTo(contract.version()) <= 0)) {
+                List<TableName> ruleReads =
+                        TableRules.ofModel(file.table(), dataset.get()).otherTables(engine);
+                edit.put(model.get().with(new StoredModel.OwnContract(contract.id(), contract.version(), ruleReads)));
             }
         });
     }

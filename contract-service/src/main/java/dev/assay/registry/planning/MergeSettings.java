@@ -4,7 +4,6 @@ import dev.assay.api.registry.Project;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.ForeignKey;
 import dev.assay.core.AssayException;
-import dev.assay.core.Fault;
 import dev.assay.core.Finding;
 import dev.assay.core.Suggestions;
 import dev.assay.lakehouse.duckdb.DeleteWhen;
@@ -24,10 +23,7 @@ record MergeSettings(Registry registry, EngineSettings engine) {
         try {
             DeleteWhen.verify(engine, dataset);
         } catch (AssayException e) {
-            if (e.code().fault() == Fault.TRANSIENT) {
-                throw e;
-            }
-            findings.add(Finding.error(file.path(), lineWith(file, "deleteWhen"), e.getMessage()));
+            findings.add(Finding.error(file.path(), lineWith(file, "deleteWhen"), e.usersFault()));
         }
         for (ForeignKey key : dataset.enforcedKeys()) {
             objection(key)

@@ -7,7 +7,6 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Fault;
 import dev.assay.core.Finding;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
@@ -21,6 +20,7 @@ import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Graph;
+import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;
 import java.util.ArrayList;
@@ -81,9 +81,14 @@ final class ModelSteps {
     void check(Collection<TableName> changed) {
         Registry registry = edit.registry();
         Graph graph = new Graph(registry);
-        registry.majors()
-                .forEach(major ->
-                        schemas.put(major.id().silver(), Optional.of(Layouts.silver(registry.datasetOf(major)))));
+        for (Major major : registry.majors()) {
+            Dataset dataset = registry.datasetOf(major);
+            schemas.put(major.id().silver(), Optional.of(Layouts.silver(dataset)));
+            if (dataset.table().history()) {
+                schemas.put(
+                        TableName.history(dataset.name(), major.id().major()), Optional.of(Layouts.history(dataset)));
+            }
+        }
         graph.downstreamOf(changed).forEach(model -> schemaOf(model.table(), graph, List.of()));
     }
 
@@ -104,7 +109,12 @@ final class ModelSteps {
     }
 
     private PlannedFiles shapeOf(TableName name, Graph graph) {
-        TableName table = graph.directory().resolve(name).table();
+        TableEntry entry = graph.directory().resolve(name);
+        TableName table = entry.table();
+        if (entry.view()) {
+            throw new AssayException(
+                    ErrorCode.SQL_INVALID, name + " is a view, which a dataset's rule cannot read. Name its tables.");
+        }
         if (table.layer() == Layer.BRONZE) {
             return PlannedFiles.none(Layouts.bronze(edit.registry().majorsOf(table.name()).stream()
                     .flatMap(major -> edit.registry().datasetOf(major).columns().stream())
@@ -123,15 +133,36 @@ final class ModelSteps {
         }
         List<TableName> path = new ArrayList<>(readers);
         path.add(table);
-        Optional<Schema> schema = bind(edit.registry().model(table).orElseThrow(), graph, path);
+        StoredModel model = edit.registry().model(table).orElseThrow();
+        Optional<Schema> schema = bind(model, graph, path).flatMap(result -> underContract(model, result, graph, path));
         schemas.put(table, schema);
         return schema;
+    }
+
+    private Optional<Schema> underContract(StoredModel model, Schema result, Graph graph, List<TableName> path) {
+        Registry registry = edit.registry();
+        Optional<Dataset> dataset = registry.datasetOf(model);
+        if (dataset.isEmpty()) {
+            return Optional.of(result);
+        }
+        ModelContractCheck check =
+                new ModelContractCheck(model, registry.contractOf(model).orElseThrow(), dataset.get(), findings);
+        Optional<Schema> table = check.shape(result);
+        table.ifPresent(shape -> check.gates(
+                new DuckDbEngine(engine),
+                shape,
+                name -> PlannedFiles.none(schemaOf(readable(model, name, graph, path), graph, path)
+                        .orElseThrow(
+                                () -> new AssayException(ErrorCode.SQL_INVALID, name + " has errors of its own.")))));
+        return table;
     }
 
     private Optional<Schema> bind(StoredModel model, Graph graph, List<TableName> path) {
         Map<TableName, PlannedFiles> inputs = new HashMap<>();
         for (ParsedSelect.Reference read : UserSql.parse(engine, model.sql()).references()) {
-            input(model, read, graph, path).ifPresent(schema -> inputs.put(read.table(), PlannedFiles.none(schema)));
+            reporting(model.file(), read.line(), () -> readable(model, read.table(), graph, path))
+                    .flatMap(table -> schemaOf(table, graph, path))
+                    .ifPresent(schema -> inputs.put(read.table(), PlannedFiles.none(schema)));
         }
         if (!inputs.keySet().containsAll(model.reads())) {
             return Optional.empty();
@@ -143,40 +174,36 @@ final class ModelSteps {
         });
     }
 
-    private Optional<Schema> input(StoredModel model, ParsedSelect.Reference read, Graph graph, List<TableName> path) {
+    /** The table that the name stands for, if the model may read it. */
+    private static TableName readable(StoredModel model, TableName name, Graph graph, List<TableName> path) {
         Layer layer = model.table().layer();
-        if (!layer.mayRead(read.table().layer())) {
-            findings.add(Finding.error(
-                    model.file(),
-                    read.line(),
-                    "A " + layer.label() + " model cannot read " + read.table() + ": it reads "
-                            + (layer == Layer.GOLD ? "silver and gold" : "gold and platinum")
-                            + ", so that no check is skipped."));
-            return Optional.empty();
+        if (!layer.modelsMayRead(name.layer())) {
+            throw new AssayException(
+                    ErrorCode.SQL_NOT_ALLOWED,
+                    "A " + layer.label() + " model cannot read " + name + ": it reads "
+                            + Stream.of(Layer.values())
+                                    .filter(layer::modelsMayRead)
+                                    .map(Layer::label)
+                                    .collect(Collectors.joining(" and "))
+                            + ", so that no check is skipped.");
         }
-        Optional<TableName> table = reporting(
-                        model.file(), read.line(), () -> graph.directory().resolve(read.table()))
-                .map(TableEntry::table);
-        if (table.filter(path::contains).isPresent()) {
-            String cycle = path.subList(path.indexOf(table.get()), path.size()).stream()
+        TableName table = graph.directory().resolve(name).table();
+        if (path.contains(table)) {
+            String cycle = path.subList(path.indexOf(table), path.size()).stream()
                     .map(TableName::toString)
                     .collect(Collectors.joining(" reads "));
-            findings.add(Finding.error(
-                    model.file(), read.line(), "These models form a cycle: " + cycle + " reads " + table.get() + "."));
-            return Optional.empty();
+            throw new AssayException(
+                    ErrorCode.SQL_INVALID, "These models form a cycle: " + cycle + " reads " + table + ".");
         }
-        return table.flatMap(found -> schemaOf(found, graph, path));
+        return table;
     }
 
     private <T> Optional<T> reporting(String file, int line, Supplier<T> work) {
         try {
             return Optional.of(work.get());
         } catch (AssayException e) {
-            if (e.code().fault() == Fault.TRANSIENT || e.code().fault() == Fault.INTERNAL) {
-                throw e;
-            }
             findings.add(Finding.error(
-                    file, e instanceof ParsedSelect.Refusal placed ? placed.line() : line, e.getMessage()));
+                    file, e instanceof ParsedSelect.Refusal placed ? placed.line() : line, e.usersFault()));
             return Optional.empty();
         }
     }

@@ -11,6 +11,7 @@ import dev.assay.contracts.diff.ContractDiff;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Finding;
 import dev.assay.core.TableName;
+import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.lifecycle.Versions;
@@ -37,7 +38,7 @@ public record Planner(EngineSettings engine, Targets targets) {
         List<Finding> findings = new ArrayList<>();
         ProjectFiles files = new ProjectFiles(project, findings);
         ModelSteps models = new ModelSteps(edit, engine, findings);
-        ContractSteps contracts = new ContractSteps(edit, targets, findings);
+        ContractSteps contracts = new ContractSteps(edit, new DuckDbEngine(engine), targets, findings);
         ConsumerSteps consumers = new ConsumerSteps(edit, targets);
 
         // Models and consumers go in first, so that those who arrive with a change hear of it.
@@ -47,8 +48,10 @@ public record Planner(EngineSettings engine, Targets targets) {
         files.modelContracts.forEach(contracts::addModelContract);
         List<String> concluded = new Versions(edit).concludeReviews();
 
-        List<TableName> modelTables =
-                files.models.stream().map(ProjectFiles.ModelFile::table).toList();
+        List<TableName> modelTables = Stream.concat(files.models.stream(), files.modelContracts.stream())
+                .map(ProjectFiles.ModelFile::table)
+                .distinct()
+                .toList();
         List<String> datasets = Stream.concat(
                         contracts.steps().stream()
                                 .filter(step -> step.model().isEmpty())
@@ -58,7 +61,9 @@ public record Planner(EngineSettings engine, Targets targets) {
                 .distinct()
                 .toList();
         // Against a contract that was refused, every model and consumer would only repeat that error.
-        if (contracts.allAccepted()) {
+        List<Finding> clashes = SilverNames.clashes(edit.registry());
+        findings.addAll(clashes);
+        if (contracts.allAccepted() && clashes.isEmpty()) {
             Stream<TableName> silver = datasets.stream()
                     .flatMap(name -> edit.registry().majorsOf(name).stream())
                     .map(major -> major.id().silver());
@@ -86,7 +91,7 @@ public record Planner(EngineSettings engine, Targets targets) {
                 models.steps(),
                 consumers.steps(),
                 null);
-        return new Planned(plan, new RefreshRequest(datasets, modelTables));
+        return new Planned(plan, new RefreshRequest(datasets, modelTables, null, false, edit.now()));
     }
 
     private static Plan.ContractStep describe(

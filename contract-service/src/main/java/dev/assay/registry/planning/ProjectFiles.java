@@ -37,11 +37,13 @@ final class ProjectFiles {
             settings.add(file);
         } else if (folder.equals("contracts") && document) {
             contracts.add(file);
-        } else if (layer.filter(Layer::holdsModels).isPresent() && (document || path.endsWith(".sql"))) {
+        } else if (layer.filter(found -> found.holdsModels() || found == Layer.SILVER)
+                        .isPresent()
+                && (document || path.endsWith(".sql"))) {
             addModel(layer.get(), file, document ? modelContracts : models);
         } else if (layer.isPresent() && path.endsWith(".sql")) {
             findings.add(Finding.error(
-                    file.path(), 0, "This release builds models in gold/ and platinum/ only. Move it to gold/."));
+                    file.path(), 0, "Models live in silver/, gold/ and platinum/. Move it to one of those."));
         } else if (!folder.equals("tests")) {
             findings.add(new Finding(
                     Finding.Severity.NOT_ENFORCED, file.path(), 0, "This release does not read this file."));

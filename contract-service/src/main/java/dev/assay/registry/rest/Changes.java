@@ -5,6 +5,7 @@ import dev.assay.api.batches.Preview;
 import dev.assay.api.registry.Done;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
+import dev.assay.api.registry.Rehearsal;
 import dev.assay.api.runs.PurgeRequest;
 import dev.assay.api.runs.RefreshRequest;
 import dev.assay.api.runs.Run;
@@ -14,6 +15,8 @@ import dev.assay.core.Finding;
 import dev.assay.registry.lifecycle.Effect;
 import dev.assay.registry.planning.Planner;
 import dev.assay.registry.state.Edit;
+import dev.assay.registry.state.ModelDefinitions;
+import dev.assay.registry.state.Registry;
 import dev.assay.registry.store.RegistryStore;
 import dev.assay.registry.workflow.DeprecationWatch;
 import jakarta.inject.Singleton;
@@ -45,21 +48,30 @@ public class Changes {
     }
 
     Plan apply(Project project) {
-        Planner.Planned applied = store.change(edit -> {
-            Planner.Planned planned = planner.plan(project, edit, Optional.empty());
-            if (planned.plan().refused()) {
-                throw new AssayException(
-                        ErrorCode.PROJECT_REFUSED,
-                        "Nothing was applied.\n"
-                                + planned.plan().findings().stream()
-                                        .filter(Finding::refuses)
-                                        .map(Finding::toString)
-                                        .collect(Collectors.joining("\n")));
-            }
-            return planned;
-        });
+        Planner.Planned applied = store.change(edit -> accepted(project, edit, "Nothing was applied."));
         deprecations.registryChanged();
         return refresh(applied.refresh()).map(applied.plan()::startedAs).orElse(applied.plan());
+    }
+
+    Rehearsal rehearse(Project project) {
+        Edit edit = store.rehearse();
+        Registry before = edit.registry();
+        accepted(project, edit, "Nothing was built.");
+        return ModelDefinitions.changedBetween(before, edit.registry());
+    }
+
+    private Planner.Planned accepted(Project project, Edit edit, String otherwise) {
+        Planner.Planned planned = planner.plan(project, edit, Optional.empty());
+        if (planned.plan().refused()) {
+            throw new AssayException(
+                    ErrorCode.PROJECT_REFUSED,
+                    otherwise + "\n"
+                            + planned.plan().findings().stream()
+                                    .filter(Finding::refuses)
+                                    .map(Finding::toString)
+                                    .collect(Collectors.joining("\n")));
+        }
+        return planned;
     }
 
     Done make(Function<Edit, Effect> change) {

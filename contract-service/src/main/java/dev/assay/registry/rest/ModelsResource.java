@@ -11,16 +11,14 @@ import dev.assay.core.TableName;
 import dev.assay.kit.rest.Paging;
 import dev.assay.registry.lifecycle.Removals;
 import dev.assay.registry.state.Graph;
+import dev.assay.registry.state.ModelDefinitions;
 import dev.assay.registry.state.Registry;
-import dev.assay.registry.state.StoredContract;
 import dev.assay.registry.state.StoredModel;
 import dev.assay.registry.store.RegistryStore;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
-import java.util.List;
-import java.util.function.Function;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestQuery;
 
@@ -39,16 +37,9 @@ public class ModelsResource {
     @Operation(summary = "The models")
     public Page<Model> list(@BeanParam Paging paging) {
         Registry registry = store.read();
-        TableDirectory directory = new Graph(registry).directory();
+        Graph graph = new Graph(registry);
         return paging.byName(
-                registry.models().stream()
-                        .map(model -> view(
-                                registry,
-                                model,
-                                name -> directory
-                                        .find(name)
-                                        .map(TableEntry::table)
-                                        .orElse(name))),
+                registry.models().stream().map(model -> ModelDefinitions.of(registry, model, graph::tableOf)),
                 model -> model.table().toString());
     }
 
@@ -60,8 +51,11 @@ public class ModelsResource {
         TableDirectory directory = new Graph(registry).directory();
         StoredModel model = registry.model(
                         directory.resolve(TableName.parse(table)).table())
-                .orElseThrow(() -> new AssayException(ErrorCode.UNKNOWN_TABLE, table + " is not a model's table."));
-        return view(registry, model, name -> directory.resolve(name).table());
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.UNKNOWN_TABLE,
+                        table + " is not a model's table. To take a batch out of a dataset, use `assay revert`."));
+        return ModelDefinitions.of(
+                registry, model, name -> directory.resolve(name).table());
     }
 
     @DELETE
@@ -78,20 +72,5 @@ public class ModelsResource {
         return paging.byName(
                 new Graph(store.read()).directory().entries().stream(),
                 entry -> entry.table().toString());
-    }
-
-    private static Model view(Registry registry, StoredModel model, Function<TableName, TableName> resolve) {
-        return new Model(
-                model.table(),
-                model.file(),
-                model.sql(),
-                model.reads().stream()
-                        .map(name -> new Model.Input(name, resolve.apply(name)))
-                        .toList(),
-                List.of(),
-                registry.contractOf(model)
-                        .map(StoredContract::stored)
-                        .map(own -> new Model.OwnContract(own.id(), own.version(), own.file(), own.source(), List.of()))
-                        .orElse(null));
     }
 }

@@ -4,6 +4,7 @@ import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
+import dev.assay.api.registry.Rehearsal;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -28,6 +29,13 @@ public class ProjectResource {
     @Operation(summary = "Add and update contracts, models and consumers, all or nothing")
     public Plan apply(Project project) {
         return changes.apply(whole(project));
+    }
+
+    @POST
+    @Path("rehearse")
+    @Operation(summary = "The models that applying these files would build anew; it changes nothing")
+    public Rehearsal rehearse(Project project) {
+        return changes.rehearse(whole(project));
     }
 
     private static Project whole(Project project) {

@@ -53,10 +53,15 @@ public final class Graph {
                 .toList();
     }
 
-    /** The models that select from the table itself. */
+    /** A name that stands for no table stands for itself. */
+    public TableName tableOf(TableName name) {
+        return tableByName.getOrDefault(name, name);
+    }
+
+    /** The models that select from the table itself, or have a gate that does. */
     public List<StoredModel> readersOf(TableName table) {
         return registry.models().stream()
-                .filter(model -> readsAny(model.reads(), List.of(table)))
+                .filter(model -> readsAny(model.dependencies(), List.of(table)))
                 .sorted(Comparator.comparing(StoredModel::table))
                 .toList();
     }
@@ -108,14 +113,14 @@ public final class Graph {
     private void order(TableName table, Set<TableName> wanted, Set<TableName> visited, Set<StoredModel> ordered) {
         if (wanted.contains(table) && visited.add(table)) {
             registry.model(table).ifPresent(model -> {
-                resolve(model.reads()).forEach(input -> order(input, wanted, visited, ordered));
+                resolve(model.dependencies()).forEach(input -> order(input, wanted, visited, ordered));
                 ordered.add(model);
             });
         }
     }
 
     private void addDataset(String dataset, List<TableEntry> entries) {
-        entries.add(new TableEntry(TableName.bronze(dataset), null, null, null, State.LIVE));
+        entries.add(new TableEntry(TableName.bronze(dataset), null, null, null, State.LIVE, false));
         boolean aliasFree = true;
         for (Major major : registry.majorsOf(dataset)) {
             boolean aliased = aliasFree && major.isFed();
@@ -133,7 +138,8 @@ public final class Graph {
                     aliased ? new TableName(table.layer(), table.stem()) : null,
                     major.contractId(),
                     major.version().toString(),
-                    major.state())));
+                    major.state(),
+                    false)));
         }
     }
 
@@ -151,6 +157,7 @@ public final class Graph {
                 oldest && !plain.equals(table) ? plain : null,
                 own == null ? null : own.id(),
                 own == null ? null : own.version().toString(),
-                State.LIVE);
+                State.LIVE,
+                registry.isView(model));
     }
 }

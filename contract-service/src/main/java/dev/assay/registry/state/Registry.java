@@ -9,6 +9,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Suggestions;
 import dev.assay.core.TableName;
+import dev.assay.lakehouse.gold.ModelContract;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +48,14 @@ public record Registry(
 
     public Dataset datasetOf(Major major) {
         return contractOf(major).contract().dataset(major.id().dataset()).orElseThrow();
+    }
+
+    public Optional<Dataset> datasetOf(StoredModel model) {
+        return contractOf(model).flatMap(own -> ModelContract.datasetOf(own.contract(), model.table()));
+    }
+
+    public boolean isView(StoredModel model) {
+        return datasetOf(model).filter(ModelContract::isView).isPresent();
     }
 
     public Optional<StoredContract> inReview(Major major) {

@@ -3,6 +3,7 @@ package dev.assay.registry.state;
 import dev.assay.contracts.model.Version;
 import dev.assay.core.TableName;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** @param reads as its SQL names them, so that an alias follows the majors */
@@ -13,7 +14,17 @@ public record StoredModel(
         List<TableName> reads,
         @Nullable OwnContract contract) {
 
-    public record OwnContract(String id, Version version) {}
+    /** @param ruleReads the other tables that its gates name */
+    public record OwnContract(String id, Version version, List<TableName> ruleReads) {}
+
+    public List<TableName> ruleReads() {
+        return contract == null ? List.of() : contract.ruleReads();
+    }
+
+    /** What it must be built after. */
+    public List<TableName> dependencies() {
+        return Stream.concat(reads.stream(), ruleReads().stream()).distinct().toList();
+    }
 
     public StoredModel with(OwnContract own) {
         return new StoredModel(table, file, sql, reads, own);

@@ -115,13 +115,14 @@ final class Rows {
     private static void insert(Handle handle, StoredModel model) {
         StoredModel.OwnContract own = model.contract();
         handle.execute(
-                "INSERT INTO models VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO models VALUES (?, ?, ?, ?, ?, ?, ?)",
                 model.table().toString(),
                 model.file(),
                 model.sql(),
                 array(model.reads()),
                 own == null ? null : own.id(),
-                own == null ? null : own.version().toString());
+                own == null ? null : own.version().toString(),
+                array(model.ruleReads()));
     }
 
     private static ContractVersion contractVersion(ResultSet row) throws SQLException {
@@ -162,7 +163,12 @@ final class Rows {
                 reads(row),
                 contractId == null
                         ? null
-                        : new StoredModel.OwnContract(contractId, Version.parse(row.getString("contract_version"))));
+                        : new StoredModel.OwnContract(
+                                contractId,
+                                Version.parse(row.getString("contract_version")),
+                                texts(row, "rule_reads").stream()
+                                        .map(TableName::parse)
+                                        .toList()));
     }
 
     private static DatasetMajor majorId(ResultSet row) throws SQLException {

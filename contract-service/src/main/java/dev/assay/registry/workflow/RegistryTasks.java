@@ -1,5 +1,6 @@
 package dev.assay.registry.workflow;
 
+import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.DatasetMajor;
@@ -7,6 +8,7 @@ import dev.assay.core.TableName;
 import dev.assay.kit.temporal.TaskQueue;
 import dev.assay.registry.freshness.FreshnessWatch;
 import dev.assay.registry.lifecycle.Deprecations;
+import dev.assay.registry.notices.ModelNotices;
 import dev.assay.registry.notices.VerdictNotices;
 import dev.assay.registry.state.Families;
 import dev.assay.registry.state.Graph;
@@ -16,6 +18,7 @@ import dev.assay.registry.state.StoredModel;
 import dev.assay.registry.store.RegistryStore;
 import dev.assay.workflows.api.RegistryActivities;
 import dev.assay.workflows.api.SilverActivities.Changes;
+import io.temporal.activity.Activity;
 import io.temporal.worker.Worker;
 import jakarta.inject.Singleton;
 import java.time.Instant;
@@ -69,6 +72,15 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
     }
 
     @Override
+    public List<String> reportModels(List<ModelOutcome> models) {
+        String runId = Activity.getExecutionContext().getInfo().getWorkflowId();
+        return store.change(edit -> models.stream()
+                .flatMap(model -> new ModelNotices(edit, runId).report(model).stream())
+                .distinct()
+                .toList());
+    }
+
+    @Override
     public List<PlannedModel> planModels(List<String> datasets, List<TableName> models) {
         Registry registry = store.read();
         Stream<TableName> silver = datasets.stream()
@@ -109,7 +121,7 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
         return models.stream()
                 .map(model -> new PlannedModel(
                         model.table(),
-                        graph.resolve(model.reads()).stream()
+                        graph.resolve(model.dependencies()).stream()
                                 .filter(planned::contains)
                                 .toList()))
                 .toList();

@@ -22,6 +22,7 @@ public final class Routes {
                             "consumers",
                             "directory",
                             "history",
+                            "served",
                             "notifications",
                             "slas",
                             "run-reports" -> Service.CONTRACT;
@@ -29,7 +30,7 @@ public final class Routes {
                     case "verdicts", "previews", "standings" -> Service.SILVER;
                     case "builds", "copies" -> Service.GOLD;
 
-                    case "queries", "tables", "freshness" -> Service.QUERY;
+                    case "queries", "trials", "tables", "freshness" -> Service.QUERY;
                     case "runs" -> Service.WORKFLOWS;
                     default -> null;
                 });

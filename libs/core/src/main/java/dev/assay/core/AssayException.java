@@ -23,4 +23,12 @@ public class AssayException extends RuntimeException {
     public String getMessage() {
         return String.valueOf(super.getMessage());
     }
+
+    /** The message, if the data or the caller is at fault. Any other fault is thrown again, to be retried or reported. */
+    public String usersFault() {
+        if (code.fault() == Fault.TRANSIENT || code.fault() == Fault.INTERNAL) {
+            throw this;
+        }
+        return getMessage();
+    }
 }

@@ -8,7 +8,7 @@ public enum Layer implements Labelled {
     GOLD,
     PLATINUM;
 
-    /** Whether a model in this layer may select from the other. */
+    /** Whether this layer's service and rules may select from the other. */
     public boolean mayRead(Layer other) {
         return switch (this) {
             case BRONZE, QUARANTINE -> false;
@@ -18,7 +18,12 @@ public enum Layer implements Labelled {
         };
     }
 
-    /** Whether its tables are made by SQL models rather than by loading a dataset. */
+    /** Bronze holds blocked batches and rejected rows, which a model would publish unchecked. */
+    public boolean modelsMayRead(Layer other) {
+        return mayRead(other) && other != BRONZE;
+    }
+
+    /** Whether all its tables are made by SQL models. Silver has datasets beside its models. */
     public boolean holdsModels() {
         return this == GOLD || this == PLATINUM;
     }

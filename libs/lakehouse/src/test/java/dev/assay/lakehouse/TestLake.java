@@ -4,6 +4,7 @@ import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.Model;
+import dev.assay.api.runs.BuildOrder;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.Cancellation;
@@ -161,7 +162,7 @@ public final class TestLake {
                 .map(name -> new Model.Input(name, name))
                 .toList();
         Model model = new Model(TableName.parse(table), "model.sql", sql, inputs);
-        return new ModelTables(lake, engine).build(model.table(), () -> model, new Cancellation());
+        return new ModelTables(lake, engine).build(BuildOrder.of(model.table(), null), () -> model, new Cancellation());
     }
 
     /** Each row's cells, joined by bars. */

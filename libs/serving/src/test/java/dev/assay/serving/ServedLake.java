@@ -6,6 +6,7 @@ import dev.assay.core.Service;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.stack.AnalystAccess;
@@ -64,7 +65,7 @@ final class ServedLake implements AutoCloseable {
     void publish(String table, String sql) {
         TableName name = TableName.parse(table);
         try (TableDraft draft = lake.draft(name)) {
-            new DuckDbEngine(settings).stageModel(sql, Map.of(), draft, new Cancellation());
+            new DuckDbEngine(settings).stageModel(Select.of(sql, Map.of()), draft, new Cancellation());
             draft.replaceAllRows();
             draft.publish(Map.of());
         }

@@ -1,11 +1,15 @@
 package dev.assay.cli.project;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.assay.api.query.ModelTrial;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.cli.shell.Subcommand;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "plan", description = "Show what `apply` would do and whom it would reach. It changes nothing.")
@@ -13,15 +17,32 @@ public final class PlanCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", defaultValue = ".", description = "The project's folder (.).")
     Path folder;
 
+    @Option(
+            names = "--build",
+            description =
+                    "Also build the changed models on the real data, run their gates, show how they would move, and discard them.")
+    boolean build;
+
+    /** @param builds null without {@code --build} */
+    record Planned(@JsonUnwrapped Plan plan, @Nullable List<ModelTrial> builds) {}
+
     @Override
     public Integer call() {
         Project project = ProjectFolder.read(folder);
         Plan plan = api().post("/v1/project/plan", project, Plan.class);
-        terminal().result(plan, () -> PlanText.of(plan));
+        List<ModelTrial> trials =
+                build && !plan.refused() ? List.of(api().post("/v1/trials", project, ModelTrial[].class)) : null;
+        terminal().result(new Planned(plan, trials), () -> PlanText.of(plan));
         terminal().text(plan.findings().stream().map(Object::toString).toList());
+        terminal().text(trials == null ? List.of() : TrialText.of(trials));
+        boolean stopped = trials != null
+                && trials.stream().anyMatch(trial -> trial.status().stopsDownstream());
         terminal()
                 .text(List.of(
-                        plan.refused() ? "`assay apply` would refuse this." : "`assay apply` would accept this."));
-        return plan.refused() ? SAID_NO : DONE;
+                        plan.refused()
+                                ? "`assay apply` would refuse this."
+                                : "`assay apply` would accept this"
+                                        + (stopped ? ", but not publish every model." : ".")));
+        return plan.refused() || stopped ? SAID_NO : DONE;
     }
 }

@@ -54,8 +54,12 @@ public final class DescribeCommand extends Subcommand {
             return List.of("No tables yet. `assay init DIR` makes a project, and `assay apply DIR` its tables.");
         }
         TextTable text = new TextTable(Set.of(2)).add("table", "alias", "rows", "published", "contract");
-        tables.forEach(
-                each -> text.add(each.table(), each.alias(), count(each.rows()), each.publishedAt(), contract(each)));
+        tables.forEach(each -> text.add(
+                each.table(),
+                each.alias(),
+                each.view() ? "view" : count(each.rows()),
+                each.publishedAt(),
+                contract(each)));
         return text.lines();
     }
 
@@ -65,9 +69,15 @@ public final class DescribeCommand extends Subcommand {
         if (table.contract() != null) {
             facts.add("contract", contract(table));
         }
-        facts.add("rows", count(table.rows()))
-                .add("published", Objects.<Object>requireNonNullElse(table.publishedAt(), "never"))
-                .add("metadata", Objects.requireNonNullElse(table.metadataLocation(), "none: it has not been built"));
+        facts.add("rows", count(table.rows()));
+        if (table.view()) {
+            facts.add("view", "it stores nothing, and is computed when it is read");
+        } else {
+            facts.add("published", Objects.<Object>requireNonNullElse(table.publishedAt(), "never"))
+                    .add(
+                            "metadata",
+                            Objects.requireNonNullElse(table.metadataLocation(), "none: it has not been built"));
+        }
         TextTable columns = TextTable.headed("column", "type");
         table.columns().forEach(column -> columns.add(column.name(), column.type()));
         List<String> lines = new ArrayList<>(facts.lines());

@@ -12,7 +12,9 @@ final class PointInTime {
 
     /** Never in the host's zone, so that one command gives one answer everywhere. */
     static Instant parse(String text) {
-        return Literals.canonical(ColumnType.Scalar.TIMESTAMP, text, null)
+        // A clock may give nanoseconds, and no version is published between two microseconds.
+        String micros = text.replaceFirst("[.,]([0-9]{1,6})[0-9]*", ".$1");
+        return Literals.canonical(ColumnType.Scalar.TIMESTAMP, micros, null)
                 .map(Instant::parse)
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.BAD_REQUEST,

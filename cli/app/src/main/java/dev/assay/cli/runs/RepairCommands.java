@@ -117,7 +117,7 @@ public final class RepairCommands {
                     .anyMatch(model -> model.table().equals(table))) {
                 return api().post(
                                 "/v1/runs/refresh",
-                                new RefreshRequest(List.of(), List.of(table), acceptance, true),
+                                new RefreshRequest(List.of(), List.of(table), acceptance, true, null),
                                 Run.class);
             }
             // A dataset's silver, history and quarantine are rebuilt together.

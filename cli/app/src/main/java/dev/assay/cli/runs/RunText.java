@@ -10,6 +10,7 @@ import dev.assay.api.batches.Rejection;
 import dev.assay.api.batches.RowCounts;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.runs.Run;
+import dev.assay.api.serving.ServedCopy;
 import dev.assay.cli.shell.TextTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,9 +36,7 @@ public final class RunText {
             lines.addAll(notes(run.bronze()));
         }
         lines.addAll(tables(run));
-        if (run.status() == Run.Status.BLOCKED) {
-            lines.addAll(waysOn(run));
-        }
+
         if (!run.notified().isEmpty()) {
             lines.add("Notifying " + String.join(", ", run.notified()) + ".");
         }
@@ -55,11 +54,10 @@ public final class RunText {
     public static List<String> tables(Run run) {
         List<String> lines = new ArrayList<>();
         run.rebuilt().forEach(table -> lines.addAll(ofRebuilt(table)));
-        run.models().stream()
-                .filter(model -> model.status() != ModelOutcome.Status.CURRENT)
-                .forEach(model ->
-                        lines.add("  " + model.table() + ": " + model.status().label() + ", "
-                                + (model.rows() != null ? count(model.rows(), "row") : model.reason())));
+        run.models().forEach(model -> lines.addAll(ofModel(model)));
+        if (run.status() == Run.Status.BLOCKED) {
+            lines.addAll(waysOn(run));
+        }
         return lines;
     }
 
@@ -123,7 +121,10 @@ public final class RunText {
                     + "." + (run.kind() == Run.Kind.REVERT ? "" : " `assay load --again` loads it as a new batch."));
         }
         if (repeat && !verdict.blocked()) {
-            return List.of("already loaded  " + batch + ": nothing changed. --again loads it regardless.");
+            return List.of(
+                    run.kind() == Run.Kind.RETRY
+                            ? "retried  " + batch + ": " + verdict.table() + " has it already."
+                            : "already loaded  " + batch + ": nothing changed. --again loads it regardless.");
         }
         List<String> lines = new ArrayList<>();
         lines.add(verdict.blocked() ? "blocked  " + batch + ": " + verdict.blockedBecause() : "published  " + batch);
@@ -142,6 +143,21 @@ public final class RunText {
             lines.addAll(checks(verdict.checks()));
             lines.addAll(drift(verdict));
         }
+        return lines;
+    }
+
+    private static List<String> ofModel(ModelOutcome model) {
+        List<String> lines = new ArrayList<>();
+        if (model.status() != ModelOutcome.Status.CURRENT) {
+            String what = model.status() == ModelOutcome.Status.BLOCKED
+                    ? "and readers see it as it was"
+                    : model.rows() != null ? count(model.rows(), "row") : model.reason();
+            lines.add("  " + model.table() + ": " + model.status().label() + ", " + what);
+        }
+        lines.addAll(checks(model.checks()));
+        model.copies().stream()
+                .filter(copy -> copy.state() != ServedCopy.State.CURRENT)
+                .forEach(copy -> lines.add("    " + copy.trouble()));
         return lines;
     }
 
@@ -173,7 +189,7 @@ public final class RunText {
     }
 
     /** For a blocked run. */
-    public static List<String> waysOn(Run run) {
+    private static List<String> waysOn(Run run) {
         String retry = "assay retry " + run.runId();
         String accept = run.checks().stream()
                 .filter(Check::blocks)

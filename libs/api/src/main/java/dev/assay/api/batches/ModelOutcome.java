@@ -1,35 +1,55 @@
 package dev.assay.api.batches;
 
+import dev.assay.api.serving.ServedCopy;
 import dev.assay.core.Labelled;
 import dev.assay.core.TableName;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a run did to one model's table.
  *
  * @param rows in the published table, where the status is built or current
+ * @param version the one that readers now see; null if there is none, or the model was not reached
+ * @param checks its gates, if its SQL was run
+ * @param copies its tables in PostgreSQL
  */
 public record ModelOutcome(
         TableName table,
         Status status,
         @Nullable Long rows,
-        @Nullable String reason) {
+        @Nullable String reason,
+        @Nullable Long version,
+        List<Check> checks,
+        List<ServedCopy> copies) {
 
     public enum Status implements Labelled {
         BUILT,
-        /** The table was already built from these inputs and this SQL. */
+        /** The table was already built from these inputs and this SQL, or it is a view. */
         CURRENT,
         /** One of its inputs has never been loaded. */
         WAITING,
+        /** Its inputs were built from different versions of one table. The run that brings them level builds it. */
+        DEFERRED,
         /** It was rolled back, and is not built until the next apply. */
         HELD,
-        /** The last good version stays. */
+        /** A gate said no. The last good version stays. */
+        BLOCKED,
+        /** Its SQL failed. The last good version stays. */
         FAILED,
-        /** Something that it reads failed. */
-        SKIPPED
+        /** Something that it reads was blocked or failed. */
+        SKIPPED;
+
+        public boolean stopsDownstream() {
+            return this == BLOCKED || this == FAILED || this == SKIPPED;
+        }
     }
 
     public static ModelOutcome notBuilt(TableName table, Status status, String reason) {
-        return new ModelOutcome(table, status, null, reason);
+        return new ModelOutcome(table, status, null, reason, null, List.of(), List.of());
+    }
+
+    public ModelOutcome served(List<ServedCopy> synced) {
+        return new ModelOutcome(table, status, rows, reason, version, checks, synced);
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param alias its other name, without the major
  * @param snapshotId as text, since JSON's readers round 64 bits; null if nothing was ever loaded
  * @param held it was rolled back, and is not built until the next apply
+ * @param view it stores nothing; a list of tables gives it no columns and no rows
  * @param metadataLocation the current Iceberg metadata file, which is all that another reader needs
  */
 public record TableDescription(
@@ -25,4 +26,5 @@ public record TableDescription(
         @Nullable String snapshotId,
         @Nullable Instant publishedAt,
         boolean held,
+        boolean view,
         @Nullable String metadataLocation) {}

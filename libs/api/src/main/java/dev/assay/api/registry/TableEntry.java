@@ -15,7 +15,8 @@ public record TableEntry(
         @Nullable TableName alias,
         @Nullable String contract,
         @Nullable String contractVersion,
-        State state) {
+        State state,
+        boolean view) {
 
     public enum State implements Labelled {
         LIVE,

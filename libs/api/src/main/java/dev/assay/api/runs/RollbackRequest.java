@@ -9,4 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param to one of the table's versions, by its number or its snapshot's id
  */
 public record RollbackRequest(
-        TableName table, long to, @Nullable String reason) {}
+        TableName table,
+        long to,
+        @Nullable String reason,
+        @Nullable Acceptance accept) {}

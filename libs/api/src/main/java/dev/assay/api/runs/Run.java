@@ -41,7 +41,9 @@ public record Run(
     /** Of every table that it judged. */
     public List<Check> checks() {
         return Stream.of(
-                        verdicts.stream().map(Verdict::checks), rebuilt.stream().map(Rebuilt::checks))
+                        verdicts.stream().map(Verdict::checks),
+                        rebuilt.stream().map(Rebuilt::checks),
+                        models.stream().map(ModelOutcome::checks))
                 .flatMap(lists -> lists.flatMap(List::stream))
                 .toList();
     }
@@ -53,6 +55,7 @@ public record Run(
         REPLAY,
         REBUILD,
         REFRESH,
+        ROLLBACK,
         PURGE
     }
 

@@ -6,6 +6,7 @@ import dev.assay.contracts.document.Node;
 import dev.assay.contracts.document.SavedText;
 import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.Contract;
+import java.util.Locale;
 import java.util.Optional;
 
 /** Reads a contract in either standard, as YAML or JSON. It opens no file and fetches no URL. */
@@ -19,8 +20,14 @@ public final class ContractReader {
         Enforcement enforcement = new Enforcement(findings, unsafe);
         Optional<Contract> contract = Documents.parse(text, findings)
                 .flatMap(root -> asOdcs(root, findings))
-                .map(root -> OdcsContract.read(root, enforcement));
+                .map(root -> OdcsContract.read(root, isOfAModel(file), enforcement));
         return new ContractReading(contract.filter(read -> !findings.refuse()), findings.byLine(), unsafe.byLine());
+    }
+
+    /** Whether the path is that of a model's own contract, which need not declare columns: its SQL gives them. */
+    public static boolean isOfAModel(String file) {
+        return file.toLowerCase(Locale.ROOT)
+                .matches("(?!contracts/)(.*/)?(silver|gold|platinum)/(?!(.*/)?contracts/).*");
     }
 
     /** The text of a file in UTF-8, UTF-16 or UTF-32, with or without a byte order mark; any other is unreadable. */

@@ -33,8 +33,6 @@ final class Enforcement {
             Setting.HEADER_ROW,
             Setting.SHEET,
             Setting.DECIMAL_SEPARATOR,
-            Setting.MATERIALIZED,
-            Setting.SERVE,
             Setting.ALLOW_PII,
             Setting.PII,
             Setting.SUBJECT);

@@ -26,7 +26,7 @@ final class OdcsContract {
 
     private OdcsContract() {}
 
-    static Contract read(Section root, Enforcement enforcement) {
+    static Contract read(Section root, boolean ofAModel, Enforcement enforcement) {
         OdcsKeys.CONTRACT.check(root);
         checkStandard(root);
         Section settings = CustomProperties.settings(root, Setting.Level.CONTRACT, enforcement);
@@ -37,7 +37,7 @@ final class OdcsContract {
                 .flatMap(given ->
                         root.parsed("version", "three numbers such as 1.2.0", text -> Version.tryParse(text.strip())))
                 .orElse(new Version(0, 0, 0));
-        List<Dataset> datasets = datasets(root, version, enforcement);
+        List<Dataset> datasets = datasets(root, version, ofAModel, enforcement);
         Contract contract = new Contract(
                 id(root),
                 version,
@@ -87,7 +87,7 @@ final class OdcsContract {
         return id;
     }
 
-    private static List<Dataset> datasets(Section root, Version version, Enforcement enforcement) {
+    private static List<Dataset> datasets(Section root, Version version, boolean ofAModel, Enforcement enforcement) {
         List<Dataset> datasets = new ArrayList<>();
         Set<String> names = new HashSet<>();
         for (Section object : root.sections("schema")) {
@@ -96,7 +96,7 @@ final class OdcsContract {
                 object.error("name", "There are two datasets named " + name + ". Rename one.");
             }
             Dataset dataset = OdcsDataset.read(object, name, enforcement);
-            if (dataset.columns().isEmpty()) {
+            if (dataset.columns().isEmpty() && !ofAModel) {
                 object.warn("name", name + " declares no columns, so it gets no table.");
             } else {
                 datasets.add(dataset);

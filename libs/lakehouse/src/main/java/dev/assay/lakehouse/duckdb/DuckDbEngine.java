@@ -2,19 +2,17 @@ package dev.assay.lakehouse.duckdb;
 
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
-import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Gauges;
 import dev.assay.lakehouse.engine.Reference;
-import dev.assay.lakehouse.engine.Scope;
+import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.engine.TextPart;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Computes in this process, with a DuckDB of its own for each job. */
@@ -110,12 +108,11 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
-    public void stageModel(
-            String sql, Map<TableName, PlannedFiles> inputs, TableDraft target, Cancellation cancellation) {
+    public void stageModel(Select model, TableDraft target, Cancellation cancellation) {
         target.stageRows(folder -> {
             try (UserSql select =
-                    UserSql.bind(settings, cancellation, sql, Scope.of(inputs), List.of(folder.toString()))) {
-                target.reshape(select.tableSchema());
+                    UserSql.bind(settings, cancellation, model.sql(), model.scope(), List.of(folder.toString()))) {
+                target.reshape(model.shape().apply(select.tableSchema()));
                 select.writeTo(folder, target.schema());
             }
         });

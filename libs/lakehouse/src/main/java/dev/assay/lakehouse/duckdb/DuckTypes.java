@@ -1,9 +1,11 @@
 package dev.assay.lakehouse.duckdb;
 
+import dev.assay.api.query.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -30,6 +32,12 @@ public final class DuckTypes {
     private DuckTypes(String text, int lastId) {
         this.text = text;
         this.lastId = lastId;
+    }
+
+    public static List<TableColumn> columns(Schema schema) {
+        return schema.columns().stream()
+                .map(column -> new TableColumn(column.name(), of(column.type())))
+                .toList();
     }
 
     public static String of(Type type) {

@@ -160,6 +160,10 @@ public final class UserSql implements AutoCloseable {
         }
     }
 
+    public long countRows() {
+        return blamingTheSql(() -> session.count("SELECT count(*) FROM " + RESULT));
+    }
+
     /** The first column of the first rows as text, NULL as the empty one. */
     List<String> firstCells(int rows) {
         return blamingTheSql(() -> session.list(

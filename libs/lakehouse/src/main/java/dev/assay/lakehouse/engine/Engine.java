@@ -2,13 +2,11 @@ package dev.assay.lakehouse.engine;
 
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
-import dev.assay.core.TableName;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableVersion;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -33,11 +31,8 @@ public interface Engine {
     /** How many of the rows repeat another row's key. */
     long countRepeatedKeys(PlannedFiles rows, List<String> key, Cancellation cancellation);
 
-    /**
-     * Gives the draft the schema of the SELECT's result, and stages that result. The SQL can reach nothing but its
-     * inputs, which are listed under the names that it uses for them.
-     */
-    void stageModel(String sql, Map<TableName, PlannedFiles> inputs, TableDraft target, Cancellation cancellation);
+    /** Gives the draft the schema of the SELECT's result, and stages that result. */
+    void stageModel(Select model, TableDraft target, Cancellation cancellation);
 
     /** @param columns the bronze column for each of a part's cells, in order */
     record TextOrigin(long batchId, Instant ingestedAt, String source, List<String> columns) {}

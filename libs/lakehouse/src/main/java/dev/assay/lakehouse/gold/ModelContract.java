@@ -28,4 +28,8 @@ public final class ModelContract {
                 ? Optional.of(contract.datasets().get(0))
                 : contract.dataset(model.stem());
     }
+
+    public static boolean isView(Dataset contract) {
+        return contract.table().materialized() == TableSettings.Materialized.VIEW;
+    }
 }

@@ -1,89 +1,92 @@
 package dev.assay.lakehouse.gold;
 
+import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.ModelOutcome.Status;
 import dev.assay.api.registry.Model;
+import dev.assay.api.runs.BuildOrder;
+import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
-import dev.assay.core.ErrorCode;
-import dev.assay.core.Fault;
 import dev.assay.core.Json;
-import dev.assay.core.Sha256;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.rules.TableRules;
 import dev.assay.lakehouse.tables.Lake;
-import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.Stamp;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableTurns;
 import dev.assay.lakehouse.tables.TableVersion;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** Builds models' tables. A table that was built from the same SQL and the same input snapshots is left alone. */
+/**
+ * Builds models' tables, and publishes those that pass their gates. One that was built from the same SQL, contract and
+ * input snapshots is left alone, so of the builds that a burst of batches has queued only the first does any work.
+ */
 public final class ModelTables {
     private final Lake lake;
     private final Engine engine;
+    private final Rollbacks rollbacks;
     private final TableTurns turns = new TableTurns();
-
-    /** An entry of {@link Stamp#INPUTS}. */
-    record InputSnapshot(TableName table, long snapshotId) {}
 
     public ModelTables(Lake lake, Engine engine) {
         this.lake = lake;
         this.engine = engine;
+        this.rollbacks = new Rollbacks(lake, engine);
     }
 
     /** @param current asked after the draft has begun, so that an old model or old inputs never replace newer ones */
-    public ModelOutcome build(TableName table, Supplier<Model> current, Cancellation cancellation) {
+    public ModelOutcome build(BuildOrder order, Supplier<Model> current, Cancellation cancellation) {
+        TableName table = order.table();
+        if (order.appliedAt() != null) {
+            rollbacks.release(table, order.appliedAt(), cancellation);
+        }
         return turns.take(table, cancellation, () -> {
             try (TableDraft draft = lake.draft(table)) {
-                return Rollbacks.heldOutcome(draft).orElseGet(() -> build(current.get(), draft, cancellation));
+                return Rollbacks.heldOutcome(draft).orElseGet(() -> build(current.get(), order, draft, cancellation));
+            } catch (ModelInputs.NotReady e) {
+                return ModelOutcome.notBuilt(table, e.status, e.reason);
             } catch (AssayException e) {
-                if (e.code().fault() == Fault.TRANSIENT || e.code().fault() == Fault.INTERNAL) {
-                    throw e;
-                }
-                return ModelOutcome.notBuilt(table, Status.FAILED, e.getMessage());
+                return ModelOutcome.notBuilt(table, Status.FAILED, e.usersFault());
             }
         });
     }
 
-    private ModelOutcome build(Model model, TableDraft draft, Cancellation cancellation) {
-        Map<TableName, TableVersion> inputs = new TreeMap<>();
-        List<InputSnapshot> snapshots = new ArrayList<>();
-        for (Model.Input input : model.inputs()) {
-            if (!model.table().layer().mayRead(input.table().layer())) {
-                throw new AssayException(
-                        ErrorCode.SQL_NOT_ALLOWED, model.table() + " may not read " + input.table() + ".");
-            }
-            Optional<TableVersion> version = inputs.values().stream()
-                    .filter(other -> other.name().equals(input.table()))
-                    .findFirst()
-                    .or(() -> lake.find(input.table()));
-            Optional<Long> snapshot = version.flatMap(TableVersion::snapshotId);
-            if (snapshot.isEmpty()) {
-                return ModelOutcome.notBuilt(model.table(), Status.WAITING, input.name() + " has no data yet");
-            }
-            inputs.put(input.name(), version.orElseThrow());
-            snapshots.add(new InputSnapshot(input.table(), snapshot.get()));
+    private ModelOutcome build(Model model, BuildOrder order, TableDraft draft, Cancellation cancellation) {
+        TableName table = model.table();
+        Optional<Dataset> contract = ModelContract.of(model);
+        if (contract.filter(ModelContract::isView).isPresent()) {
+            // It may have been a table, whose rows would pass for current ones with other readers of the lake.
+            draft.base().ifPresent(old -> lake.purge(table));
+            return ModelOutcome.notBuilt(table, Status.CURRENT, "a view");
         }
-        Map<Stamp, String> stamps =
-                Map.of(Stamp.SQL_SHA256, Sha256.of(model.sql()), Stamp.INPUTS, Json.write(snapshots));
+        ModelInputs inputs = ModelInputs.published(model, lake);
+        ModelRun run = new ModelRun(engine, model, contract, inputs);
+        Map<Stamp, String> stamps = run.stamps();
+        Long version = draft.base().flatMap(TableVersion::number).orElse(null);
         Optional<TableVersion> built = draft.base()
-                .filter(base -> stamps.entrySet().stream()
-                        .allMatch(stamp -> base.latest(stamp.getKey()).equals(Optional.of(stamp.getValue()))));
+                .filter(base -> !order.force()
+                        && stamps.entrySet().stream()
+                                .allMatch(stamp ->
+                                        base.ofSnapshot(stamp.getKey()).equals(Optional.of(stamp.getValue()))));
         if (built.isPresent()) {
-            return new ModelOutcome(model.table(), Status.CURRENT, built.get().rows(), null);
+            return new ModelOutcome(table, Status.CURRENT, built.get().rows(), null, version, List.of(), List.of());
         }
-        Map<TableName, PlannedFiles> files = new TreeMap<>();
-        inputs.forEach((name, version) -> files.put(name, version.files()));
-        engine.stageModel(model.sql(), files, draft, cancellation);
-        draft.replaceAllRows();
+
+        run.stage(draft, cancellation);
+        List<Check> checks = run.judge(draft, draft.base(), order.accept(), cancellation);
+        Optional<String> objection = TableRules.blocking(checks);
+        if (objection.isPresent()) {
+            return new ModelOutcome(table, Status.BLOCKED, null, objection.get(), version, checks, List.of());
+        }
+        stamps.put(Stamp.ORIGINS, Json.write(inputs.origins()));
+        cancellation.throwIfCancelled();
         draft.publish(stamps);
-        return new ModelOutcome(model.table(), Status.BUILT, draft.stagedRows(), null);
+        TableVersion published = draft.published();
+        return new ModelOutcome(
+                table, Status.BUILT, published.rows(), null, published.number().orElseThrow(), checks, List.of());
     }
 }

@@ -10,6 +10,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.Stamp;
 import dev.assay.lakehouse.tables.TableDraft;
@@ -66,14 +67,17 @@ public final class Rollbacks {
             }
             TableVersion old = history.version(request.to());
             // New files, since expiring the snapshots between would take the old ones for garbage.
-            engine.stageModel("FROM " + draft.name(), Map.of(draft.name(), old.files()), draft, cancellation);
+            engine.stageModel(
+                    Select.of("FROM " + draft.name(), Map.of(draft.name(), old.files())), draft, cancellation);
             draft.replaceAllRows();
             draft.setProperty(HELD, "true");
             // The rows come from that version's SQL and inputs, which is what the next build must compare with.
             Map<Stamp, String> stamps = new EnumMap<>(Stamp.class);
             for (Stamp stamp : Stamp.values()) {
-                old.latest(stamp).ifPresent(value -> stamps.put(stamp, value));
+                old.ofSnapshot(stamp).ifPresent(value -> stamps.put(stamp, value));
             }
+            // Else it would pin its readers' other inputs to that time, or keep them from being built.
+            stamps.remove(Stamp.ORIGINS);
             long to = new TableHistory(old).newest().orElseThrow().version();
             stamps.put(Stamp.ROLLBACK, Json.write(new Restored(to, runId, request.reason())));
             draft.publish(stamps);

@@ -9,6 +9,7 @@ import dev.assay.core.TableName;
 import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.lakehouse.duckdb.UserSql;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.sql.ParsedSelect;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -50,7 +51,7 @@ final class ModelRunner {
     PlannedFiles run(TableName table, Project.File model, Map<TableName, PlannedFiles> inputs) {
         TableDraft draft = lake.draft(table);
         return placing(model, () -> {
-            new DuckDbEngine(settings).stageModel(model.content(), inputs, draft, new Cancellation());
+            new DuckDbEngine(settings).stageModel(Select.of(model.content(), inputs), draft, new Cancellation());
             return draft.stagedFiles();
         });
     }

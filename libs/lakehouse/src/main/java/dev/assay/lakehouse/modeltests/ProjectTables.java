@@ -76,5 +76,8 @@ final class ProjectTables {
 
     private void add(Dataset dataset, int major) {
         datasets.put(TableName.versioned(Layer.SILVER, dataset.name(), major), Layouts.silver(dataset));
+        if (dataset.table().history()) {
+            datasets.put(TableName.history(dataset.name(), major), Layouts.history(dataset));
+        }
     }
 }

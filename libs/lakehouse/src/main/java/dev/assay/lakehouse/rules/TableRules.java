@@ -8,7 +8,6 @@ import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.QualityRule;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
-import dev.assay.core.Fault;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.Gauges;
@@ -141,10 +140,7 @@ public final class TableRules {
         try {
             return work.get();
         } catch (AssayException e) {
-            if (e.code().fault() == Fault.TRANSIENT || e.code().fault() == Fault.INTERNAL) {
-                throw e;
-            }
-            return onFault.apply(e.getMessage().replace(QueryRule.PREVIOUS, "{previous}"));
+            return onFault.apply(e.usersFault().replace(QueryRule.PREVIOUS, "{previous}"));
         }
     }
 }

@@ -23,7 +23,7 @@ record Rebuilding(Attempt attempt) {
             return Optional.empty();
         }
         List<Verdict> inherited = hasSameRules() ? List.of() : inherited();
-        if (hasSameRules() || batchesWith(inherited).isEmpty()) {
+        if (hasSameRules() || (batchesWith(inherited).isEmpty() && attempt.storedRows() == 0)) {
             reshape();
             attempt.commit(attempt.followers(), List.of());
             return Optional.empty();

@@ -29,7 +29,7 @@ final class SchemaChange {
         } else {
             properties.put(TableProperties.DEFAULT_WRITE_METRICS_MODE, "truncate(32)");
         }
-        if (!layer.holdsModels()) {
+        if (!layer.holdsModels() && schema.findField(ColumnNames.BATCH_ID) != null) {
             properties.put(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + ColumnNames.BATCH_ID, "full");
         }
         return TableMetadata.newTableMetadata(schema, PartitionSpec.unpartitioned(), folder.toString(), properties);

@@ -13,6 +13,9 @@ public enum Stamp {
     ROLLBACK("assay.rollback"),
     /** In a model's table: the snapshot of each input, as JSON. */
     INPUTS("assay.inputs"),
+    /** The same of every table that it was built from, however indirectly. */
+    ORIGINS("assay.origins"),
+    CONTRACT_SHA256("assay.contract-sha256"),
     SQL_SHA256("assay.sql-sha256");
 
     private final String key;

@@ -167,6 +167,11 @@ public final class TableDraft implements AutoCloseable {
         commit(TableHistory.noteReshape(pending()));
     }
 
+    /** The table as this draft has published it. It knows no metadata file. */
+    public TableVersion published() {
+        return new TableVersion(name, pending(), catalog.io());
+    }
+
     public boolean changesRows() {
         return replacesAllRows || stagedRows() + stagedDeletes() > 0;
     }

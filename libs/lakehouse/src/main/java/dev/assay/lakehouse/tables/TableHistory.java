@@ -66,11 +66,15 @@ public final class TableHistory {
     }
 
     /** By its number, or by its snapshot's id. */
-    public TableVersion version(long wanted) {
+    public Optional<TableVersion> find(long wanted) {
         return newestFirst.stream()
                 .filter(each -> each.sequenceNumber() == wanted || each.snapshotId() == wanted)
                 .findFirst()
-                .map(snapshot -> at(snapshot, snapshot.schemaId()))
+                .map(snapshot -> at(snapshot, snapshot.schemaId()));
+    }
+
+    public TableVersion version(long wanted) {
+        return find(wanted)
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNKNOWN_VERSION,
                         table.name() + " has no version " + wanted + ". `assay describe " + table.name()

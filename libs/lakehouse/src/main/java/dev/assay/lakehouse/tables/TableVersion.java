@@ -78,6 +78,16 @@ public final class TableVersion {
         return Optional.ofNullable(metadata.properties().get(key));
     }
 
+    /** Rises from 1. */
+    public Optional<Long> number() {
+        return snapshot().map(Snapshot::sequenceNumber);
+    }
+
+    /** From this version's own snapshot. */
+    public Optional<String> ofSnapshot(Stamp stamp) {
+        return snapshot().map(snapshot -> snapshot.summary().get(stamp.key()));
+    }
+
     /** From the newest snapshot that has this stamp. */
     public Optional<String> latest(Stamp stamp) {
         return newest(stamp, snapshot -> true);

@@ -103,7 +103,7 @@ class VersionsTest {
     }
 
     private void rollBack(long version, String runId) {
-        rollbacks.rollBack(new RollbackRequest(GOLD, version, "why"), runId, new Cancellation());
+        rollbacks.rollBack(new RollbackRequest(GOLD, version, "why", null), runId, new Cancellation());
     }
 
     private TableHistory history(TableName table) {

@@ -1,5 +1,6 @@
 package dev.assay.workflows.api;
 
+import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.core.TableName;
 import io.temporal.activity.ActivityInterface;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public interface RegistryActivities {
     /** Tells the owners and consumers what they must know of these changes, and gives the models to build now. */
     Report reportSilver(SilverActivities.Changes changes);
+
+    /** Tells the owners of the gates that failed, and gives their names. */
+    List<String> reportModels(List<ModelOutcome> models);
 
     /** These models and all that are downstream of them or of the datasets, each after those that it reads. */
     List<PlannedModel> planModels(List<String> datasets, List<TableName> models);

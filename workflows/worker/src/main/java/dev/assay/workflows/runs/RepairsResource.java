@@ -9,6 +9,7 @@ import dev.assay.api.runs.RetryRequest;
 import dev.assay.api.runs.Retrying;
 import dev.assay.api.runs.RevertRequest;
 import dev.assay.api.runs.ReworkRequest;
+import dev.assay.api.runs.RollbackRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
@@ -51,7 +52,10 @@ public class RepairsResource {
             return starter.start(
                     Run.Kind.RETRY, new RetryRequest(run.dataset(), batchId, accept), run.dataset(), batchId);
         }
-        ObjectNode request = Json.read(store.request(runId), ObjectNode.class).putPOJO("accept", accept);
+        ObjectNode request = Json.read(store.request(runId), ObjectNode.class);
+        if (accept != null) {
+            request.putPOJO("accept", accept);
+        }
         return starter.start(run.kind(), request, run.dataset(), run.batchId());
     }
 
@@ -89,6 +93,16 @@ public class RepairsResource {
     @Operation(summary = "Build a dataset's silver tables again from bronze")
     public Run rebuild(ReworkRequest request) {
         return rework(Run.Kind.REBUILD, request);
+    }
+
+    @POST
+    @Path("rollback")
+    @ResponseStatus(202)
+    @Operation(summary = "Take a model's table back to an earlier version")
+    public Run rollback(RollbackRequest request) {
+        complete(required(request, "a body").accept());
+        required(request.table(), "table");
+        return starter.start(Run.Kind.ROLLBACK, request, null, null);
     }
 
     private Run rework(Run.Kind kind, ReworkRequest request) {

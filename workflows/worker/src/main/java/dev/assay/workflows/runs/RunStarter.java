@@ -17,6 +17,7 @@ import dev.assay.workflows.api.Refresh;
 import dev.assay.workflows.api.Replay;
 import dev.assay.workflows.api.Retry;
 import dev.assay.workflows.api.Revert;
+import dev.assay.workflows.api.Rollback;
 import io.quarkus.runtime.Startup;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
@@ -112,6 +113,7 @@ public class RunStarter {
             case REPLAY -> Replay.class;
             case REBUILD -> Rebuild.class;
             case REFRESH -> Refresh.class;
+            case ROLLBACK -> Rollback.class;
             case PURGE -> Purge.class;
         };
         WorkflowOptions options = WorkflowOptions.newBuilder()

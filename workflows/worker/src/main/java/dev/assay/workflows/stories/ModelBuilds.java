@@ -2,36 +2,57 @@ package dev.assay.workflows.stories;
 
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.ModelOutcome.Status;
+import dev.assay.api.runs.BuildOrder;
 import dev.assay.core.TableName;
-import dev.assay.workflows.api.GoldActivities;
 import dev.assay.workflows.api.RegistryActivities.PlannedModel;
 import io.temporal.workflow.Async;
 import io.temporal.workflow.Promise;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Builds each model as soon as those that it reads are built, so that independent branches run side by side. */
-final class ModelBuilds {
-    private ModelBuilds() {}
+record ModelBuilds(Services services, List<PlannedModel> plan, Function<TableName, BuildOrder> orders) {
+    private static final int PASSES = 3;
 
-    static List<ModelOutcome> run(GoldActivities gold, List<PlannedModel> plan) {
+    /** A batch that came meanwhile may have left a model's inputs uneven. Another pass brings them level. */
+    List<ModelOutcome> run() {
+        Map<TableName, ModelOutcome> outcomes = new LinkedHashMap<>();
+        for (int pass = 0;
+                pass == 0
+                        || (pass < PASSES
+                                && outcomes.values().stream().anyMatch(each -> each.status() == Status.DEFERRED));
+                pass++) {
+            pass().forEach(outcome -> outcomes.merge(
+                    outcome.table(),
+                    outcome,
+                    (earlier, later) ->
+                            earlier.status() == Status.BUILT && later.status() == Status.CURRENT ? earlier : later));
+        }
+        return List.copyOf(outcomes.values());
+    }
+
+    private List<ModelOutcome> pass() {
         Map<TableName, Promise<ModelOutcome>> builds = new LinkedHashMap<>();
         for (PlannedModel model : plan) {
             List<Promise<ModelOutcome>> inputs =
                     model.after().stream().map(builds::get).toList();
-            builds.put(model.table(), Async.function(() -> build(gold, model.table(), inputs)));
+            builds.put(model.table(), Async.function(() -> build(model.table(), inputs)));
         }
         return builds.values().stream().map(Promise::get).toList();
     }
 
-    private static ModelOutcome build(GoldActivities gold, TableName table, List<Promise<ModelOutcome>> inputs) {
+    private ModelOutcome build(TableName table, List<Promise<ModelOutcome>> inputs) {
         for (Promise<ModelOutcome> promised : inputs) {
             ModelOutcome input = promised.get();
-            if (input.status() == Status.FAILED || input.status() == Status.SKIPPED) {
-                return ModelOutcome.notBuilt(table, Status.SKIPPED, input.table() + " was not built");
+            if (input.status().stopsDownstream() || input.status() == Status.DEFERRED) {
+                return ModelOutcome.notBuilt(
+                        table,
+                        input.status().stopsDownstream() ? Status.SKIPPED : Status.DEFERRED,
+                        input.table() + " was not built");
             }
         }
-        return gold.buildModel(table);
+        return services.modelsOf(table.layer()).buildModel(orders.apply(table));
     }
 }

@@ -23,7 +23,7 @@ public final class PromoteStory implements Promote {
             progress.advance(outcome -> outcome.inBronze(bronze));
 
             Changes changes = services.silver.promoteToSilver(new Promotion(bronze, batch.majors(), false, null));
-            return new Downstream(services, progress).followBatch(changes, null);
+            return new Downstream(services, progress).followBatch(changes);
         });
     }
 }

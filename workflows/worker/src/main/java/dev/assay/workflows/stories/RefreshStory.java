@@ -1,6 +1,5 @@
 package dev.assay.workflows.stories;
 
-import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.RefreshRequest;
@@ -26,21 +25,25 @@ public final class RefreshStory implements Refresh {
             progress.advance(outcome -> outcome.inBronze(null));
 
             List<Promise<Changes>> conforming = request.datasets().stream()
-                    .map(dataset ->
-                            Async.function(services.silver::conformSilver, new ReworkRequest(dataset, null, null)))
+                    .map(dataset -> Async.function(
+                            services.silver::conformSilver, new ReworkRequest(dataset, null, request.accept())))
                     .toList();
             List<Rebuilt> rebuilt = conforming.stream()
                     .flatMap(tables -> tables.get().rebuilt().stream())
                     .toList();
             progress.advance(outcome -> outcome.inSilver(List.of(), rebuilt));
-            if (!rebuilt.isEmpty()) {
-                services.registry.reportSilver(new Changes(List.of(), rebuilt));
-            }
+            List<String> notified = rebuilt.isEmpty()
+                    ? List.of()
+                    : services.registry
+                            .reportSilver(new Changes(List.of(), rebuilt))
+                            .notified();
 
-            List<ModelOutcome> models =
-                    ModelBuilds.run(services.gold, services.registry.planModels(request.datasets(), request.models()));
-            progress.note(outcome -> outcome.inGold(models, List.of()));
-            return rebuilt.stream().anyMatch(Rebuilt::blocked) ? Run.Status.BLOCKED : Run.Status.PUBLISHED;
+            Run.Status status = new Downstream(services, progress)
+                    .build(
+                            services.registry.planModels(request.datasets(), request.models()),
+                            request::orderFor,
+                            notified);
+            return rebuilt.stream().anyMatch(Rebuilt::blocked) ? Run.Status.BLOCKED : status;
         });
     }
 }

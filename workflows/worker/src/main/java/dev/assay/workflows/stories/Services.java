@@ -1,8 +1,10 @@
 package dev.assay.workflows.stories;
 
+import dev.assay.core.Layer;
 import dev.assay.core.Service;
 import dev.assay.workflows.api.GoldActivities;
 import dev.assay.workflows.api.IngestActivities;
+import dev.assay.workflows.api.ModelBuilding;
 import dev.assay.workflows.api.RegistryActivities;
 import dev.assay.workflows.api.SilverActivities;
 import io.temporal.activity.ActivityCancellationType;
@@ -28,6 +30,10 @@ final class Services {
     final SilverActivities silver = stub(SilverActivities.class, Service.SILVER);
     final GoldActivities gold = stub(GoldActivities.class, Service.GOLD);
     final RegistryActivities registry = stub(RegistryActivities.class, Service.CONTRACT);
+
+    ModelBuilding modelsOf(Layer layer) {
+        return stub(ModelBuilding.class, layer == Layer.SILVER ? Service.SILVER : Service.GOLD);
+    }
 
     static <T> T stub(Class<T> activities, Service service) {
         return Workflow.newActivityStub(

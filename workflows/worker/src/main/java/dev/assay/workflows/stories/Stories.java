@@ -28,6 +28,7 @@ public class Stories implements TaskQueue {
         worker.registerWorkflowImplementationTypes(
                 FAILING_ON_BAD_INPUT,
                 RetryStory.class,
+                RollbackStory.class,
                 ReworkStories.RevertStory.class,
                 ReworkStories.ReplayStory.class,
                 ReworkStories.RebuildStory.class);

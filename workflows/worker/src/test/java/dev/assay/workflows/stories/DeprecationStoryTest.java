@@ -2,6 +2,7 @@ package dev.assay.workflows.stories;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.contracts.model.Span;
 import dev.assay.core.Service;
@@ -49,6 +50,11 @@ class DeprecationStoryTest {
             events.add((inUse ? "overdue " : "retired ") + today());
             notice = inUse ? notice : null;
             return !inUse;
+        }
+
+        @Override
+        public List<String> reportModels(List<ModelOutcome> models) {
+            throw new UnsupportedOperationException();
         }
 
         @Override

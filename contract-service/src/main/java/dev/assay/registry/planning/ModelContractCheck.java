@@ -1,0 +1,92 @@
+package dev.assay.registry.planning;
+
+import dev.assay.contracts.model.Constraints;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.LoadSettings;
+import dev.assay.contracts.model.Setting;
+import dev.assay.contracts.read.ContractLines;
+import dev.assay.core.Finding;
+import dev.assay.core.Layer;
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.gold.DeclaredShape;
+import dev.assay.lakehouse.gold.ModelContract;
+import dev.assay.lakehouse.rules.Candidate;
+import dev.assay.lakehouse.rules.TableRules;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.registry.state.StoredContract;
+import dev.assay.registry.state.StoredModel;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.iceberg.Schema;
+
+/** Holds a model's result against its own contract, and proves that the contract's gates would run. */
+record ModelContractCheck(StoredModel model, StoredContract stored, Dataset dataset, List<Finding> findings) {
+
+    /** The table's columns; empty if the result does not match. */
+    Optional<Schema> shape(Schema result) {
+        DeclaredShape declared = new DeclaredShape(dataset);
+        List<DeclaredShape.Mismatch> mismatches = declared.mismatches(result);
+        mismatches.forEach(mismatch -> add(
+                Finding.Severity.ERROR,
+                lines().ofColumn(mismatch.column()),
+                model.file() + " does not match its contract. " + mismatch.cause()));
+        List<String> more = declared.undeclared(result);
+        if (mismatches.isEmpty() && !more.isEmpty() && !dataset.columns().isEmpty()) {
+            add(
+                    dataset.load().onNewColumn() == LoadSettings.OnNewColumn.BLOCK
+                            ? Finding.Severity.ERROR
+                            : Finding.Severity.WARNING,
+                    lines().ofDataset(),
+                    model.file() + " also gives " + String.join(", ", more)
+                            + ", which the contract does not promise. Declare or drop "
+                            + (more.size() == 1 ? "it." : "them."));
+        }
+        return mismatches.isEmpty()
+                ? Optional.of(ModelContract.isView(dataset) ? result : declared.table(result))
+                : Optional.empty();
+    }
+
+    /** @param others the empty table that a name in a rule stands for */
+    void gates(Engine engine, Schema table, Function<TableName, PlannedFiles> others) {
+        TableRules rules = TableRules.ofModel(model.table(), dataset);
+        PlannedFiles own = PlannedFiles.none(table);
+        findings.addAll(RuleFindings.of(
+                stored.stored().file(),
+                stored.stored().source(),
+                dataset,
+                rules.defects(engine, new Candidate(own, Optional.of(own), others, List.of()))));
+        if (!dataset.foreignKeys().isEmpty()) {
+            add(
+                    Finding.Severity.NOT_ENFORCED,
+                    lines().ofDataset(),
+                    "A model has no quarantine for orphans, so its foreign keys are not checked. Count the orphans in a SQL rule.");
+        }
+        if (!ModelContract.isView(dataset)) {
+            return;
+        }
+        if (model.table().layer() != Layer.SILVER) {
+            add(
+                    Finding.Severity.ERROR,
+                    lines().ofSetting(Setting.MATERIALIZED),
+                    "Only a model in silver/ can be a view. Make it a table, with `serve: false` if BI tools should not see it.");
+        } else if (!rules.rules().isEmpty()
+                || dataset.columns().stream()
+                        .anyMatch(column ->
+                                column.required() || !column.constraints().equals(Constraints.NONE))) {
+            add(
+                    Finding.Severity.NOT_ENFORCED,
+                    lines().ofSetting(Setting.MATERIALIZED),
+                    "A view is never published, so nothing but its columns' names and types is checked. Make it a table to have its rules run.");
+        }
+    }
+
+    private ContractLines lines() {
+        return ContractLines.of(stored.stored().source(), dataset.name());
+    }
+
+    private void add(Finding.Severity severity, int line, String message) {
+        findings.add(new Finding(severity, stored.stored().file(), line, message));
+    }
+}

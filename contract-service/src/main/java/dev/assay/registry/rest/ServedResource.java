@@ -1,0 +1,45 @@
+package dev.assay.registry.rest;
+
+import dev.assay.api.Page;
+import dev.assay.api.serving.ServedName;
+import dev.assay.core.TableName;
+import dev.assay.kit.rest.Paging;
+import dev.assay.registry.state.Graph;
+import dev.assay.registry.state.Registry;
+import dev.assay.registry.store.RegistryStore;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+
+@Path("/v1/served")
+public class ServedResource {
+    private final RegistryStore store;
+
+    ServedResource(RegistryStore store) {
+        this.store = store;
+    }
+
+    @GET
+    @Operation(summary = "The names and aliases that are to be tables in PostgreSQL")
+    public Page<ServedName> list(@BeanParam Paging paging) {
+        Registry registry = store.read();
+        return paging.byName(
+                new Graph(registry)
+                        .directory().entries().stream()
+                                .filter(entry -> isServed(registry, entry.table()))
+                                .flatMap(entry -> Stream.concat(
+                                                Stream.of(entry.table()), Stream.ofNullable(entry.alias()))
+                                        .map(name -> new ServedName(name, entry.table()))),
+                served -> served.name().toString());
+    }
+
+    private static boolean isServed(Registry registry, TableName table) {
+        return table.layer().holdsModels()
+                && registry.model(table)
+                        .flatMap(registry::datasetOf)
+                        .map(dataset -> dataset.table().serve())
+                        .orElse(true);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.assay.registry.state;
+
+import dev.assay.api.registry.Model;
+import dev.assay.api.registry.Rehearsal;
+import dev.assay.core.TableName;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** Gives a model as a build needs it: with its views spelt out, and the table that each name stands for. */
+public final class ModelDefinitions {
+    private final Registry registry;
+    private final UnaryOperator<TableName> resolve;
+    private final Map<TableName, Model.View> views = new LinkedHashMap<>();
+
+    private ModelDefinitions(Registry registry, UnaryOperator<TableName> resolve) {
+        this.registry = registry;
+        this.resolve = resolve;
+    }
+
+    public static Model of(Registry registry, StoredModel model, UnaryOperator<TableName> resolve) {
+        ModelDefinitions definitions = new ModelDefinitions(registry, resolve);
+        List<Model.Input> inputs = definitions.stored(model.reads());
+        List<Model.Input> ruleInputs = definitions.stored(model.ruleReads());
+        return new Model(
+                model.table(),
+                model.file(),
+                model.sql(),
+                inputs,
+                List.copyOf(definitions.views.values()),
+                registry.contractOf(model)
+                        .map(StoredContract::stored)
+                        .map(own ->
+                                new Model.OwnContract(own.id(), own.version(), own.file(), own.source(), ruleInputs))
+                        .orElse(null));
+    }
+
+    public static Rehearsal changedBetween(Registry before, Registry after) {
+        Graph graph = new Graph(after);
+        List<TableName> changed = after.models().stream()
+                .filter(model -> before.model(model.table())
+                        .filter(old -> old.sql().equals(model.sql())
+                                && before.datasetOf(old).equals(after.datasetOf(model)))
+                        .isEmpty())
+                .map(StoredModel::table)
+                .toList();
+        return new Rehearsal(
+                graph.downstreamOf(changed).stream()
+                        .map(model -> of(
+                                after,
+                                model,
+                                name -> graph.directory().resolve(name).table()))
+                        .toList(),
+                after.majors().stream()
+                        .filter(major -> before.major(major.id())
+                                .filter(old -> before.datasetOf(old).equals(after.datasetOf(major)))
+                                .isEmpty())
+                        .map(major -> major.id().silver())
+                        .toList());
+    }
+
+    private List<Model.Input> stored(List<TableName> names) {
+        Set<Model.Input> inputs = new LinkedHashSet<>();
+        for (TableName name : names) {
+            TableName table = resolve.apply(name);
+            Optional<StoredModel> view = registry.model(table).filter(registry::isView);
+            if (view.isPresent()) {
+                inputs.addAll(stored(view.get().reads()));
+                views.putIfAbsent(
+                        name, new Model.View(name, view.get().sql(), view.get().reads()));
+            } else {
+                inputs.add(new Model.Input(name, table));
+            }
+        }
+        return List.copyOf(inputs);
+    }
+}

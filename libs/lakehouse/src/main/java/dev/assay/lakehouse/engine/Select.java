@@ -1,0 +1,19 @@
+package dev.assay.lakehouse.engine;
+
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.Schema;
+
+/**
+ * A model's SQL, with all that it can reach.
+ *
+ * @param shape gives the table's columns for those of the result; the values are cast to them
+ */
+public record Select(String sql, Scope scope, UnaryOperator<Schema> shape) {
+    /** @param tables under the names that the SQL uses for them */
+    public static Select of(String sql, Map<TableName, PlannedFiles> tables) {
+        return new Select(sql, Scope.of(tables), UnaryOperator.identity());
+    }
+}

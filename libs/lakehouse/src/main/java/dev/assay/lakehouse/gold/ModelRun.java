@@ -1,0 +1,111 @@
+package dev.assay.lakehouse.gold;
+
+import dev.assay.api.batches.Check;
+import dev.assay.api.registry.Model;
+import dev.assay.api.runs.Acceptance;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.core.Cancellation;
+import dev.assay.core.Json;
+import dev.assay.core.Sha256;
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.Scope;
+import dev.assay.lakehouse.engine.Select;
+import dev.assay.lakehouse.rules.Candidate;
+import dev.assay.lakehouse.rules.TableRules;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.tables.Stamp;
+import dev.assay.lakehouse.tables.TableDraft;
+import dev.assay.lakehouse.tables.TableVersion;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A model's SQL and gates, over one set of its inputs. */
+final class ModelRun {
+    private final Engine engine;
+    private final Model model;
+    private final Optional<Dataset> contract;
+    private final ModelInputs inputs;
+    private final Map<TableName, PlannedFiles> planned = new HashMap<>();
+
+    ModelRun(Engine engine, Model model, Optional<Dataset> contract, ModelInputs inputs) {
+        this.engine = engine;
+        this.model = model;
+        this.contract = contract;
+        this.inputs = inputs;
+    }
+
+    /** A version with the same stamps has the rows that this run would give, and has passed the same gates. */
+    Map<Stamp, String> stamps() {
+        Map<Stamp, String> stamps = new EnumMap<>(Stamp.class);
+        stamps.put(
+                Stamp.SQL_SHA256,
+                Sha256.of(model.sql()
+                        + model.views().stream().map(view -> "\0" + view.sql()).collect(Collectors.joining())));
+        stamps.put(Stamp.INPUTS, Json.write(inputs.snapshots()));
+        Model.OwnContract own = model.contract();
+        if (own != null) {
+            stamps.put(Stamp.CONTRACT_VERSION, own.version());
+            stamps.put(Stamp.CONTRACT_SHA256, Sha256.of(own.source()));
+        }
+        return stamps;
+    }
+
+    /** Makes the draft the table as it should be. */
+    void stage(TableDraft draft, Cancellation cancellation) {
+        engine.stageModel(select(), draft, cancellation);
+        draft.replaceAllRows();
+    }
+
+    /** @param published what {@code {previous}} stands for in a rule */
+    List<Check> judge(
+            TableDraft draft,
+            Optional<TableVersion> published,
+            @Nullable Acceptance accept,
+            Cancellation cancellation) {
+        return contract.map(dataset -> TableRules.ofModel(model.table(), dataset)
+                        .run(
+                                engine,
+                                new Candidate(
+                                        draft.candidateFiles(),
+                                        published
+                                                .filter(table ->
+                                                        table.snapshotId().isPresent())
+                                                .map(TableVersion::files),
+                                        this::files,
+                                        model.views()),
+                                accept,
+                                cancellation))
+                .orElse(List.of());
+    }
+
+    private Select select() {
+        Map<TableName, PlannedFiles> tables = new TreeMap<>();
+        model.inputs().forEach(input -> tables.put(input.name(), files(input.name())));
+        // A view that only a gate reads may need tables that the SQL has not.
+        List<Model.View> views = new ArrayList<>();
+        for (Model.View view : model.views()) {
+            if (view.reads().stream()
+                    .allMatch(name -> tables.containsKey(name)
+                            || views.stream().anyMatch(other -> other.name().equals(name)))) {
+                views.add(view);
+            }
+        }
+        return new Select(
+                model.sql(),
+                new Scope(tables, views, null),
+                result -> contract.map(dataset -> new DeclaredShape(dataset).table(result))
+                        .orElse(result));
+    }
+
+    private PlannedFiles files(TableName name) {
+        return planned.computeIfAbsent(name, each -> inputs.get(each).files());
+    }
+}

@@ -1,0 +1,45 @@
+package dev.assay.query;
+
+import static dev.assay.kit.rest.Problems.required;
+
+import dev.assay.api.ApiClient;
+import dev.assay.api.query.ModelTrial;
+import dev.assay.api.registry.Project;
+import dev.assay.api.registry.Rehearsal;
+import dev.assay.core.Cancellation;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.gold.ModelTrials;
+import dev.assay.lakehouse.tables.Lake;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+
+@Path("/v1/trials")
+public class TrialsResource {
+    private final Lake lake;
+    private final Engine engine;
+    private final EngineSettings settings;
+    private final ApiClient services;
+
+    TrialsResource(Lake lake, Engine engine, EngineSettings settings, ApiClient services) {
+        this.lake = lake;
+        this.engine = engine;
+        this.settings = settings;
+        this.services = services;
+    }
+
+    @POST
+    @Operation(summary = "Build a project's changed models where nobody reads them, run their gates, and discard them")
+    public List<ModelTrial> tryOut(Project project, @Context RoutingContext http) {
+        Rehearsal rehearsal = services.post("/v1/project/rehearse", required(project, "a body"), Rehearsal.class);
+        Cancellation callerLeft = new Cancellation();
+        http.addEndHandler(ended -> callerLeft.cancel());
+        try (ModelTrials trials = new ModelTrials(lake, engine, settings, callerLeft)) {
+            return trials.run(rehearsal);
+        }
+    }
+}
