@@ -1,5 +1,8 @@
 package dev.assay.lakehouse.trial;
 
+import dev.assay.lakehouse.rules.TableRules;
+import dev.assay.api.runs.Acceptance;
+
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Verdict;
 import dev.assay.contracts.model.Contract;
@@ -61,8 +64,10 @@ public final class TrialLake implements AutoCloseable {
     public Trial check(Dataset dataset, Version version, List<BronzeTables.Original> files) {
         BronzeBatch bronze = append(dataset, files);
         SilverTables silver = new SilverTables(lake, engine, new MemoryLedger(), Relatives.NONE);
-        return new Trial(bronze, silver.promote(new LiveMajor(dataset, version, 1), bronze, Order.plain("check")));
-    }
+        LiveMajor major = new LiveMajor(dataset, version, 1);
+Acceptance beyondReach = new Acceptance(TableRules.ofDataset(major.silver(), dataset).namesOfRulesOnOtherTables(engine), "it reads another table, which only a stack has");
+return new Trial(bronze, silver.promote(major, bronze, new Order("check", beyondReach, new Cancellation())));
+}
 
     /** A draft contract that every well-formed row of the file meets. */
     public Contract infer(String name, BronzeTables.Original file) {
