@@ -49,6 +49,12 @@
       <artifactId>temporal-testing</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
 
     <!-- These run as processes, and are named so that Maven builds them first. SkippedTimeIT also calls two of them. -->
     <dependency>

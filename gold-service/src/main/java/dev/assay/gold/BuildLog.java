@@ -5,6 +5,8 @@ import dev.assay.api.batches.ModelOutcome;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import jakarta.inject.Singleton;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import org.jdbi.v3.core.Jdbi;
 
@@ -31,15 +33,27 @@ public class BuildLog {
                         model.toString(),
                         below,
                         limit)
-                .map((row, context) -> new Build(
-                        row.getLong("id"),
-                        row.getString("run_id"),
-                        row.getTimestamp("built_at").toInstant(),
-                        Json.read(row.getString("outcome"), ModelOutcome.class)))
+                .map((row, context) -> build(row))
                 .list());
+    }
+
+    /** One for each model. */
+    List<Build> newest() {
+        return jdbi.withHandle(
+                handle -> handle.select("SELECT * FROM builds WHERE id IN (SELECT max(id) FROM builds GROUP BY model)")
+                        .map((row, context) -> build(row))
+                        .list());
     }
 
     void forget(TableName model) {
         jdbi.useHandle(handle -> handle.execute("DELETE FROM builds WHERE model = ?", model.toString()));
+    }
+
+    private static Build build(ResultSet row) throws SQLException {
+        return new Build(
+                row.getLong("id"),
+                row.getString("run_id"),
+                row.getTimestamp("built_at").toInstant(),
+                Json.read(row.getString("outcome"), ModelOutcome.class));
     }
 }

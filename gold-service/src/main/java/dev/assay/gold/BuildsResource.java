@@ -18,6 +18,13 @@ public class BuildsResource {
     }
 
     @GET
+    @Operation(summary = "The newest build of each model")
+    public Page<Build> newest(@BeanParam Paging paging) {
+        return paging.byName(
+                log.newest().stream(), build -> build.outcome().table().toString());
+    }
+
+    @GET
     @Path("{model}")
     @Operation(summary = "The builds of a model such as gold.daily_revenue, newest first")
     public Page<Build> builds(String model, @BeanParam Paging paging) {

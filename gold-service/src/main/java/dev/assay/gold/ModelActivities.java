@@ -42,7 +42,8 @@ public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue
     @Override
     public ModelOutcome buildModel(BuildOrder order) {
         ModelOutcome outcome = models.buildModel(order);
-        if (EnumSet.of(Status.BUILT, Status.BLOCKED, Status.FAILED).contains(outcome.status())) {
+        if (EnumSet.of(Status.BUILT, Status.BLOCKED, Status.FAILED).contains(outcome.status())
+                || undoesAFailure(outcome)) {
             log.record(Activity.getExecutionContext().getInfo().getWorkflowId(), outcome);
         }
         return serving.after(outcome);
@@ -59,5 +60,12 @@ public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue
         lake.purge(model);
         log.forget(model);
         serving.sync(model, ActivityGuard.cancellation());
+    }
+
+    /** When a change that failed is taken back nothing is built, and the log would end on the failure. */
+    private boolean undoesAFailure(ModelOutcome outcome) {
+        return outcome.status() == Status.CURRENT
+                && log.list(outcome.table(), Long.MAX_VALUE, 1).stream()
+                        .anyMatch(last -> last.outcome().status().stopsDownstream());
     }
 }

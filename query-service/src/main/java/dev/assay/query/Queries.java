@@ -51,7 +51,8 @@ public class Queries {
      * Writes {@code columns} and {@code rows} as JSON to a file that the caller deletes. A result goes to disk first so
      * that one which fails in its last row is an error, and never a short answer.
      */
-    Path run(String sql, @Nullable Instant asOf, Cancellation cancellation) throws IOException {
+    Path run(String sql, @Nullable Instant asOf, @Nullable Integer limit, Cancellation cancellation)
+            throws IOException {
         Scope tables = plan(UserSql.parse(settings, sql).tables(), asOf);
         Path result = Files.createTempFile(settings.scratch(), "result-", ".json");
         try (UserSql select = UserSql.bind(settings, cancellation, sql, tables);
@@ -60,8 +61,11 @@ public class Queries {
             json.writeObjectField("columns", select.columns());
             json.writeArrayFieldStart("rows");
             List<Kind> kinds = select.columns().stream().map(Kind::of).toList();
-            select.forEachRow(cells -> writeRow(json, kinds, cells));
+            boolean truncated = select.forEachRow(limit, cells -> writeRow(json, kinds, cells));
             json.writeEndArray();
+            if (limit != null) {
+                json.writeBooleanField("truncated", truncated);
+            }
             json.writeEndObject();
             return result;
         } catch (IOException | RuntimeException e) {

@@ -7,7 +7,9 @@ import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.query.QueryRequest;
 import dev.assay.api.query.TableDescription;
 import dev.assay.api.registry.TableEntry;
+import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.rest.Paging;
@@ -31,6 +33,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
 
 @Path("/v1")
 public class QueryResource {
@@ -49,12 +53,17 @@ public class QueryResource {
     @Produces(MediaType.APPLICATION_JSON)
     @Operation(
             summary =
-                    "Run one SELECT, now or `as_of` a time; the reply has `columns` (name and type) and `rows` (arrays of values)")
-    public InputStream query(QueryRequest request, @Context RoutingContext http) throws IOException {
+                    "Run one SELECT, now or `as_of` a time; the reply has `columns` (name and type) and `rows` (arrays of values), and with a `limit`, `truncated`")
+    public InputStream query(QueryRequest request, @RestQuery @Nullable Integer limit, @Context RoutingContext http)
+            throws IOException {
+        if (limit != null && limit < 0) {
+            throw new AssayException(ErrorCode.BAD_REQUEST, "limit must not be negative.");
+        }
         Cancellation callerLeft = new Cancellation();
         http.addEndHandler(ended -> callerLeft.cancel());
         String sql = required(required(request, "a body").sql(), "sql");
-        return Files.newInputStream(queries.run(sql, request.asOf(), callerLeft), StandardOpenOption.DELETE_ON_CLOSE);
+        return Files.newInputStream(
+                queries.run(sql, request.asOf(), limit, callerLeft), StandardOpenOption.DELETE_ON_CLOSE);
     }
 
     @GET

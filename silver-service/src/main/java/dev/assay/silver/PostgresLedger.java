@@ -91,6 +91,15 @@ public class PostgresLedger implements VerdictLedger {
                 .findOne());
     }
 
+    List<Verdict> newest() {
+        return jdbi.withHandle(handle -> handle.select("""
+                        SELECT verdict FROM verdicts
+                        WHERE (dataset, major, batch_id) IN (SELECT dataset, major, max(batch_id) FROM verdicts GROUP BY 1, 2)
+                        """)
+                .map((row, context) -> Json.read(row.getString(1), Verdict.class))
+                .list());
+    }
+
     /** Newest first. */
     Page<Verdict> list(String dataset, long below, int limit) {
         List<Entry> entries = jdbi.withHandle(handle -> handle.select(

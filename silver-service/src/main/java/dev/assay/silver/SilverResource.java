@@ -32,6 +32,14 @@ public class SilverResource {
     }
 
     @GET
+    @Path("verdicts")
+    @Operation(summary = "For each major of each dataset, how its newest batch fared")
+    public Page<Verdict> newestVerdicts(@BeanParam Paging paging) {
+        return paging.byName(
+                ledger.newest().stream(), verdict -> verdict.table().toString());
+    }
+
+    @GET
     @Path("verdicts/{dataset}")
     @Operation(summary = "How a dataset's batches fared, newest first")
     public Page<Verdict> verdicts(String dataset, @BeanParam Paging paging) {

@@ -16,6 +16,7 @@ import dev.assay.cli.runs.RepairCommands;
 import dev.assay.cli.runs.RollbackCommand;
 import dev.assay.cli.runs.RunsCommand;
 import dev.assay.cli.shell.Shell;
+import dev.assay.cli.stack.ConsoleCommand;
 import dev.assay.cli.stack.DemoCommand;
 import dev.assay.cli.stack.DownCommand;
 import dev.assay.cli.stack.StatusCommand;
@@ -41,6 +42,7 @@ import picocli.CommandLine.ScopeType;
             UpCommand.class,
             DownCommand.class,
             StatusCommand.class,
+            ConsoleCommand.class,
             PlanCommand.class,
             ApplyCommand.class,
             TestCommand.class,

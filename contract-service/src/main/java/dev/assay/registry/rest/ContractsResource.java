@@ -22,6 +22,8 @@ import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +82,21 @@ public class ContractsResource {
                         .toList(),
                 paging.size(),
                 ContractVersion::version);
+    }
+
+    @GET
+    @Path("contracts/outlines")
+    @Operation(summary = "The versions of the contract `id` in words, oldest first, each with what it changed")
+    public Page<ContractOutline> outlines(@RestQuery String id, @BeanParam Paging paging) {
+        Page<ContractVersion> page = versions(id, null, paging);
+        List<StoredContract> all = store.read().versionsOf(id);
+        return new Page<>(
+                IntStream.range(0, all.size())
+                        .filter(i -> page.items().contains(all.get(i).stored()))
+                        .mapToObj(i ->
+                                ContractOutline.of(all.get(i), i == 0 ? Optional.empty() : Optional.of(all.get(i - 1))))
+                        .toList(),
+                page.next());
     }
 
     @GET

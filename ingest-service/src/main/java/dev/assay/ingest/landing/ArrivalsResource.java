@@ -6,6 +6,8 @@ import dev.assay.kit.rest.Paging;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jdbi.v3.core.Jdbi;
@@ -19,11 +21,22 @@ public class ArrivalsResource {
     }
 
     @GET
+    @Operation(summary = "For each dataset, the batch that was sent last")
+    public Page<Arrival> latest(@BeanParam Paging paging) {
+        List<Arrival> arrivals = jdbi.withHandle(
+                handle -> handle.select("""
+                        SELECT DISTINCT ON (dataset) dataset, batch_id, delivered_at, majors FROM batches
+                        ORDER BY dataset DESC, delivered_at DESC, batch_id DESC
+                        """).map((row, context) -> arrival(row)).list());
+        return paging.byName(arrivals.stream(), Arrival::dataset);
+    }
+
+    @GET
     @Path("{dataset}")
     @Operation(summary = "When each of a dataset's batches was last sent, the latest first")
     public Page<Arrival> arrivals(String dataset, @BeanParam Paging paging) {
         List<Arrival> arrivals = jdbi.withHandle(handle -> handle.createQuery("""
-                        SELECT batch_id, delivered_at, majors FROM batches
+                        SELECT dataset, batch_id, delivered_at, majors FROM batches
                         WHERE dataset = :dataset AND (delivered_at, batch_id) < (coalesce(
                             (SELECT delivered_at FROM batches WHERE dataset = :dataset AND batch_id = :after),
                             'infinity'), :after)
@@ -32,10 +45,13 @@ public class ArrivalsResource {
                 .bind("dataset", dataset)
                 .bind("after", paging.below())
                 .bind("limit", paging.size() + 1)
-                .map((row, context) ->
-                        new Arrival(row.getLong(1), row.getTimestamp(2).toInstant(), List.of((Integer[])
-                                row.getArray(3).getArray())))
+                .map((row, context) -> arrival(row))
                 .list());
         return Page.of(arrivals, paging.size(), arrival -> Long.toString(arrival.batchId()));
+    }
+
+    private static Arrival arrival(ResultSet row) throws SQLException {
+        return new Arrival(row.getString(1), row.getLong(2), row.getTimestamp(3).toInstant(), List.of((Integer[])
+                row.getArray(4).getArray()));
     }
 }

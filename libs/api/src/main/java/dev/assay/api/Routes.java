@@ -30,7 +30,7 @@ public final class Routes {
                     case "verdicts", "previews", "standings" -> Service.SILVER;
                     case "builds", "copies" -> Service.GOLD;
 
-                    case "queries", "trials", "tables", "freshness" -> Service.QUERY;
+                    case "queries", "trials", "tables", "freshness", "sign-ins" -> Service.QUERY;
                     case "runs" -> Service.WORKFLOWS;
                     default -> null;
                 });

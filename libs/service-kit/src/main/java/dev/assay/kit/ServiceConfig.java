@@ -59,6 +59,8 @@ public interface ServiceConfig {
         String address();
 
         String namespace();
+
+        Optional<URI> uiUrl();
     }
 
     interface Tracing {

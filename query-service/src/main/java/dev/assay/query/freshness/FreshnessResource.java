@@ -10,6 +10,7 @@ import dev.assay.core.TableName;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.rest.Paging;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.freshness.Deliveries;
 import dev.assay.lakehouse.freshness.FreshnessJudge;
 import dev.assay.lakehouse.freshness.NewestValues;
 import dev.assay.lakehouse.tables.Lake;
@@ -46,7 +47,8 @@ public class FreshnessResource {
                 ? slas.stream()
                 : tables.stream().map(name -> find(TableName.parse(name), slas)).distinct();
         Page<Sla> page = paging.byName(wanted, sla -> sla.table().toString());
-        FreshnessJudge judge = new FreshnessJudge(lake, new LedgerDeliveries(services), newest, slas, clock.instant());
+        Deliveries deliveries = tables.isEmpty() ? new LatestDeliveries(services) : new LedgerDeliveries(services);
+        FreshnessJudge judge = new FreshnessJudge(lake, deliveries, newest, slas, clock.instant());
         return new Page<>(page.items().stream().map(judge::judge).toList(), page.next());
     }
 

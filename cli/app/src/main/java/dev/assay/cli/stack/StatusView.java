@@ -19,6 +19,7 @@ record StatusView(
         boolean healthy,
         String home,
         List<Entry> services,
+        @Nullable String consoleUrl,
         @Nullable URI temporalUi,
         @Nullable URI jaegerUi,
         @Nullable Serving serving,
@@ -42,11 +43,12 @@ record StatusView(
         }
     }
 
-    static StatusView of(StackStatus status, Path home) {
+    static StatusView of(StackStatus status, Path home, @Nullable String consoleUrl) {
         return new StatusView(
                 status.healthy(),
                 home.toString(),
                 status.services().stream().map(StatusView::entry).toList(),
+                consoleUrl,
                 status.temporalUi(),
                 status.jaegerUi(),
                 status.analyst() == null ? null : Serving.of(status.analyst()),
@@ -77,6 +79,9 @@ record StatusView(
 
     List<String> links() {
         TextTable links = new TextTable(Set.of());
+        if (consoleUrl != null) {
+            links.add("Console", consoleUrl);
+        }
         services.stream()
                 .filter(entry -> entry.name().equals(Service.QUERY.moduleName()))
                 .forEach(entry -> links.add("API", entry.url()));

@@ -1,14 +1,23 @@
 package dev.assay.cli.stack;
 
+import dev.assay.api.ApiClient;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.Subcommand;
+import dev.assay.core.Service;
+import dev.assay.stack.StackAccess;
+import dev.assay.stack.StackStatus;
+import java.time.Duration;
+import java.util.Map;
 import picocli.CommandLine.Command;
 
 @Command(name = "up", description = "Start whatever of the local stack is not running, and wait until all is healthy.")
 public final class UpCommand extends Subcommand {
     static StatusView up(Shell shell) {
-        StatusView status = StatusView.of(
-                shell.stack().up(shell.terminal()::note), shell.settings().home());
+        StackStatus started = shell.stack().up(shell.terminal()::note);
+        StackAccess access = shell.stack().access().orElseThrow();
+        ConsoleCommand.Link console = ConsoleCommand.Link.to(
+                access.url(Service.QUERY), new ApiClient(access::url, access.token(), Duration.ZERO, Map::of));
+        StatusView status = StatusView.of(started, shell.settings().home(), console.url());
         if (status.notice() != null) {
             shell.terminal().note(status.notice());
         }

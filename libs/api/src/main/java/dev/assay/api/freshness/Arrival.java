@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param majors those that it is for; empty for every live one
  */
-public record Arrival(long batchId, Instant at, List<Integer> majors) {
+public record Arrival(String dataset, long batchId, Instant at, List<Integer> majors) {
     public boolean isFor(int major) {
         return majors.isEmpty() || majors.contains(major);
     }

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param runId also its workflow id in Temporal
  * @param traceUrl null where no Jaeger is known
+ * @param workflowUrl null where no UI of Temporal is known
+ * @param steps those that it has begun, in order
  */
 public record Run(
         String runId,
@@ -28,8 +30,10 @@ public record Run(
         @Nullable Long batchId,
         @Nullable String traceId,
         @Nullable String traceUrl,
+        @Nullable String workflowUrl,
         Instant startedAt,
         @Nullable Instant endedAt,
+        List<StepTime> steps,
         @Nullable BronzeBatch bronze,
         List<Verdict> verdicts,
         List<Rebuilt> rebuilt,
@@ -37,6 +41,10 @@ public record Run(
         List<String> notified,
         @Nullable Pulled pulled,
         @Nullable Problem error) {
+
+    /** @param endedAt null while it lasts */
+    public record StepTime(
+            Step step, Instant beganAt, @Nullable Instant endedAt) {}
 
     /** Of every table that it judged. */
     public List<Check> checks() {

@@ -138,18 +138,25 @@ public final class UserSql implements AutoCloseable {
 
     /** Gives each row in order, each cell as DuckDB prints it, and a nested one as JSON. */
     public void forEachRow(Consumer<List<@Nullable String>> consumer) {
+        forEachRow(null, consumer);
+    }
+
+    /** The same for the first rows only, if there is a limit. Returns whether there are more. */
+    public boolean forEachRow(@Nullable Integer limit, Consumer<List<@Nullable String>> consumer) {
         List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
         String select = Sql.join(
                 positions,
                 i -> "CAST(" + (columns.get(i).nested() ? "to_json(#" + (i + 1) + ")" : "#" + (i + 1))
                         + " AS VARCHAR) AS c" + i);
         // A table can spill to disk, and its row ids keep the SELECT's order.
-        run(() -> session.run("CREATE TABLE cells AS SELECT " + select + " FROM " + RESULT));
-        long rows = session.count("SELECT count(*) FROM cells");
+        run(() -> session.run("CREATE TABLE cells AS SELECT " + select + " FROM " + RESULT
+                + (limit == null ? "" : " LIMIT " + (limit + 1L))));
+        long found = session.count("SELECT count(*) FROM cells");
+        long rows = limit == null ? found : Math.min(found, limit);
         for (long first = 0; first < rows; first += ROWS_PER_FETCH) {
             session.forEach(
                     "FROM cells WHERE rowid >= %s AND rowid < %s ORDER BY rowid"
-                            .formatted(first, first + ROWS_PER_FETCH),
+                            .formatted(first, Math.min(rows, first + ROWS_PER_FETCH)),
                     row -> {
                         List<@Nullable String> cells = new ArrayList<>();
                         for (int position : positions) {
@@ -158,6 +165,7 @@ public final class UserSql implements AutoCloseable {
                         consumer.accept(cells);
                     });
         }
+        return found > rows;
     }
 
     public long countRows() {

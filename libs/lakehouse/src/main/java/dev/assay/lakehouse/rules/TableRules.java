@@ -90,15 +90,29 @@ public final class TableRules {
 
     /** The tables that the SQL rules read besides their own. SQL that does not parse is left to {@link #defects}. */
     public List<TableName> otherTables(Engine engine) {
- return rules.stream().flatMap(rule -> others(rule, engine).stream()).distinct().sorted().toList(); }
+        return rules.stream()
+                .flatMap(rule -> others(rule, engine).stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
 
-public List<String> namesOfRulesOnOtherTables(Engine engine) {
- return rules.stream().filter(rule -> !others(rule, engine).isEmpty()).map(TableRule::name).toList(); }
+    public List<String> namesOfRulesOnOtherTables(Engine engine) {
+        return rules.stream()
+                .filter(rule -> !others(rule, engine).isEmpty())
+                .map(TableRule::name)
+                .toList();
+    }
 
-private List<TableName> others(TableRule rule, Engine engine) {
- return isQuery(rule) ? orElse(new QueryRule(rule, table, engine.gauges(new Cancellation()))::others, cause -> List.<TableName>of()) : List.of(); }
+    private List<TableName> others(TableRule rule, Engine engine) {
+        return isQuery(rule)
+                ? orElse(
+                        new QueryRule(rule, table, engine.gauges(new Cancellation()))::others,
+                        cause -> List.<TableName>of())
+                : List.of();
+    }
 
-/** Tries each rule on tables that need have no rows. */
+    /** Tries each rule on tables that need have no rows. */
     public List<Defect> defects(Engine engine, Candidate shapes) {
         Gauges gauges = engine.gauges(new Cancellation());
         List<Defect> defects = new ArrayList<>();

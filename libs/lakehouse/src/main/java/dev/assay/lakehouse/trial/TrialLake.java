@@ -1,10 +1,8 @@
 package dev.assay.lakehouse.trial;
 
-import dev.assay.lakehouse.rules.TableRules;
-import dev.assay.api.runs.Acceptance;
-
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.runs.Acceptance;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.ContractDraft;
 import dev.assay.contracts.model.Dataset;
@@ -17,6 +15,7 @@ import dev.assay.lakehouse.duckdb.ColumnProfiles;
 import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.rules.TableRules;
 import dev.assay.lakehouse.silver.LiveMajor;
 import dev.assay.lakehouse.silver.MemoryLedger;
 import dev.assay.lakehouse.silver.Order;
@@ -65,9 +64,11 @@ public final class TrialLake implements AutoCloseable {
         BronzeBatch bronze = append(dataset, files);
         SilverTables silver = new SilverTables(lake, engine, new MemoryLedger(), Relatives.NONE);
         LiveMajor major = new LiveMajor(dataset, version, 1);
-Acceptance beyondReach = new Acceptance(TableRules.ofDataset(major.silver(), dataset).namesOfRulesOnOtherTables(engine), "it reads another table, which only a stack has");
-return new Trial(bronze, silver.promote(major, bronze, new Order("check", beyondReach, new Cancellation())));
-}
+        Acceptance beyondReach = new Acceptance(
+                TableRules.ofDataset(major.silver(), dataset).namesOfRulesOnOtherTables(engine),
+                "it reads another table, which only a stack has");
+        return new Trial(bronze, silver.promote(major, bronze, new Order("check", beyondReach, new Cancellation())));
+    }
 
     /** A draft contract that every well-formed row of the file meets. */
     public Contract infer(String name, BronzeTables.Original file) {

@@ -49,7 +49,7 @@ class FreshnessJudgeTest implements Deliveries {
     @Override
     public Optional<Arrival> lastArrival(String dataset) {
         return last(new DatasetMajor(dataset, 1), any -> true)
-                .map(batch -> new Arrival(batch.batchId(), batch.at(), List.of()));
+                .map(batch -> new Arrival(dataset, batch.batchId(), batch.at(), List.of()));
     }
 
     @Override

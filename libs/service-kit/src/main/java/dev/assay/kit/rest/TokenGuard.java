@@ -2,6 +2,7 @@ package dev.assay.kit.rest;
 
 import dev.assay.api.Problem;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Service;
 import dev.assay.kit.ServiceConfig;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.ext.web.RoutingContext;
@@ -9,7 +10,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** Asks for the bearer token before any route is looked up, so that no route can forget to. */
 @Singleton
@@ -18,8 +19,10 @@ public class TokenGuard {
     private static final String SCHEME = "Bearer ";
 
     private final byte[] token;
+    private final boolean hasConsole;
 
     TokenGuard(ServiceConfig config) {
+        this.hasConsole = config.service() == Service.QUERY;
         this.token = config.token().getBytes(StandardCharsets.UTF_8);
     }
 
@@ -27,8 +30,16 @@ public class TokenGuard {
         filters.register(this::check, BEFORE_ROUTES);
     }
 
+    /** The token that a request presents. */
+    public static Optional<String> bearerOf(RoutingContext request) {
+        return Optional.ofNullable(request.request().getHeader("Authorization"))
+                .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
+                .map(header -> header.substring(SCHEME.length()).strip());
+    }
+
     private void check(RoutingContext request) {
-        if (isOpen(request.normalizedPath()) || hasToken(request.request().getHeader("Authorization"))) {
+        if (isOpen(request.normalizedPath())
+                || bearerOf(request).filter(this::isToken).isPresent()) {
             request.next();
             return;
         }
@@ -38,17 +49,15 @@ public class TokenGuard {
                 Problem.of(ErrorCode.UNAUTHENTICATED, "Send the stack's token as `Authorization: Bearer TOKEN`."));
     }
 
-    /** Health and the API's description hold no data. */
-    private static boolean isOpen(String path) {
+    /** Health, the API's description and the console's files hold no data. */
+    private boolean isOpen(String path) {
         return path.equals("/q/health")
                 || path.startsWith("/q/health/")
-                || path.matches("/q/openapi(\\.json|\\.yaml)?");
+                || path.matches("/q/openapi(\\.json|\\.yaml)?")
+                || (hasConsole && path.matches("/|/console(/[a-z/-]*(\\.[a-z]+)?)?"));
     }
 
-    private boolean hasToken(@Nullable String header) {
-        return header != null
-                && header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
-                && MessageDigest.isEqual(
-                        header.substring(SCHEME.length()).strip().getBytes(StandardCharsets.UTF_8), token);
+    private boolean isToken(String presented) {
+        return MessageDigest.isEqual(presented.getBytes(StandardCharsets.UTF_8), token);
     }
 }

@@ -36,8 +36,6 @@ public class EndedRuns {
     private final RunMetrics metrics;
     private final Chore following;
 
-    private record Counted(String runId, String steps) {}
-
     private record Ended(String runId, String request) {}
 
     EndedRuns(Jdbi jdbi, RunStore store, ApiClient services, MeterRegistry meters) {
@@ -54,15 +52,11 @@ public class EndedRuns {
     }
 
     private void follow() {
-        jdbi.useHandle(handle -> handle.createQuery("""
-                        UPDATE runs SET counted = true WHERE ended_at IS NOT NULL AND NOT counted
-                        RETURNING run_id, (SELECT coalesce(json_agg(json_build_object('step', key, 'at', value)), '[]')
-                                           FROM jsonb_each(steps))
-                        """)
-                .map((row, context) -> new Counted(row.getString(1), row.getString(2)))
-                .list()
-                .forEach(run -> metrics.count(
-                        store.get(run.runId()), List.of(Json.read(run.steps(), RunMetrics.StepStart[].class)))));
+        jdbi.withHandle(handle -> handle.select(
+                                "UPDATE runs SET counted = true WHERE ended_at IS NOT NULL AND NOT counted RETURNING run_id")
+                        .mapTo(String.class)
+                        .list())
+                .forEach(runId -> metrics.count(store.get(runId)));
 
         List<Ended> unreported = jdbi.withHandle(handle -> handle.select("""
                         SELECT run_id, request FROM runs WHERE ended_at IS NOT NULL AND NOT reported

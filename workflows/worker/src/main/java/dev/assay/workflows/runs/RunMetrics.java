@@ -8,9 +8,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
@@ -21,9 +18,7 @@ record RunMetrics(MeterRegistry meters) {
             .mapToObj(Duration::ofSeconds)
             .toArray(Duration[]::new);
 
-    record StepStart(Run.Step step, Instant at) {}
-
-    void count(Run run, List<StepStart> steps) {
+    void count(Run run) {
         Tags tags = Tags.of(
                 "dataset",
                 Objects.requireNonNullElse(run.dataset(), ""),
@@ -48,7 +43,7 @@ record RunMetrics(MeterRegistry meters) {
                                         "status",
                                         model.status().label()))
                         .increment());
-        timeLayers(run, steps, tags);
+        run.steps().forEach(step -> time(step, tags));
     }
 
     private void countRows(Verdict verdict) {
@@ -60,18 +55,11 @@ record RunMetrics(MeterRegistry meters) {
         });
     }
 
-    private void timeLayers(Run run, List<StepStart> recorded, Tags tags) {
-        List<StepStart> steps = new ArrayList<>(recorded);
-        steps.removeIf(start -> start.step() == Run.Step.BRONZE);
-        steps.sort(Comparator.comparing(StepStart::at));
-        steps.add(0, new StepStart(Run.Step.BRONZE, run.startedAt()));
-        for (int i = 0; i < steps.size(); i++) {
-            Instant end = i + 1 < steps.size() ? steps.get(i + 1).at() : Objects.requireNonNull(run.endedAt());
-            Timer.builder("assay.layer")
-                    .tags(tags.and("layer", steps.get(i).step().label()))
-                    .serviceLevelObjectives(BUCKETS)
-                    .register(meters)
-                    .record(Duration.between(steps.get(i).at(), end));
-        }
+    private void time(Run.StepTime step, Tags tags) {
+        Timer.builder("assay.layer")
+                .tags(tags.and("layer", step.step().label()))
+                .serviceLevelObjectives(BUCKETS)
+                .register(meters)
+                .record(Duration.between(step.beganAt(), Objects.requireNonNull(step.endedAt())));
     }
 }

@@ -1,5 +1,6 @@
 package dev.assay.workflows.runs;
 
+import dev.assay.api.ApiClient;
 import dev.assay.api.Page;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.Run;
@@ -35,12 +36,18 @@ public class RunStore implements Journal {
     private final Jdbi jdbi;
     private final Clock clock;
     private final Optional<URI> jaeger;
+    private final Optional<String> workflowPages;
     private final AtomicReference<CountDownLatch> nextWrite = new AtomicReference<>(new CountDownLatch(1));
 
     RunStore(Jdbi jdbi, Clock clock, ServiceConfig config) {
         this.jdbi = jdbi;
         this.clock = clock;
         this.jaeger = config.jaegerUrl();
+        this.workflowPages = config.temporal()
+                .uiUrl()
+                .map(url -> url.toString().replaceFirst("/+$", "")
+                        + ApiClient.path(
+                                "/namespaces/%s/workflows/", config.temporal().namespace()));
     }
 
     @Override
@@ -107,14 +114,17 @@ public class RunStore implements Journal {
     }
 
     /** Newest first. */
-    Page<Run> list(@Nullable String dataset, int limit, @Nullable String afterRunId) {
+    Page<Run> list(@Nullable String dataset, boolean latest, int limit, @Nullable String afterRunId) {
         List<Run> runs = jdbi.withHandle(handle -> handle.createQuery("""
                         SELECT * FROM runs
                         WHERE (:dataset::text IS NULL OR dataset = :dataset)
+                          AND (NOT :latest OR position IN (
+                              SELECT max(position) FROM runs WHERE dataset IS NOT NULL AND ended_at IS NOT NULL GROUP BY dataset))
                           AND (:after::text IS NULL OR position < (SELECT position FROM runs WHERE run_id = :after))
                         ORDER BY position DESC LIMIT :limit
                         """)
                 .bind("dataset", dataset)
+                .bind("latest", latest)
                 .bind("after", afterRunId)
                 .bind("limit", limit + 1)
                 .map((row, context) -> run(row))
@@ -146,7 +156,12 @@ public class RunStore implements Journal {
     private Run run(ResultSet row) throws SQLException {
         Outcome outcome = Json.read(row.getString("outcome"), Outcome.class);
         String traceId = row.getString("trace_id");
-        Timestamp endedAt = row.getTimestamp("ended_at");
+        Instant startedAt = row.getTimestamp("started_at").toInstant();
+        Instant endedAt = Optional.ofNullable(row.getTimestamp("ended_at"))
+                .map(Timestamp::toInstant)
+                .orElse(null);
+        // A record that has moved aside keeps its workflow's id before the ~.
+        String workflowId = row.getString("run_id").replaceFirst("~" + row.getLong("position") + "$", "");
         return new Run(
                 row.getString("run_id"),
                 Run.Kind.valueOf(row.getString("kind")),
@@ -158,8 +173,12 @@ public class RunStore implements Journal {
                 jaeger.filter(url -> traceId != null)
                         .map(url -> url.toString().replaceFirst("/+$", "") + "/trace/" + traceId)
                         .orElse(null),
-                row.getTimestamp("started_at").toInstant(),
-                endedAt == null ? null : endedAt.toInstant(),
+                workflowPages
+                        .map(pages -> pages + ApiClient.path("%s", workflowId))
+                        .orElse(null),
+                startedAt,
+                endedAt,
+                StepTimes.of(row.getString("steps"), startedAt, endedAt),
                 outcome.bronze(),
                 outcome.verdicts(),
                 outcome.rebuilt(),

@@ -31,9 +31,9 @@ public class RunsResource {
     }
 
     @GET
-    @Operation(summary = "The runs, newest first")
-    public Page<Run> list(@RestQuery @Nullable String dataset, @BeanParam Paging paging) {
-        return store.list(dataset, paging.size(), paging.after);
+    @Operation(summary = "The runs, newest first; with `latest`, only the last that ended for each dataset")
+    public Page<Run> list(@RestQuery @Nullable String dataset, @RestQuery boolean latest, @BeanParam Paging paging) {
+        return store.list(dataset, latest, paging.size(), paging.after);
     }
 
     @GET

@@ -1,0 +1,88 @@
+// How runs, row counts, checks and rejections are shown, on whichever page.
+
+import { value } from "./cells.js";
+import { legend, strip } from "./charts.js";
+import { h } from "./dom.js";
+import { count, duration, number, words } from "./format.js";
+import { badge, list, muted, runLink, time } from "./widgets.js";
+
+const OUTCOMES = {
+  inserted: "good",
+  updated: "accent",
+  deleted: "accent",
+  unchanged: "quiet",
+  superseded: "quiet",
+  held: "warn",
+  rejected: "bad",
+};
+
+export function titleOf({ kind, dataset, batch_id }) {
+  const subject = [dataset, batch_id && `batch ${batch_id}`].filter(Boolean).join(", ");
+  return kind === "promote" ? subject : [words(kind), subject].filter(Boolean).join(" of ");
+}
+
+export const lengthOf = (began, ended) => (ended ? new Date(ended) : Date.now()) - new Date(began);
+
+export function runList(runs) {
+  return list("Runs", runs, {
+    Status: (run) => badge(run.status),
+    Run: (run) => runLink(run.run_id, titleOf(run)),
+    Result: (run) => muted(resultOf(run)),
+    Started: (run) => time(run.started_at),
+    "#Took": (run) => duration(lengthOf(run.started_at, run.ended_at)),
+  });
+}
+
+function resultOf(run) {
+  if (run.error) {
+    return words(run.error.code.toLowerCase());
+  }
+  const rows = run.verdicts.findLast((verdict) => verdict.run_id === run.run_id)?.rows;
+  const built = run.rebuilt.length + run.models.filter((model) => model.status === "built").length;
+  return [rows && count(rows.read, "row"), rows?.rejected && `${number(rows.rejected)} rejected`, built && `${count(built, "table")} built`]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** Where each row of a batch went. An outcome that this page does not know is shown too. */
+export function rowCounts({ read, removed, ...outcomes }) {
+  const parts = Object.entries(outcomes)
+    .filter(([, rows]) => rows > 0)
+    .map(([name, rows]) => ({ name, value: rows, tone: OUTCOMES[name] ?? "quiet" }));
+  return [
+    h("p", `${count(read, "row")} read`, removed > 0 && `; ${count(removed, "key")} removed, which the snapshot lacks`),
+    strip(parts),
+    legend(parts.map((part) => [part.tone, h("strong", number(part.value)), ` ${part.name}`])),
+  ];
+}
+
+/** @param linkTo gives the address of a rejection's rows */
+export function rejectionList(rejections, linkTo) {
+  return (
+    rejections.length > 0 &&
+    list("Reasons for rejection", rejections, {
+      "#Rows": ({ rows }) => number(rows),
+      Column: ({ column }) => h("code", column),
+      Reason: (rejection) => h("a", { href: linkTo(rejection) }, rejection.reason),
+      "For example": ({ example, first_row }) => [
+        example !== null && h("code", value(example), " "),
+        muted(`row ${number(first_row)}`),
+      ],
+    })
+  );
+}
+
+export function checkList(checks = []) {
+  const detailOf = ({ detail, accepted_because }) => [detail, accepted_because].filter(Boolean).join("; ");
+  const stateOf = ({ status, severity }) => (status === "failed" && severity !== "error" ? severity : status);
+  return (
+    checks.length > 0 &&
+    list("Checks", checks, {
+      Check: ({ name }) => h("code", name),
+      Result: (check) => badge(stateOf(check)),
+      "#Found": (check) => check.value,
+      Expected: ({ expected }) => expected,
+      Detail: checks.some(detailOf) && ((check) => muted(detailOf(check))),
+    })
+  );
+}
