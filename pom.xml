@@ -15,6 +15,7 @@
     <module>libs/lakehouse</module>
     <module>libs/notifications</module>
     <module>libs/serving</module>
+    <module>libs/sources</module>
     <module>workflows/api</module>
     <module>libs/service-kit</module>
     <module>libs/lake-kit</module>
@@ -86,6 +87,11 @@
       <dependency>
         <groupId>dev.assay</groupId>
         <artifactId>assay-serving</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-sources</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

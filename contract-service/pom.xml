@@ -20,6 +20,10 @@
       <groupId>dev.assay</groupId>
       <artifactId>assay-notifications</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.assay</groupId>
+      <artifactId>assay-sources</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -55,6 +55,11 @@
       <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <scope>test</scope>
+    </dependency>
 
     <!-- These run as processes, and are named so that Maven builds them first. SkippedTimeIT also calls two of them. -->
     <dependency>

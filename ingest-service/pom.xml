@@ -16,6 +16,14 @@
       <groupId>dev.assay</groupId>
       <artifactId>assay-lake-kit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.assay</groupId>
+      <artifactId>assay-sources</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

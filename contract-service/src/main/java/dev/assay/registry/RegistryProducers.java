@@ -6,6 +6,7 @@ import dev.assay.notifications.Dispatcher;
 import dev.assay.notifications.NotifySettings;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.planning.Planner;
+import dev.assay.sources.folder.DropRoots;
 import io.quarkus.runtime.Startup;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
@@ -20,7 +21,7 @@ public class RegistryProducers {
     @Produces
     @Singleton
     Planner planner(EngineSettings engine) {
-        return new Planner(engine, new Targets(notify));
+        return new Planner(engine, new Targets(notify), DropRoots.fromEnvironment(System.getenv()));
     }
 
     @Produces

@@ -2,6 +2,7 @@ package dev.assay.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -9,8 +10,22 @@ import org.junit.jupiter.api.Test;
 class JdkOnlyIT {
     @Test
     void theDemoRunsAndARunThatWasUnderWaySurvivesARestart() {
-        try (Stack stack = new Stack("embedded", Map.of("ASSAY_SERVERS", "embedded"))) {
+        try (Stack stack = new Stack(
+                "embedded",
+                Map.of(
+                        "ASSAY_SERVERS",
+                        "embedded",
+                        "ASSAY_DROP_ROOTS",
+                        Stack.ROOT.resolve("e2e/target").toString()))) {
             stack.launch("demo").exits(0).says("119.90", "Jaeger", "micromamba");
+
+            stack.write("fed/in/_nothing-yet", "");
+            Path fed = stack.write("fed/assay.yaml", "sources: [{dataset: orders, folder: in, schedule: '@hourly'}]")
+                    .getParent();
+            stack.assay("apply", fed).exits(0).says("has no schedules", "assay source run", "micromamba");
+            stack.assay("source", "list").exits(0).says("not scheduled");
+            stack.assay("source", "pause", "orders").exits(2).says("has no schedules");
+            stack.assay("source", "run", "orders").exits(0).says("nothing new");
 
             stack.kill("gold-service");
             String runId = stack.load(

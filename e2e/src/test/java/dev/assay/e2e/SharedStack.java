@@ -20,6 +20,11 @@ final class SharedStack implements BeforeAllCallback {
             Map<String, String> settings = new HashMap<>(inbox.settings());
             // Nothing may follow the host's zone or language.
             settings.putAll(Map.of("TZ", "Asia/Tokyo", "LC_ALL", "C"));
+            settings.putAll(Map.of(
+                    "ASSAY_DROP_ROOTS",
+                    Stack.ROOT.resolve("e2e/target").toString(),
+                    "SOURCE_PASSWORD",
+                    Sourced.PASSWORD));
             stack = new Stack("shared", settings);
             store.put(Stack.class, stack);
             demo = stack.launch("demo");

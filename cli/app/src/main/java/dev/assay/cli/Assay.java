@@ -15,6 +15,7 @@ import dev.assay.cli.runs.LoadCommand;
 import dev.assay.cli.runs.RepairCommands;
 import dev.assay.cli.runs.RollbackCommand;
 import dev.assay.cli.runs.RunsCommand;
+import dev.assay.cli.runs.SourceCommands;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.stack.ConsoleCommand;
 import dev.assay.cli.stack.DemoCommand;
@@ -48,6 +49,7 @@ import picocli.CommandLine.ScopeType;
             TestCommand.class,
             RemoveCommand.class,
             LoadCommand.class,
+            SourceCommands.class,
             QueryCommand.class,
             DescribeCommand.class,
             RejectsCommand.class,

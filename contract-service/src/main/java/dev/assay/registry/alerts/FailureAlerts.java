@@ -65,6 +65,12 @@ public final class FailureAlerts {
                 || error.code().equals(ErrorCode.CANCELLED.name())) {
             return List.of();
         }
+        // A source's own trouble is told as an outage.
+        if (Stream.of(ErrorCode.SOURCE_UNREACHABLE, ErrorCode.SOURCE_FAILED)
+                .map(ErrorCode::name)
+                .anyMatch(error.code()::equals)) {
+            return List.of();
+        }
         if (error.code().equals(ErrorCode.MODEL_FAILED.name())) {
             return report.run().models().stream()
                     .filter(model -> model.status() == ModelOutcome.Status.FAILED)

@@ -35,6 +35,14 @@ public record Removals(Edit edit) {
                 .distinct()
                 .toList();
         requireUnread(name, tables);
+        edit.registry().sources().stream()
+                .filter(source -> source.dataset().equals(name))
+                .findFirst()
+                .ifPresent(source -> {
+                    throw new AssayException(
+                            ErrorCode.IN_USE,
+                            "A source feeds " + name + ". First run `assay remove source " + source.name() + "`.");
+                });
         List<String> children = new Families(edit.registry())
                 .childrenOf(name).stream().filter(child -> !child.equals(name)).toList();
         if (!children.isEmpty()) {

@@ -11,10 +11,10 @@ import dev.assay.contracts.document.Node;
 import dev.assay.contracts.document.Section;
 import dev.assay.core.AssayException;
 import dev.assay.core.Finding;
-import dev.assay.core.Suggestions;
 import dev.assay.core.TableName;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.state.Edit;
+import dev.assay.sources.settings.Keys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +40,7 @@ final class ConsumerSteps {
         return steps;
     }
 
-    List<Finding> add(Project.File file) {
+    List<Finding> add(Project.File file, SourceSteps sources) {
         if (file.content()
                 .lines()
                 .allMatch(line -> line.isBlank() || line.strip().startsWith("#"))) {
@@ -49,7 +49,9 @@ final class ConsumerSteps {
         Findings findings = new Findings(file.path());
         Documents.parse(file.content(), findings).ifPresent(document -> {
             if (document instanceof Node.Mapping mapping) {
-                read(new Section(mapping, findings), file.path());
+                Section root = new Section(mapping, findings);
+                read(root, file.path());
+                sources.add(root, file.path());
             } else {
                 findings.error(document.line(), "It must be a mapping, with keys such as `consumers:`.");
             }
@@ -72,16 +74,9 @@ final class ConsumerSteps {
     }
 
     private void read(Section root, String file) {
-        refuseUnknownKeys(root, SETTINGS);
-        if (root.has("sources")) {
-            root.findings()
-                    .add(
-                            Finding.Severity.NOT_ENFORCED,
-                            root.line("sources"),
-                            "This release runs no sources; send files with `assay load`.");
-        }
+        Keys.refuseUnknown(root, SETTINGS);
         for (Section section : root.sections("consumers")) {
-            refuseUnknownKeys(section, FIELDS);
+            Keys.refuseUnknown(section, FIELDS);
             List<TableName> reads = section.scalars("reads").stream()
                     .flatMap(name -> table(name, file, section.findings()).stream())
                     .toList();
@@ -127,13 +122,5 @@ final class ConsumerSteps {
             findings.error(written.line(), e.getMessage());
             return Optional.empty();
         }
-    }
-
-    private static void refuseUnknownKeys(Section section, List<String> known) {
-        section.keys().stream()
-                .filter(key -> !known.contains(key))
-                .forEach(key -> section.error(
-                        key,
-                        key + " is not one of " + String.join(", ", known) + "." + Suggestions.didYouMean(key, known)));
     }
 }

@@ -19,6 +19,7 @@ import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredContract;
+import dev.assay.sources.folder.DropRoots;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -27,7 +28,12 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Works a project into an edit of the registry. A plan and an apply differ only in whether that edit is saved. */
-public record Planner(EngineSettings engine, Targets targets) {
+public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoots) {
+
+    /** One that allows no drop folder. */
+    public Planner(EngineSettings engine, Targets targets) {
+        this(engine, targets, new DropRoots(List.of(), List.of()));
+    }
 
     /** @param refresh all that the project names, changed or not, so that applying again finishes an apply that broke off */
     public record Planned(Plan plan, RefreshRequest refresh) {}
@@ -40,10 +46,11 @@ public record Planner(EngineSettings engine, Targets targets) {
         ModelSteps models = new ModelSteps(edit, engine, findings);
         ContractSteps contracts = new ContractSteps(edit, new DuckDbEngine(engine), targets, findings);
         ConsumerSteps consumers = new ConsumerSteps(edit, targets);
+        SourceSteps sources = new SourceSteps(edit, dropRoots, project.folder());
 
         // Models and consumers go in first, so that those who arrive with a change hear of it.
         files.models.forEach(models::add);
-        files.settings.forEach(file -> findings.addAll(consumers.add(file)));
+        files.settings.forEach(file -> findings.addAll(consumers.add(file, sources)));
         contracts.addDatasets(files.contracts);
         files.modelContracts.forEach(contracts::addModelContract);
         List<String> concluded = new Versions(edit).concludeReviews();
@@ -70,6 +77,7 @@ public record Planner(EngineSettings engine, Targets targets) {
             models.check(Stream.concat(modelTables.stream(), silver).toList());
             contracts.steps().stream().filter(step -> step.model().isEmpty()).forEach(models::checkRules);
             findings.addAll(consumers.check());
+            findings.addAll(sources.check(contracts.steps()));
             MergeSettings settings = new MergeSettings(edit.registry(), engine);
             contracts.steps().stream()
                     .filter(step -> step.model().isEmpty() && step.action() != Plan.Action.UNCHANGED)
@@ -90,6 +98,7 @@ public record Planner(EngineSettings engine, Targets targets) {
                         .toList(),
                 models.steps(),
                 consumers.steps(),
+                sources.steps(),
                 null);
         return new Planned(plan, new RefreshRequest(datasets, modelTables, null, false, edit.now()));
     }

@@ -14,6 +14,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;
 import dev.assay.registry.lifecycle.Effect;
 import dev.assay.registry.planning.Planner;
+import dev.assay.registry.schedules.Schedules;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.ModelDefinitions;
 import dev.assay.registry.state.Registry;
@@ -31,8 +32,15 @@ public class Changes {
     private final Planner planner;
     private final DeprecationWatch deprecations;
     private final ApiClient services;
+    private final Schedules schedules;
 
-    Changes(RegistryStore store, Planner planner, DeprecationWatch deprecations, ApiClient services) {
+    Changes(
+            RegistryStore store,
+            Planner planner,
+            DeprecationWatch deprecations,
+            ApiClient services,
+            Schedules schedules) {
+        this.schedules = schedules;
         this.store = store;
         this.planner = planner;
         this.deprecations = deprecations;
@@ -50,7 +58,11 @@ public class Changes {
     Plan apply(Project project) {
         Planner.Planned applied = store.change(edit -> accepted(project, edit, "Nothing was applied."));
         deprecations.registryChanged();
-        return refresh(applied.refresh()).map(applied.plan()::startedAs).orElse(applied.plan());
+        Plan plan = applied.plan()
+                .with(schedules.bringUpToDate().stream()
+                        .map(why -> new Finding(Finding.Severity.WARNING, "assay.yaml", 0, why))
+                        .toList());
+        return refresh(applied.refresh()).map(plan::startedAs).orElse(plan);
     }
 
     Rehearsal rehearse(Project project) {
@@ -76,6 +88,7 @@ public class Changes {
 
     Done make(Function<Edit, Effect> change) {
         Effect effect = store.change(change);
+        schedules.bringUpToDate();
         deprecations.registryChanged();
         Optional<String> run = effect.purge().isEmpty()
                 ? refresh(effect.refresh())

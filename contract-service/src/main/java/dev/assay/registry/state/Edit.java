@@ -1,6 +1,7 @@
 package dev.assay.registry.state;
 
 import dev.assay.api.registry.Consumer;
+import dev.assay.api.sources.Source;
 import dev.assay.notifications.Event;
 import dev.assay.notifications.Recipient;
 import java.time.Instant;
@@ -16,6 +17,7 @@ public final class Edit {
     private final List<Major> majors;
     private final List<StoredModel> models;
     private final List<Consumer> consumers;
+    private final List<Source> sources;
     private final List<Acknowledgement> acknowledgements;
     private final List<Deed> history = new ArrayList<>();
     private final List<Message> messages = new ArrayList<>();
@@ -31,6 +33,7 @@ public final class Edit {
         this.majors = new ArrayList<>(base.majors());
         this.models = new ArrayList<>(base.models());
         this.consumers = new ArrayList<>(base.consumers());
+        this.sources = new ArrayList<>(base.sources());
         this.acknowledgements = new ArrayList<>(base.acknowledgements());
     }
 
@@ -41,6 +44,7 @@ public final class Edit {
                 List.copyOf(majors),
                 List.copyOf(models),
                 List.copyOf(consumers),
+                List.copyOf(sources),
                 List.copyOf(acknowledgements));
     }
 
@@ -75,6 +79,15 @@ public final class Edit {
     public void put(Consumer consumer) {
         consumers.removeIf(other -> other.name().equals(consumer.name()));
         consumers.add(consumer);
+    }
+
+    public void put(Source source) {
+        sources.removeIf(other -> other.name().equals(source.name()));
+        sources.add(source);
+    }
+
+    public void remove(Source source) {
+        sources.remove(source);
     }
 
     public void put(Acknowledgement acknowledgement) {

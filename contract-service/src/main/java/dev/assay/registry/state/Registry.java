@@ -3,6 +3,7 @@ package dev.assay.registry.state;
 import dev.assay.api.registry.Consumer;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetMajor;
+import dev.assay.api.sources.Source;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Version;
 import dev.assay.core.AssayException;
@@ -20,9 +21,10 @@ public record Registry(
         List<Major> majors,
         List<StoredModel> models,
         List<Consumer> consumers,
+        List<Source> sources,
         List<Acknowledgement> acknowledgements) {
 
-    public static final Registry EMPTY = new Registry(List.of(), List.of(), List.of(), List.of(), List.of());
+    public static final Registry EMPTY = new Registry(List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
 
     /** Oldest first. */
     public List<StoredContract> versionsOf(String contractId) {
@@ -119,5 +121,31 @@ public record Registry(
         return consumers.stream()
                 .filter(consumer -> consumer.name().equals(name))
                 .findFirst();
+    }
+
+    public Optional<Source> source(String name) {
+        return sources.stream().filter(source -> source.name().equals(name)).findFirst();
+    }
+
+    public Source requireSource(String name) {
+        return source(name)
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.NOT_FOUND,
+                        "There is no source " + name + "."
+                                + Suggestions.didYouMean(
+                                        name, sources.stream().map(Source::name).toList())
+                                + " `assay source list` shows them."));
+    }
+
+    public List<Major> majorsFedBy(Source source) {
+        return majorsOf(source.dataset()).stream()
+                .filter(major -> major.isFed()
+                        && (source.major() == null
+                                || source.major() == major.id().major()))
+                .toList();
+    }
+
+    public List<Dataset> datasetsFedBy(Source source) {
+        return majorsFedBy(source).stream().map(this::datasetOf).toList();
     }
 }

@@ -4,8 +4,10 @@ import dev.assay.api.registry.Consumer;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.TableEntry;
+import dev.assay.api.sources.Source;
 import dev.assay.contracts.model.Version;
 import dev.assay.contracts.read.ContractReader;
+import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.registry.state.Acknowledgement;
 import dev.assay.registry.state.Major;
@@ -44,6 +46,9 @@ final class Rows {
                 handle.select("SELECT * FROM consumers")
                         .map((row, context) -> new Consumer(row.getString("name"), reads(row), texts(row, "targets")))
                         .list(),
+                handle.select("SELECT definition FROM sources")
+                        .map((row, context) -> Json.read(row.getString(1), Source.class))
+                        .list(),
                 handle.select("SELECT * FROM acknowledgements")
                         .map((row, context) ->
                                 new Acknowledgement(majorId(row), row.getString("consumer"), row.getString("topic")))
@@ -67,6 +72,8 @@ final class Rows {
                         "DELETE FROM models WHERE name = ?", gone.table().toString()));
         only(old.consumers(), next.consumers())
                 .forEach(gone -> handle.execute("DELETE FROM consumers WHERE name = ?", gone.name()));
+        only(old.sources(), next.sources())
+                .forEach(gone -> handle.execute("DELETE FROM sources WHERE name = ?", gone.name()));
         only(old.acknowledgements(), next.acknowledgements())
                 .forEach(gone -> write(
                         handle,
@@ -86,6 +93,9 @@ final class Rows {
                         added.name(),
                         array(added.reads()),
                         array(added.targets())));
+        only(next.sources(), old.sources())
+                .forEach(added ->
+                        handle.execute("INSERT INTO sources VALUES (?, ?::json)", added.name(), Json.write(added)));
         only(next.acknowledgements(), old.acknowledgements())
                 .forEach(added -> write(handle, "INSERT INTO acknowledgements VALUES (?, ?, ?, ?)", added));
     }

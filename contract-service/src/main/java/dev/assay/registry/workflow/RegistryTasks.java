@@ -10,6 +10,8 @@ import dev.assay.registry.freshness.FreshnessWatch;
 import dev.assay.registry.lifecycle.Deprecations;
 import dev.assay.registry.notices.ModelNotices;
 import dev.assay.registry.notices.VerdictNotices;
+import dev.assay.registry.schedules.ScheduledModels;
+import dev.assay.registry.sources.SourceStates;
 import dev.assay.registry.state.Families;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
@@ -30,17 +32,19 @@ import org.jspecify.annotations.Nullable;
 public class RegistryTasks implements RegistryActivities, TaskQueue {
     private final RegistryStore store;
     private final VerdictNotices notices;
+    private final SourceStates sources;
     private final FreshnessWatch freshness;
 
-    RegistryTasks(RegistryStore store, VerdictNotices notices, FreshnessWatch freshness) {
+    RegistryTasks(RegistryStore store, VerdictNotices notices, SourceStates sources, FreshnessWatch freshness) {
         this.freshness = freshness;
         this.store = store;
         this.notices = notices;
+        this.sources = sources;
     }
 
     @Override
     public void register(Worker worker) {
-        worker.registerActivitiesImplementations(this, freshness);
+        worker.registerActivitiesImplementations(this, sources, freshness);
     }
 
     @Override
@@ -116,7 +120,7 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
 
     private static List<PlannedModel> plan(Registry registry, Stream<TableName> changed) {
         Graph graph = new Graph(registry);
-        List<StoredModel> models = graph.downstreamOf(changed.toList());
+        List<StoredModel> models = ScheduledModels.toBuild(registry, graph, changed.toList());
         List<TableName> planned = models.stream().map(StoredModel::table).toList();
         return models.stream()
                 .map(model -> new PlannedModel(

@@ -10,6 +10,7 @@ import dev.assay.core.TableName;
 import dev.assay.ingest.landing.BatchLedger;
 import dev.assay.ingest.landing.LandingFolder;
 import dev.assay.ingest.landing.Rereads;
+import dev.assay.ingest.sources.SourceTasks;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.kit.temporal.TaskQueue;
@@ -30,6 +31,7 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
     private final LandingFolder landing;
     private final RegistryClient registry;
     private final Rereads rereads;
+    private final SourceTasks sources;
 
     BronzeActivities(
             Lake lake,
@@ -38,7 +40,9 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
             BatchLedger ledger,
             LandingFolder landing,
             RegistryClient registry,
-            Rereads rereads) {
+            Rereads rereads,
+            SourceTasks sources) {
+        this.sources = sources;
         this.rereads = rereads;
         this.lake = lake;
         this.bronze = new BronzeTables(lake, engine, settings.scratch());
@@ -49,7 +53,7 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
 
     @Override
     public void register(Worker worker) {
-        worker.registerActivitiesImplementations(this);
+        worker.registerActivitiesImplementations(this, sources);
     }
 
     @Override
@@ -96,6 +100,7 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
         lake.purge(table);
         ledger.list(dataset, Long.MAX_VALUE, Integer.MAX_VALUE).forEach(landing::delete);
         ledger.forget(dataset);
+        sources.forgetDataset(dataset);
     }
 
     /** A file is read once, with the settings of the newest major that it is for. */

@@ -51,7 +51,7 @@ public class Uploads {
         this.sweeping = new Chore("Sweeping unclaimed uploads", Duration.ofHours(1), this::sweep);
     }
 
-    UploadLimit limit() {
+    public UploadLimit limit() {
         return limit;
     }
 

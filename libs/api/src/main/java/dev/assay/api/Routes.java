@@ -20,13 +20,14 @@ public final class Routes {
                             "datasets",
                             "models",
                             "consumers",
+                            "sources",
                             "directory",
                             "history",
                             "served",
                             "notifications",
                             "slas",
                             "run-reports" -> Service.CONTRACT;
-                    case "uploads", "batches", "arrivals" -> Service.INGEST;
+                    case "uploads", "batches", "events", "positions", "arrivals" -> Service.INGEST;
                     case "verdicts", "previews", "standings" -> Service.SILVER;
                     case "builds", "copies" -> Service.GOLD;
 

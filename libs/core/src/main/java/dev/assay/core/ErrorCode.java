@@ -9,6 +9,7 @@ public enum ErrorCode {
     PROJECT_REFUSED(Fault.DATA),
     MODEL_FAILED(Fault.DATA),
     SERVING_FAILED(Fault.DATA),
+    RECORDS_LOST(Fault.DATA),
     IN_USE(Fault.DATA, 409),
 
     BAD_REQUEST(Fault.CALL),

@@ -20,8 +20,20 @@ final class InferCommand extends Subcommand {
     @Nullable
     String name;
 
+    @Option(
+            names = "--source",
+            paramLabel = "NAME",
+            description = "Infer from this PostgreSQL source; FILE is then the assay.yaml that has it.")
+    @Nullable
+    String source;
+
     @Override
     public Integer call() throws IOException {
+        if (source != null) {
+            ExportCommand.print(
+                    terminal(), ExportFormat.ODCS, SourceDraft.of(file, source, name, shell().environment()));
+            return DONE;
+        }
         String fileName = UserFiles.name(UserFiles.readable(file));
         try (TrialLake lake = new TrialLake()) {
             String dataset = name == null ? fileName.replaceFirst("\\..*", "") : name;

@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "apply", description = "Add and update a project's contracts, models and consumers, all or nothing.")
+@Command(
+        name = "apply",
+        description = "Add and update a project's contracts, models, sources and consumers, all or nothing.")
 public final class ApplyCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", defaultValue = ".", description = "The project's folder (.).")
     Path folder;
@@ -26,7 +28,7 @@ public final class ApplyCommand extends Subcommand {
 
     /** Prints the text as it goes, and leaves the JSON to the caller. */
     public static Applied apply(Shell shell, Path folder) {
-        Project project = ProjectFolder.read(folder);
+        Project project = ProjectFolder.readFor(shell, folder);
         ApiClient api = shell.api();
         Plan plan = api.post("/v1/project/apply", project, Plan.class);
         plan.findings().forEach(finding -> shell.terminal().note(finding.toString()));

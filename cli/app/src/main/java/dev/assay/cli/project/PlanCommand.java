@@ -28,7 +28,7 @@ public final class PlanCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Project project = ProjectFolder.read(folder);
+        Project project = ProjectFolder.readFor(shell(), folder);
         Plan plan = api().post("/v1/project/plan", project, Plan.class);
         List<ModelTrial> trials =
                 build && !plan.refused() ? List.of(api().post("/v1/trials", project, ModelTrial[].class)) : null;

@@ -26,6 +26,7 @@ final class PlanText {
             }
         }
         plan.models().forEach(step -> lines.add(line(step.action(), "model " + step.name())));
+        plan.sources().forEach(step -> lines.add(line(step.action(), "source " + step.name())));
         plan.consumers().forEach(step -> lines.add(line(step.action(), "consumer " + step.name())));
         return lines;
     }

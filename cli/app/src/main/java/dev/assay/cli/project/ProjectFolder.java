@@ -1,6 +1,7 @@
 package dev.assay.cli.project;
 
 import dev.assay.api.registry.Project;
+import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.UserFiles;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
@@ -17,6 +18,15 @@ final class ProjectFolder {
     private static final Set<String> FOLDERS = Set.of("contracts", "bronze", "silver", "gold", "platinum", "tests");
 
     private ProjectFolder() {}
+
+    /** Only the local stack can find a drop folder beside the project. */
+    static Project readFor(Shell shell, Path folder) {
+        Project project = read(folder);
+        return shell.remote().isPresent()
+                ? project
+                : new Project(
+                        project.files(), folder.toAbsolutePath().normalize().toString());
+    }
 
     static Project read(Path folder) {
         if (!Files.isDirectory(folder)) {

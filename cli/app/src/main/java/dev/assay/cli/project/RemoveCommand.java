@@ -10,21 +10,26 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "remove", description = "Remove a model, a dataset or a consumer, unless something depends on it.")
+@Command(
+        name = "remove",
+        description = "Remove a model, a dataset, a source or a consumer, unless something depends on it.")
 public final class RemoveCommand extends Subcommand {
     enum Kind implements Labelled {
         MODEL,
         DATASET,
+        SOURCE,
         CONSUMER
     }
 
-    @Parameters(index = "0", paramLabel = "model|dataset|consumer", description = "What to remove.")
+    @Parameters(index = "0", paramLabel = "model|dataset|source|consumer", description = "What to remove.")
     Kind kind;
 
     @Parameters(index = "1", paramLabel = "NAME", description = "Such as gold.daily_revenue, orders or finance.")
     String name;
 
-    @Option(names = "--purge", description = "Delete its tables and original files too, for good.")
+    @Option(
+            names = "--purge",
+            description = "Delete its tables and original files too, for good; of a source, how far it has read.")
     boolean purge;
 
     @Override

@@ -9,6 +9,7 @@ import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Rejection;
 import dev.assay.api.batches.RowCounts;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.runs.Pulled;
 import dev.assay.api.runs.Run;
 import dev.assay.api.serving.ServedCopy;
 import dev.assay.cli.shell.TextTable;
@@ -26,7 +27,9 @@ public final class RunText {
 
     public static List<String> of(Run run) {
         List<String> lines = new ArrayList<>();
-        if (run.verdicts().isEmpty()) {
+        if (run.pulled() != null) {
+            lines.addAll(ofPull(run, run.pulled()));
+        } else if (run.verdicts().isEmpty()) {
             lines.add(run.status().label() + "  " + subject(run));
         }
         for (Verdict verdict : run.verdicts()) {
@@ -55,7 +58,7 @@ public final class RunText {
         List<String> lines = new ArrayList<>();
         run.rebuilt().forEach(table -> lines.addAll(ofRebuilt(table)));
         run.models().forEach(model -> lines.addAll(ofModel(model)));
-        if (run.status() == Run.Status.BLOCKED) {
+        if (run.status() == Run.Status.BLOCKED && run.pulled() == null) {
             lines.addAll(waysOn(run));
         }
         return lines;
@@ -87,7 +90,7 @@ public final class RunText {
                 .filter(part -> part.rows() > 0)
                 .map(part -> count(part.rows()) + " " + part.outcome())
                 .collect(Collectors.joining(", "));
-        return (rows.read() == 0 ? "a header and no rows" : count(rows.read(), "row") + " read: " + outcomes)
+        return (rows.read() == 0 ? "no rows" : count(rows.read(), "row") + " read: " + outcomes)
                 + (rows.removed() == 0 ? "" : "; " + count(rows.removed(), "key") + " removed");
     }
 
@@ -107,6 +110,19 @@ public final class RunText {
             lines.add("  in the contract but not in the batch: " + String.join(", ", verdict.missingColumns()));
         }
         return lines;
+    }
+
+    private static List<String> ofPull(Run run, Pulled pulled) {
+        String status = run.status() == Run.Status.ALREADY_LOADED
+                ? "nothing new"
+                : run.status().label();
+        String runs = pulled.runs().isEmpty()
+                ? ""
+                : ", by the run" + (pulled.runs().size() == 1 ? " " : "s ") + String.join(", ", pulled.runs());
+        return Stream.concat(
+                        Stream.of(status + "  source " + pulled.source() + runs),
+                        pulled.notes().stream().map(note -> "  " + note))
+                .toList();
     }
 
     private static List<String> ofVerdict(Run run, Verdict verdict) {

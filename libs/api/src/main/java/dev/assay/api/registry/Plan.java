@@ -5,6 +5,7 @@ import dev.assay.core.Finding;
 import dev.assay.core.Labelled;
 import dev.assay.core.TableName;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ public record Plan(
         List<ContractStep> contracts,
         List<Step> models,
         List<Step> consumers,
+        List<Step> sources,
         @Nullable String runId) {
 
     public enum Action implements Labelled {
@@ -63,6 +65,17 @@ public record Plan(
     public record Literal(TableName model, String file, int line, String value) {}
 
     public Plan startedAs(String run) {
-        return new Plan(refused, findings, contracts, models, consumers, run);
+        return new Plan(refused, findings, contracts, models, consumers, sources, run);
+    }
+
+    public Plan with(List<Finding> more) {
+        return new Plan(
+                refused,
+                Stream.concat(findings.stream(), more.stream()).toList(),
+                contracts,
+                models,
+                consumers,
+                sources,
+                runId);
     }
 }

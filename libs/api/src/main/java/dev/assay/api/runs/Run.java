@@ -58,6 +58,7 @@ public record Run(
 
     public enum Kind implements Labelled {
         PROMOTE,
+        PULL,
         RETRY,
         REVERT,
         REPLAY,

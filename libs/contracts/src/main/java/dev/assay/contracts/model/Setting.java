@@ -25,6 +25,7 @@ public enum Setting {
     SHEET(Level.DATASET, "sheet"),
     DECIMAL_SEPARATOR(Level.DATASET, "decimalSeparator"),
     MATERIALIZED(Level.DATASET, "materialized"),
+    SCHEDULE(Level.DATASET, "schedule"),
     SERVE(Level.DATASET, "serve"),
     ALLOW_PII(Level.DATASET, "allowPii"),
     SOURCE_NAME(Level.COLUMN, "sourceName"),

@@ -70,6 +70,7 @@ public final class SettingValues {
                 .with(Setting.PARTITION_BY, new Texts(table.partitionBy()))
                 .with(Setting.ON_ERASE, new Choice(table.onErase()))
                 .with(Setting.MATERIALIZED, new Choice(table.materialized()))
+                .text(Setting.SCHEDULE, table.schedule())
                 .with(Setting.SERVE, new Flag(table.serve()))
                 .with(Setting.ALLOW_PII, new Flag(table.allowPii()));
     }

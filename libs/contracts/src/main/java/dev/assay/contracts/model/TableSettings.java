@@ -2,9 +2,10 @@ package dev.assay.contracts.model;
 
 import dev.assay.core.Labelled;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * How a dataset's table is kept. The last three are for a model's own contract.
+ * How a dataset's table is kept. The last four are for a model's own contract.
  *
  * @param partitionBy columns, or Iceberg's transforms of them such as {@code day(ordered_at)}
  */
@@ -14,9 +15,10 @@ public record TableSettings(
         OnErase onErase,
         Materialized materialized,
         boolean serve,
-        boolean allowPii) {
+        boolean allowPii,
+        @Nullable String schedule) {
     public static final TableSettings DEFAULTS =
-            new TableSettings(false, List.of(), OnErase.DELETE, Materialized.TABLE, true, false);
+            new TableSettings(false, List.of(), OnErase.DELETE, Materialized.TABLE, true, false, null);
 
     public enum OnErase implements Labelled {
         DELETE,

@@ -10,6 +10,7 @@ import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.ReadSettings;
 import dev.assay.contracts.model.Setting;
 import dev.assay.contracts.model.TableSettings;
+import dev.assay.contracts.model.Timetable;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -89,7 +90,12 @@ record DatasetSettings(Section settings, List<Column> columns) {
                 settings.choice(Setting.ON_ERASE.key(), defaults.onErase()),
                 settings.choice(Setting.MATERIALIZED.key(), defaults.materialized()),
                 settings.flag(Setting.SERVE.key()).orElse(defaults.serve()),
-                settings.flag(Setting.ALLOW_PII.key()).orElse(defaults.allowPii()));
+                settings.flag(Setting.ALLOW_PII.key()).orElse(defaults.allowPii()),
+                settings.parsed(
+                                Setting.SCHEDULE.key(),
+                                Timetable.FORMS,
+                                text -> Timetable.tryParse(text).map(parsed -> text.strip()))
+                        .orElse(null));
     }
 
     private Optional<String> expectedBy() {

@@ -53,6 +53,7 @@ final class Gate {
                 .filter(column ->
                         SourceColumns.of(column, batch.commonColumns()).isEmpty()
                                 && SourceColumns.of(column, batch.columns()).size() < 2)
+                .filter(column -> !namesNothing())
                 .toList();
     }
 
@@ -63,7 +64,7 @@ final class Gate {
     void onColumns() {
         List<String> required =
                 absent.stream().filter(this::isNeeded).map(Column::name).toList();
-        boolean hasHeader = !batch.feed().carriesEvents();
+        boolean hasHeader = !batch.feed().carriesEvents() && !namesNothing();
         if (hasHeader && !required.isEmpty()) {
             objections.add("%s lacks the required column%s %s of contract %s; it has %s.%s"
                     .formatted(
@@ -175,6 +176,11 @@ final class Gate {
         if (check.blocks()) {
             objections.add(objection);
         }
+    }
+
+    /** An empty JSON array has no rows, and so no keys that could be missing. */
+    private boolean namesNothing() {
+        return batch.rows() == 0 && batch.columns().isEmpty();
     }
 
     private boolean isNeeded(Column column) {

@@ -11,6 +11,7 @@ import dev.assay.core.Service;
 import dev.assay.kit.Chore;
 import dev.assay.kit.temporal.TemporalConnection;
 import dev.assay.workflows.api.Promote;
+import dev.assay.workflows.api.Pull;
 import dev.assay.workflows.api.Purge;
 import dev.assay.workflows.api.Rebuild;
 import dev.assay.workflows.api.Refresh;
@@ -40,8 +41,6 @@ import org.jspecify.annotations.Nullable;
 @Startup
 public class RunStarter {
     private static final Duration RESUME_INTERVAL = Duration.ofSeconds(15);
-    private static final String ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz";
-    private static final int ID_LENGTH = 12;
 
     private final RunStore store;
     private final TemporalConnection temporal;
@@ -56,7 +55,7 @@ public class RunStarter {
     }
 
     Run start(Run.Kind kind, Object request, @Nullable String dataset, @Nullable Long batchId) {
-        Journal.Start start = new Journal.Start(newRunId(), kind, Json.write(request), dataset, batchId);
+        Journal.Start start = new Journal.Start(RunIds.next(random), kind, Json.write(request), dataset, batchId);
         store.recordStart(start);
         try {
             startWorkflow(start);
@@ -108,6 +107,7 @@ public class RunStarter {
     private boolean startWorkflow(Journal.Start start) {
         Class<?> type = switch (start.kind()) {
             case PROMOTE -> Promote.class;
+            case PULL -> Pull.class;
             case RETRY -> Retry.class;
             case REVERT -> Revert.class;
             case REPLAY -> Replay.class;
@@ -129,11 +129,5 @@ public class RunStarter {
         } catch (WorkflowExecutionAlreadyStarted e) {
             return false;
         }
-    }
-
-    private String newRunId() {
-        StringBuilder id = new StringBuilder();
-        random.ints(ID_LENGTH, 0, ID_LETTERS.length()).forEach(index -> id.append(ID_LETTERS.charAt(index)));
-        return id.toString();
     }
 }

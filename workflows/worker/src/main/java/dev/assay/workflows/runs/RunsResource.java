@@ -4,6 +4,7 @@ import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.Page;
 import dev.assay.api.runs.PromoteRequest;
+import dev.assay.api.runs.PullRequest;
 import dev.assay.api.runs.PurgeRequest;
 import dev.assay.api.runs.RefreshRequest;
 import dev.assay.api.runs.Run;
@@ -50,6 +51,15 @@ public class RunsResource {
     public Run promote(PromoteRequest request) {
         String dataset = required(required(request, "a body").dataset(), "dataset");
         return starter.start(Run.Kind.PROMOTE, request, dataset, request.batchId());
+    }
+
+    @POST
+    @Path("pull")
+    @ResponseStatus(202)
+    @Operation(summary = "Load what is new in a source; the run is listed under `dataset`")
+    public Run pull(PullRequest request, @RestQuery @Nullable String dataset) {
+        required(required(request, "a body").source(), "source");
+        return starter.start(Run.Kind.PULL, request, dataset, null);
     }
 
     @POST

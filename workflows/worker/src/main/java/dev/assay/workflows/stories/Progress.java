@@ -29,6 +29,16 @@ final class Progress {
     private final String runId = Workflow.getInfo().getWorkflowId();
     private Outcome outcome = Outcome.NOT_BEGUN;
 
+    /** Ends a run for a reason that no activity threw. */
+    static final class Stop extends RuntimeException {
+        private final Problem problem;
+
+        Stop(Problem problem) {
+            super(problem.detail());
+            this.problem = problem;
+        }
+    }
+
     Progress(Run.Kind kind, Object request, @Nullable String dataset, @Nullable Long batchId) {
         whateverHappens(
                 () -> journal.recordStart(new Journal.Start(runId, kind, Json.write(request), dataset, batchId)));
@@ -60,6 +70,8 @@ final class Progress {
             }
         } catch (ActivityFailure failure) {
             problem = CancellationScope.current().isCancelRequested() ? cancelled() : problemOf(failure);
+        } catch (Stop stop) {
+            problem = stop.problem;
         } catch (CanceledFailure failure) {
             problem = cancelled();
         }

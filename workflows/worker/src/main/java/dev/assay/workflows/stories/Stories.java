@@ -24,7 +24,12 @@ public class Stories implements TaskQueue {
     @Override
     public void register(Worker worker) {
         worker.registerWorkflowImplementationTypes(
-                FAILING_ON_BAD_INPUT, PromoteStory.class, RefreshStory.class, PurgeStory.class, DeprecationStory.class);
+                FAILING_ON_BAD_INPUT,
+                PromoteStory.class,
+                PullStory.class,
+                RefreshStory.class,
+                PurgeStory.class,
+                DeprecationStory.class);
         worker.registerWorkflowImplementationTypes(
                 FAILING_ON_BAD_INPUT,
                 RetryStory.class,

@@ -1,0 +1,153 @@
+package dev.assay.cli.runs;
+
+import static dev.assay.api.ApiClient.path;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.assay.api.registry.Done;
+import dev.assay.api.runs.Run;
+import dev.assay.api.sources.Range;
+import dev.assay.api.sources.Source;
+import dev.assay.api.sources.SourceStatus;
+import dev.assay.cli.shell.Subcommand;
+import dev.assay.cli.shell.TextTable;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "source",
+        description = "List, run, pause, resume and backfill the sources of assay.yaml.",
+        subcommands = {
+            SourceCommands.Listing.class,
+            SourceCommands.RunNow.class,
+            SourceCommands.Pause.class,
+            SourceCommands.Resume.class,
+            SourceCommands.Backfill.class
+        })
+public final class SourceCommands {
+
+    @Command(name = "list", description = "List the sources, with their next and last runs.")
+    static final class Listing extends Subcommand {
+        @Override
+        public Integer call() {
+            List<SourceStatus> sources = api().all("/v1/sources", SourceStatus.class);
+            terminal()
+                    .result(
+                            sources,
+                            () -> sources.isEmpty()
+                                    ? List.of("No sources yet. `assay apply DIR` adds those of assay.yaml.")
+                                    : text(sources));
+            return DONE;
+        }
+
+        private static List<String> text(List<SourceStatus> sources) {
+            TextTable table = TextTable.headed("source", "feeds", "from", "schedule", "state", "next run", "last run");
+            List<String> remarks = new ArrayList<>();
+            for (SourceStatus status : sources) {
+                Source source = status.source();
+                table.add(
+                        source.name(),
+                        source.target(),
+                        source.place().label(),
+                        source.schedule(),
+                        status.state().label().replace('_', ' '),
+                        status.nextRunAt(),
+                        status.lastRunAt());
+                if (status.problem() != null && status.failingSince() != null) {
+                    remarks.add(source.name() + " has failed since "
+                            + status.failingSince().truncatedTo(ChronoUnit.SECONDS) + ": "
+                            + status.problem().detail());
+                }
+            }
+            if (sources.stream().anyMatch(status -> status.state() == SourceStatus.State.NOT_SCHEDULED)) {
+                remarks.add(
+                        "What is not scheduled runs only with `assay source run NAME`. Temporal's in-process server has no schedules; `assay status` says if this stack uses it.");
+            }
+            return Stream.concat(table.lines().stream(), remarks.stream()).toList();
+        }
+    }
+
+    abstract static class OfSource extends Subcommand {
+        @Parameters(paramLabel = "NAME", description = "The source's name; unless assay.yaml gives one, its dataset's.")
+        String name;
+
+        final <T> T post(String action, Object body, Class<T> reply) {
+            return api().post(path("/v1/sources/%s/%s", name, action), body, reply);
+        }
+    }
+
+    abstract static class Reading extends OfSource {
+        @Option(names = "--no-wait", description = "Return once the run has started.")
+        boolean noWait;
+
+        /** @param batches the runs that promoted what it found */
+        private record Report(@JsonUnwrapped Run run, List<Run> batches) {}
+
+        final int follow(Run started) {
+            Run run = noWait ? started : new RunWatch(shell(), api()).await(started.runId());
+            List<Run> batches = Stream.ofNullable(run.pulled())
+                    .flatMap(pulled -> pulled.runs().stream())
+                    .map(runId -> api().get(path("/v1/runs/%s", runId), Run.class))
+                    .toList();
+            terminal()
+                    .result(
+                            new Report(run, batches),
+                            () -> Stream.concat(batches.stream(), Stream.of(run))
+                                    .flatMap(each -> RunText.of(each).stream())
+                                    .toList());
+            batches.stream()
+                    .filter(batch -> batch.error() != null && !batch.error().equals(run.error()))
+                    .forEach(batch -> RunsCommand.finish(terminal(), batch));
+            return RunsCommand.finish(terminal(), run);
+        }
+    }
+
+    @Command(name = "run", description = "Load what is new in a source now, even if it is paused.")
+    static final class RunNow extends Reading {
+        @Override
+        public Integer call() {
+            return follow(post("run", Map.of(), Run.class));
+        }
+    }
+
+    @Command(name = "backfill", description = "Load a range of a source's past.")
+    static final class Backfill extends Reading {
+        @Option(
+                names = "--from",
+                required = true,
+                paramLabel = "TIME",
+                description = "A date or a time (UTC), or a value of the cursor.")
+        String from;
+
+        @Option(names = "--to", paramLabel = "TIME", description = "The first that is left out (no end).")
+        @Nullable
+        String to;
+
+        @Override
+        public Integer call() {
+            return follow(post("backfill", new Range(from, to), Run.class));
+        }
+    }
+
+    @Command(name = "pause", description = "Stop a source's schedule until it is resumed.")
+    static final class Pause extends OfSource {
+        @Override
+        public Integer call() {
+            return Changed.report(shell(), post("pause", Map.of(), Done.class));
+        }
+    }
+
+    @Command(name = "resume", description = "Start a paused source's schedule again.")
+    static final class Resume extends OfSource {
+        @Override
+        public Integer call() {
+            return Changed.report(shell(), post("resume", Map.of(), Done.class));
+        }
+    }
+}

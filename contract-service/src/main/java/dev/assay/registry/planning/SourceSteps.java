@@ -1,0 +1,140 @@
+package dev.assay.registry.planning;
+
+import dev.assay.api.registry.Plan;
+import dev.assay.api.sources.Place;
+import dev.assay.api.sources.Source;
+import dev.assay.contracts.document.Section;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.LoadSettings;
+import dev.assay.contracts.model.TableSettings;
+import dev.assay.core.Finding;
+import dev.assay.core.Suggestions;
+import dev.assay.registry.state.Edit;
+import dev.assay.sources.folder.DropRoots;
+import dev.assay.sources.settings.SourceSettings;
+import dev.assay.workflows.api.Pull;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the sources of assay.yaml into the edit, and holds every source against the contract that it feeds. */
+final class SourceSteps {
+    private final Edit edit;
+    private final DropRoots roots;
+    private final @Nullable String projectFolder;
+    private final List<Plan.Step> steps = new ArrayList<>();
+    private final Map<String, Written> written = new HashMap<>();
+
+    private record Written(String file, Section entry) {}
+
+    SourceSteps(Edit edit, DropRoots roots, @Nullable String projectFolder) {
+        this.edit = edit;
+        this.roots = roots;
+        this.projectFolder = projectFolder;
+    }
+
+    List<Plan.Step> steps() {
+        return steps;
+    }
+
+    void add(Section root, String file) {
+        for (Section entry : root.sections("sources")) {
+            new SourceSettings(
+                            entry,
+                            folder -> roots.resolve(folder, projectFolder).toString())
+                    .read()
+                    .ifPresent(source -> put(source, new Written(file, entry)));
+        }
+    }
+
+    /** To be called once the project's contracts are in the edit too. They may not suit another project's source. */
+    List<Finding> check(List<ContractSteps.Step> contracts) {
+        List<Finding> findings = new ArrayList<>();
+        for (Source source : edit.registry().sources()) {
+            Written here = written.get(source.name());
+            if (here != null) {
+                objections(source, here.file(), here.entry().line("dataset"), findings);
+            } else {
+                contracts.stream()
+                        .filter(step -> step.model().isEmpty() && step.action() != Plan.Action.UNCHANGED)
+                        .filter(step ->
+                                step.contract().dataset(source.dataset()).isPresent())
+                        .forEach(step -> objections(source, step.file().path(), 0, findings));
+            }
+        }
+        for (ContractSteps.Step step : contracts) {
+            step.contract().datasets().stream()
+                    .filter(dataset -> dataset.table().schedule() != null
+                            && (step.model().isEmpty()
+                                    || dataset.table().materialized() == TableSettings.Materialized.VIEW))
+                    .forEach(
+                            dataset -> findings.add(
+                                    new Finding(
+                                            Finding.Severity.NOT_ENFORCED,
+                                            step.file().path(),
+                                            0,
+                                            "schedule on " + dataset.name()
+                                                    + ": only a model's table is built on one. A dataset's goes with its source, in assay.yaml.")));
+        }
+        return findings;
+    }
+
+    private void put(Source source, Written place) {
+        if (written.put(source.name(), place) != null) {
+            place.entry()
+                    .error("name", "There are two sources named " + source.name() + ". Give each a `name` of its own.");
+            return;
+        }
+        Plan.Action action = edit.registry()
+                .source(source.name())
+                .map(old -> old.equals(source) ? Plan.Action.UNCHANGED : Plan.Action.UPDATE)
+                .orElse(Plan.Action.CREATE);
+        if (action != Plan.Action.UNCHANGED) {
+            edit.put(source);
+            edit.log(
+                    Pull.scheduleId(source.name()),
+                    action == Plan.Action.CREATE ? "created" : "changed",
+                    source.place().label() + " feeds " + source.target());
+        }
+        steps.add(new Plan.Step(source.name(), action));
+    }
+
+    private void objections(Source source, String file, int line, List<Finding> findings) {
+        List<Dataset> fed = edit.registry().datasetsFedBy(source);
+        String name = "The source " + source.name();
+        if (fed.isEmpty()) {
+            findings.add(Finding.error(
+                    file,
+                    line,
+                    name + " feeds " + source.target() + ", which is no live dataset."
+                            + Suggestions.didYouMean(
+                                    source.dataset(),
+                                    edit.registry().datasetNames().stream()
+                                            .filter(other -> !other.equals(source.dataset()))
+                                            .toList())
+                            + " A dataset comes from a contract in contracts/."));
+        }
+        boolean whole = source.place() instanceof Place.Postgres postgres && postgres.cursor() == null;
+        if (!whole
+                && !(source.place() instanceof Place.Folder)
+                && fed.stream().anyMatch(dataset -> dataset.load().mode() == LoadSettings.Mode.SNAPSHOT)) {
+            findings.add(Finding.error(
+                    file,
+                    line,
+                    name + " reads only what is new, and " + source.dataset()
+                            + " has loadMode snapshot, which would delete every other row. Use loadMode merge"
+                            + (source.place() instanceof Place.Postgres ? ", or remove the cursor." : ".")));
+        }
+        if (whole && fed.stream().anyMatch(dataset -> dataset.load().mode() == LoadSettings.Mode.APPEND)) {
+            findings.add(
+                    new Finding(
+                            Finding.Severity.WARNING,
+                            file,
+                            line,
+                            name + " reads its rows whole, and " + source.dataset()
+                                    + " is appended, so every change adds all of them again. Give the source a cursor, or the dataset a key."));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.assay.api.sources;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entry of {@code sources} in assay.yaml. It names its secrets as {@code ${NAME}}, and never holds one.
+ *
+ * @param major the one major to feed; null for every live one
+ * @param schedule null if it is only run by hand
+ * @param start what is older is left to a backfill
+ */
+public record Source(
+        String name,
+        String dataset,
+        @Nullable Integer major,
+        @Nullable String schedule,
+        @Nullable String start,
+        Place place) {
+
+    /** Empty for every live one. */
+    public List<Integer> majors() {
+        return Stream.ofNullable(major).toList();
+    }
+
+    /** {@code orders} or {@code orders@2}. */
+    public String target() {
+        return major == null ? dataset : dataset + "@" + major;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.assay.contracts.model;
+
+import java.time.Duration;
+import java.time.Month;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+
+/** When a source or a model runs. */
+public sealed interface Timetable {
+    String FORMS = "a cron line of five fields with an optional zone, as in \"0 6 * * MON-FRI Europe/Berlin\";"
+            + " @hourly, @daily, @weekly, @monthly or @yearly; or an interval, as in \"@every 30s\"";
+
+    record Every(Duration interval) implements Timetable {}
+
+    /**
+     * @param weekdays 0 is Sunday
+     * @param eitherDay as in cron, a line that restricts both kinds of day takes a day that matches either
+     */
+    record Cron(
+            List<Integer> minutes,
+            List<Integer> hours,
+            List<Integer> days,
+            List<Integer> months,
+            List<Integer> weekdays,
+            boolean eitherDay,
+            ZoneId zone)
+            implements Timetable {
+
+        /** The 30th of February does not. */
+        boolean comesRound() {
+            return eitherDay
+                    || months.stream()
+                            .anyMatch(month -> days.get(0) <= Month.of(month).maxLength());
+        }
+    }
+
+    static Optional<Timetable> tryParse(String text) {
+        return TimetableText.parse(text);
+    }
+}

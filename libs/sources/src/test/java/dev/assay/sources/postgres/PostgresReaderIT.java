@@ -1,0 +1,224 @@
+package dev.assay.sources.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.assay.api.sources.Place;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.Service;
+import dev.assay.sources.JsonLines;
+import dev.assay.sources.Secrets;
+import dev.assay.sources.postgres.PostgresReader.Position;
+import dev.assay.stack.LocalStack;
+import dev.assay.stack.PortBlock;
+import dev.assay.stack.StackSettings;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PostgresReaderIT {
+    private static final Position START = new Position(null, RowHashes.NONE);
+    private static final String PASSWORD = "p@ss/w%rd +&?";
+
+    private static LocalStack stack;
+    private static Connection admin;
+    private static String server;
+
+    private Position position = START;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) throws IOException, SQLException {
+        Path checkout = Path.of(System.getProperty("assay.root"));
+        stack = new LocalStack(StackSettings.fromEnvironment(
+                Map.of(
+                        "ASSAY_SERVERS", "embedded",
+                        "ASSAY_PROGRAMS",
+                                checkout.resolve("cli/stack/target/programs").toString(),
+                        "ASSAY_PORT", Integer.toString(PortBlock.findFree().first()),
+                        "ASSAY_HOME", folder.toString()),
+                checkout));
+        stack.upPostgres(line -> {});
+        server = URI.create(stack.login(Service.INGEST).jdbcUrl().substring("jdbc:".length()))
+                .getAuthority();
+        admin = DriverManager.getConnection(
+                "jdbc:postgresql://" + server + "/postgres",
+                "postgres",
+                Files.readString(folder.resolve("secrets/postgres-password")).strip());
+        run("CREATE ROLE crm LOGIN PASSWORD '" + PASSWORD
+                + "' IN ROLE pg_read_all_data, pg_write_all_data; GRANT CONNECT ON DATABASE postgres TO crm");
+    }
+
+    @AfterAll
+    static void stop() throws SQLException {
+        admin.close();
+        stack.down();
+    }
+
+    private static void run(String sql) throws SQLException {
+        try (Statement statement = admin.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    private static Place.Postgres place(String from, String cursor, String lookback) {
+        boolean query = from.startsWith("SELECT");
+        return new Place.Postgres(
+                "postgres://crm:${PW}@" + server + "/postgres",
+                null,
+                null,
+                query ? null : from,
+                query ? from : null,
+                cursor,
+                lookback);
+    }
+
+    private static Secrets secrets() {
+        return new Secrets(Map.of("PW", PASSWORD));
+    }
+
+    private List<String> read(Place.Postgres place) throws IOException {
+        return read(place, secrets());
+    }
+
+    private List<String> read(Place.Postgres place, Secrets secrets) throws IOException {
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        PostgresReader reader = new PostgresReader(place, secrets, new Cancellation());
+        if (place.cursor() == null) {
+            reader.readWhole(new JsonLines(file));
+        } else {
+            Position next = reader.readFrom(position, new JsonLines(file));
+            position =
+                    new Position(next.floor(), RowHashes.fromBytes(next.seen().toBytes()));
+        }
+        return file.toString(UTF_8)
+                .replace("\ufeff", "")
+                .replace('"', '\'')
+                .lines()
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "integer, %d, 3", "timestamptz, timestamptz '2020-03-29 00:00Z' + %d * interval '1 hour', PT3H",
+        "timestamp, timestamp '2020-01-01' + %d * interval '1 microsecond', PT0.000003S",
+                "date, date '2020-01-01' + %d, P3D"
+    })
+    void everyRowIsReadOnceThoughRowsShareACursorComeLateOrAreEqual(String type, String value, String lookback)
+            throws IOException, SQLException {
+        String table = "walk_" + type;
+        run("CREATE TABLE " + table + " (n integer, at " + type + ")");
+        Random random = new Random(11);
+        int greatest = 10;
+        for (int round = 0; round < 20; round++) {
+            List<Integer> added = new ArrayList<>();
+            int before = greatest;
+            for (int row = random.nextInt(6); row > 0; row--) {
+                int at = before - 3 + random.nextInt(6);
+                boolean none = random.nextInt(8) == 0;
+                greatest = none ? greatest : Math.max(greatest, at);
+                added.add(random.nextInt(2));
+                run("INSERT INTO %s VALUES (%d, %s)"
+                        .formatted(table, added.get(added.size() - 1), none ? "NULL" : value.formatted(at)));
+            }
+            assertThat(read(place(table, "AT", lookback)))
+                    .map(line -> line.charAt(5) - '0')
+                    .containsExactlyInAnyOrderElementsOf(added);
+        }
+        assertThat(position.floor()).isNotNull();
+    }
+
+    @Test
+    void aRowFromTheFutureHidesNoneAndAChangeWithinTheLookbackIsRead() throws IOException, SQLException {
+        run(
+                "CREATE TABLE t (id text, at timestamptz); INSERT INTO t VALUES ('old', '2020-01-01Z'), ('a', '2020-02-01Z'), ('far', '2999-01-01Z')");
+        Place.Postgres place = place("t", "at", null);
+        assertThat(read(place)).hasSize(3);
+
+        run("UPDATE t SET id = upper(id) WHERE id <> 'far'; INSERT INTO t VALUES ('b', '2020-03-01Z')");
+
+        assertThat(read(place))
+                .containsExactlyInAnyOrder(
+                        "{'id':'A','at':'2020-02-01T00:00:00+00:00'}", "{'id':'b','at':'2020-03-01T00:00:00+00:00'}");
+        assertThat(read(place)).isEmpty();
+    }
+
+    @Test
+    void valuesKeepEveryDigitAndTheDraftFollowsTheDeclaration() throws IOException, SQLException {
+        run("""
+                CREATE SCHEMA "Odd.ly"; CREATE TABLE "Odd.ly"."Order Lines" (
+                  id bigserial PRIMARY KEY, "a""b" numeric(30,2) NOT NULL, open numeric, tags text[], doc json, at timestamp, f float8);
+                INSERT INTO "Odd.ly"."Order Lines" VALUES (1, 12345678901234567890.10, 0.12345, '{ü,NULL}', E'{\\n}', '2026-03-29 02:30', 0.1::float8 + 0.2::float8)
+                """);
+        Place.Postgres place = place("\"Odd.ly\".\"Order Lines\"", null, null);
+
+        assertThat(read(place))
+                .containsExactly(
+                        "{'id':1,'a\\'b':12345678901234567890.10,'open':0.12345,'tags':['ü',null],'doc':{\t},'at':'2026-03-29T02:30:00','f':0.30000000000000004}");
+        Dataset draft = PostgresDraft.of("lines", place, secrets()).datasets().get(0);
+        assertThat(draft.key()).containsExactly("id");
+        assertThat(draft.columns())
+                .map(column -> column.type().label() + (column.required() ? "!" : ""))
+                .containsExactly(
+                        "integer!", "decimal(30,2)!", "decimal(38,5)", "json", "json", "local timestamp", "double");
+        assertThat(read(place("SELECT '{\"k\": 1}'::jsonb ? 'k' AS has -- why\n;", null, null)))
+                .containsExactly("{'has':true}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            nowhere                     |    |      | has no table nowhere
+            SELECT 1 AS id              | di |      | Did you mean id?
+            SELECT 1 AS id              | id | PT1M | does not suit the cursor id
+            SELECT 1 AS id, 2 AS "ID"   |    |      | two columns named like ID
+            SELECT lo_create(0)         |    |      | read-only transaction
+            SELECT 1; SELECT 2          |    |      | one SELECT
+            """)
+    void aMistakeIsNamed(String from, String cursor, String lookback, String message) {
+        assertThatThrownBy(() -> read(place(from, cursor, lookback)))
+                .isInstanceOf(AssayException.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void aWholeUrlMayBeOneVariableAndNoFailureQuotesIt() throws IOException {
+        Place.Postgres place = new Place.Postgres("${URL}", null, null, null, "SELECT 1 AS n", null, null);
+        String encoded = URLEncoder.encode(PASSWORD, UTF_8).replace("+", "%20");
+        for (String url : List.of(
+                "postgresql://crm:" + encoded + "@" + server + "/postgres?sslmode=disable",
+                "jdbc:postgresql://" + server + "/postgres?user=crm&password=" + encoded)) {
+            assertThat(read(place, new Secrets(Map.of("URL", url)))).containsExactly("{'n':1}");
+        }
+        for (String url : List.of(
+                "postgres://crm:hunter2@%s/postgres",
+                "postgres://crm:hunter2/x@%s",
+                "postgres://%s/postgres?password=x&hunter2",
+                "postgres://%s/postgres?user=hunter2&password=hunter2",
+                "hunter2")) {
+            assertThatThrownBy(() -> read(place, new Secrets(Map.of("URL", url.formatted(server)))))
+                    .isInstanceOf(AssayException.class)
+                    .hasMessageNotContaining("hunter2")
+                    .hasNoCause();
+        }
+        assertThatThrownBy(() -> read(place)).hasMessageContaining("The variable URL is not set");
+    }
+}
