@@ -146,11 +146,6 @@
         <version>1.17.1</version>
       </dependency>
       <dependency>
-        <groupId>org.dhatim</groupId>
-        <artifactId>fastexcel-reader</artifactId>
-        <version>0.20.2</version>
-      </dependency>
-      <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>1.5.6.0</version>

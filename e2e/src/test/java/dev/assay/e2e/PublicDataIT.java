@@ -120,4 +120,44 @@ class PublicDataIT {
                     .isEqualTo(expected);
         }
     }
+
+    @Test
+    void regionsKeepNamibiaAndTheirLeadingZeros() {
+        Path regions = Needs.publicData("ourairports/2026-08-22/regions.csv");
+        Path countries = regions.resolveSibling("countries.csv");
+        loadAsInferred("regions", regions).says("3,987 inserted");
+        loadAsInferred("countries", countries).says("249 inserted");
+
+        assertThat(stack.rows(
+                        "SELECT count(*) FROM silver.regions r JOIN silver.countries c ON r.iso_country = c.code"))
+                .containsExactly("3987");
+        assertThat(stack.rows("SELECT name FROM silver.countries WHERE code = 'NA'"))
+                .containsExactly("Namibia");
+        assertThat(stack.rows("SELECT local_code FROM silver.regions WHERE code = 'AD-02'"))
+                .containsExactly("02");
+    }
+
+    @Test
+    void theWorkbookKeepsItsRepeatedRowsAndHasDates() {
+        loadAsInferred("equipment", Needs.publicData("workbooks/ne_1033_data.xlsx"))
+                .says("1,036 inserted");
+
+        assertThat(stack.rows(
+                        "SELECT count(*) FROM (SELECT DISTINCT * EXCLUDE (_batch_id, _row) FROM silver.equipment)"))
+                .containsExactly(String.valueOf(1036 - 875));
+        assertThat(stack.rows(
+                        "SELECT * EXCLUDE (_batch_id, _row), typeof(ship_date) FROM silver.equipment WHERE _row = 1"))
+                .containsExactly(
+                        "NE,ADAMS,31001,1005-00-589-1271,\"RIFLE,7.62 MILLIMETER\",1,Each,138.00,138.00,2008-07-11,10,WEAPONS,1005,\"Guns, through 30 mm\",DATE");
+    }
+
+    private static Result loadAsInferred(String dataset, Path file) {
+        stack.write(
+                "inferred-" + dataset + "/contracts/c.yaml",
+                stack.assay("contract", "infer", file, "--name", dataset)
+                        .exits(0)
+                        .out());
+        stack.assay("apply", stack.folder.resolve("inferred-" + dataset)).exits(0);
+        return stack.assay("load", dataset, file).exits(0);
+    }
 }

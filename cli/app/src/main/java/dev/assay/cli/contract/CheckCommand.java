@@ -30,7 +30,11 @@ final class CheckCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "CONTRACT", description = "The contract's file.")
     Path contractFile;
 
-    @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE", description = "CSV files, checked as one batch.")
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "Files in any format that `load` takes, checked as one batch.")
     List<Path> files;
 
     @Option(
@@ -87,7 +91,7 @@ final class CheckCommand extends Subcommand {
                         : "would be published  " + verdict.dataset());
         lines.add("  " + RunText.counts(verdict.rows()));
         lines.addAll(RunText.rejections(verdict.rejections()));
-        lines.addAll(RunText.drift(verdict));
+        lines.addAll(RunText.columns(verdict));
         lines.addAll(RunText.notes(trial.bronze()));
         return lines;
     }

@@ -1,6 +1,9 @@
 package dev.assay.cli.contract;
 
+import dev.assay.api.batches.Rejection;
+import dev.assay.cli.runs.RunText;
 import dev.assay.cli.shell.Subcommand;
+import dev.assay.cli.shell.Terminal;
 import dev.assay.cli.shell.UserFiles;
 import dev.assay.contracts.export.ExportFormat;
 import dev.assay.lakehouse.trial.TrialLake;
@@ -13,7 +16,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "infer", description = "Print a draft contract, in ODCS, that every row of a file meets.")
 final class InferCommand extends Subcommand {
-    @Parameters(paramLabel = "FILE", description = "A CSV file whose first line is its header.")
+    @Parameters(paramLabel = "FILE", description = "A file in any format that `load` takes.")
     Path file;
 
     @Option(names = "--name", paramLabel = "DATASET", description = "The dataset's name (the file's).")
@@ -37,7 +40,16 @@ final class InferCommand extends Subcommand {
         String fileName = UserFiles.name(UserFiles.readable(file));
         try (TrialLake lake = new TrialLake()) {
             String dataset = name == null ? fileName.replaceFirst("\\..*", "") : name;
-            ExportCommand.print(terminal(), ExportFormat.ODCS, lake.infer(dataset, lake.original(fileName, file)));
+            TrialLake.Draft draft = lake.infer(dataset, lake.original(fileName, file));
+            RunText.notes(draft.bronze()).forEach(line -> terminal().note(line.strip()));
+            for (Rejection obstacle : draft.obstacles()) {
+                terminal()
+                        .note((obstacle.column() == null
+                                        ? Terminal.count(obstacle.rows(), "row") + " left out: "
+                                        : obstacle.column() + " is left as text: ")
+                                + obstacle.reason() + "; e.g. " + obstacle.evidence());
+            }
+            ExportCommand.print(terminal(), ExportFormat.ODCS, draft.contract());
         }
         return DONE;
     }

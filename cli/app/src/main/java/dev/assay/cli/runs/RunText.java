@@ -101,8 +101,12 @@ public final class RunText {
                 .toList();
     }
 
-    public static List<String> drift(Verdict verdict) {
+    /** What the batch's columns were found to be like. */
+    public static List<String> columns(Verdict verdict) {
         List<String> lines = new ArrayList<>();
+        if (!verdict.conventions().isEmpty()) {
+            lines.add("  detected: " + String.join("; ", verdict.conventions()));
+        }
         if (!verdict.newColumns().isEmpty()) {
             lines.add("  not in the contract, so only in bronze: " + String.join(", ", verdict.newColumns()));
         }
@@ -146,6 +150,7 @@ public final class RunText {
         lines.add(verdict.blocked() ? "blocked  " + batch + ": " + verdict.blockedBecause() : "published  " + batch);
         lines.add("  " + verdict.table() + ": " + counts(verdict.rows()));
         lines.addAll(rejections(verdict.rejections()));
+        lines.addAll(columns(verdict));
         if (verdict.blocked()) {
             lines.add("Bronze keeps the batch" + (repeat ? ", which was blocked before" : "") + ". " + verdict.table()
                     + " and the models that read it are unchanged.");
@@ -157,7 +162,6 @@ public final class RunText {
             }
         } else {
             lines.addAll(checks(verdict.checks()));
-            lines.addAll(drift(verdict));
         }
         return lines;
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param checks the rules about the table, and any limit on the batch that it exceeded
  * @param newColumns in the batch but not in the contract; bronze keeps them
  * @param missingColumns optional in the contract and not in the batch
+ * @param conventions what was detected of how numbers and dates are written, such as "decimal comma in price"
  */
 public record Verdict(
         String dataset,
@@ -31,7 +32,8 @@ public record Verdict(
         List<Rejection> rejections,
         List<Check> checks,
         List<String> newColumns,
-        List<String> missingColumns) {
+        List<String> missingColumns,
+        List<String> conventions) {
 
     public enum Status implements Labelled {
         PUBLISHED,
@@ -60,6 +62,7 @@ public record Verdict(
                 List.of(),
                 List.of(),
                 List.of(),
+                List.of(),
                 List.of());
     }
 
@@ -78,7 +81,8 @@ public record Verdict(
                 rejections,
                 checks,
                 newColumns,
-                missingColumns);
+                missingColumns,
+                conventions);
     }
 
     public TableName table() {

@@ -3,7 +3,6 @@ package dev.assay.contracts.read;
 import dev.assay.contracts.document.Findings;
 import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.Setting;
-import dev.assay.contracts.model.SettingValue;
 import dev.assay.contracts.model.SettingValues;
 import dev.assay.core.Finding.Severity;
 import java.util.EnumSet;
@@ -27,15 +26,8 @@ final class Enforcement {
         }
     }
 
-    private static final Set<Setting> IGNORED = EnumSet.of(
-            Setting.PARTITION_BY,
-            Setting.ON_ERASE,
-            Setting.HEADER_ROW,
-            Setting.SHEET,
-            Setting.DECIMAL_SEPARATOR,
-            Setting.ALLOW_PII,
-            Setting.PII,
-            Setting.SUBJECT);
+    private static final Set<Setting> IGNORED =
+            EnumSet.of(Setting.PARTITION_BY, Setting.ON_ERASE, Setting.ALLOW_PII, Setting.PII, Setting.SUBJECT);
 
     private final Findings findings;
     private final Findings unsafe;
@@ -46,13 +38,8 @@ final class Enforcement {
     }
 
     /** What ignoring a setting would do to the data; empty if nothing. */
-    private static String harm(Setting setting, SettingValue value) {
-        return switch (setting) {
-            case DECIMAL_SEPARATOR ->
-                value.equals(new SettingValue.Text(".")) ? "" : "1.234 would be read with a decimal point";
-            case MASK -> "the values would reach silver unmasked";
-            default -> "";
-        };
+    private static String harm(Setting setting) {
+        return setting == Setting.MASK ? "the values would reach silver unmasked" : "";
     }
 
     void declared(Gap gap, int line, String what) {
@@ -63,7 +50,7 @@ final class Enforcement {
         values.chosen().forEach((setting, value) -> {
             int line = settings.line(setting.key());
             String what = setting.key() + " " + value.label() + " on " + owner;
-            String harm = harm(setting, value);
+            String harm = harm(setting);
             if (!harm.isEmpty()) {
                 findings.add(Severity.NOT_ENFORCED, line, what + ": " + harm + ", so `apply` refuses it.");
                 unsafe.error(line, what + " is not supported: " + harm + ". Remove it to apply the contract.");

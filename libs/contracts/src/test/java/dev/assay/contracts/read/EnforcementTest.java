@@ -15,7 +15,6 @@ class EnforcementTest {
             sla: {availability: 99.9%} | | type: text | availability 99.9 | false
             quality: {type: SodaCL, specification: {a: [b]}} | | type: text | custom SodaCL on orders | false
             | config: {partitionBy: c} | type: text | partitionBy [c] | false
-            | config: {headerRow: 3} | type: text | headerRow 3 | false
             | config: {avroNamespace: a} | type: text | avroNamespace | false
             | | type: text, pii: true | pii true on c | false
             | | type: text, format: phone | format phone on c | false
@@ -34,7 +33,7 @@ class EnforcementTest {
         assertThat(reading(
                                 dcs(
                                         "config: {noticePeriod: P1M, consumerReview: true}",
-                                        "config: {sequenceBy: c, onNewColumn: block, maxRejectedPercent: 0, history: false}",
+                                        "config: {sequenceBy: c, onNewColumn: block, maxRejectedPercent: 0, history: false, headerRow: 3, decimalSeparator: ','}",
                                         "type: int, required: true, minimum: 2, multipleOf: 2, pii: false, config: {mask: none, onViolation: block}"))
                         .findings())
                 .isEmpty();

@@ -38,6 +38,8 @@ final class BatchStaging {
     /** By match key. Bronze's spelling of a name wins over the contract's, and that over a file's. */
     private final Map<String, String> spellings = new HashMap<>();
 
+    private boolean typed;
+
     private interface FileWork<T> {
         T run() throws IOException;
     }
@@ -51,14 +53,18 @@ final class BatchStaging {
         this.draft = draft;
         this.cancellation = cancellation;
         draft.base().ifPresent(base -> cells.addAll(Layouts.cells(base.schema())));
+        this.typed = draft.base()
+                .filter(base -> Layouts.hasTypedCells(base.schema()))
+                .isPresent();
         dataset.columns().stream().map(Column::name).forEach(name -> spellings.put(ColumnNames.matchKey(name), name));
         cells.forEach(name -> spellings.put(ColumnNames.matchKey(name), name));
     }
 
     BronzeBatch stage() {
+        Formats formats = new Formats(engine, dataset, batch.feed(), cancellation);
         // All are opened first, so that the refusal of the last does not wait for the others' rows.
         List<InputFile> files = batch.files().stream()
-                .map(original -> about(original, () -> Formats.open(original, dataset)))
+                .map(original -> about(original, () -> formats.open(original)))
                 .toList();
         List<BronzeBatch.Source> sources = new ArrayList<>();
         Set<String> any = new LinkedHashSet<>();
@@ -94,6 +100,7 @@ final class BatchStaging {
     private BronzeBatch.Source stage(String name, InputFile file, long firstRow, List<String> columns)
             throws IOException {
         try (PartWriter parts = new PartWriter(scratch, firstRow, part -> {
+            typed |= part.typed();
             Engine.TextOrigin origin =
                     new Engine.TextOrigin(batch.batchId(), batch.landedAt(), name, bronzeColumns(part.names()));
             engine.stageText(part, origin, draft, cancellation);
@@ -109,8 +116,8 @@ final class BatchStaging {
         List<String> columns = names.stream()
                 .map(name -> spellings.computeIfAbsent(ColumnNames.matchKey(name), key -> name))
                 .toList();
-        cells.addAll(columns);
-        draft.reshape(Layouts.bronze(List.copyOf(cells)));
+        columns.stream().filter(name -> !name.isEmpty()).forEach(cells::add);
+        draft.reshape(Layouts.bronze(List.copyOf(cells), typed));
         return columns;
     }
 

@@ -1,14 +1,18 @@
 package dev.assay.lakehouse.bronze;
 
+import dev.assay.api.batches.Feed;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.core.Cancellation;
 import dev.assay.lakehouse.csv.CsvFile;
+import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.input.FileBytes;
 import dev.assay.lakehouse.input.InputFile;
 import dev.assay.lakehouse.input.TextFile;
 import dev.assay.lakehouse.input.Unreadable;
 import dev.assay.lakehouse.json.JsonFile;
 import dev.assay.lakehouse.values.SourceColumns;
+import dev.assay.lakehouse.xlsx.XlsxFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -18,6 +22,7 @@ final class Formats {
     private static final Pattern LINES_NAME = Pattern.compile("(?is).*\\.(jsonl|ndjson)(\\.gz)?");
     private static final Pattern MARKUP =
             Pattern.compile("(?i)\\s*<(\\?xml|!doctype|!--|(html|head|body|table)[\\s>])");
+    private static final Pattern PARQUET = Pattern.compile("PAR[1E][\\x00-\\x08\\x0e-\\x1f]");
     private static final String SAVE_AS_TABLE = "Save the table as CSV, JSON, Parquet or .xlsx.";
     private static final String UNPACK = "Unpack it, or compress it with gzip.";
 
@@ -34,36 +39,66 @@ final class Formats {
                     "\\xd0\\xcf\\x11\\xe0",
                     "an old .xls workbook, or an Office file with a password",
                     "Save it as .xlsx without one, or as CSV."),
-            new NoTable("PK\\x03\\x04|PK\\x05\\x06", "a zip archive", UNPACK),
+            new NoTable(
+                    "PK\\x03\\x04|PK\\x05\\x06|" + PARQUET.pattern(),
+                    "a compressed workbook, Parquet file or archive",
+                    "Unpack it."),
             new NoTable(
                     "BZh[1-9]1AY|\\xfd7zXZ|\\x28\\xb5\\x2f\\xfd|7z\\xbc\\xaf|Rar!\\x1a|\\x1f\\x8b|.{257}ustar[\\x00 ][0 ]",
                     "an archive, or compressed in a way that Assay does not read",
                     UNPACK),
             new NoTable("SQLite format 3\\x00|Obj\\x01|ARROW1\\x00", "a SQLite, Avro or Arrow file", SAVE_AS_TABLE));
 
-    private Formats() {}
+    private final Engine engine;
+    private final Dataset dataset;
+    private final Feed feed;
+    private final Cancellation cancellation;
 
-    static InputFile open(BronzeTables.Original file, Dataset dataset) throws IOException {
+    Formats(Engine engine, Dataset dataset, Feed feed, Cancellation cancellation) {
+        this.engine = engine;
+        this.dataset = dataset;
+        this.feed = feed;
+        this.cancellation = cancellation;
+    }
+
+    InputFile open(BronzeTables.Original file) throws IOException {
         FileBytes bytes = FileBytes.of(file.path());
         boolean namedAsLines = LINES_NAME.matcher(file.name()).matches();
-        if (!namedAsLines) {
-            refuseIfNoTable(bytes.head());
+        if (namedAsLines && feed.carriesEvents()) {
+            return json(TextFile.ofEvents(bytes, dataset.read().encoding()), true);
         }
-        TextFile text = TextFile.of(bytes, dataset.read().encoding(), namedAsLines);
+        if (!bytes.gzipped() && bytes.head().startsWith("PK\3\4")) {
+            return new XlsxFile(file.path(), dataset.read(), SourceColumns.keys(dataset));
+        }
+        if (!bytes.gzipped() && PARQUET.matcher(bytes.head()).lookingAt()) {
+            return engine.openParquet(file.path(), cancellation);
+        }
+        refuseIfNoTable(bytes.head());
+        return text(TextFile.of(bytes, dataset.read().encoding()), namedAsLines);
+    }
+
+    private InputFile text(TextFile text, boolean namedAsLines) throws IOException {
         if (text.isEmpty()) {
             throw new Unreadable("is empty: it has no header and no rows. Check how it was made or sent.");
         }
-        if (namedAsLines || JsonFile.begins(text.head())) {
-            return new JsonFile(
-                    text, namedAsLines, SourceColumns.keys(dataset, column -> column.type() == ColumnType.Scalar.JSON));
+        if (JsonFile.begins(text.head())) {
+            return json(text, namedAsLines && !text.head().stripLeading().startsWith("["));
         }
         if (MARKUP.matcher(text.head()).lookingAt()) {
             throw new Unreadable("is a web page or XML, not a table. Check how it was downloaded.");
+        }
+        if (namedAsLines) {
+            return json(text, true);
         }
         if (text.head().lines().findFirst().orElse("").chars().anyMatch(c -> c < '\t')) {
             throw new Unreadable("is not text, nor of any format that Assay reads. " + SAVE_AS_TABLE);
         }
         return CsvFile.open(text, dataset.read(), SourceColumns.keys(dataset));
+    }
+
+    private JsonFile json(TextFile text, boolean lines) {
+        return new JsonFile(
+                text, lines, SourceColumns.keys(dataset, column -> column.type() == ColumnType.Scalar.JSON));
     }
 
     private static void refuseIfNoTable(String head) {

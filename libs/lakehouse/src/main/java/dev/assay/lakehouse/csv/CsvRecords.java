@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Splits UTF-8 bytes into RFC 4180 records, without making a string of any cell. No library is used because none
@@ -26,6 +27,7 @@ public final class CsvRecords extends RecordWindow implements Row {
     private static final byte QUOTE = '"';
 
     private final byte delimiter;
+    private final boolean spaced;
     private int[] cellEnds = new int[64];
     private int cells;
     private boolean hasQuotes;
@@ -38,8 +40,10 @@ public final class CsvRecords extends RecordWindow implements Row {
         NEEDS_MORE
     }
 
-    public CsvRecords(InputStream in, char delimiter) {
+    /** @param spaced whether a space after a delimiter belongs to it */
+    public CsvRecords(InputStream in, char delimiter, boolean spaced) {
         super(in);
+        this.spaced = spaced;
         this.delimiter = (byte) delimiter;
     }
 
@@ -64,18 +68,40 @@ public final class CsvRecords extends RecordWindow implements Row {
         return true;
     }
 
-    boolean isMalformed() {
+    public boolean isMalformed() {
         return malformed;
     }
 
     /** Nothing but delimiters, as a spreadsheet saves an empty row, or nothing but spaces. */
     boolean isBlank() {
         for (int i = start; i < end; i++) {
-            if (buffer[i] != delimiter && (cells > 1 || buffer[i] != ' ')) {
+            if (buffer[i] != delimiter && ((cells > 1 && !spaced) || buffer[i] != ' ')) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** Whether the end of the file is at most one buffer away. */
+    boolean isNearTheEnd() {
+        return exhausted;
+    }
+
+    boolean hasValue(int cell) {
+        int from = cell == 0 ? start : cellAfter(cellEnds[cell - 1]);
+        return cellEnds[cell] - from > (from < end && buffer[from] == QUOTE ? 2 : 0);
+    }
+
+    /**
+     * Whether a space follows each delimiter, the one before an empty last cell aside, and none goes before one.
+     *
+     * @param orQuote whether a quoted cell may follow at once
+     */
+    boolean hasSpaceAfterEachDelimiter(boolean orQuote) {
+        return IntStream.range(0, cells - 1)
+                .map(cell -> cellEnds[cell])
+                .allMatch(at -> (at + 1 == end || buffer[at + 1] == ' ' || (orQuote && buffer[at + 1] == QUOTE))
+                        && (at < start + 2 || buffer[at - 1] != ' ' || buffer[at - 2] == delimiter));
     }
 
     List<String> cells() {
@@ -85,7 +111,7 @@ public final class CsvRecords extends RecordWindow implements Row {
             String text = new String(buffer, from, cellEnds[cell] - from, StandardCharsets.UTF_8);
             texts.add(
                     text.startsWith("\"") ? text.substring(1, text.length() - 1).replace("\"\"", "\"") : text);
-            from = cellEnds[cell] + 1;
+            from = cellAfter(cellEnds[cell]);
         }
         return texts;
     }
@@ -93,7 +119,7 @@ public final class CsvRecords extends RecordWindow implements Row {
     /** Writes the cells so that any strict reader agrees on them: a quote appears only in a quoted cell. */
     @Override
     public void writeCells(OutputStream out) throws IOException {
-        if (!hasQuotes) {
+        if (!hasQuotes && !spaced) {
             out.write(buffer, start, end - start);
             return;
         }
@@ -108,7 +134,7 @@ public final class CsvRecords extends RecordWindow implements Row {
             } else {
                 Cells.writeQuoted(out, buffer, from, to);
             }
-            from = to + 1;
+            from = cellAfter(to);
         }
     }
 
@@ -122,7 +148,7 @@ public final class CsvRecords extends RecordWindow implements Row {
             byte b = bytes[i];
             if (b == delimiter) {
                 endCell(i);
-                cellStart = i + 1;
+                cellStart = cellAfter(i);
             } else if (b <= QUOTE) {
                 if (isLineEnd(b)) {
                     endCell(i);
@@ -145,6 +171,10 @@ public final class CsvRecords extends RecordWindow implements Row {
         end = limit;
         next = limit;
         return exhausted ? Scan.COMPLETE : Scan.NEEDS_MORE;
+    }
+
+    private int cellAfter(int delimiterAt) {
+        return spaced && delimiterAt + 1 < limit && buffer[delimiterAt + 1] == ' ' ? delimiterAt + 2 : delimiterAt + 1;
     }
 
     private int closingQuote(int from) {

@@ -4,6 +4,7 @@ import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.values.Notation;
 import dev.assay.lakehouse.values.SourceColumns;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,10 +34,27 @@ final class CheckSql {
             // A version that cannot be ordered cannot be merged.
             boolean required =
                     column.required() || column.name().equals(dataset.load().sequenceBy());
-            for (RuleSql.Rule rule : RuleSql.of(column, required, "t" + i, "v" + i)) {
+            for (RuleSql.Rule rule : withDoubt(i, RuleSql.of(column, required, "t" + i, "v" + i))) {
                 rules.add(new NumberedRule(rules.size() + 1, i, rule));
             }
         }
+    }
+
+    /** Splits the first rule, that of the type, so that a cell in doubt gets the reason that helps. */
+    private List<RuleSql.Rule> withDoubt(int index, List<RuleSql.Rule> own) {
+        List<RuleSql.Rule> all = new ArrayList<>(own);
+        Conventions.unsurveyed(dataset).doubtReason(index).ifPresent(reason -> {
+            RuleSql.Rule type = own.get(0);
+            all.set(
+                    0,
+                    new RuleSql.Rule(
+                            type.column(),
+                            type.path(),
+                            type.reason(),
+                            "(" + type.broken() + " AND NOT d" + index + ")"));
+            all.add(1, new RuleSql.Rule(type.column(), type.path(), reason, "d" + index));
+        });
+        return all;
     }
 
     List<NumberedRule> rules() {
@@ -71,32 +89,72 @@ final class CheckSql {
         return IntStream.range(0, width()).mapToObj(toSql).collect(Collectors.joining(", "));
     }
 
-    String select(BronzeRows bronze) {
+    /** A column's text {@code t} in every row of the batches, held or not, and whether it is {@code typed}. */
+    String wholeColumn(int index, BronzeRows bronze) {
+        String cell = cell(column(index), Layouts.cells(bronze.files().schema()));
+        return "(SELECT _batch_id, %s AS t, %s AS typed FROM %s WHERE _batch_id IN (%s))"
+                .formatted(
+                        ValueSql.text(column(index), cell, dataset.read().nullValues()),
+                        isTyped(column(index), bronze),
+                        ParquetSql.scan(bronze.files()),
+                        Sql.join(bronze.batchIds(), String::valueOf));
+    }
+
+    String select(BronzeRows bronze, Conventions conventions) {
+        // A constant where it can be, which DuckDB folds away.
+        IntFunction<String> typed = i -> isTyped(column(i), bronze).equals("false") ? "false" : "y" + i;
         List<String> available = Layouts.cells(bronze.files().schema());
         return """
                 WITH cells AS (SELECT %s, _batch_id, _row, _source, _raw FROM %s WHERE _batch_id IN (%s)),
                      texts AS (SELECT *, %s FROM cells),
                      typed AS (SELECT *, %s FROM texts),
-                     judged AS (SELECT *, coalesce(_raw IS NOT NULL%s, false) AS rejected FROM typed)
+                     doubted AS (SELECT *, %s FROM typed),
+                     judged AS (SELECT *, coalesce(_raw IS NOT NULL%s, false) AS rejected FROM doubted)
                 SELECT %s, _batch_id, _row,
                        CASE WHEN _raw IS NOT NULL THEN [%s]
                             WHEN rejected THEN list_filter([%s]::INTEGER[], lambda n: n IS NOT NULL) END AS _broken,
                        CASE WHEN rejected THEN [%s, _source, _raw] END AS _cells
                 FROM judged
                 """.formatted(
-                eachColumn(i -> cell(column(i), available) + " AS c" + i),
+                eachColumn(i ->
+                        cell(column(i), available) + " AS c" + i + ", " + isTyped(column(i), bronze) + " AS y" + i),
                 ParquetSql.scan(bronze.files())
                         + bronze.heldBy()
                                 .map(silver -> " SEMI JOIN " + ParquetSql.scan(silver) + " USING (_batch_id, _row)")
                                 .orElse(""),
                 Sql.join(bronze.batchIds(), String::valueOf),
                 eachColumn(i -> ValueSql.text(column(i), "c" + i, dataset.read().nullValues()) + " AS t" + i),
-                eachColumn(i -> ValueSql.value(column(i), i, "t" + i) + " AS v" + i),
+                eachColumn(i -> ValueSql.value(column(i), conventions.reading(i, "t" + i, typed.apply(i)), "t" + i)
+                        + " AS v" + i),
+                eachColumn(i -> conventions.isInDoubt(i, "t" + i, "v" + i, typed.apply(i)) + " AS d" + i),
                 rules.stream().map(each -> " OR " + each.rule().broken()).collect(Collectors.joining()),
                 eachColumn(i -> ValueSql.isNested(column(i).type()) ? "v" + i + ".value AS v" + i : "v" + i),
                 MALFORMED,
                 Sql.join(rules, each -> "CASE WHEN " + each.rule().broken() + " THEN " + each.number() + " END"),
                 eachColumn(i -> "c" + i));
+    }
+
+    /** True where the file, or the contract's {@code sourceValues}, gives the value in standard notation. */
+    private static String isTyped(Column column, BronzeRows bronze) {
+        if (Notation.of(column).isEmpty()) {
+            return "false";
+        }
+        List<String> available = Layouts.cells(bronze.files().schema());
+        List<String> sources = SourceColumns.of(column, available);
+        List<String> ways = new ArrayList<>();
+        if (Layouts.hasTypedCells(bronze.files().schema()) && !sources.isEmpty()) {
+            ways.add("coalesce("
+                    + Sql.join(
+                            sources,
+                            name -> "CASE WHEN %s IS NOT NULL THEN coalesce(list_contains(_typed, %s), false) END"
+                                    .formatted(Sql.name(name), Sql.text(name)))
+                    + ")");
+        }
+        if (!column.input().sourceValues().isEmpty()) {
+            ways.add(cell(column, available) + " IN ("
+                    + Sql.join(column.input().sourceValues(), value -> Sql.text(value.from())) + ")");
+        }
+        return ways.isEmpty() ? "false" : "coalesce(" + String.join(" OR ", ways) + ", false)";
     }
 
     private static String cell(Column column, List<String> available) {

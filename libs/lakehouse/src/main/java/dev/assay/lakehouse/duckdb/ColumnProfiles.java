@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.duckdb;
 
+import dev.assay.api.batches.FileFormat;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
@@ -9,39 +10,54 @@ import dev.assay.core.ColumnNames;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.values.Convention;
+import dev.assay.lakehouse.values.JsonShape;
+import dev.assay.lakehouse.values.NumberTypes;
 import dev.assay.lakehouse.values.ValueReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /** Proposes a type for each column of a bronze table: the narrowest that holds every cell and changes none. */
 public final class ColumnProfiles {
     /** A leading zero or plus marks a code or a telephone number, which a number would lose. */
-    private static final String NUMBER = "-?(?:0|[1-9][0-9]*)(?:\\.[0-9]+)?";
+    private static final String NUMBER =
+            "-?(?:0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:[%s\u00a0\u202f'][0-9]{3})+)(?:[%s][0-9]+)?";
 
-    private static final int ROOMY_PRECISION = 18;
-    private static final int GREATEST_PRECISION = 38;
-    private static final List<Scalar> OTHER_TYPES = List.of(Scalar.BOOLEAN, Scalar.DATE, Scalar.TIMESTAMP, Scalar.TIME);
+    private static final String WITH_EXPONENT = "-?(?:0|[1-9][0-9]*)(?:\\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?";
+
+    /** With more decimals than this, numbers are measurements, and the next one may have more still. */
+    private static final int MOST_DECIMALS_OF_AN_AMOUNT = 9;
+
+    private static final List<Scalar> TRIED =
+            List.of(Scalar.BOOLEAN, Scalar.DATE, Scalar.TIMESTAMP, Scalar.TIME, Scalar.DOUBLE);
 
     private final Session session;
+    private final boolean typesItsNumbers;
+    private final String typed;
+    private final AtomicReference<JsonShape> shape = new AtomicReference<>(new JsonShape());
 
-    private record Profile(
-            long rows, long present, long distinct, boolean numbers, int whole, int scale, boolean words) {}
-
-    private ColumnProfiles(Session session) {
+    private ColumnProfiles(Session session, FileFormat format, boolean hasTypedCells) {
         this.session = session;
+        this.typesItsNumbers = format == FileFormat.JSON || format == FileFormat.PARQUET;
+        this.typed = hasTypedCells ? "_typed" : "[]::VARCHAR[]";
+        session.define(
+                "assay_shape",
+                (text, unused) ->
+                        text != null && Objects.requireNonNull(shape.get()).add(text) ? "" : null);
     }
 
-    public static List<Field> of(EngineSettings settings, PlannedFiles bronze) {
+    public static List<Field> of(
+            EngineSettings settings, PlannedFiles bronze, FileFormat format, List<String> columns) {
         try (Session session = Session.open(settings, new Cancellation()).unordered()) {
-            List<ValueReader> readers = OTHER_TYPES.stream()
-                    .map(type -> ValueReader.of(column(type)))
-                    .toList();
-            ValueSql.defineReaders(session, readers);
+            CellReaders.define(
+                    session, TRIED.stream().map(ColumnProfiles::column).toList());
             session.run("CREATE VIEW cells AS FROM " + ParquetSql.scan(bronze) + " WHERE _raw IS NULL");
-            ColumnProfiles profiles = new ColumnProfiles(session);
+            ColumnProfiles profiles = new ColumnProfiles(session, format, Layouts.hasTypedCells(bronze.schema()));
             List<Field> fields = new ArrayList<>();
-            for (String name : Layouts.cells(bronze.schema())) {
+            for (String name : columns) {
                 fields.add(profiles.field(name, fields.isEmpty()));
             }
             return fields;
@@ -50,57 +66,76 @@ public final class ColumnProfiles {
 
     /** Only a first column that is named like an identifier is taken for the key: a wrong key would drop rows. */
     private Field field(String name, boolean first) {
-        session.run("CREATE OR REPLACE VIEW texts AS SELECT nullif(trim(%s, %s), '') AS t FROM cells"
-                .formatted(Sql.name(name), Sql.text(ValueReader.PADDING)));
-        Profile profile = session.list(
-                        """
-                        SELECT count(*), count(t), count(DISTINCT t), bool_and(regexp_full_match(t, %s)),
-                               max(length(ltrim(split_part(t, '.', 1), '-'))), max(length(split_part(t, '.', 2))),
-                               min(length(t)) > 1
-                        FROM texts
-                        """.formatted(Sql.text(NUMBER)),
-                        row -> new Profile(
-                                row.getLong(1),
-                                row.getLong(2),
-                                row.getLong(3),
-                                row.getBoolean(4),
-                                row.getInt(5),
-                                row.getInt(6),
-                                row.getBoolean(7)))
-                .get(0);
-        ColumnType type = type(profile);
-        boolean required = profile.rows() > 0 && profile.present() == profile.rows();
+        session.run("""
+                CREATE OR REPLACE VIEW texts AS
+                SELECT nullif(trim(%s, %s), '') AS t, coalesce(list_contains(%s, %s), false) AS typed FROM cells
+                """.formatted(Sql.name(name), Sql.text(ValueReader.PADDING), typed, Sql.text(name)));
+        boolean hasValues = session.count("SELECT count(*) FROM (FROM texts WHERE t IS NOT NULL LIMIT 1)") > 0;
+        ColumnType type = hasValues ? type() : Scalar.TEXT;
+        boolean required = hasValues && session.count("SELECT count(*) - count(t) FROM texts") == 0;
         boolean key = first
                 && required
-                && profile.distinct() == profile.rows()
                 && ColumnNames.matchKey(name).matches("(.*_)?(id|key|code|sku|uuid)")
-                && (type == Scalar.TEXT || type == Scalar.INTEGER);
+                && (type == Scalar.TEXT || type == Scalar.INTEGER)
+                && session.count("SELECT count(*) - count(DISTINCT %s) FROM texts"
+                                .formatted(type == Scalar.TEXT ? "t" : "regexp_replace(t, '[^-0-9]', '', 'g')"))
+                        == 0;
         return new Field(name, type, required, key);
     }
 
-    private ColumnType type(Profile profile) {
-        int digits = profile.whole() + profile.scale();
-        if (profile.present() == 0) {
-            return Scalar.TEXT;
+    private ColumnType type() {
+        if (every("t[1] IN ('{', '[')")) {
+            JsonShape json = new JsonShape();
+            shape.set(json);
+            return every("assay_shape(t, 0) IS NOT NULL") ? json.type() : Scalar.TEXT;
         }
-        if (profile.numbers() && profile.scale() == 0) {
-            return digits <= ROOMY_PRECISION ? Scalar.INTEGER : Scalar.TEXT;
+        boolean mayBeNumbers = !typesItsNumbers || every("typed");
+        if (every(matches(NUMBER.formatted(",", ".")))) {
+            return mayBeNumbers ? number('.') : Scalar.TEXT;
         }
-        if (profile.numbers() && digits <= GREATEST_PRECISION) {
-            return new ColumnType.Decimal(
-                    digits <= ROOMY_PRECISION - 2 ? ROOMY_PRECISION : GREATEST_PRECISION, profile.scale());
+        if (every(matches(NUMBER.formatted(".", ",")))) {
+            return mayBeNumbers ? number(',') : Scalar.TEXT;
+        }
+        // 12e45 in a text file is a code as often as a number.
+        if (mayBeNumbers
+                && every(matches(WITH_EXPONENT) + " AND (typed OR " + matches("[^eE]*(?:[eE][-+].*)?") + ")")) {
+            return holds(Scalar.DOUBLE, Convention.TYPED) ? Scalar.DOUBLE : Scalar.TEXT;
         }
         // Single letters such as F and T are codes as often as they are booleans.
-        return (profile.words() ? OTHER_TYPES.stream() : Stream.<Scalar>empty())
-                .filter(this::holdsEveryCell)
+        if (every("length(t) > 1") && holds(Scalar.BOOLEAN, Convention.OPEN)) {
+            return Scalar.BOOLEAN;
+        }
+        return Stream.of(Scalar.DATE, Scalar.TIMESTAMP, Scalar.TIME)
+                .filter(type -> holds(type, Convention.DAY_FIRST) || holds(type, Convention.MONTH_FIRST))
                 .findFirst()
                 .orElse(Scalar.TEXT);
     }
 
-    private boolean holdsEveryCell(Scalar type) {
-        String value = ValueSql.value(column(type), OTHER_TYPES.indexOf(type), "t");
-        return session.count("SELECT count(*) FROM (FROM texts WHERE t IS NOT NULL AND " + value + " IS NULL LIMIT 1)")
+    private ColumnType number(char separator) {
+        String digits = "SELECT max(length(regexp_replace(split_part(t, '%s', %s), '[^0-9]', '', 'g'))) FROM texts";
+        int whole = (int) session.count(digits.formatted(separator, 1));
+        int scale = (int) session.count(digits.formatted(separator, 2));
+        Convention convention = separator == '.' ? Convention.DECIMAL_POINT : Convention.DECIMAL_COMMA;
+        return scale > MOST_DECIMALS_OF_AN_AMOUNT && holds(Scalar.DOUBLE, convention)
+                ? Scalar.DOUBLE
+                : NumberTypes.holding(whole, scale).orElse(Scalar.TEXT);
+    }
+
+    private boolean holds(Scalar type, Convention convention) {
+        ValueSql.Reading reading = new ValueSql.Reading(
+                CellReaders.slot(TRIED.indexOf(type), convention),
+                String.valueOf(convention != Convention.DECIMAL_COMMA));
+        return every(ValueSql.value(column(type), reading, "t") + " IS NOT NULL");
+    }
+
+    private boolean every(String condition) {
+        return session.count(
+                        "SELECT count(*) FROM (FROM texts WHERE t IS NOT NULL AND NOT (" + condition + ") LIMIT 1)")
                 == 0;
+    }
+
+    private static String matches(String pattern) {
+        return "regexp_full_match(t, " + Sql.text(pattern) + ")";
     }
 
     private static Column column(Scalar type) {

@@ -30,14 +30,14 @@ final class DuckDbCheckedRows implements CheckedRows {
     private final Session session;
     private final CheckSql check;
     private final Judging judging;
-    private final long orphans;
+    private final Judging.Judged judged;
 
     DuckDbCheckedRows(
             EngineSettings settings, Session session, Dataset dataset, BronzeRows bronze, List<Reference> references) {
         this.session = session;
         this.check = new CheckSql(dataset);
         this.judging = new Judging(settings, session, dataset, check);
-        this.orphans = judging.defineWithOrphans("judged", bronze, references);
+        this.judged = judging.defineWithOrphans("judged", bronze, references);
         session.run(
                 "CREATE TABLE rejected AS SELECT _batch_id, _row, _broken, _cells FROM judged WHERE _broken IS NOT NULL");
         if (judging.addsRules() && session.count("SELECT count(*) FROM rejected WHERE _cells IS NULL") > 0) {
@@ -55,7 +55,12 @@ final class DuckDbCheckedRows implements CheckedRows {
 
     @Override
     public long orphanRows() {
-        return orphans;
+        return judged.orphans();
+    }
+
+    @Override
+    public List<String> conventions() {
+        return judged.conventions().remarks();
     }
 
     @Override

@@ -9,9 +9,12 @@ import dev.assay.lakehouse.engine.Gauges;
 import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.engine.TextPart;
+import dev.assay.lakehouse.input.InputFile;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -32,10 +35,17 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
+    public InputFile openParquet(Path file, Cancellation cancellation) throws IOException {
+        return new ParquetInput(settings, file, cancellation);
+    }
+
+    @Override
     public void stageText(TextPart part, TextOrigin origin, TableDraft bronze, Cancellation cancellation) {
-        List<Integer> cells = IntStream.range(0, part.width()).boxed().toList();
+        List<Integer> cells = IntStream.range(0, part.width() + (part.typed() ? 1 : 0))
+                .boxed()
+                .toList();
         String rows = """
-                (SELECT %s AS _batch_id, _row, %s AS _ingested_at, %s AS _source, _raw, %s
+                (SELECT %s AS _batch_id, _row, %s AS _ingested_at, %s AS _source, _raw, %s AS _typed, %s
                  FROM read_csv(%s, auto_detect = false, header = false, strict_mode = true, hive_partitioning = false,
                                delim = %s, quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false,
                                max_line_size = %s, columns = {_row: 'BIGINT', _raw: 'VARCHAR', %s}))
@@ -43,6 +53,10 @@ public final class DuckDbEngine implements Engine {
                         origin.batchId(),
                         "CAST(" + Sql.text(origin.ingestedAt().toString()) + " AS TIMESTAMPTZ)",
                         Sql.text(origin.source()),
+                        part.typed()
+                                ? "CASE WHEN contains(c%1$s, '1') THEN list_filter([%2$s]::VARCHAR[], lambda name, i: c%1$s[i] = '1') END"
+                                        .formatted(part.width(), Sql.texts(origin.columns()))
+                                : "NULL",
                         Sql.join(Layouts.cells(bronze.schema()), column -> {
                             int index = origin.columns().indexOf(column);
                             return (index < 0 ? "NULL" : "c" + index) + " AS " + Sql.name(column);

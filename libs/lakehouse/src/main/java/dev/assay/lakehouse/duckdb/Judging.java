@@ -4,11 +4,11 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Reference;
-import dev.assay.lakehouse.values.ValueReader;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +23,9 @@ final class Judging {
     private final Optional<DeleteWhen> deleteWhen;
     private final List<CheckSql.NumberedRule> rules;
     private final int undecidedDelete;
+    private final CellReaders readers;
+
+    record Judged(Conventions conventions, long orphans) {}
 
     Judging(EngineSettings settings, Session session, Dataset dataset, CheckSql check) {
         this.settings = settings;
@@ -30,8 +33,7 @@ final class Judging {
         this.dataset = dataset;
         this.check = check;
         this.deleteWhen = DeleteWhen.of(settings, dataset);
-        ValueSql.defineReaders(
-                session, dataset.columns().stream().map(ValueReader::of).toList());
+        this.readers = CellReaders.define(session, dataset.columns());
         this.rules = new ArrayList<>(check.rules());
         this.undecidedDelete = deleteWhen
                 .map(condition -> addRule(condition.columns().get(0), "deleteWhen fails on this row"))
@@ -43,13 +45,16 @@ final class Judging {
         return rules;
     }
 
-    /** @param filter what may follow the checked rows' subquery, to leave some out */
-    void define(String name, BronzeRows bronze, String filter) {
+    /**
+     * @param filter what may follow the checked rows' subquery, to leave some out
+     * @return those under which the rows were read
+     */
+    Conventions define(String name, BronzeRows bronze, String filter) {
         String checked = name + "_checked";
-        session.run("CREATE TABLE %s AS FROM (%s) %s".formatted(checked, check.select(bronze), filter));
+        Conventions conventions = read(checked, bronze, filter);
         if (deleteWhen.isEmpty()) {
             session.run("CREATE VIEW %s AS SELECT rowid AS id, *, false AS gone FROM %s".formatted(name, checked));
-            return;
+            return conventions;
         }
         deleteWhen.get().mark(session, check, checked, name + "_marks");
         // A delete often carries nothing but its key, so only the columns that identify it are held to their rules.
@@ -74,20 +79,38 @@ final class Judging {
                 undecidedDelete,
                 checked,
                 name));
+        return conventions;
+    }
+
+    /** Whole batches in standard notation are read once; the first cell in another makes them be surveyed. */
+    private Conventions read(String table, BronzeRows bronze, String filter) {
+        Function<Conventions, Conventions> reading = conventions -> {
+            session.run("CREATE TABLE %s AS FROM (%s) %s".formatted(table, check.select(bronze, conventions), filter));
+            return conventions;
+        };
+        if (filter.isEmpty() && bronze.heldBy().isEmpty()) {
+            try {
+                return reading.apply(Conventions.unsurveyed(dataset));
+            } catch (Session.Failure e) {
+                if (!readers.metClue()) {
+                    throw e;
+                }
+            }
+        }
+        return reading.apply(Conventions.survey(session, check, bronze));
     }
 
     /**
      * Only rows that are otherwise good are looked up, so that a parent's arrival never outdates another row's reasons.
      *
-     * @return how many are orphans
+     *
      */
-    long defineWithOrphans(String name, BronzeRows bronze, List<Reference> references) {
+    Judged defineWithOrphans(String name, BronzeRows bronze, List<Reference> references) {
         if (references.isEmpty()) {
-            define(name, bronze, "");
-            return 0;
+            return new Judged(define(name, bronze, ""), 0);
         }
         String rows = name + "_alone";
-        define(rows, bronze, "");
+        Conventions conventions = define(rows, bronze, "");
         Orphans orphans = new Orphans(settings, session, check, rows);
         List<String> found = references.stream()
                 .map(reference -> "SELECT id, %s AS rule FROM %s"
@@ -98,7 +121,7 @@ final class Judging {
         session.run(
                 "CREATE VIEW %s AS SELECT r.* REPLACE (coalesce(_broken, rules) AS _broken) FROM %s r LEFT JOIN orphans USING (id)"
                         .formatted(name, rows));
-        return session.count("SELECT count(*) FROM orphans");
+        return new Judged(conventions, session.count("SELECT count(*) FROM orphans"));
     }
 
     /** Whether a row can be rejected without CheckSql having kept its {@code _cells}. */

@@ -15,20 +15,17 @@ import java.util.Optional;
  * or what {@link ValueReader} has made of any other.
  */
 final class ValueSql {
-    private static final String READ_FUNCTION = "assay_read";
 
     private static final String DAY = "(?:[1-9][0-9]{3})-[0-9]{2}-[0-9]{2}";
     private static final String CLOCK = "(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\\.[0-9]{1,6})?";
 
     private ValueSql() {}
 
-    /** Gives the session what {@link #value} calls, with a reader for each index. */
-    static void defineReaders(Session session, List<ValueReader> readers) {
-        session.define(
-                READ_FUNCTION,
-                (text, index) ->
-                        text == null ? null : readers.get(index).read(text).orElse(null));
-    }
+    /**
+     * @param slot of {@link CellReaders}
+     * @param standard true of a cell that, if it looks like standard notation, is so
+     */
+    record Reading(String slot, String standard) {}
 
     /** The cell once {@code nullValues} and {@code sourceValues} are applied. */
     static String text(Column column, String cell, List<String> nullValues) {
@@ -53,14 +50,15 @@ final class ValueSql {
      * NULL where the text is missing and there is no default, or where it is not of the type. For a nested column it
      * is a struct of {@code value} and {@code mistyped}.
      */
-    static String value(Column column, int index, String text) {
-        String read = "%s(%s, %s)".formatted(READ_FUNCTION, text, index);
+    static String value(Column column, Reading reading, String text) {
+        String read = CellReaders.readSql(text, reading.slot());
         String canonical = column.type() == Scalar.TEXT
                 ? text
                 : "CASE WHEN %s THEN %s WHEN %s THEN %s END"
                         .formatted(
                                 plainForm(column)
-                                        .map(form -> "regexp_full_match(" + text + ", " + Sql.text(form) + ")")
+                                        .map(form -> reading.standard() + " AND regexp_full_match(" + text + ", "
+                                                + Sql.text(form) + ")")
                                         .orElse("false"),
                                 text,
                                 mayBeReadable(column, text),

@@ -13,6 +13,9 @@ public interface CheckedRows extends AutoCloseable {
     /** Those of the rejected rows that only lack a parent. */
     long orphanRows();
 
+    /** What was detected of how numbers and dates are written, where that is not standard notation. */
+    List<String> conventions();
+
     /** Most rows first. */
     List<BrokenRule> brokenRules();
 

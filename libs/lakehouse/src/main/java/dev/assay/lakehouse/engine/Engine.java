@@ -2,9 +2,12 @@ package dev.assay.lakehouse.engine;
 
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
+import dev.assay.lakehouse.input.InputFile;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableVersion;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +17,9 @@ import java.util.Optional;
  * audit and the idempotency keys are the same whichever engine runs.
  */
 public interface Engine {
+    /** A user's Parquet file, which takes an engine to decode. */
+    InputFile openParquet(Path file, Cancellation cancellation) throws IOException;
+
     /** Stages the part's rows in a bronze table. */
     void stageText(TextPart part, TextOrigin origin, TableDraft bronze, Cancellation cancellation);
 

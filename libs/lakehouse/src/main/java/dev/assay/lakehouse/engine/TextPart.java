@@ -9,6 +9,9 @@ import java.util.List;
  * without quotes is NULL.
  *
  * @param names of the cells, as the user's file has them
- * @param width how many cells a line has; those beyond the names are empty
+ * @param width how many cells a line has; those beyond the names are empty, as is one whose name is empty
+ * @param typed whether a line ends with one more field, which has a digit for each name: 1 for a cell that the file
+ *     itself calls a number, date or time
  */
-public record TextPart(Path file, char delimiter, long longestLineBytes, List<String> names, int width) {}
+public record TextPart(
+        Path file, char delimiter, long longestLineBytes, List<String> names, int width, boolean typed) {}

@@ -4,20 +4,22 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 
-/** A row that is filled cell by cell, in any order. A cell that is not set is NULL. */
+/** A row that is filled cell by cell, in any order, and whose columns may grow. A cell that is not set is NULL. */
 public final class Cells implements Row {
     public static final char DELIMITER = ',';
 
     /** What the file itself says that a cell is. */
     public enum Kind {
         TEXT,
-        NUMBER,
-        DATE
+        /** A number, date or time, which the reader has put in standard notation. */
+        TYPED
     }
 
     private byte[] bytes = new byte[1 << 12];
     private int length;
+    private int named = -1;
     private int width;
     private final int[] starts = new int[Limits.COLUMNS];
     private final int[] ends = new int[Limits.COLUMNS];
@@ -27,9 +29,16 @@ public final class Cells implements Row {
         Arrays.fill(starts, -1);
     }
 
-    /** How many cells are written; no cell beyond may be set by then. */
-    public void widen(int columns) {
-        width = columns;
+    /** Tells the writer of any columns that are new since the last call. */
+    public void layOut(PartWriter rows, List<String> columns) throws IOException {
+        if (columns.size() > named) {
+            named = columns.size();
+            if (width == 0 || named > width) {
+                // A wider row begins a new part, so once a row has grown it gets room to spare.
+                width = width == 0 ? Math.max(1, named) : Math.min(named * 2, Limits.COLUMNS);
+            }
+            rows.layOutTyped(columns, width);
+        }
     }
 
     public void clear(int columns) {
@@ -65,12 +74,13 @@ public final class Cells implements Row {
     @Override
     public void writeCells(OutputStream out) throws IOException {
         for (int column = 0; column < width; column++) {
-            if (column > 0) {
-                out.write(DELIMITER);
-            }
             if (starts[column] >= 0) {
                 writeQuoted(out, bytes, starts[column], ends[column]);
             }
+            out.write(DELIMITER);
+        }
+        for (int column = 0; column < named; column++) {
+            out.write(starts[column] >= 0 && kinds[column] == Kind.TYPED ? '1' : '0');
         }
     }
 
@@ -89,6 +99,9 @@ public final class Cells implements Row {
     }
 
     private void reserve(int count) {
+        if (length + count > Limits.RECORD_BYTES) {
+            throw Limits.recordTooLong();
+        }
         if (length + count > bytes.length) {
             bytes = Arrays.copyOf(bytes, Math.max(length + count, bytes.length * 2));
         }

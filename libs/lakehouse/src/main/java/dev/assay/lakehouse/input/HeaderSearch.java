@@ -32,18 +32,7 @@ public final class HeaderSearch {
      * @param titles how many of the rows above are not blank
      */
     public record Header(List<String> names, int row, int titles, long knownNames) {
-        public List<String> notes(long blankRows) {
-            List<String> notes = new ArrayList<>();
-            if (titles > 0) {
-                notes.add("lines skipped above the header: " + titles);
-            }
-            if (blankRows > 0) {
-                notes.add("blank lines skipped: " + blankRows);
-            }
-            return notes;
-        }
-
-        long filled() {
+        public long filled() {
             return names.stream().filter(name -> !name.isBlank()).count();
         }
     }

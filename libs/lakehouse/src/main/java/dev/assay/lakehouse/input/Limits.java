@@ -13,6 +13,9 @@ public final class Limits {
 
     public static final long FREE_BYTES = 64L << 20;
 
+    /** A workbook's table of texts is held in memory. */
+    public static final long WORKBOOK_TEXT_BYTES = 160L << 20;
+
     private Limits() {}
 
     public static void checkColumns(int columns) {

@@ -28,6 +28,7 @@ public final class PartWriter extends OutputStream {
     private List<String> names = List.of();
     private int width;
     private char delimiter;
+    private boolean typed;
     private long rows;
     private int buffered;
     private long flushed;
@@ -54,8 +55,14 @@ public final class PartWriter extends OutputStream {
         delimiter = between;
     }
 
+    /** For rows that end with the field that says which cells are typed. */
+    public void layOutTyped(List<String> cellNames, int cells) throws IOException {
+        layOut(cellNames, cells, Cells.DELIMITER);
+        typed = true;
+    }
+
     public List<String> names() {
-        return names;
+        return names.stream().filter(name -> !name.isEmpty()).toList();
     }
 
     public long rows() {
@@ -73,7 +80,7 @@ public final class PartWriter extends OutputStream {
         long lineStart = beginLine();
         byte[] text = raw.getBytes(StandardCharsets.UTF_8);
         Cells.writeQuoted(this, text, 0, text.length);
-        for (int cell = 0; cell < width; cell++) {
+        for (int cell = 0; cell < (typed ? width + 1 : width); cell++) {
             write(delimiter);
         }
         endLine(lineStart);
@@ -105,7 +112,7 @@ public final class PartWriter extends OutputStream {
         awaitConsumer();
         if (part != null) {
             part.out().close();
-            TextPart whole = new TextPart(part.file(), delimiter, longestLine, names, width);
+            TextPart whole = new TextPart(part.file(), delimiter, longestLine, names, width, typed);
             part = null;
             flushed = 0;
             consumed = CompletableFuture.runAsync(() -> consume(whole), task -> new Thread(task, "csv-part").start());

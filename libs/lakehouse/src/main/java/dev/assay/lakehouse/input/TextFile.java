@@ -27,22 +27,20 @@ public final class TextFile {
         this.head = new String(bytes.head().substring(markBytes).getBytes(StandardCharsets.ISO_8859_1), charset);
     }
 
-    /**
-     * A byte-order mark wins over the contract's encoding: it describes this very file.
-     *
-     * @param jsonLines a stream's records, of which a garbled one must not decide how the others are read
-     */
-    public static TextFile of(FileBytes bytes, @Nullable String encoding, boolean jsonLines) throws IOException {
-        Optional<TextFile> unicode = Encodings.ofUnicode(bytes.head())
-                .map(charset -> new TextFile(bytes, charset))
-                .filter(text -> !jsonLines
-                        || text.charset.equals(StandardCharsets.UTF_8)
-                        || (text.head.strip().startsWith("{") && text.head.indexOf('\ufffd') < 0));
-        if (unicode.isPresent()) {
-            return unicode.get();
-        }
-        Charset declared = encoding != null ? Charset.forName(encoding) : jsonLines ? StandardCharsets.UTF_8 : null;
-        return new TextFile(bytes, Encodings.ofBytes(bytes, declared));
+    /** A byte-order mark wins over the contract's encoding: it describes this very file. */
+    public static TextFile of(FileBytes bytes, @Nullable String encoding) throws IOException {
+        Optional<Charset> unicode = Encodings.ofUnicode(bytes.head());
+        return new TextFile(
+                bytes,
+                unicode.isPresent()
+                        ? unicode.get()
+                        : Encodings.ofBytes(bytes, encoding == null ? null : Charset.forName(encoding)));
+    }
+
+    /** Nothing is detected in a stream's records: a garbled one must not decide how the others are read. */
+    public static TextFile ofEvents(FileBytes bytes, @Nullable String encoding) throws IOException {
+        return new TextFile(
+                bytes, Encodings.ofBytes(bytes, encoding == null ? StandardCharsets.UTF_8 : Charset.forName(encoding)));
     }
 
     /** The first thousands of characters. */

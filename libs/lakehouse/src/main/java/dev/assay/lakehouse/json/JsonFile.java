@@ -1,9 +1,7 @@
 package dev.assay.lakehouse.json;
 
 import dev.assay.api.batches.FileFormat;
-import dev.assay.lakehouse.input.Cells;
 import dev.assay.lakehouse.input.InputFile;
-import dev.assay.lakehouse.input.Limits;
 import dev.assay.lakehouse.input.PartWriter;
 import dev.assay.lakehouse.input.TextFile;
 import dev.assay.lakehouse.json.JsonRecords.Layout;
@@ -58,23 +56,19 @@ public final class JsonFile implements InputFile {
 
     private List<String> readRecords(PartWriter rows) throws IOException {
         JsonRow row = new JsonRow(anyJsonKeys);
-        int width = sampleWidth(row);
-        int named = -1;
+        findFirstColumns(row);
+        row.cells().layOut(rows, row.columns());
+        long garbled = 0;
         try (InputStream in = text.open()) {
             JsonRecords records = new JsonRecords(in, layout);
             while (records.next()) {
                 boolean wellFormed = row.read(records);
-                if (row.columns().size() > named) {
-                    named = row.columns().size();
-                    // A wider row begins a new part, so there is room to spare for the keys that may follow.
-                    width = named <= width ? width : Math.min(named * 2, Limits.COLUMNS);
-                    rows.layOut(row.columns(), width, Cells.DELIMITER);
-                    row.cells().widen(width);
-                }
+                row.cells().layOut(rows, row.columns());
                 if (wellFormed) {
                     rows.write(row.cells());
                 } else {
                     rows.writeMalformed(records.raw());
+                    garbled += records.isText() ? 0 : 1;
                 }
             }
             List<String> notes = new ArrayList<>(text.notes());
@@ -82,17 +76,19 @@ public final class JsonFile implements InputFile {
             if (records.blankLines() > 0) {
                 notes.add("blank lines skipped: " + records.blankLines());
             }
+            if (garbled > 0) {
+                notes.add("records that are not UTF-8: " + garbled + "; the dataset's `encoding` can name another");
+            }
             return notes;
         }
     }
 
-    private int sampleWidth(JsonRow row) throws IOException {
+    private void findFirstColumns(JsonRow row) throws IOException {
         try (InputStream in = text.open()) {
             JsonRecords records = new JsonRecords(in, layout);
             for (int i = 0; i < SAMPLED_RECORDS && records.next(); i++) {
                 row.read(records);
             }
         }
-        return Math.max(1, row.columns().size());
     }
 }

@@ -98,7 +98,7 @@ final class JsonRow {
             cells.set(column, Cells.Kind.TEXT, source.bytes(), source.offset() + from, source.offset() + to);
             return true;
         }
-        Cells.Kind kind = token.isNumeric() ? Cells.Kind.NUMBER : Cells.Kind.TEXT;
+        Cells.Kind kind = token.isNumeric() ? Cells.Kind.TYPED : Cells.Kind.TEXT;
         if (cells.setAscii(column, kind, parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength())) {
             return true;
         }

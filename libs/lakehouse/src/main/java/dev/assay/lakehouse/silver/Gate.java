@@ -37,6 +37,7 @@ final class Gate {
     private final List<Check> checks = new ArrayList<>();
     private final List<String> objections = new ArrayList<>();
     private List<Rejection> rejections = List.of();
+    private List<String> conventions = List.of();
     private long orphans;
 
     Gate(LiveMajor major, BronzeBatch batch, Order order) {
@@ -87,6 +88,10 @@ final class Gate {
                     "it has %s, which contract %s does not name, and onNewColumn is block."
                             .formatted(listed(newColumns), major.version()));
         }
+    }
+
+    void noteConventions(List<String> detected) {
+        conventions = detected;
     }
 
     void onRejects(long rejected, long waiting, List<CheckedRows.BrokenRule> broken) {
@@ -151,7 +156,8 @@ final class Gate {
                 absent.stream()
                         .filter(column -> !isNeeded(column))
                         .map(Column::name)
-                        .toList());
+                        .toList(),
+                conventions);
     }
 
     /** @param wording takes the part, the whole and the percentage */

@@ -66,7 +66,8 @@ public record LiveMajor(Dataset dataset, Version version, long revision) {
                 load.deleteWhen(),
                 dataset.table().history(),
                 dataset.enforcedKeys(),
-                dataset.read().nullValues())));
+                dataset.read().nullValues(),
+                dataset.read().decimalSeparator())));
     }
 
     private record Rules(String name, ColumnType type, boolean required, Constraints constraints, ColumnInput input) {}

@@ -61,6 +61,7 @@ final class Promotion {
         try (CheckedRows rows = attempt.check(attempt.accepted.rowsOf(List.of(arrival)), false)) {
             Audit.require(attempt.silver, "rows of the batch in bronze", rows.rows(), batch.rows());
             rejected = rows.rejectedRows();
+            gate.noteConventions(rows.conventions());
             if (rejected > 0) {
                 rows.stageRejected(attempt.quarantine);
                 Audit.require(attempt.quarantine, "staged rows", attempt.quarantine.stagedRows(), rejected);

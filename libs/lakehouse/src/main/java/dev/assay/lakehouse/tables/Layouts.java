@@ -29,13 +29,25 @@ public final class Layouts {
     private Layouts() {}
 
     public static Schema bronze(List<String> cells) {
+        return bronze(cells, false);
+    }
+
+    /** @param typed whether the table has had a file whose cells have types */
+    public static Schema bronze(List<String> cells, boolean typed) {
         Layouts layout = new Layouts();
         cells.forEach(cell -> layout.add(cell, TEXT));
-        return layout.addOrigin()
+        layout.addOrigin()
                 .add(ColumnNames.INGESTED_AT, Types.TimestampType.withZone())
                 .add(ColumnNames.SOURCE, TEXT)
-                .add(ColumnNames.RAW, TEXT)
-                .schema();
+                .add(ColumnNames.RAW, TEXT);
+        if (typed) {
+            layout.add(ColumnNames.TYPED, Types.ListType.ofOptional(layout.nextId(), TEXT));
+        }
+        return layout.schema();
+    }
+
+    public static boolean hasTypedCells(Schema bronze) {
+        return bronze.asStruct().field(ColumnNames.TYPED) != null;
     }
 
     public static Schema silver(Dataset dataset) {

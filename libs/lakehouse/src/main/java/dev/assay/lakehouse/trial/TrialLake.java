@@ -1,18 +1,23 @@
 package dev.assay.lakehouse.trial;
 
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Rejection;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.runs.Acceptance;
+import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.ContractDraft;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Version;
+import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.bronze.BronzeTables;
 import dev.assay.lakehouse.duckdb.ColumnProfiles;
 import dev.assay.lakehouse.duckdb.DuckDbEngine;
+import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.rules.TableRules;
@@ -22,6 +27,7 @@ import dev.assay.lakehouse.silver.Order;
 import dev.assay.lakehouse.silver.Relatives;
 import dev.assay.lakehouse.silver.SilverTables;
 import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.tables.TableVersion;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,6 +35,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Runs files through the services' own code in a temporary folder, for the commands that need no stack. */
@@ -39,6 +46,9 @@ public final class TrialLake implements AutoCloseable {
     private final Engine engine;
 
     public record Trial(BronzeBatch bronze, Verdict verdict) {}
+
+    /** @param obstacles why a column is text although it looks like numbers or dates, and the malformed lines */
+    public record Draft(Contract contract, BronzeBatch bronze, List<Rejection> obstacles) {}
 
     public TrialLake() throws IOException {
         this.folder = Files.createTempDirectory("assay-");
@@ -71,13 +81,44 @@ public final class TrialLake implements AutoCloseable {
     }
 
     /** A draft contract that every well-formed row of the file meets. */
-    public Contract infer(String name, BronzeTables.Original file) {
+    public Draft infer(String name, BronzeTables.Original file) {
         Dataset unknown = ContractDraft.of(name, List.of()).datasets().get(0);
-        append(unknown, List.of(file));
-        return ContractDraft.of(
-                name,
-                ColumnProfiles.of(
-                        settings, lake.get(TableName.bronze(unknown.name())).files()));
+        BronzeBatch batch = append(unknown, List.of(file));
+        if (batch.columns().isEmpty()) {
+            throw new AssayException(
+                    ErrorCode.FILE_UNREADABLE,
+                    file.name() + " has no well-formed record with a key, so there is nothing to infer from.");
+        }
+        TableVersion bronze = lake.get(TableName.bronze(unknown.name()));
+        List<ContractDraft.Field> fields =
+                ColumnProfiles.of(settings, bronze.files(), batch.files().get(0).format(), batch.columns());
+        List<Rejection> all = new ArrayList<>();
+        // Whether a column's notation is settled depends on the other columns, so the draft is tried until it holds.
+        while (true) {
+            Contract contract = ContractDraft.of(name, fields);
+            List<Rejection> rejections = rejections(contract.datasets().get(0), bronze);
+            List<ContractDraft.Field> weaker =
+                    fields.stream().map(field -> weakened(field, rejections)).toList();
+            if (weaker.equals(fields)) {
+                all.addAll(rejections);
+                return new Draft(contract, batch, all);
+            }
+            rejections.stream().filter(rejection -> rejection.column() != null).forEach(all::add);
+            fields = weaker;
+        }
+    }
+
+    private List<Rejection> rejections(Dataset dataset, TableVersion bronze) {
+        try (CheckedRows rows =
+                engine.check(dataset, Engine.BronzeRows.of(bronze, List.of(1L)), List.of(), new Cancellation())) {
+            return CheckedRows.rejections(rows.brokenRules());
+        }
+    }
+
+    private static ContractDraft.Field weakened(ContractDraft.Field field, List<Rejection> rejections) {
+        return rejections.stream().anyMatch(rejection -> field.name().equals(rejection.column()))
+                ? new ContractDraft.Field(field.name(), ColumnType.Scalar.TEXT, field.required(), field.key())
+                : field;
     }
 
     private BronzeBatch append(Dataset dataset, List<BronzeTables.Original> files) {

@@ -1,20 +1,12 @@
 package dev.assay.lakehouse.values;
 
 import dev.assay.contracts.model.Column;
-import dev.assay.contracts.model.ColumnInput;
-import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
 import dev.assay.contracts.model.Literals;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Says what a text means in a column's type, as canonical text that any engine casts alike. This is the rule; an
@@ -28,6 +20,7 @@ public interface ValueReader {
     /** Empty if the type cannot hold the text exactly. */
     Optional<String> read(String text);
 
+    /** For a value with no column around it to settle a {@link Convention}. */
     static ValueReader of(Column column) {
         if (column.type() == Scalar.TEXT) {
             return Optional::of;
@@ -59,46 +52,24 @@ public interface ValueReader {
     }
 
     private static ValueReader exact(Column column) {
-        if (column.type() instanceof ColumnType.Decimal) {
-            return text -> Literals.canonical(column.type(), text, null);
+        Optional<Notation> notation = Notation.of(column);
+        if (notation.isPresent()) {
+            Convention standard = Literals.isNumeric(column.type()) ? Convention.TYPED : Convention.OPEN;
+            return text -> notation.get().read(text, standard);
         }
-        return column.type() instanceof Scalar scalar ? scalar(scalar, column.input()) : new NestedReader(column);
+        if (column.type() == Scalar.JSON) {
+            return text -> JsonValue.parse(text).map(parsed -> text);
+        }
+        return column.type() == Scalar.BOOLEAN ? ValueReader::truth : new NestedReader(column);
     }
 
-    private static ValueReader scalar(Scalar scalar, ColumnInput input) {
-        String format = input.format();
-        return switch (scalar) {
-            case TEXT -> Optional::of;
-            case JSON -> text -> JsonValue.parse(text).map(parsed -> text);
-            case INTEGER -> text -> Literals.canonical(Scalar.INTEGER, text, null);
-            case DOUBLE ->
-                text -> Literals.number(text)
-                        .filter(ValueReader::survivesDouble)
-                        .map(BigDecimal::toPlainString);
-            case BOOLEAN -> ValueReader::truth;
-            case DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP ->
-                new Times(scalar, format == null ? null : Literals.formatter(format), zone(input))::read;
-        };
-    }
-
-    private static ZoneId zone(ColumnInput input) {
-        return input.defaultZone() == null ? ZoneOffset.UTC : ZoneId.of(input.defaultZone());
-    }
-
-    /** Whether the nearest double, printed with as many digits as the number has, gives the number again. */
-    private static boolean survivesDouble(BigDecimal number) {
-        double nearest = Double.parseDouble(number.toString());
-        int digits = number.stripTrailingZeros().precision();
-        return Double.isFinite(nearest)
-                && Stream.of(RoundingMode.HALF_UP, RoundingMode.HALF_DOWN)
-                        .map(tie -> new BigDecimal(nearest).round(new MathContext(digits, tie)))
-                        .anyMatch(printed -> printed.compareTo(number) == 0);
-    }
-
+    /** With the words that Excel saves in German, French, Spanish, Italian and Dutch. No word is on both sides. */
     private static Optional<String> truth(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
-            case "true", "t", "yes", "y", "1" -> Optional.of("true");
-            case "false", "f", "no", "n", "0" -> Optional.of("false");
+            case "true", "t", "yes", "y", "on", "1", "1.0", "wahr", "vrai", "verdadero", "vero", "waar" ->
+                Optional.of("true");
+            case "false", "f", "no", "n", "off", "0", "0.0", "falsch", "faux", "falso", "onwaar" ->
+                Optional.of("false");
             default -> Optional.empty();
         };
     }

@@ -62,18 +62,56 @@ class CsvReadingTest {
                                 clean.replace("\n", "\r\n"),
                                 clean.replace("\n", "\r"),
                                 clean.replace(',', '\t'),
+                                "sku, \"unit_qty\"\nÄ, \"1\"\nB, \n",
+                                "sku, unit_qty\nÄ,\"1\"\nB,\n",
+                                clean.replace("\n", ",\n"),
                                 "sep=;\n" + clean.replace(',', ';'),
                                 "Stock, by \"item\n\n" + clean.replace(',', '|') + "\n|\n",
                                 " Unit Qty ,\"SKU\"\n1,Ä\n\n,\"B\"\n")
                         .map(text -> text.getBytes(UTF_8)),
-                Stream.of(("\ufeff" + clean).getBytes(UTF_16LE), gzip(clean)));
+                Stream.of(("\ufeff" + clean).getBytes(UTF_16LE), clean.getBytes(UTF_16LE), gzip(clean)));
     }
 
     @ParameterizedTest(name = "{index}")
     @MethodSource("twins")
     void aFileSavedAnotherWayGivesTheSameRows(byte[] file) {
-        append(file);
+        assertThat(append(file).columns()).containsExactlyInAnyOrder("sku", "unit_qty");
         assertThat(lake.rows(BRONZE)).containsExactly("1|Ä|1|NULL", "2|B|NULL|NULL");
+    }
+
+    @Test
+    void rowsWithACellTooManyAreRejectedEvenWhereTheyAreTheMost() {
+        lake.load("sku,unit_qty\nA,1\nB,2\nC,3,x\nD,4,y\nE,5,z\n");
+
+        assertThat(lake.rows("SELECT sku FROM silver.t_v1 ORDER BY _row")).containsExactly("A", "B");
+        assertThat(lake.rows("SELECT _row, _raw FROM quarantine.t_v1 ORDER BY _row"))
+                .containsExactly("3|C,3,x", "4|D,4,y", "5|E,5,z");
+    }
+
+    @Test
+    void textStaysAsTyped() {
+        lake.lenient("name: id, logicalType: string, primaryKey: true", "name: v, logicalType: string");
+
+        lake.load("id, v\n89310410106543789301,\"\"\n89310410106543789302,\n00420,null\n420,NA\n5, x \n");
+
+        assertThat(lake.rows("SELECT id, v FROM silver.t_v1 ORDER BY _row"))
+                .containsExactly("89310410106543789301|", "89310410106543789302|NULL", "00420|null", "420|NA", "5| x ");
+    }
+
+    @Test
+    void theSettingsOverrideWhatIsDetected() {
+        lake.contract("1.0.0", List.of("headerRow: 3", "delimiter: ':'"), COLUMNS);
+
+        assertThat(lake.land("sku,unit_qty\n\nsku:unit_qty\nTotal:1,5\n")
+                        .files()
+                        .get(0)
+                        .notes())
+                .containsExactly(
+                        "delimiter :",
+                        "lines skipped above the header: 1",
+                        "the last row begins with \"Total\", and is read as a row like any other");
+        assertThat(lake.rows(BRONZE)).containsExactly("1|Total|1,5|NULL");
+        assertThatThrownBy(() -> lake.land("sku:unit_qty\n")).hasMessageContaining("`headerRow`");
     }
 
     @Test
@@ -133,6 +171,10 @@ class CsvReadingTest {
                 Arguments.of("is empty", new byte[0]),
                 Arguments.of("\"Price\" and \"price\"", "sku,Price,price\n1,2,3\n".getBytes(UTF_8)),
                 Arguments.of("zip archive", "PK\3\4rest".getBytes(UTF_8)),
+                Arguments.of("PDF", "%PDF-1.7".getBytes(UTF_8)),
+                Arguments.of("not text", new byte[] {7, 0, 0, 1, 2, 3, 9}),
+                Arguments.of("2001 columns", ("sku" + ",".repeat(2000)).getBytes(UTF_8)),
+                Arguments.of("500 times", gzip("sku,unit_qty\n" + ("A," + "x".repeat(1 << 20) + "\n").repeat(65))),
                 Arguments.of("web page", "<!DOCTYPE html>".getBytes(UTF_8)),
                 Arguments.of("cut off", Arrays.copyOf(zipped, zipped.length - 9)),
                 Arguments.of("longer than 16 MiB", ("sku,unit_qty\n" + "x".repeat(17 << 20)).getBytes(UTF_8)));
@@ -149,7 +191,7 @@ class CsvReadingTest {
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6})
-    void randomTablesInRandomDialectsReadBack(long seed) {
+    void randomCellsReadBackAcrossTheReadersBuffers(long seed) {
         Random random = new Random(seed);
         String delimiter = List.of(",", ";", "\t", "|").get(random.nextInt(4));
         String lineEnd = List.of("\n", "\r\n", "\r").get(random.nextInt(3));

@@ -37,7 +37,6 @@ class ValidationTest {
                         "true",
                         "0x1F",
                         "1_000",
-                        "1,000",
                         "1e999",
                         "٣"),
                 column(
@@ -48,8 +47,7 @@ class ValidationTest {
                         "9999.99 -> 9999.99",
                         "19.995",
                         "10000",
-                        "NaN",
-                        "1,5"),
+                        "NaN"),
                 column(
                         "number",
                         "0.1 -> 0.1",

@@ -1,0 +1,43 @@
+package dev.assay.lakehouse.input;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** What the run should say of the rows around a table's data, in a text file or a sheet. */
+public final class TableNotes {
+    private static final Pattern TOTAL = Pattern.compile("(?i)\\s*((grand |sub)?totals?|sum|summe|gesamt):?\\s*");
+
+    private final HeaderSearch.Header header;
+    private long blankRows;
+    private String lastRowBegins = "";
+
+    public TableNotes(HeaderSearch.Header header) {
+        this.header = header;
+    }
+
+    public void blankRow() {
+        blankRows++;
+    }
+
+    /** It is enough to tell of the last row. */
+    public void row(List<String> cells) {
+        lastRowBegins =
+                cells.stream().filter(cell -> !cell.isBlank()).findFirst().orElse("");
+    }
+
+    public List<String> lines() {
+        List<String> notes = new ArrayList<>();
+        if (header.titles() > 0) {
+            notes.add("lines skipped above the header: " + header.titles());
+        }
+        if (blankRows > 0) {
+            notes.add("blank lines skipped: " + blankRows);
+        }
+        if (TOTAL.matcher(lastRowBegins).matches()) {
+            notes.add(
+                    "the last row begins with \"" + lastRowBegins.strip() + "\", and is read as a row like any other");
+        }
+        return notes;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.assay.lakehouse;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+public final class ParquetFiles {
+    private ParquetFiles() {}
+
+    /** The result of a SELECT. */
+    public static byte[] of(Path folder, String select) {
+        Path file = folder.resolve("made.parquet");
+        try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = duckDb.createStatement()) {
+            statement.execute("COPY (" + select + ") TO '" + file + "' (COMPRESSION zstd)");
+            return Files.readAllBytes(file);
+        } catch (SQLException | IOException e) {
+            throw new AssertionError(e);
+        }
+    }
+}
