@@ -16,6 +16,9 @@ import java.util.Optional;
  */
 final class ValueSql {
 
+    /** PostgreSQL and Python write it as an offset. */
+    private static final String UTC = "(?:Z|\\+00(?::00)?)";
+
     private static final String DAY = "(?:[1-9][0-9]{3})-[0-9]{2}-[0-9]{2}";
     private static final String CLOCK = "(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\\.[0-9]{1,6})?";
 
@@ -108,7 +111,7 @@ final class ValueSql {
                     case DATE -> DAY;
                     case TIME -> CLOCK;
                     case LOCAL_TIMESTAMP -> DAY + "[T ]" + CLOCK;
-                    case TIMESTAMP -> DAY + "[T ]" + CLOCK + (isUtc(column.input()) ? "Z?" : "Z");
+                    case TIMESTAMP -> DAY + "[T ]" + CLOCK + UTC + (isUtc(column.input()) ? "?" : "");
                     case TEXT, JSON -> null;
                 });
     }
