@@ -121,6 +121,10 @@ public class QueryResource {
                 view.map(Queries.ViewSize::columns)
                         .or(() -> table.map(TableVersion::schema).map(DuckTypes::columns))
                         .orElse(List.of()),
+                table.stream()
+                        .flatMap(found -> found.partitioning().terms().stream())
+                        .map(String::valueOf)
+                        .toList(),
                 table.flatMap(TableVersion::snapshotId).map(String::valueOf).orElse(null),
                 table.flatMap(TableVersion::publishedAt).orElse(null),
                 table.flatMap(Rollbacks::holding).isPresent(),

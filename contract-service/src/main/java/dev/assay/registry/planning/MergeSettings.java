@@ -3,6 +3,7 @@ package dev.assay.registry.planning;
 import dev.assay.api.registry.Project;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.ForeignKey;
+import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.AssayException;
 import dev.assay.core.Finding;
 import dev.assay.core.Suggestions;
@@ -24,6 +25,13 @@ record MergeSettings(Registry registry, EngineSettings engine) {
             DeleteWhen.verify(engine, dataset);
         } catch (AssayException e) {
             findings.add(Finding.error(file.path(), lineWith(file, "deleteWhen"), e.usersFault()));
+        }
+        if (dataset.table().materialized() != TableSettings.Materialized.TABLE) {
+            findings.add(new Finding(
+                    Finding.Severity.NOT_ENFORCED,
+                    file.path(),
+                    lineWith(file, "materialized"),
+                    "materialized is a setting of a model's own contract, and has no effect on a dataset."));
         }
         for (ForeignKey key : dataset.enforcedKeys()) {
             objection(key)

@@ -13,6 +13,7 @@ import dev.assay.core.TableName;
 import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.lakehouse.duckdb.UserSql;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.engine.Scope;
 import dev.assay.lakehouse.rules.Candidate;
 import dev.assay.lakehouse.rules.TableRules;
 import dev.assay.lakehouse.sql.ParsedSelect;
@@ -21,6 +22,7 @@ import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
+import dev.assay.registry.state.ModelDefinitions;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;
 import java.util.ArrayList;
@@ -30,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -154,7 +157,22 @@ final class ModelSteps {
                 name -> PlannedFiles.none(schemaOf(readable(model, name, graph, path), graph, path)
                         .orElseThrow(
                                 () -> new AssayException(ErrorCode.SQL_INVALID, name + " has errors of its own.")))));
+        table.flatMap(shape -> new PartitionSettings(
+                                model, registry.contractOf(model).orElseThrow(), dataset.get())
+                        .check(engine, shape, () -> scopeOf(model, graph, path)))
+                .ifPresent(findings::add);
         return table;
+    }
+
+    /** With its views spelt out, down to empty tables. */
+    private Scope scopeOf(StoredModel model, Graph graph, List<TableName> path) {
+        UnaryOperator<TableName> resolve =
+                name -> graph.directory().resolve(name).table();
+        return Scope.reaching(
+                model.reads(),
+                ModelDefinitions.of(edit.registry(), model, resolve).views(),
+                name -> PlannedFiles.none(
+                        schemaOf(resolve.apply(name), graph, path).orElseThrow()));
     }
 
     private Optional<Schema> bind(StoredModel model, Graph graph, List<TableName> path) {

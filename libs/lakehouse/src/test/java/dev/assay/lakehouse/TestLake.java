@@ -158,11 +158,35 @@ public final class TestLake {
     }
 
     public ModelOutcome build(String table, String sql) {
-        List<Model.Input> inputs = UserSql.parse(settings, sql).tables().stream()
+        return build(new Model(TableName.parse(table), "model.sql", sql, inputsOf(sql)));
+    }
+
+    public ModelOutcome build(Model model) {
+        return new ModelTables(lake, engine).build(BuildOrder.of(model.table(), null), () -> model, new Cancellation());
+    }
+
+    /** A model with a contract of its own: settings as in YAML, and columns as in "id: long, day: date". */
+    public Model model(String table, String sql, String config, String columns) {
+        String contract =
+                """
+                dataContractSpecification: 1.1.0
+                id: model
+                info: {title: model, version: 1.0.0}
+                models: {m: {config: {%s}, fields: {%s}}}
+                """.formatted(config, columns.replaceAll("(?<!type|precision|scale|unique): (\\w+)", ": {type: $1}"));
+        return new Model(
+                TableName.parse(table),
+                "model.sql",
+                sql,
+                inputsOf(sql),
+                List.of(),
+                new Model.OwnContract("model", "1.0.0", "model.yaml", contract, List.of()));
+    }
+
+    private List<Model.Input> inputsOf(String sql) {
+        return UserSql.parse(settings, sql).tables().stream()
                 .map(name -> new Model.Input(name, name))
                 .toList();
-        Model model = new Model(TableName.parse(table), "model.sql", sql, inputs);
-        return new ModelTables(lake, engine).build(BuildOrder.of(model.table(), null), () -> model, new Cancellation());
     }
 
     /** Each row's cells, joined by bars. */

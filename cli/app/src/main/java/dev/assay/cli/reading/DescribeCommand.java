@@ -70,6 +70,9 @@ public final class DescribeCommand extends Subcommand {
             facts.add("contract", contract(table));
         }
         facts.add("rows", count(table.rows()));
+        if (!table.partitionBy().isEmpty()) {
+            facts.add("partitions", String.join(", ", table.partitionBy()));
+        }
         if (table.view()) {
             facts.add("view", "it stores nothing, and is computed when it is read");
         } else {

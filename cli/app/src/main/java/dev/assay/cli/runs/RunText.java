@@ -172,7 +172,8 @@ public final class RunText {
             String what = model.status() == ModelOutcome.Status.BLOCKED
                     ? "and readers see it as it was"
                     : model.rows() != null ? count(model.rows(), "row") : model.reason();
-            lines.add("  " + model.table() + ": " + model.status().label() + ", " + what);
+            lines.add("  " + model.table() + ": " + model.status().label() + ", " + what
+                    + RecomputedText.of(model.recomputed()));
         }
         lines.addAll(checks(model.checks()));
         model.copies().stream()

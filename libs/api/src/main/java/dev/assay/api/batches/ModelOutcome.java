@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param version the one that readers now see; null if there is none, or the model was not reached
  * @param checks its gates, if its SQL was run
  * @param copies its tables in PostgreSQL
+ * @param recomputed only for an incremental model that was built
  */
 public record ModelOutcome(
         TableName table,
@@ -21,7 +22,8 @@ public record ModelOutcome(
         @Nullable String reason,
         @Nullable Long version,
         List<Check> checks,
-        List<ServedCopy> copies) {
+        List<ServedCopy> copies,
+        @Nullable Recomputed recomputed) {
 
     public enum Status implements Labelled {
         BUILT,
@@ -46,10 +48,10 @@ public record ModelOutcome(
     }
 
     public static ModelOutcome notBuilt(TableName table, Status status, String reason) {
-        return new ModelOutcome(table, status, null, reason, null, List.of(), List.of());
+        return new ModelOutcome(table, status, null, reason, null, List.of(), List.of(), null);
     }
 
     public ModelOutcome served(List<ServedCopy> synced) {
-        return new ModelOutcome(table, status, rows, reason, version, checks, synced);
+        return new ModelOutcome(table, status, rows, reason, version, checks, synced, recomputed);
     }
 }

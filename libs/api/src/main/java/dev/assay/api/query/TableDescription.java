@@ -23,6 +23,7 @@ public record TableDescription(
         TableEntry.State state,
         long rows,
         List<TableColumn> columns,
+        List<String> partitionBy,
         @Nullable String snapshotId,
         @Nullable Instant publishedAt,
         boolean held,

@@ -67,7 +67,11 @@ public final class SettingValues {
                 .text(Setting.SHEET, read.sheet())
                 .text(Setting.DECIMAL_SEPARATOR, read.decimalSeparator())
                 .with(Setting.HISTORY, new Flag(table.history()))
-                .with(Setting.PARTITION_BY, new Texts(table.partitionBy()))
+                .with(
+                        Setting.PARTITION_BY,
+                        new Texts(table.partitionBy().stream()
+                                .map(PartitionTerm::toString)
+                                .toList()))
                 .with(Setting.ON_ERASE, new Choice(table.onErase()))
                 .with(Setting.MATERIALIZED, new Choice(table.materialized()))
                 .text(Setting.SCHEDULE, table.schedule())

@@ -4,14 +4,10 @@ import dev.assay.core.Labelled;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How a dataset's table is kept. The last four are for a model's own contract.
- *
- * @param partitionBy columns, or Iceberg's transforms of them such as {@code day(ordered_at)}
- */
+/** How a dataset's table is kept. The last four are for a model's own contract. */
 public record TableSettings(
         boolean history,
-        List<String> partitionBy,
+        List<PartitionTerm> partitionBy,
         OnErase onErase,
         Materialized materialized,
         boolean serve,

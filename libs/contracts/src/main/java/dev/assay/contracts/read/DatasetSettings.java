@@ -16,14 +16,9 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads and checks the settings of a dataset. */
 record DatasetSettings(Section settings, List<Column> columns) {
-    private static final Pattern TRANSFORM =
-            Pattern.compile("((?:(?:year|month|day|hour)s?\\(|(?:bucket|truncate)\\([0-9]+, ?))(.+)\\)");
-
     LoadSettings load(List<String> key) {
         LoadSettings defaults = LoadSettings.defaults(key);
         LoadSettings.Mode mode = settings.choice(Setting.LOAD_MODE.key(), defaults.mode());
@@ -78,17 +73,21 @@ record DatasetSettings(Section settings, List<Column> columns) {
                         .orElse(null));
     }
 
-    /** @param partitioned the columns that the standard's own flag marks */
-    TableSettings table(List<String> partitioned) {
+    TableSettings table(List<String> key, List<PartitionTerms.Flagged> flagged) {
         TableSettings defaults = TableSettings.DEFAULTS;
-        List<String> partitionBy = settings.texts(Setting.PARTITION_BY.key()).stream()
-                .map(this::partition)
-                .toList();
+        TableSettings.Materialized materialized = settings.choice(Setting.MATERIALIZED.key(), defaults.materialized());
+        boolean partitioned = !flagged.isEmpty()
+                || !settings.items(Setting.PARTITION_BY.key()).isEmpty();
+        if (materialized == TableSettings.Materialized.INCREMENTAL && !partitioned) {
+            settings.error(
+                    Setting.MATERIALIZED.key(),
+                    "materialized incremental needs partitionBy, since partitions are what it recomputes.");
+        }
         return new TableSettings(
                 settings.flag(Setting.HISTORY.key()).orElse(defaults.history()),
-                partitionBy.isEmpty() ? partitioned : partitionBy,
+                new PartitionTerms(settings, columns, key).read(flagged),
                 settings.choice(Setting.ON_ERASE.key(), defaults.onErase()),
-                settings.choice(Setting.MATERIALIZED.key(), defaults.materialized()),
+                materialized,
                 settings.flag(Setting.SERVE.key()).orElse(defaults.serve()),
                 settings.flag(Setting.ALLOW_PII.key()).orElse(defaults.allowPii()),
                 settings.parsed(
@@ -120,14 +119,6 @@ record DatasetSettings(Section settings, List<Column> columns) {
                     }
                     return column.name();
                 });
-    }
-
-    private String partition(String written) {
-        Matcher transform = TRANSFORM.matcher(written);
-        boolean transformed = transform.matches();
-        return Names.column(transformed ? transform.group(2) : written, columns, settings, Setting.PARTITION_BY.key())
-                .map(column -> transformed ? transform.group(1) + column.name() + ")" : column.name())
-                .orElse(written);
     }
 
     /** An unquoted NULL here is the text that the author sees in the files. */

@@ -27,7 +27,7 @@ final class Enforcement {
     }
 
     private static final Set<Setting> IGNORED =
-            EnumSet.of(Setting.PARTITION_BY, Setting.ON_ERASE, Setting.ALLOW_PII, Setting.PII, Setting.SUBJECT);
+            EnumSet.of(Setting.ON_ERASE, Setting.ALLOW_PII, Setting.PII, Setting.SUBJECT);
 
     private final Findings findings;
     private final Findings unsafe;

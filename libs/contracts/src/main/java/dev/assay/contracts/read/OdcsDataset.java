@@ -10,6 +10,7 @@ import dev.assay.contracts.read.OdcsColumns.Declared;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads one entry of {@code schema}. */
 final class OdcsDataset {
@@ -31,7 +32,7 @@ final class OdcsDataset {
                 key,
                 settings.load(key),
                 settings.read(),
-                settings.table(marked(declared, "partitioned", "partitionKeyPosition")),
+                settings.table(key, partitioned(declared)),
                 references.foreignKeys(columns),
                 QualityRules.read(object).stream()
                         .map(rule -> rule.report(name, enforcement))
@@ -43,7 +44,9 @@ final class OdcsDataset {
     }
 
     private static List<String> key(List<Declared> declared) {
-        List<String> primary = marked(declared, "primaryKey", "primaryKeyPosition");
+        List<String> primary = marked(declared, "primaryKey", "primaryKeyPosition")
+                .map(each -> each.column().name())
+                .toList();
         if (!primary.isEmpty()) {
             return primary;
         }
@@ -55,16 +58,21 @@ final class OdcsDataset {
         return candidates.size() == 1 ? candidates : List.of();
     }
 
+    private static List<PartitionTerms.Flagged> partitioned(List<Declared> declared) {
+        return marked(declared, "partitioned", "partitionKeyPosition")
+                .map(each -> new PartitionTerms.Flagged(
+                        each.column().name(), each.property().line("partitioned")))
+                .toList();
+    }
+
     /** The columns with a flag, by their positions, and then in the order of the file. */
-    private static List<String> marked(List<Declared> declared, String flag, String position) {
+    private static Stream<Declared> marked(List<Declared> declared, String flag, String position) {
         return declared.stream()
                 .filter(each -> each.property().isOn(flag))
                 .sorted(Comparator.comparing(each -> each.property()
                         .whole(position, -1)
                         .filter(place -> place >= 0)
-                        .orElse(Integer.MAX_VALUE)))
-                .map(each -> each.column().name())
-                .toList();
+                        .orElse(Integer.MAX_VALUE)));
     }
 
     private static void checkKey(Declared declared, Dataset dataset) {

@@ -14,7 +14,7 @@ class EnforcementTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             sla: {availability: 99.9%} | | type: text | availability 99.9 | false
             quality: {type: SodaCL, specification: {a: [b]}} | | type: text | custom SodaCL on orders | false
-            | config: {partitionBy: c} | type: text | partitionBy [c] | false
+            | config: {onErase: redact} | type: text | onErase redact | false
             | config: {avroNamespace: a} | type: text | avroNamespace | false
             | | type: text, pii: true | pii true on c | false
             | | type: text, format: phone | format phone on c | false

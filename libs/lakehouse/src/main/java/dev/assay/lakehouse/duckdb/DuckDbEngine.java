@@ -6,6 +6,7 @@ import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Gauges;
+import dev.assay.lakehouse.engine.Increments;
 import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.engine.TextPart;
@@ -87,6 +88,11 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
+    public Increments increments(Select model, Cancellation cancellation) {
+        return new DuckDbIncrements(settings, cancellation, model);
+    }
+
+    @Override
     public void stageRemoval(TableDraft table, long batchId, Cancellation cancellation) {
         try (Session session = Session.open(settings, cancellation)) {
             Staging.deletes(
@@ -123,11 +129,11 @@ public final class DuckDbEngine implements Engine {
 
     @Override
     public void stageModel(Select model, TableDraft target, Cancellation cancellation) {
-        target.stageRows(folder -> {
+        target.stagePartitions(folder -> {
             try (UserSql select =
                     UserSql.bind(settings, cancellation, model.sql(), model.scope(), List.of(folder.toString()))) {
                 target.reshape(model.shape().apply(select.tableSchema()));
-                select.writeTo(folder, target.schema());
+                return select.writeTo(folder, target, result -> result);
             }
         });
     }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.api.query.TableColumn;
 import dev.assay.core.Cancellation;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.lineage.Analysis;
@@ -50,7 +49,7 @@ public final class SqlLineage implements Binder {
                     bound.tableSchema(),
                     Analysis.of(
                             UserSql.parse(settings, sql),
-                            binder.tree(sql).at("/statements/0/node"),
+                            ParseTrees.of(bound.session(), sql),
                             inputs,
                             bound.columns().stream().map(TableColumn::name).toList(),
                             binder));
@@ -102,7 +101,7 @@ public final class SqlLineage implements Binder {
     @Override
     public boolean binds(JsonNode query) {
         try {
-            session.run("DESCRIBE FROM query(" + Sql.text(sqlOf(query)) + ")");
+            session.run("DESCRIBE FROM query(" + Sql.text(ParseTrees.sqlOf(session, query)) + ")");
             return true;
         } catch (Session.Failure e) {
             return false;
@@ -110,23 +109,8 @@ public final class SqlLineage implements Binder {
     }
 
     private String selecting(JsonNode expression, String from) {
-        ObjectNode query = (ObjectNode) tree("SELECT 1" + from).at("/statements/0/node");
+        ObjectNode query = (ObjectNode) ParseTrees.of(session, "SELECT 1" + from);
         query.putArray("select_list").add(expression);
-        return sqlOf(query);
-    }
-
-    private String sqlOf(JsonNode query) {
-        ObjectNode tree = Json.MAPPER.createObjectNode().put("error", false);
-        tree.putArray("statements").addObject().set("node", query);
-        return one("json_deserialize_sql(" + Sql.text(tree.toString()) + "::JSON)");
-    }
-
-    /** With its empty fields, without which DuckDB cannot read it back. */
-    private JsonNode tree(String sql) {
-        return Json.read(one("json_serialize_sql(" + Sql.text(sql) + ")::VARCHAR"), JsonNode.class);
-    }
-
-    private String one(String expression) {
-        return session.list("SELECT " + expression, row -> row.getString(1)).get(0);
+        return ParseTrees.sqlOf(session, query);
     }
 }

@@ -13,7 +13,9 @@ import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Scope;
 import dev.assay.lakehouse.sql.ParsedSelect;
 import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.tables.Partition;
 import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.tables.TableDraft;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -182,6 +185,11 @@ public final class UserSql implements AutoCloseable {
         run(() -> session.run(ParquetSql.write(RESULT, schema, folder)));
     }
 
+    /** @param part gives the rows to write, from the name of the result */
+    Map<Partition, Path> writeTo(Path folder, TableDraft draft, UnaryOperator<String> part) {
+        return blamingTheSql(() -> Staging.write(session, draft, part.apply(RESULT), folder));
+    }
+
     @Override
     public void close() {
         session.close();
@@ -198,7 +206,7 @@ public final class UserSql implements AutoCloseable {
                 .forEach(name -> session.run("CREATE VIEW " + Sql.name(name.name()) + " AS FROM " + qualified(name)));
     }
 
-    private static String qualified(TableName name) {
+    static String qualified(TableName name) {
         return name.layer().label() + "." + Sql.name(name.name());
     }
 
@@ -230,7 +238,7 @@ public final class UserSql implements AutoCloseable {
     }
 
     /** The driver tells kinds of error apart by nothing but the start of the message. */
-    private static <T> T blamingTheSql(Supplier<T> work) {
+    static <T> T blamingTheSql(Supplier<T> work) {
         try {
             return work.get();
         } catch (Session.Failure e) {

@@ -34,6 +34,8 @@ public interface Engine {
 
     Gauges gauges(Cancellation cancellation);
 
+    Increments increments(Select model, Cancellation cancellation);
+
     /** How many of the rows repeat another row's key. */
     long countRepeatedKeys(PlannedFiles rows, List<String> key, Cancellation cancellation);
 

@@ -1,9 +1,11 @@
 package dev.assay.lakehouse.gold;
 
 import dev.assay.api.batches.Check;
+import dev.assay.api.batches.Recomputed;
 import dev.assay.api.registry.Model;
 import dev.assay.api.runs.Acceptance;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Json;
 import dev.assay.core.Sha256;
@@ -58,10 +60,29 @@ final class ModelRun {
         return stamps;
     }
 
-    /** Makes the draft the table as it should be. */
-    void stage(TableDraft draft, Cancellation cancellation) {
-        engine.stageModel(select(), draft, cancellation);
-        draft.replaceAllRows();
+    /**
+     * Makes the draft the table as it should be, and says how much of it that took if the model is incremental.
+     *
+     * @param whole whether to keep nothing of the last build
+     */
+    Optional<Recomputed> stage(TableDraft draft, boolean whole, Cancellation cancellation) {
+        TableSettings settings = contract.map(Dataset::table).orElse(TableSettings.DEFAULTS);
+        Select select = select();
+        draft.partitionBy(settings.partitionBy());
+        Optional<Recomputed> recomputed = Optional.empty();
+        if (settings.materialized() == TableSettings.Materialized.INCREMENTAL) {
+            recomputed = Optional.of(
+                    whole
+                            ? Recomputed.wholeBecause("a rebuild was asked for")
+                            : new IncrementalBuild(
+                                            engine.increments(select, cancellation), draft, settings.partitionBy())
+                                    .attempt(inputs, select.scope(), stamps()));
+        }
+        if (recomputed.map(Recomputed::whole).orElse(true)) {
+            engine.stageModel(select, draft, cancellation);
+            draft.replaceAllRows();
+        }
+        return recomputed;
     }
 
     /** @param published what {@code {previous}} stands for in a rule */

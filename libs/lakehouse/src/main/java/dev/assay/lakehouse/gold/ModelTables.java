@@ -3,6 +3,7 @@ package dev.assay.lakehouse.gold;
 import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.ModelOutcome.Status;
+import dev.assay.api.batches.Recomputed;
 import dev.assay.api.registry.Model;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.contracts.model.Dataset;
@@ -73,20 +74,28 @@ public final class ModelTables {
                                 .allMatch(stamp ->
                                         base.ofSnapshot(stamp.getKey()).equals(Optional.of(stamp.getValue()))));
         if (built.isPresent()) {
-            return new ModelOutcome(table, Status.CURRENT, built.get().rows(), null, version, List.of(), List.of());
+            return new ModelOutcome(
+                    table, Status.CURRENT, built.get().rows(), null, version, List.of(), List.of(), null);
         }
 
-        run.stage(draft, cancellation);
+        Optional<Recomputed> recomputed = run.stage(draft, order.force(), cancellation);
         List<Check> checks = run.judge(draft, draft.base(), order.accept(), cancellation);
         Optional<String> objection = TableRules.blocking(checks);
         if (objection.isPresent()) {
-            return new ModelOutcome(table, Status.BLOCKED, null, objection.get(), version, checks, List.of());
+            return new ModelOutcome(table, Status.BLOCKED, null, objection.get(), version, checks, List.of(), null);
         }
         stamps.put(Stamp.ORIGINS, Json.write(inputs.origins()));
         cancellation.throwIfCancelled();
         draft.publish(stamps);
         TableVersion published = draft.published();
         return new ModelOutcome(
-                table, Status.BUILT, published.rows(), null, published.number().orElseThrow(), checks, List.of());
+                table,
+                Status.BUILT,
+                published.rows(),
+                null,
+                published.number().orElseThrow(),
+                checks,
+                List.of(),
+                recomputed.orElse(null));
     }
 }

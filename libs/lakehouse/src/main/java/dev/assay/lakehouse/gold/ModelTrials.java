@@ -76,7 +76,7 @@ public final class ModelTrials implements AutoCloseable {
                     model,
                     ModelContract.of(model),
                     ModelInputs.newest(model, table -> scratch.find(table).or(() -> lake.find(table))));
-            run.stage(draft, cancellation);
+            run.stage(draft, true, cancellation);
             List<Check> checks = run.judge(draft, before, null, cancellation);
             draft.publish(Map.of());
             Optional<String> objection = TableRules.blocking(checks);

@@ -65,6 +65,7 @@ public record LiveMajor(Dataset dataset, Version version, long revision) {
                 load.sequenceBy(),
                 load.deleteWhen(),
                 dataset.table().history(),
+                dataset.table().partitionBy(),
                 dataset.enforcedKeys(),
                 dataset.read().nullValues(),
                 dataset.read().decimalSeparator())));

@@ -98,6 +98,11 @@ record Rebuilding(Attempt attempt) {
     }
 
     private void shapeTables() {
+        attempt.silver.partitionBy(attempt.dataset.table().partitionBy());
+        attempt.drafts
+                .history()
+                .ifPresent(
+                        history -> history.partitionBy(attempt.dataset.table().partitionBy()));
         attempt.silver.reshape(Layouts.silver(attempt.dataset));
         attempt.quarantine.reshape(Layouts.quarantine(attempt.dataset));
         attempt.drafts.history().ifPresent(history -> history.reshape(Layouts.history(attempt.dataset)));

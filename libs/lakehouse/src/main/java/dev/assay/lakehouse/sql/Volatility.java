@@ -21,7 +21,7 @@ public final class Volatility {
             return Optional.of(name)
                     .filter(any -> againstToday || FUNCTIONS.matcher(name).matches());
         }
-        if (node.has("sample")) {
+        if (node.hasNonNull("sample")) {
             return Optional.of("a sample");
         }
         return Optional.of(ParsedSelect.lower(node.at("/column_names/0")))

@@ -19,6 +19,7 @@ import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
@@ -43,9 +44,10 @@ final class StagedFiles {
         return folder;
     }
 
-    void addData(Path folder, MetricsConfig config) {
+    void addData(Path folder, PartitionSpec spec, StructLike partition, MetricsConfig config) {
         for (Written file : written(folder, config)) {
-            data.add(DataFiles.builder(PartitionSpec.unpartitioned())
+            data.add(DataFiles.builder(spec)
+                    .withPartition(partition)
                     .withPath(file.location())
                     .withFormat(FileFormat.PARQUET)
                     .withFileSizeInBytes(file.bytes())
@@ -55,9 +57,23 @@ final class StagedFiles {
         }
     }
 
-    void addPositionDeletes(Path folder) {
+    /** For a folder whose files are in folders of their own. */
+    void finish(Path parent) {
+        try {
+            if (Folders.children(parent).isEmpty()) {
+                Files.delete(parent);
+            } else {
+                Folders.makeDurable(parent);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void addPositionDeletes(Path folder, PartitionSpec spec, StructLike partition) {
         for (Written file : written(folder, MetricsConfig.forPositionDelete())) {
-            deletes.add(FileMetadata.deleteFileBuilder(PartitionSpec.unpartitioned())
+            deletes.add(FileMetadata.deleteFileBuilder(spec)
+                    .withPartition(partition)
                     .ofPositionDeletes()
                     .withPath(file.location())
                     .withFormat(FileFormat.PARQUET)

@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.tables;
 
+import dev.assay.contracts.model.PartitionTerm;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
@@ -8,15 +9,20 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.RowDelta;
@@ -31,6 +37,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.PartitionSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +52,8 @@ public final class TableDraft implements AutoCloseable {
     private final @Nullable TableMetadata base;
     private final StagedFiles staged;
     private @Nullable TableMetadata pending;
+    private @Nullable List<PartitionTerm> partitionBy;
+    private List<DataFile> replaced = List.of();
     private boolean replacesAllRows;
     private boolean mayBePublished;
 
@@ -68,9 +77,31 @@ public final class TableDraft implements AutoCloseable {
 
     /** The field ids in {@code wanted} are ignored; write files with those of {@link #schema()}. */
     public void reshape(Schema wanted) {
-        pending = pending == null
-                ? SchemaChange.create(name.layer(), wanted, folder)
-                : SchemaChange.evolve(pending, wanted);
+        List<PartitionTerm> terms = partitionBy;
+        if (terms == null) {
+            terms = pending == null
+                    ? List.of()
+                    : partitioning().terms().stream()
+                            .filter(term -> Partitioning.fits(term, wanted))
+                            .toList();
+        }
+        pending = SpecChange.apply(
+                pending == null
+                        ? SchemaChange.create(name.layer(), wanted, folder)
+                        : SchemaChange.evolve(SpecChange.clear(pending), wanted),
+                terms);
+    }
+
+    /**
+     * Takes effect with the next {@link #reshape}, which otherwise keeps as much of the partitioning as still fits. A
+     * draft that changes it must replace all rows.
+     */
+    public void partitionBy(List<PartitionTerm> terms) {
+        partitionBy = terms;
+    }
+
+    public Partitioning partitioning() {
+        return new Partitioning(pending().spec());
     }
 
     public Schema schema() {
@@ -88,18 +119,54 @@ public final class TableDraft implements AutoCloseable {
         replacesAllRows = true;
     }
 
-    /** Has the writer fill an empty folder with Parquet files in the draft's schema. */
-    public void stageRows(Consumer<Path> writer) {
-        Path files = staged.newFolder();
-        writer.accept(files);
-        staged.addData(files, MetricsConfig.forTable(table(new PendingOperations(catalog, pending()))));
+    /** The staged rows take the place of those in these partitions, of a table that has no position deletes. */
+    public void replacePartitions(Collection<Partition> partitions) {
+        Partitioning partitioning = partitioning();
+        PartitionSet wanted = PartitionSet.create(pending().specsById());
+        partitions.forEach(partition -> wanted.add(partitioning.spec().specId(), partitioning.values(partition)));
+        replaced = basePartitions().stream()
+                .filter(stored -> wanted.contains(stored.spec().specId(), stored.values()))
+                .flatMap(stored -> stored.files().stream())
+                .toList();
     }
 
-    /** Has the writer fill an empty folder with sorted position-delete files. */
+    /** Has the writer fill an empty folder with Parquet files in the schema of a draft that is not partitioned. */
+    public void stageRows(Consumer<Path> writer) {
+        stagePartitions(files -> {
+            writer.accept(files);
+            return Map.of(Partition.WHOLE, files);
+        });
+    }
+
+    /** The same for any draft: the writer says which folder, at or below the one it is given, holds which partition. */
+    public void stagePartitions(Function<Path, Map<Partition, Path>> writer) {
+        Path files = staged.newFolder();
+        Map<Partition, Path> written = writer.apply(files);
+        Partitioning partitioning = partitioning();
+        MetricsConfig metrics = MetricsConfig.forTable(table(new PendingOperations(catalog, pending())));
+        written.forEach(
+                (partition, own) -> staged.addData(own, partitioning.spec(), partitioning.values(partition), metrics));
+        if (partitioning.isPartitioned()) {
+            staged.finish(files);
+        }
+    }
+
+    /** Has the writer fill an empty folder with sorted position-delete files, for a draft that is not partitioned. */
     public void stagePositionDeletes(Consumer<Path> writer) {
         Path files = staged.newFolder();
         writer.accept(files);
-        staged.addPositionDeletes(files);
+        staged.addPositionDeletes(files, pending().spec(), partitioning().values(Partition.WHOLE));
+    }
+
+    /** The same for the rows of one partition. */
+    public void stagePositionDeletes(StoredPartition partition, Consumer<Path> writer) {
+        Path files = staged.newFolder();
+        writer.accept(files);
+        staged.addPositionDeletes(files, partition.spec(), partition.values());
+    }
+
+    public List<StoredPartition> basePartitions() {
+        return base().map(TableVersion::partitions).orElse(List.of());
     }
 
     /** The rows that were there when the draft began, in the draft's schema. */
@@ -112,9 +179,10 @@ public final class TableDraft implements AutoCloseable {
     /** The table as it would be if the draft were published. */
     public PlannedFiles candidateFiles() {
         PlannedFiles kept = replacesAllRows ? PlannedFiles.none(schema()) : baseFiles();
+        Set<String> gone = replaced.stream().map(ContentFile::location).collect(Collectors.toSet());
         return new PlannedFiles(
                 schema(),
-                Stream.concat(kept.data().stream(), stagedFiles().data().stream())
+                Stream.concat(kept.data().stream().filter(file -> !gone.contains(file)), stagedFiles().data().stream())
                         .toList(),
                 Stream.concat(
                                 kept.positionDeletes().stream(),
@@ -173,7 +241,7 @@ public final class TableDraft implements AutoCloseable {
     }
 
     public boolean changesRows() {
-        return replacesAllRows || stagedRows() + stagedDeletes() > 0;
+        return replacesAllRows || !replaced.isEmpty() || stagedRows() + stagedDeletes() > 0;
     }
 
     /** Deletes what was staged, for a draft that is to publish none of it. */
@@ -222,6 +290,12 @@ public final class TableDraft implements AutoCloseable {
     private SnapshotUpdate<?> snapshot(Table table) {
         if (replacesAllRows) {
             OverwriteFiles overwrite = table.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
+            staged.data().forEach(overwrite::addFile);
+            return overwrite;
+        }
+        if (!replaced.isEmpty()) {
+            OverwriteFiles overwrite = table.newOverwrite();
+            replaced.forEach(overwrite::deleteFile);
             staged.data().forEach(overwrite::addFile);
             return overwrite;
         }

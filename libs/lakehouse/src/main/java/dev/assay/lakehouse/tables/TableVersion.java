@@ -7,14 +7,17 @@ import dev.assay.core.TableName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
@@ -27,6 +30,8 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.PartitionMap;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 
@@ -108,6 +113,26 @@ public final class TableVersion {
         return plan(Expressions.in(ColumnNames.BATCH_ID, batchIds));
     }
 
+    public Excerpt excerpt(NestedField column, TimeWindow window) {
+        return new Excerpt(plan(window.on(column)), column, window);
+    }
+
+    public Partitioning partitioning() {
+        return new Partitioning(metadata.spec());
+    }
+
+    public List<StoredPartition> partitions() {
+        PartitionMap<List<DataFile>> files = PartitionMap.create(metadata.specsById());
+        forEachTask(
+                Expressions.alwaysTrue(),
+                task -> files.computeIfAbsent(task.spec().specId(), task.partition(), ArrayList::new)
+                        .add(task.file()));
+        return files.values().stream()
+                .map(together ->
+                        new StoredPartition(metadata.spec(together.get(0).specId()), together))
+                .toList();
+    }
+
     private Optional<Snapshot> snapshot() {
         return Optional.ofNullable(metadata.currentSnapshot());
     }
@@ -144,24 +169,28 @@ public final class TableVersion {
     private PlannedFiles plan(Expression filter) {
         Set<String> data = new TreeSet<>();
         Set<String> deletes = new TreeSet<>();
+        forEachTask(filter, task -> {
+            data.add(task.file().location());
+            for (DeleteFile delete : task.deletes()) {
+                if (delete.content() != FileContent.POSITION_DELETES) {
+                    throw new AssayException(
+                            ErrorCode.INTERNAL,
+                            name + " has equality deletes, so another program has written to it."
+                                    + " Roll that commit back; only Assay may write to its tables.");
+                }
+                deletes.add(delete.location());
+            }
+        });
+        return new PlannedFiles(schema(), List.copyOf(data), List.copyOf(deletes));
+    }
+
+    private void forEachTask(Expression filter, Consumer<FileScanTask> visitor) {
         BaseTable table = new BaseTable(new StaticTableOperations(metadata, io), name.toString(), report -> {});
         try (CloseableIterable<FileScanTask> tasks =
                 table.newScan().filter(filter).planFiles()) {
-            for (FileScanTask task : tasks) {
-                data.add(task.file().location());
-                for (DeleteFile delete : task.deletes()) {
-                    if (delete.content() != FileContent.POSITION_DELETES) {
-                        throw new AssayException(
-                                ErrorCode.INTERNAL,
-                                name + " has equality deletes, so another program has written to it."
-                                        + " Roll that commit back; only Assay may write to its tables.");
-                    }
-                    deletes.add(delete.location());
-                }
-            }
+            tasks.forEach(visitor);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new PlannedFiles(schema(), List.copyOf(data), List.copyOf(deletes));
     }
 }

@@ -1,0 +1,17 @@
+package dev.assay.lakehouse.tables;
+
+import java.util.List;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.StructLike;
+
+/** The data files that a table has in one partition; at least one. */
+public record StoredPartition(PartitionSpec spec, List<DataFile> files) {
+    StructLike values() {
+        return files.get(0).partition();
+    }
+
+    public List<String> locations() {
+        return files.stream().map(DataFile::location).toList();
+    }
+}
