@@ -14,10 +14,10 @@ import dev.assay.lakehouse.values.Convention;
 import dev.assay.lakehouse.values.JsonShape;
 import dev.assay.lakehouse.values.NumberTypes;
 import dev.assay.lakehouse.values.ValueReader;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Proposes a type for each column of a bronze table: the narrowest that holds every cell and changes none. */
@@ -39,6 +39,8 @@ public final class ColumnProfiles {
     private final String typed;
     private final AtomicReference<JsonShape> shape = new AtomicReference<>(new JsonShape());
 
+    private boolean metDecimalComma;
+
     private ColumnProfiles(Session session, FileFormat format, boolean hasTypedCells) {
         this.session = session;
         this.typesItsNumbers = format == FileFormat.JSON || format == FileFormat.PARQUET;
@@ -56,12 +58,16 @@ public final class ColumnProfiles {
                     session, TRIED.stream().map(ColumnProfiles::column).toList());
             session.run("CREATE VIEW cells AS FROM " + ParquetSql.scan(bronze) + " WHERE _raw IS NULL");
             ColumnProfiles profiles = new ColumnProfiles(session, format, Layouts.hasTypedCells(bronze.schema()));
-            List<Field> fields = new ArrayList<>();
-            for (String name : columns) {
-                fields.add(profiles.field(name, fields.isEmpty()));
-            }
-            return fields;
+            List<Field> fields = profiles.fields(columns);
+            // Once a column has shown a decimal comma, 1.200 in the columns before it is a whole number too.
+            return profiles.metDecimalComma ? profiles.fields(columns) : fields;
         }
+    }
+
+    private List<Field> fields(List<String> columns) {
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> field(columns.get(i), i == 0))
+                .toList();
     }
 
     /** Only a first column that is named like an identifier is taken for the key: a wrong key would drop rows. */
@@ -90,11 +96,14 @@ public final class ColumnProfiles {
             return every("assay_shape(t, 0) IS NOT NULL") ? json.type() : Scalar.TEXT;
         }
         boolean mayBeNumbers = !typesItsNumbers || every("typed");
-        if (every(matches(NUMBER.formatted(",", ".")))) {
-            return mayBeNumbers ? number('.') : Scalar.TEXT;
-        }
-        if (every(matches(NUMBER.formatted(".", ",")))) {
+        boolean byPoint = every(matches(NUMBER.formatted(",", ".")));
+        if ((!byPoint || metDecimalComma)
+                && every(matches(NUMBER.formatted(".", ",")) + " AND NOT (typed AND contains(t, '.'))")) {
+            metDecimalComma |= mayBeNumbers;
             return mayBeNumbers ? number(',') : Scalar.TEXT;
+        }
+        if (byPoint) {
+            return mayBeNumbers ? number('.') : Scalar.TEXT;
         }
         // 12e45 in a text file is a code as often as a number.
         if (mayBeNumbers
@@ -124,7 +133,7 @@ public final class ColumnProfiles {
     private boolean holds(Scalar type, Convention convention) {
         ValueSql.Reading reading = new ValueSql.Reading(
                 CellReaders.slot(TRIED.indexOf(type), convention),
-                String.valueOf(convention != Convention.DECIMAL_COMMA));
+                convention == Convention.DECIMAL_COMMA ? "NULL::VARCHAR" : "t");
         return every(ValueSql.value(column(type), reading, "t") + " IS NOT NULL");
     }
 

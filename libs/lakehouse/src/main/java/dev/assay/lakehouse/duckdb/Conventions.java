@@ -40,6 +40,9 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
         for (int column :
                 IntStream.range(0, check.width()).filter(none::isDetected).toArray()) {
             session.forEach(none.clues(check, column, bronze), row -> {
+                if (row.getString(2).isEmpty()) {
+                    return;
+                }
                 Clue clue = Clue.valueOf(row.getString(2));
                 columns.computeIfAbsent(row.getLong(1), id -> new TreeMap<>())
                         .computeIfAbsent(column, key -> new Evidence())
@@ -82,14 +85,22 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
         String slot = isDetected(column) && surveyed.isEmpty()
                 ? CellReaders.unsurveyedSlot(column)
                 : choose(column, convention -> CellReaders.slot(column, convention));
-        String pointIsDecimal = choose(
-                column,
-                convention -> String.valueOf(convention != Convention.DECIMAL_COMMA && convention != Convention.MIXED));
+        String standard = choose(column, convention -> standard(convention, text));
         return new ValueSql.Reading(
                 "CASE WHEN %s THEN %s ELSE %s END".formatted(typed, CellReaders.slot(column, Convention.TYPED), slot),
-                isNumeric(column)
-                        ? "(%s OR %s OR NOT contains(%s, '.'))".formatted(pointIsDecimal, typed, text)
-                        : "true");
+                standard.equals(text) ? text : "CASE WHEN %s THEN %s ELSE %s END".formatted(typed, text, standard));
+    }
+
+    private static String standard(Convention convention, String text) {
+        String date =
+                "if(%1$s[3] = %1$s[6], regexp_replace(%1$s, '^([0-9]{2})[-/.]([0-9]{2})[-/.]([0-9]{4})', '%2$s'), %1$s)";
+        return switch (convention) {
+            case TYPED, OPEN, DECIMAL_POINT -> text;
+            case MIXED -> "if(contains(%1$s, '.'), NULL, %1$s)".formatted(text);
+            case DECIMAL_COMMA -> "if(contains(%1$s, '.'), NULL, replace(%1$s, ',', '.'))".formatted(text);
+            case DAY_FIRST -> date.formatted(text, "\\3-\\2-\\1");
+            case MONTH_FIRST -> date.formatted(text, "\\3-\\1-\\2");
+        };
     }
 
     /** True of a cell that has no value for the {@link #doubtReason}. */
@@ -109,16 +120,18 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
     }
 
     private String clues(CheckSql check, int column, BronzeRows bronze) {
-        String evident = isNumeric(column)
-                ? "WHEN NOT regexp_matches(t, '[.,]') THEN NULL"
-                        + (check.column(column).type() == Scalar.INTEGER
-                                ? ""
-                                : " WHEN regexp_full_match(t, '" + POINT_BEYOND_DOUBT + "') THEN 'POINT'")
-                : "WHEN NOT regexp_matches(t, '^\\D*\\d\\d?[-/.]') THEN NULL";
+        String mayHaveOne = isNumeric(column) ? "[.,]" : "^\\D*\\d\\d?[-/.]";
+        boolean hasFractions = isNumeric(column) && check.column(column).type() != Scalar.INTEGER;
         return """
-                SELECT _batch_id, CASE WHEN t IS NULL OR typed THEN NULL %s ELSE %s END AS clue, count(*)
-                FROM %s GROUP BY ALL HAVING clue IS NOT NULL
-                """.formatted(evident, CellReaders.clueSql("t", column), check.wholeColumn(column, bronze));
+        SELECT _batch_id, coalesce(CASE WHEN %s AND regexp_full_match(t, %s) THEN 'POINT' ELSE %s END, ''), sum(cells)
+        FROM (SELECT _batch_id, t, count(*) AS cells FROM %s WHERE NOT typed AND regexp_matches(t, %s) GROUP BY ALL)
+        GROUP BY ALL
+        """.formatted(
+                        hasFractions,
+                        Sql.text(POINT_BEYOND_DOUBT),
+                        CellReaders.clueSql("t", column),
+                        check.wholeColumn(column, bronze),
+                        Sql.text(mayHaveOne));
     }
 
     private String choose(int column, Function<Convention, String> toSql) {

@@ -26,7 +26,7 @@ final class ValueSql {
 
     /**
      * @param slot of {@link CellReaders}
-     * @param standard true of a cell that, if it looks like standard notation, is so
+     * @param standard the cell, rewritten in standard notation where that is simple; NULL where it only looks so
      */
     record Reading(String slot, String standard) {}
 
@@ -60,10 +60,10 @@ final class ValueSql {
                 : "CASE WHEN %s THEN %s WHEN %s THEN %s END"
                         .formatted(
                                 plainForm(column)
-                                        .map(form -> reading.standard() + " AND regexp_full_match(" + text + ", "
-                                                + Sql.text(form) + ")")
+                                        .map(form ->
+                                                "regexp_full_match(" + reading.standard() + ", " + Sql.text(form) + ")")
                                         .orElse("false"),
-                                text,
+                                reading.standard(),
                                 mayBeReadable(column, text),
                                 read);
         String fallback = column.input().defaultValue();

@@ -48,6 +48,7 @@ class ConventionsTest {
             date    | 03/04/2026 ~ 8/20/2026 ~ 03/04/26          | 2026-03-04 2026-08-20 ! | month before day in x
             date    | 03/04/2026 ~ 20/08/2026 ~ 08/20/2026       | ? ? ? |
             date    | 3 Apr 2026 ~ April 3, 2026 ~ 03-APR-2026 ~ 20260403 ~ 3 Avr 2026 | 2026-04-03 2026-04-03 2026-04-03 2026-04-03 ! |
+            date    | 20-08-2026 ~ 20-08/2026 ~ 20-08-20260 ~ 2026-04-03 | 2026-08-20 ! ! 2026-04-03 | day before month in x
             time    | 12:05 AM ~ 1:05:09 pm ~ 13:05 PM           | 00:05:00 13:05:09 ! |
             """)
     void aColumnIsReadOneWayOrNotAtAll(String type, String cells, String expected, @Nullable String detected) {

@@ -91,10 +91,10 @@ class InferenceTest {
     void aColumnGetsATypeOnlyIfItsNotationIsSettled(@TempDir Path folder) throws IOException {
         TrialLake.Draft draft = infer(
                 folder,
-                "Preise\n\npreis;tag;offen;klein;\n1.234,5;20.08.2026;03/04/2026;1e-05;\n7;3.4.2026;;2;\n"
+                "Preise\n\nmenge;preis;tag;offen;klein;\n1.200;1.234,5;20.08.2026;03/04/2026;1e-05;\n3;7;3.4.2026;;2;\n"
                         .getBytes(UTF_8));
 
-        assertThat(types(draft)).containsExactly("decimal(18,1)", "date", "text", "double");
+        assertThat(types(draft)).containsExactly("integer", "decimal(18,1)", "date", "text", "double");
         assertThat(draft.obstacles()).map(Rejection::column).containsExactly("offen");
     }
 
