@@ -146,6 +146,16 @@
         <version>1.17.1</version>
       </dependency>
       <dependency>
+        <groupId>io.openlineage</groupId>
+        <artifactId>openlineage-java</artifactId>
+        <version>1.55.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents.client5</groupId>
+        <artifactId>httpclient5</artifactId>
+        <version>5.6.5</version>
+      </dependency>
+      <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>1.5.6.0</version>

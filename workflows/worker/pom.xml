@@ -17,6 +17,14 @@
       <artifactId>assay-service-kit</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.openlineage</groupId>
+      <artifactId>openlineage-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.temporal</groupId>
       <artifactId>temporal-testing</artifactId>
       <scope>test</scope>

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class SharedStack implements BeforeAllCallback {
     static Stack stack;
     static Inbox inbox;
+    static LineageEndpoint lineage;
     static Result demo;
 
     @Override
@@ -17,7 +18,10 @@ final class SharedStack implements BeforeAllCallback {
         if (stack == null) {
             inbox = new Inbox();
             store.put(Inbox.class, inbox);
+            lineage = new LineageEndpoint();
+            store.put(LineageEndpoint.class, lineage);
             Map<String, String> settings = new HashMap<>(inbox.settings());
+            settings.putAll(lineage.settings());
             // Nothing may follow the host's zone or language.
             settings.putAll(Map.of("TZ", "Asia/Tokyo", "LC_ALL", "C"));
             settings.putAll(Map.of(

@@ -2,6 +2,7 @@ package dev.assay.cli;
 
 import dev.assay.cli.contract.ContractCommand;
 import dev.assay.cli.contract.NotificationsCommand;
+import dev.assay.cli.lineage.LineageCommand;
 import dev.assay.cli.project.ApplyCommand;
 import dev.assay.cli.project.InitCommand;
 import dev.assay.cli.project.PlanCommand;
@@ -53,6 +54,7 @@ import picocli.CommandLine.ScopeType;
             QueryCommand.class,
             DescribeCommand.class,
             RejectsCommand.class,
+            LineageCommand.class,
             FreshnessCommand.class,
             RunsCommand.class,
             RepairCommands.Retry.class,

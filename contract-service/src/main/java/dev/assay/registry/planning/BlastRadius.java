@@ -5,84 +5,114 @@ import dev.assay.api.registry.Plan;
 import dev.assay.contracts.diff.Change;
 import dev.assay.contracts.diff.ChangeKind;
 import dev.assay.core.TableName;
-import dev.assay.lakehouse.duckdb.UserSql;
 import dev.assay.lakehouse.engine.EngineSettings;
-import dev.assay.lakehouse.sql.ColumnUse;
-import dev.assay.lakehouse.sql.ParsedSelect;
+import dev.assay.lakehouse.lineage.Lineage;
+import dev.assay.lakehouse.lineage.Origin;
+import dev.assay.registry.lineage.Analyses;
+import dev.assay.registry.lineage.ColumnWalk;
+import dev.assay.registry.lineage.Place;
+import dev.assay.registry.lineage.TableLineages;
 import dev.assay.registry.state.Graph;
+import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Follows a change to a contract through the models to the consumers. */
 final class BlastRadius {
     private final Graph graph;
-    private final EngineSettings engine;
-    private final Map<TableName, Optional<ParsedSelect>> parsed = new HashMap<>();
+    private final TableLineages before;
+    private final TableLineages after;
 
-    BlastRadius(Graph graph, EngineSettings engine) {
-        this.graph = graph;
-        this.engine = engine;
+    BlastRadius(Registry before, Registry after, EngineSettings engine) {
+        Analyses analyses = new Analyses(engine);
+        this.graph = new Graph(after);
+        this.before = new TableLineages(before, analyses);
+        this.after = new TableLineages(after, analyses);
     }
 
     /** @param tables those that are under the old version */
     Plan.Impact of(Change change, List<TableName> tables) {
-        // For each table that the change reaches, the names under which the column may be in it.
-        Map<TableName, Set<String>> reached = new LinkedHashMap<>();
         String column = change.column();
-        tables.forEach(table -> reached.put(table, column == null ? Set.of() : Set.of(column.split("\\.")[0])));
+        Set<TableName> users = new HashSet<>();
         List<Plan.Literal> literals = new ArrayList<>();
-        for (StoredModel model : graph.downstreamOf(tables)) {
-            List<TableName> inputs = graph.resolve(model.reads()).stream()
-                    .filter(reached::containsKey)
-                    .toList();
-            if (inputs.isEmpty()) {
+        for (TableName table : tables) {
+            if (column == null) {
+                graph.readersOf(table).forEach(model -> users.add(model.table()));
                 continue;
             }
-            Set<String> names = new HashSet<>();
-            inputs.forEach(input -> names.addAll(reached.getOrDefault(input, Set.of())));
-            Optional<ColumnUse> use = select(model).map(select -> new ColumnUse(select, names));
-            // A model built on an affected model is affected, whichever of its columns it takes.
-            if (column == null
-                    || !tables.containsAll(inputs)
-                    || use.filter(ColumnUse::isUsed).isPresent()) {
-                reached.put(model.table(), use.map(ColumnUse::names).orElse(names));
-            }
-            if (change.kind() == ChangeKind.ENUM_VALUE_REMOVED) {
-                use.stream()
-                        .flatMap(found -> found.comparisonsWith(change.values()).stream())
-                        .forEach(found -> literals.add(
-                                new Plan.Literal(model.table(), model.file(), found.line(), found.value())));
-            }
+            // A column that the change takes out of this very table can be followed only as things were.
+            TableLineages lineages = placeOf(table, column, after).isPresent() ? after : before;
+            placeOf(table, column, lineages).ifPresent(place -> {
+                Set<Place> carriers = new ColumnWalk(lineages).carriersOf(place);
+                for (StoredModel model : graph.downstreamOf(List.of(table))) {
+                    Lineage lineage = lineages.of(model.table());
+                    if (!model.table().equals(table) && (uses(lineage, carriers) || hasGateOn(model, carriers))) {
+                        users.add(model.table());
+                    }
+                    if (change.kind() == ChangeKind.ENUM_VALUE_REMOVED) {
+                        literals.addAll(literals(model, lineage, carriers, change.values()));
+                    }
+                }
+            });
         }
+        // A model built on an affected model is affected, whichever of its columns it takes.
+        List<TableName> models =
+                graph.downstreamOf(users).stream().map(StoredModel::table).toList();
         return new Plan.Impact(
                 change.bump().label(),
                 change.dataset(),
                 column,
                 change.description(),
-                reached.keySet().stream()
-                        .filter(table -> !tables.contains(table))
-                        .toList(),
-                graph.directConsumersOf(reached.keySet()).stream()
+                models,
+                graph
+                        .directConsumersOf(
+                                Stream.concat(tables.stream(), models.stream()).toList())
+                        .stream()
                         .map(Consumer::name)
                         .toList(),
                 literals);
     }
 
-    /** Empty for SQL that does not parse, which the plan reports by itself. */
-    private Optional<ParsedSelect> select(StoredModel model) {
-        return parsed.computeIfAbsent(model.table(), table -> {
-            try {
-                return Optional.of(UserSql.parse(engine, model.sql()));
-            } catch (ParsedSelect.Refusal e) {
-                return Optional.empty();
-            }
-        });
+    /** The nearest that lineage has: it does not name an array's item, or a map's key and value. */
+    private static Optional<Place> placeOf(TableName table, String column, TableLineages lineages) {
+        int dot = column.lastIndexOf('.');
+        return Place.find(table, lineages.schemaOf(table), column)
+                .or(() -> dot < 0 ? Optional.empty() : placeOf(table, column.substring(0, dot), lineages));
+    }
+
+    /** A gate's SQL is not followed, so it may use any column of a table that it reads. */
+    private boolean hasGateOn(StoredModel model, Set<Place> carriers) {
+        List<TableName> read = graph.resolve(model.ruleReads());
+        return carriers.stream().map(Place::table).anyMatch(read::contains);
+    }
+
+    private static boolean uses(Lineage lineage, Set<Place> carriers) {
+        return lineage.doubt() != null
+                || Stream.of(
+                                lineage.named().stream(),
+                                lineage.rows().stream(),
+                                lineage.columns().stream().flatMap(column -> column.origins().stream()))
+                        .flatMap(origins -> origins)
+                        .anyMatch(origin -> isAmong(origin, carriers));
+    }
+
+    private static List<Plan.Literal> literals(
+            StoredModel model, Lineage lineage, Set<Place> carriers, List<String> values) {
+        return lineage.comparisons().stream()
+                .filter(comparison -> isAmong(comparison.column(), carriers))
+                .flatMap(comparison -> values.stream()
+                        .filter(comparison::meets)
+                        .map(value -> new Plan.Literal(model.table(), model.file(), comparison.line(), value)))
+                .distinct()
+                .toList();
+    }
+
+    private static boolean isAmong(Origin origin, Set<Place> places) {
+        return places.stream().anyMatch(place -> place.table().equals(origin.table()) && origin.overlaps(place.path()));
     }
 }

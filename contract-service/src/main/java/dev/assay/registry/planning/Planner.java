@@ -86,7 +86,7 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
                             .forEach(dataset -> findings.addAll(settings.check(step.file(), dataset))));
         }
 
-        BlastRadius radius = new BlastRadius(edit.graph(), engine);
+        BlastRadius radius = new BlastRadius(before, edit.registry(), engine);
         Plan plan = new Plan(
                 findings.stream().anyMatch(Finding::refuses),
                 findings.stream()

@@ -22,12 +22,13 @@ public final class Routes {
                             "consumers",
                             "sources",
                             "directory",
+                            "lineage",
                             "history",
                             "served",
                             "notifications",
                             "slas",
                             "run-reports" -> Service.CONTRACT;
-                    case "uploads", "batches", "events", "positions", "arrivals" -> Service.INGEST;
+                    case "uploads", "feeds", "batches", "events", "positions", "arrivals" -> Service.INGEST;
                     case "verdicts", "previews", "standings" -> Service.SILVER;
                     case "builds", "copies" -> Service.GOLD;
 

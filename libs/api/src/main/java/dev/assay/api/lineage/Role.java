@@ -22,4 +22,9 @@ public enum Role implements Labelled {
     public boolean carriesValue() {
         return compareTo(UNKNOWN) <= 0;
     }
+
+    /** What a column does to a third, if it does this to a second, and that does {@code next} to the third. */
+    public Role then(Role next) {
+        return carriesValue() && next.compareTo(this) > 0 ? next : this;
+    }
 }

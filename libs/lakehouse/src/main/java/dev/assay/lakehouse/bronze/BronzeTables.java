@@ -9,6 +9,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.tables.BatchStamps;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.Stamp;
@@ -74,9 +75,14 @@ public final class BronzeTables {
                                     .formatted(staged.rows(), table, draft.stagedRows()));
                 }
                 draft.publish(Map.of(
-                        Stamp.BATCH_ID, Long.toString(batch.batchId()),
-                        Stamp.IDEMPOTENCY_KEY, batch.idempotencyKey(),
-                        Stamp.BATCH, Json.write(staged)));
+                        Stamp.BATCH_ID,
+                        Long.toString(batch.batchId()),
+                        Stamp.IDEMPOTENCY_KEY,
+                        batch.idempotencyKey(),
+                        Stamp.BATCHES,
+                        BatchStamps.afterAppend(draft, batch.batchId()),
+                        Stamp.BATCH,
+                        Json.write(staged)));
                 return staged;
             }
         });

@@ -50,6 +50,11 @@ public final class DeleteWhen {
         return Optional.ofNullable(dataset.load().deleteWhen()).map(text -> new DeleteWhen(settings, dataset, text));
     }
 
+    /** The columns that the dataset's condition names, if it has one. */
+    public static List<String> columnsOf(EngineSettings settings, Dataset dataset) {
+        return of(settings, dataset).map(DeleteWhen::columns).orElse(List.of());
+    }
+
     /** Throws unless the dataset's condition, if it has one, would run. */
     public static void verify(EngineSettings settings, Dataset dataset) {
         try {

@@ -71,6 +71,7 @@ public final class Analysis {
                                 names.get(i), sorted(found.get(i).value().origins())))
                         .toList(),
                 sorted(result.rows()),
+                result.tables().stream().sorted().toList(),
                 Set.copyOf(named),
                 comparisons.stream()
                         .sorted(Comparator.comparing(Lineage.Comparison::line)

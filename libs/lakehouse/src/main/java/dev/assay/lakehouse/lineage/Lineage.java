@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
  * Where a table's columns come from, one step back.
  *
  * @param rows what decides which rows there are, and so bears on every column
+ * @param rowsOf the tables whose rows it is made of, as against those that only a subquery looks at
  * @param named every column that the SQL names, even to no effect: it would not run without them
  * @param doubt why it cannot be told; then every column of every input is an origin, in the role UNKNOWN
  */
 public record Lineage(
         List<Column> columns,
         List<Origin> rows,
+        List<TableName> rowsOf,
         Set<Origin> named,
         List<Comparison> comparisons,
         @Nullable String doubt) {
@@ -48,8 +50,8 @@ public record Lineage(
     }
 
     /** Of a table that no SQL makes. */
-    public static Lineage of(List<Column> columns, List<Origin> rows) {
-        return new Lineage(columns, rows, Set.of(), List.of(), null);
+    public static Lineage of(List<Column> columns, List<Origin> rows, List<TableName> rowsOf) {
+        return new Lineage(columns, rows, rowsOf, Set.of(), List.of(), null);
     }
 
     public static Lineage unknown(List<String> columns, Map<TableName, Schema> inputs, String doubt) {
@@ -61,6 +63,7 @@ public record Lineage(
         return new Lineage(
                 columns.stream().map(name -> new Column(name, all)).toList(),
                 columns.isEmpty() ? all : List.of(),
+                inputs.keySet().stream().sorted().toList(),
                 Set.copyOf(all),
                 List.of(),
                 doubt);
@@ -76,6 +79,7 @@ public record Lineage(
                         .map(column -> new Column(column.name(), moveAll.apply(column.origins())))
                         .toList(),
                 moveAll.apply(rows),
+                rowsOf.stream().map(tables).distinct().sorted().toList(),
                 named.stream().map(move).collect(Collectors.toUnmodifiableSet()),
                 comparisons.stream()
                         .map(each ->

@@ -12,6 +12,7 @@ import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.engine.SilverDrafts;
 import dev.assay.lakehouse.rules.TableRules;
+import dev.assay.lakehouse.tables.BatchStamps;
 import dev.assay.lakehouse.tables.JointCommit;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -100,6 +101,7 @@ final class Attempt implements AutoCloseable {
     void publish(List<Verdict> verdicts, Map<Stamp, String> stamps) {
         Map<Stamp, String> all = new HashMap<>(stamps);
         all.put(Stamp.CONTRACT_VERSION, major.version().toString());
+        all.put(Stamp.BATCHES, BatchStamps.afterVerdicts(silver, verdicts));
         // History gets a snapshot whenever silver does, so that it is never taken for empty or stale beside it.
         List<TableDraft> changed = Stream.concat(
                         drafts.history().stream(),

@@ -8,6 +8,8 @@ public enum Stamp {
     BATCH("assay.batch"),
     /** In silver and quarantine: the {@code Verdict}, as JSON. */
     VERDICT("assay.verdict"),
+    /** In bronze and silver: the {@code BatchSet} that the version is made of, as JSON. */
+    BATCHES("assay.batches"),
     CONTRACT_VERSION("assay.contract-version"),
     /** On the snapshot that a rollback made: its {@code Restored}, as JSON. */
     ROLLBACK("assay.rollback"),

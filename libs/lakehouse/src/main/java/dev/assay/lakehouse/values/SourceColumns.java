@@ -34,9 +34,12 @@ public final class SourceColumns {
                 .collect(Collectors.toUnmodifiableSet());
     }
 
+    /** Its own name, and then its other names in the input. */
+    public static Stream<String> namesOf(Column column) {
+        return Stream.concat(Stream.of(column.name()), column.input().sourceNames().stream());
+    }
+
     private static Stream<String> keys(Column column) {
-        return Stream.concat(Stream.of(column.name()), column.input().sourceNames().stream())
-                .map(ColumnNames::matchKey)
-                .distinct();
+        return namesOf(column).map(ColumnNames::matchKey).distinct();
     }
 }

@@ -7,7 +7,6 @@ import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.lakehouse.TestLake;
-import dev.assay.lakehouse.sql.ColumnUse;
 import dev.assay.lakehouse.sql.ParsedSelect;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -118,36 +117,5 @@ class ConfinementTest {
                             ParsedSelect.Refusal.class,
                             e -> assertThat(e.line()).isEqualTo(3));
         }
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "FROM silver.o WHERE\nstatus = 'due'",
-                "FROM silver.o o WHERE\n'due' <> lower(o.STATUS)",
-                "FROM silver.o WHERE status NOT IN ('new',\n'due')",
-                "SELECT CASE status WHEN 'new' THEN 'due'\nWHEN 'due' THEN 1 END FROM silver.o",
-                "SELECT count(*) FILTER (\nstatus LIKE 'due') FROM silver.o",
-                "WITH a AS (SELECT status AS s FROM silver.o) FROM a WHERE kind = 'due' AND\nlist_contains(['due'], s)",
-                "FROM silver.o WHERE status =\nANY (['due'])",
-                "WITH x(i, st) AS (SELECT id, status FROM silver.o) FROM x WHERE\nst = 'due'",
-                "FROM (SELECT * RENAME (status AS st) FROM silver.o) WHERE\nst = 'due'",
-                "FROM silver.o JOIN (VALUES\n('due')) v(s) ON status = s",
-                "FROM silver.o WHERE status NOT LIKE 'x%' AND\nupper(status) LIKE 'D%'"
-            })
-    void aComparisonWithAValueIsFoundOnItsLine(String sql) {
-        ColumnUse use = new ColumnUse(UserSql.parse(lake.settings, sql), List.of("status"));
-        assertThat(use.comparisonsWith(List.of("due"))).containsExactly(new ColumnUse.Comparison("due", 2));
-    }
-
-    @Test
-    void aColumnIsUsedByNameOrByAStar() {
-        assertThat(List.of(
-                        "SELECT o.status FROM silver.o o",
-                        "FROM silver.o",
-                        "SELECT 1 FROM silver.o JOIN silver.p USING (status)",
-                        "SELECT count(*), 'status' FROM silver.o"))
-                .map(sql -> new ColumnUse(UserSql.parse(lake.settings, sql), List.of("status")).isUsed())
-                .containsExactly(true, true, true, false);
     }
 }

@@ -85,7 +85,7 @@ public class RunStore implements Journal {
         nextWrite.getAndSet(new CountDownLatch(1)).countDown();
     }
 
-    Run get(String runId) {
+    public Run get(String runId) {
         return jdbi.withHandle(handle -> handle.select("SELECT * FROM runs WHERE run_id = ?", runId)
                         .map((row, context) -> run(row))
                         .findOne())

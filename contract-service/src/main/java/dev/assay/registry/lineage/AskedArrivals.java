@@ -1,0 +1,60 @@
+package dev.assay.registry.lineage;
+
+import dev.assay.api.ApiClient;
+import dev.assay.api.lineage.DatasetFeed;
+import dev.assay.api.query.TableColumn;
+import dev.assay.api.query.TableDescription;
+import dev.assay.core.AssayException;
+import dev.assay.core.ColumnNames;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the services that know, once each for one request. One that is down costs lineage only its far end. */
+final class AskedArrivals implements Arrivals {
+    private final ApiClient services;
+    private final Map<String, Optional<List<String>>> cells = new HashMap<>();
+    private @Nullable Ledger ledger;
+
+    private record Ledger(Optional<List<DatasetFeed>> feeds) {}
+
+    AskedArrivals(ApiClient services) {
+        this.services = services;
+    }
+
+    @Override
+    public Optional<List<String>> cellsOf(String dataset) {
+        String route = ApiClient.path("/v1/tables/%s", TableName.bronze(dataset));
+        return cells.computeIfAbsent(
+                dataset,
+                unasked -> ask(() -> services.get(route, TableDescription.class).columns().stream()
+                        .map(TableColumn::name)
+                        .filter(name -> !ColumnNames.isReserved(name))
+                        .toList()));
+    }
+
+    @Override
+    public Optional<List<DatasetFeed>> feedsOf(String dataset) {
+        if (ledger == null) {
+            ledger = new Ledger(ask(() -> services.all("/v1/feeds", DatasetFeed.class)));
+        }
+        return ledger.feeds.map(all ->
+                all.stream().filter(feed -> feed.dataset().equals(dataset)).toList());
+    }
+
+    private static <T> Optional<T> ask(Supplier<T> question) {
+        try {
+            return Optional.of(question.get());
+        } catch (AssayException e) {
+            if (e.code() != ErrorCode.UNREACHABLE) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.assay.registry.lineage;
+
+import dev.assay.api.ApiClient;
+import dev.assay.api.lineage.DatasetOrigins;
+import dev.assay.api.lineage.LineageGraph;
+import dev.assay.api.lineage.LineageGraph.Direction;
+import dev.assay.api.lineage.TableLineage;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Labelled;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.registry.store.RegistryStore;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestQuery;
+
+@Path("/v1/lineage")
+public class LineageResource {
+    private final RegistryStore store;
+    private final Analyses analyses;
+    private final ApiClient services;
+
+    LineageResource(RegistryStore store, EngineSettings engine, ApiClient services) {
+        this.store = store;
+        this.analyses = new Analyses(engine);
+        this.services = services;
+    }
+
+    @GET
+    @Operation(summary = "Every table, source and consumer, and what flows between them")
+    public LineageGraph everyTable() {
+        return answers().everyTable();
+    }
+
+    @GET
+    @Path("{target}")
+    @Operation(
+            summary = "What is `upstream` or `downstream` of a table or of `table.column`, or `both`;"
+                    + " with `direct`, only what values are made from")
+    public LineageGraph around(
+            String target, @RestQuery @DefaultValue("upstream") String direction, @RestQuery boolean direct) {
+        Direction way = Labelled.find(Direction.class, direction)
+                .orElseThrow(() ->
+                        new AssayException(ErrorCode.BAD_REQUEST, "direction must be upstream, downstream or both."));
+        return answers().around(target, way, direct);
+    }
+
+    @GET
+    @Path("{target}/columns")
+    @Operation(summary = "A table's columns, each followed one step back")
+    public TableLineage columns(String target) {
+        return answers().columnsOf(target);
+    }
+
+    @GET
+    @Path("{target}/origins")
+    @Operation(summary = "The columns of datasets that reach `table.column`, as its value or only as a filter")
+    public DatasetOrigins origins(String target) {
+        return answers().originsOf(target);
+    }
+
+    private LineageAnswers answers() {
+        return new LineageAnswers(store.read(), analyses, new AskedArrivals(services));
+    }
+}

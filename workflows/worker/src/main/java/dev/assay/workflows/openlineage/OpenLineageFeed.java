@@ -1,0 +1,135 @@
+package dev.assay.workflows.openlineage;
+
+import dev.assay.api.ApiClient;
+import dev.assay.api.lineage.TableLineage;
+import dev.assay.api.runs.Run;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Fault;
+import dev.assay.core.Labelled;
+import dev.assay.core.TableName;
+import dev.assay.kit.Chore;
+import dev.assay.workflows.runs.RunStore;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.openlineage.client.OpenLineage.RunEvent;
+import io.openlineage.client.OpenLineageClientUtils;
+import io.quarkus.runtime.Startup;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jboss.logging.Logger;
+import org.jdbi.v3.core.Jdbi;
+
+/**
+ * Turns the record of runs into OpenLineage events, so no run waits for it and none is left out. Events are written
+ * at once and sent by another thread: after an outage they still describe the tables as they were.
+ */
+@Singleton
+@Startup
+public class OpenLineageFeed {
+    private static final Logger LOG = Logger.getLogger(OpenLineageFeed.class);
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
+
+    private final Jdbi jdbi;
+    private final RunStore store;
+    private final ApiClient services;
+    private final List<Runnable> closing = new ArrayList<>();
+
+    /** How much of a run has been put into events. */
+    private enum Told implements Labelled {
+        NOTHING,
+        START,
+        END
+    }
+
+    private record Untold(long position, String runId, String request, Told told) {}
+
+    OpenLineageFeed(Jdbi jdbi, RunStore store, ApiClient services, Clock clock, MeterRegistry meters) {
+        this.jdbi = jdbi;
+        this.store = store;
+        this.services = services;
+        OpenLineageSettings.from(System.getenv())
+                .ifPresentOrElse(
+                        settings -> {
+                            Endpoint endpoint = new Endpoint(settings);
+                            EventQueue queue = new EventQueue(jdbi, clock, endpoint);
+                            RunEvents events = new RunEvents(settings.namespace(), this::lineageOf);
+                            Gauge.builder("assay.openlineage.waiting.events", queue::size)
+                                    .register(meters);
+                            every("Writing OpenLineage events", () -> write(events, queue));
+                            every("Sending OpenLineage events", queue::send);
+                            closing.add(endpoint::close);
+                        },
+                        () -> every("Passing over ended runs", this::passOver));
+    }
+
+    @PreDestroy
+    void stop() {
+        closing.forEach(Runnable::run);
+    }
+
+    private void every(String name, Runnable work) {
+        closing.add(new Chore(name, INTERVAL, work)::close);
+    }
+
+    /** So that an endpoint that is set later is not sent old runs with today's columns. */
+    private void passOver() {
+        jdbi.useHandle(handle -> handle.execute(
+                "UPDATE runs SET lineage_told = 'end' WHERE lineage_told <> 'end' AND ended_at IS NOT NULL"));
+    }
+
+    private void write(RunEvents events, EventQueue queue) {
+        List<Untold> runs = jdbi.withHandle(handle -> handle.select("""
+                        SELECT position, run_id, request, lineage_told FROM runs
+                        WHERE lineage_told <> 'end' AND (lineage_told = 'nothing' OR ended_at IS NOT NULL)
+                        ORDER BY position LIMIT 100
+                        """)
+                .map((row, context) -> new Untold(
+                        row.getLong(1),
+                        row.getString(2),
+                        row.getString(3),
+                        Labelled.find(Told.class, row.getString(4)).orElseThrow()))
+                .list());
+        for (Untold untold : runs) {
+            Run run = store.get(untold.runId);
+            List<RunEvent> written = new ArrayList<>();
+            if (untold.told == Told.NOTHING) {
+                written.add(events.start(run));
+            }
+            if (run.endedAt() != null) {
+                written.addAll(events.end(run, untold.request));
+            }
+            jdbi.useTransaction(transaction -> {
+                int ours = transaction.execute(
+                        "UPDATE runs SET lineage_told = ? WHERE position = ? AND run_id = ? AND lineage_told = ?",
+                        (run.endedAt() == null ? Told.START : Told.END).label(),
+                        untold.position,
+                        untold.runId,
+                        untold.told.label());
+                if (ours == 1) {
+                    written.forEach(event -> queue.add(transaction, run.runId(), OpenLineageClientUtils.toJson(event)));
+                }
+            });
+        }
+    }
+
+    /** Empty for a table that the registry does not have, or no longer has. */
+    private Optional<TableLineage> lineageOf(TableName table) {
+        try {
+            return Optional.of(services.get(ApiClient.path("/v1/lineage/%s/columns", table), TableLineage.class));
+        } catch (AssayException e) {
+            if (e.code().fault() == Fault.TRANSIENT) {
+                throw e;
+            }
+            if (e.code() != ErrorCode.UNKNOWN_TABLE) {
+                LOG.errorf("An OpenLineage event lacks the columns of %s: %s", table, e.getMessage());
+            }
+            return Optional.empty();
+        }
+    }
+}
