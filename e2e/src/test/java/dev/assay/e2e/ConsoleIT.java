@@ -35,7 +35,11 @@ class ConsoleIT {
     static void blockABatchAndSignIn() {
         browser = new Browser();
         stack.write("fares/gold/fare_total.sql", "SELECT sum(price) AS total FROM silver.fares -- " + MARKUP);
-        stack.write("fares/assay.yaml", "consumers: [{name: fare-auditors, reads: [gold.fare_total]}]");
+        stack.write("fares/assay.yaml", """
+                consumers: [{name: fare-auditors, reads: [gold.fare_total]}]
+                sources: [{name: fare_drop, dataset: fares, folder: drop}]
+                """);
+        Folders.create(stack.folder.resolve("fares/drop"));
         apply("1.0.0", "");
         stack.load("fares", "id,price,class\n1,10,first\n2,20,second\n").exits(0);
         apply("2.0.0", ", required: true");
@@ -93,6 +97,8 @@ class ConsoleIT {
         assertThat(browser.texts(".node.warn"))
                 .anyMatch(node -> node.contains("fare_total") && node.contains("Behind"));
         assertThat(browser.texts(".node.good")).anyMatch(node -> node.contains("fares_v2"));
+
+        assertThat(browser.texts(".node")).anyMatch(node -> node.contains("fare_drop"));
 
         browser.click("//tr[.//a='silver.fares_v1']//a[.='See the run']")
                 .shows("fares, batch 2", "3 rows read", "1 held", "2 rejected", "assay retry " + blockedRun, MARKUP);
@@ -161,6 +167,7 @@ class ConsoleIT {
             quarantine/quarantine.fares_v2    | Nothing is in this quarantine
             quarantine/quarantine.fares?reason='--  | No row matches
             deprecations                      | fare-auditors Not acknowledged assay contract ack fares@1
+            sources                           | By hand fare_drop folder
             notifications                     | Who was told what
             %                                 | No such page
             """)

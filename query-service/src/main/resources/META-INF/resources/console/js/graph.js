@@ -79,9 +79,26 @@ function nodesOf(lake, tables) {
       tone: "quiet",
       shape: "person",
     }));
+  const sources = tables.flatMap((table) => table.sources).map(sourceNode);
   // A history is written together with its silver table, so it stands beside that.
   const inputsOf = (table) => (table.history ? lake.find(table.inputs[0]) : table).inputs;
-  return [...tables.map((table) => tableNode(table, among(inputsOf(table)))), ...consumers];
+  return [...tables.map((table) => tableNode(table, [...among(inputsOf(table)), ...table.sources.map(sourceId)])), ...consumers, ...sources];
+}
+
+const sourceId = ({ name }) => `source ${name}`;
+
+function sourceNode(source) {
+  const state = source.problem ? "failed" : source.state;
+  return {
+    id: sourceId(source),
+    lane: "sources",
+    inputs: [],
+    name: source.name,
+    title: source.problem?.detail ?? source.name,
+    note: `${words(source.place.kind)} · ${words(state).toLowerCase()}`,
+    link: href(["sources"]),
+    ...looksOf(state),
+  };
 }
 
 function tableNode(table, inputs) {

@@ -9,6 +9,7 @@ import { LAYERS, layerOf, quarantineOf, silverOf, stemOf } from "./names.js";
  * @property {?Object} dataset its entry in the registry, for a table that is loaded
  * @property {?Object} major likewise, in silver
  * @property {?string} owner of its dataset
+ * @property {Object[]} sources those that feed it, in bronze
  * @property {?Object} model
  * @property {?Object} verdict of its newest batch
  * @property {?Object} build its newest
@@ -22,6 +23,7 @@ const LISTS = {
   datasets: "datasets",
   models: "models",
   consumers: "consumers",
+  sources: "sources",
   freshness: "freshness",
   verdicts: "verdicts",
   builds: "builds",
@@ -63,7 +65,7 @@ async function gather(api) {
     ...Object.values(LISTS).map((route) => api.all(route).catch(orNone)),
   ]);
   const found = Object.fromEntries(Object.keys(LISTS).map((name, i) => [name, lists[i]]));
-  const tables = new Map(described.map((table) => [table.table, { ...table, inputs: [] }]));
+  const tables = new Map(described.map((table) => [table.table, { ...table, inputs: [], sources: [] }]));
   const aliases = new Map(described.map(({ alias, table }) => [alias, table]));
   const find = (name) => tables.get(name) ?? tables.get(aliases.get(name));
   const note = (name, facts) => Object.assign(find(name) ?? {}, facts);
@@ -81,6 +83,7 @@ async function gather(api) {
   for (const model of found.models) {
     note(model.table, { model, inputs: [...new Set(model.inputs.map(({ table }) => table))].filter(find) });
   }
+  found.sources.forEach((source) => find(`bronze.${source.dataset}`)?.sources.push(source));
   found.freshness.forEach((freshness) => note(freshness.table, { freshness }));
   found.verdicts.forEach((verdict) => note(silverOf(verdict), { verdict }));
   found.copies.forEach((copy) => note(copy.name, { copy }));
@@ -125,7 +128,11 @@ function healthOf(table, inputs, lastRuns, allKnown) {
   return { state: table.rows > 0 || isView(table) ? "healthy" : "empty" };
 }
 
-function ownTrouble({ table, verdict, build, held }, lastRun) {
+function ownTrouble({ table, verdict, build, held, sources }, lastRun) {
+  const failing = sources.find(({ problem }) => problem);
+  if (failing) {
+    return { state: "failed", why: failing.problem.detail, runId: failing.last_run_id };
+  }
   if (lastRun?.status === "failed" && lastRun.step === layerOf(table)) {
     return { state: "failed", why: lastRun.error.detail, runId: lastRun.run_id };
   }

@@ -11,6 +11,7 @@ import { quarantine, quarantines } from "./pages/quarantine.js";
 import { run } from "./pages/run.js";
 import { runs } from "./pages/runs.js";
 import { signIn } from "./pages/sign-in.js";
+import { sources } from "./pages/sources.js";
 import { sql } from "./pages/sql.js";
 import { table } from "./pages/table.js";
 import { tables } from "./pages/tables.js";
@@ -30,6 +31,7 @@ const SECTIONS = [
   { name: "", title: "Overview", shape: "graph", page: overview },
   { name: "tables", title: "Tables", shape: "table", page: tables, item: table },
   { name: "runs", title: "Runs", shape: "run", page: runs, item: run },
+  { name: "sources", title: "Sources", shape: "inlet", page: sources },
   { name: "quarantine", title: "Quarantine", shape: "funnel", page: quarantines, item: quarantine },
   { name: "deprecations", title: "Deprecations", shape: "calendar", page: deprecations },
   { name: "notifications", title: "Notifications", shape: "bell", page: notifications },

@@ -5,11 +5,11 @@ import { href, layerOf } from "./names.js";
 
 /** The tone and the icon of each state that the API or the overview names. Colour is never the only sign. */
 const LOOKS = [
-  ["good", "check", "healthy fresh published built current passed delivered acknowledged done live"],
+  ["good", "check", "healthy fresh published built current passed delivered acknowledged done live scheduled"],
   ["bad", "cross", "failed stuck"],
   ["bad", "stop", "blocked"],
   ["warn", "clock", "stale behind overdue deprecated in_review"],
-  ["warn", "alert", "warning accepted held skipped reverted no_target paused"],
+  ["warn", "alert", "warning accepted held skipped reverted no_target paused not_scheduled"],
   ["accent", "clock", "running pending"],
 ];
 

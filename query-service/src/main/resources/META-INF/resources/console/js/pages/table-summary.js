@@ -102,7 +102,8 @@ function standing({ table, health, contract }, hasWarnings) {
 }
 
 function origin({ lake, table, outline }) {
-  const datasets = [...upstreamOf(lake, [table.table])].flatMap((name) => lake.find(name).dataset ?? []);
+  const upstream = [...upstreamOf(lake, [table.table])].map(lake.find);
+  const datasets = upstream.flatMap(({ dataset }) => dataset ?? []);
   const downstream = downstreamOf(lake, [table.table]);
   const consumers = lake.consumers.filter(({ reads }) => reads.some((read) => downstream.has(read)));
   const distinct = (values) => [...new Set(values.filter(Boolean))];
@@ -114,6 +115,7 @@ function origin({ lake, table, outline }) {
       "Inputs' owners": !owner && tags(distinct(datasets.map((dataset) => dataset.owner))),
       Domain: outline?.domain ?? table.dataset?.domain,
       "Built from": table.inputs.map((input) => h("div", tableLink(input))),
+      Sources: tags(upstream.flatMap(({ sources }) => sources).map(({ name }) => name)),
       Datasets: table.model && tags(distinct(datasets.map(({ name }) => name))),
       Consumers: consumers.length > 0 ? tags(consumers.map(({ name }) => name)) : muted("None is registered"),
     }),

@@ -119,7 +119,8 @@ public class RunStore implements Journal {
                         SELECT * FROM runs
                         WHERE (:dataset::text IS NULL OR dataset = :dataset)
                           AND (NOT :latest OR position IN (
-                              SELECT max(position) FROM runs WHERE dataset IS NOT NULL AND ended_at IS NOT NULL GROUP BY dataset))
+                              SELECT max(position) FROM runs
+                              WHERE dataset IS NOT NULL AND ended_at IS NOT NULL AND kind <> 'PULL' GROUP BY dataset))
                           AND (:after::text IS NULL OR position < (SELECT position FROM runs WHERE run_id = :after))
                         ORDER BY position DESC LIMIT :limit
                         """)

@@ -32,7 +32,7 @@ public class RunsResource {
     }
 
     @GET
-    @Operation(summary = "The runs, newest first; with `latest`, only the last that ended for each dataset")
+    @Operation(summary = "The runs, newest first; with `latest`, only each dataset's last that ended, pulls aside")
     public Page<Run> list(@RestQuery @Nullable String dataset, @RestQuery boolean latest, @BeanParam Paging paging) {
         return store.list(dataset, latest, paging.size(), paging.after);
     }
