@@ -160,6 +160,9 @@ class ConsoleIT {
             tables/silver.fares_v2/contract   | major fares.price
             tables/gold.fare_total/sql        | FROM silver.fares -- <img
             tables/silver.fares/versions      | Batch 1
+            tables/gold.fare_total/versions   | What version 1 was made from
+            tables/gold.fare_total/columns    | silver.fares_v1.price aggregated
+            tables/gold.fare_total/columns?column=total | price bronze.fares
             tables/silver.fare                | Did you mean
             runs?dataset=fares                | Blocked fares, batch 2 3 rows, 2 rejected
             runs/none                         | There is no run none

@@ -13,9 +13,15 @@ const TOP = 38;
 const ROW = 56;
 const NODE = 46;
 
-/** The tables by layer, with the consumers that read them. Pointing at one, or tabbing to it, traces its lineage. */
-export function lineageGraph(lake, tables, current) {
-  const nodes = nodesOf(lake, tables);
+/** The tables by layer, between their sources and the consumers that read them. */
+export const lineageGraph = (lake, tables, current) => drawGraph(nodesOf(lake, tables), current);
+
+/**
+ * Pointing at a node, or tabbing to it, traces its lineage.
+ *
+ * @param nodes each with `id`, `lane`, `inputs`, `name`, `note`, `title`, `tone`, `shape` and perhaps `link`
+ */
+export function drawGraph(nodes, current) {
   const { lanes, columns, rows } = layOut(nodes);
   const height = TOP + rows * ROW + 4;
   const across = (units) => `${(100 * units) / columns}%`;

@@ -60,8 +60,9 @@ async function gather(api) {
     gaps.add(error.message);
     return [];
   };
-  const [described, ...lists] = await Promise.all([
+  const [described, lineage, ...lists] = await Promise.all([
     api.all("tables"),
+    api.get("lineage"),
     ...Object.values(LISTS).map((route) => api.all(route).catch(orNone)),
   ]);
   const found = Object.fromEntries(Object.keys(LISTS).map((name, i) => [name, lists[i]]));
@@ -80,8 +81,10 @@ async function gather(api) {
       note(silver.replace(/_v\d+$/, "_history$&"), { owner, inputs: [silver], history: true });
     }
   }
+  // A model's own list of inputs looks through views, and the graph of lineage does not.
+  const edges = Map.groupBy(lineage.edges, ({ to }) => to);
   for (const model of found.models) {
-    note(model.table, { model, inputs: [...new Set(model.inputs.map(({ table }) => table))].filter(find) });
+    note(model.table, { model, inputs: (edges.get(model.table) ?? []).map(({ from }) => from).filter(find) });
   }
   found.sources.forEach((source) => find(`bronze.${source.dataset}`)?.sources.push(source));
   found.freshness.forEach((freshness) => note(freshness.table, { freshness }));

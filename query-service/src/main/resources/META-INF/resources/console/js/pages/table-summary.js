@@ -32,6 +32,10 @@ function answer(state, text = words(state)) {
 }
 
 function freshness({ api, lake, table }) {
+  if (isView(table)) {
+    const inputs = table.inputs.map(lake.find).map((input) => h("div", tableLink(input.table), " ", input.freshness && badge(input.freshness.state)));
+    return card("Is it fresh?", answer("view", "A view is as fresh as its inputs"), inputs);
+  }
   if (!table.freshness) {
     const advice = "A contract promises it with a latency in slaProperties, or with the setting expectedBy.";
     const known = lake.gaps.length === 0;
