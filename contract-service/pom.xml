@@ -24,6 +24,10 @@
       <groupId>dev.assay</groupId>
       <artifactId>assay-sources</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-oidc</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

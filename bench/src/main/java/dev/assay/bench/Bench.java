@@ -60,7 +60,17 @@ public final class Bench implements Callable<Integer> {
             description = "Another contract and model for the same job (bench/project).")
     Path project = installation.resolve("bench/project");
 
-    private record Round(Map<Batch, Double> assay, Map<Batch, Double> script) {
+    @Option(
+            names = "--pii",
+            description = "Also run Assay with customer_id as personal data, and compare it with Assay without.")
+    boolean pii;
+
+    /** @param sealed empty without --pii */
+    private record Round(Map<Batch, Double> assay, Map<Batch, Double> script, Map<Batch, Double> sealed) {
+        double sealed(Batch batch) {
+            return sealed.getOrDefault(batch, Double.NaN);
+        }
+
         double assay(Batch batch) {
             return assay.getOrDefault(batch, Double.NaN);
         }
@@ -94,7 +104,10 @@ public final class Bench implements Callable<Integer> {
                 note("Round " + round + " of " + rounds);
                 results.add(new Round(
                         time("Assay", AssayContender.applying(assay, project), work, expected),
-                        time("DuckDB", new Baseline(script, work.resolve("baseline")), work, expected)));
+                        time("DuckDB", new Baseline(script, work.resolve("baseline")), work, expected),
+                        pii
+                                ? time("sealed", AssayContender.applying(assay, personal(work, round)), work, expected)
+                                : Map.of()));
             }
             print(results, expected);
             return 0;
@@ -142,6 +155,33 @@ public final class Bench implements Callable<Integer> {
                 answer.quarantined(),
                 answer.goldRows(),
                 answer.revenue()));
+        if (pii) {
+            out.printf("%nbatch  sealed s  ratio to Assay without personal data%n");
+            expected.keySet()
+                    .forEach(batch -> out.printf(
+                            Locale.ROOT,
+                            "%-5s  %8.2f  %5.2f%n",
+                            batch.label(),
+                            median(results, round -> round.sealed(batch)),
+                            median(results, round -> round.sealed(batch) / round.assay(batch))));
+        }
+    }
+
+    /** Each round has another kind of subject, so that it makes all its keys anew. */
+    private Path personal(Path work, int round) throws IOException {
+        Path own = installation.resolve("bench/project");
+        Path copy = work.resolve("personal-" + round);
+        Files.copy(
+                own.resolve("gold/daily_revenue.sql"),
+                Folders.create(copy.resolve("gold")).resolve("daily_revenue.sql"));
+        Files.writeString(
+                Folders.create(copy.resolve("contracts")).resolve("orders.yaml"),
+                Files.readString(own.resolve("contracts/orders.yaml"))
+                        .replace(
+                                "name: customer_id",
+                                "name: customer_id\n        customProperties: {pii: true, subject: customer" + round
+                                        + "}"));
+        return copy;
     }
 
     private static double median(List<Round> results, ToDoubleFunction<Round> figure) {

@@ -21,19 +21,19 @@ class LineageIT {
     static void load() {
         stack = SharedStack.stack;
         Path project = stack.project(
-                "fares",
+                "tolls",
                 "name: id, logicalType: integer, primaryKey: true",
                 "name: zone, logicalType: string",
                 "name: fare, logicalType: integer, customProperties: [{property: sourceName, value: 'Price \"<b>/%'}]");
         stack.write(
-                "fares/gold/zone_fares.sql",
-                "WITH paid AS (FROM silver.fares WHERE id > 0) SELECT zone, sum(fare) AS total FROM paid GROUP BY ALL");
-        stack.write("fares/assay.yaml", "consumers: [{name: transit, reads: [gold.zone_fares]}]");
+                "tolls/gold/zone_fares.sql",
+                "WITH paid AS (FROM silver.tolls WHERE id > 0) SELECT zone, sum(fare) AS total FROM paid GROUP BY ALL");
+        stack.write("tolls/assay.yaml", "consumers: [{name: transit, reads: [gold.zone_fares]}]");
         stack.assay("apply", project).exits(0);
         Path north = stack.write("data/north.csv", "id,zone,\"Price \"\"<b>/%\"\n1,n,5\n2,n,6\n");
         Path south = stack.write("data/south.csv", "id,zone,\"Price \"\"<b>/%\"\n3,\"s\ns\",7\n4,s,8\n");
-        stack.assay("load", "fares", north, south).exits(0);
-        blockedRun = runOf(stack.load("fares", "id,zone\nsecret,n\n", "--json").exits(1));
+        stack.assay("load", "tolls", north, south).exits(0);
+        blockedRun = runOf(stack.load("tolls", "id,zone\nsecret,n\n", "--json").exits(1));
     }
 
     @Test
@@ -43,36 +43,36 @@ class LineageIT {
                         .out())
                 .isEqualTo("""
                 gold.zone_fares.total
-                └─ silver.fares_v1.fare  aggregated
-                   └─ bronze.fares.Price "<b>/%  transformed
-                      └─ files loaded into fares
+                └─ silver.tolls_v1.fare  aggregated
+                   └─ bronze.tolls.Price "<b>/%  transformed
+                      └─ files loaded into tolls
                 """);
         assertThat(stack.assay("lineage", "gold.zone_fares.zone").exits(0).out())
                 .isEqualTo("""
                 gold.zone_fares.zone
-                ├─ silver.fares_v1.zone  copied
-                │  ├─ bronze.fares.zone  copied
-                │  │  └─ files loaded into fares
-                │  └─ rows of silver.fares_v1
-                │     └─ bronze.fares.id  group
-                │        └─ files loaded into fares
+                ├─ silver.tolls_v1.zone  copied
+                │  ├─ bronze.tolls.zone  copied
+                │  │  └─ files loaded into tolls
+                │  └─ rows of silver.tolls_v1
+                │     └─ bronze.tolls.id  group
+                │        └─ files loaded into tolls
                 └─ rows of gold.zone_fares
-                   ├─ silver.fares_v1.id  filter
-                   │  └─ bronze.fares.id  transformed  (see above)
-                   └─ silver.fares_v1.zone  group  (see above)
+                   ├─ silver.tolls_v1.id  filter
+                   │  └─ bronze.tolls.id  transformed  (see above)
+                   └─ silver.tolls_v1.zone  group  (see above)
                 """);
-        stack.assay("lineage", "bronze.fares.Price \"<b>/%", "--downstream")
+        stack.assay("lineage", "bronze.tolls.Price \"<b>/%", "--downstream")
                 .exits(0)
                 .says("gold.zone_fares.total  aggregated", "consumer transit");
         stack.assay("lineage", "gold.zone_fares.total", "--format", "mermaid")
                 .exits(0)
-                .says("flowchart LR", "[\"bronze.fares.Price #34;#60;b#62;#47;#37;\"]", "-.->|\"group\"|");
+                .says("flowchart LR", "[\"bronze.tolls.Price #34;#60;b#62;#47;#37;\"]", "-.->|\"group\"|");
         assertThat(stack.assay("lineage", "--json")
                         .exits(0)
                         .json()
                         .path("nodes")
                         .findValuesAsText("id"))
-                .contains("source:fares:upload", "quarantine.fares_v1", "gold.daily_revenue", "consumer:transit");
+                .contains("source:tolls:upload", "quarantine.tolls_v1", "gold.daily_revenue", "consumer:transit");
         stack.assay("lineage", "gold.zone_fares.totl").exits(2).says("Did you mean total?");
     }
 
@@ -83,7 +83,7 @@ class LineageIT {
                 .json()
                 .at("/upstream/0");
         assertThat(silver.path("snapshot_id"))
-                .isEqualTo(stack.assay("lineage", "silver.fares", "--version", "1", "--json")
+                .isEqualTo(stack.assay("lineage", "silver.tolls", "--version", "1", "--json")
                         .json()
                         .at("/version/snapshot_id"));
         assertThat(silver.path("batches")).hasToString("[{\"first\":1,\"last\":1}]");
@@ -91,7 +91,7 @@ class LineageIT {
                 .exits(0)
                 .says("contract 1.0.0, batch");
 
-        JsonNode rows = stack.assay("lineage", "silver.fares", "--where", "id IN (2, 4)", "--json")
+        JsonNode rows = stack.assay("lineage", "silver.tolls", "--where", "id IN (2, 4)", "--json")
                 .exits(0)
                 .json();
         assertThat(rows)
@@ -106,29 +106,29 @@ class LineageIT {
         String run;
         endpoint.hang();
         try {
-            run = runOf(stack.load("fares", "id,zone\n9,w\n", "--json").exits(0));
+            run = runOf(stack.load("tolls", "id,zone\n9,w\n", "--json").exits(0));
             await().atMost(Duration.ofSeconds(60)).until(() -> endpoint.unanswered() > 0);
             assertThat(endpoint.eventsOf(run)).isEmpty();
         } finally {
             endpoint.recover();
         }
-        Map<String, JsonNode> events = ended(run, "COMPLETE promote.fares");
+        Map<String, JsonNode> events = ended(run, "COMPLETE promote.tolls");
         assertThat(events.keySet())
                 .containsExactly(
-                        "START promote.fares",
-                        "START bronze.fares",
-                        "COMPLETE bronze.fares",
-                        "START silver.fares_v1",
-                        "COMPLETE silver.fares_v1",
-                        "START silver.fares_v1.checks",
-                        "COMPLETE silver.fares_v1.checks",
+                        "START promote.tolls",
+                        "START bronze.tolls",
+                        "COMPLETE bronze.tolls",
+                        "START silver.tolls_v1",
+                        "COMPLETE silver.tolls_v1",
+                        "START silver.tolls_v1.checks",
+                        "COMPLETE silver.tolls_v1.checks",
                         "START gold.zone_fares",
                         "COMPLETE gold.zone_fares",
-                        "COMPLETE promote.fares");
+                        "COMPLETE promote.tolls");
         JsonNode gold = events.get("COMPLETE gold.zone_fares");
         assertThat(gold.at("/run/facets/parent/run/runId"))
-                .isEqualTo(events.get("START promote.fares").at("/run/runId"));
-        assertThat(gold.at("/inputs/0/name").asText()).isEqualTo("silver.fares_v1");
+                .isEqualTo(events.get("START promote.tolls").at("/run/runId"));
+        assertThat(gold.at("/inputs/0/name").asText()).isEqualTo("silver.tolls_v1");
         assertThat(gold.at("/outputs/0/facets/schema/fields").findValuesAsText("name"))
                 .containsExactly("zone", "total");
         JsonNode total = gold.at("/outputs/0/facets/columnLineage/fields/total/inputFields/0");
@@ -138,11 +138,11 @@ class LineageIT {
 
     @Test
     void aBlockedBatchFailsItsChecksAndNoValueLeavesTheStack() {
-        Map<String, JsonNode> events = ended(blockedRun, "FAIL promote.fares");
-        assertThat(events.get("FAIL silver.fares_v1").path("outputs"))
+        Map<String, JsonNode> events = ended(blockedRun, "FAIL promote.tolls");
+        assertThat(events.get("FAIL silver.tolls_v1").path("outputs"))
                 .map(output -> output.path("name").asText())
-                .containsExactly("quarantine.fares_v1");
-        assertThat(events.get("FAIL silver.fares_v1.checks")
+                .containsExactly("quarantine.tolls_v1");
+        assertThat(events.get("FAIL silver.tolls_v1.checks")
                         .at("/inputs/0/inputFacets/dataQualityAssertions/assertions"))
                 .anyMatch(check -> check.path("column").asText().equals("id")
                         && !check.path("success").asBoolean())

@@ -20,26 +20,26 @@ class RepairsIT {
     @Test
     void aBlockedBatchIsRetriedUnderAMendedContractAndABadOneReverted() {
         Path project =
-                stack.project("parcels", ID, "name: kg, logicalType: integer, logicalTypeOptions: {maximum: 10}");
-        stack.write("parcels/gold/parcel_weight.sql", "SELECT sum(kg) FROM silver.parcels");
+                stack.project("pallets", ID, "name: kg, logicalType: integer, logicalTypeOptions: {maximum: 10}");
+        stack.write("pallets/gold/pallet_weight.sql", "SELECT sum(kg) FROM silver.pallets");
         stack.assay("apply", project).exits(0);
-        stack.load("parcels", "id,kg\n1,5\n").exits(0);
-        String heavy = runOf(stack.load("parcels", "id,kg\n2,20\n", "--json").exits(1));
+        stack.load("pallets", "id,kg\n1,5\n").exits(0);
+        String heavy = runOf(stack.load("pallets", "id,kg\n2,20\n", "--json").exits(1));
         stack.assay("retry", heavy).exits(1).says("blocked", "--accept maxRejectedPercent");
-        stack.assay("replay", "parcels").exits(0).says("0 rows admitted");
+        stack.assay("replay", "pallets").exits(0).says("0 rows admitted");
 
         stack.write(
-                "parcels/contracts/parcels.yaml",
-                Stack.contract("parcels", "1.1.0", "status: active", ID, "name: kg, logicalType: integer"));
+                "pallets/contracts/pallets.yaml",
+                Stack.contract("pallets", "1.1.0", "status: active", ID, "name: kg, logicalType: integer"));
         stack.assay("apply", project).exits(0);
         stack.assay("retry", heavy).exits(0).says("1 inserted");
-        stack.load("parcels", "id,kg\n1,999\n").exits(0);
-        stack.assay("revert", "parcels", 3).exits(0).says("reverted", "gold.parcel_weight: built");
-        stack.assay("revert", "parcels", 9).exits(2).says("nothing to revert");
-        stack.assay("rebuild", "silver.parcels").exits(0).says("built from bronze");
-        stack.assay("rebuild", "gold.parcel_weight").exits(0).says("gold.parcel_weight: built");
-        assertThat(stack.rows("FROM gold.parcel_weight")).containsExactly("25");
-        assertThat(stack.rows("SELECT count(*) FROM bronze.parcels")).containsExactly("3");
+        stack.load("pallets", "id,kg\n1,999\n").exits(0);
+        stack.assay("revert", "pallets", 3).exits(0).says("reverted", "gold.pallet_weight: built");
+        stack.assay("revert", "pallets", 9).exits(2).says("nothing to revert");
+        stack.assay("rebuild", "silver.pallets").exits(0).says("built from bronze");
+        stack.assay("rebuild", "gold.pallet_weight").exits(0).says("gold.pallet_weight: built");
+        assertThat(stack.rows("FROM gold.pallet_weight")).containsExactly("25");
+        assertThat(stack.rows("SELECT count(*) FROM bronze.pallets")).containsExactly("3");
     }
 
     @Test

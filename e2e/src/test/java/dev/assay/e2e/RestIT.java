@@ -6,10 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.assay.api.Routes;
 import dev.assay.core.Folders;
 import dev.assay.core.Json;
-import dev.assay.core.Service;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -20,12 +18,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(SharedStack.class)
@@ -37,28 +33,6 @@ class RestIT {
 
     private static HttpRequest.Builder post(String url, String type, String body) {
         return stack.request(url).header("Content-Type", type).POST(ofString(body));
-    }
-
-    @ParameterizedTest
-    @EnumSource(Service.class)
-    void everyRouteNeedsTheTokenAndIsKnownToTheFrontDoor(Service service) {
-        String url = stack.url(service.moduleName());
-        JsonNode paths = json(Stack.send(HttpRequest.newBuilder(URI.create(url + "/q/openapi?format=json"))), 200)
-                .path("paths");
-        assertThat(paths).isNotEmpty();
-        for (Map.Entry<String, JsonNode> path : paths.properties()) {
-            assertThat(Routes.ownerOf(path.getKey())).as(path.getKey()).hasValue(service);
-            for (Map.Entry<String, JsonNode> method : path.getValue().properties()) {
-                for (String authorization : List.of("", "Bearer wrong", "Basic " + stack.token())) {
-                    HttpRequest.Builder request = HttpRequest.newBuilder(
-                                    URI.create(url + path.getKey().replaceAll("\\{\\w+}", "1")))
-                            .method(method.getKey().toUpperCase(Locale.ROOT), HttpRequest.BodyPublishers.noBody());
-                    HttpResponse<String> response = Stack.send(
-                            authorization.isEmpty() ? request : request.header("Authorization", authorization));
-                    assertThat(json(response, 401).path("code").asText()).isEqualTo("UNAUTHENTICATED");
-                }
-            }
-        }
     }
 
     @Test

@@ -34,7 +34,7 @@ class RestartIT {
         FiveSecondSla staleBefore = new FiveSecondSla("pulses");
         staleBefore.load();
         staleBefore.awaitBreach();
-        FiveSecondSla dueMeanwhile = new FiveSecondSla("ticks");
+        FiveSecondSla dueMeanwhile = new FiveSecondSla("beeps");
         dueMeanwhile.load();
 
         stack.kill("silver-service");

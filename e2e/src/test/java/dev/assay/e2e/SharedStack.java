@@ -9,6 +9,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class SharedStack implements BeforeAllCallback {
     static Stack stack;
     static Inbox inbox;
+    static Issuer issuer;
     static LineageEndpoint lineage;
     static Result demo;
 
@@ -22,6 +23,15 @@ final class SharedStack implements BeforeAllCallback {
             store.put(LineageEndpoint.class, lineage);
             Map<String, String> settings = new HashMap<>(inbox.settings());
             settings.putAll(lineage.settings());
+            issuer = new Issuer();
+            store.put(Issuer.class, issuer);
+            settings.putAll(Map.of(
+                    "ASSAY_OIDC_URL",
+                    issuer.url(),
+                    "ASSAY_EXPIRE_ROWS",
+                    "true",
+                    "ASSAY_KEEP_VERSIONS_QUARANTINE",
+                    "PT0S"));
             // Nothing may follow the host's zone or language.
             settings.putAll(Map.of("TZ", "Asia/Tokyo", "LC_ALL", "C"));
             settings.putAll(Map.of(

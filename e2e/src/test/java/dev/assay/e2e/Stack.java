@@ -129,6 +129,10 @@ final class Stack implements AutoCloseable {
                 """.formatted(dataset, version, header.strip(), dataset, String.join("}\n      - {", columns));
     }
 
+    LocalStack local() {
+        return new LocalStack(StackSettings.fromEnvironment(environment, ROOT));
+    }
+
     JsonNode service(String name) {
         for (JsonNode service : assay("status", "--json").json().path("services")) {
             if (service.path("name").asText().equals(name)) {

@@ -3,6 +3,8 @@ package dev.assay.gold;
 import dev.assay.api.Page;
 import dev.assay.api.batches.Build;
 import dev.assay.core.TableName;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
@@ -18,6 +20,7 @@ public class BuildsResource {
     }
 
     @GET
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The newest build of each model")
     public Page<Build> newest(@BeanParam Paging paging) {
         return paging.byName(
@@ -26,6 +29,7 @@ public class BuildsResource {
 
     @GET
     @Path("{model}")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The builds of a model such as gold.daily_revenue, newest first")
     public Page<Build> builds(String model, @BeanParam Paging paging) {
         return Page.of(

@@ -4,8 +4,10 @@ import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.ModelOutcome.Status;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.RollbackRequest;
+import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.TableName;
 import dev.assay.kit.lake.RegisteredModels;
+import dev.assay.kit.lake.Retention;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.kit.temporal.TaskQueue;
@@ -26,9 +28,10 @@ public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue
     private final RegistryClient registry;
     private final Serving serving;
 
-    ModelActivities(Lake lake, Engine engine, BuildLog log, RegistryClient registry, Serving serving) {
+    ModelActivities(
+            Lake lake, Engine engine, BuildLog log, RegistryClient registry, Serving serving, Retention retention) {
         this.lake = lake;
-        this.models = new RegisteredModels(lake, engine, registry);
+        this.models = new RegisteredModels(lake, engine, registry, retention);
         this.log = log;
         this.registry = registry;
         this.serving = serving;
@@ -67,5 +70,10 @@ public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue
         return outcome.status() == Status.CURRENT
                 && log.list(outcome.table(), Long.MAX_VALUE, 1).stream()
                         .anyMatch(last -> last.outcome().status().stopsDownstream());
+    }
+
+    @Override
+    public Tidied tidyModel(TableName model, boolean dryRun) {
+        return models.tidyModel(model, dryRun);
     }
 }

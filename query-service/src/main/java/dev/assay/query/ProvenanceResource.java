@@ -6,6 +6,8 @@ import dev.assay.api.registry.TableEntry;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.lakehouse.lineage.Provenances;
 import dev.assay.lakehouse.tables.Lake;
@@ -28,6 +30,7 @@ public class ProvenanceResource {
 
     @GET
     @Path("tables/{table}/versions/{version}")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The input snapshots, batches and contract versions behind a version, or behind the `latest`")
     public Provenance provenance(String table, String version) {
         boolean isNumber = version.matches("[0-9]{1,19}") && new BigInteger(version).bitLength() < Long.SIZE;

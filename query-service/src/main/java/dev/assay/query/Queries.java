@@ -2,6 +2,8 @@ package dev.assay.query;
 
 import com.fasterxml.jackson.core.JsonEncoding;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.assay.api.access.AccessRole;
+import dev.assay.api.access.Caller;
 import dev.assay.api.query.TableColumn;
 import dev.assay.api.registry.Model;
 import dev.assay.api.registry.TableDirectory;
@@ -11,7 +13,9 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
 import dev.assay.core.Json;
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import dev.assay.kit.ServiceConfig;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.lakehouse.duckdb.UserSql;
 import dev.assay.lakehouse.engine.EngineSettings;
@@ -41,9 +45,9 @@ public class Queries {
     private final EngineSettings settings;
     private final RegistryClient registry;
 
-    Queries(Lake lake, EngineSettings settings, RegistryClient registry) {
+    Queries(Lake lake, EngineSettings settings, RegistryClient registry, ServiceConfig config) {
         this.lake = lake;
-        this.settings = settings;
+        this.settings = settings.with(config.queryTimeLimit());
         this.registry = registry;
     }
 
@@ -51,9 +55,17 @@ public class Queries {
      * Writes {@code columns} and {@code rows} as JSON to a file that the caller deletes. A result goes to disk first so
      * that one which fails in its last row is an error, and never a short answer.
      */
-    Path run(String sql, @Nullable Instant asOf, @Nullable Integer limit, Cancellation cancellation)
+    Path run(Caller caller, String sql, @Nullable Instant asOf, @Nullable Integer limit, Cancellation cancellation)
             throws IOException {
-        Scope tables = plan(UserSql.parse(settings, sql).tables(), asOf);
+        List<TableName> names = UserSql.parse(settings, sql).tables();
+        for (TableName name : names) {
+            caller.requireRead(name);
+            // ingest-service asks why events were rejected, and no service needs other rows.
+            if (caller.role() == AccessRole.SERVICE && name.layer() != Layer.QUARANTINE) {
+                throw caller.refusal("read " + name);
+            }
+        }
+        Scope tables = plan(names, asOf);
         Path result = Files.createTempFile(settings.scratch(), "result-", ".json");
         try (UserSql select = UserSql.bind(settings, cancellation, sql, tables);
                 JsonGenerator json = Json.MAPPER.createGenerator(result.toFile(), JsonEncoding.UTF8)) {

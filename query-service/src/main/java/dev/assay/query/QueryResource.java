@@ -10,7 +10,11 @@ import dev.assay.api.registry.TableEntry;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Service;
 import dev.assay.core.TableName;
+import dev.assay.kit.access.Access;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.rest.Paging;
 import dev.assay.lakehouse.duckdb.DuckTypes;
@@ -38,11 +42,13 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/v1")
 public class QueryResource {
+    private final Access access;
     private final Queries queries;
     private final Lake lake;
     private final RegistryClient registry;
 
-    QueryResource(Queries queries, Lake lake, RegistryClient registry) {
+    QueryResource(Queries queries, Lake lake, RegistryClient registry, Access access) {
+        this.access = access;
         this.queries = queries;
         this.lake = lake;
         this.registry = registry;
@@ -51,6 +57,7 @@ public class QueryResource {
     @POST
     @Path("queries")
     @Produces(MediaType.APPLICATION_JSON)
+    @Allowed(value = Who.EVERYONE, services = Service.INGEST, audited = false)
     @Operation(
             summary =
                     "Run one SELECT, now or `as_of` a time; the reply has `columns` (name and type) and `rows` (arrays of values), and with a `limit`, `truncated`")
@@ -63,15 +70,19 @@ public class QueryResource {
         http.addEndHandler(ended -> callerLeft.cancel());
         String sql = required(required(request, "a body").sql(), "sql");
         return Files.newInputStream(
-                queries.run(sql, request.asOf(), limit, callerLeft), StandardOpenOption.DELETE_ON_CLOSE);
+                queries.run(access.caller(), sql, request.asOf(), limit, callerLeft),
+                StandardOpenOption.DELETE_ON_CLOSE);
     }
 
     @GET
     @Path("tables")
+    @Allowed(Who.EVERYONE)
     @Operation(summary = "Every table that can be queried")
     public Page<TableDescription> tables(@BeanParam Paging paging) {
         Page<TableEntry> page = paging.byName(
-                registry.directory().entries().stream().filter(entry -> entry.state() != TableEntry.State.RETIRED),
+                registry.directory().entries().stream()
+                        .filter(entry -> entry.state() != TableEntry.State.RETIRED
+                                && access.caller().mayRead(entry.table())),
                 entry -> entry.table().toString());
         return new Page<>(
                 page.items().stream()
@@ -82,9 +93,10 @@ public class QueryResource {
 
     @GET
     @Path("tables/{table}")
+    @Allowed(Who.EVERYONE)
     @Operation(summary = "One table, by its name or its alias")
     public TableDescription table(String table) {
-        TableEntry entry = registry.directory().resolve(TableName.parse(table));
+        TableEntry entry = readable(table);
         return describe(
                 entry,
                 Optional.of(entry)
@@ -94,17 +106,24 @@ public class QueryResource {
 
     @GET
     @Path("tables/{table}/versions")
+    @Allowed(Who.EVERYONE)
     @Operation(summary = "The versions that a table has had, newest first")
     public Page<PublishedVersion> versions(String table, @BeanParam Paging paging) {
         long below = paging.below();
         return Page.of(
-                lake.find(registry.directory().resolve(TableName.parse(table)).table()).stream()
+                lake.find(readable(table).table()).stream()
                         .flatMap(found -> new TableHistory(found).versions().stream())
                         .filter(version -> version.version() < below)
                         .limit(paging.size() + 1L)
                         .toList(),
                 paging.size(),
                 version -> Long.toString(version.version()));
+    }
+
+    private TableEntry readable(String name) {
+        TableName table = TableName.parse(name);
+        access.caller().requireRead(table);
+        return registry.directory().resolve(table);
     }
 
     private TableDescription describe(TableEntry entry, Optional<Queries.ViewSize> view) {

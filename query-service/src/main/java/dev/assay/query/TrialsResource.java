@@ -7,6 +7,8 @@ import dev.assay.api.query.ModelTrial;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.Rehearsal;
 import dev.assay.core.Cancellation;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.gold.ModelTrials;
@@ -33,6 +35,7 @@ public class TrialsResource {
     }
 
     @POST
+    @Allowed(value = Who.ENGINEERS, audited = false)
     @Operation(summary = "Build a project's changed models where nobody reads them, run their gates, and discard them")
     public List<ModelTrial> tryOut(Project project, @Context RoutingContext http) {
         Rehearsal rehearsal = services.post("/v1/project/rehearse", required(project, "a body"), Rehearsal.class);

@@ -11,6 +11,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.kit.lake.RegisteredModels;
+import dev.assay.kit.lake.Retention;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.kit.temporal.TaskQueue;
@@ -35,15 +36,22 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
     private final Lake lake;
     private final SilverTables silver;
     private final RegisteredModels models;
+    private final SilverUpkeep upkeep;
     private final PostgresLedger ledger;
     private final RegistryClient registry;
     private final RegisteredRelatives datasets;
 
     PromotionActivities(
-            Lake lake, Engine engine, PostgresLedger ledger, RegistryClient registry, RegisteredRelatives datasets) {
+            Lake lake,
+            Engine engine,
+            PostgresLedger ledger,
+            RegistryClient registry,
+            RegisteredRelatives datasets,
+            Retention retention) {
         this.lake = lake;
         this.silver = new SilverTables(lake, engine, ledger, datasets);
-        this.models = new RegisteredModels(lake, engine, registry);
+        this.models = new RegisteredModels(lake, engine, registry, retention);
+        this.upkeep = new SilverUpkeep(silver, datasets, retention);
         this.ledger = ledger;
         this.registry = registry;
         this.datasets = datasets;
@@ -51,7 +59,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
 
     @Override
     public void register(Worker worker) {
-        worker.registerActivitiesImplementations(this, models);
+        worker.registerActivitiesImplementations(this, models, upkeep);
     }
 
     /** The registry is asked again after each verdict: a major published meanwhile was built without this batch. */
@@ -151,7 +159,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
                 .toList();
     }
 
-    private static Order order(@Nullable Acceptance accept) {
+    static Order order(@Nullable Acceptance accept) {
         return new Order(
                 Activity.getExecutionContext().getInfo().getWorkflowId(), accept, ActivityGuard.cancellation());
     }

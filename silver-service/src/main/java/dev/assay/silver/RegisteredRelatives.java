@@ -39,6 +39,12 @@ public class RegisteredRelatives implements Relatives {
         return live(entry, entry.liveMajorsAmong(wanted));
     }
 
+    /** The retired ones too. */
+    List<LiveMajor> everyMajorOf(String dataset) {
+        DatasetEntry entry = registry.dataset(dataset);
+        return live(entry, entry.majors());
+    }
+
     @Override
     public List<String> descendantsOf(String dataset) {
         return registry.dataset(dataset).descendants();

@@ -11,6 +11,9 @@ import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Service;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.silver.SilverTables;
@@ -33,6 +36,7 @@ public class SilverResource {
 
     @GET
     @Path("verdicts")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "For each major of each dataset, how its newest batch fared")
     public Page<Verdict> newestVerdicts(@BeanParam Paging paging) {
         return paging.byName(
@@ -41,6 +45,7 @@ public class SilverResource {
 
     @GET
     @Path("verdicts/{dataset}")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "How a dataset's batches fared, newest first")
     public Page<Verdict> verdicts(String dataset, @BeanParam Paging paging) {
         return ledger.list(dataset, paging.below(), paging.size());
@@ -48,6 +53,7 @@ public class SilverResource {
 
     @POST
     @Path("previews")
+    @Allowed(value = Who.ENGINEERS, services = Service.CONTRACT, audited = false)
     @Operation(summary = "How many of the rows that silver holds an unpublished contract would reject")
     public Preview preview(Proposal proposal) {
         Dataset dataset = ContractReader.read(

@@ -4,6 +4,8 @@ import dev.assay.api.Page;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.freshness.Standing;
 import dev.assay.core.Json;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import java.util.List;
@@ -21,6 +23,7 @@ public class StandingsResource {
 
     @GET
     @Path("{dataset}/{major}")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Whether the major holds each `batch`; one that it has not judged is left out")
     public Page<Standing> standings(String dataset, int major, @RestQuery("batch") List<Long> batchIds) {
         return new Page<>(

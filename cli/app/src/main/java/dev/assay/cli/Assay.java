@@ -1,8 +1,12 @@
 package dev.assay.cli;
 
+import dev.assay.cli.access.AuditCommand;
+import dev.assay.cli.access.TokenCommand;
 import dev.assay.cli.contract.ContractCommand;
 import dev.assay.cli.contract.NotificationsCommand;
 import dev.assay.cli.lineage.LineageCommand;
+import dev.assay.cli.privacy.PersonCommands;
+import dev.assay.cli.privacy.RotateKeyCommand;
 import dev.assay.cli.project.ApplyCommand;
 import dev.assay.cli.project.InitCommand;
 import dev.assay.cli.project.PlanCommand;
@@ -13,6 +17,7 @@ import dev.assay.cli.reading.FreshnessCommand;
 import dev.assay.cli.reading.QueryCommand;
 import dev.assay.cli.reading.RejectsCommand;
 import dev.assay.cli.runs.LoadCommand;
+import dev.assay.cli.runs.MaintainCommand;
 import dev.assay.cli.runs.RepairCommands;
 import dev.assay.cli.runs.RollbackCommand;
 import dev.assay.cli.runs.RunsCommand;
@@ -63,6 +68,12 @@ import picocli.CommandLine.ScopeType;
             RepairCommands.Replay.class,
             RepairCommands.Rebuild.class,
             RollbackCommand.class,
+            MaintainCommand.class,
+            PersonCommands.Erase.class,
+            PersonCommands.Subject.class,
+            RotateKeyCommand.class,
+            TokenCommand.class,
+            AuditCommand.class,
             ContractCommand.class,
             NotificationsCommand.class
         },

@@ -100,11 +100,15 @@ record Home(Path root) {
     /** Makes the secret if it is missing, so call it only while changing the home. */
     String ensureSecret(String name) throws IOException {
         if (Files.notExists(secretFile(name))) {
-            byte[] random = new byte[SECRET_BYTES];
-            new SecureRandom().nextBytes(random);
-            Disk.writePrivately(secretFile(name), HexFormat.of().formatHex(random) + "\n");
+            Disk.writePrivately(secretFile(name), newSecret() + "\n");
         }
         return secret(name);
+    }
+
+    static String newSecret() {
+        byte[] random = new byte[SECRET_BYTES];
+        new SecureRandom().nextBytes(random);
+        return HexFormat.of().formatHex(random);
     }
 
     Path secretFile(String name) {

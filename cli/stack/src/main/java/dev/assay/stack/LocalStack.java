@@ -4,9 +4,12 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -66,6 +69,17 @@ public final class LocalStack {
             return addresses.isPresent()
                     ? Optional.of(new StackAccess(addresses.get().ports(), home.token()))
                     : Optional.empty();
+        });
+    }
+
+    /** Puts a new master key above the others, and gives their file. */
+    public Path addMasterKey() {
+        return home.changing(line -> {}, () -> {
+            Path file = Path.of(Objects.requireNonNull(new ServiceVariables(settings, startedServers())
+                    .of(Service.INGEST)
+                    .get(ServiceVariables.MASTER_KEY_FILE)));
+            Disk.writePrivately(file, Home.newSecret() + "\n" + Files.readString(file));
+            return file;
         });
     }
 

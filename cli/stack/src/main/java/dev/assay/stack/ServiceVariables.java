@@ -12,6 +12,9 @@ import java.util.stream.Stream;
 
 /** A service's environment: the user's, with the stack's addresses and secrets laid over it. */
 record ServiceVariables(StackSettings settings, Servers servers) {
+    static final String MASTER_KEY = "master-key";
+    static final String MASTER_KEY_FILE = "ASSAY_MASTER_KEY_FILE";
+
     private static final String ALLOWED_HOSTS = "ASSAY_NOTIFY_ALLOWED_HOSTS";
     private static final String ZIPKIN_URL = "ASSAY_TRACING_ZIPKIN_URL";
 
@@ -30,7 +33,14 @@ record ServiceVariables(StackSettings settings, Servers servers) {
         variables.put("ASSAY_DB_URL", login.jdbcUrl());
         variables.put("ASSAY_DB_PASSWORD", login.password());
         variables.put(Addresses.TEMPORAL_ADDRESS, servers.temporal().address());
-        variables.put("ASSAY_TOKEN", home.token());
+        variables.remove("ASSAY_TOKEN");
+        if (service == Service.CONTRACT) {
+            variables.put("ASSAY_TOKEN", home.token());
+        }
+        if (service == Service.INGEST && !variables.containsKey(MASTER_KEY_FILE)) {
+            home.ensureSecret(MASTER_KEY);
+            variables.put(MASTER_KEY_FILE, home.secretFile(MASTER_KEY).toString());
+        }
         variables.put("ASSAY_LAKE_ROOT", home.lake().toString());
         variables.put("ASSAY_NOTIFY_SECRET", home.ensureSecret("notify-secret"));
         variables.put(ALLOWED_HOSTS, allowedHosts());

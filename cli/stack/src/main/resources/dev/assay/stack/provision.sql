@@ -99,3 +99,58 @@ GRANT CONNECT, TEMPORARY ON DATABASE assay TO assay_analyst;
 GRANT USAGE ON SCHEMA gold, platinum TO assay_analyst;
 ALTER DEFAULT PRIVILEGES FOR ROLE assay_gold IN SCHEMA gold, platinum GRANT SELECT ON TABLES TO assay_analyst;
 ALTER ROLE assay_analyst IN DATABASE assay SET search_path = analyst, gold, platinum;
+
+-- Who may call the services. Each checks a token for itself, so all may read the hashes.
+CREATE SCHEMA IF NOT EXISTS access;
+
+CREATE TABLE IF NOT EXISTS access.tokens (
+    id         text PRIMARY KEY,
+    name       text        NOT NULL,
+    sha256     text        NOT NULL UNIQUE,
+    role       text        NOT NULL CHECK (role <> 'SERVICE'),
+    layers     text[]      NOT NULL DEFAULT '{}',
+    datasets   text[]      NOT NULL DEFAULT '{}',
+    created_at timestamptz NOT NULL DEFAULT now(),
+    expires_at timestamptz,
+    revoked_at timestamptz
+);
+CREATE UNIQUE INDEX IF NOT EXISTS live_token_names ON access.tokens (name) WHERE revoked_at IS NULL;
+
+CREATE TABLE IF NOT EXISTS access.service_tokens (
+    service text PRIMARY KEY,
+    sha256  text NOT NULL UNIQUE
+);
+
+CREATE TABLE IF NOT EXISTS access.audit (
+    id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    at      timestamptz NOT NULL DEFAULT now(),
+    service text        NOT NULL DEFAULT current_user,
+    who     text        NOT NULL,
+    role    text        NOT NULL,
+    request text        NOT NULL,
+    status  integer,
+    detail  text
+);
+
+ALTER TABLE access.service_tokens ENABLE ROW LEVEL SECURITY;
+ALTER TABLE access.audit ENABLE ROW LEVEL SECURITY;
+
+DO $$
+DECLARE
+    services constant text := 'assay_query, assay_contract, assay_ingest, assay_silver, assay_gold, assay_workflows';
+BEGIN
+    EXECUTE 'GRANT USAGE ON SCHEMA access TO ' || services;
+    EXECUTE 'GRANT SELECT ON access.tokens, access.service_tokens, access.audit TO ' || services;
+    EXECUTE 'GRANT INSERT, UPDATE ON access.service_tokens TO ' || services;
+    EXECUTE 'GRANT INSERT (who, role, request), UPDATE (status, detail) ON access.audit TO ' || services;
+    GRANT INSERT, UPDATE ON access.tokens TO assay_contract;
+
+    IF NOT EXISTS (SELECT FROM pg_policies WHERE schemaname = 'access') THEN
+        CREATE POLICY everyones ON access.service_tokens FOR SELECT USING (true);
+        CREATE POLICY its_own ON access.service_tokens USING (service = current_user);
+        CREATE POLICY reading ON access.audit FOR SELECT USING (current_user IN (service, 'assay_contract'));
+        CREATE POLICY adding ON access.audit FOR INSERT WITH CHECK (true);
+        CREATE POLICY completing ON access.audit FOR UPDATE USING (service = current_user AND status IS NULL) WITH CHECK (true);
+    END IF;
+END
+$$;

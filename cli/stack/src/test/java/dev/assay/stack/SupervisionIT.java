@@ -56,8 +56,9 @@ class SupervisionIT {
         home.env.remove("ASSAY_PORT");
         StackAccess access = home.stack().access().orElseThrow();
         Properties silver = home.report(Service.SILVER);
+        assertThat(home.report(Service.CONTRACT)).containsEntry("ASSAY_TOKEN", access.token());
         assertThat(silver)
-                .containsEntry("ASSAY_TOKEN", access.token())
+                .doesNotContainKeys("ASSAY_TOKEN", "ASSAY_MASTER_KEY_FILE")
                 .containsEntry("ASSAY_URLS_GOLD", access.url(Service.GOLD).toString())
                 .containsEntry("ASSAY_LAKE_ROOT", home.root.resolve("lake").toString())
                 .containsEntry(

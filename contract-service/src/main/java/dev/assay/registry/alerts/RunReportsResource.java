@@ -4,7 +4,10 @@ import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.registry.Done;
 import dev.assay.api.runs.RunReport;
+import dev.assay.core.Service;
 import dev.assay.kit.ServiceConfig;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.notifications.Dispatcher;
 import dev.assay.registry.freshness.FreshnessWatch;
 import dev.assay.registry.notices.ConsoleLinks;
@@ -39,6 +42,7 @@ public class RunReportsResource {
     }
 
     @POST
+    @Allowed(value = Who.ONLY_SERVICES, services = Service.WORKFLOWS)
     @Operation(
             summary = "From the workflows service: a run has ended. Alerts of a failure, and has freshness looked at")
     public Done report(RunReport report) {

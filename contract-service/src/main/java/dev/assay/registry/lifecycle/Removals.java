@@ -2,6 +2,7 @@ package dev.assay.registry.lifecycle;
 
 import dev.assay.api.registry.Consumer;
 import dev.assay.api.registry.DatasetMajor;
+import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
@@ -50,6 +51,7 @@ public record Removals(Edit edit) {
                     ErrorCode.IN_USE,
                     "A foreign key of " + String.join(", ", children) + " refers to " + name + ". Remove that first.");
         }
+        requireReachable(name, purge, edit.registry().majorsOf(name).stream());
         edit.removeMajors(major -> major.id().dataset().equals(name));
         edit.removeAcknowledgements(given -> given.major().dataset().equals(name));
         if (purge) {
@@ -92,6 +94,13 @@ public record Removals(Edit edit) {
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNKNOWN_TABLE, "There is no model " + name + ". `assay describe` lists the tables."));
         requireUnread(model.table().toString(), List.of(model.table()));
+        requireReachable(
+                model.table().toString(),
+                purge || edit.registry().isView(model),
+                edit.registry().majors().stream()
+                        .filter(major -> edit.graph()
+                                .downstreamOf(List.of(major.id().silver()))
+                                .contains(model)));
         edit.remove(model);
         if (purge && model.contract() != null) {
             dropUnusedContract(model.contract().id());
@@ -114,6 +123,15 @@ public record Removals(Edit edit) {
         return purge
                 ? Effect.purging(name + " is removed, with its data.", tables)
                 : Effect.of(name + " is removed. Its data is kept, and comes back if it is applied again.");
+    }
+
+    private void requireReachable(String name, boolean leavesNoData, Stream<Major> sources) {
+        if (!leavesNoData && sources.map(edit.registry()::datasetOf).anyMatch(Dataset::isPersonal)) {
+            throw new AssayException(
+                    ErrorCode.IN_USE,
+                    name
+                            + " may hold personal data, which no erasure would reach once it is removed. Remove it with --purge.");
+        }
     }
 
     private void requireUnread(String name, List<TableName> tables) {

@@ -56,7 +56,7 @@ public class VerdictNotices {
                 && verdict.rejections().isEmpty()
                 && drift.isEmpty()
                 && verdict.checks().stream().allMatch(check -> check.status() == Check.Status.PASSED);
-        if (quiet || verdict.status() == Verdict.Status.VOID) {
+        if (quiet || verdict.status() == Verdict.Status.VOID || verdict.status() == Verdict.Status.EXPIRED) {
             return List.of();
         }
         DatasetMajor id = new DatasetMajor(verdict.dataset(), verdict.major());

@@ -203,7 +203,7 @@ final class ContractSteps {
     private Optional<Read> read(Project.File file) {
         ContractReading reading = ContractReader.read(file.path(), file.content());
         findings.addAll(reading.findings());
-        findings.addAll(reading.unsafeToIgnore());
+
         reading.contract().stream()
                 .flatMap(contract -> contract.owner().channels().stream())
                 .flatMap(channel -> targets.malformed(channel).or(() -> targets.undeliverable(channel)).stream())

@@ -3,6 +3,7 @@ package dev.assay.registry.planning;
 import dev.assay.api.registry.Project;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.ForeignKey;
+import dev.assay.contracts.model.Privacy;
 import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.AssayException;
 import dev.assay.core.Finding;
@@ -34,7 +35,7 @@ record MergeSettings(Registry registry, EngineSettings engine) {
                     "materialized is a setting of a model's own contract, and has no effect on a dataset."));
         }
         for (ForeignKey key : dataset.enforcedKeys()) {
-            objection(key)
+            objection(dataset, key)
                     .ifPresent(why -> findings.add(Finding.error(
                             file.path(),
                             lineWith(file, key.targets().get(0)),
@@ -43,12 +44,20 @@ record MergeSettings(Registry registry, EngineSettings engine) {
         return findings;
     }
 
-    private Optional<String> objection(ForeignKey key) {
+    private Optional<String> objection(Dataset child, ForeignKey key) {
         List<Major> majors =
                 registry.majorsOf(key.parent()).stream().filter(Major::isFed).toList();
         if (majors.isEmpty()) {
             return Optional.of("there is no dataset " + key.parent() + "."
                     + Suggestions.didYouMean(key.parent(), registry.datasetNames()) + " Apply its contract first.");
+        }
+        for (Major major : majors) {
+            Dataset parent = registry.datasetOf(major);
+            if (key.targetsIn(parent)
+                    .filter(targets -> !masks(parent, targets).equals(masks(child, key.columns())))
+                    .isPresent()) {
+                return Optional.of("its two ends have different masks. Give both the mask `hash`, or neither.");
+            }
         }
         return majors.stream()
                         .anyMatch(major ->
@@ -56,6 +65,13 @@ record MergeSettings(Registry registry, EngineSettings engine) {
                 ? Optional.empty()
                 : Optional.of(
                         key.parent() + " has no such column. `assay describe silver." + key.parent() + "` lists them.");
+    }
+
+    private static List<Privacy.Mask> masks(Dataset dataset, List<String> columns) {
+        return columns.stream()
+                .flatMap(name -> dataset.column(name).stream())
+                .map(column -> column.privacy().mask())
+                .toList();
     }
 
     private static int lineWith(Project.File file, String text) {

@@ -3,6 +3,7 @@ package dev.assay.registry.planning;
 import dev.assay.contracts.model.Constraints;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.LoadSettings;
+import dev.assay.contracts.model.ServiceLevel;
 import dev.assay.contracts.model.Setting;
 import dev.assay.contracts.read.ContractLines;
 import dev.assay.core.Finding;
@@ -57,6 +58,12 @@ record ModelContractCheck(StoredModel model, StoredContract stored, Dataset data
                 stored.stored().source(),
                 dataset,
                 rules.defects(engine, new Candidate(own, Optional.of(own), others, List.of()))));
+        if (dataset.isPersonal()) {
+            add(
+                    Finding.Severity.NOT_ENFORCED,
+                    lines().ofDataset(),
+                    "A model's column is personal by what it is made from. pii, mask and subject have no effect here; set them in the dataset's contract.");
+        }
         if (!dataset.foreignKeys().isEmpty()) {
             add(
                     Finding.Severity.NOT_ENFORCED,
@@ -65,6 +72,14 @@ record ModelContractCheck(StoredModel model, StoredContract stored, Dataset data
         }
         if (!ModelContract.isView(dataset)) {
             return;
+        }
+        if (dataset.load().expectedBy() != null
+                || stored.contract().serviceLevels().stream()
+                        .anyMatch(level -> level.property().equals(ServiceLevel.FRESHNESS))) {
+            add(
+                    Finding.Severity.NOT_ENFORCED,
+                    lines().ofDataset(),
+                    "A view is as fresh as its tables, and a promise of freshness on it is not watched. Put that on them, or on a model that reads it.");
         }
         if (model.table().layer() != Layer.SILVER) {
             add(

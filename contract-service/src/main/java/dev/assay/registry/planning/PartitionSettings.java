@@ -37,7 +37,7 @@ record PartitionSettings(StoredModel model, StoredContract own, Dataset dataset)
         }
         try {
             new DuckDbEngine(engine)
-                    .increments(new Select(model.sql(), inputs.get(), result -> table), new Cancellation())
+                    .increments(new Select(model.sql(), inputs.get(), false, result -> table), new Cancellation())
                     .trace(settings.partitionBy());
             return Optional.empty();
         } catch (AssayException e) {

@@ -15,6 +15,7 @@ import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.lifecycle.Versions;
+import dev.assay.registry.lineage.Analyses;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
@@ -74,7 +75,13 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
             Stream<TableName> silver = datasets.stream()
                     .flatMap(name -> edit.registry().majorsOf(name).stream())
                     .map(major -> major.id().silver());
-            models.check(Stream.concat(modelTables.stream(), silver).toList());
+            List<TableName> changed =
+                    Stream.concat(modelTables.stream(), silver).toList();
+            models.check(changed);
+            if (findings.stream().noneMatch(Finding::refuses)) {
+                findings.addAll(new PersonalData(edit.registry(), new Analyses(engine))
+                        .check(edit.graph().downstreamOf(changed)));
+            }
             contracts.steps().stream().filter(step -> step.model().isEmpty()).forEach(models::checkRules);
             findings.addAll(consumers.check());
             findings.addAll(sources.check(contracts.steps()));

@@ -12,6 +12,9 @@ import dev.assay.api.runs.Run;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;
+import dev.assay.kit.access.Access;
+import dev.assay.lakehouse.duckdb.DuckDbEngine;
+import dev.assay.registry.access.ProducerScope;
 import dev.assay.registry.lifecycle.Effect;
 import dev.assay.registry.planning.Planner;
 import dev.assay.registry.schedules.Schedules;
@@ -28,6 +31,7 @@ import java.util.stream.Collectors;
 /** Saves a change to the registry, and then sets off what must follow from it. */
 @Singleton
 public class Changes {
+    private final Access access;
     private final RegistryStore store;
     private final Planner planner;
     private final DeprecationWatch deprecations;
@@ -39,7 +43,9 @@ public class Changes {
             Planner planner,
             DeprecationWatch deprecations,
             ApiClient services,
-            Schedules schedules) {
+            Schedules schedules,
+            Access access) {
+        this.access = access;
         this.schedules = schedules;
         this.store = store;
         this.planner = planner;
@@ -48,6 +54,7 @@ public class Changes {
     }
 
     Plan plan(Project project) {
+        requireOwn(project, store.read());
         return planner.plan(
                         project,
                         store.rehearse(),
@@ -73,6 +80,7 @@ public class Changes {
     }
 
     private Planner.Planned accepted(Project project, Edit edit, String otherwise) {
+        requireOwn(project, edit.registry());
         Planner.Planned planned = planner.plan(project, edit, Optional.empty());
         if (planned.plan().refused()) {
             throw new AssayException(
@@ -94,6 +102,10 @@ public class Changes {
                 ? refresh(effect.refresh())
                 : Optional.of(start("/v1/runs/purge", new PurgeRequest(effect.purge())));
         return new Done(effect.message(), run.orElse(null));
+    }
+
+    private void requireOwn(Project project, Registry registry) {
+        new ProducerScope(access.caller(), registry, new DuckDbEngine(planner.engine())).require(project);
     }
 
     private Optional<String> refresh(RefreshRequest request) {

@@ -11,6 +11,8 @@ import dev.assay.api.registry.Project;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import dev.assay.notifications.DeliveryLog;
 import dev.assay.notifications.Dispatcher;
@@ -44,6 +46,7 @@ public class ConsumersResource {
 
     @GET
     @Path("consumers")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The consumers and what they read; the secret parts of their targets are left out")
     public Page<Consumer> list(@BeanParam Paging paging) {
         return paging.byName(
@@ -59,6 +62,7 @@ public class ConsumersResource {
 
     @POST
     @Path("consumers")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Add or update a consumer, as an entry of assay.yaml would")
     public Plan put(Consumer consumer) {
         String settings = Json.write(new Settings(List.of(required(consumer, "a body"))));
@@ -67,6 +71,7 @@ public class ConsumersResource {
 
     @DELETE
     @Path("consumers/{name}")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Remove a consumer")
     public Done remove(String name) {
         return changes.make(edit -> new Removals(edit).consumer(name));
@@ -74,6 +79,7 @@ public class ConsumersResource {
 
     @GET
     @Path("notifications")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The delivery log, newest first")
     public Page<Delivery> notifications(@BeanParam Paging paging) {
         return deliveries.list(paging.size(), paging.after);
@@ -81,6 +87,7 @@ public class ConsumersResource {
 
     @POST
     @Path("notifications/{id}/retry")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Try again a delivery that was given up")
     public Done retry(long id) {
         if (!deliveries.retry(id)) {

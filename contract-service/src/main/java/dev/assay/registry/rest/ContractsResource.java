@@ -9,6 +9,8 @@ import dev.assay.contracts.model.Version;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredContract;
@@ -41,6 +43,7 @@ public class ContractsResource {
     @POST
     @Path("contracts")
     @Consumes(MediaType.WILDCARD)
+    @Allowed(Who.PRODUCERS)
     @Operation(summary = "Publish the contract in the body, through the same gate as an apply")
     public Plan publish(InputStream body) throws IOException {
         String source = ContractReader.decode(body.readAllBytes());
@@ -49,6 +52,7 @@ public class ContractsResource {
 
     @GET
     @Path("contracts")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The newest version of each contract")
     public Page<ContractVersion> contracts(@BeanParam Paging paging) {
         Registry registry = store.read();
@@ -64,6 +68,7 @@ public class ContractsResource {
     /** The id is a parameter and not a path segment, since ids such as URLs have slashes. */
     @GET
     @Path("contracts/versions")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The versions of the contract `id`, oldest first; with `version`, just that one")
     public Page<ContractVersion> versions(
             @RestQuery String id, @RestQuery @Nullable String version, @BeanParam Paging paging) {
@@ -86,6 +91,7 @@ public class ContractsResource {
 
     @GET
     @Path("contracts/outlines")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The versions of the contract `id` in words, oldest first, each with what it changed")
     public Page<ContractOutline> outlines(@RestQuery String id, @BeanParam Paging paging) {
         Page<ContractVersion> page = versions(id, null, paging);
@@ -101,6 +107,7 @@ public class ContractsResource {
 
     @GET
     @Path("history")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "What was done to the registry, newest first")
     public Page<HistoryEntry> history(@RestQuery @Nullable String subject, @BeanParam Paging paging) {
         return Page.of(

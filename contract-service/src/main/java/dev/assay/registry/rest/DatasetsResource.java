@@ -3,6 +3,7 @@ package dev.assay.registry.rest;
 import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.Page;
+import dev.assay.api.access.AccessRole;
 import dev.assay.api.registry.Consumer;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
@@ -10,6 +11,9 @@ import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.Done;
 import dev.assay.api.registry.MajorRequest;
 import dev.assay.contracts.model.Contract;
+import dev.assay.kit.access.Access;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import dev.assay.registry.lifecycle.Deprecations;
 import dev.assay.registry.lifecycle.Removals;
@@ -32,15 +36,18 @@ import org.jboss.resteasy.reactive.RestQuery;
 
 @Path("/v1/datasets")
 public class DatasetsResource {
+    private final Access access;
     private final RegistryStore store;
     private final Changes changes;
 
-    DatasetsResource(RegistryStore store, Changes changes) {
+    DatasetsResource(RegistryStore store, Changes changes, Access access) {
+        this.access = access;
         this.store = store;
         this.changes = changes;
     }
 
     @GET
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The datasets, with their majors, owners and consumers")
     public Page<DatasetEntry> list(@BeanParam Paging paging) {
         Registry registry = store.read();
@@ -51,14 +58,17 @@ public class DatasetsResource {
 
     @GET
     @Path("{name}")
+    @Allowed(Who.PRODUCERS)
     @Operation(summary = "One dataset")
     public DatasetEntry get(String name) {
+        access.caller().requireFeed(name);
         Registry registry = store.read();
         return entry(registry, new Graph(registry), name);
     }
 
     @DELETE
     @Path("{name}")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Remove a dataset that nothing reads; with `purge`, its data too")
     public Done remove(String name, @RestQuery boolean purge) {
         return changes.make(edit -> new Removals(edit).dataset(name, purge));
@@ -66,6 +76,7 @@ public class DatasetsResource {
 
     @POST
     @Path("{name}/majors/{major}/acknowledge")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "A consumer acknowledges the major's deprecation, or its version in review")
     public Done acknowledge(String name, int major, MajorRequest.Acknowledge request) {
         String consumer = required(required(request, "a body").consumer(), "consumer");
@@ -74,6 +85,7 @@ public class DatasetsResource {
 
     @POST
     @Path("{name}/majors/{major}/extend")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Move a deprecated major's retirement to a later date")
     public Done extend(String name, int major, MajorRequest.Extend request) {
         return changes.make(
@@ -82,6 +94,7 @@ public class DatasetsResource {
 
     @POST
     @Path("{name}/majors/{major}/reinstate")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Cancel a deprecation")
     public Done reinstate(String name, int major) {
         return changes.make(edit -> new Deprecations(edit).reinstate(new DatasetMajor(name, major)));
@@ -89,8 +102,15 @@ public class DatasetsResource {
 
     @POST
     @Path("{name}/majors/{major}/retire")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Retire a major now; one that is in use needs `force`, which goes on record")
     public Done retire(String name, int major, MajorRequest.Retire request) {
+        if (required(request, "a body").force()) {
+            if (access.caller().role() != AccessRole.ADMIN) {
+                throw access.caller().refusal("force a retirement");
+            }
+            access.note("forced" + (request.reason() == null ? "" : ": " + request.reason()));
+        }
         return changes.make(
                 edit -> new Deprecations(edit).retire(new DatasetMajor(name, major), required(request, "a body")));
     }

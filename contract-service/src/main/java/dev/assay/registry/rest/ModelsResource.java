@@ -8,6 +8,8 @@ import dev.assay.api.registry.TableEntry;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import dev.assay.registry.lifecycle.Removals;
 import dev.assay.registry.state.Graph;
@@ -34,6 +36,7 @@ public class ModelsResource {
 
     @GET
     @Path("models")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The models")
     public Page<Model> list(@BeanParam Paging paging) {
         Registry registry = store.read();
@@ -45,6 +48,7 @@ public class ModelsResource {
 
     @GET
     @Path("models/{table}")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "One model, such as gold.daily_revenue; refused if a table that it reads is retired")
     public Model get(String table) {
         Registry registry = store.read();
@@ -60,6 +64,7 @@ public class ModelsResource {
 
     @DELETE
     @Path("models/{table}")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Remove a model that nothing reads; with `purge`, its table too")
     public Done remove(String table, @RestQuery boolean purge) {
         return changes.make(edit -> new Removals(edit).model(table, purge));
@@ -67,6 +72,7 @@ public class ModelsResource {
 
     @GET
     @Path("directory")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Every table's name, alias and contract")
     public Page<TableEntry> directory(@BeanParam Paging paging) {
         return paging.byName(

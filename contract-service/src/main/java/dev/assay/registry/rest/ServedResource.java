@@ -3,6 +3,8 @@ package dev.assay.registry.rest;
 import dev.assay.api.Page;
 import dev.assay.api.serving.ServedName;
 import dev.assay.core.TableName;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Registry;
@@ -22,6 +24,7 @@ public class ServedResource {
     }
 
     @GET
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The names and aliases that are to be tables in PostgreSQL")
     public Page<ServedName> list(@BeanParam Paging paging) {
         Registry registry = store.read();

@@ -6,6 +6,8 @@ import dev.assay.api.freshness.SlaHistory;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import dev.assay.registry.freshness.FreshnessWatch;
 import dev.assay.registry.freshness.SlaPeriods;
@@ -41,6 +43,7 @@ public class SlasResource {
     }
 
     @GET
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "What is promised of each table's freshness, and its share of the last 30 days in SLA")
     public Page<Sla> list(@BeanParam Paging paging) {
         Map<TableName, Double> shares =
@@ -52,6 +55,7 @@ public class SlasResource {
 
     @GET
     @Path("{name}/history")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "A table's periods in and out of SLA over the last `days`, newest first, and its share in SLA")
     public SlaHistory history(
             String name, @RestQuery @DefaultValue("" + USUAL_DAYS) int days, @BeanParam Paging paging) {

@@ -113,6 +113,10 @@ public class Schedules {
                     put(schedule);
                 }
             } catch (ScheduleException e) {
+                if (schedule.equals(WantedSchedule.UPKEEP)) {
+                    // No apply asks for it, and it is tried again with the next check.
+                    continue;
+                }
                 if (code(e) == Status.Code.UNIMPLEMENTED) {
                     return List.of(NONE_HERE
                             + ", so no source or model runs by itself: use `assay source run NAME` and `assay apply`."

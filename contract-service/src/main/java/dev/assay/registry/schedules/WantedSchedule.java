@@ -2,12 +2,14 @@ package dev.assay.registry.schedules;
 
 import dev.assay.api.runs.PullRequest;
 import dev.assay.api.runs.RefreshRequest;
+import dev.assay.api.upkeep.MaintainRequest;
 import dev.assay.contracts.model.TableSettings;
 import dev.assay.contracts.model.Timetable;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
 import dev.assay.core.TableName;
 import dev.assay.registry.state.Registry;
+import dev.assay.workflows.api.Maintain;
 import dev.assay.workflows.api.Pull;
 import dev.assay.workflows.api.Refresh;
 import io.temporal.api.enums.v1.ScheduleOverlapPolicy;
@@ -31,6 +33,9 @@ record WantedSchedule(String id, String timetable, Class<?> workflow, Object req
 
     private static final Duration SHORTEST_CATCH_UP = Duration.ofMinutes(1);
 
+    static final WantedSchedule UPKEEP =
+            new WantedSchedule("maintain", "17 3 * * *", Maintain.class, new MaintainRequest(false, null));
+
     static List<WantedSchedule> of(Registry registry) {
         Stream<WantedSchedule> sources = registry.sources().stream()
                 .flatMap(source -> Stream.ofNullable(source.schedule())
@@ -42,7 +47,9 @@ record WantedSchedule(String id, String timetable, Class<?> workflow, Object req
         Stream<WantedSchedule> models = registry.models().stream()
                 .flatMap(model ->
                         ScheduledModels.scheduled(registry, model).stream().map(table -> of(model.table(), table)));
-        return Stream.concat(sources, models).toList();
+        return Stream.of(sources, models, Stream.of(UPKEEP))
+                .flatMap(each -> each)
+                .toList();
     }
 
     /** A whole table is built even from the same inputs, since its SQL may ask for the date. */

@@ -13,6 +13,8 @@ import dev.assay.api.sources.SourceStatus;
 import dev.assay.api.sources.SourceStatus.State;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import dev.assay.registry.schedules.Schedules;
 import dev.assay.registry.store.RegistryStore;
@@ -42,6 +44,7 @@ public class SourcesResource {
     }
 
     @GET
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The sources, each with its next run and how its last one went")
     public Page<SourceStatus> list(@BeanParam Paging paging) {
         Page<Source> page = paging.byName(store.read().sources().stream(), Source::name);
@@ -50,6 +53,7 @@ public class SourcesResource {
 
     @GET
     @Path("{name}")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "One source")
     public SourceStatus get(String name) {
         return status(store.read().requireSource(name));
@@ -58,6 +62,7 @@ public class SourcesResource {
     @POST
     @Path("{name}/run")
     @ResponseStatus(202)
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Read what is new in a source now, even if it is paused")
     public Run run(String name) {
         return start(new PullRequest(name, null));
@@ -66,6 +71,7 @@ public class SourcesResource {
     @POST
     @Path("{name}/backfill")
     @ResponseStatus(202)
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Read a range of a source's past")
     public Run backfill(String name, Range range) {
         return start(new PullRequest(name, required(range, "a body")));
@@ -73,6 +79,7 @@ public class SourcesResource {
 
     @POST
     @Path("{name}/pause")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Stop a source's schedule; a run that is under way goes on")
     public Done pause(String name) {
         schedules.setPaused(scheduleOf(name), true);
@@ -82,6 +89,7 @@ public class SourcesResource {
 
     @POST
     @Path("{name}/resume")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Start a source's schedule again")
     public Done resume(String name) {
         schedules.setPaused(scheduleOf(name), false);
@@ -90,6 +98,7 @@ public class SourcesResource {
 
     @DELETE
     @Path("{name}")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Remove a source and its schedule; with `purge`, also how far it has read")
     public Done remove(String name, @RestQuery boolean purge) {
         store.change(edit -> {

@@ -4,6 +4,7 @@ import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.DatasetMajor;
+import dev.assay.contracts.model.Span;
 import dev.assay.core.TableName;
 import dev.assay.kit.temporal.TaskQueue;
 import dev.assay.registry.freshness.FreshnessWatch;
@@ -24,7 +25,9 @@ import io.temporal.activity.Activity;
 import io.temporal.worker.Worker;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -101,6 +104,40 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
     }
 
     @Override
+    public List<PlannedModel> planEveryModel(List<String> datasets) {
+        Registry registry = store.read();
+        Graph graph = new Graph(registry);
+        return plan(
+                graph,
+                graph.downstreamOf(datasets.stream()
+                        .flatMap(name -> registry.majorsOf(name).stream())
+                        .map(major -> major.id().silver())
+                        .toList()));
+    }
+
+    @Override
+    public Estate estate() {
+        Registry registry = store.read();
+        return new Estate(
+                registry.datasetNames().stream()
+                        .map(name -> new Kept(
+                                name,
+                                retentionOf(registry, name).map(Span::toString).orElse(null)))
+                        .toList(),
+                registry.models().stream().map(StoredModel::table).sorted().toList());
+    }
+
+    private static Optional<Span> retentionOf(Registry registry, String dataset) {
+        List<Optional<Span>> promised = registry.majorsOf(dataset).stream()
+                .filter(Major::isFed)
+                .map(major -> registry.contractOf(major).contract().retentionOf(dataset))
+                .toList();
+        return promised.contains(Optional.<Span>empty())
+                ? Optional.empty()
+                : promised.stream().flatMap(Optional::stream).max(Comparator.comparing(Span::averageLength));
+    }
+
+    @Override
     public @Nullable Notice noticeOf(DatasetMajor major) {
         return store.read().major(major).map(Major::notice).orElse(null);
     }
@@ -120,7 +157,10 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
 
     private static List<PlannedModel> plan(Registry registry, Stream<TableName> changed) {
         Graph graph = new Graph(registry);
-        List<StoredModel> models = ScheduledModels.toBuild(registry, graph, changed.toList());
+        return plan(graph, ScheduledModels.toBuild(registry, graph, changed.toList()));
+    }
+
+    private static List<PlannedModel> plan(Graph graph, List<StoredModel> models) {
         List<TableName> planned = models.stream().map(StoredModel::table).toList();
         return models.stream()
                 .map(model -> new PlannedModel(

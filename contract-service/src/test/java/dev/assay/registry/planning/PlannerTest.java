@@ -272,15 +272,33 @@ class PlannerTest {
     }
 
     @Test
-    void aDatasetBelongsToOneContractAndAnUnsafeSettingIsRefused() {
+    void aDatasetBelongsToOneContract() {
         orders("1.0.0", "active", "a");
         assertThat(errors(apply("contracts/x.yaml", contract("other", "1.0.0", "active", "a"))))
                 .contains("belongs to the contract shop");
-        String masked = contract("shop", "2.0.0", "active", "a")
+    }
+
+    @Test
+    void personalDataReachesGoldOnlyMaskedOrWithLeave() {
+        String marked = contract("shop", "1.0.0", "active", "a")
                 .replace(
                         "logicalType: string,",
-                        "logicalType: string, customProperties: [{property: mask, value: hash}],");
-        assertThat(errors(apply("contracts/o.yaml", masked))).contains("mask");
+                        "logicalType: string, customProperties: [{property: pii, value: true}],");
+        String leaky = "SELECT id,\n upper(word) AS shout FROM silver.words";
+        apply("contracts/o.yaml", marked, "silver/words.sql", "SELECT id, state AS word FROM silver.orders");
+        assertThat(errors(apply("gold/m.sql", leaky)))
+                .contains("gold/m.sql:2", "shout would carry the personal data in silver.orders_v1.state");
+        assertThat(errors(apply("gold/m.sql", "SELECT count(*) AS n, sum(id) AS s FROM silver.words WHERE word = 'a'")))
+                .isEmpty();
+        assertThat(
+                        errors(
+                                apply(
+                                        "gold/m.sql",
+                                        leaky,
+                                        "gold/m.yaml",
+                                        "apiVersion: v3.1.0\nid: m\nversion: 1.0.0\nschema: [{name: m, customProperties: [{property: allowPii, value: true}]}]")))
+                .isEmpty();
+        assertThat(errors(apply("platinum/p.sql", "FROM gold.m"))).contains("into platinum.p");
     }
 
     @Test

@@ -2,6 +2,8 @@ package dev.assay.ingest.landing;
 
 import dev.assay.api.Page;
 import dev.assay.api.freshness.Arrival;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
@@ -21,6 +23,7 @@ public class ArrivalsResource {
     }
 
     @GET
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "For each dataset, the batch that was sent last")
     public Page<Arrival> latest(@BeanParam Paging paging) {
         List<Arrival> arrivals = jdbi.withHandle(
@@ -33,6 +36,7 @@ public class ArrivalsResource {
 
     @GET
     @Path("{dataset}")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "When each of a dataset's batches was last sent, the latest first")
     public Page<Arrival> arrivals(String dataset, @BeanParam Paging paging) {
         List<Arrival> arrivals = jdbi.withHandle(handle -> handle.createQuery("""

@@ -44,6 +44,14 @@ public class BatchLedger {
                 .list());
     }
 
+    /** Oldest first. */
+    public List<Batch> notInBronze(String dataset) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT * FROM batches WHERE dataset = ? AND bronze IS NULL ORDER BY batch_id", dataset)
+                .map(BatchLedger::batch)
+                .list());
+    }
+
     public void recordBronze(BronzeBatch bronze) {
         jdbi.useHandle(handle -> handle.execute(
                 "UPDATE batches SET bronze = ?::json WHERE dataset = ? AND batch_id = ?",

@@ -5,6 +5,7 @@ import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.LoadRequest;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.registry.DatasetEntry;
+import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
@@ -26,13 +27,21 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 public class Landing {
+    private final Originals originals;
     private final Jdbi jdbi;
     private final Clock clock;
     private final Uploads uploads;
     private final LandingFolder folder;
     private final RegistryClient registry;
 
-    Landing(Jdbi jdbi, Clock clock, Uploads uploads, LandingFolder folder, RegistryClient registry) {
+    Landing(
+            Jdbi jdbi,
+            Clock clock,
+            Uploads uploads,
+            LandingFolder folder,
+            RegistryClient registry,
+            Originals originals) {
+        this.originals = originals;
         this.jdbi = jdbi;
         this.clock = clock;
         this.uploads = uploads;
@@ -67,10 +76,12 @@ public class Landing {
     private long first(
             Handle transaction, DatasetEntry dataset, String key, List<Upload> files, List<Integer> majors, Feed feed) {
         long batchId = BatchLedger.nextId(transaction, dataset.name());
-        List<Batch.Original> originals = folder.keep(dataset.domain(), batchId, dataset.name(), files);
+        List<Batch.Original> kept = folder.keep(dataset.domain(), batchId, dataset.name(), files);
+        if (isPersonal(dataset)) {
+            kept.forEach(originals::seal);
+        }
         Instant now = clock.instant();
-        BatchLedger.insert(
-                transaction, new Batch(dataset.name(), batchId, key, majors, now, now, feed, originals, null));
+        BatchLedger.insert(transaction, new Batch(dataset.name(), batchId, key, majors, now, now, feed, kept, null));
         return batchId;
     }
 
@@ -92,6 +103,10 @@ public class Landing {
                         .toList();
         BatchLedger.recordRepeat(transaction, batch, both, clock.instant());
         return batch.batchId();
+    }
+
+    private boolean isPersonal(DatasetEntry dataset) {
+        return registry.everyMajor(dataset).stream().anyMatch(Dataset::isPersonal);
     }
 
     private static String defaultKey(List<Upload> files) {

@@ -13,6 +13,9 @@ import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.kit.access.Access;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import io.opentelemetry.api.trace.Span;
 import jakarta.ws.rs.BeanParam;
@@ -30,12 +33,14 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/v1")
 public class LandingResource {
+    private final Access access;
     private final Uploads uploads;
     private final Landing landing;
     private final BatchLedger ledger;
     private final ApiClient services;
 
-    LandingResource(Uploads uploads, Landing landing, BatchLedger ledger, ApiClient services) {
+    LandingResource(Uploads uploads, Landing landing, BatchLedger ledger, ApiClient services, Access access) {
+        this.access = access;
         this.uploads = uploads;
         this.landing = landing;
         this.ledger = ledger;
@@ -46,6 +51,7 @@ public class LandingResource {
     @Path("uploads")
     @Consumes(MediaType.WILDCARD)
     @ResponseStatus(201)
+    @Allowed(value = Who.PRODUCERS, audited = false)
     @Operation(summary = "Send one file's bytes; a batch must take it within a day")
     public Upload upload(
             @RestQuery @Nullable String name,
@@ -64,6 +70,7 @@ public class LandingResource {
 
     @GET
     @Path("uploads/limit")
+    @Allowed(Who.PRODUCERS)
     @Operation(summary = "The size of the largest file that an upload may be")
     public UploadLimit limit() {
         return uploads.limit();
@@ -72,13 +79,23 @@ public class LandingResource {
     @POST
     @Path("batches")
     @ResponseStatus(202)
+    @Allowed(Who.PRODUCERS)
     @Operation(summary = "Land uploads as one batch, and start the run that promotes it")
     public Run load(LoadRequest request, @RestHeader(ApiClient.IDEMPOTENCY_KEY) @Nullable String key) {
-        required(required(request, "a body").dataset(), "dataset");
+        access.caller().requireFeed(required(required(request, "a body").dataset(), "dataset"));
         if (required(request.uploads(), "uploads").isEmpty()) {
             throw new AssayException(ErrorCode.BAD_REQUEST, "A batch needs at least one upload.");
         }
-        long batchId = landing.land(request, key == null ? null : plain(key, "An idempotency key"), Feed.UPLOAD);
+        long batchId;
+        try {
+            batchId = landing.land(request, key == null ? null : plain(key, "An idempotency key"), Feed.UPLOAD);
+        } catch (AssayException e) {
+            // They may hold personal data, and nothing has sealed them.
+            if (e.code() == ErrorCode.KEY_REUSED) {
+                request.uploads().forEach(uploads::drop);
+            }
+            throw e;
+        }
         Span.current().setAttribute("assay.dataset", request.dataset()).setAttribute("assay.batch_id", batchId);
         try {
             return services.post("/v1/runs/promote", new PromoteRequest(request.dataset(), batchId), Run.class);
@@ -92,8 +109,10 @@ public class LandingResource {
 
     @GET
     @Path("batches/{dataset}")
+    @Allowed(Who.PRODUCERS)
     @Operation(summary = "A dataset's batches, newest first")
     public Page<Batch> batches(String dataset, @BeanParam Paging paging) {
+        access.caller().requireFeed(dataset);
         return Page.of(
                 ledger.list(dataset, paging.below(), paging.size() + 1),
                 paging.size(),

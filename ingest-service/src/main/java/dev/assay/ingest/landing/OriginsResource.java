@@ -5,6 +5,8 @@ import dev.assay.api.batches.Feed;
 import dev.assay.api.lineage.DatasetFeed;
 import dev.assay.api.lineage.RowOrigin;
 import dev.assay.core.Labelled;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
@@ -29,6 +31,7 @@ public class OriginsResource {
 
     @GET
     @Path("feeds")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The ways in which each dataset's newest 1,000 batches came")
     public Page<DatasetFeed> feeds(@BeanParam Paging paging) {
         List<DatasetFeed> feeds = jdbi.withHandle(handle -> handle.select("""
@@ -46,6 +49,7 @@ public class OriginsResource {
 
     @GET
     @Path("batches/{dataset}/{batchId}/rows/{row}")
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "The file, and the record in it, of the row with this `_batch_id` and `_row`")
     public RowOrigin row(String dataset, long batchId, long row) {
         return RowOrigin.in(ledger.get(dataset, batchId), row);

@@ -24,6 +24,7 @@ import java.security.MessageDigest;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 import java.util.UUID;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jdbi.v3.core.Handle;
@@ -34,12 +35,17 @@ import org.jdbi.v3.core.Jdbi;
 @Startup
 public class Uploads {
     private static final Duration KEPT_FOR = Duration.ofDays(1);
+    private static final Duration SPARED_FOR = Duration.ofMinutes(5);
+    /** As long as the server waits for the next bytes of a body. */
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(30);
+
     private static final int BUFFER_BYTES = 1 << 20;
     private static final int SMALL_WRITES_BYTES = 1 << 16;
 
     private final UploadLimit limit;
     private final Jdbi jdbi;
     private final Clock clock;
+    private final Instant started;
     private final LandingFolder landing;
     private final Chore sweeping;
 
@@ -47,6 +53,7 @@ public class Uploads {
         this.limit = new UploadLimit(limit.asLongValue());
         this.jdbi = jdbi;
         this.clock = clock;
+        this.started = clock.instant();
         this.landing = landing;
         this.sweeping = new Chore("Sweeping unclaimed uploads", Duration.ofHours(1), this::sweep);
     }
@@ -110,8 +117,14 @@ public class Uploads {
 
     /** For an upload that no batch is to take; nothing happens if one has. */
     public void drop(Upload upload) {
-        jdbi.useHandle(handle -> handle.execute("DELETE FROM uploads WHERE upload_id = ?", upload.uploadId()));
-        discard(upload.uploadId());
+        drop(upload.uploadId());
+    }
+
+    void drop(String id) {
+        // The id may be a caller's, so it names a file only if it was on record.
+        if (jdbi.withHandle(handle -> handle.execute("DELETE FROM uploads WHERE upload_id = ?", id)) > 0) {
+            discard(id);
+        }
     }
 
     void discard(String takenId) {
@@ -136,12 +149,29 @@ public class Uploads {
         };
     }
 
+    /** For an erasure: nobody knows whom an upload holds. One that is just being loaded is spared. */
+    public void dropUnclaimed() {
+        dropOlderThan(SPARED_FOR);
+    }
+
     private void sweep() {
-        Instant oldest = clock.instant().minus(KEPT_FOR);
-        jdbi.useHandle(handle -> handle.execute("DELETE FROM uploads WHERE received_at < ?", oldest));
+        dropOlderThan(KEPT_FOR);
+    }
+
+    /** A file without a row was cut off by a crash, unless it is still being written. */
+    private void dropOlderThan(Duration age) {
+        Set<String> kept = jdbi.withHandle(handle -> {
+            handle.execute(
+                    "DELETE FROM uploads WHERE received_at < ?", clock.instant().minus(age));
+            return handle.select("SELECT upload_id FROM uploads")
+                    .mapTo(String.class)
+                    .set();
+        });
+        long idleSince = Math.max(
+                started.toEpochMilli(), clock.instant().minus(LONGEST_PAUSE).toEpochMilli());
         Folders.children(landing.uploads()).stream()
-                .filter(file ->
-                        file.toFile().lastModified() < oldest.minus(KEPT_FOR).toEpochMilli())
+                .filter(file -> !kept.contains(file.getFileName().toString())
+                        && file.toFile().lastModified() < idleSince)
                 .forEach(Folders::deleteTree);
     }
 }

@@ -11,6 +11,9 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.ingest.landing.LandingResource;
 import dev.assay.ingest.landing.Uploads;
+import dev.assay.kit.access.Access;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.sources.EventBody;
 import jakarta.ws.rs.Consumes;
@@ -36,6 +39,8 @@ public class EventsResource {
     private static final int LONGEST_WAIT_SECONDS = 60;
     private static final Pattern LINES = Pattern.compile("(?i)[^;]*(ndjson|jsonl|json-lines).*");
 
+    private final Access access;
+
     private final RegistryClient registry;
     private final Uploads uploads;
     private final SourceLedger ledger;
@@ -48,7 +53,9 @@ public class EventsResource {
             SourceLedger ledger,
             EventRuns runs,
             ApiClient services,
-            Clock clock) {
+            Clock clock,
+            Access access) {
+        this.access = access;
         this.registry = registry;
         this.uploads = uploads;
         this.ledger = ledger;
@@ -59,6 +66,7 @@ public class EventsResource {
     @POST
     @Path("{dataset}")
     @Consumes(MediaType.WILDCARD)
+    @Allowed(value = Who.PRODUCERS, audited = false)
     @Operation(
             summary =
                     "Store JSON events as a batch, and wait up to `wait` seconds to say which of them break the contract")
@@ -70,6 +78,7 @@ public class EventsResource {
             @RestHeader(ApiClient.IDEMPOTENCY_KEY) @Nullable String key,
             InputStream body)
             throws IOException {
+        access.caller().requireFeed(dataset);
         List<byte[]> events = EventBody.split(
                 body.readNBytes(EventBody.LARGEST + 1),
                 type != null && LINES.matcher(type).matches());

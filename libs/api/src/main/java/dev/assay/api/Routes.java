@@ -25,10 +25,14 @@ public final class Routes {
                             "lineage",
                             "history",
                             "served",
+                            "me",
+                            "tokens",
+                            "audit",
                             "notifications",
                             "slas",
                             "run-reports" -> Service.CONTRACT;
-                    case "uploads", "feeds", "batches", "events", "positions", "arrivals" -> Service.INGEST;
+                    case "uploads", "subjects", "keys", "feeds", "batches", "events", "positions", "arrivals" ->
+                        Service.INGEST;
                     case "verdicts", "previews", "standings" -> Service.SILVER;
                     case "builds", "copies" -> Service.GOLD;
 

@@ -13,6 +13,10 @@ public final class Cancellation {
         listeners.forEach(Runnable::run);
     }
 
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
     public void throwIfCancelled() {
         if (cancelled) {
             throw new AssayException(ErrorCode.INTERRUPTED, "The work was interrupted before it published anything.");

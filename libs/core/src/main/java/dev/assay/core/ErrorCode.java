@@ -10,6 +10,7 @@ public enum ErrorCode {
     MODEL_FAILED(Fault.DATA),
     SERVING_FAILED(Fault.DATA),
     RECORDS_LOST(Fault.DATA),
+    ROWS_EXPIRED(Fault.DATA, 410),
     IN_USE(Fault.DATA, 409),
 
     BAD_REQUEST(Fault.CALL),
@@ -22,9 +23,11 @@ public enum ErrorCode {
     TOO_LARGE(Fault.CALL, 413),
     SOURCE_FAILED(Fault.CALL, 422),
     SQL_INVALID(Fault.CALL),
+    SQL_OVER_LIMIT(Fault.CALL, 422),
     SETTING_INVALID(Fault.CALL),
 
     UNAUTHENTICATED(Fault.DENIED, 401),
+    FORBIDDEN(Fault.DENIED),
     SQL_NOT_ALLOWED(Fault.DENIED),
 
     UNREACHABLE(Fault.TRANSIENT),

@@ -16,6 +16,8 @@ import dev.assay.lakehouse.duckdb.UserSql;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.gold.ModelTables;
+import dev.assay.lakehouse.sealing.MemoryKeys;
+import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.silver.LiveMajor;
 import dev.assay.lakehouse.silver.MemoryLedger;
 import dev.assay.lakehouse.silver.Order;
@@ -40,6 +42,7 @@ import java.util.stream.Stream;
 public final class TestLake {
     public final FaultyCatalog catalog = new FaultyCatalog();
     public final MemoryLedger ledger = new MemoryLedger();
+    public final MemoryKeys keys = new MemoryKeys();
     public final EngineSettings settings;
     public final Lake lake;
     public final Engine engine;
@@ -53,7 +56,7 @@ public final class TestLake {
 
     public TestLake(Path folder) {
         this.folder = Folders.create(folder);
-        this.settings = new EngineSettings(Folders.create(folder.resolve("scratch")), "1GB");
+        this.settings = new EngineSettings(Folders.create(folder.resolve("scratch")), "1GB").with(keys);
         this.lake = new Lake(catalog, folder.resolve("it's a=lake"));
         this.engine = new DuckDbEngine(settings);
     }
@@ -128,7 +131,11 @@ public final class TestLake {
 
     /** Each call has its own locks, as another process would. */
     public BronzeBatch append(BronzeTables.Landed batch) {
-        return new BronzeTables(lake, engine, settings.scratch()).append(major.dataset(), batch, new Cancellation());
+        return bronze().append(major.dataset(), Sealing.of(List.of(major.dataset())), batch, new Cancellation());
+    }
+
+    public BronzeTables bronze() {
+        return new BronzeTables(lake, engine, settings.scratch(), keys);
     }
 
     public Verdict promote(BronzeBatch batch) {

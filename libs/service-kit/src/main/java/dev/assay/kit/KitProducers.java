@@ -3,6 +3,7 @@ package dev.assay.kit;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.assay.api.ApiClient;
 import dev.assay.core.Json;
+import dev.assay.kit.access.ServiceToken;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.context.Context;
 import io.quarkus.jackson.ObjectMapperCustomizer;
@@ -41,8 +42,8 @@ public class KitProducers implements ObjectMapperCustomizer {
     /** Calls the other services, within the current trace. */
     @Produces
     @Singleton
-    ApiClient services(ServiceConfig config, OpenTelemetry telemetry) {
-        return new ApiClient(config.urls()::of, config.token(), PATIENCE, () -> {
+    ApiClient services(ServiceConfig config, ServiceToken own, OpenTelemetry telemetry) {
+        return new ApiClient(config.urls()::of, own.token(), PATIENCE, () -> {
             Map<String, String> headers = new HashMap<>();
             telemetry
                     .getPropagators()

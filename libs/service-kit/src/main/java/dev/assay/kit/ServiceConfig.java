@@ -5,6 +5,7 @@ import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithName;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 
 /** A service's settings. {@code assay.lake.root} is set as {@code ASSAY_LAKE_ROOT}, and so on. */
@@ -14,7 +15,13 @@ public interface ServiceConfig {
 
     String schema();
 
-    String token();
+    /** The first admin's; only contract-service is given it. */
+    Optional<String> token();
+
+    Oidc oidc();
+
+    /** For a query. A model or a rule has {@link Engine#timeLimit}. */
+    Duration queryTimeLimit();
 
     @WithName("lake.root")
     Path lakeRoot();
@@ -63,6 +70,13 @@ public interface ServiceConfig {
         Optional<URI> uiUrl();
     }
 
+    interface Oidc {
+        /** The issuer. */
+        Optional<URI> url();
+
+        String audience();
+    }
+
     interface Tracing {
         Optional<URI> otlpUrl();
 
@@ -75,5 +89,8 @@ public interface ServiceConfig {
 
         /** How many activities a service runs at once. */
         int jobs();
+
+        /** For one run of a user's SQL. */
+        Duration timeLimit();
     }
 }

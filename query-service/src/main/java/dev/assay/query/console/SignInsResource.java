@@ -1,7 +1,9 @@
 package dev.assay.query.console;
 
 import dev.assay.api.query.SignIn;
-import dev.assay.kit.rest.TokenGuard;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
+import dev.assay.kit.access.TokenGuard;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -17,6 +19,7 @@ public class SignInsResource {
     }
 
     @POST
+    @Allowed(value = Who.EVERYONE, audited = false)
     @Operation(summary = "A link that signs one browser in to the console with the caller's token, within an hour")
     public SignIn create(@Context RoutingContext call) {
         return door.invite(TokenGuard.bearerOf(call).orElseThrow());

@@ -7,6 +7,9 @@ import dev.assay.api.freshness.Sla;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
+import dev.assay.kit.access.Access;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.rest.Paging;
 import dev.assay.lakehouse.engine.EngineSettings;
@@ -25,13 +28,21 @@ import org.jboss.resteasy.reactive.RestQuery;
 
 @Path("/v1/freshness")
 public class FreshnessResource {
+    private final Access access;
     private final Lake lake;
     private final NewestValues newest;
     private final ApiClient services;
     private final RegistryClient registry;
     private final Clock clock;
 
-    FreshnessResource(Lake lake, EngineSettings settings, ApiClient services, RegistryClient registry, Clock clock) {
+    FreshnessResource(
+            Lake lake,
+            EngineSettings settings,
+            ApiClient services,
+            RegistryClient registry,
+            Clock clock,
+            Access access) {
+        this.access = access;
         this.lake = lake;
         this.newest = new NewestValues(settings);
         this.services = services;
@@ -40,11 +51,12 @@ public class FreshnessResource {
     }
 
     @GET
+    @Allowed(Who.ANALYSTS)
     @Operation(summary = "Hold each table of which freshness is promised, or each `table`, against its promises now")
     public Page<Freshness> list(@RestQuery("table") List<String> tables, @BeanParam Paging paging) {
         List<Sla> slas = services.all("/v1/slas", Sla.class);
         Stream<Sla> wanted = tables.isEmpty()
-                ? slas.stream()
+                ? slas.stream().filter(sla -> access.caller().mayRead(sla.table()))
                 : tables.stream().map(name -> find(TableName.parse(name), slas)).distinct();
         Page<Sla> page = paging.byName(wanted, sla -> sla.table().toString());
         Deliveries deliveries = tables.isEmpty() ? new LatestDeliveries(services) : new LedgerDeliveries(services);
@@ -53,6 +65,7 @@ public class FreshnessResource {
     }
 
     private Sla find(TableName name, List<Sla> slas) {
+        access.caller().requireRead(name);
         return slas.stream()
                 .filter(sla -> name.equals(sla.table()) || name.equals(sla.alias()))
                 .findFirst()

@@ -56,8 +56,13 @@ export async function loadLake(api) {
 /** A service that is down leaves a gap, and then no table counts as healthy. */
 async function gather(api) {
   const gaps = new Set();
+  let limited = false;
   const orNone = (error) => {
-    gaps.add(error.message);
+    // What a role may not see is no fault, but leaves the health unknown all the same.
+    limited ||= error.code === "FORBIDDEN";
+    if (error.code !== "FORBIDDEN") {
+      gaps.add(error.message);
+    }
     return [];
   };
   const [described, lineage, ...lists] = await Promise.all([
@@ -94,7 +99,7 @@ async function gather(api) {
 
   const lastRuns = new Map(found.runs.map((run) => [run.dataset, run]));
   const diagnose = (table) => {
-    table.health ??= healthOf(table, table.inputs.map(find).map(diagnose), lastRuns, gaps.size === 0);
+    table.health ??= healthOf(table, table.inputs.map(find).map(diagnose), lastRuns, gaps.size === 0 && !limited);
     return table;
   };
   const consumers = found.consumers.map(({ name, reads }) => ({

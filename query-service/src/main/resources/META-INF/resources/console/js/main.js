@@ -47,8 +47,8 @@ function signOut(why) {
 }
 
 async function tableNames() {
-  const entries = await new Api(new AbortController().signal).all("directory").catch(() => []);
-  return entries.filter(({ state }) => state !== "retired").map((entry) => entry.table);
+  const entries = await new Api(new AbortController().signal).all("tables").catch(() => []);
+  return entries.map((entry) => entry.table);
 }
 
 function address() {

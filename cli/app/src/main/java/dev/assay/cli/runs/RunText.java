@@ -30,7 +30,10 @@ public final class RunText {
         if (run.pulled() != null) {
             lines.addAll(ofPull(run, run.pulled()));
         } else if (run.verdicts().isEmpty()) {
-            lines.add(run.status().label() + "  " + subject(run));
+            boolean removal = run.kind() == Run.Kind.ERASE || run.kind() == Run.Kind.MAINTAIN;
+            lines.add((removal && run.status() == Run.Status.PUBLISHED
+                            ? "done"
+                            : run.status().label()) + "  " + subject(run));
         }
         for (Verdict verdict : run.verdicts()) {
             lines.addAll(ofVerdict(run, verdict));
@@ -39,6 +42,7 @@ public final class RunText {
             lines.addAll(notes(run.bronze()));
         }
         lines.addAll(tables(run));
+        lines.addAll(TidyText.of(run));
 
         if (!run.notified().isEmpty()) {
             lines.add("Notifying " + String.join(", ", run.notified()) + ".");
@@ -86,6 +90,7 @@ public final class RunText {
                         new Part(rows.unchanged(), "unchanged"),
                         new Part(rows.superseded(), "superseded"),
                         new Part(rows.rejected(), "rejected"),
+                        new Part(rows.erased(), "erased"),
                         new Part(rows.held(), "held"))
                 .filter(part -> part.rows() > 0)
                 .map(part -> count(part.rows()) + " " + part.outcome())
@@ -139,6 +144,10 @@ public final class RunText {
         if (verdict.status() == Verdict.Status.REVERTED || verdict.status() == Verdict.Status.VOID) {
             return List.of(verdict.status().label() + "  " + batch + ": it is in bronze, and not in " + verdict.table()
                     + "." + (run.kind() == Run.Kind.REVERT ? "" : " `assay load --again` loads it as a new batch."));
+        }
+        if (verdict.status() == Verdict.Status.EXPIRED) {
+            return List.of("expired  " + batch
+                    + ": its rows have outlived the contract's retention. --again loads it as a new batch.");
         }
         if (repeat && !verdict.blocked()) {
             return List.of(
@@ -218,7 +227,10 @@ public final class RunText {
                 .distinct()
                 .collect(Collectors.joining());
         return accept.isEmpty()
-                ? List.of("After a fix to the contract: " + retry)
+                ? List.of((run.kind() == Run.Kind.ERASE
+                                ? "Once each is mended or applied: "
+                                : "After a fix to the contract: ")
+                        + retry)
                 : List.of(
                         "After a fix: " + retry, "If the data is right as it is: " + retry + accept + " --reason TEXT");
     }

@@ -31,7 +31,7 @@ public final class RunsCommand extends Subcommand {
     int limit;
 
     /** Prints the run, and returns the exit status that it calls for. */
-    static int report(Terminal terminal, Run run) {
+    public static int report(Terminal terminal, Run run) {
         terminal.result(run, () -> RunText.of(run));
         return finish(terminal, run);
     }

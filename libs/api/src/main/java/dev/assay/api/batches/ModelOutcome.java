@@ -1,6 +1,7 @@
 package dev.assay.api.batches;
 
 import dev.assay.api.serving.ServedCopy;
+import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.Labelled;
 import dev.assay.core.TableName;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param version the one that readers now see; null if there is none, or the model was not reached
  * @param checks its gates, if its SQL was run
  * @param copies its tables in PostgreSQL
+ * @param tidied the earlier versions, if they were deleted
  * @param recomputed only for an incremental model that was built
  */
 public record ModelOutcome(
@@ -23,7 +25,8 @@ public record ModelOutcome(
         @Nullable Long version,
         List<Check> checks,
         List<ServedCopy> copies,
-        @Nullable Recomputed recomputed) {
+        @Nullable Recomputed recomputed,
+        @Nullable Tidied tidied) {
 
     public enum Status implements Labelled {
         BUILT,
@@ -48,10 +51,10 @@ public record ModelOutcome(
     }
 
     public static ModelOutcome notBuilt(TableName table, Status status, String reason) {
-        return new ModelOutcome(table, status, null, reason, null, List.of(), List.of(), null);
+        return new ModelOutcome(table, status, null, reason, null, List.of(), List.of(), null, null);
     }
 
     public ModelOutcome served(List<ServedCopy> synced) {
-        return new ModelOutcome(table, status, rows, reason, version, checks, synced, recomputed);
+        return new ModelOutcome(table, status, rows, reason, version, checks, synced, recomputed, tidied);
     }
 }

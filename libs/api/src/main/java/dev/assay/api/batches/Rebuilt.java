@@ -25,6 +25,8 @@ public record Rebuilt(
         CONTRACT,
         REBUILD,
         REVERT,
+        ERASURE,
+        RETENTION,
         /** Asked for, or set off by the arrival of parents. */
         REPLAY;
 

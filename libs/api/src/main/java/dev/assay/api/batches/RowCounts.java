@@ -7,6 +7,7 @@ package dev.assay.api.batches;
  * @param deleted it marks a delete, and its key was there
  * @param unchanged its key already was as the row says
  * @param superseded a greater version of its key is in the batch or in the table
+ * @param erased it is of someone who has been erased
  * @param held it is good, but its batch is blocked
  * @param removed keys that were there, and that this snapshot lacks
  */
@@ -18,15 +19,16 @@ public record RowCounts(
         long unchanged,
         long superseded,
         long rejected,
+        long erased,
         long held,
         long removed) {
     public static final RowCounts NONE = blocked(0, 0);
 
     public static RowCounts blocked(long read, long rejected) {
-        return new RowCounts(read, 0, 0, 0, 0, 0, rejected, read - rejected, 0);
+        return new RowCounts(read, 0, 0, 0, 0, 0, rejected, 0, read - rejected, 0);
     }
 
     public long accountedFor() {
-        return inserted + updated + deleted + unchanged + superseded + rejected + held;
+        return inserted + updated + deleted + unchanged + superseded + rejected + erased + held;
     }
 }

@@ -42,6 +42,8 @@ public record Verdict(
         INHERITED,
         /** It was accepted, and has been taken out again. Its counts are those that it had. */
         REVERTED,
+        /** Its rows have outlived the contract's retention. */
+        EXPIRED,
         /** It was blocked, and has been given up or read again as another batch. */
         VOID
     }
@@ -67,6 +69,14 @@ public record Verdict(
     }
 
     public Verdict withdrawnBy(String run) {
+        return ended(run, accepted() ? Status.REVERTED : Status.VOID);
+    }
+
+    public Verdict expiredBy(String run) {
+        return ended(run, Status.EXPIRED);
+    }
+
+    private Verdict ended(String run, Status end) {
         return new Verdict(
                 dataset,
                 major,
@@ -74,7 +84,7 @@ public record Verdict(
                 ingestedAt,
                 contractVersion,
                 run,
-                accepted() ? Status.REVERTED : Status.VOID,
+                end,
                 blockedBecause,
                 rows,
                 orphans,

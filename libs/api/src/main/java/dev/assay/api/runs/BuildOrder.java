@@ -14,8 +14,14 @@ public record BuildOrder(
         TableName table,
         @Nullable Acceptance accept,
         boolean force,
-        @Nullable Instant appliedAt) {
+        @Nullable Instant appliedAt,
+        boolean afresh) {
     public static BuildOrder of(TableName table, @Nullable Acceptance accept) {
-        return new BuildOrder(table, accept, false, null);
+        return new BuildOrder(table, accept, false, null, false);
+    }
+
+    /** Builds it whole, as its only version. */
+    public static BuildOrder afresh(TableName table, @Nullable Acceptance accept) {
+        return new BuildOrder(table, accept, true, null, true);
     }
 }

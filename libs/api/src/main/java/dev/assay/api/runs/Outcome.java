@@ -5,7 +5,9 @@ import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.upkeep.Tidied;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,32 +25,48 @@ public record Outcome(
         List<ModelOutcome> models,
         List<String> notified,
         @Nullable Pulled pulled,
+        List<Tidied> tidied,
         @Nullable Problem error) {
 
     public static final Outcome NOT_BEGUN = new Outcome(
-            Run.Status.RUNNING, Run.Step.BRONZE, null, List.of(), List.of(), List.of(), List.of(), null, null);
+            Run.Status.RUNNING,
+            Run.Step.BRONZE,
+            null,
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            null,
+            List.of(),
+            null);
 
     public Outcome inBronze(@Nullable BronzeBatch batch) {
-        return new Outcome(status, Run.Step.SILVER, batch, verdicts, rebuilt, models, notified, pulled, error);
+        return new Outcome(status, Run.Step.SILVER, batch, verdicts, rebuilt, models, notified, pulled, tidied, error);
     }
 
     public Outcome inSilver(List<Verdict> given, List<Rebuilt> tables) {
-        return new Outcome(status, Run.Step.GOLD, bronze, given, tables, models, notified, pulled, error);
+        return new Outcome(status, Run.Step.GOLD, bronze, given, tables, models, notified, pulled, tidied, error);
     }
 
     public Outcome inGold(List<ModelOutcome> built, List<String> told) {
-        return new Outcome(status, step, bronze, verdicts, rebuilt, built, told, pulled, error);
+        return new Outcome(status, step, bronze, verdicts, rebuilt, built, told, pulled, tidied, error);
     }
 
     public Outcome fromSource(Pulled found) {
-        return new Outcome(status, step, bronze, verdicts, rebuilt, models, notified, found, error);
+        return new Outcome(status, step, bronze, verdicts, rebuilt, models, notified, found, tidied, error);
+    }
+
+    public Outcome tidying(List<Tidied> more) {
+        List<Tidied> all = Stream.concat(tidied.stream(), more.stream().filter(table -> !table.changesNothing()))
+                .toList();
+        return new Outcome(status, step, bronze, verdicts, rebuilt, models, notified, pulled, all, error);
     }
 
     public Outcome ended(Run.Status end) {
-        return new Outcome(end, step, bronze, verdicts, rebuilt, models, notified, pulled, null);
+        return new Outcome(end, step, bronze, verdicts, rebuilt, models, notified, pulled, tidied, null);
     }
 
     public Outcome failed(Problem cause) {
-        return new Outcome(Run.Status.FAILED, step, bronze, verdicts, rebuilt, models, notified, pulled, cause);
+        return new Outcome(Run.Status.FAILED, step, bronze, verdicts, rebuilt, models, notified, pulled, tidied, cause);
     }
 }

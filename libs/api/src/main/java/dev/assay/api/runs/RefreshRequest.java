@@ -35,6 +35,8 @@ public record RefreshRequest(
     }
 
     public BuildOrder orderFor(TableName model) {
-        return models.contains(model) ? new BuildOrder(model, accept, force, appliedAt) : BuildOrder.of(model, accept);
+        return models.contains(model)
+                ? new BuildOrder(model, accept, force, appliedAt, false)
+                : BuildOrder.of(model, accept);
     }
 }

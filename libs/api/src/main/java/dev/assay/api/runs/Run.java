@@ -6,6 +6,7 @@ import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.Labelled;
 import dev.assay.core.Service;
 import java.time.Instant;
@@ -40,6 +41,7 @@ public record Run(
         List<ModelOutcome> models,
         List<String> notified,
         @Nullable Pulled pulled,
+        List<Tidied> tidied,
         @Nullable Problem error) {
 
     /** @param endedAt null while it lasts */
@@ -65,7 +67,9 @@ public record Run(
         REBUILD,
         REFRESH,
         ROLLBACK,
-        PURGE
+        PURGE,
+        ERASE,
+        MAINTAIN
     }
 
     public enum Status implements Labelled {

@@ -1,6 +1,8 @@
 package dev.assay.contracts.model;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A column of a dataset, or a part of a nested one.
@@ -25,6 +27,49 @@ public record Column(
                 new ColumnInput(List.of(), List.of(), null, null, null, ColumnInput.OnViolation.QUARANTINE);
         return new Column(
                 name, type, required, Constraints.NONE, asItComes, false, Privacy.NONE, List.of(), Wording.NONE);
+    }
+
+    /** The fields of an object, the item of an array, or the key and value of a map; none for a scalar. */
+    public List<Column> parts() {
+        if (type instanceof ColumnType.Struct struct) {
+            return struct.fields();
+        }
+        if (type instanceof ColumnType.ListOf list) {
+            return List.of(list.item());
+        }
+        return type instanceof ColumnType.MapOf map ? List.of(map.key(), map.value()) : List.of();
+    }
+
+    /** As silver holds it: text wherever there is a mask. */
+    public Column masked() {
+        return new Column(name, maskedType(), required, constraints, input, unique, privacy, rules, wording);
+    }
+
+    private ColumnType maskedType() {
+        if (privacy.mask() != Privacy.Mask.NONE) {
+            return ColumnType.Scalar.TEXT;
+        }
+        if (type instanceof ColumnType.Struct struct) {
+            return new ColumnType.Struct(
+                    struct.fields().stream().map(Column::masked).toList());
+        }
+        if (type instanceof ColumnType.ListOf list) {
+            return new ColumnType.ListOf(list.item().masked());
+        }
+        return type instanceof ColumnType.MapOf map
+                ? new ColumnType.MapOf(map.key().masked(), map.value().masked())
+                : type;
+    }
+
+    /** Itself, and its parts to any depth. */
+    public Stream<Column> withParts() {
+        return Stream.concat(Stream.of(this), parts().stream().flatMap(Column::withParts));
+    }
+
+    /** Whether it or a part of it is {@code pii}, masked or a {@code subject}. */
+    @JsonIgnore
+    public boolean isPersonal() {
+        return withParts().anyMatch(part -> !part.privacy.equals(Privacy.NONE));
     }
 
     public Column asRequired() {

@@ -1,6 +1,7 @@
 package dev.assay.contracts.model;
 
 import dev.assay.core.Labelled;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -41,5 +42,14 @@ public record Contract(
 
     public Optional<Dataset> dataset(String name) {
         return datasets.stream().filter(dataset -> dataset.name().equals(name)).findFirst();
+    }
+
+    /** How long the dataset's batches are kept; empty if for good. One that is tied to a column is not acted on. */
+    public Optional<Span> retentionOf(String dataset) {
+        return serviceLevels.stream()
+                .filter(level -> level.property().equals(ServiceLevel.RETENTION)
+                        && (level.element() == null || level.element().equalsIgnoreCase(dataset)))
+                .flatMap(level -> level.span().stream())
+                .max(Comparator.comparing(Span::averageLength));
     }
 }

@@ -1,5 +1,6 @@
 package dev.assay.contracts.model;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Optional;
 
@@ -25,5 +26,10 @@ public record Dataset(
 
     public List<ForeignKey> enforcedKeys() {
         return foreignKeys.stream().filter(key -> key.isEnforcedOn(columns)).toList();
+    }
+
+    @JsonIgnore
+    public boolean isPersonal() {
+        return columns.stream().anyMatch(Column::isPersonal);
     }
 }

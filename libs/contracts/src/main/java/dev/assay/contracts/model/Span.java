@@ -72,6 +72,10 @@ public record Span(Period calendar, Duration time) {
         return start.atOffset(ZoneOffset.UTC).plus(calendar).plus(time).toInstant();
     }
 
+    public Instant before(Instant end) {
+        return end.atOffset(ZoneOffset.UTC).minus(calendar).minus(time).toInstant();
+    }
+
     /** For comparing spans; a month counts as a twelfth of an average year. */
     public Duration averageLength() {
         return ChronoUnit.MONTHS

@@ -16,12 +16,12 @@ public final class ContractReader {
     /** @param file how the findings name the file */
     public static ContractReading read(String file, String text) {
         Findings findings = new Findings(file);
-        Findings unsafe = new Findings(file);
-        Enforcement enforcement = new Enforcement(findings, unsafe);
+
+        Enforcement enforcement = new Enforcement(findings);
         Optional<Contract> contract = Documents.parse(text, findings)
                 .flatMap(root -> asOdcs(root, findings))
                 .map(root -> OdcsContract.read(root, isOfAModel(file), enforcement));
-        return new ContractReading(contract.filter(read -> !findings.refuse()), findings.byLine(), unsafe.byLine());
+        return new ContractReading(contract.filter(read -> !findings.refuse()), findings.byLine());
     }
 
     /** Whether the path is that of a model's own contract, which need not declare columns: its SQL gives them. */

@@ -13,9 +13,8 @@ import java.util.stream.Collectors;
  *
  * @param contract empty if any finding is an error
  * @param findings in the order of the file
- * @param unsafeToIgnore errors for what is valid, not enforced, and would give wrong or exposed data if it were applied
  */
-public record ContractReading(Optional<Contract> contract, List<Finding> findings, List<Finding> unsafeToIgnore) {
+public record ContractReading(Optional<Contract> contract, List<Finding> findings) {
     public Contract orThrow() {
         return contract.orElseThrow(() -> new AssayException(
                 ErrorCode.CONTRACT_INVALID,

@@ -9,7 +9,6 @@ import dev.assay.contracts.model.Constraints;
 import dev.assay.contracts.model.Privacy;
 import dev.assay.contracts.model.QualityRule;
 import dev.assay.contracts.model.Setting;
-import dev.assay.contracts.model.SettingValues;
 import dev.assay.core.ColumnNames;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -96,7 +95,7 @@ record OdcsColumns(Enforcement enforcement, References references) {
                 List.copyOf(rules),
                 OdcsContract.wording(property, property.trimmed("classification")));
         references.ofColumn(property, path);
-        enforcement.declared(SettingValues.of(column), settings, path);
+
         return column;
     }
 

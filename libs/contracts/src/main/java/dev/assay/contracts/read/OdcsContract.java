@@ -6,7 +6,6 @@ import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Contract.Status;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Setting;
-import dev.assay.contracts.model.SettingValues;
 import dev.assay.contracts.model.Span;
 import dev.assay.contracts.model.Version;
 import dev.assay.contracts.model.Wording;
@@ -58,7 +57,7 @@ final class OdcsContract {
                         about.trimmed("limitations")
                                 .or(() -> terms.trimmed("limitations"))
                                 .orElse(null)));
-        enforcement.declared(SettingValues.of(contract), settings, "the contract");
+
         return contract;
     }
 

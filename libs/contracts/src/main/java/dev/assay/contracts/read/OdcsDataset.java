@@ -5,7 +5,6 @@ import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Setting;
-import dev.assay.contracts.model.SettingValues;
 import dev.assay.contracts.read.OdcsColumns.Declared;
 import java.util.Comparator;
 import java.util.List;
@@ -38,7 +37,7 @@ final class OdcsDataset {
                         .map(rule -> rule.report(name, enforcement))
                         .toList(),
                 OdcsContract.wording(object, Optional.empty()));
-        enforcement.declared(SettingValues.of(dataset), section, name);
+        PrivacyChecks.check(dataset, declared);
         declared.forEach(each -> checkKey(each, dataset));
         return dataset;
     }

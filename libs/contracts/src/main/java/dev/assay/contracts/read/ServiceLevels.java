@@ -95,7 +95,11 @@ final class ServiceLevels {
             ServiceLevel level = new ServiceLevel(property, element, value);
             levels.add(level);
             String what = property + " " + value;
-            if (!property.equals(ServiceLevel.FRESHNESS)) {
+            if (property.equals(ServiceLevel.RETENTION)) {
+                if (element != null && datasets.stream().map(Dataset::name).noneMatch(element::equalsIgnoreCase)) {
+                    enforcement.declared(Enforcement.Gap.RETENTION_BY_COLUMN, section.line(key), what);
+                }
+            } else if (!property.equals(ServiceLevel.FRESHNESS)) {
                 enforcement.declared(Enforcement.Gap.SERVICE_LEVEL, section.line(key), what);
             } else if (element != null
                     && level.span().isPresent()

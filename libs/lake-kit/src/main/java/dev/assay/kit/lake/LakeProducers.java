@@ -4,6 +4,7 @@ import dev.assay.kit.ServiceConfig;
 import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.sealing.Keyring;
 import dev.assay.lakehouse.tables.Lake;
 import io.quarkus.runtime.Startup;
 import jakarta.enterprise.inject.Produces;
@@ -26,9 +27,12 @@ public class LakeProducers {
 
     @Produces
     @Singleton
-    EngineSettings engineSettings(ServiceConfig config) {
+    EngineSettings engineSettings(ServiceConfig config, Keyring keys) {
         return new EngineSettings(
-                Path.of(System.getProperty("java.io.tmpdir")), config.engine().memoryLimit());
+                Path.of(System.getProperty("java.io.tmpdir")),
+                config.engine().memoryLimit(),
+                config.engine().timeLimit(),
+                keys);
     }
 
     @Produces

@@ -3,6 +3,7 @@ package dev.assay.kit.lake;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.RollbackRequest;
+import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.TableName;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
@@ -17,9 +18,11 @@ import io.temporal.activity.Activity;
 public final class RegisteredModels implements ModelBuilding {
     private final ModelTables tables;
     private final Rollbacks rollbacks;
+    private final Retention retention;
     private final RegistryClient registry;
 
-    public RegisteredModels(Lake lake, Engine engine, RegistryClient registry) {
+    public RegisteredModels(Lake lake, Engine engine, RegistryClient registry, Retention retention) {
+        this.retention = retention;
         this.tables = new ModelTables(lake, engine);
         this.rollbacks = new Rollbacks(lake, engine);
         this.registry = registry;
@@ -38,5 +41,10 @@ public final class RegisteredModels implements ModelBuilding {
                 Activity.getExecutionContext().getInfo().getWorkflowId(),
                 ActivityGuard.cancellation());
         return table;
+    }
+
+    @Override
+    public Tidied tidyModel(TableName model, boolean dryRun) {
+        return tables.tidy(model, retention.versionsBefore(model.layer()), dryRun, ActivityGuard.cancellation());
     }
 }

@@ -15,6 +15,7 @@ import dev.assay.lakehouse.input.PartWriter;
 import dev.assay.lakehouse.input.Unreadable;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.TableDraft;
+import dev.assay.lakehouse.tables.TableVersion;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Reads a batch's files into a draft of the bronze table, which gains a column for each new name. */
@@ -45,17 +47,21 @@ final class BatchStaging {
     }
 
     BatchStaging(
-            Engine engine, Path scratch, Dataset dataset, Landed batch, TableDraft draft, Cancellation cancellation) {
+            Engine engine,
+            Path scratch,
+            Dataset dataset,
+            Landed batch,
+            Optional<TableVersion> bronze,
+            TableDraft draft,
+            Cancellation cancellation) {
         this.engine = engine;
         this.scratch = scratch;
         this.dataset = dataset;
         this.batch = batch;
         this.draft = draft;
         this.cancellation = cancellation;
-        draft.base().ifPresent(base -> cells.addAll(Layouts.cells(base.schema())));
-        this.typed = draft.base()
-                .filter(base -> Layouts.hasTypedCells(base.schema()))
-                .isPresent();
+        bronze.ifPresent(base -> cells.addAll(Layouts.cells(base.schema())));
+        this.typed = bronze.filter(base -> Layouts.hasTypedCells(base.schema())).isPresent();
         dataset.columns().stream().map(Column::name).forEach(name -> spellings.put(ColumnNames.matchKey(name), name));
         cells.forEach(name -> spellings.put(ColumnNames.matchKey(name), name));
     }

@@ -2,6 +2,7 @@ package dev.assay.lakehouse.bronze;
 
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Feed;
+import dev.assay.api.upkeep.Tidied;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
@@ -9,12 +10,17 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.sealing.KeyIssuer;
+import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.tables.BatchStamps;
+import dev.assay.lakehouse.tables.Forgetting;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.Stamp;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableTurns;
+import dev.assay.lakehouse.tables.TableVersion;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -23,6 +29,9 @@ import java.util.Optional;
 
 /** Appends batches to bronze, each exactly once. */
 public final class BronzeTables {
+    private static final String EXPIRED_THROUGH = "assay.expired-through-batch";
+
+    private final KeyIssuer keys;
     private final Lake lake;
     private final Engine engine;
     private final Path scratch;
@@ -38,36 +47,103 @@ public final class BronzeTables {
     /** @param name as its sender called it */
     public record Original(String name, Path path) {}
 
-    public BronzeTables(Lake lake, Engine engine, Path scratch) {
+    public BronzeTables(Lake lake, Engine engine, Path scratch, KeyIssuer keys) {
+        this.keys = keys;
         this.lake = lake;
         this.engine = engine;
         this.scratch = scratch;
     }
 
-    /** Makes the dataset's table, with no cells and no rows, unless it is there. */
-    public void create(String dataset, Cancellation cancellation) {
-        TableName table = TableName.bronze(dataset);
+    /** The last batch whose rows retention has removed; 0 for none. */
+    public static long expiredThrough(TableVersion bronze) {
+        return bronze.property(EXPIRED_THROUGH).map(Long::parseLong).orElse(0L);
+    }
+
+    /** Makes the dataset's table unless it is there, and seals what is stored as the contracts ask. */
+    public void prepare(Sealing sealing, Cancellation cancellation) {
+        TableName table = TableName.bronze(sealing.dataset());
         turns.take(table, cancellation, () -> {
             try (TableDraft draft = lake.draft(table)) {
                 if (draft.base().isEmpty()) {
                     draft.reshape(Layouts.bronze(List.of()));
                     draft.publishShape();
                 }
-                return table;
+            }
+            try (TableDraft draft = lake.draft(table)) {
+                return new SealedBronze(engine, scratch, sealing, keys, cancellation).catchUp(draft);
             }
         });
     }
 
-    /** A batch that is already in bronze is described, not appended again. */
-    public BronzeBatch append(Dataset dataset, Landed batch, Cancellation cancellation) {
-        TableName table = TableName.bronze(dataset.name());
+    /** The batch as it was appended, while the snapshot that did so is kept. */
+    public Optional<BronzeBatch> find(TableName table, long batchId) {
+        return lake.find(table).flatMap(version -> find(version, batchId));
+    }
+
+    private static Optional<BronzeBatch> find(TableVersion table, long batchId) {
+        return table.ofBatch(batchId, Stamp.BATCH).map(json -> Json.read(json, BronzeBatch.class));
+    }
+
+    /** Removes the rows of the batches up to {@code expired}, and then old versions and stray files. */
+    public Tidied tidy(
+            TableName table, long expired, Instant replacedBefore, boolean dryRun, Cancellation cancellation) {
+        long rows = turns.take(table, cancellation, () -> expire(table, expired, dryRun, cancellation));
         return turns.take(table, cancellation, () -> {
             try (TableDraft draft = lake.draft(table)) {
-                Optional<String> earlier = draft.base().flatMap(base -> base.ofBatch(batch.batchId(), Stamp.BATCH));
+                Tidied removed = Tidied.of(table, rows, 0);
+                return draft.base().isEmpty()
+                        ? removed
+                        : removed.plus(
+                                Forgetting.replacedBefore(draft, replacedBefore).carryOut(dryRun));
+            }
+        });
+    }
+
+    private long expire(TableName name, long through, boolean dryRun, Cancellation cancellation) {
+        try (TableDraft draft = lake.draft(name)) {
+            TableVersion table =
+                    draft.base().filter(base -> expiredThrough(base) < through).orElse(null);
+            if (table == null) {
+                return 0;
+            }
+            PlannedFiles files = table.filesThrough(through);
+            long rows = engine.countBatches(files, 0, through, cancellation);
+            if (!dryRun) {
+                engine.stageAfter(files, through, draft, cancellation);
+                draft.replaceFiles(files);
+                draft.setProperty(EXPIRED_THROUGH, Long.toString(through));
+                draft.publish(Map.of(Stamp.BATCHES, BatchStamps.afterExpiry(draft, through)));
+            }
+            return rows;
+        }
+    }
+
+    /** The ledger has such a batch: it is told before a snapshot goes. This attempt has only been overtaken. */
+    private void requireAbsent(TableVersion table, long batchId, Cancellation cancellation) {
+        if (Forgetting.mayHaveReached(table, batchId)
+                && engine.countBatches(table.filesOf(List.of(batchId)), batchId, batchId, cancellation) > 0) {
+            throw new AssayException(
+                    ErrorCode.INTERRUPTED, "Batch " + batchId + " is in " + table.name() + " already.");
+        }
+    }
+
+    /** A batch that is already in bronze is described, not appended again. */
+    public BronzeBatch append(Dataset dataset, Sealing sealing, Landed batch, Cancellation cancellation) {
+        TableName table = TableName.bronze(dataset.name());
+        SealedBronze sealed = new SealedBronze(engine, scratch, sealing, keys, cancellation);
+        return turns.take(table, cancellation, () -> {
+            try (TableDraft draft = lake.draft(table)) {
+                Optional<BronzeBatch> earlier = draft.base().flatMap(base -> find(base, batch.batchId()));
                 if (earlier.isPresent()) {
-                    return Json.read(earlier.get(), BronzeBatch.class);
+                    return earlier.get();
                 }
-                BronzeBatch staged = new BatchStaging(engine, scratch, dataset, batch, draft, cancellation).stage();
+                draft.base().ifPresent(base -> requireAbsent(base, batch.batchId(), cancellation));
+                if (sealed.catchUp(draft)) {
+                    throw new AssayException(ErrorCode.COMMIT_CONFLICT, table + " had to be sealed first.");
+                }
+                BronzeBatch staged = sealed.appliesTo(draft)
+                        ? sealed.stage(dataset, batch, draft)
+                        : new BatchStaging(engine, scratch, dataset, batch, draft.base(), draft, cancellation).stage();
                 if (draft.stagedRows() != staged.rows()) {
                     throw new AssayException(
                             ErrorCode.AUDIT_FAILED,

@@ -1,9 +1,12 @@
 package dev.assay.lakehouse.duckdb;
 
 import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.core.ColumnNames;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.tables.SealedColumns;
 import dev.assay.lakehouse.values.Notation;
 import dev.assay.lakehouse.values.SourceColumns;
 import java.util.ArrayList;
@@ -27,6 +30,9 @@ final class CheckSql {
     /** The rule that a line has as many cells as the header. The others are numbered from 1. */
     static final int MALFORMED = 0;
 
+    /** Stands among a row's broken rules if an erasure has removed it. Such a row is neither good nor rejected. */
+    static final int ERASED = -2;
+
     CheckSql(Dataset dataset) {
         this.dataset = dataset;
         for (int i = 0; i < width(); i++) {
@@ -35,7 +41,16 @@ final class CheckSql {
             boolean required =
                     column.required() || column.name().equals(dataset.load().sequenceBy());
             for (RuleSql.Rule rule : withDoubt(i, RuleSql.of(column, required, "t" + i, "v" + i))) {
-                rules.add(new NumberedRule(rules.size() + 1, i, rule));
+                rules.add(new NumberedRule(
+                        rules.size() + 1,
+                        i,
+                        column.isPersonal()
+                                ? new RuleSql.Rule(
+                                        rule.column(),
+                                        rule.path(),
+                                        rule.reason(),
+                                        "((" + rule.broken() + ") AND NOT e" + i + ")")
+                                : rule));
             }
         }
     }
@@ -65,11 +80,17 @@ final class CheckSql {
         return dataset;
     }
 
-    /** Every row's {@code _cells}. */
+    /** Each row's {@code _cells} as the quarantine keeps them, but for those that an erasure has removed. */
     String cells(BronzeRows bronze) {
-        List<String> available = Layouts.cells(bronze.files().schema());
-        return "(SELECT _batch_id, _row, [%s, _source, _raw] AS _cells FROM %s)"
-                .formatted(eachColumn(i -> cell(column(i), available)), ParquetSql.scan(bronze.files()));
+        Unsealing rows = Unsealing.of(bronze);
+        ErasureSql erasure = new ErasureSql(dataset, rows);
+        return "(SELECT _batch_id, _row, [%s, _source, %s] AS _cells FROM %s WHERE %s AND NOT %s)"
+                .formatted(
+                        eachColumn(i -> erasure.inQuarantine(column(i))),
+                        erasure.rawInQuarantine(),
+                        rows.relation(),
+                        rows.filter(),
+                        erasure.isRemoved());
     }
 
     int width() {
@@ -96,29 +117,36 @@ final class CheckSql {
                 .formatted(
                         ValueSql.text(column(index), cell, dataset.read().nullValues()),
                         isTyped(column(index), bronze),
-                        ParquetSql.scan(bronze.files()),
+                        Unsealing.of(bronze).relation(),
                         Sql.join(bronze.batchIds(), String::valueOf));
     }
 
     String select(BronzeRows bronze, Conventions conventions) {
+        ErasureSql erasure = new ErasureSql(dataset, Unsealing.of(bronze));
         // A constant where it can be, which DuckDB folds away.
         IntFunction<String> typed = i -> isTyped(column(i), bronze).equals("false") ? "false" : "y" + i;
         List<String> available = Layouts.cells(bronze.files().schema());
         return """
-                WITH cells AS (SELECT %s, _batch_id, _row, _source, _raw FROM %s WHERE _batch_id IN (%s)),
+                WITH cells AS (SELECT %s, %s, _batch_id, _row, _source, _raw FROM %s WHERE _batch_id IN (%s)),
                      texts AS (SELECT *, %s FROM cells),
                      typed AS (SELECT *, %s FROM texts),
                      doubted AS (SELECT *, %s FROM typed),
                      judged AS (SELECT *, coalesce(_raw IS NOT NULL%s, false) AS rejected FROM doubted)
                 SELECT %s, _batch_id, _row,
-                       CASE WHEN _raw IS NOT NULL THEN [%s]
+                       CASE %s WHEN _raw IS NOT NULL THEN [%s]
                             WHEN rejected THEN list_filter([%s]::INTEGER[], lambda n: n IS NOT NULL) END AS _broken,
                        CASE WHEN rejected THEN [%s, _source, _raw] END AS _cells
                 FROM judged
                 """.formatted(
-                eachColumn(i ->
-                        cell(column(i), available) + " AS c" + i + ", " + isTyped(column(i), bronze) + " AS y" + i),
-                ParquetSql.scan(bronze.files())
+                eachColumn(
+                        i -> cell(column(i), available) + " AS c" + i + ", " + isTyped(column(i), bronze) + " AS y" + i
+                                + (column(i).isPersonal()
+                                        ? ", " + erasure.isRedacted(column(i)) + " AS e" + i + ", "
+                                                + erasure.pseudonym(column(i)) + " AS p" + i
+                                        : "")),
+                erasure.isRemoved() + " AS erased, " + Unsealing.of(bronze).isErased(ColumnNames.RAW)
+                        + " AS erased_line",
+                Unsealing.of(bronze).relation()
                         + bronze.heldBy()
                                 .map(silver -> " SEMI JOIN " + ParquetSql.scan(silver) + " USING (_batch_id, _row)")
                                 .orElse(""),
@@ -128,10 +156,26 @@ final class CheckSql {
                         + " AS v" + i),
                 eachColumn(i -> conventions.isInDoubt(i, "t" + i, "v" + i, typed.apply(i)) + " AS d" + i),
                 rules.stream().map(each -> " OR " + each.rule().broken()).collect(Collectors.joining()),
-                eachColumn(i -> ValueSql.isNested(column(i).type()) ? "v" + i + ".value AS v" + i : "v" + i),
+                eachColumn(i -> stored(i) + " AS v" + i),
+                SealedColumns.any(bronze.files().schema())
+                        ? "WHEN erased_line THEN [%1$s, %2$s] WHEN erased THEN [%1$s]".formatted(ERASED, MALFORMED)
+                        : "",
                 MALFORMED,
                 Sql.join(rules, each -> "CASE WHEN " + each.rule().broken() + " THEN " + each.number() + " END"),
                 eachColumn(i -> "c" + i));
+    }
+
+    /** The value as silver has it. */
+    private String stored(int index) {
+        Column column = column(index);
+        String value = MaskSql.of(column, "v" + index + (ValueSql.isNested(column.type()) ? ".value" : ""));
+        return column.isPersonal()
+                ? "CASE WHEN e%1$s THEN %2$s ELSE %3$s END"
+                        .formatted(
+                                index,
+                                column.type() == ColumnType.Scalar.TEXT ? "p" + index + "::VARCHAR" : "NULL",
+                                value)
+                : value;
     }
 
     /** True where the file, or the contract's {@code sourceValues}, gives the value in standard notation. */

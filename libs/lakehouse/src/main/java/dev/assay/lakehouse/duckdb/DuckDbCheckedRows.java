@@ -4,7 +4,6 @@ import dev.assay.api.batches.Rejection;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnInput.OnViolation;
 import dev.assay.contracts.model.Dataset;
-import dev.assay.contracts.model.Privacy;
 import dev.assay.lakehouse.engine.Accepted;
 import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
@@ -13,7 +12,6 @@ import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.engine.SilverDrafts;
 import dev.assay.lakehouse.tables.TableDraft;
-import dev.assay.lakehouse.values.Paths;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -30,6 +28,7 @@ final class DuckDbCheckedRows implements CheckedRows {
     private final Session session;
     private final CheckSql check;
     private final Judging judging;
+    private final BronzeRows bronze;
     private final Judging.Judged judged;
 
     DuckDbCheckedRows(
@@ -38,19 +37,21 @@ final class DuckDbCheckedRows implements CheckedRows {
         this.check = new CheckSql(dataset);
         this.judging = new Judging(settings, session, dataset, check);
         this.judged = judging.defineWithOrphans("judged", bronze, references);
+        this.bronze = bronze;
         session.run(
-                "CREATE TABLE rejected AS SELECT _batch_id, _row, _broken, _cells FROM judged WHERE _broken IS NOT NULL");
-        if (judging.addsRules() && session.count("SELECT count(*) FROM rejected WHERE _cells IS NULL") > 0) {
-            session.run("""
-                    CREATE OR REPLACE TABLE rejected AS
-                    SELECT _batch_id, _row, _broken, b._cells FROM %s b JOIN rejected USING (_batch_id, _row)
-                    """.formatted(check.cells(bronze)));
-        }
+                "CREATE TABLE broken AS SELECT _batch_id, _row, _broken, _cells, _broken[1] = %s AS erased FROM judged WHERE _broken IS NOT NULL"
+                        .formatted(CheckSql.ERASED));
+        session.run("CREATE VIEW rejected AS FROM broken WHERE NOT erased");
     }
 
     @Override
     public long rows() {
         return session.count("SELECT count(*) FROM judged");
+    }
+
+    @Override
+    public long erasedRows() {
+        return session.count("SELECT count(*) FROM broken WHERE erased");
     }
 
     @Override
@@ -91,7 +92,7 @@ final class DuckDbCheckedRows implements CheckedRows {
         CheckSql.NumberedRule numbered = judging.rules().get(number - 1);
         RuleSql.Rule rule = numbered.rule();
         Column column = check.column(numbered.columnIndex());
-        String example = isPersonal(column) ? null : row.getString(4);
+        String example = column.isPersonal() ? null : row.getString(4);
         return new BrokenRule(
                 new Rejection(
                         rule.path(),
@@ -114,11 +115,6 @@ final class DuckDbCheckedRows implements CheckedRows {
                 row -> row.getString(1));
     }
 
-    private static boolean isPersonal(Column column) {
-        return !column.privacy().equals(Privacy.NONE)
-                || Paths.parts(column).stream().anyMatch(DuckDbCheckedRows::isPersonal);
-    }
-
     private static boolean blocks(Column column) {
         return column.input().onViolation() == OnViolation.BLOCK;
     }
@@ -129,14 +125,15 @@ final class DuckDbCheckedRows implements CheckedRows {
     }
 
     @Override
-    public void stageStoredRejects(TableDraft quarantine, List<Long> batchIds) {
-        if (!batchIds.isEmpty()) {
-            Staging.rows(
-                    session,
-                    quarantine,
-                    ParquetSql.scan(quarantine.baseFiles()) + " WHERE _batch_id IN ("
-                            + Sql.join(batchIds, String::valueOf) + ")");
-        }
+    public void stageStoredRejects(TableDraft quarantine, BronzeRows others) {
+        judging.open(others);
+        Staging.rows(
+                session,
+                quarantine,
+                asQuarantine(
+                        check.cells(others) + " JOIN " + ParquetSql.positions(quarantine.baseFiles())
+                                + " USING (_batch_id, _row)",
+                        "_reasons"));
     }
 
     @Override
@@ -155,14 +152,20 @@ final class DuckDbCheckedRows implements CheckedRows {
         judging.rules()
                 .forEach(each ->
                         reasons.add(each.rule().path() + ": " + each.rule().reason()));
-        return """
-                (SELECT %s, _batch_id, _row, list_transform(_broken, lambda n: ([%s])[n + 1]) AS _reasons,
-                        _cells[-2] AS _source, _cells[-1] AS _raw
-                 FROM rejected)
-                """.formatted(
+        // The cells that were kept while judging are opened, and missing where a later step rejected the row.
+        String rows = check.dataset().isPersonal() || judging.addsRules()
+                ? check.cells(bronze) + " JOIN (SELECT _batch_id, _row, _broken FROM rejected) USING (_batch_id, _row)"
+                : "rejected";
+        return asQuarantine(rows, "list_transform(_broken, lambda n: ([" + Sql.texts(reasons) + "])[n + 1])");
+    }
+
+    private String asQuarantine(String rows, String reasons) {
+        return "(SELECT %s, _batch_id, _row, %s AS _reasons, _cells[-2] AS _source, _cells[-1] AS _raw FROM %s)"
+                .formatted(
                         check.eachColumn(i -> "_cells[" + (i + 1) + "] AS "
                                 + Sql.name(check.column(i).name())),
-                        Sql.texts(reasons));
+                        reasons,
+                        rows);
     }
 
     @Override
@@ -181,7 +184,7 @@ final class DuckDbCheckedRows implements CheckedRows {
     }
 
     private DuckDbMerge merge(SilverDrafts drafts) {
-        return new DuckDbMerge(session, check, judging, drafts, rows() - rejectedRows());
+        return new DuckDbMerge(session, check, judging, drafts, rows() - rejectedRows() - erasedRows());
     }
 
     @Override

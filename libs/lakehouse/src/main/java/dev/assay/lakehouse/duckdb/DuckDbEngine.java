@@ -10,8 +10,10 @@ import dev.assay.lakehouse.engine.Increments;
 import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.engine.TextPart;
+import dev.assay.lakehouse.engine.Vault;
 import dev.assay.lakehouse.input.InputFile;
 import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.tables.PersonalTables;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
 import java.io.IOException;
@@ -133,8 +135,31 @@ public final class DuckDbEngine implements Engine {
             try (UserSql select =
                     UserSql.bind(settings, cancellation, model.sql(), model.scope(), List.of(folder.toString()))) {
                 target.reshape(model.shape().apply(select.tableSchema()));
+                if (model.personal()) {
+                    PersonalTables.mark(target);
+                }
                 return select.writeTo(folder, target, result -> result);
             }
         });
+    }
+
+    @Override
+    public Vault vault(Cancellation cancellation) {
+        return new DuckDbVault(settings, cancellation);
+    }
+
+    @Override
+    public long countBatches(PlannedFiles rows, long first, long last, Cancellation cancellation) {
+        try (Session session = Session.open(settings, cancellation)) {
+            return session.count("SELECT count(*) FROM %s WHERE _batch_id BETWEEN %s AND %s"
+                    .formatted(ParquetSql.scan(rows), first, last));
+        }
+    }
+
+    @Override
+    public void stageAfter(PlannedFiles rows, long batchId, TableDraft table, Cancellation cancellation) {
+        try (Session session = Session.open(settings, cancellation).unordered()) {
+            Staging.rows(session, table, "(FROM " + ParquetSql.scan(rows) + " WHERE _batch_id > " + batchId + ")");
+        }
     }
 }

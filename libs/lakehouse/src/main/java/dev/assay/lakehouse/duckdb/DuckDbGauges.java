@@ -40,6 +40,9 @@ record DuckDbGauges(EngineSettings settings, Cancellation cancellation) implemen
             try {
                 cells = select.firstCells(2);
             } catch (ParsedSelect.Refusal e) {
+                if (e.code() == ErrorCode.SQL_OVER_LIMIT) {
+                    throw e;
+                }
                 // The rest of the message quotes the value, which may be personal.
                 throw new AssayException(
                         e.code(),

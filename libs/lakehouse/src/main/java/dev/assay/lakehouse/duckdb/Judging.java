@@ -35,6 +35,7 @@ final class Judging {
         this.deleteWhen = DeleteWhen.of(settings, dataset);
         this.readers = CellReaders.define(session, dataset.columns());
         this.rules = new ArrayList<>(check.rules());
+        MaskSql.prepare(session, dataset, settings.keys());
         this.undecidedDelete = deleteWhen
                 .map(condition -> addRule(condition.columns().get(0), "deleteWhen fails on this row"))
                 .orElse(0);
@@ -51,6 +52,7 @@ final class Judging {
      */
     Conventions define(String name, BronzeRows bronze, String filter) {
         String checked = name + "_checked";
+        open(bronze);
         Conventions conventions = read(checked, bronze, filter);
         if (deleteWhen.isEmpty()) {
             session.run("CREATE VIEW %s AS SELECT rowid AS id, *, false AS gone FROM %s".formatted(name, checked));
@@ -75,7 +77,7 @@ final class Judging {
                 check.eachColumn(i -> identifying.contains(check.column(i).name())
                         ? "v" + i
                         : "CASE WHEN m.gone IS NOT TRUE THEN v" + i + " END AS v" + i),
-                rulesOn(binding),
+                CheckSql.ERASED + ", " + rulesOn(binding),
                 undecidedDelete,
                 checked,
                 name));
@@ -122,6 +124,11 @@ final class Judging {
                 "CREATE VIEW %s AS SELECT r.* REPLACE (coalesce(_broken, rules) AS _broken) FROM %s r LEFT JOIN orphans USING (id)"
                         .formatted(name, rows));
         return new Judged(conventions, session.count("SELECT count(*) FROM orphans"));
+    }
+
+    /** What {@link CheckSql} needs before it can read these rows. */
+    void open(BronzeRows bronze) {
+        Unsealing.of(bronze).prepare(session, settings.keys());
     }
 
     /** Whether a row can be rejected without CheckSql having kept its {@code _cells}. */

@@ -10,13 +10,20 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBScalarFunctionBuilder;
@@ -24,6 +31,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One job's own in-memory DuckDB. */
 final class Session implements AutoCloseable {
+    private static final long ALARM_REPEAT_MILLIS = 100;
+    private static final ScheduledThreadPoolExecutor ALARMS = alarms();
+
+    private final Cancellation overtime = new Cancellation();
+    private Duration timeLimit = Duration.ZERO;
+    private @Nullable Future<?> alarm;
     private final Connection connection;
     private final Path spill;
     private final Cancellation cancellation;
@@ -113,6 +126,18 @@ final class Session implements AutoCloseable {
         }
     }
 
+    DuckDBAppender appender(String table) throws SQLException {
+        return connection.unwrap(DuckDBConnection.class).createAppender(DuckDBConnection.DEFAULT_SCHEMA, table);
+    }
+
+    /** From here on, statements fail once this much time has passed in all. */
+    void limitTo(Duration limit) {
+        timeLimit = limit;
+        // Again and again, since an interrupt between two statements is lost.
+        alarm = ALARMS.scheduleWithFixedDelay(
+                overtime::cancel, limit.toMillis(), ALARM_REPEAT_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
     Cancellation cancellation() {
         return cancellation;
     }
@@ -139,7 +164,8 @@ final class Session implements AutoCloseable {
     /** The whole result is held in memory: the driver ends a streamed one that fails half-way as if it were complete. */
     void forEach(String sql, RowVisitor visitor) {
         try (Statement statement = connection.createStatement();
-                Cancellation.Registration ignored = cancellation.whileRunning(() -> interrupt(statement))) {
+                Cancellation.Registration ignored = cancellation.whileRunning(() -> interrupt(statement));
+                Cancellation.Registration timed = overtime.whileRunning(() -> interrupt(statement))) {
             cancellation.throwIfCancelled();
             if (statement.execute(sql)) {
                 try (ResultSet rows = statement.getResultSet()) {
@@ -150,8 +176,26 @@ final class Session implements AutoCloseable {
             }
         } catch (SQLException e) {
             cancellation.throwIfCancelled();
+            if (overtime.isCancelled()) {
+                throw new AssayException(
+                        ErrorCode.SQL_OVER_LIMIT,
+                        "The SQL ran for over "
+                                + timeLimit.toString().substring(2).toLowerCase(Locale.ROOT)
+                                + ", and was stopped. Make it do less, or raise ASSAY_QUERY_TIME_LIMIT (for a model or a rule, ASSAY_ENGINE_TIME_LIMIT).",
+                        e);
+            }
             throw new Failure(e);
         }
+    }
+
+    private static ScheduledThreadPoolExecutor alarms() {
+        ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1, task -> {
+            Thread thread = new Thread(task, "sql-time-limits");
+            thread.setDaemon(true);
+            return thread;
+        });
+        alarms.setRemoveOnCancelPolicy(true);
+        return alarms;
     }
 
     private static void interrupt(Statement statement) {
@@ -164,6 +208,9 @@ final class Session implements AutoCloseable {
 
     @Override
     public void close() {
+        if (alarm != null) {
+            alarm.cancel(false);
+        }
         try {
             connection.close();
         } catch (SQLException e) {

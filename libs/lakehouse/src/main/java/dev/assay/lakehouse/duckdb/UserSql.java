@@ -86,8 +86,9 @@ public final class UserSql implements AutoCloseable {
             for (Layer layer : Layer.values()) {
                 session.run("CREATE SCHEMA " + layer.label());
             }
-            tables.forEach((name, files) ->
-                    session.run("CREATE VIEW " + qualified(name) + " AS FROM " + ParquetSql.scan(files)));
+            tables.forEach((name, files) -> session.run("CREATE VIEW " + qualified(name) + " AS FROM "
+                    + new Unsealing(files, "true").opened(session, settings.keys())));
+            session.limitTo(settings.timeLimit());
             session.confine(
                     tables.values().stream()
                             .flatMap(files -> Stream.concat(files.data().stream(), files.positionDeletes().stream()))
@@ -245,6 +246,12 @@ public final class UserSql implements AutoCloseable {
             String message = e.engineMessage();
             if (ENGINE_FAULTS.stream().anyMatch(message::startsWith)) {
                 throw e;
+            }
+            if (message.startsWith("Out of Memory Error")) {
+                throw new ParsedSelect.Refusal(
+                        ErrorCode.SQL_OVER_LIMIT,
+                        0,
+                        "The SQL needs more memory than it may have, even with the disk's help. Make it hold less at once, or raise ASSAY_ENGINE_MEMORY_LIMIT.");
             }
             ErrorCode code = message.startsWith("Permission Error") ? ErrorCode.SQL_NOT_ALLOWED : ErrorCode.SQL_INVALID;
             // What follows LINE quotes the statement around the user's SQL, not the SQL itself.

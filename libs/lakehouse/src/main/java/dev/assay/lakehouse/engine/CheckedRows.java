@@ -10,6 +10,9 @@ public interface CheckedRows extends AutoCloseable {
 
     long rejectedRows();
 
+    /** Those of people who have been erased, and malformed lines that went with an erasure. */
+    long erasedRows();
+
     /** Those of the rejected rows that only lack a parent. */
     long orphanRows();
 
@@ -23,7 +26,7 @@ public interface CheckedRows extends AutoCloseable {
     void stageRejected(TableDraft quarantine);
 
     /** Stages again the rows that the quarantine has from these other batches. */
-    void stageStoredRejects(TableDraft quarantine, List<Long> batchIds);
+    void stageStoredRejects(TableDraft quarantine, Engine.BronzeRows others);
 
     /** For rows that are in the quarantine: takes out those that are good now, and corrects the others' reasons. */
     void stageChangedRejects(TableDraft quarantine);

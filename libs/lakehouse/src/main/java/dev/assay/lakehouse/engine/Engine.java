@@ -34,6 +34,14 @@ public interface Engine {
 
     Gauges gauges(Cancellation cancellation);
 
+    Vault vault(Cancellation cancellation);
+
+    /** How many of the rows are of the batches from the first to the last. */
+    long countBatches(PlannedFiles rows, long first, long last, Cancellation cancellation);
+
+    /** Stages the rows of later batches than this one, as they are stored. */
+    void stageAfter(PlannedFiles rows, long batchId, TableDraft table, Cancellation cancellation);
+
     Increments increments(Select model, Cancellation cancellation);
 
     /** How many of the rows repeat another row's key. */

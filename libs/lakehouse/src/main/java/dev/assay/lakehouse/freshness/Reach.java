@@ -116,7 +116,7 @@ final class Reach {
         }
         List<Contents> inputs = version.get().latest(Stamp.INPUTS).stream()
                 .flatMap(json -> Stream.of(Json.read(json, Key[].class)))
-                .map(this::at)
+                .map(input -> asRead(input, version.get().publishedAt().orElseThrow()))
                 .toList();
         if (inputs.isEmpty()) {
             return loaded(table, version, version.flatMap(TableVersion::publishedAt));
@@ -129,6 +129,25 @@ final class Reach {
                         .flatMap(input -> input.fed().stream())
                         .distinct()
                         .toList());
+    }
+
+    /** Once retention has taken the version that a model read, the time of the build stands in for it. */
+    private Contents asRead(Key input, Instant builtAt) {
+        Contents contents = at(input);
+        TableName table = input.table();
+        if (contents.version() != null || find(table).isEmpty()) {
+            return contents;
+        }
+        return loaded(
+                table,
+                Optional.empty(),
+                isModel(table)
+                        ? Optional.of(builtAt)
+                        : deliveries
+                                .last(
+                                        majorOf(table),
+                                        batch -> batch.accepted() && !batch.at().isAfter(builtAt))
+                                .map(Deliveries.Delivery::at));
     }
 
     private static Contents loaded(TableName table, Optional<TableVersion> version, Optional<Instant> at) {

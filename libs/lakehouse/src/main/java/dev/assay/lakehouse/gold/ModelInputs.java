@@ -7,6 +7,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.tables.PersonalTables;
 import dev.assay.lakehouse.tables.Stamp;
 import dev.assay.lakehouse.tables.TableHistory;
 import dev.assay.lakehouse.tables.TableVersion;
@@ -78,6 +79,10 @@ final class ModelInputs {
                 .findFirst()
                 .map(input -> versions.get(input.table()))
                 .orElseThrow(() -> new AssayException(ErrorCode.UNKNOWN_TABLE, "There is no table " + name + "."));
+    }
+
+    boolean arePersonal() {
+        return versions.values().stream().anyMatch(PersonalTables::isMarked);
     }
 
     /** What the SQL reads. */

@@ -6,7 +6,9 @@ import dev.assay.api.registry.Model;
 import dev.assay.api.runs.Acceptance;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.TableSettings;
+import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.Sha256;
 import dev.assay.core.TableName;
@@ -15,6 +17,7 @@ import dev.assay.lakehouse.engine.Scope;
 import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.rules.Candidate;
 import dev.assay.lakehouse.rules.TableRules;
+import dev.assay.lakehouse.sql.ParsedSelect;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.Stamp;
 import dev.assay.lakehouse.tables.TableDraft;
@@ -66,6 +69,22 @@ final class ModelRun {
      * @param whole whether to keep nothing of the last build
      */
     Optional<Recomputed> stage(TableDraft draft, boolean whole, Cancellation cancellation) {
+        try {
+            return compute(draft, whole, cancellation);
+        } catch (ParsedSelect.Refusal e) {
+            // The rest of such a message quotes the value, and would go into the run, its history and its alerts.
+            throw inputs.arePersonal()
+                            && e.code() == ErrorCode.SQL_INVALID
+                            && !e.getMessage().matches("(?s)(Binder|Catalog|Parser) Error.*")
+                    ? new AssayException(
+                            e.code(),
+                            "The SQL failed on a row (" + e.getMessage().split(":", 2)[0]
+                                    + "), which may be personal. Run it with `assay query` to see which.")
+                    : e;
+        }
+    }
+
+    private Optional<Recomputed> compute(TableDraft draft, boolean whole, Cancellation cancellation) {
         TableSettings settings = contract.map(Dataset::table).orElse(TableSettings.DEFAULTS);
         Select select = select();
         draft.partitionBy(settings.partitionBy());
@@ -122,6 +141,7 @@ final class ModelRun {
         return new Select(
                 model.sql(),
                 new Scope(tables, views, null),
+                inputs.arePersonal(),
                 result -> contract.map(dataset -> new DeclaredShape(dataset).table(result))
                         .orElse(result));
     }

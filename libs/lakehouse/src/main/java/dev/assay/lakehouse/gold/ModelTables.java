@@ -6,6 +6,7 @@ import dev.assay.api.batches.ModelOutcome.Status;
 import dev.assay.api.batches.Recomputed;
 import dev.assay.api.registry.Model;
 import dev.assay.api.runs.BuildOrder;
+import dev.assay.api.upkeep.Tidied;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
@@ -13,11 +14,14 @@ import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.rules.TableRules;
+import dev.assay.lakehouse.tables.Forgetting;
 import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.tables.PersonalTables;
 import dev.assay.lakehouse.tables.Stamp;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableTurns;
 import dev.assay.lakehouse.tables.TableVersion;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,9 +53,29 @@ public final class ModelTables {
             try (TableDraft draft = lake.draft(table)) {
                 return Rollbacks.heldOutcome(draft).orElseGet(() -> build(current.get(), order, draft, cancellation));
             } catch (ModelInputs.NotReady e) {
-                return ModelOutcome.notBuilt(table, e.status, e.reason);
+                return new ModelOutcome(
+                        table,
+                        e.status,
+                        null,
+                        e.reason,
+                        lake.find(table).flatMap(TableVersion::number).orElse(null),
+                        List.of(),
+                        List.of(),
+                        null,
+                        null);
             } catch (AssayException e) {
                 return ModelOutcome.notBuilt(table, Status.FAILED, e.usersFault());
+            }
+        });
+    }
+
+    /** Deletes old versions and stray files. */
+    public Tidied tidy(TableName table, Instant replacedBefore, boolean dryRun, Cancellation cancellation) {
+        return turns.take(table, cancellation, () -> {
+            try (TableDraft draft = lake.draft(table)) {
+                return draft.base().isEmpty()
+                        ? Tidied.of(table, 0, 0)
+                        : Forgetting.replacedBefore(draft, replacedBefore).carryOut(dryRun);
             }
         });
     }
@@ -75,16 +99,27 @@ public final class ModelTables {
                                         base.ofSnapshot(stamp.getKey()).equals(Optional.of(stamp.getValue()))));
         if (built.isPresent()) {
             return new ModelOutcome(
-                    table, Status.CURRENT, built.get().rows(), null, version, List.of(), List.of(), null);
+                    table, Status.CURRENT, built.get().rows(), null, version, List.of(), List.of(), null, null);
         }
 
-        Optional<Recomputed> recomputed = run.stage(draft, order.force(), cancellation);
+        // Versions from before its inputs were marked personal have their values, unmasked and in the bounds.
+        boolean afresh = order.afresh()
+                || (inputs.arePersonal()
+                        && draft.base()
+                                .filter(base -> !PersonalTables.isMarked(base))
+                                .isPresent());
+        Optional<Recomputed> recomputed = run.stage(draft, order.force() || afresh, cancellation);
         List<Check> checks = run.judge(draft, draft.base(), order.accept(), cancellation);
         Optional<String> objection = TableRules.blocking(checks);
         if (objection.isPresent()) {
-            return new ModelOutcome(table, Status.BLOCKED, null, objection.get(), version, checks, List.of(), null);
+            return new ModelOutcome(
+                    table, Status.BLOCKED, null, objection.get(), version, checks, List.of(), null, null);
         }
-        stamps.put(Stamp.ORIGINS, Json.write(inputs.origins()));
+        // One with a schedule of its own is meant to lag, and must not hold its readers' other inputs back.
+        if (contract.filter(dataset -> dataset.table().schedule() != null).isEmpty()) {
+            stamps.put(Stamp.ORIGINS, Json.write(inputs.origins()));
+        }
+        Optional<Forgetting> past = Optional.of(draft).filter(any -> afresh).map(Forgetting::everything);
         cancellation.throwIfCancelled();
         draft.publish(stamps);
         TableVersion published = draft.published();
@@ -96,6 +131,7 @@ public final class ModelTables {
                 published.number().orElseThrow(),
                 checks,
                 List.of(),
-                recomputed.orElse(null));
+                recomputed.orElse(null),
+                past.map(Forgetting::finish).orElse(null));
     }
 }

@@ -2,7 +2,6 @@ package dev.assay.lakehouse.rules;
 
 import dev.assay.contracts.model.Argument;
 import dev.assay.contracts.model.Column;
-import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.QualityRule;
 import dev.assay.contracts.model.QualityRule.Kind;
@@ -53,19 +52,9 @@ final class DeclaredRules {
             add(prefix(path) + "unique", noDuplicates(List.of()), path);
         }
         column.rules().forEach(rule -> add(nameOf(rule, path), rule, path));
-        for (Column part : parts(column.type())) {
+        for (Column part : column.parts()) {
             addColumn(Stream.concat(path.stream(), Stream.of(part)).toList(), false);
         }
-    }
-
-    private static List<Column> parts(ColumnType type) {
-        if (type instanceof ColumnType.Struct struct) {
-            return struct.fields();
-        }
-        if (type instanceof ColumnType.MapOf map) {
-            return List.of(map.key(), map.value());
-        }
-        return type instanceof ColumnType.ListOf list ? List.of(list.item()) : List.of();
     }
 
     private void add(String wanted, QualityRule rule, List<Column> path) {

@@ -133,6 +133,25 @@ final class Attempt implements AutoCloseable {
                 .toList();
     }
 
+    List<TableDraft> tables() {
+        return Stream.concat(Stream.of(silver), followers().stream()).toList();
+    }
+
+    boolean neverHadRows() {
+        return tables().stream()
+                .allMatch(
+                        table -> table.base().flatMap(TableVersion::snapshotId).isEmpty());
+    }
+
+    /** A history that was switched off, say. Only once this attempt has committed, since the last change may name it. */
+    void dropUnusedCompanions() {
+        LiveMajor.companionsOf(dataset.name(), major.version().major()).stream()
+                .filter(name ->
+                        followers().stream().noneMatch(draft -> draft.name().equals(name))
+                                && lake.find(name).isPresent())
+                .forEach(lake::purge);
+    }
+
     Optional<String> property(String key) {
         return silver.base().flatMap(table -> table.property(key));
     }

@@ -24,7 +24,8 @@ record Audit(Engine engine, Dataset dataset, Cancellation cancellation) {
         require(silver, "staged rows", silver.stagedRows(), rows);
         require(silver, "staged deletes", silver.stagedDeletes(), deletes);
         for (Column column : dataset.columns()) {
-            if (column.required()) {
+            // An erasure may have emptied a personal one.
+            if (column.required() && !column.isPersonal()) {
                 require(silver, "NULLs in " + column.name(), silver.stagedNulls(column.name()), 0);
             }
         }

@@ -64,6 +64,9 @@ record ForeignKeys(Lake lake, VerdictLedger ledger, Relatives relatives) {
     }
 
     private static boolean keepsEvery(Dataset parent, List<String> targets) {
+        if (parent.isPersonal()) {
+            return false;
+        }
         return parent.load().mode() == Mode.APPEND
                 || (parent.load().mode() == Mode.MERGE
                         && parent.load().deleteWhen() == null

@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.silver;
 
+import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnInput;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Constraints;
@@ -68,7 +69,18 @@ public record LiveMajor(Dataset dataset, Version version, long revision) {
                 dataset.table().partitionBy(),
                 dataset.enforcedKeys(),
                 dataset.read().nullValues(),
-                dataset.read().decimalSeparator())));
+                dataset.read().decimalSeparator(),
+                dataset.table().onErase(),
+                privacy())));
+    }
+
+    /** Changes with what is personal, and how it is masked. */
+    String privacy() {
+        return Sha256.of(Json.write(dataset.columns().stream()
+                .filter(Column::isPersonal)
+                .map(column -> List.of(
+                        column.name(), column.withParts().map(Column::privacy).toList()))
+                .toList()));
     }
 
     private record Rules(String name, ColumnType type, boolean required, Constraints constraints, ColumnInput input) {}

@@ -57,10 +57,12 @@ final class Promotion {
     private Verdict judgeRows() {
         Arrival arrival = new Arrival(batch.batchId(), batch.ingestedAt());
         long rejected;
+        long erased;
         CheckedRows.Merged merged;
         try (CheckedRows rows = attempt.check(attempt.accepted.rowsOf(List.of(arrival)), false)) {
             Audit.require(attempt.silver, "rows of the batch in bronze", rows.rows(), batch.rows());
             rejected = rows.rejectedRows();
+            erased = rows.erasedRows();
             gate.noteConventions(rows.conventions());
             if (rejected > 0) {
                 rows.stageRejected(attempt.quarantine);
@@ -86,6 +88,7 @@ final class Promotion {
                                 merged.unchanged(),
                                 merged.superseded(),
                                 rejected,
+                                erased,
                                 0,
                                 merged.removed()));
     }

@@ -3,19 +3,25 @@ package dev.assay.lakehouse.silver;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Rebuilt.Cause;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.upkeep.Tidied;
 import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
+import dev.assay.lakehouse.tables.Forgetting;
 import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.tables.PersonalTables;
 import dev.assay.lakehouse.tables.TableDraft;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Builds a major's tables again from its accepted batches. Budgets are not judged again, but the table's rules are. */
 record Rebuilding(Attempt attempt) {
     private static final String FINGERPRINT = "assay.contract-fingerprint";
+    private static final String PRIVACY = "assay.privacy";
 
     /** Brings the tables under the current contract; empty if their rows could stay. */
     Optional<Rebuilt> conform() {
@@ -23,7 +29,7 @@ record Rebuilding(Attempt attempt) {
             return Optional.empty();
         }
         List<Verdict> inherited = hasSameRules() ? List.of() : inherited();
-        if (hasSameRules() || (batchesWith(inherited).isEmpty() && attempt.storedRows() == 0)) {
+        if (hasSameRules() || (batchesWith(inherited).isEmpty() && attempt.neverHadRows())) {
             reshape();
             attempt.commit(attempt.followers(), List.of());
             return Optional.empty();
@@ -52,19 +58,50 @@ record Rebuilding(Attempt attempt) {
         return Optional.empty();
     }
 
+    /** Takes out the batches up to this one. Empty if it has none of them. */
+    Optional<Rebuilt> expire(long batchId) {
+        List<Verdict> expired = Stream.concat(
+                        Arrival.ids(attempt.accepted.batchesAfter(0)).stream(), blocked().stream())
+                .filter(id -> id <= batchId)
+                .flatMap(id -> attempt.recorded(id).stream())
+                .map(verdict -> verdict.expiredBy(attempt.order.runId()))
+                .toList();
+        return expired.isEmpty() ? Optional.empty() : Optional.of(build(Cause.RETENTION, expired));
+    }
+
+    Rebuilt erase(Consumer<Tidied> removed) {
+        return build(Cause.ERASURE, hasSameRules() ? List.of() : inherited(), removed);
+    }
+
+    private List<Long> blocked() {
+        return attempt.ledger.blocked(
+                attempt.dataset.name(), attempt.major.version().major());
+    }
+
     private Rebuilt build(Cause cause, List<Verdict> verdicts) {
+        return build(cause, verdicts, removed -> {});
+    }
+
+    private Rebuilt build(Cause cause, List<Verdict> verdicts, Consumer<Tidied> removed) {
+        // Older versions would go on showing what is now erased, sealed or masked.
+        boolean forgets = cause == Cause.ERASURE
+                || (attempt.dataset.isPersonal()
+                        && !attempt.property(PRIVACY).equals(Optional.of(attempt.major.privacy())));
         reshape();
+        List<Forgetting> past =
+                forgets ? attempt.tables().stream().map(Forgetting::everything).toList() : List.of();
         List<Arrival> batches = batchesWith(verdicts);
-        List<Long> blocked = new ArrayList<>(attempt.ledger.blocked(
-                attempt.dataset.name(), attempt.major.version().major()));
-        blocked.removeAll(Arrival.ids(batches));
+        List<Long> blocked = new ArrayList<>(blocked());
+        verdicts.forEach(verdict -> blocked.remove(Long.valueOf(verdict.batchId())));
         attempt.silver.replaceAllRows();
         attempt.followers().forEach(TableDraft::replaceAllRows);
         Rebuilt rebuilt;
         try (CheckedRows rows = attempt.check(attempt.accepted.rowsOf(batches), true)) {
             rows.stageRejected(attempt.quarantine);
             Audit.require(attempt.quarantine, "staged rows", attempt.quarantine.stagedRows(), rows.rejectedRows());
-            rows.stageStoredRejects(attempt.quarantine, blocked);
+            if (!blocked.isEmpty()) {
+                rows.stageStoredRejects(attempt.quarantine, attempt.accepted.rowsWithIds(blocked));
+            }
             long kept = rows.stageWhole(attempt.drafts, batches);
             attempt.audit().silver(attempt.silver, kept, 0);
             rebuilt = new Rebuilt(
@@ -79,6 +116,8 @@ record Rebuilding(Attempt attempt) {
         }
         if (!rebuilt.blocked()) {
             attempt.publish(verdicts, Map.of());
+            past.forEach(table -> removed.accept(table.finish()));
+            attempt.dropUnusedCompanions();
         }
         return rebuilt;
     }
@@ -94,6 +133,7 @@ record Rebuilding(Attempt attempt) {
     private void reshape() {
         shapeTables();
         attempt.silver.setProperty(Attempt.REVISION, Long.toString(attempt.major.revision()));
+        attempt.silver.setProperty(PRIVACY, attempt.major.privacy());
         attempt.silver.setProperty(FINGERPRINT, attempt.major.fingerprint());
     }
 
@@ -107,6 +147,9 @@ record Rebuilding(Attempt attempt) {
         attempt.quarantine.reshape(Layouts.quarantine(attempt.dataset));
         attempt.drafts.history().ifPresent(history -> history.reshape(Layouts.history(attempt.dataset)));
         attempt.drafts.deletes().ifPresent(deletes -> deletes.reshape(Layouts.silver(attempt.dataset)));
+        if (attempt.dataset.isPersonal()) {
+            attempt.tables().forEach(PersonalTables::mark);
+        }
     }
 
     private boolean hasSameRules() {

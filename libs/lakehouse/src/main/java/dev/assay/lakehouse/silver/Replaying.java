@@ -35,13 +35,13 @@ record Replaying(Attempt attempt) {
         BronzeRows bronze = attempt.accepted.rowsOf(batches);
         try (CheckedRows rows =
                 attempt.check(new BronzeRows(bronze.files(), bronze.batchIds(), Optional.of(quarantined)), false)) {
-            long admitted = rows.rows() - rows.rejectedRows();
+            long admitted = rows.rows() - rows.rejectedRows() - rows.erasedRows();
             rows.stageChangedRejects(attempt.quarantine);
             Audit.require(
                     attempt.quarantine,
                     "rows that leave it",
                     attempt.quarantine.stagedDeletes() - attempt.quarantine.stagedRows(),
-                    admitted);
+                    admitted + rows.erasedRows());
             List<Check> checks = List.of();
             if (admitted > 0) {
                 attempt.audit().merge(attempt.silver, rows.stageAdmission(attempt.drafts, attempt.accepted));

@@ -5,6 +5,7 @@ import dev.assay.api.batches.Check;
 import dev.assay.api.batches.Preview;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.upkeep.Tidied;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Layer;
@@ -13,14 +14,17 @@ import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.Reference;
+import dev.assay.lakehouse.tables.Forgetting;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.TableTurns;
 import dev.assay.lakehouse.tables.TableVersion;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Keeps each silver table a function of its accepted batches and its contract, whatever overlaps or crashes. */
@@ -67,6 +71,35 @@ public final class SilverTables {
     /** Takes a batch out of the major's tables, if it is in them. */
     public Optional<Rebuilt> revert(LiveMajor major, long batchId, Order order) {
         return attempt(major, order, attempt -> attempt.recorded(batchId).flatMap(new Rebuilding(attempt)::withdraw));
+    }
+
+    /** Takes the batches up to this one out of the major's tables. */
+    public Optional<Rebuilt> expire(LiveMajor major, long batchId, Order order) {
+        return attempt(major, order, attempt -> new Rebuilding(attempt).expire(batchId));
+    }
+
+    /** Builds the major's tables again without whoever has been erased, and deletes their other versions and files. */
+    public Rebuilt erase(LiveMajor major, Order order, Consumer<Tidied> removed) {
+        return attempt(major, order, attempt -> new Rebuilding(attempt).erase(removed));
+    }
+
+    /** Deletes old versions and stray files. */
+    public List<Tidied> tidy(LiveMajor major, Function<Layer, Instant> replacedBefore, boolean dryRun, Order order) {
+        return attempt(major, order, attempt -> {
+            if (!attempt.isUnderCurrentContract()) {
+                return List.of();
+            }
+            List<Forgetting> past = attempt.tables().stream()
+                    .map(table -> Forgetting.replacedBefore(
+                            table, replacedBefore.apply(table.name().layer())))
+                    .toList();
+            List<Tidied> expected = past.stream().map(Forgetting::preview).toList();
+            if (dryRun || expected.stream().allMatch(Tidied::changesNothing)) {
+                return expected;
+            }
+            attempt.commit(attempt.followers(), List.of());
+            return past.stream().map(Forgetting::finish).toList();
+        });
     }
 
     /** A table that is behind its contract is rebuilt instead, which checks every row again. */

@@ -13,6 +13,14 @@ public final class BatchStamps {
         return Json.write(before(bronze).with(batchId));
     }
 
+    public static String afterExpiry(TableDraft bronze, long through) {
+        BatchSet batches = before(bronze);
+        for (long id = 1; id <= through; id++) {
+            batches = batches.without(id);
+        }
+        return Json.write(batches);
+    }
+
     public static String afterVerdicts(TableDraft silver, List<Verdict> verdicts) {
         BatchSet batches = before(silver);
         for (Verdict verdict : verdicts) {

@@ -67,18 +67,25 @@ public final class Layouts {
 
     private static Layouts typed(Dataset dataset) {
         Layouts layout = new Layouts();
-        dataset.columns().forEach(column -> layout.add(column.name(), layout.type(column.type())));
+        dataset.columns()
+                .forEach(column ->
+                        layout.add(column.name(), layout.type(column.masked().type())));
         return layout.addOrigin();
     }
 
     public static Schema quarantine(Dataset dataset) {
         Layouts layout = new Layouts();
         dataset.columns().forEach(column -> layout.add(column.name(), TEXT));
-        return layout.addOrigin()
+        Schema schema = layout.addOrigin()
                 .add(ColumnNames.REASONS, Types.ListType.ofOptional(layout.nextId(), TEXT))
                 .add(ColumnNames.SOURCE, TEXT)
                 .add(ColumnNames.RAW, TEXT)
                 .schema();
+        return SealedColumns.mark(
+                schema,
+                name -> dataset.column(name)
+                        .map(Column::isPersonal)
+                        .orElse(dataset.isPersonal() && name.equals(ColumnNames.RAW)));
     }
 
     /** The columns of a table that are not Assay's own. */

@@ -17,15 +17,13 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.MetricsConfig;
-import org.apache.iceberg.OverwriteFiles;
-import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
@@ -35,7 +33,6 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NotFoundException;
-import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.PartitionSet;
 import org.jspecify.annotations.Nullable;
@@ -127,6 +124,15 @@ public final class TableDraft implements AutoCloseable {
         replaced = basePartitions().stream()
                 .filter(stored -> wanted.contains(stored.spec().specId(), stored.values()))
                 .flatMap(stored -> stored.files().stream())
+                .toList();
+    }
+
+    /** The staged rows take the place of those in these files, of a table that has no position deletes. */
+    public void replaceFiles(PlannedFiles files) {
+        Set<String> gone = Set.copyOf(files.data());
+        replaced = basePartitions().stream()
+                .flatMap(stored -> stored.files().stream())
+                .filter(file -> gone.contains(file.location()))
                 .toList();
     }
 
@@ -224,7 +230,8 @@ public final class TableDraft implements AutoCloseable {
     /** Makes a snapshot of the staged rows, which waits in the draft for its commit. */
     public void seal(Map<Stamp, String> stamps) {
         PendingOperations operations = new PendingOperations(catalog, pending());
-        SnapshotUpdate<?> update = snapshot(table(operations));
+        SnapshotUpdate<?> update = new RowChange(staged, replacesAllRows, replaced)
+                .on(table(operations), base().flatMap(TableVersion::snapshotId));
         stamps.forEach((stamp, value) -> update.set(stamp.key(), value));
         update.commit();
         pending = operations.current();
@@ -276,6 +283,14 @@ public final class TableDraft implements AutoCloseable {
         io().deleteFile(file);
     }
 
+    Path folder() {
+        return folder;
+    }
+
+    void amend(UnaryOperator<TableMetadata.Builder> change) {
+        pending = change.apply(TableMetadata.buildFrom(pending())).build();
+    }
+
     FileIO io() {
         return catalog.io();
     }
@@ -285,31 +300,6 @@ public final class TableDraft implements AutoCloseable {
         if (!mayBePublished) {
             staged.discard();
         }
-    }
-
-    private SnapshotUpdate<?> snapshot(Table table) {
-        if (replacesAllRows) {
-            OverwriteFiles overwrite = table.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
-            staged.data().forEach(overwrite::addFile);
-            return overwrite;
-        }
-        if (!replaced.isEmpty()) {
-            OverwriteFiles overwrite = table.newOverwrite();
-            replaced.forEach(overwrite::deleteFile);
-            staged.data().forEach(overwrite::addFile);
-            return overwrite;
-        }
-        if (staged.deletes().isEmpty()) {
-            AppendFiles append = table.newAppend();
-            staged.data().forEach(append::appendFile);
-            return append;
-        }
-        RowDelta delta = table.newRowDelta();
-        staged.data().forEach(delta::addRows);
-        staged.deletes().forEach(delta::addDeletes);
-        // The commit itself proves that nothing came between; this spares a walk over the table's whole history.
-        base().flatMap(TableVersion::snapshotId).ifPresent(delta::validateFromSnapshot);
-        return delta;
     }
 
     private void commit(TableMetadata next) {

@@ -133,6 +133,11 @@ public final class TableVersion {
                 .toList();
     }
 
+    /** The files that may hold rows of the batches up to this one. */
+    public PlannedFiles filesThrough(long batchId) {
+        return plan(Expressions.lessThanOrEqual(ColumnNames.BATCH_ID, batchId));
+    }
+
     private Optional<Snapshot> snapshot() {
         return Optional.ofNullable(metadata.currentSnapshot());
     }

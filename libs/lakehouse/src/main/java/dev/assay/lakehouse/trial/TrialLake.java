@@ -21,6 +21,8 @@ import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.rules.TableRules;
+import dev.assay.lakehouse.sealing.MemoryKeys;
+import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.silver.LiveMajor;
 import dev.assay.lakehouse.silver.MemoryLedger;
 import dev.assay.lakehouse.silver.Order;
@@ -40,6 +42,7 @@ import java.util.List;
 
 /** Runs files through the services' own code in a temporary folder, for the commands that need no stack. */
 public final class TrialLake implements AutoCloseable {
+    private final MemoryKeys keys = new MemoryKeys();
     private final Path folder;
     private final EngineSettings settings;
     private final Lake lake;
@@ -52,7 +55,7 @@ public final class TrialLake implements AutoCloseable {
 
     public TrialLake() throws IOException {
         this.folder = Files.createTempDirectory("assay-");
-        this.settings = new EngineSettings(folder, "2GB");
+        this.settings = new EngineSettings(folder, "2GB").with(keys);
         this.lake = Lake.temporary(folder);
         this.engine = new DuckDbEngine(settings);
     }
@@ -122,8 +125,12 @@ public final class TrialLake implements AutoCloseable {
     }
 
     private BronzeBatch append(Dataset dataset, List<BronzeTables.Original> files) {
-        return new BronzeTables(lake, engine, folder)
-                .append(dataset, new BronzeTables.Landed(1, "trial", Instant.EPOCH, files), new Cancellation());
+        return new BronzeTables(lake, engine, folder, keys)
+                .append(
+                        dataset,
+                        Sealing.of(List.of(dataset)),
+                        new BronzeTables.Landed(1, "trial", Instant.EPOCH, files),
+                        new Cancellation());
     }
 
     @Override

@@ -45,7 +45,7 @@ final class NestedReader implements ValueReader {
     }
 
     private void prepare(Column column) {
-        List<Column> parts = Paths.parts(column);
+        List<Column> parts = column.parts();
         parts.forEach(this::prepare);
         if (parts.isEmpty()) {
             scalarReaders.put(column, ValueReader.of(column));

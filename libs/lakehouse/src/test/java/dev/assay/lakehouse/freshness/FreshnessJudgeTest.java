@@ -209,4 +209,15 @@ class FreshnessJudgeTest implements Deliveries {
         assertThat(judge("platinum.p", "09:10").deadline().promisedBy()).hasToString(SILVER);
         assertThat(judge("platinum.p", "10:10").deadline().promisedBy()).hasToString("platinum.p");
     }
+
+    @Test
+    void aModelStaysFreshWhenTheVersionThatItReadHasExpired() {
+        promise("gold.m", BY_BATCH);
+        load("09:00", "2026-08-20T09:00:00Z");
+        lake.build("gold.m", "FROM " + SILVER);
+        lake.silver().rebuild(lake.major, Order.plain("rebuild"));
+        lake.silver().tidy(lake.major, layer -> Instant.now().plusSeconds(1), false, Order.plain("maintain"));
+        assertThat(judge("gold.m", "09:10").state()).isEqualTo(State.FRESH);
+        assertThat(judge("gold.m", "09:31").state()).isEqualTo(State.STALE);
+    }
 }

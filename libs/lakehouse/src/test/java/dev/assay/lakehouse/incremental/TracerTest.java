@@ -141,7 +141,7 @@ class TracerTest {
     private static PartitionTrace trace(String sql) {
         return lake.engine
                 .increments(
-                        new Select(sql.replace('~', '\n'), new Scope(TABLES, VIEWS, null), schema -> schema),
+                        new Select(sql.replace('~', '\n'), new Scope(TABLES, VIEWS, null), false, schema -> schema),
                         new Cancellation())
                 .trace(List.of(new PartitionTerm(PartitionTerm.Transform.IDENTITY, 0, "p")));
     }

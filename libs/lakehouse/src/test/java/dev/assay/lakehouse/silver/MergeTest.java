@@ -29,7 +29,7 @@ class MergeTest {
     @Test
     void aKeyTwiceInTheFirstBatchGivesTheLaterRow() {
         TestLake lake = new TestLake(folder).lenient(ID, STATE);
-        assertThat(lake.load("id,state\n7,a\n7,b\n,c\n").rows()).isEqualTo(new RowCounts(3, 1, 0, 0, 0, 1, 1, 0, 0));
+        assertThat(lake.load("id,state\n7,a\n7,b\n,c\n").rows()).isEqualTo(new RowCounts(3, 1, 0, 0, 0, 1, 1, 0, 0, 0));
         assertThat(lake.rows(SILVER)).containsExactly("7|b|1|2");
     }
 
@@ -37,7 +37,7 @@ class MergeTest {
     void anUnchangedRowKeepsItsOriginAndAnUpdateDeletesByPosition() {
         TestLake lake = new TestLake(folder).lenient(ID, STATE);
         lake.load("id,state\n1,a\n2,\n3,c\n");
-        assertThat(lake.load("id,state\n2,\n3,x\n4,d\n").rows()).isEqualTo(new RowCounts(3, 1, 1, 0, 1, 0, 0, 0, 0));
+        assertThat(lake.load("id,state\n2,\n3,x\n4,d\n").rows()).isEqualTo(new RowCounts(3, 1, 1, 0, 1, 0, 0, 0, 0, 0));
         assertThat(lake.rows(SILVER)).containsExactly("1|a|1|1", "2|NULL|1|2", "3|x|2|2", "4|d|2|3");
         assertThat(lake.lake.get(lake.major.silver()).files().positionDeletes()).hasSize(1);
         assertThat(lake.lake.get(lake.major.silver()).rows()).isEqualTo(4);
@@ -48,7 +48,7 @@ class MergeTest {
         TestLake lake = sequenced();
         lake.load("id,state,seq\n7,paid,5\n8,a,1\n8,b,1\n");
         assertThat(lake.load("id,state,seq\n7,created,0\n9,c,\n").rows())
-                .isEqualTo(new RowCounts(2, 0, 0, 0, 0, 1, 1, 0, 0));
+                .isEqualTo(new RowCounts(2, 0, 0, 0, 0, 1, 1, 0, 0, 0));
         assertThat(lake.rows(SILVER)).containsExactly("7|paid|5|1|1", "8|b|1|1|3");
     }
 
@@ -102,14 +102,15 @@ class MergeTest {
         TestLake lake = new TestLake(folder)
                 .contract("1.0.0", List.of("deleteWhen: \"state = 'd'\""), ID, STATE, AT + ", required: true");
         lake.load("id,state,seq\n1,c,1\n2,c,1\n");
-        assertThat(lake.load("id,state,seq\n1,d,\n3,d,\n").rows()).isEqualTo(new RowCounts(2, 0, 0, 1, 1, 0, 0, 0, 0));
+        assertThat(lake.load("id,state,seq\n1,d,\n3,d,\n").rows())
+                .isEqualTo(new RowCounts(2, 0, 0, 1, 1, 0, 0, 0, 0, 0));
         assertThat(lake.rows(SILVER)).containsExactly("2|c|1|1|2");
     }
 
     @Test
     void aSnapshotRemovesWhatItLacksButNotAKeyWhoseRowIsRejected() {
         TestLake lake = snapshots();
-        assertThat(lake.load("id,seq\n7,x\n8,2\n").rows()).isEqualTo(new RowCounts(2, 0, 1, 0, 0, 0, 1, 0, 1));
+        assertThat(lake.load("id,seq\n7,x\n8,2\n").rows()).isEqualTo(new RowCounts(2, 0, 1, 0, 0, 0, 1, 0, 0, 1));
         assertThat(lake.rows(SILVER)).containsExactly("7|1|1|1", "8|2|2|2");
     }
 

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PublishingTest {
     private static final String FIRST = "id,n\n1,1\n2,2\n";
     private static final String SECOND = "id,n\n2,20\n3,30\n4,x\n";
-    private static final RowCounts SECOND_COUNTS = new RowCounts(3, 1, 1, 0, 0, 0, 1, 0, 0);
+    private static final RowCounts SECOND_COUNTS = new RowCounts(3, 1, 1, 0, 0, 0, 1, 0, 0, 0);
 
     @TempDir
     Path folder;
@@ -130,7 +130,7 @@ class PublishingTest {
         });
         Verdict verdict = lake.promote(earlier);
         assertThat(lake.catalog.faultsFired()).isOne();
-        assertThat(verdict.rows()).isEqualTo(new RowCounts(2, 1, 0, 0, 0, 1, 0, 0, 0));
+        assertThat(verdict.rows()).isEqualTo(new RowCounts(2, 1, 0, 0, 0, 1, 0, 0, 0, 0));
         assertThat(lake.rows("FROM silver.t_v1 ORDER BY id")).containsExactly("1|1|3|1", "2|2|1|2", "7|5|2|2");
     }
 

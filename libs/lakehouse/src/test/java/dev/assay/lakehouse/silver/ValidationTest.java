@@ -218,7 +218,7 @@ class ValidationTest {
         assertThat(lake.load("n\n1\nx\n").blocked()).isFalse();
         Verdict blocked = lake.load("n\n2\nx\ny\n");
         assertThat(blocked.blockedBecause()).isEqualTo("2 of 3 rows (66.7%) break contract 1.0.0; the limit is 50%");
-        assertThat(blocked.rows()).isEqualTo(new RowCounts(3, 0, 0, 0, 0, 0, 2, 1, 0));
+        assertThat(blocked.rows()).isEqualTo(new RowCounts(3, 0, 0, 0, 0, 0, 2, 0, 1, 0));
         assertThat(lake.load("n\n3\n").blocked()).isFalse();
         assertThat(lake.rows("SELECT n FROM silver.t_v1 ORDER BY n")).containsExactly("1", "3");
         assertThat(lake.rows("SELECT (SELECT count(*) FROM bronze.t), count(*) FROM quarantine.t_v1"))

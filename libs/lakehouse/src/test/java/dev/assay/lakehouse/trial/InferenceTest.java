@@ -12,7 +12,6 @@ import dev.assay.contracts.read.ContractReader;
 import dev.assay.lakehouse.ParquetFiles;
 import dev.assay.lakehouse.Workbooks;
 import dev.assay.lakehouse.bronze.BronzeTables;
-import dev.assay.lakehouse.values.Paths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,8 +81,7 @@ class InferenceTest {
     }
 
     private static String type(Column column) {
-        List<String> parts =
-                Paths.parts(column).stream().map(InferenceTest::type).toList();
+        List<String> parts = column.parts().stream().map(InferenceTest::type).toList();
         return column.type().label() + (parts.isEmpty() ? "" : parts);
     }
 

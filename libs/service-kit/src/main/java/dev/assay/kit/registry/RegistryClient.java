@@ -3,6 +3,7 @@ package dev.assay.kit.registry;
 import static dev.assay.api.ApiClient.path;
 
 import dev.assay.api.ApiClient;
+import dev.assay.api.lineage.LineageGraph;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.registry.Model;
@@ -18,6 +19,7 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.stream.Stream;
 
 /** What the other services ask contract-service. */
 @Singleton
@@ -62,6 +64,24 @@ public class RegistryClient {
     public boolean isSnapshot(DatasetEntry entry, List<Integer> majors) {
         return entry.liveMajorsAmong(majors).stream()
                 .anyMatch(major -> declared(entry, major).load().mode() == LoadSettings.Mode.SNAPSHOT);
+    }
+
+    public List<DatasetEntry> datasets() {
+        return services.all("/v1/datasets", DatasetEntry.class);
+    }
+
+    /** Oldest first, and the retired ones too: bronze still has their rows. */
+    public List<Dataset> everyMajor(DatasetEntry entry) {
+        return entry.majors().stream().map(major -> declared(entry, major)).toList();
+    }
+
+    /** All that is made from the table. */
+    public List<TableName> downstreamOf(TableName table) {
+        return services.get(path("/v1/lineage/%s?direction=downstream", table), LineageGraph.class).nodes().stream()
+                .flatMap(node -> Stream.ofNullable(node.table()))
+                .filter(other -> !other.equals(table))
+                .sorted()
+                .toList();
     }
 
     public Model model(TableName table) {

@@ -57,8 +57,15 @@ export async function table(visit) {
   ];
 }
 
+function unlessForbidden(error) {
+  if (error.code !== "FORBIDDEN") {
+    throw error;
+  }
+  return [];
+}
+
 async function subjectOf(api, lake, table) {
-  const outlines = table.contract ? await api.all(path`contracts/outlines?id=${table.contract}`) : [];
+  const outlines = table.contract ? await api.all(path`contracts/outlines?id=${table.contract}`).catch(unlessForbidden) : [];
   const outline = outlines.find(({ version }) => version === table.contract_version);
   const declared = outline?.datasets.find(({ name }, _, all) => name === stemOf(table.table) || all.length === 1);
   return { lake, table, outlines, outline, declared };

@@ -19,6 +19,11 @@ public interface RegistryActivities {
     /** These models and all that are downstream of them or of the datasets, each after those that it reads. */
     List<PlannedModel> planModels(List<String> datasets, List<TableName> models);
 
+    /** All that is downstream of any major of the datasets, models with a schedule included. */
+    List<PlannedModel> planEveryModel(List<String> datasets);
+
+    Estate estate();
+
     /** Null once the major is retired, reinstated or removed. */
     @Nullable
     Notice noticeOf(DatasetMajor major);
@@ -36,4 +41,10 @@ public interface RegistryActivities {
     record Report(List<String> notified, List<PlannedModel> models) {}
 
     record Notice(Instant givenAt, Instant endsAt) {}
+
+    /** All that has tables. */
+    record Estate(List<Kept> datasets, List<TableName> models) {}
+
+    /** @param retention the longest that any of its majors promises; null if one of them sets no end */
+    record Kept(String name, @Nullable String retention) {}
 }

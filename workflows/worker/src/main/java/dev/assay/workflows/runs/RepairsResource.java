@@ -3,6 +3,7 @@ package dev.assay.workflows.runs;
 import static dev.assay.kit.rest.Problems.required;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.api.access.AccessRole;
 import dev.assay.api.batches.Check;
 import dev.assay.api.runs.Acceptance;
 import dev.assay.api.runs.RetryRequest;
@@ -14,6 +15,9 @@ import dev.assay.api.runs.Run;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
+import dev.assay.kit.access.Access;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import java.util.List;
@@ -23,10 +27,12 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/v1/runs")
 public class RepairsResource {
+    private final Access access;
     private final RunStore store;
     private final RunStarter starter;
 
-    RepairsResource(RunStore store, RunStarter starter) {
+    RepairsResource(RunStore store, RunStarter starter, Access access) {
+        this.access = access;
         this.store = store;
         this.starter = starter;
     }
@@ -34,9 +40,10 @@ public class RepairsResource {
     @POST
     @Path("{runId}/retry")
     @ResponseStatus(202)
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Try a blocked or failed run again, as a new run")
     public Run retry(String runId, @Nullable Retrying body) {
-        Run run = store.get(runId);
+        Run run = controllable(runId);
         if (run.status() == Run.Status.RUNNING) {
             throw new AssayException(
                     ErrorCode.BAD_REQUEST,
@@ -62,9 +69,10 @@ public class RepairsResource {
     @POST
     @Path("{runId}/cancel")
     @ResponseStatus(202)
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Ask a run to stop; it ends as failed, with the code CANCELLED")
     public Run cancel(String runId) {
-        if (store.get(runId).status() == Run.Status.RUNNING) {
+        if (controllable(runId).status() == Run.Status.RUNNING) {
             starter.cancel(runId);
         }
         return store.get(runId);
@@ -73,6 +81,7 @@ public class RepairsResource {
     @POST
     @Path("revert")
     @ResponseStatus(202)
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Take a batch out of silver")
     public Run revert(RevertRequest request) {
         complete(required(request, "a body").accept());
@@ -82,6 +91,7 @@ public class RepairsResource {
     @POST
     @Path("replay")
     @ResponseStatus(202)
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Check a dataset's quarantine again")
     public Run replay(ReworkRequest request) {
         return rework(Run.Kind.REPLAY, request);
@@ -90,6 +100,7 @@ public class RepairsResource {
     @POST
     @Path("rebuild")
     @ResponseStatus(202)
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Build a dataset's silver tables again from bronze")
     public Run rebuild(ReworkRequest request) {
         return rework(Run.Kind.REBUILD, request);
@@ -98,6 +109,7 @@ public class RepairsResource {
     @POST
     @Path("rollback")
     @ResponseStatus(202)
+    @Allowed(Who.ENGINEERS)
     @Operation(summary = "Take a model's table back to an earlier version")
     public Run rollback(RollbackRequest request) {
         complete(required(request, "a body").accept());
@@ -105,19 +117,21 @@ public class RepairsResource {
         return starter.start(Run.Kind.ROLLBACK, request, null, null);
     }
 
+    private Run controllable(String runId) {
+        Run run = store.get(runId);
+        if (run.kind() == Run.Kind.ERASE && access.caller().role() != AccessRole.ADMIN) {
+            throw access.caller().refusal("retry or cancel an erasure");
+        }
+        return run;
+    }
+
     private Run rework(Run.Kind kind, ReworkRequest request) {
         complete(required(request, "a body").accept());
         return starter.start(kind, request, required(request.dataset(), "dataset"), null);
     }
 
-    private static @Nullable Acceptance complete(@Nullable Acceptance accept) {
-        if (accept != null
-                && (required(accept.checks(), "accept.checks").isEmpty()
-                        || required(accept.reason(), "accept.reason").isBlank())) {
-            throw new AssayException(
-                    ErrorCode.BAD_REQUEST, "Name the checks to accept, and give a reason: it goes on record.");
-        }
-        return accept;
+    private @Nullable Acceptance complete(@Nullable Acceptance accept) {
+        return Acceptances.noted(accept, access);
     }
 
     private static void requireFailed(List<String> names, Run run) {

@@ -10,6 +10,8 @@ import dev.assay.core.Json;
 import dev.assay.core.Service;
 import dev.assay.kit.Chore;
 import dev.assay.kit.temporal.TemporalConnection;
+import dev.assay.workflows.api.Erase;
+import dev.assay.workflows.api.Maintain;
 import dev.assay.workflows.api.Promote;
 import dev.assay.workflows.api.Pull;
 import dev.assay.workflows.api.Purge;
@@ -114,6 +116,8 @@ public class RunStarter {
             case REBUILD -> Rebuild.class;
             case REFRESH -> Refresh.class;
             case ROLLBACK -> Rollback.class;
+            case ERASE -> Erase.class;
+            case MAINTAIN -> Maintain.class;
             case PURGE -> Purge.class;
         };
         WorkflowOptions options = WorkflowOptions.newBuilder()

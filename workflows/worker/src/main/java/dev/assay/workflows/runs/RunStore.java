@@ -186,6 +186,7 @@ public class RunStore implements Journal {
                 outcome.models(),
                 outcome.notified(),
                 outcome.pulled(),
+                outcome.tidied(),
                 outcome.error());
     }
 }

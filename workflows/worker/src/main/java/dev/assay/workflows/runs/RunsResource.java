@@ -3,17 +3,28 @@ package dev.assay.workflows.runs;
 import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.Page;
+import dev.assay.api.access.AccessRole;
+import dev.assay.api.access.Caller;
+import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.PullRequest;
 import dev.assay.api.runs.PurgeRequest;
 import dev.assay.api.runs.RefreshRequest;
 import dev.assay.api.runs.Run;
+import dev.assay.api.upkeep.MaintainRequest;
+import dev.assay.core.Json;
+import dev.assay.core.Service;
+import dev.assay.kit.access.Access;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.ResponseStatus;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -23,30 +34,50 @@ import org.jspecify.annotations.Nullable;
 public class RunsResource {
     private static final int LONGEST_WAIT_SECONDS = 60;
 
+    private final Access access;
+
     private final RunStore store;
     private final RunStarter starter;
 
-    RunsResource(RunStore store, RunStarter starter) {
+    RunsResource(RunStore store, RunStarter starter, Access access) {
+        this.access = access;
         this.store = store;
         this.starter = starter;
     }
 
     @GET
+    @Allowed(Who.PRODUCERS)
     @Operation(summary = "The runs, newest first; with `latest`, only each dataset's last that ended, pulls aside")
     public Page<Run> list(@RestQuery @Nullable String dataset, @RestQuery boolean latest, @BeanParam Paging paging) {
-        return store.list(dataset, latest, paging.size(), paging.after);
+        Caller caller = access.caller();
+        if (caller.role() == AccessRole.PRODUCER) {
+            if (dataset == null) {
+                throw caller.refusal("list every run; name a dataset of its own, as with --dataset");
+            }
+            caller.requireFeed(dataset);
+        }
+        Page<Run> runs = store.list(dataset, latest, paging.size(), paging.after);
+        return new Page<>(
+                runs.items().stream().map(run -> ProducersView.of(run, caller)).toList(), runs.next());
     }
 
     @GET
     @Path("{runId}")
+    @Allowed(Who.PRODUCERS)
     @Operation(summary = "One run, after waiting up to `wait` seconds (at most 60) for its end")
     public Run get(String runId, @RestQuery("wait") int seconds) throws InterruptedException {
-        return store.awaitEnd(runId, Duration.ofSeconds(Math.min(seconds, LONGEST_WAIT_SECONDS)));
+        Caller caller = access.caller();
+        if (caller.role() == AccessRole.PRODUCER && !isOwn(store.get(runId), caller)) {
+            throw caller.refusal("see run " + runId);
+        }
+        return ProducersView.of(
+                store.awaitEnd(runId, Duration.ofSeconds(Math.min(seconds, LONGEST_WAIT_SECONDS))), caller);
     }
 
     @POST
     @Path("promote")
     @ResponseStatus(202)
+    @Allowed(value = Who.ENGINEERS, services = Service.INGEST)
     @Operation(summary = "Promote a batch that has landed")
     public Run promote(PromoteRequest request) {
         String dataset = required(required(request, "a body").dataset(), "dataset");
@@ -56,6 +87,7 @@ public class RunsResource {
     @POST
     @Path("pull")
     @ResponseStatus(202)
+    @Allowed(value = Who.ENGINEERS, services = Service.CONTRACT)
     @Operation(summary = "Load what is new in a source; the run is listed under `dataset`")
     public Run pull(PullRequest request, @RestQuery @Nullable String dataset) {
         required(required(request, "a body").source(), "source");
@@ -65,17 +97,47 @@ public class RunsResource {
     @POST
     @Path("refresh")
     @ResponseStatus(202)
+    @Allowed(value = Who.ENGINEERS, services = Service.CONTRACT)
     @Operation(summary = "Bring datasets and models, and all that is downstream of them, up to date")
     public Run refresh(RefreshRequest request) {
-        return starter.start(Run.Kind.REFRESH, required(request, "a body"), null, null);
+        Acceptances.noted(required(request, "a body").accept(), access);
+        return starter.start(Run.Kind.REFRESH, request, null, null);
     }
 
     @POST
     @Path("purge")
     @ResponseStatus(202)
+    @Allowed(value = Who.ENGINEERS, services = Service.CONTRACT)
     @Operation(summary = "Delete the data of tables that were removed from the registry")
     public Run purge(PurgeRequest request) {
         required(required(request, "a body").tables(), "tables");
         return starter.start(Run.Kind.PURGE, request, null, null);
+    }
+
+    @POST
+    @Path("maintain")
+    @ResponseStatus(202)
+    @Allowed(Who.ENGINEERS)
+    @Operation(
+            summary =
+                    "Remove old versions, stray files and what has outlived its retention; with `dry_run`, only count them")
+    public Run maintain(MaintainRequest request) {
+        return starter.start(Run.Kind.MAINTAIN, required(request, "a body"), null, null);
+    }
+
+    @POST
+    @Path("erase")
+    @ResponseStatus(202)
+    @Allowed(value = Who.ONLY_SERVICES, services = Service.INGEST)
+    @Operation(summary = "Start an erasure, for ingest-service, which has hashed the id")
+    public Run erase(EraseRequest request) {
+        return starter.start(Run.Kind.ERASE, required(request, "a body"), null, null);
+    }
+
+    private boolean isOwn(Run run, Caller producer) {
+        List<String> datasets = run.kind() == Run.Kind.REFRESH
+                ? Json.read(store.request(run.runId()), RefreshRequest.class).datasets()
+                : Stream.ofNullable(run.dataset()).toList();
+        return !datasets.isEmpty() && datasets.stream().allMatch(producer::mayFeed);
     }
 }

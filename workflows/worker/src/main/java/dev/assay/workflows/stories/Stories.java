@@ -33,6 +33,8 @@ public class Stories implements TaskQueue {
         worker.registerWorkflowImplementationTypes(
                 FAILING_ON_BAD_INPUT,
                 RetryStory.class,
+                EraseStory.class,
+                MaintainStory.class,
                 RollbackStory.class,
                 ReworkStories.RevertStory.class,
                 ReworkStories.ReplayStory.class,

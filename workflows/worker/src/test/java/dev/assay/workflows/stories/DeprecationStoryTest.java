@@ -58,6 +58,16 @@ class DeprecationStoryTest {
         }
 
         @Override
+        public List<PlannedModel> planEveryModel(List<String> datasets) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Estate estate() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
         public Report reportSilver(SilverActivities.Changes changes) {
             throw new UnsupportedOperationException();
         }

@@ -1,0 +1,25 @@
+package dev.assay.cli.runs;
+
+import dev.assay.api.runs.Run;
+import dev.assay.api.upkeep.MaintainRequest;
+import dev.assay.cli.shell.Subcommand;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "maintain",
+        description = "Remove old versions, stray files, and what has outlived its retention. It also runs each night.")
+public final class MaintainCommand extends Subcommand {
+    @Option(names = "--dry-run", description = "Show what would be removed, and remove nothing.")
+    boolean dryRun;
+
+    @Override
+    public Integer call() {
+        Run run = api().post("/v1/runs/maintain", new MaintainRequest(dryRun, null), Run.class);
+        int status = RunsCommand.report(terminal(), new RunWatch(shell(), api()).await(run.runId()));
+        if (dryRun) {
+            terminal().note("Nothing was removed: this was a dry run.");
+        }
+        return status;
+    }
+}

@@ -1,0 +1,196 @@
+package dev.assay.ingest.keys;
+
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.lakehouse.sealing.KeyIssuer;
+import dev.assay.lakehouse.sealing.SealKey;
+import jakarta.inject.Singleton;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.statement.Query;
+
+/**
+ * The keys, wrapped, in PostgreSQL. Each belongs to an owner: a person by a keyed hash of their id, or a dataset, a file
+ * or a purpose by a label. An owner whose row has no key is a tombstone.
+ */
+@Singleton
+public class KeyStore implements KeyIssuer {
+    private static final int OWNER_BYTES = 16;
+    private static final int REWRAPPED_AT_ONCE = 20_000;
+
+    private final Jdbi jdbi;
+    private final Path masterFile;
+
+    private record Row(String owner, Optional<SealKey> key) {}
+
+    KeyStore(Jdbi jdbi, @ConfigProperty(name = "master-key.file") Path masterFile) {
+        this.jdbi = jdbi;
+        this.masterFile = masterFile;
+    }
+
+    @Override
+    public Map<Long, SealKey> find(Collection<Long> ids) {
+        Map<Long, SealKey> keys = new HashMap<>();
+        jdbi.useHandle(handle -> read(handle.createQuery("SELECT * FROM keys WHERE key_id = ANY (:ids)")
+                        .bindArray("ids", Long.class, ids))
+                .forEach(row -> row.key().ifPresent(key -> keys.put(key.id(), key))));
+        return keys;
+    }
+
+    @Override
+    public String maskSecret() {
+        return HexFormat.of().formatHex(of("purpose masks").secret());
+    }
+
+    @Override
+    public Map<String, SealKey> ofPeople(String kind, Collection<String> ids) {
+        Map<String, String> people = ownersOf(kind, ids);
+        Map<String, SealKey> keys = new HashMap<>();
+        issue(people.keySet()).forEach(row -> row.key().ifPresent(key -> keys.put(people.get(row.owner()), key)));
+        return keys;
+    }
+
+    @Override
+    public SealKey ofDataset(String dataset) {
+        return of(datasetOwner(dataset));
+    }
+
+    /** A new one each time, since a file's key must never seal other bytes. */
+    public SealKey newForFile(String path) {
+        destroyOfFile(path);
+        return of("file " + path);
+    }
+
+    public Optional<SealKey> ofFile(String path) {
+        return stored(List.of("file " + path)).stream()
+                .flatMap(row -> row.key().stream())
+                .findFirst();
+    }
+
+    public void destroyOfFile(String path) {
+        jdbi.useHandle(handle -> handle.execute("DELETE FROM keys WHERE owner = ?", "file " + path));
+    }
+
+    /** Each id, by the keyed hash that stands for it in tombstones and workflows. */
+    Map<String, String> ownersOf(String kind, Collection<String> ids) {
+        try {
+            Mac hmac = Mac.getInstance("HmacSHA256");
+            hmac.init(new SecretKeySpec(of("purpose ids").secret(), "HmacSHA256"));
+            String prefix = kind.toLowerCase(Locale.ROOT) + "\n";
+            Map<String, String> owners = new HashMap<>();
+            ids.forEach(id -> owners.put(
+                    HexFormat.of()
+                            .formatHex(hmac.doFinal((prefix + id).getBytes(StandardCharsets.UTF_8)), 0, OWNER_BYTES),
+                    id));
+            return owners;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static String datasetOwner(String dataset) {
+        return "dataset " + dataset;
+    }
+
+    /** Wraps every key with the first master key, and says how many needed it. */
+    long rewrap() {
+        MasterKeys masters = new MasterKeys(masterFile);
+        long total = 0;
+        for (int done = -1; done != 0; total += done) {
+            done = jdbi.inTransaction(transaction -> {
+                List<Row> rows = read(transaction.select(
+                        "SELECT * FROM keys WHERE master <> ? LIMIT ? FOR UPDATE",
+                        masters.currentId(),
+                        REWRAPPED_AT_ONCE));
+                return write(
+                        transaction,
+                        "UPDATE keys k SET master = :master, wrapped = decode(n.wrapped, 'base64') FROM unnest(:owners, :wrapped) n (owner, wrapped) WHERE k.owner = n.owner",
+                        rows.stream().map(Row::owner).toList(),
+                        rows.stream()
+                                .map(row -> row.key().orElseThrow().secret())
+                                .toList(),
+                        masters);
+            });
+        }
+        return total;
+    }
+
+    private SealKey of(String owner) {
+        return issue(List.of(owner)).stream()
+                .flatMap(row -> row.key().stream())
+                .findFirst()
+                .orElseThrow(() ->
+                        new AssayException(ErrorCode.INTERRUPTED, "An erasure destroyed a key just as it was made."));
+    }
+
+    private List<Row> issue(Collection<String> owners) {
+        List<Row> rows = new ArrayList<>(stored(owners));
+        // In one order, so that two loads with the same new people cannot wait for each other.
+        Set<String> missing = new TreeSet<>(owners);
+        rows.forEach(row -> missing.remove(row.owner()));
+        if (!missing.isEmpty()) {
+            MasterKeys masters = new MasterKeys(masterFile);
+            jdbi.useHandle(handle -> write(
+                    handle,
+                    "INSERT INTO keys (owner, master, wrapped) SELECT owner, :master, decode(wrapped, 'base64') FROM unnest(:owners, :wrapped) n (owner, wrapped) ON CONFLICT DO NOTHING",
+                    List.copyOf(missing),
+                    Stream.generate(() -> SealKey.random(SealKey.BYTES))
+                            .limit(missing.size())
+                            .toList(),
+                    masters));
+            rows.addAll(stored(missing));
+        }
+        return rows;
+    }
+
+    private List<Row> stored(Collection<String> owners) {
+        return jdbi.withHandle(handle -> read(handle.createQuery("SELECT * FROM keys WHERE owner = ANY (:owners)")
+                .bindArray("owners", String.class, owners)));
+    }
+
+    private List<Row> read(Query query) {
+        MasterKeys masters = new MasterKeys(masterFile);
+        return query.map((row, context) -> {
+                    byte[] wrapped = row.getBytes("wrapped");
+                    return new Row(
+                            row.getString("owner"),
+                            wrapped == null
+                                    ? Optional.empty()
+                                    : Optional.of(new SealKey(
+                                            row.getLong("key_id"), masters.unwrap(row.getString("master"), wrapped))));
+                })
+                .list();
+    }
+
+    private static int write(Handle handle, String sql, List<String> owners, List<byte[]> secrets, MasterKeys masters) {
+        return handle.createUpdate(sql)
+                .bind("master", masters.currentId())
+                .bindArray("owners", String.class, owners)
+                .bindArray(
+                        "wrapped",
+                        String.class,
+                        secrets.stream()
+                                .map(masters::wrap)
+                                .map(Base64.getEncoder()::encodeToString)
+                                .toList())
+                .execute();
+    }
+}

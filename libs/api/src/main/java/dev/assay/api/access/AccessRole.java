@@ -1,0 +1,16 @@
+package dev.assay.api.access;
+
+import dev.assay.core.Labelled;
+
+public enum AccessRole implements Labelled {
+    /** Reads gold and platinum, or the layers that its token names. */
+    ANALYST,
+    /** Loads its own datasets, publishes their contracts and sees their rejects. */
+    PRODUCER,
+    /** All layers and runs. */
+    ENGINEER,
+    /** Also tokens, the audit log, erasure and forced retirement. */
+    ADMIN,
+    /** One of Assay's own. No token can be made for it. */
+    SERVICE
+}

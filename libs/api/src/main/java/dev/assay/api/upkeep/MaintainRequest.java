@@ -1,0 +1,7 @@
+package dev.assay.api.upkeep;
+
+import dev.assay.api.runs.Acceptance;
+import org.jspecify.annotations.Nullable;
+
+/** The input of the workflow {@code Maintain}. */
+public record MaintainRequest(boolean dryRun, @Nullable Acceptance accept) {}

@@ -1,0 +1,46 @@
+package dev.assay.kit.lake;
+
+import dev.assay.api.ApiClient;
+import dev.assay.api.privacy.KeyExchange;
+import dev.assay.lakehouse.sealing.Keyring;
+import dev.assay.lakehouse.sealing.SealKey;
+import io.quarkus.arc.DefaultBean;
+import jakarta.inject.Singleton;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Asks ingest-service each time, so that no key outlives its erasure here. It answers only silver and query. */
+@Singleton
+@DefaultBean
+public class RemoteKeyring implements Keyring {
+    private final ApiClient services;
+
+    RemoteKeyring(ApiClient services) {
+        this.services = services;
+    }
+
+    @Override
+    public Map<Long, SealKey> find(Collection<Long> wanted) {
+        List<Long> ids = List.copyOf(wanted);
+        List<String> secrets = ask(ids).secrets();
+        Map<Long, SealKey> keys = new HashMap<>();
+        for (int i = 0; i < ids.size(); i++) {
+            if (!secrets.get(i).isEmpty()) {
+                keys.put(ids.get(i), new SealKey(ids.get(i), Base64.getDecoder().decode(secrets.get(i))));
+            }
+        }
+        return keys;
+    }
+
+    @Override
+    public String maskSecret() {
+        return ask(List.of()).maskSecret();
+    }
+
+    private KeyExchange.Given ask(List<Long> ids) {
+        return services.post("/v1/keys/exchange", new KeyExchange.Wanted(ids), KeyExchange.Given.class);
+    }
+}

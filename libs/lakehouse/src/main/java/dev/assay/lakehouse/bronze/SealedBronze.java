@@ -1,0 +1,108 @@
+package dev.assay.lakehouse.bronze;
+
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ColumnNames;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Folders;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.sealing.KeyIssuer;
+import dev.assay.lakehouse.sealing.Sealing;
+import dev.assay.lakehouse.tables.Forgetting;
+import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.tables.SealedColumns;
+import dev.assay.lakehouse.tables.Stamp;
+import dev.assay.lakehouse.tables.TableDraft;
+import dev.assay.lakehouse.tables.TableVersion;
+import dev.assay.lakehouse.values.SourceColumns;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.iceberg.Schema;
+
+/** Keeps personal data out of a bronze table, by staging it in scratch first and sealing it from there. */
+record SealedBronze(Engine engine, Path scratch, Sealing sealing, KeyIssuer keys, Cancellation cancellation) {
+    private static final String ATTRIBUTION = "assay.sealed-by";
+
+    /** What has been sealed stays so, whatever a later contract says. */
+    boolean appliesTo(TableDraft bronze) {
+        return sealing.personal()
+                || bronze.base()
+                        .filter(base -> SealedColumns.any(base.schema()))
+                        .isPresent();
+    }
+
+    /** Seals what is stored, if the contracts ask for more than it has. The old versions go with their files. */
+    boolean catchUp(TableDraft bronze) {
+        Optional<TableVersion> stored = bronze.base().filter(base -> sealing.personal());
+        if (stored.isEmpty()
+                || (stored.get().property(ATTRIBUTION).equals(Optional.of(sealing.attribution()))
+                        && marked(stored.get().schema(), bronze)
+                                .sameSchema(stored.get().schema()))) {
+            return false;
+        }
+        TableVersion table = stored.get();
+        reshape(bronze, table.schema());
+        if (table.snapshotId().isEmpty()) {
+            bronze.publishShape();
+            return true;
+        }
+        Forgetting past = Forgetting.everything(bronze);
+        engine.vault(cancellation).stageSealed(table.files(), sealing, keys, bronze);
+        if (bronze.stagedRows() != table.rows()) {
+            throw new AssayException(
+                    ErrorCode.AUDIT_FAILED,
+                    "Sealing " + table.name()
+                            + " would have changed its number of rows, so nothing was published. Please report this.");
+        }
+        bronze.publish(table.latest(Stamp.BATCHES)
+                .map(batches -> Map.of(Stamp.BATCHES, batches))
+                .orElse(Map.of()));
+        past.finish();
+        return true;
+    }
+
+    BronzeBatch stage(Dataset dataset, BronzeTables.Landed batch, TableDraft bronze) {
+        Path folder = Folders.create(scratch.resolve("clear-" + UUID.randomUUID()));
+        try (TableDraft clear = Lake.temporary(folder).draft(bronze.name())) {
+            BronzeBatch staged =
+                    new BatchStaging(engine, scratch, dataset, batch, bronze.base(), clear, cancellation).stage();
+            requireHeader(dataset, staged);
+            reshape(bronze, clear.schema());
+            engine.vault(cancellation).stageSealed(clear.stagedFiles(), sealing, keys, bronze);
+            return staged;
+        } finally {
+            Folders.deleteTree(folder);
+        }
+    }
+
+    /** Without a header, somebody's row would become the names of columns, which nothing seals or erases. */
+    private void requireHeader(Dataset dataset, BronzeBatch staged) {
+        Set<String> known = SourceColumns.keys(dataset);
+        if (sealing.personal()
+                && staged.files().stream().anyMatch(file -> file.format().hasHeader())
+                && staged.commonColumns().stream().map(ColumnNames::matchKey).noneMatch(known::contains)) {
+            throw new AssayException(
+                    ErrorCode.FILE_UNREADABLE,
+                    "A file's first line names none of the contract's columns, and may be somebody's data. Give the file a header, or set delimiter, headerRow or sourceName.");
+        }
+    }
+
+    private void reshape(TableDraft bronze, Schema columns) {
+        bronze.reshape(marked(columns, bronze));
+        bronze.setProperty(ATTRIBUTION, sealing.attribution());
+    }
+
+    private Schema marked(Schema columns, TableDraft bronze) {
+        return SealedColumns.mark(
+                columns,
+                name -> sealing.covers(name)
+                        || bronze.base()
+                                .filter(base -> SealedColumns.isSealed(base.schema(), name))
+                                .isPresent());
+    }
+}

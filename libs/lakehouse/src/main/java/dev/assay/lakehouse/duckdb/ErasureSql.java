@@ -1,0 +1,92 @@
+package dev.assay.lakehouse.duckdb;
+
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.TableSettings;
+import dev.assay.core.AssayException;
+import dev.assay.core.ColumnNames;
+import dev.assay.core.ErrorCode;
+import dev.assay.lakehouse.sealing.CellCipher;
+import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.tables.SealedColumns;
+import dev.assay.lakehouse.values.SourceColumns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** What an erasure means for a dataset's bronze rows, as expressions over {@link Unsealing#relation}. */
+record ErasureSql(Dataset dataset, Unsealing rows) {
+
+    /** True of a row that silver is made without. */
+    String isRemoved() {
+        List<String> ways = new ArrayList<>(List.of(rows.isErased(ColumnNames.RAW)));
+        if (dataset.table().onErase() == TableSettings.OnErase.DELETE) {
+            ways.add(rows.isOfSomeoneErased());
+        }
+        for (String name : dataset.key()) {
+            Column column = dataset.column(name).orElseThrow();
+            ways.add(
+                    pseudonym(column).equals("NULL")
+                            ? isRedacted(column)
+                            : isRedacted(column) + " AND " + pseudonym(column) + " IS NULL");
+        }
+        return "(" + String.join(" OR ", ways) + ")";
+    }
+
+    /** True where the column has lost its value, so that its rules no longer apply. */
+    String isRedacted(Column column) {
+        List<String> sources = sources(column);
+        return !column.isPersonal() || sources.isEmpty()
+                ? "false"
+                : sources.stream().map(rows::isErased).collect(Collectors.joining(" OR ", "(", ")"));
+    }
+
+    /** A key of text stays a key: its ciphertext is the same in each row of the person, and no longer names anyone. */
+    String pseudonym(Column column) {
+        if (!dataset.key().contains(column.name())
+                || column.type() != ColumnType.Scalar.TEXT
+                || isRedacted(column).equals("false")
+                || dataset.table().onErase() == TableSettings.OnErase.DELETE) {
+            return "NULL";
+        }
+        return "'erased-' || left(sha256(nullif(%s, %s)), 16)"
+                .formatted(sealedCell(column), Sql.text(CellCipher.erased(CellCipher.OF_PEOPLE)));
+    }
+
+    /** A column of the quarantine: sealed if it is personal, and else opened. */
+    String inQuarantine(Column column) {
+        List<String> sources = sources(column);
+        if (sources.isEmpty()) {
+            return "NULL::VARCHAR";
+        }
+        if (column.isPersonal()) {
+            sources.forEach(this::requireSealed);
+        }
+        return column.isPersonal() ? sealedCell(column) : "coalesce(" + Sql.names(sources) + ")";
+    }
+
+    String rawInQuarantine() {
+        if (dataset.isPersonal()) {
+            requireSealed(ColumnNames.RAW);
+        }
+        return dataset.isPersonal() ? rows.asStored(ColumnNames.RAW) : ColumnNames.RAW;
+    }
+
+    private void requireSealed(String column) {
+        if (!SealedColumns.isSealed(rows.files().schema(), column)) {
+            throw new AssayException(
+                    ErrorCode.INTERRUPTED,
+                    "The personal data in bronze." + dataset.name()
+                            + " is not sealed yet. `assay apply` sees to that.");
+        }
+    }
+
+    private String sealedCell(Column column) {
+        return "coalesce(" + Sql.join(sources(column), rows::asStored) + ")";
+    }
+
+    private List<String> sources(Column column) {
+        return SourceColumns.of(column, Layouts.cells(rows.files().schema()));
+    }
+}

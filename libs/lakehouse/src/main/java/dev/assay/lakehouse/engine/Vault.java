@@ -1,0 +1,23 @@
+package dev.assay.lakehouse.engine;
+
+import dev.assay.lakehouse.sealing.KeyIssuer;
+import dev.assay.lakehouse.sealing.Sealing;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.tables.TableDraft;
+import java.util.List;
+import java.util.Map;
+
+/** An engine's work on the sealed cells of bronze. Reading opens them without being asked. */
+public interface Vault {
+    /**
+     * Stages the rows with every column sealed that the draft's schema marks so. They may be clear, or sealed already
+     * in another way.
+     */
+    void stageSealed(PlannedFiles rows, Sealing sealing, KeyIssuer keys, TableDraft bronze);
+
+    /** For each batch, how many of its rows have a cell under any of these keys. */
+    Map<Long, Long> rowsUnder(PlannedFiles bronze, List<Long> keyIds);
+
+    /** Those rows, opened, each as a JSON object. */
+    List<String> export(PlannedFiles bronze, List<Long> keyIds);
+}

@@ -1,0 +1,107 @@
+package dev.assay.lakehouse.sealing;
+
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.ColumnInput;
+import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.core.ColumnNames;
+import dev.assay.core.Json;
+import dev.assay.core.Sha256;
+import dev.assay.lakehouse.values.SourceColumns;
+import dev.assay.lakehouse.values.ValueReader;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a dataset's contracts, of all its majors together, ask to be sealed in bronze.
+ *
+ * @param personal whether any of them has personal data
+ * @param clear the match keys of the columns that they declare as not personal. A column that none declares may be a
+ *     personal one under a new name, so it is sealed too.
+ */
+public record Sealing(String dataset, boolean personal, Set<String> clear, List<Subject> subjects) {
+
+    private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+    public record Subject(String kind, Column column, List<String> nullValues) {
+        /** One spelling for all those that silver takes for the same id; empty if the cell names nobody. */
+        public Optional<String> idIn(@Nullable String cell) {
+            if (cell == null || nullValues.contains(cell)) {
+                return Optional.empty();
+            }
+            String mapped = column.input().sourceValues().stream()
+                    .filter(value -> value.from().equals(cell))
+                    .map(ColumnInput.ValueMapping::to)
+                    .findFirst()
+                    .orElse(cell);
+            return Optional.of(spelling(mapped)).filter(id -> !id.isEmpty());
+        }
+
+        private String spelling(String text) {
+            String id = ValueReader.unpadded(text);
+            if (column.type() == ColumnType.Scalar.TEXT) {
+                return UUID_FORM.matcher(id).matches() ? id.toLowerCase(Locale.ROOT) : id;
+            }
+            // How a batch groups its digits is not known yet.
+            String digits = column.type() == ColumnType.Scalar.INTEGER
+                            && id.matches("[1-9][0-9]{0,2}([.,' \u00a0\u202f][0-9]{3})+")
+                    ? id.replaceAll("[^0-9]", "")
+                    : id;
+            return ValueReader.of(column).read(digits).orElse(id);
+        }
+    }
+
+    /** @param majors oldest first */
+    public static Sealing of(List<Dataset> majors) {
+        Set<String> clear = new TreeSet<>();
+        majors.forEach(major -> clear.addAll(SourceColumns.keys(major)));
+        majors.forEach(major -> clear.removeAll(SourceColumns.keys(major, Column::isPersonal)));
+        Map<String, Subject> subjects = new TreeMap<>();
+        for (Dataset major : majors) {
+            for (Column column : major.columns()) {
+                String kind = column.privacy().subject();
+                if (kind != null) {
+                    subjects.put(
+                            ColumnNames.matchKey(column.name()),
+                            new Subject(kind, column, major.read().nullValues()));
+                }
+            }
+        }
+        return new Sealing(
+                majors.get(0).name(),
+                majors.stream().anyMatch(Dataset::isPersonal),
+                clear,
+                List.copyOf(subjects.values()));
+    }
+
+    public boolean covers(String column) {
+        return personal
+                && (ColumnNames.isReserved(column)
+                        ? column.equals(ColumnNames.RAW)
+                        : !clear.contains(ColumnNames.matchKey(column)));
+    }
+
+    public List<Subject> subjectsOf(String kind) {
+        return subjects.stream()
+                .filter(subject -> subject.kind().equalsIgnoreCase(kind))
+                .toList();
+    }
+
+    /** Changes when rows would be attributed to people in another way. */
+    public String attribution() {
+        return Sha256.of(Json.write(subjects.stream()
+                .map(subject -> List.of(
+                        subject.kind(),
+                        subject.column().name(),
+                        subject.column().type(),
+                        subject.column().input()))
+                .toList()));
+    }
+}

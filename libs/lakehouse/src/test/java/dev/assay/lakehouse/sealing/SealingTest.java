@@ -1,0 +1,256 @@
+package dev.assay.lakehouse.sealing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.assay.api.batches.RowCounts;
+import dev.assay.api.upkeep.Tidied;
+import dev.assay.core.Cancellation;
+import dev.assay.lakehouse.TestLake;
+import dev.assay.lakehouse.bronze.BronzeTables;
+import dev.assay.lakehouse.silver.Order;
+import dev.assay.lakehouse.tables.TableHistory;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.generic.GenericDatumReader;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SealingTest {
+    private static final String ID = "name: id, logicalType: integer, primaryKey: true";
+    private static final String WHO = "name: who, logicalType: string, customProperties: {subject: customer}";
+    private static final String EMAIL =
+            "name: email, logicalType: string, required: true, logicalTypeOptions: {format: email}, customProperties: {pii: true}";
+    private static final String ROWS =
+            "id,who,email,extra\n1,Ada,ada@example.com,Ada again\n2,Bo,bo@example.com,\n3,Ada,Ada is no address,\n4,,guest@example.com,\n5,Ada,too,many,cells\n";
+    private static final String SILVER = "SELECT id, who, email FROM silver.t_v1 ORDER BY id";
+
+    @TempDir
+    Path folder;
+
+    private TestLake lake(String... settings) {
+        return new TestLake(folder)
+                .contract(
+                        "1.0.0",
+                        Stream.concat(Stream.of("maxRejectedPercent: 100", "history: true"), Stream.of(settings))
+                                .toList(),
+                        ID,
+                        WHO,
+                        EMAIL);
+    }
+
+    private static List<Tidied> erase(TestLake lake, String person) {
+        lake.keys.erase("customer", person, "t");
+        List<Tidied> removed = new ArrayList<>();
+        assertThat(lake.silver()
+                        .erase(lake.major, Order.plain("erase"), removed::add)
+                        .blocked())
+                .isFalse();
+        return removed;
+    }
+
+    /** The layers in whose files, decoded and whether or not a table names them, the text occurs. */
+    private Set<String> layersWith(String text) throws Exception {
+        Set<String> layers = new TreeSet<>();
+        Path root = folder.resolve("it's a=lake");
+        try (Stream<Path> files = Files.walk(root);
+                Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                Statement sql = duck.createStatement()) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                StringBuilder content =
+                        new StringBuilder(new String(Files.readAllBytes(file), StandardCharsets.ISO_8859_1));
+                if (file.toString().endsWith(".parquet")) {
+                    try (ResultSet rows = sql.executeQuery("SELECT t::VARCHAR FROM read_parquet('"
+                            + file.toString().replace("'", "''") + "', hive_partitioning = false) t")) {
+                        while (rows.next()) {
+                            content.append(rows.getString(1));
+                        }
+                    }
+                } else if (file.toString().endsWith(".avro")) {
+                    try (DataFileStream<Object> records =
+                            new DataFileStream<>(Files.newInputStream(file), new GenericDatumReader<>())) {
+                        records.forEach(content::append);
+                    }
+                }
+                if (content.indexOf(text) >= 0) {
+                    layers.add(root.relativize(file).getName(0)
+                            + (file.toString().endsWith(".parquet") ? "" : " metadata"));
+                }
+            }
+        }
+        return layers;
+    }
+
+    @Test
+    void adaAndBoShareAFileAndAdaIsErased() throws Exception {
+        TestLake lake = lake();
+        assertThat(lake.load(ROWS).rejections()).allMatch(rejection -> rejection.example() == null);
+        lake.build("gold.m", "FROM silver.t_v1");
+        assertThat(lake.rows("SELECT email, _raw FROM quarantine.t_v1 ORDER BY _row"))
+                .containsExactly("Ada is no address|NULL", "NULL|5,Ada,too,many,cells");
+        assertThat(layersWith("ada@example")).containsExactly("gold", "silver");
+        assertThat(layersWith("Ada is no")).isEmpty();
+        assertThat(layersWith("Ada again")).isEmpty();
+        assertThat(layersWith("too,many")).isEmpty();
+
+        assertThat(erase(lake, "Ada"))
+                .extracting(table -> table.table() + " " + table.rows())
+                .containsExactly("silver.t_v1 1", "silver.t_history_v1 1", "quarantine.t_v1 2");
+        assertThat(layersWith("ada@example")).containsExactly("gold");
+        assertThat(lake.rows(SILVER)).containsExactly("2|Bo|bo@example.com", "4|NULL|NULL");
+        assertThat(lake.rows(
+                        "SELECT count(*), list(who) FILTER (who IS NOT NULL), count(_raw), count(extra) FROM bronze.t"))
+                .containsExactly("5|[\"Bo\"]|0|0");
+        assertThat(new TableHistory(lake.lake.get(lake.major.silver())).versions())
+                .hasSize(1);
+
+        assertThat(lake.load("id,who,email\n6, Ada ,ada@example.com\n7,Bo,bo@example.com\n")
+                        .rows())
+                .isEqualTo(new RowCounts(2, 1, 0, 0, 0, 0, 0, 1, 0, 0));
+        lake.silver().rebuild(lake.major, Order.plain("rebuild"));
+        assertThat(lake.rows(SILVER)).containsExactly("2|Bo|bo@example.com", "4|NULL|NULL", "7|Bo|bo@example.com");
+    }
+
+    @Test
+    void redactingKeepsTheRowsAndAKeyStaysAKey() {
+        TestLake lake = lake("onErase: redact");
+        lake.load(ROWS.replace("Ada is no address", "ada@example.org"));
+        erase(lake, "Ada");
+        lake.load("id,who,email\n6,Ada,ada@example.com\n");
+        assertThat(lake.rows(SILVER))
+                .containsExactly("1|NULL|NULL", "2|Bo|bo@example.com", "3|NULL|NULL", "4|NULL|NULL", "6|NULL|NULL");
+
+        lake.dataset("people")
+                .contract(
+                        "1.0.0",
+                        List.of("onErase: redact"),
+                        WHO + ", primaryKey: true",
+                        "name: n, logicalType: integer");
+        lake.load("who,n\nCy,1\nCy,2\nDi,3\n");
+        erase(lake, "Cy");
+        assertThat(lake.load("who,n\nCy,4\n").rows().erased()).isOne();
+        assertThat(lake.rows("SELECT left(who, 7), n FROM silver.people_v1 ORDER BY n"))
+                .containsExactly("erased-|2", "Di|3");
+    }
+
+    @Test
+    void aSnapshotWhoseMalformedLineWentWithAnErasureStillRemovesNothing() {
+        TestLake lake = lake("loadMode: snapshot");
+        lake.load("id,who,email\n1,Bo,bo@example.com\n2,Cy,cy@example.com\n");
+        lake.load("id,who,email\n1,Bo,bo@example.com\n2,Cy,\"broken\n");
+        erase(lake, "Ada");
+        assertThat(lake.rows(SILVER)).hasSize(2);
+    }
+
+    @Test
+    void markingAColumnLaterSealsWhatIsStored() throws Exception {
+        TestLake lake = new TestLake(folder)
+                .contract(
+                        "1.0.0",
+                        List.of("maxRejectedPercent: 50"),
+                        ID,
+                        "name: who, logicalType: string",
+                        "name: email, logicalType: string");
+        BronzeTables.Landed first = lake.landed(List.of(ROWS.getBytes(StandardCharsets.UTF_8)));
+        lake.promote(lake.append(first));
+        assertThat(lake.load("id,who,email\nx,Ada,ada@example.com\n").blocked()).isTrue();
+        assertThat(layersWith("ada@example")).contains("bronze", "quarantine", "silver");
+
+        lake.contract("1.1.0", List.of(), ID, WHO, "name: email, logicalType: string, customProperties: {pii: true}");
+        lake.bronze().prepare(Sealing.of(List.of(lake.major.dataset())), new Cancellation());
+        lake.silver().conform(lake.major, Order.plain("apply"));
+        assertThat(layersWith("ada@example")).containsExactly("silver");
+        assertThat(lake.rows("SELECT email FROM quarantine.t_v1 WHERE _batch_id = 2"))
+                .containsExactly("ada@example.com");
+        assertThatThrownBy(() -> lake.append(first)).hasMessageContaining("already");
+
+        erase(lake, "Ada");
+        lake.contract(
+                "1.2.0",
+                List.of(),
+                ID + ", customProperties: {pii: true}",
+                WHO,
+                "name: email, logicalType: string, customProperties: {pii: true}");
+        lake.bronze().prepare(Sealing.of(List.of(lake.major.dataset())), new Cancellation());
+        assertThat(lake.rows("SELECT id, who FROM bronze.t WHERE id IS NOT NULL"))
+                .containsExactly("2|Bo");
+        assertThat(layersWith("ada@example")).isEmpty();
+    }
+
+    @Test
+    void aHashJoinsAcrossTablesAndTheOtherMasksHideTheValue() {
+        TestLake lake = new TestLake(folder)
+                .lenient(
+                        "name: who, logicalType: integer, primaryKey: true, customProperties: {subject: customer, mask: hash}",
+                        "name: email, logicalType: string, customProperties: {mask: partial}",
+                        "name: born, logicalType: date, customProperties: {mask: redact}");
+        lake.load("who,email,born\n007,ada@example.com,1990-01-01\n8,+46 70 123 4567,\n");
+        lake.dataset("u")
+                .lenient("name: buyer, logicalType: string, customProperties: {subject: customer, mask: hash}")
+                .load("buyer\n7\n");
+        assertThat(
+                        lake.rows(
+                                "SELECT length(who), email, born, buyer IS NOT NULL FROM silver.t_v1 t LEFT JOIN silver.u_v1 ON who = buyer ORDER BY t._row"))
+                .containsExactly("32|a***@example.com|***|true", "32|***4567|NULL|false");
+        erase(lake.dataset("t"), "7");
+        assertThat(lake.rows("SELECT email FROM silver.t_v1")).containsExactly("***4567");
+    }
+
+    @Test
+    void aMaskReachesIntoNestedFields() {
+        TestLake lake = new TestLake(folder).lenient(WHO, """
+   name: home, logicalType: object, properties: [{name: city, logicalType: string}, {name: zip, logicalType: integer, customProperties: {mask: redact}}, \
+   {name: phones, logicalType: array, items: {logicalType: string, customProperties: {mask: partial}}}, \
+   {name: by_day, logicalType: map, map: {key: {logicalType: string}, value: {logicalType: integer, customProperties: {mask: redact}}}}]""");
+        lake.load(
+                "{\"who\": \"Ada\", \"home\": {\"city\": \"Lund\", \"zip\": 22100, \"phones\": [\"070123456\"], \"by_day\": {\"mon\": 1}}}\n{\"who\": \"Bo\"}\n");
+        assertThat(lake.rows("SELECT home FROM silver.t_v1 ORDER BY who"))
+                .containsExactly(
+                        "{\"city\":\"Lund\",\"zip\":\"***\",\"phones\":[\"***456\"],\"by_day\":{\"mon\":\"***\"}}",
+                        "NULL");
+    }
+
+    @Test
+    void neitherAFailingModelNorAFileWithoutAHeaderShowsAValue() {
+        TestLake lake = lake();
+        lake.load(ROWS);
+        assertThat(lake.build("gold.m", "SELECT email::INTEGER FROM silver.t_v1")
+                        .reason())
+                .contains("Conversion Error")
+                .doesNotContain("@");
+        assertThatThrownBy(() -> lake.load("1,Ada,ada@example.com\n2,Bo,bo@example.com\n"))
+                .hasMessageContaining("header")
+                .hasMessageNotContaining("Ada");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 16_384, 50_000})
+    void aSealedFileOpensWholeOrNotAtAll(int size) throws IOException {
+        byte[] bytes = new byte[size];
+        new Random(size).nextBytes(bytes);
+        SealKey key = new SealKey(1, SealKey.random(SealKey.BYTES));
+        Path sealed = folder.resolve("sealed");
+        Path opened = folder.resolve("opened");
+        FileCipher.seal(Files.write(folder.resolve("plain"), bytes), sealed, key);
+        FileCipher.open(sealed, opened, key);
+        assertThat(opened).hasBinaryContent(bytes);
+        Files.write(sealed, Arrays.copyOf(Files.readAllBytes(sealed), size / 16_384 * 16_400));
+        assertThatThrownBy(() -> FileCipher.open(sealed, opened, key)).hasMessageContaining("damaged");
+    }
+}

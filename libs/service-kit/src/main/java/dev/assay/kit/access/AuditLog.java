@@ -1,0 +1,51 @@
+package dev.assay.kit.access;
+
+import dev.assay.api.access.AccessRole;
+import dev.assay.api.access.AuditEntry;
+import dev.assay.api.access.Caller;
+import jakarta.inject.Singleton;
+import java.util.List;
+import org.jdbi.v3.core.Jdbi;
+
+/** Who changed what. PostgreSQL lets a service add an entry and complete it once, and no more. */
+@Singleton
+public class AuditLog {
+    private final Jdbi jdbi;
+
+    AuditLog(Jdbi jdbi) {
+        this.jdbi = jdbi;
+    }
+
+    long begin(Caller caller, String request) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "INSERT INTO access.audit (who, role, request) VALUES (?, ?, ?) RETURNING id",
+                        caller.name(),
+                        caller.role().name(),
+                        request)
+                .mapTo(Long.class)
+                .one());
+    }
+
+    void end(long id, int status, String detail) {
+        jdbi.useHandle(handle -> handle.execute(
+                "UPDATE access.audit SET status = ?, detail = nullif(?, '') WHERE id = ?",
+                status,
+                detail.replace("\0", ""),
+                id));
+    }
+
+    /** Newest first. Only contract-service sees the other services' entries. */
+    public List<AuditEntry> list(long below, int limit) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT * FROM access.audit WHERE id < ? ORDER BY id DESC LIMIT ?", below, limit)
+                .map((row, context) -> new AuditEntry(
+                        row.getLong("id"),
+                        row.getTimestamp("at").toInstant(),
+                        row.getString("who"),
+                        AccessRole.valueOf(row.getString("role")),
+                        row.getString("request"),
+                        row.getObject("status", Integer.class),
+                        row.getString("detail")))
+                .list());
+    }
+}

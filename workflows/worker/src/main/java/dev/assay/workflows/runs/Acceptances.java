@@ -1,0 +1,26 @@
+package dev.assay.workflows.runs;
+
+import static dev.assay.kit.rest.Problems.required;
+
+import dev.assay.api.runs.Acceptance;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.kit.access.Access;
+import org.jspecify.annotations.Nullable;
+
+final class Acceptances {
+    private Acceptances() {}
+
+    /** Refuses one without a reason, and puts the reason in the audit log. */
+    static @Nullable Acceptance noted(@Nullable Acceptance accept, Access access) {
+        if (accept != null) {
+            if (required(accept.checks(), "accept.checks").isEmpty()
+                    || required(accept.reason(), "accept.reason").isBlank()) {
+                throw new AssayException(
+                        ErrorCode.BAD_REQUEST, "Name the checks to accept, and give a reason: it goes on record.");
+            }
+            access.note("accepted " + String.join(", ", accept.checks()) + ": " + accept.reason());
+        }
+        return accept;
+    }
+}
