@@ -13,19 +13,20 @@ import java.util.Base64;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
-import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.SqlStatement;
 
 /**
  * The keys, wrapped, in PostgreSQL. Each belongs to an owner: a person by a keyed hash of their id, or a dataset, a file
@@ -120,14 +121,15 @@ public class KeyStore implements KeyIssuer {
                         "SELECT * FROM keys WHERE master <> ? LIMIT ? FOR UPDATE",
                         masters.currentId(),
                         REWRAPPED_AT_ONCE));
-                return write(
-                        transaction,
-                        "UPDATE keys k SET master = :master, wrapped = decode(n.wrapped, 'base64') FROM unnest(:owners, :wrapped) n (owner, wrapped) WHERE k.owner = n.owner",
-                        rows.stream().map(Row::owner).toList(),
-                        rows.stream()
-                                .map(row -> row.key().orElseThrow().secret())
-                                .toList(),
-                        masters);
+                return wrapping(
+                                transaction.createUpdate(
+                                        "UPDATE keys k SET master = :master, wrapped = decode(n.wrapped, 'base64') FROM unnest(:owners, :wrapped) n (owner, wrapped) WHERE k.owner = n.owner"),
+                                rows.stream().map(Row::owner).toList(),
+                                rows.stream()
+                                        .map(row -> row.key().orElseThrow().secret())
+                                        .toList(),
+                                masters)
+                        .execute();
             });
         }
         return total;
@@ -147,18 +149,29 @@ public class KeyStore implements KeyIssuer {
         Set<String> missing = new TreeSet<>(owners);
         rows.forEach(row -> missing.remove(row.owner()));
         if (!missing.isEmpty()) {
-            MasterKeys masters = new MasterKeys(masterFile);
-            jdbi.useHandle(handle -> write(
-                    handle,
-                    "INSERT INTO keys (owner, master, wrapped) SELECT owner, :master, decode(wrapped, 'base64') FROM unnest(:owners, :wrapped) n (owner, wrapped) ON CONFLICT DO NOTHING",
-                    List.copyOf(missing),
-                    Stream.generate(() -> SealKey.random(SealKey.BYTES))
-                            .limit(missing.size())
-                            .toList(),
-                    masters));
+            List<Row> made = make(List.copyOf(missing));
+            rows.addAll(made);
+            // Another load has been quicker with the rest.
+            made.forEach(row -> missing.remove(row.owner()));
             rows.addAll(stored(missing));
         }
         return rows;
+    }
+
+    private List<Row> make(List<String> owners) {
+        MasterKeys masters = new MasterKeys(masterFile);
+        Map<String, byte[]> secrets = new LinkedHashMap<>();
+        owners.forEach(owner -> secrets.put(owner, SealKey.random(SealKey.BYTES)));
+        return jdbi.withHandle(handle -> wrapping(handle.createQuery("""
+   INSERT INTO keys (owner, master, wrapped)
+   SELECT owner, :master, decode(wrapped, 'base64') FROM unnest(:owners, :wrapped) n (owner, wrapped)
+   ON CONFLICT DO NOTHING RETURNING owner, key_id
+   """), owners, secrets.values(), masters)
+                .map((row, context) -> new Row(
+                        row.getString(1),
+                        Optional.of(
+                                new SealKey(row.getLong(2), Objects.requireNonNull(secrets.get(row.getString(1)))))))
+                .list());
     }
 
     private List<Row> stored(Collection<String> owners) {
@@ -180,8 +193,9 @@ public class KeyStore implements KeyIssuer {
                 .list();
     }
 
-    private static int write(Handle handle, String sql, List<String> owners, List<byte[]> secrets, MasterKeys masters) {
-        return handle.createUpdate(sql)
+    private static <S extends SqlStatement<S>> S wrapping(
+            S statement, List<String> owners, Collection<byte[]> secrets, MasterKeys masters) {
+        return statement
                 .bind("master", masters.currentId())
                 .bindArray("owners", String.class, owners)
                 .bindArray(
@@ -190,7 +204,6 @@ public class KeyStore implements KeyIssuer {
                         secrets.stream()
                                 .map(masters::wrap)
                                 .map(Base64.getEncoder()::encodeToString)
-                                .toList())
-                .execute();
+                                .toList());
     }
 }

@@ -135,17 +135,18 @@ final class CheckSql {
                 SELECT %s, _batch_id, _row,
                        CASE %s WHEN _raw IS NOT NULL THEN [%s]
                             WHEN rejected THEN list_filter([%s]::INTEGER[], lambda n: n IS NOT NULL) END AS _broken,
-                       CASE WHEN rejected THEN [%s, _source, _raw] END AS _cells
+                       CASE WHEN rejected THEN [%s, _source, kept_line] END AS _cells
                 FROM judged
                 """.formatted(
                 eachColumn(
                         i -> cell(column(i), available) + " AS c" + i + ", " + isTyped(column(i), bronze) + " AS y" + i
                                 + (column(i).isPersonal()
                                         ? ", " + erasure.isRedacted(column(i)) + " AS e" + i + ", "
-                                                + erasure.pseudonym(column(i)) + " AS p" + i
+                                                + erasure.pseudonym(column(i)) + " AS p" + i + ", "
+                                                + erasure.inQuarantine(column(i)) + " AS q" + i
                                         : "")),
                 erasure.isRemoved() + " AS erased, " + Unsealing.of(bronze).isErased(ColumnNames.RAW)
-                        + " AS erased_line",
+                        + " AS erased_line, " + erasure.rawInQuarantine() + " AS kept_line",
                 Unsealing.of(bronze).relation()
                         + bronze.heldBy()
                                 .map(silver -> " SEMI JOIN " + ParquetSql.scan(silver) + " USING (_batch_id, _row)")
@@ -162,7 +163,7 @@ final class CheckSql {
                         : "",
                 MALFORMED,
                 Sql.join(rules, each -> "CASE WHEN " + each.rule().broken() + " THEN " + each.number() + " END"),
-                eachColumn(i -> "c" + i));
+                eachColumn(i -> (column(i).isPersonal() ? "q" : "c") + i));
     }
 
     /** The value as silver has it. */

@@ -1,16 +1,40 @@
 package dev.assay.lakehouse.duckdb;
 
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.duckdb.DuckDBAppender;
 import org.jspecify.annotations.Nullable;
 
 /** Works on cells in Java, each distinct one once and a chunk at a time, into a table that SQL can join. */
 final class DistinctCells {
-    private static final int CHUNK_ROWS = 50_000;
+    private static final int CHUNK_ROWS = 25_000;
+    /** Each spends part of its time waiting for keys. */
+    private static final int CHUNKS_AT_ONCE = 4;
 
-    /** Gives a text, or null, for each row. */
+    private record Chunk(long first, CompletableFuture<List<@Nullable String>> results) {
+        void appendTo(Session session) {
+            try (DuckDBAppender appender = session.appender("assay_results")) {
+                long id = first;
+                for (String result : results.join()) {
+                    if (result != null) {
+                        appender.beginRow().append(id).append(result).endRow();
+                    }
+                    id++;
+                }
+            } catch (SQLException e) {
+                throw new Session.Failure(e);
+            } catch (CompletionException e) {
+                throw e.getCause() instanceof RuntimeException failure ? failure : e;
+            }
+        }
+    }
+
+    /** Gives a text, or null, for each row. It runs on several chunks at once. */
     interface Work {
         List<@Nullable String> on(List<List<@Nullable String>> rows);
     }
@@ -22,6 +46,7 @@ final class DistinctCells {
         session.run("CREATE TABLE assay_distinct AS SELECT DISTINCT * FROM (" + query + ")");
         session.run("CREATE TABLE assay_results (id BIGINT, result VARCHAR)");
         long count = session.count("SELECT count(*) FROM assay_distinct");
+        Deque<Chunk> working = new ArrayDeque<>();
         for (long first = 0; first < count; first += CHUNK_ROWS) {
             List<List<@Nullable String>> rows = session.list(
                     "FROM assay_distinct WHERE rowid >= %s AND rowid < %s ORDER BY rowid"
@@ -33,18 +58,14 @@ final class DistinctCells {
                         }
                         return cells;
                     });
-            try (DuckDBAppender appender = session.appender("assay_results")) {
-                long id = first;
-                for (String result : work.on(rows)) {
-                    if (result != null) {
-                        appender.beginRow().append(id).append(result).endRow();
-                    }
-                    id++;
-                }
-            } catch (SQLException e) {
-                throw new Session.Failure(e);
+            working.add(new Chunk(
+                    first,
+                    CompletableFuture.supplyAsync(() -> work.on(rows), task -> new Thread(task, "cells").start())));
+            if (working.size() == CHUNKS_AT_ONCE) {
+                working.remove().appendTo(session);
             }
         }
+        working.forEach(chunk -> chunk.appendTo(session));
         session.run("CREATE TABLE " + table
                 + " AS SELECT d.*, result FROM assay_distinct d LEFT JOIN assay_results r ON d.rowid = r.id");
         session.run("DROP TABLE assay_distinct; DROP TABLE assay_results");

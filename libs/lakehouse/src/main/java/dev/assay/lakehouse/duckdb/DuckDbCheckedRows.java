@@ -126,6 +126,7 @@ final class DuckDbCheckedRows implements CheckedRows {
 
     @Override
     public void stageStoredRejects(TableDraft quarantine, BronzeRows others) {
+        new ErasureSql(check.dataset(), Unsealing.of(others)).requireSealed();
         judging.open(others);
         Staging.rows(
                 session,
@@ -152,8 +153,9 @@ final class DuckDbCheckedRows implements CheckedRows {
         judging.rules()
                 .forEach(each ->
                         reasons.add(each.rule().path() + ": " + each.rule().reason()));
-        // The cells that were kept while judging are opened, and missing where a later step rejected the row.
-        String rows = check.dataset().isPersonal() || judging.addsRules()
+        new ErasureSql(check.dataset(), Unsealing.of(bronze)).requireSealed();
+        // No cells were kept of a row that a later step rejected.
+        String rows = judging.addsRules()
                 ? check.cells(bronze) + " JOIN (SELECT _batch_id, _row, _broken FROM rejected) USING (_batch_id, _row)"
                 : "rejected";
         return asQuarantine(rows, "list_transform(_broken, lambda n: ([" + Sql.texts(reasons) + "])[n + 1])");

@@ -14,6 +14,7 @@ import dev.assay.lakehouse.values.SourceColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What an erasure means for a dataset's bronze rows, as expressions over {@link Unsealing#relation}. */
 record ErasureSql(Dataset dataset, Unsealing rows) {
@@ -60,21 +61,24 @@ record ErasureSql(Dataset dataset, Unsealing rows) {
         if (sources.isEmpty()) {
             return "NULL::VARCHAR";
         }
-        if (column.isPersonal()) {
-            sources.forEach(this::requireSealed);
-        }
+
         return column.isPersonal() ? sealedCell(column) : "coalesce(" + Sql.names(sources) + ")";
     }
 
     String rawInQuarantine() {
-        if (dataset.isPersonal()) {
-            requireSealed(ColumnNames.RAW);
-        }
+
         return dataset.isPersonal() ? rows.asStored(ColumnNames.RAW) : ColumnNames.RAW;
     }
 
-    private void requireSealed(String column) {
-        if (!SealedColumns.isSealed(rows.files().schema(), column)) {
+    /** Before the quarantine is written, or it would call sealed what is not. */
+    void requireSealed() {
+        Stream<String> personal = Stream.concat(
+                dataset.columns().stream().filter(Column::isPersonal).flatMap(column -> sources(column).stream()),
+                Stream.of(ColumnNames.RAW));
+        if (dataset.isPersonal()
+                && !rows.files().data().isEmpty()
+                && !personal.allMatch(
+                        column -> SealedColumns.isSealed(rows.files().schema(), column))) {
             throw new AssayException(
                     ErrorCode.INTERRUPTED,
                     "The personal data in bronze." + dataset.name()

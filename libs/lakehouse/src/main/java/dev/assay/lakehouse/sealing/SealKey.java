@@ -1,12 +1,15 @@
 package dev.assay.lakehouse.sealing;
 
+import java.security.DrbgParameters;
+import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 
 /** 256 random bits, under the number that a sealed cell names them by. */
 public final class SealKey {
     public static final int BYTES = 32;
 
-    private static final SecureRandom RANDOM = new SecureRandom();
+    /** The default one reads a device under one lock for each call, which is most of the cost of a new key. */
+    private static final ThreadLocal<SecureRandom> RANDOM = ThreadLocal.withInitial(SealKey::generator);
 
     private final long id;
     private final byte[] secret;
@@ -18,7 +21,7 @@ public final class SealKey {
 
     public static byte[] random(int bytes) {
         byte[] random = new byte[bytes];
-        RANDOM.nextBytes(random);
+        RANDOM.get().nextBytes(random);
         return random;
     }
 
@@ -28,5 +31,14 @@ public final class SealKey {
 
     public byte[] secret() {
         return secret;
+    }
+
+    private static SecureRandom generator() {
+        try {
+            return SecureRandom.getInstance(
+                    "DRBG", DrbgParameters.instantiation(BYTES * Byte.SIZE, DrbgParameters.Capability.NONE, null));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 }
