@@ -3,27 +3,36 @@ package dev.assay.bench;
 import dev.assay.core.Json;
 import java.nio.file.Path;
 
-/** Assay on a running stack. The time of a load is that of the whole command, the start of its JVM included. */
-record AssayContender(Launcher assay) implements Contender {
+/**
+ * Assay on a running stack. The time of a load is that of the whole command, the start of its JVM included.
+ *
+ * @param suffix of the names of the dataset and the model
+ */
+record AssayContender(Launcher assay, String suffix) implements Contender {
     static AssayContender applying(Launcher assay, Path project) {
+        return applying(assay, project, "");
+    }
+
+    static AssayContender applying(Launcher assay, Path project, String suffix) {
         assay.run("apply", project.toString());
-        return new AssayContender(assay);
+        return new AssayContender(assay, suffix);
     }
 
     @Override
     public void load(Path file) {
-        assay.run("load", "orders", file.toString());
+        assay.run("load", "orders" + suffix, file.toString());
     }
 
     @Override
     public Answer answer() {
-        String sql = Answer.query("silver.orders", "quarantine.orders", "gold.daily_revenue");
+        String sql =
+                Answer.query("silver.orders" + suffix, "quarantine.orders" + suffix, "gold.daily_revenue" + suffix);
         return Json.read(assay.run("query", "--json", sql), Answer[].class)[0];
     }
 
     @Override
     public void close() {
-        assay.run("remove", "model", "gold.daily_revenue", "--purge");
-        assay.run("remove", "dataset", "orders", "--purge");
+        assay.run("remove", "model", "gold.daily_revenue" + suffix, "--purge");
+        assay.run("remove", "dataset", "orders" + suffix, "--purge");
     }
 }

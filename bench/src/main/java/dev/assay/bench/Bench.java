@@ -1,31 +1,26 @@
 package dev.assay.bench;
 
 import dev.assay.core.Folders;
-import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.ToDoubleFunction;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
         name = "bench/run",
         description =
-                "Runs one workload through Assay and through a plain DuckDB script, checks both answers, and prints the ratios.")
+                "Runs one workload through Assay and what it is compared with, checks every answer, and prints the ratios.")
 public final class Bench implements Callable<Integer> {
-    private static final int FEWEST_ROWS = 1000;
+    static final int FEWEST_ROWS = 1000;
 
     private final Path installation =
             Path.of(System.getProperty("assay.installation", ".")).toAbsolutePath();
@@ -60,28 +55,33 @@ public final class Bench implements Callable<Integer> {
             description = "Another contract and model for the same job (bench/project).")
     Path project = installation.resolve("bench/project");
 
-    @Option(
-            names = "--pii",
-            description = "Also run Assay with customer_id as personal data, and compare it with Assay without.")
-    boolean pii;
+    @Parameters(
+            paramLabel = "MEASURE",
+            description = "Any of ${COMPLETION-CANDIDATES}; docs/performance.md says what each is (DUCKDB).")
+    List<Kind> kinds = List.of(Kind.DUCKDB);
 
-    /** @param sealed empty without --pii */
-    private record Round(Map<Batch, Double> assay, Map<Batch, Double> script, Map<Batch, Double> sealed) {
-        double sealed(Batch batch) {
-            return sealed.getOrDefault(batch, Double.NaN);
-        }
-
-        double assay(Batch batch) {
-            return assay.getOrDefault(batch, Double.NaN);
-        }
-
-        double script(Batch batch) {
-            return script.getOrDefault(batch, Double.NaN);
-        }
+    enum Kind {
+        DUCKDB,
+        PII,
+        JSON,
+        TENFOLD,
+        DATASETS
     }
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Bench()).execute(arguments));
+        System.exit(new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+
+    private Measure measure(Kind kind) {
+        return switch (kind) {
+            case DUCKDB -> new AgainstDuckDb(baseline);
+            case PII -> new WithPersonalData();
+            case JSON -> new AsJsonLines();
+            case TENFOLD -> new TenTimesTheRows();
+            case DATASETS -> new ManyDatasets();
+        };
     }
 
     @Override
@@ -89,27 +89,20 @@ public final class Bench implements Callable<Integer> {
         if (rows < FEWEST_ROWS || rounds < 1) {
             throw new CommandLine.ParameterException(spec.commandLine(), "It takes at least 1000 rows and one round.");
         }
-        String script = Files.readString(baseline);
+        List<Measure> measures = kinds.stream().distinct().map(this::measure).toList();
         Path work = Files.createTempDirectory(Folders.create(installation.resolve("bench/target")), "work-");
         Launcher assay = new Launcher(installation, work, port);
         try {
-            note("Writing the files, and working out their answers");
-            for (Batch batch : Batch.values()) {
-                write(batch, file(work, batch));
-            }
-            Map<Batch, Answer> expected = Answer.expected(rows);
+            Workbench bench = new Workbench(assay, project, new Workload(rows, work.resolve("files")), this::note);
             assay.run("up");
-            List<Round> results = new ArrayList<>();
+            Report report = new Report();
             for (int round = 1; round <= rounds; round++) {
                 note("Round " + round + " of " + rounds);
-                results.add(new Round(
-                        time("Assay", AssayContender.applying(assay, project), work, expected),
-                        time("DuckDB", new Baseline(script, work.resolve("baseline")), work, expected),
-                        pii
-                                ? time("sealed", AssayContender.applying(assay, personal(work, round)), work, expected)
-                                : Map.of()));
+                for (Measure measure : measures) {
+                    measure.take(bench, round).forEach(report::add);
+                }
             }
-            print(results, expected);
+            print(report, bench.workload());
             return 0;
         } finally {
             assay.run("down");
@@ -117,25 +110,7 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
-    private Map<Batch, Double> time(String name, Contender system, Path work, Map<Batch, Answer> expected) {
-        Map<Batch, Double> seconds = new EnumMap<>(Batch.class);
-        try (system) {
-            for (Batch batch : Batch.values()) {
-                long start = System.nanoTime();
-                system.load(file(work, batch));
-                seconds.put(batch, (System.nanoTime() - start) / 1e9);
-                note(String.format(Locale.ROOT, "  %-6s %-5s %6.2f s", name, batch.label(), seconds.get(batch)));
-                Answer answer = system.answer();
-                if (!answer.equals(expected.get(batch))) {
-                    throw new IllegalStateException(
-                            name + " is wrong after " + batch.label() + ": " + answer + ", not " + expected.get(batch));
-                }
-            }
-        }
-        return seconds;
-    }
-
-    private void print(List<Round> results, Map<Batch, Answer> expected) {
+    private void print(Report report, Workload workload) {
         PrintWriter out = spec.commandLine().getOut();
         out.printf(
                 Locale.ROOT,
@@ -143,65 +118,19 @@ public final class Bench implements Callable<Integer> {
                 rows,
                 Runtime.getRuntime().availableProcessors(),
                 rounds);
-        out.printf("batch  assay s  duckdb s  ratio     silver  quarantined  gold rows        revenue%n");
-        expected.forEach((batch, answer) -> out.printf(
-                Locale.ROOT,
-                "%-5s  %7.2f  %8.2f  %5.2f  %9d  %11d  %9d  %13s%n",
-                batch.label(),
-                median(results, round -> round.assay(batch)),
-                median(results, round -> round.script(batch)),
-                median(results, round -> round.assay(batch) / round.script(batch)),
-                answer.silver(),
-                answer.quarantined(),
-                answer.goldRows(),
-                answer.revenue()));
-        if (pii) {
-            out.printf("%nbatch  sealed s  ratio to Assay without personal data%n");
-            expected.keySet()
-                    .forEach(batch -> out.printf(
-                            Locale.ROOT,
-                            "%-5s  %8.2f  %5.2f%n",
-                            batch.label(),
-                            median(results, round -> round.sealed(batch)),
-                            median(results, round -> round.sealed(batch) / round.assay(batch))));
+        report.print(out);
+        out.printf("%nafter     silver  quarantined  gold rows        revenue%n");
+        for (Batch batch : Batch.values()) {
+            Answer answer = workload.expected(batch);
+            out.printf(
+                    Locale.ROOT,
+                    "%-5s  %9d  %11d  %9d  %13s%n",
+                    batch.label(),
+                    answer.silver(),
+                    answer.quarantined(),
+                    answer.goldRows(),
+                    answer.revenue());
         }
-    }
-
-    /** Each round has another kind of subject, so that it makes all its keys anew. */
-    private Path personal(Path work, int round) throws IOException {
-        Path own = installation.resolve("bench/project");
-        Path copy = work.resolve("personal-" + round);
-        Files.copy(
-                own.resolve("gold/daily_revenue.sql"),
-                Folders.create(copy.resolve("gold")).resolve("daily_revenue.sql"));
-        Files.writeString(
-                Folders.create(copy.resolve("contracts")).resolve("orders.yaml"),
-                Files.readString(own.resolve("contracts/orders.yaml"))
-                        .replace(
-                                "name: customer_id",
-                                "name: customer_id\n        customProperties: {pii: true, subject: customer" + round
-                                        + "}"));
-        return copy;
-    }
-
-    private static double median(List<Round> results, ToDoubleFunction<Round> figure) {
-        double[] sorted = results.stream().mapToDouble(figure).sorted().toArray();
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
-    }
-
-    /** Durable before any clock starts, so that neither system waits for the disk to catch up with the generator. */
-    private void write(Batch batch, Path file) throws IOException {
-        try (BufferedWriter out = Files.newBufferedWriter(file)) {
-            out.write(Order.HEADER + "\n");
-            for (Iterator<Order> orders = batch.orders(rows).iterator(); orders.hasNext(); ) {
-                out.write(orders.next().line() + "\n");
-            }
-        }
-        Folders.makeDurable(file);
-    }
-
-    private static Path file(Path work, Batch batch) {
-        return work.resolve(batch.label() + ".csv");
     }
 
     private void note(String line) {

@@ -15,7 +15,7 @@ record Launcher(Path installation, Path work, int port) {
         List<String> command =
                 new ArrayList<>(List.of(installation.resolve("assay").toString()));
         command.addAll(List.of(arguments));
-        Path errors = work.resolve("assay.err");
+        Path errors = work.resolve("assay-" + Thread.currentThread().getName() + ".err");
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(errors.toFile());
         builder.environment().keySet().removeIf(name -> name.startsWith("ASSAY_") && !name.equals("ASSAY_PROGRAMS"));
         builder.environment().put("ASSAY_HOME", work.resolve("home").toString());

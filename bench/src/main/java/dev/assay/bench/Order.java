@@ -4,6 +4,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.StringJoiner;
 
 /**
  * One line of the workload. Everything in it follows from its place in the stream and from its key.
@@ -13,6 +14,7 @@ import java.util.List;
 record Order(long serial, long key, int day, boolean forcedPaid) {
     static final String HEADER = "order_id,customer_id,category,status,amount,currency,order_date,updated_at";
 
+    private static final List<String> COLUMNS = List.of(HEADER.split(","));
     private static final List<String> CATEGORIES =
             List.of("books", "electronics", "garden", "home", "music", "sport", "toys");
     private static final List<String> STATUSES = List.of("created", "paid", "cancelled", "refunded");
@@ -46,8 +48,23 @@ record Order(long serial, long key, int day, boolean forcedPaid) {
     }
 
     String line() {
-        return String.join(
-                ",",
+        return String.join(",", cells());
+    }
+
+    /** The amount is a number where it is one, and a missing cell is null. */
+    String json() {
+        List<String> cells = cells();
+        StringJoiner object = new StringJoiner(",", "{", "}");
+        for (int i = 0; i < cells.size(); i++) {
+            String cell = cells.get(i);
+            boolean number = COLUMNS.get(i).equals("amount") && flaw() != Flaw.BAD_AMOUNT;
+            object.add('"' + COLUMNS.get(i) + "\":" + (cell.isEmpty() ? "null" : number ? cell : '"' + cell + '"'));
+        }
+        return object.toString();
+    }
+
+    private List<String> cells() {
+        return List.of(
                 "ORD-" + padded(key, 10),
                 flaw() == Flaw.NO_CUSTOMER ? "" : "CUST-" + draw(1, 500_000),
                 CATEGORIES.get(draw(2, CATEGORIES.size())),
