@@ -25,21 +25,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedStack.class)
 class AccessIT {
-    private static String token(Object... options) {
-        return stack.assay(Stream.concat(Stream.of("token", "create", "--json", "--role"), Stream.of(options))
-                        .toArray())
-                .exits(0)
-                .json()
-                .path("token")
-                .asText();
-    }
-
     private static Result as(String token, Object... command) {
         return stack.assayWith(Map.of("ASSAY_TOKEN", token), "", command);
     }
@@ -53,10 +43,10 @@ class AccessIT {
                 .forEach(line ->
                         allowed.put(line.substring(line.indexOf(' ')).strip(), line.substring(0, line.indexOf(' '))));
         Map<String, String> tokens = new LinkedHashMap<>();
-        tokens.put("a", token("analyst"));
-        tokens.put("p", token("producer", "--datasets", "none"));
-        tokens.put("e", token("engineer"));
-        tokens.put("A", token("admin"));
+        tokens.put("a", stack.token("analyst"));
+        tokens.put("p", stack.token("producer", "--datasets", "none"));
+        tokens.put("e", stack.token("engineer"));
+        tokens.put("A", stack.token("admin"));
 
         Map<String, String> found = new TreeMap<>();
         for (Service service : Service.values()) {
@@ -108,7 +98,7 @@ class AccessIT {
 
     @Test
     void aProducerHasItsOwnDatasetAndAnAnalystItsLayers() {
-        String producer = token("producer", "--datasets", "gauges", "--name", "metering");
+        String producer = stack.token("producer", "--datasets", "gauges", "--name", "metering");
         Path project = stack.project("gauges", "name: n, logicalType: integer");
         as(producer, "apply", project).exits(0);
         as(producer, "load", "gauges", stack.write("data/gauges.csv", "n\nx\n"))
@@ -130,7 +120,7 @@ class AccessIT {
                         "name: n, logicalType: integer, quality: [{type: sql, query: 'SELECT sum(amount) FROM silver.orders', mustBe: 0}]"));
         as(producer, "apply", project).exits(4).says("orders");
 
-        String analyst = token("analyst");
+        String analyst = stack.token("analyst");
         as(analyst, "query", "FROM gold.daily_revenue").exits(0);
         as(analyst, "query", "WITH x AS (FROM gold.daily_revenue) SELECT (SELECT count(*) FROM silver.orders) FROM x")
                 .exits(4)
@@ -139,16 +129,16 @@ class AccessIT {
         assertThat(as(analyst, "describe").exits(0).out())
                 .contains("gold.daily_revenue")
                 .doesNotContain("silver.");
-        String wider = token("analyst", "--layers", "silver");
+        String wider = stack.token("analyst", "--layers", "silver");
         as(wider, "query", "FROM silver.orders").exits(0);
         as(wider, "query", "FROM gold.daily_revenue").exits(4);
-        as(token("engineer"), "contract", "retire", "gauges@1", "--force")
+        as(stack.token("engineer"), "contract", "retire", "gauges@1", "--force")
                 .exits(4)
                 .says("force a retirement");
 
         stack.assay("token", "revoke", "metering").exits(0);
         as(producer, "rejects", "gauges").exits(4);
-        as(token("admin", "--expires", "PT0S"), "describe").exits(4);
+        as(stack.token("admin", "--expires", "PT0S"), "describe").exits(4);
         assertThat(stack.assay("token", "list").exits(0).out())
                 .contains("metering")
                 .doesNotContain(producer);

@@ -66,10 +66,19 @@ final class Stack implements AutoCloseable {
     }
 
     Result assayWith(Map<String, String> variables, InputStream input, Object... arguments) {
+        return run(variables, input, new ByteArrayOutputStream(), arguments);
+    }
+
+    /** @param err gets standard error while the command runs */
+    Result assayNoting(ByteArrayOutputStream err, Object... arguments) {
+        return run(Map.of(), InputStream.nullInputStream(), err, arguments);
+    }
+
+    private Result run(
+            Map<String, String> variables, InputStream input, ByteArrayOutputStream err, Object... arguments) {
         Map<String, String> merged = new HashMap<>(environment);
         merged.putAll(variables);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
         int status = new Assay(new Shell(merged, ROOT, input, new Terminal(out, err, false)))
                 .run(Stream.of(arguments).map(Object::toString).toArray(String[]::new));
         return new Result(status, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
@@ -162,6 +171,16 @@ final class Stack implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A new one. */
+    String token(String role, Object... options) {
+        return assay(Stream.concat(Stream.of("token", "create", "--json", "--role", role), Stream.of(options))
+                        .toArray())
+                .exits(0)
+                .json()
+                .path("token")
+                .asText();
     }
 
     HttpRequest.Builder request(String url) {

@@ -1,5 +1,6 @@
 package dev.assay.query;
 
+import dev.assay.api.Busy;
 import dev.assay.api.Problem;
 import dev.assay.api.Routes;
 import dev.assay.core.ErrorCode;
@@ -29,6 +30,7 @@ import java.util.List;
 public class FrontDoor {
     private static final List<String> PASSED_HEADERS =
             List.of("Authorization", "Accept", "Content-Type", "Content-Length", "Idempotency-Key");
+    private static final List<String> RETURNED_HEADERS = List.of("Content-Type", Busy.RETRY_AFTER);
     /** Each client that waits for a run holds one. */
     private static final int CONNECTIONS_PER_SERVICE = 256;
 
@@ -82,9 +84,9 @@ public class FrontDoor {
 
     private static void relay(HttpClientResponse reply, HttpServerResponse response) {
         response.setStatusCode(reply.statusCode()).setChunked(true);
-        if (reply.headers().contains(HttpHeaders.CONTENT_TYPE)) {
-            response.putHeader(HttpHeaders.CONTENT_TYPE, reply.getHeader(HttpHeaders.CONTENT_TYPE));
-        }
+        RETURNED_HEADERS.stream()
+                .filter(reply.headers()::contains)
+                .forEach(name -> response.putHeader(name, reply.getHeader(name)));
         reply.pipe().endOnFailure(false).to(response).onFailure(cause -> response.reset());
     }
 }

@@ -42,12 +42,14 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/v1")
 public class QueryResource {
+    private final QuerySlots slots;
     private final Access access;
     private final Queries queries;
     private final Lake lake;
     private final RegistryClient registry;
 
-    QueryResource(Queries queries, Lake lake, RegistryClient registry, Access access) {
+    QueryResource(Queries queries, Lake lake, RegistryClient registry, Access access, QuerySlots slots) {
+        this.slots = slots;
         this.access = access;
         this.queries = queries;
         this.lake = lake;
@@ -70,7 +72,7 @@ public class QueryResource {
         http.addEndHandler(ended -> callerLeft.cancel());
         String sql = required(required(request, "a body").sql(), "sql");
         return Files.newInputStream(
-                queries.run(access.caller(), sql, request.asOf(), limit, callerLeft),
+                slots.run(() -> queries.run(access.caller(), sql, request.asOf(), limit, callerLeft)),
                 StandardOpenOption.DELETE_ON_CLOSE);
     }
 
@@ -101,7 +103,7 @@ public class QueryResource {
                 entry,
                 Optional.of(entry)
                         .filter(TableEntry::view)
-                        .map(view -> queries.measure(view.table(), new Cancellation())));
+                        .map(view -> slots.run(() -> queries.measure(view.table(), new Cancellation()))));
     }
 
     @GET

@@ -22,12 +22,14 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 
 @Path("/v1/trials")
 public class TrialsResource {
+    private final QuerySlots slots;
     private final Lake lake;
     private final Engine engine;
     private final EngineSettings settings;
     private final ApiClient services;
 
-    TrialsResource(Lake lake, Engine engine, EngineSettings settings, ApiClient services) {
+    TrialsResource(Lake lake, Engine engine, EngineSettings settings, ApiClient services, QuerySlots slots) {
+        this.slots = slots;
         this.lake = lake;
         this.engine = engine;
         this.settings = settings;
@@ -42,7 +44,7 @@ public class TrialsResource {
         Cancellation callerLeft = new Cancellation();
         http.addEndHandler(ended -> callerLeft.cancel());
         try (ModelTrials trials = new ModelTrials(lake, engine, settings, callerLeft)) {
-            return trials.run(rehearsal);
+            return slots.run(() -> trials.run(rehearsal));
         }
     }
 }

@@ -33,13 +33,21 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/v1")
 public class LandingResource {
+    private final Admission admission;
     private final Access access;
     private final Uploads uploads;
     private final Landing landing;
     private final BatchLedger ledger;
     private final ApiClient services;
 
-    LandingResource(Uploads uploads, Landing landing, BatchLedger ledger, ApiClient services, Access access) {
+    LandingResource(
+            Uploads uploads,
+            Landing landing,
+            BatchLedger ledger,
+            ApiClient services,
+            Access access,
+            Admission admission) {
+        this.admission = admission;
         this.access = access;
         this.uploads = uploads;
         this.landing = landing;
@@ -86,6 +94,10 @@ public class LandingResource {
         if (required(request.uploads(), "uploads").isEmpty()) {
             throw new AssayException(ErrorCode.BAD_REQUEST, "A batch needs at least one upload.");
         }
+        return admission.admit(request.dataset(), () -> start(request, key));
+    }
+
+    private Run start(LoadRequest request, @Nullable String key) {
         long batchId;
         try {
             batchId = landing.land(request, key == null ? null : plain(key, "An idempotency key"), Feed.UPLOAD);

@@ -9,6 +9,7 @@ import dev.assay.api.query.QueryRequest;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.api.sources.EventReceipt;
+import dev.assay.core.AssayException;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import java.time.Clock;
@@ -20,14 +21,34 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what silver made of a batch of events. An event's row in the batch is its place in the request. */
-record EventReceipts(ApiClient services, Clock clock) {
+record EventReceipts(EventRuns runs, ApiClient services, Clock clock) {
     private record Rows(List<Row> rows) {}
 
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
     @JsonPropertyOrder({"row", "reasons"})
     private record Row(long row, List<String> reasons) {}
 
-    static EventReceipt unjudged(PromoteRequest batch, @Nullable Run run, long stored, @Nullable Problem error) {
+    /** Neither this nor the wait throws: an error would have the producer send again what is stored. */
+    EventReceipt start(PromoteRequest batch, long stored) {
+        try {
+            return unjudged(batch, runs.start(batch), stored, null);
+        } catch (AssayException e) {
+            return unjudged(batch, null, stored, Problem.of(e.code(), e.getMessage()));
+        }
+    }
+
+    EventReceipt await(EventReceipt started, Duration limit) {
+        PromoteRequest batch = new PromoteRequest(started.dataset(), started.batchId());
+        String runId = started.runId();
+        try {
+            return runId == null ? started : judged(batch, runId, started.stored(), limit);
+        } catch (AssayException e) {
+            return unjudged(batch, null, started.stored(), Problem.of(e.code(), e.getMessage()));
+        }
+    }
+
+    private static EventReceipt unjudged(
+            PromoteRequest batch, @Nullable Run run, long stored, @Nullable Problem error) {
         return new EventReceipt(
                 batch.dataset(),
                 batch.batchId(),
@@ -40,9 +61,9 @@ record EventReceipts(ApiClient services, Clock clock) {
     }
 
     /** It waits for the verdicts, and not for the models that follow. */
-    EventReceipt await(PromoteRequest batch, Run started, long stored, Duration limit) {
+    private EventReceipt judged(PromoteRequest batch, String runId, long stored, Duration limit) {
         Instant deadline = clock.instant().plus(limit);
-        Run run = started;
+        Run run = services.get(ApiClient.path("/v1/runs/%s", runId), Run.class);
         while (run.verdicts().isEmpty()
                 && run.endedAt() == null
                 && clock.instant().isBefore(deadline)) {
@@ -54,7 +75,7 @@ record EventReceipts(ApiClient services, Clock clock) {
         }
         Optional<String> blocked =
                 verdicts.stream().filter(Verdict::blocked).findFirst().map(Verdict::blockedBecause);
-        boolean news = verdicts.stream().map(Verdict::runId).anyMatch(started.runId()::equals);
+        boolean news = verdicts.stream().map(Verdict::runId).anyMatch(runId::equals);
         return new EventReceipt(
                 batch.dataset(),
                 batch.batchId(),

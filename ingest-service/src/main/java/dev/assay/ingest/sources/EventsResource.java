@@ -1,7 +1,6 @@
 package dev.assay.ingest.sources;
 
 import dev.assay.api.ApiClient;
-import dev.assay.api.Problem;
 import dev.assay.api.batches.Feed;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.PromoteRequest;
@@ -9,6 +8,7 @@ import dev.assay.api.runs.Run;
 import dev.assay.api.sources.EventReceipt;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.ingest.landing.Admission;
 import dev.assay.ingest.landing.LandingResource;
 import dev.assay.ingest.landing.Uploads;
 import dev.assay.kit.access.Access;
@@ -39,12 +39,14 @@ public class EventsResource {
     private static final int LONGEST_WAIT_SECONDS = 60;
     private static final Pattern LINES = Pattern.compile("(?i)[^;]*(ndjson|jsonl|json-lines).*");
 
+    private final Admission admission;
+
     private final Access access;
 
     private final RegistryClient registry;
     private final Uploads uploads;
     private final SourceLedger ledger;
-    private final EventRuns runs;
+
     private final EventReceipts receipts;
 
     EventsResource(
@@ -54,13 +56,15 @@ public class EventsResource {
             EventRuns runs,
             ApiClient services,
             Clock clock,
-            Access access) {
+            Access access,
+            Admission admission) {
+        this.admission = admission;
         this.access = access;
         this.registry = registry;
         this.uploads = uploads;
         this.ledger = ledger;
-        this.runs = runs;
-        this.receipts = new EventReceipts(services, clock);
+
+        this.receipts = new EventReceipts(runs, services, clock);
     }
 
     @POST
@@ -89,18 +93,11 @@ public class EventsResource {
                     dataset
                             + " has loadMode snapshot, so these events would delete every other row. Nothing was stored; send whole tables with `assay load`.");
         }
-        PromoteRequest batch = new PromoteRequest(entry.name(), store(entry.name(), major, events, key));
-        EventReceipt receipt;
-        try {
-            receipt = receipts.await(
-                    batch,
-                    runs.start(batch),
-                    events.size(),
-                    Duration.ofSeconds(Math.min(seconds, LONGEST_WAIT_SECONDS)));
-        } catch (AssayException e) {
-            // An error would have the producer send again what is stored.
-            receipt = EventReceipts.unjudged(batch, null, events.size(), Problem.of(e.code(), e.getMessage()));
-        }
+        EventReceipt first = admission.admit(
+                entry.name(),
+                () -> receipts.start(
+                        new PromoteRequest(entry.name(), store(entry.name(), major, events, key)), events.size()));
+        EventReceipt receipt = receipts.await(first, Duration.ofSeconds(Math.min(seconds, LONGEST_WAIT_SECONDS)));
         return RestResponse.status(
                 receipt.status() == Run.Status.RUNNING ? RestResponse.Status.ACCEPTED : RestResponse.Status.OK,
                 receipt);

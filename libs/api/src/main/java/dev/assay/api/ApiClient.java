@@ -13,9 +13,11 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,7 @@ public final class ApiClient {
     private final String token;
     private final Duration patience;
     private final Supplier<Map<String, String>> extraHeaders;
+    private final Busy.Policy whenBusy;
 
     @FunctionalInterface
     public interface Body {
@@ -48,6 +51,16 @@ public final class ApiClient {
     /** @param patience how long a reply may be silent; zero for no limit */
     public ApiClient(
             Function<Service, URI> urls, String token, Duration patience, Supplier<Map<String, String>> extraHeaders) {
+        this(urls, token, patience, extraHeaders, Busy.Policy.GIVE_UP);
+    }
+
+    private ApiClient(
+            Function<Service, URI> urls,
+            String token,
+            Duration patience,
+            Supplier<Map<String, String>> extraHeaders,
+            Busy.Policy whenBusy) {
+        this.whenBusy = whenBusy;
         this.urls = urls;
         this.token = token;
         this.patience = patience;
@@ -66,7 +79,11 @@ public final class ApiClient {
     }
 
     public ApiClient withHeader(String name, String value) {
-        return new ApiClient(urls, token, patience, () -> Map.of(name, value));
+        return new ApiClient(urls, token, patience, () -> Map.of(name, value), whenBusy);
+    }
+
+    public ApiClient whenBusy(Busy.Policy policy) {
+        return new ApiClient(urls, token, patience, extraHeaders, policy);
     }
 
     public <T> T get(String path, Class<T> type) {
@@ -103,12 +120,26 @@ public final class ApiClient {
         return call("DELETE", path, null, null, in -> Json.MAPPER.readValue(in, type));
     }
 
-    /** Streams the body, which may be of any size. */
+    /** Streams the body, which may be of any size, and so is sent only once. */
     public <T> T upload(String path, Body body, Class<T> type) {
-        return call("POST", path, "application/octet-stream", body, in -> Json.MAPPER.readValue(in, type));
+        return callOnce("POST", path, "application/octet-stream", body, in -> Json.MAPPER.readValue(in, type));
     }
 
     private <T> T call(String method, String path, @Nullable String mediaType, @Nullable Body body, Reply<T> reply) {
+        Instant firstRefused = null;
+        while (true) {
+            try {
+                return callOnce(method, path, mediaType, body, reply);
+            } catch (Busy refusal) {
+                Instant now = Instant.now();
+                firstRefused = Objects.requireNonNullElse(firstRefused, now);
+                whenBusy.await(refusal, Duration.between(firstRefused, now));
+            }
+        }
+    }
+
+    private <T> T callOnce(
+            String method, String path, @Nullable String mediaType, @Nullable Body body, Reply<T> reply) {
         Service service = Routes.ownerOf(path).orElseThrow();
         URI base = urls.apply(service);
         try {
@@ -167,7 +198,13 @@ public final class ApiClient {
         }
         try (InputStream in = http.getErrorStream()) {
             if (in != null && String.valueOf(http.getContentType()).startsWith(Problem.MEDIA_TYPE)) {
-                return Json.MAPPER.readValue(in, Problem.class).toException();
+                AssayException refusal =
+                        Json.MAPPER.readValue(in, Problem.class).toException();
+                return refusal.code() == ErrorCode.BUSY
+                        ? new Busy(
+                                refusal.getMessage(),
+                                Duration.ofSeconds(Math.max(1, http.getHeaderFieldInt(Busy.RETRY_AFTER, 1))))
+                        : refusal;
             }
         }
         return new AssayException(

@@ -5,10 +5,16 @@ import java.util.Optional;
 
 /** Which service answers which path. */
 public final class Routes {
+    /** Where the Iceberg REST catalog is. */
+    public static final String CATALOG = "/iceberg/";
+
     private Routes() {}
 
     /** Decided by the first segment after {@code /v1/}. */
     public static Optional<Service> ownerOf(String path) {
+        if (path.startsWith(CATALOG)) {
+            return Optional.of(Service.QUERY);
+        }
         String[] segments = path.split("[/?]", 4);
         if (segments.length < 3 || !segments[1].equals("v1")) {
             return Optional.empty();
@@ -37,7 +43,7 @@ public final class Routes {
                     case "builds", "copies" -> Service.GOLD;
 
                     case "queries", "trials", "tables", "freshness", "sign-ins" -> Service.QUERY;
-                    case "runs" -> Service.WORKFLOWS;
+                    case "runs", "backlog" -> Service.WORKFLOWS;
                     default -> null;
                 });
     }

@@ -59,6 +59,10 @@ export class Api {
       this.signal.throwIfAborted();
       throw new Problem("UNREACHABLE", `query-service is out of reach (${failure.message}). See \`assay status\`.`);
     }
+    if (reply.status === 429) {
+      await new Promise((resume) => setTimeout(resume, 1000 * (Number(reply.headers.get("Retry-After")) || 1)));
+      return this.#call(route, body);
+    }
     if (reply.ok) {
       return text;
     }

@@ -9,7 +9,6 @@ public final class ProgressBar implements AutoCloseable {
     private static final long QUIET_NANOS = Duration.ofSeconds(2).toNanos();
     private static final long REDRAW_NANOS = Duration.ofMillis(100).toNanos();
     private static final int WIDTH = 30;
-    private static final String CLEAR_LINE = "\r\033[K";
 
     private final Terminal terminal;
     private final long started = System.nanoTime();
@@ -33,7 +32,7 @@ public final class ProgressBar implements AutoCloseable {
                     .printf(
                             Locale.ROOT,
                             "%s[%s%s] %3ds  %s %s",
-                            CLEAR_LINE,
+                            Terminal.CLEAR_LINE,
                             "#".repeat(filled),
                             "-".repeat(WIDTH - filled),
                             Duration.ofNanos(now - started).toSeconds(),
@@ -48,7 +47,7 @@ public final class ProgressBar implements AutoCloseable {
     @Override
     public void close() {
         if (terminal.isInteractive() && !shownStep.isEmpty()) {
-            terminal.err().printf("%s", CLEAR_LINE);
+            terminal.err().printf("%s", Terminal.CLEAR_LINE);
         }
     }
 }

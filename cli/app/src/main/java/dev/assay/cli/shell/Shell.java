@@ -67,12 +67,12 @@ public record Shell(Map<String, String> environment, Path installation, InputStr
         return client(service -> remote.get(), token);
     }
 
-    private static ApiClient client(Function<Service, URI> urls, String token) {
+    private ApiClient client(Function<Service, URI> urls, String token) {
         if (!token.matches("\\p{Graph}+")) {
             throw new AssayException(
                     ErrorCode.UNAUTHENTICATED, "ASSAY_TOKEN has characters that no token has. Copy it again.");
         }
-        return new ApiClient(urls, token, Duration.ZERO, Map::of);
+        return new ApiClient(urls, token, Duration.ZERO, Map::of).whenBusy(new WaitWhileBusy(terminal));
     }
 
     private static boolean isSameServer(URI local, URI given) {

@@ -16,6 +16,8 @@ import java.util.regex.Pattern;
 
 /** Results go to standard output, as text or as JSON; progress, warnings and errors go to standard error. */
 public final class Terminal {
+    public static final String CLEAR_LINE = "\r\033[K";
+
     /** What could move the cursor, recolour the screen or reorder the text around it. */
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069&&[^\\n]]");
 

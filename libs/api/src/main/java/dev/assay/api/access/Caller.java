@@ -42,9 +42,14 @@ public record Caller(String name, AccessRole role, List<Layer> layers, List<Stri
     }
 
     public boolean mayRead(TableName table) {
+        return mayReadIn(table.layer()) && (role != AccessRole.PRODUCER || datasets.contains(table.stem()));
+    }
+
+    /** Whether it may read any table of the layer. */
+    public boolean mayReadIn(Layer layer) {
         return switch (role) {
-            case ANALYST -> layers.contains(table.layer());
-            case PRODUCER -> table.layer() == Layer.QUARANTINE && datasets.contains(table.stem());
+            case ANALYST -> layers.contains(layer);
+            case PRODUCER -> layer == Layer.QUARANTINE;
             case ENGINEER, ADMIN, SERVICE -> true;
         };
     }

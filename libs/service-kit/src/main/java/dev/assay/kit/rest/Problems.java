@@ -2,13 +2,17 @@ package dev.assay.kit.rest;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import dev.assay.api.Busy;
+import dev.assay.api.IcebergError;
 import dev.assay.api.Problem;
+import dev.assay.api.Routes;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.kit.ServiceConfig;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.sql.SQLException;
 import org.jboss.logging.Logger;
@@ -16,7 +20,7 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jdbi.v3.core.ConnectionException;
 import org.jspecify.annotations.Nullable;
 
-/** Answers every error as RFC 9457 says, with a stable code. */
+/** Answers every error as RFC 9457 says, with a stable code; in the catalog, as Iceberg's protocol says. */
 public class Problems {
     private static final Logger LOG = Logger.getLogger(Problems.class);
 
@@ -34,8 +38,8 @@ public class Problems {
         request.request().resume();
         request.response()
                 .setStatusCode(problem.status())
-                .putHeader("Content-Type", Problem.MEDIA_TYPE)
-                .end(Json.write(problem));
+                .putHeader("Content-Type", mediaType(request))
+                .end(body(request, problem));
     }
 
     /** A field of a request's body, which JSON may leave out whatever the record says. */
@@ -48,17 +52,31 @@ public class Problems {
 
     // Quarkus has a mapper of its own for this type, which would be nearer than the one below.
     @ServerExceptionMapper
-    Response mismatch(MismatchedInputException failure) {
-        return any(failure);
+    Response mismatch(MismatchedInputException failure, RoutingContext request) {
+        return any(failure, request);
     }
 
     @ServerExceptionMapper
-    Response any(Exception failure) {
+    Response any(Exception failure, RoutingContext request) {
         Problem problem = problemFor(failure);
-        return Response.status(problem.status())
-                .type(Problem.MEDIA_TYPE)
-                .entity(Json.write(problem))
-                .build();
+        Response.ResponseBuilder reply =
+                Response.status(problem.status()).type(mediaType(request)).entity(body(request, problem));
+        if (failure instanceof Busy busy) {
+            reply.header(Busy.RETRY_AFTER, busy.retryAfter().toSeconds());
+        }
+        return reply.build();
+    }
+
+    private static String mediaType(RoutingContext request) {
+        return isForCatalog(request) ? MediaType.APPLICATION_JSON : Problem.MEDIA_TYPE;
+    }
+
+    private static String body(RoutingContext request, Problem problem) {
+        return Json.write(isForCatalog(request) ? IcebergError.of(problem) : problem);
+    }
+
+    private static boolean isForCatalog(RoutingContext request) {
+        return request.normalizedPath().startsWith(Routes.CATALOG);
     }
 
     private Problem problemFor(Exception failure) {

@@ -1,0 +1,36 @@
+package dev.assay.api;
+
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import java.time.Duration;
+
+/** A request that was turned away for want of capacity. Nothing of it was done, so it may be sent again as it is. */
+public final class Busy extends AssayException {
+    public static final String RETRY_AFTER = "Retry-After";
+
+    private final Duration retryAfter;
+
+    public Busy(String message, Duration retryAfter) {
+        super(ErrorCode.BUSY, message);
+        this.retryAfter = retryAfter;
+    }
+
+    public Duration retryAfter() {
+        return retryAfter;
+    }
+
+    /** What a client does about it. */
+    @FunctionalInterface
+    public interface Policy {
+        Policy GIVE_UP = (refusal, waited) -> {
+            throw refusal;
+        };
+
+        /**
+         * Returns when the request is to be sent again, or throws.
+         *
+         * @param waited since the first refusal of this request
+         */
+        void await(Busy refusal, Duration waited);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.assay.query.catalog;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The bodies of Iceberg's REST protocol, whose names have hyphens. */
+public final class Replies {
+    private Replies() {}
+
+    public record CatalogConfig(Map<String, String> defaults, Map<String, String> overrides, List<String> endpoints) {}
+
+    public record Namespaces(
+            List<List<String>> namespaces,
+            @JsonProperty("next-page-token") @Nullable String nextPageToken) {}
+
+    public record Namespace(List<String> namespace, Map<String, String> properties) {}
+
+    public record Identifier(List<String> namespace, String name) {}
+
+    public record Identifiers(
+            List<Identifier> identifiers,
+            @JsonProperty("next-page-token") @Nullable String nextPageToken) {}
+
+    public record LoadedTable(
+            @JsonProperty("metadata-location") String metadataLocation,
+            JsonNode metadata,
+            Map<String, String> config) {}
+}
