@@ -12,6 +12,7 @@
     <module>libs/core</module>
     <module>libs/contracts</module>
     <module>libs/api</module>
+    <module>libs/storage</module>
     <module>libs/lakehouse</module>
     <module>libs/notifications</module>
     <module>libs/serving</module>
@@ -38,6 +39,7 @@
     <quarkus.version>3.33.2</quarkus.version>
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
     <temporal.version>1.38.0</temporal.version>
+    <aws.version>2.59.7</aws.version>
     <iceberg.version>1.12.0</iceberg.version>
     <!-- The newest that runs on Java 17. -->
     <errorprone.version>2.42.0</errorprone.version>
@@ -68,6 +70,17 @@
         <groupId>dev.assay</groupId>
         <artifactId>assay-api</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-storage</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>dev.assay</groupId>

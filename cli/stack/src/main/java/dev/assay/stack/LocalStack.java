@@ -105,7 +105,10 @@ public final class LocalStack {
                 // Running services would not send to it, and looking may mean another failing install.
                 wantedServers.removeIf(JaegerServer.class::isInstance);
             }
-            new Startup(settings, servers, progress).run(wantedServers, services(servers, services));
+            List<Member> wantedServices =
+                    services(servers, services, settings.replicas().orElse(Replicas.onRecord(processes)));
+            new Startup(settings, servers, progress).run(wantedServers, wantedServices);
+            retire(services(servers, services), wantedServices);
             List<Member> members = new ArrayList<>(services(servers, services));
             members.addAll(wanted.apply(servers));
             return StatusReport.of(members, servers);
@@ -146,10 +149,25 @@ public final class LocalStack {
         return new Servers(home, addresses, processes);
     }
 
+    /** Stops and forgets the replicas that are no longer wanted, and deletes what they have cached. */
+    private void retire(List<Member> known, List<Member> wanted) throws IOException {
+        List<Member> surplus =
+                known.stream().filter(member -> !wanted.contains(member)).toList();
+        processes.stop(surplus);
+        for (Member member : surplus) {
+            Disk.deleteTree(home.scratch(member.name()));
+            processes.forget(member.name());
+        }
+    }
+
     private List<Member> services(Servers servers, List<Service> services) {
+        return services(servers, services, Replicas.onRecord(processes));
+    }
+
+    private List<Member> services(Servers servers, List<Service> services, Replicas replicas) {
         ServiceVariables variables = new ServiceVariables(settings, servers);
-        return services.stream()
-                .<Member>map(service -> new ServiceProcess(service, settings.installation(), servers, variables))
+        return replicas.of(services).stream()
+                .<Member>map(replica -> new ServiceProcess(replica, settings.installation(), servers, variables))
                 .toList();
     }
 

@@ -49,6 +49,10 @@ final class ProcessTable {
         }
     }
 
+    boolean knows(String name) {
+        return Files.exists(file(name));
+    }
+
     Optional<Entry> last(String name) throws IOException {
         if (!Files.isRegularFile(file(name))) {
             return Optional.empty();

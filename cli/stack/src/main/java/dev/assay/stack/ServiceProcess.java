@@ -10,17 +10,17 @@ import java.util.List;
 import java.util.Optional;
 
 /** One of Assay's own services, run from the jar that the build left. */
-record ServiceProcess(Service service, Path installation, Servers servers, ServiceVariables variables)
+record ServiceProcess(Replicas.Replica replica, Path installation, Servers servers, ServiceVariables variables)
         implements Member {
 
     @Override
     public String name() {
-        return service.moduleName();
+        return replica.name();
     }
 
     @Override
     public String url() {
-        return ports().url(service).toString();
+        return ports().url(service()).toString();
     }
 
     @Override
@@ -31,7 +31,10 @@ record ServiceProcess(Service service, Path installation, Servers servers, Servi
     @Override
     public Optional<Launch> plan(Programs programs) {
         Path jar = installation
-                .resolve(service == Service.WORKFLOWS ? "workflows/worker" : name())
+                .resolve(
+                        service() == Service.WORKFLOWS
+                                ? "workflows/worker"
+                                : service().moduleName())
                 .resolve("target/quarkus-app/quarkus-run.jar");
         if (!Files.isRegularFile(jar)) {
             throw new AssayException(
@@ -41,22 +44,26 @@ record ServiceProcess(Service service, Path installation, Servers servers, Servi
         }
         List<String> arguments = new ArrayList<>();
         // Only ingest-service loops over the data's bytes in Java.
-        if (service != Service.INGEST) {
+        if (service() != Service.INGEST) {
             arguments.add(JavaCommand.QUICK_COMPILER_ONLY);
         }
         arguments.addAll(List.of("-jar", jar.toString()));
         return Optional.of(new Launch(
                 Origin.BUILD,
-                List.of(ports().port(service)),
-                () -> JavaCommand.of(servers.home().scratch(name()), arguments, variables.of(service))));
+                List.of(ports().port(service())),
+                () -> JavaCommand.of(servers.home().scratch(name()), arguments, variables.of(replica))));
     }
 
     @Override
     public Optional<String> trouble() {
-        return Probes.http(ports().url(service).resolve("/q/health/ready"));
+        return Probes.http(ports().url(service()).resolve("/q/health/ready"));
+    }
+
+    private Service service() {
+        return replica.service();
     }
 
     private PortBlock ports() {
-        return servers.addresses().ports();
+        return replica.ports(servers.addresses().ports());
     }
 }

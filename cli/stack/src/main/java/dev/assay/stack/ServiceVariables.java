@@ -18,6 +18,14 @@ record ServiceVariables(StackSettings settings, Servers servers) {
     private static final String ALLOWED_HOSTS = "ASSAY_NOTIFY_ALLOWED_HOSTS";
     private static final String ZIPKIN_URL = "ASSAY_TRACING_ZIPKIN_URL";
 
+    Map<String, String> of(Replicas.Replica replica) throws IOException {
+        Map<String, String> variables = of(replica.service());
+        variables.put(
+                "ASSAY_HTTP_PORT",
+                Integer.toString(replica.ports(servers.addresses().ports()).port(replica.service())));
+        return variables;
+    }
+
     Map<String, String> of(Service service) throws IOException {
         Home home = servers.home();
         PortBlock ports = servers.addresses().ports();
@@ -42,6 +50,7 @@ record ServiceVariables(StackSettings settings, Servers servers) {
             variables.put(MASTER_KEY_FILE, home.secretFile(MASTER_KEY).toString());
         }
         variables.put("ASSAY_LAKE_ROOT", home.lake().toString());
+        StorageKeys.narrow(variables, service);
         variables.put("ASSAY_NOTIFY_SECRET", home.ensureSecret("notify-secret"));
         variables.put(ALLOWED_HOSTS, allowedHosts());
         for (Service other : Service.values()) {

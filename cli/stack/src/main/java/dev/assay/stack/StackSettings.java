@@ -20,6 +20,7 @@ public final class StackSettings {
     private final Path home;
     private final Optional<PortBlock> ports;
     private final List<Origin> origins;
+    private final Optional<Replicas> replicas;
 
     StackSettings(Map<String, String> env, Path installation, Path workingDirectory) {
         Map<String, String> merged = new HashMap<>(System.getenv());
@@ -31,6 +32,7 @@ public final class StackSettings {
                 .map(path -> workingDirectory.resolve(path).normalize())
                 .orElseGet(() -> nearestHome(workingDirectory));
         this.ports = value("ASSAY_PORT").map(StackSettings::parsePorts);
+        this.replicas = value(Replicas.SETTING).map(Replicas::parse);
         this.origins = parseOrigins(value("ASSAY_SERVERS").orElse("auto"));
     }
 
@@ -66,6 +68,10 @@ public final class StackSettings {
     /** The places to look for a server before falling back to the embedded one, in order. */
     List<Origin> origins() {
         return origins;
+    }
+
+    Optional<Replicas> replicas() {
+        return replicas;
     }
 
     Map<String, String> variables() {

@@ -38,10 +38,14 @@ public class TokenStore {
         String token = config.token()
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.SETTING_INVALID, "contract-service needs ASSAY_TOKEN, the first admin's token."));
-        jdbi.useHandle(handle -> handle.execute("""
+        jdbi.useTransaction(transaction -> {
+            // Replicas start together, and ON CONFLICT covers only one of the unique columns.
+            transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended('first token', 0))");
+            transaction.execute("""
                 INSERT INTO access.tokens (id, name, sha256, role) VALUES (?, ?, ?, 'ADMIN')
                 ON CONFLICT (id) DO UPDATE SET sha256 = excluded.sha256
-                """, FIRST, FIRST, Sha256.of(token)));
+                """, FIRST, FIRST, Sha256.of(token));
+        });
     }
 
     String newId() {

@@ -47,7 +47,7 @@ public final class FailureAlerts {
     }
 
     /** Reporting a run again changes nothing. */
-    public synchronized void report(Registry registry, RunReport report) {
+    public void report(Registry registry, RunReport report) {
         RunSubjects subjects = new RunSubjects(registry, new Graph(registry));
         List<Failure> failures = failures(report);
         if (failures.isEmpty()) {
@@ -83,6 +83,8 @@ public final class FailureAlerts {
     }
 
     private void alert(Handle transaction, RunSubjects subjects, Run run, Failure failure) {
+        // A first failure has no row to lock.
+        transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended('alert ' || ?, 0))", failure.subject());
         Instant now = clock.instant();
         Optional<Earlier> earlier = earlier(transaction, failure);
         if (earlier.filter(last -> last.lastRun().equals(occasion(run))).isPresent()) {
@@ -136,7 +138,7 @@ public final class FailureAlerts {
     private static Optional<Earlier> earlier(Handle transaction, Failure failure) {
         return transaction
                 .select(
-                        "SELECT * FROM failure_alerts WHERE subject = ? AND code = ? FOR UPDATE",
+                        "SELECT * FROM failure_alerts WHERE subject = ? AND code = ?",
                         failure.subject(),
                         failure.code())
                 .map((row, context) -> new Earlier(

@@ -5,8 +5,10 @@ import dev.assay.api.freshness.Freshness;
 import dev.assay.api.freshness.Sla;
 import dev.assay.core.Service;
 import dev.assay.core.TableName;
+import dev.assay.core.Turns;
 import dev.assay.kit.Chore;
 import dev.assay.kit.ServiceConfig;
+import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.kit.temporal.TemporalConnection;
 import dev.assay.notifications.Dispatcher;
 import dev.assay.registry.notices.ConsoleLinks;
@@ -39,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 @Startup
 public class FreshnessWatch implements FreshnessActivities {
+    private final Turns turns;
     private final RegistryStore store;
     private final TemporalConnection temporal;
     private final Dispatcher notifications;
@@ -56,7 +59,9 @@ public class FreshnessWatch implements FreshnessActivities {
             Jdbi jdbi,
             Clock clock,
             ApiClient services,
-            ServiceConfig config) {
+            ServiceConfig config,
+            Turns turns) {
+        this.turns = turns;
         this.store = store;
         this.temporal = temporal;
         this.notifications = notifications;
@@ -80,8 +85,11 @@ public class FreshnessWatch implements FreshnessActivities {
 
     @Override
     public @Nullable Instant checkFreshness(List<TableName> changed) {
-        Promised now = promised();
-        Optional<Instant> next = monitor.check(now.registry(), now.slas(), changed);
+        // An attempt that Temporal has given up on must not write an older measurement over this one.
+        Optional<Instant> next = turns.take("freshness", ActivityGuard.cancellation(), () -> {
+            Promised now = promised();
+            return monitor.check(now.registry(), now.slas(), changed);
+        });
         notifications.wake();
         return next.orElse(null);
     }

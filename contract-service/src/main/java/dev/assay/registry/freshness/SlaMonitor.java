@@ -48,7 +48,7 @@ public final class SlaMonitor {
     }
 
     /** Looks at the changed tables and at those whose time has come. Returns the time of the next look. */
-    public synchronized Optional<Instant> check(Registry registry, List<Sla> slas, List<TableName> changed) {
+    public Optional<Instant> check(Registry registry, List<Sla> slas, List<TableName> changed) {
         Instant now = clock.instant();
         List<TableName> due = jdbi.withHandle(handle -> {
             new SlaStates(handle).watchOnly(slas.stream().map(Sla::table).toList(), now);

@@ -1,7 +1,9 @@
 package dev.assay.registry.schedules;
 
 import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Turns;
 import dev.assay.kit.Chore;
 import dev.assay.kit.temporal.Payloads;
 import dev.assay.kit.temporal.TemporalConnection;
@@ -42,13 +44,15 @@ public class Schedules {
 
     private final RegistryStore store;
     private final Jdbi jdbi;
+    private final Turns turns;
     private final TemporalConnection temporal;
     private final Chore checking;
 
     /** @param next null while it is paused */
     public record Standing(boolean paused, @Nullable Instant next) {}
 
-    Schedules(RegistryStore store, Jdbi jdbi, TemporalConnection temporal) {
+    Schedules(RegistryStore store, Jdbi jdbi, TemporalConnection temporal, Turns turns) {
+        this.turns = turns;
         this.store = store;
         this.jdbi = jdbi;
         this.temporal = temporal;
@@ -99,7 +103,11 @@ public class Schedules {
     }
 
     /** @param doubting whether to look for the schedules that are on record as made */
-    private synchronized List<String> reconcile(boolean doubting) {
+    private List<String> reconcile(boolean doubting) {
+        return turns.take("schedules", new Cancellation(), () -> reconcileInTurn(doubting));
+    }
+
+    private List<String> reconcileInTurn(boolean doubting) {
         List<WantedSchedule> wanted = WantedSchedule.of(store.read());
         Map<String, String> made = jdbi.withHandle(handle -> handle.select("SELECT id, definition FROM schedules")
                 .map((row, context) -> Map.entry(row.getString(1), row.getString(2)))

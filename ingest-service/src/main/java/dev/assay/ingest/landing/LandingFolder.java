@@ -2,14 +2,9 @@ package dev.assay.ingest.landing;
 
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.Upload;
-import dev.assay.core.Folders;
-import dev.assay.kit.ServiceConfig;
+import dev.assay.core.Zone;
+import dev.assay.storage.Storage;
 import jakarta.inject.Singleton;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,32 +16,40 @@ import java.util.Set;
 public class LandingFolder {
     private static final int LONGEST_NAME = 120;
 
-    private final Path root;
+    private final Storage storage;
+    private final String root;
 
-    LandingFolder(ServiceConfig config) {
-        this.root = config.lakeRoot().resolve("landing");
+    LandingFolder(Storage storage) {
+        this.storage = storage;
+        this.root = storage.root(Zone.LANDING) + "/";
     }
 
-    public Path locate(Batch.Original original) {
-        return root.resolve(original.path());
+    String locate(Batch.Original original) {
+        return root + original.path();
     }
 
-    public void delete(Batch batch) {
-        batch.files()
-                .forEach(file -> Folders.deleteTree(locate(file).resolve("..").normalize()));
+    void delete(Batch batch) {
+        batch.files().stream()
+                .map(this::locate)
+                .map(file -> file.substring(0, file.lastIndexOf('/')))
+                .distinct()
+                .forEach(storage::deleteFolder);
     }
 
     /** No domain's name starts with a dot. */
-    Path uploads() {
-        return Folders.create(root.resolve(".uploads"));
+    String uploads() {
+        return root + ".uploads";
+    }
+
+    String upload(String id) {
+        return uploads() + "/" + id;
     }
 
     /** The uploads stay where they are until the ledger has the batch, so a crash in between loses nothing. */
     List<Batch.Original> keep(String domain, long batchId, String dataset, List<Upload> uploads) {
         String folder = domain + "/" + batchId + "/" + dataset;
         // Anything here is left from a landing that never reached the ledger.
-        Folders.deleteTree(root.resolve(folder));
-        Folders.create(root.resolve(folder));
+        storage.deleteFolder(root + folder);
         List<Batch.Original> originals = new ArrayList<>();
         Set<String> taken = new HashSet<>();
         for (Upload upload : uploads) {
@@ -56,7 +59,7 @@ public class LandingFolder {
             }
             Batch.Original original =
                     new Batch.Original(upload.name(), upload.bytes(), upload.sha256(), folder + "/" + name);
-            link(uploads().resolve(upload.uploadId()), locate(original));
+            storage.copy(upload(upload.uploadId()), locate(original));
             originals.add(original);
         }
         return originals;
@@ -65,18 +68,5 @@ public class LandingFolder {
     private static String safe(String name) {
         String plain = name.replaceAll("[^A-Za-z0-9._-]", "_").replaceFirst("^\\.", "_");
         return plain.substring(Math.max(0, plain.length() - LONGEST_NAME));
-    }
-
-    private static void link(Path upload, Path original) {
-        try {
-            try {
-                Files.createLink(original, upload);
-            } catch (FileSystemException | UnsupportedOperationException noLinks) {
-                Files.copy(upload, original);
-            }
-            Folders.makeDurable(original);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -5,9 +5,10 @@ import dev.assay.api.batches.Upload;
 import dev.assay.api.batches.UploadLimit;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Folders;
 import dev.assay.core.Sha256;
 import dev.assay.kit.Chore;
+import dev.assay.storage.Storage;
+import dev.assay.storage.StoredFile;
 import io.quarkus.runtime.Startup;
 import io.quarkus.runtime.configuration.MemorySize;
 import jakarta.annotation.PreDestroy;
@@ -24,13 +25,16 @@ import java.security.MessageDigest;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
-/** Streams files to disk, hashing them on the way, and keeps them until a batch takes them. */
+/** Streams files into the lake, hashing them on the way, and keeps them until a batch takes them. */
 @Singleton
 @Startup
 public class Uploads {
@@ -45,15 +49,20 @@ public class Uploads {
     private final UploadLimit limit;
     private final Jdbi jdbi;
     private final Clock clock;
-    private final Instant started;
+    private final Storage storage;
     private final LandingFolder landing;
     private final Chore sweeping;
 
-    Uploads(Jdbi jdbi, Clock clock, LandingFolder landing, @ConfigProperty(name = "uploads.limit") MemorySize limit) {
+    Uploads(
+            Jdbi jdbi,
+            Clock clock,
+            Storage storage,
+            LandingFolder landing,
+            @ConfigProperty(name = "uploads.limit") MemorySize limit) {
         this.limit = new UploadLimit(limit.asLongValue());
         this.jdbi = jdbi;
         this.clock = clock;
-        this.started = clock.instant();
+        this.storage = storage;
         this.landing = landing;
         this.sweeping = new Chore("Sweeping unclaimed uploads", Duration.ofHours(1), this::sweep);
     }
@@ -82,19 +91,15 @@ public class Uploads {
     /** If the content fails or passes the limit, nothing is kept. */
     public Upload write(String name, ApiClient.Body content) {
         String id = UUID.randomUUID().toString();
-        Path file = landing.uploads().resolve(id);
         MessageDigest digest = Sha256.newDigest();
-        try (OutputStream out = new BufferedOutputStream(limited(name, file, digest), SMALL_WRITES_BYTES)) {
-            content.writeTo(out);
-        } catch (IOException e) {
-            discard(id);
-            throw new UncheckedIOException(e.getMessage(), e);
-        } catch (RuntimeException e) {
-            discard(id);
-            throw e;
-        }
-        long bytes = file.toFile().length();
-        Upload upload = new Upload(id, name, bytes, Sha256.hex(digest));
+        AtomicLong bytes = new AtomicLong();
+        storage.write(landing.upload(id), file -> {
+            try (OutputStream out = new BufferedOutputStream(limited(name, file, digest), SMALL_WRITES_BYTES)) {
+                content.writeTo(out);
+            }
+            bytes.set(Files.size(file));
+        });
+        Upload upload = new Upload(id, name, bytes.get(), Sha256.hex(digest));
         jdbi.useHandle(
                 handle -> handle.createUpdate("INSERT INTO uploads VALUES (:uploadId, :name, :bytes, :sha256, :now)")
                         .bindMethods(upload)
@@ -128,7 +133,7 @@ public class Uploads {
     }
 
     void discard(String takenId) {
-        Folders.deleteTree(landing.uploads().resolve(takenId));
+        storage.delete(List.of(landing.upload(takenId)));
     }
 
     @PreDestroy
@@ -158,20 +163,21 @@ public class Uploads {
         dropOlderThan(KEPT_FOR);
     }
 
-    /** A file without a row was cut off by a crash, unless it is still being written. */
+    /** A file without a row was cut off by a crash, unless some replica is still writing it. */
     private void dropOlderThan(Duration age) {
         Set<String> kept = jdbi.withHandle(handle -> {
             handle.execute(
                     "DELETE FROM uploads WHERE received_at < ?", clock.instant().minus(age));
             return handle.select("SELECT upload_id FROM uploads")
                     .mapTo(String.class)
+                    .map(landing::upload)
                     .set();
         });
-        long idleSince = Math.max(
-                started.toEpochMilli(), clock.instant().minus(LONGEST_PAUSE).toEpochMilli());
-        Folders.children(landing.uploads()).stream()
-                .filter(file -> !kept.contains(file.getFileName().toString())
-                        && file.toFile().lastModified() < idleSince)
-                .forEach(Folders::deleteTree);
+        Instant idleSince = clock.instant().minus(Collections.min(List.of(age, LONGEST_PAUSE)));
+        storage.delete(storage.list(landing.uploads()).stream()
+                .filter(file ->
+                        !kept.contains(file.location()) && file.modified().isBefore(idleSince))
+                .map(StoredFile::location)
+                .toList());
     }
 }

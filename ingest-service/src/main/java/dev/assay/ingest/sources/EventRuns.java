@@ -4,6 +4,7 @@ import dev.assay.api.ApiClient;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.kit.Chore;
+import dev.assay.kit.PostgresTurns;
 import io.quarkus.runtime.Startup;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
@@ -20,13 +21,16 @@ public class EventRuns {
     private final ApiClient services;
     private final Chore starting;
 
-    EventRuns(SourceLedger ledger, ApiClient services, Clock clock) {
+    EventRuns(SourceLedger ledger, ApiClient services, Clock clock, PostgresTurns turns) {
         this.ledger = ledger;
         this.services = services;
         this.starting = new Chore(
                 "Starting the runs of stored events",
                 INTERVAL,
-                () -> ledger.unpromotedEvents(clock.instant().minus(INTERVAL)).forEach(this::start));
+                () -> turns.ifFree(
+                        "event runs",
+                        () -> ledger.unpromotedEvents(clock.instant().minus(INTERVAL))
+                                .forEach(this::start)));
     }
 
     Run start(PromoteRequest batch) {

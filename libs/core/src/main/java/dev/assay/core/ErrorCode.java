@@ -40,6 +40,7 @@ public enum ErrorCode {
 
     PORT_IN_USE(Fault.INTERNAL),
     STACK_FAILED(Fault.INTERNAL),
+    STORAGE_REFUSED(Fault.INTERNAL),
     AUDIT_FAILED(Fault.INTERNAL),
     INTERNAL(Fault.INTERNAL);
 

@@ -8,13 +8,18 @@ import java.lang.reflect.Proxy;
 import java.util.function.Consumer;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.io.FileIO;
 
 /** A catalog that lets a test step into the next commit to one table. */
 public final class FaultyCatalog implements Lake.Catalog {
-    private final MemoryCatalog real = new MemoryCatalog();
+    private final MemoryCatalog real;
     private String table;
     private Consumer<Runnable> fault;
     private int faultsFired;
+
+    FaultyCatalog(FileIO io) {
+        this.real = new MemoryCatalog(io);
+    }
 
     /** The fault is given the real commit, to run or not. */
     public void atNextCommit(String table, Consumer<Runnable> fault) {

@@ -25,6 +25,8 @@ import dev.assay.lakehouse.silver.Relatives;
 import dev.assay.lakehouse.silver.SilverTables;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.storage.FolderStorage;
+import dev.assay.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -40,7 +42,7 @@ import java.util.stream.Stream;
 
 /** Real Iceberg tables in a folder, with a dataset named t. */
 public final class TestLake {
-    public final FaultyCatalog catalog = new FaultyCatalog();
+    public final FaultyCatalog catalog;
     public final MemoryLedger ledger = new MemoryLedger();
     public final MemoryKeys keys = new MemoryKeys();
     public final EngineSettings settings;
@@ -55,9 +57,16 @@ public final class TestLake {
     private long revision;
 
     public TestLake(Path folder) {
+        this(folder, new FolderStorage(folder.resolve("it's a=lake")));
+    }
+
+    public TestLake(Path folder, Storage storage) {
+        this.catalog = new FaultyCatalog(storage.io());
         this.folder = Folders.create(folder);
-        this.settings = new EngineSettings(Folders.create(folder.resolve("scratch")), "1GB").with(keys);
-        this.lake = new Lake(catalog, folder.resolve("it's a=lake"));
+        this.settings = new EngineSettings(Folders.create(folder.resolve("scratch")), "1GB")
+                .with(keys)
+                .with(storage);
+        this.lake = new Lake(catalog, storage);
         this.engine = new DuckDbEngine(settings);
     }
 

@@ -23,8 +23,9 @@ public interface ServiceConfig {
     /** For a query. A model or a rule has {@link Engine#timeLimit}. */
     Duration queryTimeLimit();
 
+    /** Not needed on S3. */
     @WithName("lake.root")
-    Path lakeRoot();
+    Optional<Path> lakeRoot();
 
     @WithName("jaeger.url")
     Optional<URI> jaegerUrl();

@@ -13,6 +13,7 @@ import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Clock;
 import java.util.Optional;
+import org.jdbi.v3.core.Jdbi;
 
 /** The console's ways in, which need no token. Its files are static resources. */
 @Singleton
@@ -23,8 +24,8 @@ public class ConsoleDoor {
 
     private record Admission(String token) {}
 
-    ConsoleDoor(Clock clock) {
-        this.tickets = new Tickets(clock);
+    ConsoleDoor(Jdbi jdbi, Clock clock) {
+        this.tickets = new Tickets(jdbi, clock);
     }
 
     SignIn invite(String token) {
@@ -35,7 +36,7 @@ public class ConsoleDoor {
 
     void install(@Observes Router router) {
         router.getWithRegex("/|/console").order(0).handler(call -> call.redirect(HOME));
-        router.post(HOME + "sign-in").order(0).handler(this::admit);
+        router.post(HOME + "sign-in").order(0).blockingHandler(this::admit, false);
     }
 
     private void admit(RoutingContext call) {

@@ -1,11 +1,13 @@
 package dev.assay.kit.lake;
 
+import dev.assay.core.Turns;
 import dev.assay.kit.ServiceConfig;
 import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.sealing.Keyring;
 import dev.assay.lakehouse.tables.Lake;
+import dev.assay.storage.Storage;
 import io.quarkus.runtime.Startup;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -18,21 +20,23 @@ public class LakeProducers {
     @Produces
     @Singleton
     Lake lake(
-            ServiceConfig config,
+            Storage storage,
+            Turns replicas,
             @ConfigProperty(name = "quarkus.datasource.jdbc.url") String url,
             @ConfigProperty(name = "quarkus.datasource.username") String user,
             @ConfigProperty(name = "quarkus.datasource.password") String password) {
-        return Lake.inPostgres(url, user, password, config.lakeRoot());
+        return Lake.inPostgres(url, user, password, storage).sharedBy(replicas);
     }
 
     @Produces
     @Singleton
-    EngineSettings engineSettings(ServiceConfig config, Keyring keys) {
+    EngineSettings engineSettings(ServiceConfig config, Keyring keys, Storage storage) {
         return new EngineSettings(
                 Path.of(System.getProperty("java.io.tmpdir")),
                 config.engine().memoryLimit(),
                 config.engine().timeLimit(),
-                keys);
+                keys,
+                storage::localFiles);
     }
 
     @Produces

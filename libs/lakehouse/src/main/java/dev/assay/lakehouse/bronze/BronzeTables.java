@@ -35,7 +35,7 @@ public final class BronzeTables {
     private final Lake lake;
     private final Engine engine;
     private final Path scratch;
-    private final TableTurns turns = new TableTurns();
+    private final TableTurns turns;
 
     /** A batch whose original files have landed. */
     public record Landed(long batchId, String idempotencyKey, Instant landedAt, List<Original> files, Feed feed) {
@@ -50,6 +50,7 @@ public final class BronzeTables {
     public BronzeTables(Lake lake, Engine engine, Path scratch, KeyIssuer keys) {
         this.keys = keys;
         this.lake = lake;
+        this.turns = new TableTurns(lake);
         this.engine = engine;
         this.scratch = scratch;
     }

@@ -81,14 +81,14 @@ final class CheckSql {
     }
 
     /** Each row's {@code _cells} as the quarantine keeps them, but for those that an erasure has removed. */
-    String cells(BronzeRows bronze) {
+    String cells(Session session, BronzeRows bronze) {
         Unsealing rows = Unsealing.of(bronze);
         ErasureSql erasure = new ErasureSql(dataset, rows);
         return "(SELECT _batch_id, _row, [%s, _source, %s] AS _cells FROM %s WHERE %s AND NOT %s)"
                 .formatted(
                         eachColumn(i -> erasure.inQuarantine(column(i))),
                         erasure.rawInQuarantine(),
-                        rows.relation(),
+                        rows.relation(session),
                         rows.filter(),
                         erasure.isRemoved());
     }
@@ -111,17 +111,17 @@ final class CheckSql {
     }
 
     /** A column's text {@code t} in every row of the batches, held or not, and whether it is {@code typed}. */
-    String wholeColumn(int index, BronzeRows bronze) {
+    String wholeColumn(Session session, int index, BronzeRows bronze) {
         String cell = cell(column(index), Layouts.cells(bronze.files().schema()));
         return "(SELECT _batch_id, %s AS t, %s AS typed FROM %s WHERE _batch_id IN (%s))"
                 .formatted(
                         ValueSql.text(column(index), cell, dataset.read().nullValues()),
                         isTyped(column(index), bronze),
-                        Unsealing.of(bronze).relation(),
+                        Unsealing.of(bronze).relation(session),
                         Sql.join(bronze.batchIds(), String::valueOf));
     }
 
-    String select(BronzeRows bronze, Conventions conventions) {
+    String select(Session session, BronzeRows bronze, Conventions conventions) {
         ErasureSql erasure = new ErasureSql(dataset, Unsealing.of(bronze));
         // A constant where it can be, which DuckDB folds away.
         IntFunction<String> typed = i -> isTyped(column(i), bronze).equals("false") ? "false" : "y" + i;
@@ -147,9 +147,10 @@ final class CheckSql {
                                         : "")),
                 erasure.isRemoved() + " AS erased, " + Unsealing.of(bronze).isErased(ColumnNames.RAW)
                         + " AS erased_line, " + erasure.rawInQuarantine() + " AS kept_line",
-                Unsealing.of(bronze).relation()
+                Unsealing.of(bronze).relation(session)
                         + bronze.heldBy()
-                                .map(silver -> " SEMI JOIN " + ParquetSql.scan(silver) + " USING (_batch_id, _row)")
+                                .map(silver ->
+                                        " SEMI JOIN " + ParquetSql.scan(session, silver) + " USING (_batch_id, _row)")
                                 .orElse(""),
                 Sql.join(bronze.batchIds(), String::valueOf),
                 eachColumn(i -> ValueSql.text(column(i), "c" + i, dataset.read().nullValues()) + " AS t" + i),

@@ -56,7 +56,7 @@ public final class ColumnProfiles {
         try (Session session = Session.open(settings, new Cancellation()).unordered()) {
             CellReaders.define(
                     session, TRIED.stream().map(ColumnProfiles::column).toList());
-            session.run("CREATE VIEW cells AS FROM " + ParquetSql.scan(bronze) + " WHERE _raw IS NULL");
+            session.run("CREATE VIEW cells AS FROM " + ParquetSql.scan(session, bronze) + " WHERE _raw IS NULL");
             ColumnProfiles profiles = new ColumnProfiles(session, format, Layouts.hasTypedCells(bronze.schema()));
             List<Field> fields = profiles.fields(columns);
             // Once a column has shown a decimal comma, 1.200 in the columns before it is a whole number too.

@@ -39,7 +39,7 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
         Map<Long, Evidence> batches = new HashMap<>();
         for (int column :
                 IntStream.range(0, check.width()).filter(none::isDetected).toArray()) {
-            session.forEach(none.clues(check, column, bronze), row -> {
+            session.forEach(none.clues(session, check, column, bronze), row -> {
                 if (row.getString(2).isEmpty()) {
                     return;
                 }
@@ -119,7 +119,7 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
                 .formatted(value, typed, text, unread, CellReaders.clueSql(text, column));
     }
 
-    private String clues(CheckSql check, int column, BronzeRows bronze) {
+    private String clues(Session session, CheckSql check, int column, BronzeRows bronze) {
         String mayHaveOne = isNumeric(column) ? "[.,]" : "^\\D*\\d\\d?[-/.]";
         boolean hasFractions = isNumeric(column) && check.column(column).type() != Scalar.INTEGER;
         return """
@@ -130,7 +130,7 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
                         hasFractions,
                         Sql.text(POINT_BEYOND_DOUBT),
                         CellReaders.clueSql("t", column),
-                        check.wholeColumn(column, bronze),
+                        check.wholeColumn(session, column, bronze),
                         Sql.text(mayHaveOne));
     }
 

@@ -25,7 +25,9 @@ public record CopyFile(Path path) implements AutoCloseable {
             // With every value in quotes, NULL alone is an empty cell, and no line can be PostgreSQL's end mark.
             session.run("COPY (SELECT %s FROM %s) TO %s (FORMAT csv, HEADER false, FORCE_QUOTE *)"
                     .formatted(
-                            Sql.join(columns, CopyFile::cell), ParquetSql.scan(table), Sql.text(file.path.toString())));
+                            Sql.join(columns, CopyFile::cell),
+                            ParquetSql.scan(session, table),
+                            Sql.text(file.path.toString())));
             return file;
         } catch (RuntimeException e) {
             file.close();

@@ -100,7 +100,7 @@ public final class DeleteWhen {
                 List.of(result.toString()))) {
             Schema marked = select.tableSchema();
             select.writeTo(result, marked);
-            session.run("CREATE TABLE " + marks + " AS FROM " + ParquetSql.scan(filesIn(result, marked)));
+            session.run("CREATE TABLE " + marks + " AS FROM " + ParquetSql.scan(session, filesIn(result, marked)));
         }
     }
 

@@ -132,14 +132,14 @@ final class DuckDbCheckedRows implements CheckedRows {
                 session,
                 quarantine,
                 asQuarantine(
-                        check.cells(others) + " JOIN " + ParquetSql.positions(quarantine.baseFiles())
+                        check.cells(session, others) + " JOIN " + ParquetSql.positions(session, quarantine.baseFiles())
                                 + " USING (_batch_id, _row)",
                         "_reasons"));
     }
 
     @Override
     public void stageChangedRejects(TableDraft quarantine) {
-        String stored = ParquetSql.positions(quarantine.baseFiles());
+        String stored = ParquetSql.positions(session, quarantine.baseFiles());
         String unlike = "(FROM %s ANTI JOIN %s USING (_batch_id, _row, _reasons))";
         Staging.rows(session, quarantine, unlike.formatted(asQuarantine(), stored));
         Staging.deletes(
@@ -156,7 +156,8 @@ final class DuckDbCheckedRows implements CheckedRows {
         new ErasureSql(check.dataset(), Unsealing.of(bronze)).requireSealed();
         // No cells were kept of a row that a later step rejected.
         String rows = judging.addsRules()
-                ? check.cells(bronze) + " JOIN (SELECT _batch_id, _row, _broken FROM rejected) USING (_batch_id, _row)"
+                ? check.cells(session, bronze)
+                        + " JOIN (SELECT _batch_id, _row, _broken FROM rejected) USING (_batch_id, _row)"
                 : "rejected";
         return asQuarantine(rows, "list_transform(_broken, lambda n: ([" + Sql.texts(reasons) + "])[n + 1])");
     }

@@ -100,7 +100,8 @@ public final class DuckDbEngine implements Engine {
             Staging.deletes(
                     session,
                     table,
-                    "(FROM " + ParquetSql.positions(table.baseFiles()) + " WHERE _batch_id = " + batchId + ")");
+                    "(FROM " + ParquetSql.positions(session, table.baseFiles()) + " WHERE _batch_id = " + batchId
+                            + ")");
         }
     }
 
@@ -112,7 +113,7 @@ public final class DuckDbEngine implements Engine {
         try (Session session = Session.open(settings, cancellation)) {
             return session.list(
                     "SELECT DISTINCT _batch_id FROM %s WHERE list_has_all([%s], _reasons)"
-                            .formatted(ParquetSql.scan(quarantine), Sql.texts(reasons)),
+                            .formatted(ParquetSql.scan(session, quarantine), Sql.texts(reasons)),
                     row -> row.getLong(1));
         }
     }
@@ -121,7 +122,7 @@ public final class DuckDbEngine implements Engine {
     public long countRepeatedKeys(PlannedFiles rows, List<String> key, Cancellation cancellation) {
         try (Session session = Session.open(settings, cancellation).unordered()) {
             String count = "SELECT count(*) - count(DISTINCT %s(%s)) FROM %s";
-            String scan = ParquetSql.scan(rows);
+            String scan = ParquetSql.scan(session, rows);
             // Distinct hashes prove distinct keys at half the cost; only equal ones need the keys themselves.
             return session.count(count.formatted("hash", Sql.names(key), scan)) == 0
                     ? 0
@@ -152,14 +153,15 @@ public final class DuckDbEngine implements Engine {
     public long countBatches(PlannedFiles rows, long first, long last, Cancellation cancellation) {
         try (Session session = Session.open(settings, cancellation)) {
             return session.count("SELECT count(*) FROM %s WHERE _batch_id BETWEEN %s AND %s"
-                    .formatted(ParquetSql.scan(rows), first, last));
+                    .formatted(ParquetSql.scan(session, rows), first, last));
         }
     }
 
     @Override
     public void stageAfter(PlannedFiles rows, long batchId, TableDraft table, Cancellation cancellation) {
         try (Session session = Session.open(settings, cancellation).unordered()) {
-            Staging.rows(session, table, "(FROM " + ParquetSql.scan(rows) + " WHERE _batch_id > " + batchId + ")");
+            Staging.rows(
+                    session, table, "(FROM " + ParquetSql.scan(session, rows) + " WHERE _batch_id > " + batchId + ")");
         }
     }
 }

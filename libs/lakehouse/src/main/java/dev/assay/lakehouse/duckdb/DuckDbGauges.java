@@ -64,7 +64,7 @@ record DuckDbGauges(EngineSettings settings, Cancellation cancellation) implemen
     @Override
     public Tally count(Metric metric, PlannedFiles rows) {
         try (Session session = Session.open(settings, cancellation).unordered()) {
-            return session.list(MetricSql.of(metric, rows), row -> new Tally(row.getLong(1), row.getLong(2)))
+            return session.list(MetricSql.of(session, metric, rows), row -> new Tally(row.getLong(1), row.getLong(2)))
                     .get(0);
         }
     }
@@ -87,7 +87,7 @@ record DuckDbGauges(EngineSettings settings, Cancellation cancellation) implemen
         }
         try (Session session = Session.open(settings, cancellation).unordered()) {
             String counts = Sql.join(conditions, condition -> "count(CASE WHEN " + condition + " THEN 1 END)");
-            session.forEach("SELECT " + counts + " FROM " + ParquetSql.scan(rows) + " t", row -> {
+            session.forEach("SELECT " + counts + " FROM " + ParquetSql.scan(session, rows) + " t", row -> {
                 int position = 0;
                 for (Map.Entry<String, List<RuleSql.Rule>> column : rules.entrySet()) {
                     long any = row.getLong(++position);

@@ -63,8 +63,8 @@ record DuckDbIncrements(EngineSettings settings, Cancellation cancellation, Sele
                 session.run("CREATE VIEW %s AS FROM %s UNION ALL FROM %s"
                         .formatted(
                                 UserSql.qualified(name),
-                                ParquetSql.scan(changed.whole()),
-                                ParquetSql.scanDeleted(deleted)));
+                                ParquetSql.scan(session, changed.whole()),
+                                ParquetSql.scanDeleted(session, deleted)));
                 Stream.of(changed.whole().data(), deleted.data(), deleted.positionDeletes())
                         .forEach(readable::addAll);
             });
@@ -92,7 +92,7 @@ record DuckDbIncrements(EngineSettings settings, Cancellation cancellation, Sele
                         .run("CREATE OR REPLACE VIEW %s AS FROM %s r WHERE %s"
                                 .formatted(
                                         UserSql.qualified(name),
-                                        ParquetSql.scan(part.files()),
+                                        ParquetSql.scan(select.session(), part.files()),
                                         PartitionSql.during(part.column(), part.window()))));
                 PartitionSql keys = new PartitionSql(select.session(), target.partitioning());
                 return select.writeTo(folder, target, result -> keys.within(result, partitions));
@@ -114,7 +114,7 @@ record DuckDbIncrements(EngineSettings settings, Cancellation cancellation, Sele
             return PlannedFiles.none(files.schema());
         }
         Set<String> named = new HashSet<>(session.list(
-                "SELECT DISTINCT file_path FROM read_parquet([" + Sql.texts(files.positionDeletes())
+                "SELECT DISTINCT file_path FROM read_parquet([" + Sql.texts(session.paths(files.positionDeletes()))
                         + "], hive_partitioning = false)",
                 row -> row.getString(1)));
         return new PlannedFiles(

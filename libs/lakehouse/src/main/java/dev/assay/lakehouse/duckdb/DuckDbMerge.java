@@ -125,7 +125,7 @@ final class DuckDbMerge {
                 SELECT %1$s, _broken FROM judged
                 UNION ALL SELECT %1$s, coalesce(_broken, waiting) FROM others ANTI JOIN judged USING (_batch_id, _row)
                 LEFT JOIN (SELECT _batch_id, _row, [-1] AS waiting FROM %2$s) USING (_batch_id, _row)
-                """.formatted(timeline.columns, ParquetSql.scan(accepted.rejected())));
+                """.formatted(timeline.columns, ParquetSql.scan(session, accepted.rejected())));
         String steps = timeline.steps("bearing", judging.keyIsUnreadable());
         defineVersions("(FROM %s %s%s)"
                 .formatted(
@@ -203,6 +203,7 @@ final class DuckDbMerge {
     /** Named by position, so that a user's column called _file or gone hides nothing. */
     private String rowsOf(TableDraft table, String more) {
         return "(SELECT * FROM %s t(%s, _batch_id, _row%s, _file, _position))"
-                .formatted(ParquetSql.scanWithPositions(table.baseFiles()), check.eachColumn(i -> "v" + i), more);
+                .formatted(
+                        ParquetSql.scanWithPositions(session, table.baseFiles()), check.eachColumn(i -> "v" + i), more);
     }
 }

@@ -32,7 +32,7 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
             String lost = source.sealed().stream()
                     .map(field -> " OR " + source.isErased(field.name()))
                     .collect(Collectors.joining("", "(false", ")"));
-            session.run("CREATE VIEW clear AS FROM " + source.relation() + " WHERE NOT " + lost);
+            session.run("CREATE VIEW clear AS FROM " + source.relation(session) + " WHERE NOT " + lost);
             Staging.rows(session, bronze, sealedRows(session, rows.schema(), bronze.schema(), sealing, keys));
             if (!source.sealed().isEmpty()) {
                 Staging.rows(
@@ -43,7 +43,7 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
                                         Sql.join(
                                                 bronze.schema().columns(),
                                                 field -> erasedAgain(field, source) + " AS " + Sql.name(field.name())),
-                                        source.relation(),
+                                        source.relation(session),
                                         lost));
             }
         }
@@ -55,7 +55,7 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
         try (Session session = Session.open(settings, cancellation).unordered()) {
             session.forEach(
                     "SELECT _batch_id, count(*) FROM %s WHERE %s GROUP BY 1"
-                            .formatted(ParquetSql.scan(bronze), isUnder(bronze, keyIds)),
+                            .formatted(ParquetSql.scan(session, bronze), isUnder(bronze, keyIds)),
                     row -> rows.put(row.getLong(1), row.getLong(2)));
         }
         return rows;

@@ -44,7 +44,7 @@ public final class ExampleTables implements AutoCloseable {
 
     /** @param columns some of the table's */
     public List<List<@Nullable String>> cells(Schema columns, PlannedFiles table) {
-        return cells(columns, ParquetSql.scan(table));
+        return cells(columns, ParquetSql.scan(session, table));
     }
 
     @Override

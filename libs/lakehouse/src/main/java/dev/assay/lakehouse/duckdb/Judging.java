@@ -87,7 +87,8 @@ final class Judging {
     /** Whole batches in standard notation are read once; the first cell in another makes them be surveyed. */
     private Conventions read(String table, BronzeRows bronze, String filter) {
         Function<Conventions, Conventions> reading = conventions -> {
-            session.run("CREATE TABLE %s AS FROM (%s) %s".formatted(table, check.select(bronze, conventions), filter));
+            session.run("CREATE TABLE %s AS FROM (%s) %s"
+                    .formatted(table, check.select(session, bronze, conventions), filter));
             return conventions;
         };
         if (filter.isEmpty() && bronze.heldBy().isEmpty()) {

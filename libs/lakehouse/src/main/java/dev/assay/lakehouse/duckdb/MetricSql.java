@@ -17,10 +17,10 @@ import java.util.stream.IntStream;
 final class MetricSql {
     private MetricSql() {}
 
-    static String of(Metric metric, PlannedFiles rows) {
+    static String of(Session session, Metric metric, PlannedFiles rows) {
         List<List<Column>> subjects = metric.subjects();
         List<Integer> indexes = IntStream.range(0, subjects.size()).boxed().toList();
-        String values = ParquetSql.scan(rows);
+        String values = ParquetSql.scan(session, rows);
         if (!subjects.isEmpty()) {
             values = "(SELECT %s FROM %s)"
                     .formatted(

@@ -19,8 +19,8 @@ public final class Movements {
         List<TableColumn> before = DuckTypes.columns(old.schema());
         List<TableColumn> after = DuckTypes.columns(next.schema());
         try (Session session = Session.open(settings, cancellation).unordered()) {
-            session.run("CREATE VIEW was AS FROM " + ParquetSql.scan(old));
-            session.run("CREATE VIEW will AS FROM " + ParquetSql.scan(next));
+            session.run("CREATE VIEW was AS FROM " + ParquetSql.scan(session, old));
+            session.run("CREATE VIEW will AS FROM " + ParquetSql.scan(session, next));
             long rowsBefore = session.count("SELECT count(*) FROM was");
             long rowsAfter = session.count("SELECT count(*) FROM will");
             // As text where the types differ in kind, since a cast of one to the other could fail.

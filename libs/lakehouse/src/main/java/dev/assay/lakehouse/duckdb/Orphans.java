@@ -42,7 +42,7 @@ final class Orphans {
                     reference,
                     parent.dataset(),
                     parent.targets(),
-                    ParquetSql.scan(parent.silver()),
+                    ParquetSql.scan(session, parent.silver()),
                     Sql::name);
             if (parent.accepted().isPresent() && session.count("SELECT count(*) FROM " + missing) > 0) {
                 strikeOutEarlier(missing, reference, parent, parent.accepted().get());
@@ -69,7 +69,7 @@ final class Orphans {
                           WHERE NOT gone) TO %s
                     """.formatted(
                             Sql.join(parent.targets(), theirs::valueOf),
-                            ParquetSql.scan(earlier.rows().rejected()),
+                            ParquetSql.scan(own, earlier.rows().rejected()),
                             Sql.texts(earlier.excused()),
                             file));
         }

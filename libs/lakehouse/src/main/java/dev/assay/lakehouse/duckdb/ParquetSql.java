@@ -18,29 +18,29 @@ final class ParquetSql {
     private ParquetSql() {}
 
     /** The table's rows. */
-    static String scan(PlannedFiles files) {
-        return scan(files, "", "ANTI");
+    static String scan(Session session, PlannedFiles files) {
+        return scan(session, files, "", "ANTI");
     }
 
     /** The rows that the position deletes take away, of which there must be some if there are data files. */
-    static String scanDeleted(PlannedFiles files) {
-        return scan(files, "", "SEMI");
+    static String scanDeleted(Session session, PlannedFiles files) {
+        return scan(session, files, "", "SEMI");
     }
 
     /** The table's rows, and where each is: {@code _file}, an index into the data files, and {@code _position}. */
-    static String scanWithPositions(PlannedFiles files) {
-        return scan(files, ", d.file_index AS _file, d.file_row_number AS _position", "ANTI");
+    static String scanWithPositions(Session session, PlannedFiles files) {
+        return scan(session, files, ", d.file_index AS _file, d.file_row_number AS _position", "ANTI");
     }
 
     /** The same with Assay's own columns alone. */
-    static String positions(PlannedFiles files) {
+    static String positions(Session session, PlannedFiles files) {
         Schema own = new Schema(files.schema().columns().stream()
                 .filter(column -> ColumnNames.isReserved(column.name()))
                 .toList());
-        return scanWithPositions(new PlannedFiles(own, files.data(), files.positionDeletes()));
+        return scanWithPositions(session, new PlannedFiles(own, files.data(), files.positionDeletes()));
     }
 
-    private static String scan(PlannedFiles files, String positions, String joinOfDeletes) {
+    private static String scan(Session session, PlannedFiles files, String positions, String joinOfDeletes) {
         List<NestedField> columns = files.schema().columns();
         // Inside, columns go by their ids, so that a user's column named file_index hides nothing.
         String select = Sql.join(columns, column -> "d.f" + column.fieldId() + " AS " + Sql.name(column.name()));
@@ -57,10 +57,15 @@ final class ParquetSql {
                 %s JOIN (SELECT f.index, x.pos
                          FROM read_parquet([%s], hive_partitioning = false) x JOIN %s f ON x.file_path = f.path) gone
                 ON d.file_index = gone.index AND d.file_row_number = gone.pos
-                """.formatted(joinOfDeletes, Sql.texts(files.positionDeletes()), numbered(files.data()));
+                """.formatted(
+                        joinOfDeletes, Sql.texts(session.paths(files.positionDeletes())), numbered(files.data()));
         return """
                 (SELECT %s FROM read_parquet([%s], hive_partitioning = false, schema = MAP {%s}) d %s)
-                """.formatted(select + positions, Sql.texts(files.data()), Sql.join(columns, ParquetSql::byId), deletes);
+                """.formatted(
+                        select + positions,
+                        Sql.texts(session.paths(files.data())),
+                        Sql.join(columns, ParquetSql::byId),
+                        deletes);
     }
 
     /** Writes the relation's columns that the schema names into the folder. */

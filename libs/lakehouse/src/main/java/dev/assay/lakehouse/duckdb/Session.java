@@ -5,6 +5,7 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.storage.LocalFiles;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -39,6 +40,7 @@ final class Session implements AutoCloseable {
     private @Nullable Future<?> alarm;
     private final Connection connection;
     private final Path spill;
+    private final LocalFiles files;
     private final Cancellation cancellation;
 
     @FunctionalInterface
@@ -73,7 +75,8 @@ final class Session implements AutoCloseable {
         }
     }
 
-    private Session(Connection connection, Path spill, Cancellation cancellation) {
+    private Session(Connection connection, Path spill, LocalFiles files, Cancellation cancellation) {
+        this.files = files;
         this.connection = connection;
         this.spill = spill;
         this.cancellation = cancellation;
@@ -87,7 +90,11 @@ final class Session implements AutoCloseable {
         options.setProperty("autoinstall_known_extensions", "false");
         options.setProperty("autoload_known_extensions", "false");
         try {
-            Session session = new Session(new DuckDBDriver().connect("jdbc:duckdb:", options), spill, cancellation);
+            Session session = new Session(
+                    new DuckDBDriver().connect("jdbc:duckdb:", options),
+                    spill,
+                    settings.files().get(),
+                    cancellation);
             // Else both would follow the host's locale.
             session.run("SET TimeZone = 'UTC'");
             session.run("SET Calendar = 'gregorian'");
@@ -103,10 +110,16 @@ final class Session implements AutoCloseable {
         return this;
     }
 
+    /** Where DuckDB finds the files that the manifests name. They stay there until this session is closed. */
+    List<String> paths(List<String> locations) {
+        return files.fetch(locations, cancellation);
+    }
+
     /** From here on, and for good, no file but these can be opened and no setting can be changed. */
-    void confine(Collection<String> files, Collection<String> folders) {
+    void confine(List<String> locations, Collection<String> folders) {
         // An allowed directory covers what is in it, but not a look at the directory itself.
-        run("SET allowed_paths = [" + Sql.texts(files) + "]::VARCHAR[] || [" + Sql.texts(folders) + "]::VARCHAR[]");
+        run("SET allowed_paths = [" + Sql.texts(paths(locations)) + "]::VARCHAR[] || [" + Sql.texts(folders)
+                + "]::VARCHAR[]");
         run("SET allowed_directories = [" + Sql.texts(folders) + "]");
         run("SET enable_external_access = false");
         run("SET lock_configuration = true");
@@ -211,7 +224,7 @@ final class Session implements AutoCloseable {
         if (alarm != null) {
             alarm.cancel(false);
         }
-        try {
+        try (files) {
             connection.close();
         } catch (SQLException e) {
             throw new Failure(e);

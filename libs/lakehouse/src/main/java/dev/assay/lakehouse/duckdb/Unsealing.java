@@ -29,8 +29,8 @@ record Unsealing(PlannedFiles files, String filter) {
     }
 
     /** Needs {@link #prepare}. Beside the table's columns it has those that {@link #asStored} names. */
-    String relation() {
-        return sealed().isEmpty() ? ParquetSql.scan(files) : name();
+    String relation(Session session) {
+        return sealed().isEmpty() ? ParquetSql.scan(session, files) : name();
     }
 
     /** A column of the relation as the table has it. No user's column has a control character in its name. */
@@ -59,7 +59,7 @@ record Unsealing(PlannedFiles files, String filter) {
                 || session.count("SELECT count(*) FROM duckdb_views() WHERE view_name = " + Sql.text(name())) > 0) {
             return;
         }
-        String rows = "(FROM " + ParquetSql.scan(files) + " WHERE " + filter + ")";
+        String rows = "(FROM " + ParquetSql.scan(session, files) + " WHERE " + filter + ")";
         StringBuilder joins = new StringBuilder();
         for (NestedField field : sealed()) {
             String cell = Sql.name(field.name());
@@ -87,7 +87,7 @@ record Unsealing(PlannedFiles files, String filter) {
     String opened(Session session, Keyring keys) {
         prepare(session, keys);
         return sealed().isEmpty()
-                ? relation()
+                ? relation(session)
                 : "(SELECT " + Sql.join(files.schema().columns(), field -> Sql.name(field.name())) + " FROM main."
                         + name() + ")";
     }

@@ -35,10 +35,11 @@ public final class ModelTables {
     private final Lake lake;
     private final Engine engine;
     private final Rollbacks rollbacks;
-    private final TableTurns turns = new TableTurns();
+    private final TableTurns turns;
 
     public ModelTables(Lake lake, Engine engine) {
         this.lake = lake;
+        this.turns = new TableTurns(lake);
         this.engine = engine;
         this.rollbacks = new Rollbacks(lake, engine);
     }

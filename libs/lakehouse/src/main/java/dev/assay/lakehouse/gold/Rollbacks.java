@@ -32,10 +32,11 @@ public final class Rollbacks {
 
     private final Lake lake;
     private final Engine engine;
-    private final TableTurns turns = new TableTurns();
+    private final TableTurns turns;
 
     public Rollbacks(Lake lake, Engine engine) {
         this.lake = lake;
+        this.turns = new TableTurns(lake);
         this.engine = engine;
     }
 

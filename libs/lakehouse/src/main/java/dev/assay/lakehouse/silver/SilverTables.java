@@ -33,10 +33,11 @@ public final class SilverTables {
     private final Engine engine;
     private final VerdictLedger ledger;
     private final Relatives relatives;
-    private final TableTurns turns = new TableTurns();
+    private final TableTurns turns;
 
     public SilverTables(Lake lake, Engine engine, VerdictLedger ledger, Relatives relatives) {
         this.lake = lake;
+        this.turns = new TableTurns(lake);
         this.engine = engine;
         this.ledger = ledger;
         this.relatives = relatives;

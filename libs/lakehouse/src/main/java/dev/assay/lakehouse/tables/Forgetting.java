@@ -1,7 +1,7 @@
 package dev.assay.lakehouse.tables;
 
 import dev.assay.api.upkeep.Tidied;
-import java.nio.file.Path;
+import dev.assay.storage.StoredFile;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -21,7 +21,7 @@ public final class Forgetting {
 
     private Forgetting(TableDraft draft, List<Snapshot> gone, boolean all) {
         this.draft = draft;
-        this.sweep = new Sweep(draft.folder());
+        this.sweep = new Sweep(draft.storage(), draft.location());
         this.all = all;
         this.versions = gone.size();
         long through = Stream.concat(
@@ -77,17 +77,17 @@ public final class Forgetting {
 
     /** Only once the draft has been published. */
     public Tidied finish() {
-        List<Path> garbage = garbage();
+        List<StoredFile> garbage = garbage();
         Tidied tidied = tidied(garbage);
         sweep.delete(garbage);
         return tidied;
     }
 
-    private List<Path> garbage() {
+    private List<StoredFile> garbage() {
         return sweep.garbage(draft.published().metadata(), draft.io(), !all);
     }
 
-    private Tidied tidied(List<Path> garbage) {
+    private Tidied tidied(List<StoredFile> garbage) {
         long rows = all
                 ? Math.max(
                         0,
@@ -100,7 +100,7 @@ public final class Forgetting {
                 0,
                 versions,
                 garbage.size(),
-                garbage.stream().mapToLong(file -> file.toFile().length()).sum());
+                garbage.stream().mapToLong(StoredFile::bytes).sum());
     }
 
     private static List<Snapshot> snapshots(TableDraft draft) {

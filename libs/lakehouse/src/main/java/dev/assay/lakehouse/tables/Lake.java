@@ -2,8 +2,11 @@ package dev.assay.lakehouse.tables;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Folders;
 import dev.assay.core.TableName;
+import dev.assay.core.Turns;
+import dev.assay.core.Zone;
+import dev.assay.storage.FolderStorage;
+import dev.assay.storage.Storage;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -12,10 +15,11 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 
-/** The Iceberg tables: a catalog, and one folder for each layer. */
+/** The Iceberg tables: a catalog, and a folder or a bucket for each layer. */
 public final class Lake {
     private final Catalog catalog;
-    private final Path root;
+    private final Storage storage;
+    private final Turns turns;
 
     /** Knows each table's current metadata file, and swaps it atomically. */
     public interface Catalog {
@@ -24,21 +28,27 @@ public final class Lake {
         void drop(TableName table);
     }
 
-    public Lake(Catalog catalog, Path root) {
+    public Lake(Catalog catalog, Storage storage) {
+        this(catalog, storage, Turns.ALONE);
+    }
+
+    private Lake(Catalog catalog, Storage storage, Turns turns) {
+        this.turns = turns;
         this.catalog = catalog;
-        this.root = root.toAbsolutePath().normalize();
+        this.storage = storage;
     }
 
     /** The database's row-level security decides which layers this user can read and write. */
-    public static Lake inPostgres(String jdbcUrl, String user, String password, Path root) {
-        PostgresCatalog catalog = new PostgresCatalog();
+    public static Lake inPostgres(String jdbcUrl, String user, String password, Storage storage) {
+        PostgresCatalog catalog = new PostgresCatalog(storage);
         catalog.initialize(
                 "assay",
                 Map.of(
                         CatalogProperties.URI,
                         jdbcUrl,
+                        // Required, and never used: every table is given its location.
                         CatalogProperties.WAREHOUSE_LOCATION,
-                        root.toString(),
+                        storage.root(Zone.BRONZE),
                         CatalogProperties.CLIENT_POOL_SIZE,
                         "4",
                         "jdbc.user",
@@ -52,12 +62,22 @@ public final class Lake {
                         // What PostgreSQL tells a pooled connection that has outlived a restart.
                         "retryable_status_codes",
                         "57P01,57P02,57P03"));
-        return new Lake(catalog, root);
+        return new Lake(catalog, storage);
     }
 
     /** Tables that are forgotten when the process ends: for trying data against a contract with no stack. */
     public static Lake temporary(Path root) {
-        return new Lake(new MemoryCatalog(), root);
+        Storage folder = new FolderStorage(root);
+        return new Lake(new MemoryCatalog(folder.io()), folder);
+    }
+
+    /** The same tables, whose writers take turns with those of other processes. */
+    public Lake sharedBy(Turns replicas) {
+        return new Lake(catalog, storage, replicas);
+    }
+
+    Turns turns() {
+        return turns;
     }
 
     public Optional<TableVersion> find(TableName table) {
@@ -72,22 +92,26 @@ public final class Lake {
 
     /** Begins a change to the table as it is now, or its creation. */
     public TableDraft draft(TableName table) {
-        return new TableDraft(table, catalog.operations(table), folder(table));
+        return new TableDraft(table, catalog.operations(table), storage, folder(table));
     }
 
     /** Forgets the table and deletes its files. */
     public void purge(TableName table) {
         catalog.drop(table);
-        Folders.deleteTree(folder(table));
+        storage.deleteFolder(folder(table));
     }
 
-    private Path folder(TableName table) {
-        return root.resolve(table.layer().label()).resolve(table.name());
+    public StaleCopies staleCopies() {
+        return new StaleCopies(catalog, storage);
+    }
+
+    private String folder(TableName table) {
+        return storage.root(Zone.of(table.layer())) + "/" + table.name();
     }
 
     private static final class PostgresCatalog extends JdbcCatalog implements Catalog {
-        PostgresCatalog() {
-            super(properties -> new LocalFileIO(), null, false);
+        PostgresCatalog(Storage storage) {
+            super(properties -> storage.io(), null, false);
         }
 
         @Override

@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** Real files under pointers that live in memory. Iceberg's own InMemoryCatalog keeps the files there too. */
 public final class MemoryCatalog implements Lake.Catalog {
     private final ConcurrentMap<TableName, String> metadataFiles = new ConcurrentHashMap<>();
+    private final FileIO io;
+
+    public MemoryCatalog(FileIO io) {
+        this.io = io;
+    }
 
     @Override
     public TableOperations operations(TableName table) {
@@ -40,7 +45,7 @@ public final class MemoryCatalog implements Lake.Catalog {
 
             @Override
             public FileIO io() {
-                return new LocalFileIO();
+                return io;
             }
         };
     }

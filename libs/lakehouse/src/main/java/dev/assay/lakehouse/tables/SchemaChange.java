@@ -2,7 +2,6 @@ package dev.assay.lakehouse.tables;
 
 import dev.assay.core.ColumnNames;
 import dev.assay.core.Layer;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,7 @@ import org.apache.iceberg.types.Types.NestedField;
 final class SchemaChange {
     private SchemaChange() {}
 
-    static TableMetadata create(Layer layer, Schema schema, Path folder) {
+    static TableMetadata create(Layer layer, Schema schema, String location) {
         Map<String, String> properties = new HashMap<>();
         properties.put(TableProperties.FORMAT_VERSION, "2");
         properties.put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
@@ -32,7 +31,7 @@ final class SchemaChange {
         if (!layer.holdsModels() && schema.findField(ColumnNames.BATCH_ID) != null) {
             properties.put(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + ColumnNames.BATCH_ID, "full");
         }
-        return TableMetadata.newTableMetadata(schema, PartitionSpec.unpartitioned(), folder.toString(), properties);
+        return TableMetadata.newTableMetadata(schema, PartitionSpec.unpartitioned(), location, properties);
     }
 
     /** A column keeps its field id while its name stays and Iceberg can read the old type as the new. */

@@ -1,6 +1,8 @@
 package dev.assay.lakehouse.tables;
 
 import dev.assay.core.Folders;
+import dev.assay.storage.LocalFiles;
+import dev.assay.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -8,7 +10,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
@@ -26,21 +31,29 @@ import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 
 /** The Parquet files that one attempt has written, in folders that no other attempt and no reader knows. */
-final class StagedFiles {
+final class StagedFiles implements AutoCloseable {
     private static final int FOOTER_TAIL_BYTES = 8;
 
-    private final Path dataFolder;
-    private final List<Path> folders = new ArrayList<>();
+    private final Storage storage;
+    private final LocalFiles local;
+    private final String dataFolder;
+    /** The location of each folder that is written in. */
+    private final Map<Path, String> folders = new HashMap<>();
+
+    private final Map<Path, String> unstored = new HashMap<>();
     private final List<DataFile> data = new ArrayList<>();
     private final List<DeleteFile> deletes = new ArrayList<>();
 
-    StagedFiles(Path dataFolder) {
+    StagedFiles(Storage storage, String dataFolder) {
+        this.storage = storage;
+        this.local = storage.localFiles();
         this.dataFolder = dataFolder;
     }
 
     Path newFolder() {
-        Path folder = Folders.create(dataFolder.resolve(UUID.randomUUID().toString()));
-        folders.add(folder);
+        String location = dataFolder + "/" + UUID.randomUUID();
+        Path folder = local.newFolder(location);
+        folders.put(folder, location);
         return folder;
     }
 
@@ -55,6 +68,12 @@ final class StagedFiles {
                     .withSplitOffsets(file.splitOffsets())
                     .build());
         }
+    }
+
+    /** Makes durable the files that were added since the last time. */
+    void store() {
+        local.store(unstored);
+        unstored.clear();
     }
 
     /** For a folder whose files are in folders of their own. */
@@ -92,13 +111,24 @@ final class StagedFiles {
     }
 
     void discard() {
-        folders.forEach(Folders::deleteTree);
+        folders.values().forEach(storage::deleteFolder);
+    }
+
+    @Override
+    public void close() {
+        local.close();
+    }
+
+    private String locationOf(Path file) {
+        Path folder = Objects.requireNonNull(file.getParent(), "A staged file is outside the draft's folders");
+        String stored = folders.get(folder);
+        return (stored == null ? locationOf(folder) : stored) + "/" + file.getFileName();
     }
 
     private record Written(String location, long bytes, Metrics metrics, List<Long> splitOffsets) {}
 
     /** Files without rows are deleted, and so is a folder without files. */
-    private static List<Written> written(Path folder, MetricsConfig config) {
+    private List<Written> written(Path folder, MetricsConfig config) {
         List<Written> files = new ArrayList<>();
         try {
             for (Path file : Folders.children(folder)) {
@@ -108,13 +138,12 @@ final class StagedFiles {
                     Files.delete(file);
                     continue;
                 }
-                Folders.makeDurable(file);
-                files.add(new Written(file.toString(), Files.size(file), metrics, ParquetUtil.getSplitOffsets(footer)));
+                unstored.put(file, locationOf(file));
+                files.add(
+                        new Written(locationOf(file), Files.size(file), metrics, ParquetUtil.getSplitOffsets(footer)));
             }
             if (files.isEmpty()) {
                 Files.delete(folder);
-            } else {
-                Folders.makeDurable(folder);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -2,18 +2,13 @@ package dev.assay.lakehouse.tables;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Folders;
-import java.io.File;
+import dev.assay.storage.Storage;
+import dev.assay.storage.StoredFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
@@ -28,51 +23,35 @@ import org.apache.iceberg.io.FileIO;
  * after it. Whoever wrote one began before that commit and can no longer publish, so no grace period is needed.
  */
 final class Sweep {
-    private final Path folder;
-    private final List<Path> listed = new ArrayList<>();
+    private final Storage storage;
+    private final String folder;
+    private final List<StoredFile> listed;
 
-    Sweep(Path folder) {
+    Sweep(Storage storage, String folder) {
+        this.storage = storage;
         this.folder = folder;
-        list(folder);
+        this.listed = storage.list(folder);
     }
 
     /** @param keepsOldMetadata for readers that are on their way from the catalog to the file */
-    List<Path> garbage(TableMetadata table, FileIO io, boolean keepsOldMetadata) {
+    List<StoredFile> garbage(TableMetadata table, FileIO io, boolean keepsOldMetadata) {
         Set<String> reached = reach(table, io);
         if (keepsOldMetadata) {
             table.previousFiles().forEach(entry -> reached.add(entry.file()));
         }
-        if (!Path.of(table.location()).equals(folder)) {
+        if (!table.location().equals(folder)) {
             throw new AssayException(
                     ErrorCode.INTERNAL,
                     "The table in " + folder + " says that it is in " + table.location()
                             + ", so none of its files was deleted. A home cannot be moved.");
         }
         return listed.stream()
-                .filter(file -> !reached.contains(file.toString()))
+                .filter(file -> !reached.contains(file.location()))
                 .toList();
     }
 
-    void delete(List<Path> garbage) {
-        garbage.forEach(Folders::deleteTree);
-        // Deleting a folder fails unless it is empty.
-        garbage.stream()
-                .flatMap(file -> Stream.iterate(
-                        file.getParent(), parent -> parent.getNameCount() > folder.getNameCount() + 1, Path::getParent))
-                .distinct()
-                .sorted(Comparator.reverseOrder())
-                .forEach(parent -> parent.toFile().delete());
-    }
-
-    /** Through File, to which a folder that another attempt has just discarded is merely empty. */
-    private void list(Path parent) {
-        for (File child : Objects.requireNonNullElse(parent.toFile().listFiles(), new File[0])) {
-            if (child.isDirectory()) {
-                list(child.toPath());
-            } else {
-                listed.add(child.toPath());
-            }
-        }
+    void delete(List<StoredFile> garbage) {
+        storage.deleteWithFolders(garbage.stream().map(StoredFile::location).toList(), folder);
     }
 
     private static Set<String> reach(TableMetadata table, FileIO io) {

@@ -4,6 +4,7 @@ import dev.assay.contracts.model.PartitionTerm;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
+import dev.assay.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -45,7 +46,8 @@ import org.jspecify.annotations.Nullable;
 public final class TableDraft implements AutoCloseable {
     private final TableName name;
     private final TableOperations catalog;
-    private final Path folder;
+    private final Storage storage;
+    private final String location;
     private final @Nullable TableMetadata base;
     private final StagedFiles staged;
     private @Nullable TableMetadata pending;
@@ -54,13 +56,14 @@ public final class TableDraft implements AutoCloseable {
     private boolean replacesAllRows;
     private boolean mayBePublished;
 
-    TableDraft(TableName name, TableOperations catalog, Path folder) {
+    TableDraft(TableName name, TableOperations catalog, Storage storage, String location) {
         this.name = name;
         this.catalog = catalog;
-        this.folder = folder;
+        this.storage = storage;
+        this.location = location;
         this.base = catalog.current();
         this.pending = base;
-        this.staged = new StagedFiles(folder.resolve("data"));
+        this.staged = new StagedFiles(storage, location + "/data");
     }
 
     public TableName name() {
@@ -84,7 +87,7 @@ public final class TableDraft implements AutoCloseable {
         }
         pending = SpecChange.apply(
                 pending == null
-                        ? SchemaChange.create(name.layer(), wanted, folder)
+                        ? SchemaChange.create(name.layer(), wanted, location)
                         : SchemaChange.evolve(SpecChange.clear(pending), wanted),
                 terms);
     }
@@ -155,6 +158,7 @@ public final class TableDraft implements AutoCloseable {
         if (partitioning.isPartitioned()) {
             staged.finish(files);
         }
+        staged.store();
     }
 
     /** Has the writer fill an empty folder with sorted position-delete files, for a draft that is not partitioned. */
@@ -162,6 +166,7 @@ public final class TableDraft implements AutoCloseable {
         Path files = staged.newFolder();
         writer.accept(files);
         staged.addPositionDeletes(files, pending().spec(), partitioning().values(Partition.WHOLE));
+        staged.store();
     }
 
     /** The same for the rows of one partition. */
@@ -169,6 +174,7 @@ public final class TableDraft implements AutoCloseable {
         Path files = staged.newFolder();
         writer.accept(files);
         staged.addPositionDeletes(files, partition.spec(), partition.values());
+        staged.store();
     }
 
     public List<StoredPartition> basePartitions() {
@@ -283,22 +289,29 @@ public final class TableDraft implements AutoCloseable {
         io().deleteFile(file);
     }
 
-    Path folder() {
-        return folder;
+    /** The table's folder, as a path or as {@code s3://bucket/table}. */
+    public String location() {
+        return location;
+    }
+
+    public Storage storage() {
+        return storage;
     }
 
     void amend(UnaryOperator<TableMetadata.Builder> change) {
         pending = change.apply(TableMetadata.buildFrom(pending())).build();
     }
 
-    FileIO io() {
+    public FileIO io() {
         return catalog.io();
     }
 
     @Override
     public void close() {
-        if (!mayBePublished) {
-            staged.discard();
+        try (staged) {
+            if (!mayBePublished) {
+                staged.discard();
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import dev.assay.core.TableName;
 import dev.assay.lakehouse.TestLake;
 import dev.assay.lakehouse.duckdb.UserSql;
 import dev.assay.lakehouse.silver.Order;
+import dev.assay.storage.LocalFileIO;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -17,9 +17,13 @@ public class ServiceToken {
     ServiceToken(
             Jdbi jdbi, ServiceConfig config, @ConfigProperty(name = "quarkus.datasource.password") String password) {
         this.token = Sha256.of("service token\n" + config.schema() + "\n" + password);
-        jdbi.useHandle(handle -> handle.execute(
-                "INSERT INTO access.service_tokens VALUES (current_user, ?) ON CONFLICT (service) DO UPDATE SET sha256 = excluded.sha256",
-                Sha256.of(token)));
+        jdbi.useTransaction(transaction -> {
+            // Replicas start together, and ON CONFLICT covers only one of the two unique columns.
+            transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended('token ' || current_user, 0))");
+            transaction.execute(
+                    "INSERT INTO access.service_tokens VALUES (current_user, ?) ON CONFLICT (service) DO UPDATE SET sha256 = excluded.sha256",
+                    Sha256.of(token));
+        });
     }
 
     public String token() {

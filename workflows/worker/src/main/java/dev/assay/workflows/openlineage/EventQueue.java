@@ -45,7 +45,7 @@ final class EventQueue {
                 .one());
     }
 
-    /** From one thread. An event on which the server fails goes behind the others, so that it holds up none. */
+    /** From one thread of one replica at a time. An event on which the server fails goes behind the others, so that it holds up none. */
     void send() {
         while (!clock.instant().isBefore(resumeAt)) {
             Optional<Waiting> next = jdbi.withHandle(handle -> handle.select(

@@ -9,6 +9,7 @@ import dev.assay.core.Fault;
 import dev.assay.core.Labelled;
 import dev.assay.core.TableName;
 import dev.assay.kit.Chore;
+import dev.assay.kit.PostgresTurns;
 import dev.assay.workflows.runs.RunStore;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -49,7 +50,8 @@ public class OpenLineageFeed {
 
     private record Untold(long position, String runId, String request, Told told) {}
 
-    OpenLineageFeed(Jdbi jdbi, RunStore store, ApiClient services, Clock clock, MeterRegistry meters) {
+    OpenLineageFeed(
+            Jdbi jdbi, RunStore store, ApiClient services, Clock clock, MeterRegistry meters, PostgresTurns turns) {
         this.jdbi = jdbi;
         this.store = store;
         this.services = services;
@@ -62,7 +64,7 @@ public class OpenLineageFeed {
                             Gauge.builder("assay.openlineage.waiting.events", queue::size)
                                     .register(meters);
                             every("Writing OpenLineage events", () -> write(events, queue));
-                            every("Sending OpenLineage events", queue::send);
+                            every("Sending OpenLineage events", () -> turns.ifFree("OpenLineage", queue::send));
                             closing.add(endpoint::close);
                         },
                         () -> every("Passing over ended runs", this::passOver));

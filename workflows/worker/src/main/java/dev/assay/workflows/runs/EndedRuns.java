@@ -9,6 +9,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.kit.Chore;
+import dev.assay.kit.PostgresTurns;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.Startup;
 import jakarta.annotation.PreDestroy;
@@ -30,6 +31,8 @@ public class EndedRuns {
     private static final Duration INTERVAL = Duration.ofMillis(500);
     private static final List<String> SUBJECT_FIELDS = List.of("dataset", "datasets", "table", "tables", "models");
 
+    private final PostgresTurns turns;
+
     private final Jdbi jdbi;
     private final RunStore store;
     private final ApiClient services;
@@ -38,7 +41,8 @@ public class EndedRuns {
 
     private record Ended(String runId, String request) {}
 
-    EndedRuns(Jdbi jdbi, RunStore store, ApiClient services, MeterRegistry meters) {
+    EndedRuns(Jdbi jdbi, RunStore store, ApiClient services, MeterRegistry meters, PostgresTurns turns) {
+        this.turns = turns;
         this.jdbi = jdbi;
         this.store = store;
         this.services = services;
@@ -58,13 +62,22 @@ public class EndedRuns {
                         .list())
                 .forEach(runId -> metrics.count(store.get(runId)));
 
-        List<Ended> unreported = jdbi.withHandle(handle -> handle.select("""
+        if (!unreported().isEmpty()) {
+            turns.ifFree("ended runs", this::reportAll);
+        }
+    }
+
+    private List<Ended> unreported() {
+        return jdbi.withHandle(handle -> handle.select("""
                         SELECT run_id, request FROM runs WHERE ended_at IS NOT NULL AND NOT reported
                         ORDER BY position LIMIT 100
                         """)
                 .map((row, context) -> new Ended(row.getString(1), row.getString(2)))
                 .list());
-        for (Ended run : unreported) {
+    }
+
+    private void reportAll() {
+        for (Ended run : unreported()) {
             if (!report(run)) {
                 return;
             }

@@ -1,4 +1,4 @@
-package dev.assay.lakehouse.tables;
+package dev.assay.storage;
 
 import dev.assay.core.Folders;
 import java.io.IOException;
@@ -12,7 +12,7 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 
 /** Iceberg's files in a folder, without Hadoop. A file is on the disk once it is closed. */
-final class LocalFileIO implements FileIO {
+public final class LocalFileIO implements FileIO {
     @Override
     public InputFile newInputFile(String location) {
         return Files.localInput(location);

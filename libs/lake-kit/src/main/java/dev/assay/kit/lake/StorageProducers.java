@@ -1,0 +1,86 @@
+package dev.assay.kit.lake;
+
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Labelled;
+import dev.assay.core.Zone;
+import dev.assay.kit.Chore;
+import dev.assay.kit.ServiceConfig;
+import dev.assay.lakehouse.tables.Lake;
+import dev.assay.storage.FolderStorage;
+import dev.assay.storage.S3Settings;
+import dev.assay.storage.S3Storage;
+import dev.assay.storage.Storage;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Disposes;
+import jakarta.enterprise.inject.Instance;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Set;
+import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses between the folder and S3, where a service opens only its own zones. */
+@Singleton
+public class StorageProducers {
+    private static final Duration STALE_COPIES_STAY = Duration.ofSeconds(2);
+
+    private @Nullable Chore dropping;
+
+    @Produces
+    @Singleton
+    Storage storage(ServiceConfig config, Jdbi jdbi) {
+        Set<Zone> zones = Zone.readBy(config.service());
+        Storage storage = S3Settings.read(System.getenv(), zones)
+                .<Storage>map(
+                        settings -> new S3Storage(settings, Path.of(System.getProperty("java.io.tmpdir"))).verified())
+                .or(() -> config.lakeRoot().map(FolderStorage::new))
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.SETTING_INVALID,
+                        "Set ASSAY_LAKE_ROOT to the lake's folder, or " + S3Settings.ENDPOINT + " for S3."));
+        if (!zones.isEmpty()) {
+            requireTablesIn(storage, jdbi);
+        }
+        return storage;
+    }
+
+    void close(@Disposes Storage storage) {
+        storage.close();
+    }
+
+    void start(@Observes StartupEvent start, Storage storage, ServiceConfig config, Instance<Lake> lake) {
+        if (storage instanceof S3Storage && !Zone.readBy(config.service()).isEmpty()) {
+            dropping = new Chore(
+                    "Dropping stale copies", STALE_COPIES_STAY, lake.get().staleCopies()::drop);
+        }
+    }
+
+    void stop(@Observes ShutdownEvent stop) {
+        if (dropping != null) {
+            dropping.close();
+        }
+    }
+
+    /** A forgotten or mistyped variable must not start a second lake under the catalog of the first. */
+    private static void requireTablesIn(Storage storage, Jdbi jdbi) {
+        record Sample(String layer, String file) {}
+        jdbi.useHandle(handle -> handle.select(
+                        "SELECT table_namespace, min(metadata_location) FROM catalog.iceberg_tables GROUP BY 1")
+                .map((row, context) -> new Sample(row.getString(1), row.getString(2)))
+                .forEach(sample -> Labelled.find(Zone.class, sample.layer())
+                        .map(storage::root)
+                        // Two paths may be one folder.
+                        .filter(root -> root.startsWith("s3:") || sample.file().startsWith("s3:"))
+                        .filter(root -> !sample.file().startsWith(root + "/"))
+                        .ifPresent(root -> {
+                            throw new AssayException(
+                                    ErrorCode.SETTING_INVALID,
+                                    "The settings put %s in %s, but the database knows %s. A lake cannot be moved: set the ASSAY_S3_* variables as they were, or use another database."
+                                            .formatted(sample.layer(), root, sample.file()));
+                        })));
+    }
+}
