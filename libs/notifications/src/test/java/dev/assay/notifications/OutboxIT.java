@@ -11,7 +11,9 @@ import dev.assay.api.notifications.Delivery;
 import dev.assay.api.notifications.Delivery.Status;
 import dev.assay.core.AssayException;
 import dev.assay.core.Json;
+import dev.assay.core.Service;
 import dev.assay.notifications.Receiver.Answer;
+import dev.assay.stack.TestPostgres;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -31,7 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class OutboxIT {
-    private static TestDatabase database;
+    private static TestPostgres database;
     private static Jdbi jdbi;
 
     private final Receiver receiver = new Receiver();
@@ -43,8 +45,9 @@ class OutboxIT {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
-        database = new TestDatabase(folder);
-        jdbi = database.start();
+        database = new TestPostgres(folder);
+        database.migrate(Service.CONTRACT, "V2__outbox.sql");
+        jdbi = Jdbi.create(() -> database.connect(Service.CONTRACT));
     }
 
     @AfterAll
@@ -263,7 +266,7 @@ class OutboxIT {
                 refusals.countDown();
                 throw new SQLException("the database is starting up");
             }
-            return database.connect();
+            return database.connect(Service.CONTRACT);
         });
         dispatchers.add(new Dispatcher(flaky, settings(), clock));
         dispatchers.get(0).start();

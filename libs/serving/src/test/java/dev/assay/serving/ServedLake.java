@@ -9,16 +9,10 @@ import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.TableDraft;
-import dev.assay.stack.AnalystAccess;
-import dev.assay.stack.DatabaseLogin;
-import dev.assay.stack.LocalStack;
-import dev.assay.stack.PortBlock;
-import dev.assay.stack.StackSettings;
+import dev.assay.stack.TestPostgres;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,30 +26,13 @@ final class ServedLake implements AutoCloseable {
     final Jdbi gold;
     final Jdbi analyst;
     final ServingCopies copies;
-    private final LocalStack stack;
+    private final TestPostgres postgres;
 
-    ServedLake(Path folder) throws IOException {
-        Path checkout = Path.of(System.getProperty("assay.root"));
-        stack = new LocalStack(StackSettings.fromEnvironment(
-                Map.of(
-                        "ASSAY_SERVERS", "embedded",
-                        "ASSAY_PROGRAMS",
-                                checkout.resolve("cli/stack/target/programs").toString(),
-                        "ASSAY_PORT", Integer.toString(PortBlock.findFree().first()),
-                        "ASSAY_HOME", folder.resolve("home").toString()),
-                checkout));
-        stack.upPostgres(line -> {});
-        DatabaseLogin login = stack.login(Service.GOLD);
-        AnalystAccess access = stack.status().analyst();
-        gold = Jdbi.create(login.jdbcUrl(), login.user(), login.password());
-        analyst = Jdbi.create(
-                access.jdbcUrl(),
-                access.user(),
-                Files.readString(access.passwordFile()).strip());
-        try (InputStream migration = ServingCopies.class.getResourceAsStream("/db/migration/V7__served_copies.sql")) {
-            String script = new String(migration.readAllBytes(), StandardCharsets.UTF_8);
-            gold.useHandle(handle -> handle.execute(script));
-        }
+    ServedLake(Path folder) throws IOException, SQLException {
+        postgres = new TestPostgres(folder);
+        postgres.migrate(Service.GOLD, "V7__served_copies.sql");
+        gold = Jdbi.create(() -> postgres.connect(Service.GOLD));
+        analyst = Jdbi.create(postgres::connectAsAnalyst);
         settings = new EngineSettings(folder.resolve("scratch"), "1GB");
         lake = Lake.temporary(folder.resolve("lake"));
         copies = new ServingCopies(gold, lake, settings, () -> sources);
@@ -89,6 +66,6 @@ final class ServedLake implements AutoCloseable {
 
     @Override
     public void close() {
-        stack.down();
+        postgres.close();
     }
 }

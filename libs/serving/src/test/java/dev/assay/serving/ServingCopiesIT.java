@@ -10,6 +10,7 @@ import dev.assay.core.Folders;
 import dev.assay.core.TableName;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jdbi.v3.core.Handle;
@@ -25,7 +26,7 @@ class ServingCopiesIT {
     private static ServedLake served;
 
     @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
+    static void start(@TempDir Path folder) throws IOException, SQLException {
         served = new ServedLake(folder);
     }
 

@@ -8,21 +8,15 @@ import dev.assay.api.sources.Place;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
-import dev.assay.core.Service;
 import dev.assay.sources.JsonLines;
 import dev.assay.sources.Secrets;
 import dev.assay.sources.postgres.PostgresReader.Position;
-import dev.assay.stack.LocalStack;
-import dev.assay.stack.PortBlock;
-import dev.assay.stack.StackSettings;
+import dev.assay.stack.TestPostgres;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.URI;
 import java.net.URLEncoder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -40,30 +34,17 @@ class PostgresReaderIT {
     private static final Position START = new Position(null, RowHashes.NONE);
     private static final String PASSWORD = "p@ss/w%rd +&?";
 
-    private static LocalStack stack;
+    private static TestPostgres postgres;
     private static Connection admin;
     private static String server;
 
     private Position position = START;
 
     @BeforeAll
-    static void start(@TempDir Path folder) throws IOException, SQLException {
-        Path checkout = Path.of(System.getProperty("assay.root"));
-        stack = new LocalStack(StackSettings.fromEnvironment(
-                Map.of(
-                        "ASSAY_SERVERS", "embedded",
-                        "ASSAY_PROGRAMS",
-                                checkout.resolve("cli/stack/target/programs").toString(),
-                        "ASSAY_PORT", Integer.toString(PortBlock.findFree().first()),
-                        "ASSAY_HOME", folder.toString()),
-                checkout));
-        stack.upPostgres(line -> {});
-        server = URI.create(stack.login(Service.INGEST).jdbcUrl().substring("jdbc:".length()))
-                .getAuthority();
-        admin = DriverManager.getConnection(
-                "jdbc:postgresql://" + server + "/postgres",
-                "postgres",
-                Files.readString(folder.resolve("secrets/postgres-password")).strip());
+    static void start(@TempDir Path folder) throws SQLException {
+        postgres = new TestPostgres(folder);
+        server = postgres.address();
+        admin = postgres.connectAsAdministrator();
         run("CREATE ROLE crm LOGIN PASSWORD '" + PASSWORD
                 + "' IN ROLE pg_read_all_data, pg_write_all_data; GRANT CONNECT ON DATABASE postgres TO crm");
     }
@@ -71,7 +52,7 @@ class PostgresReaderIT {
     @AfterAll
     static void stop() throws SQLException {
         admin.close();
-        stack.down();
+        postgres.close();
     }
 
     private static void run(String sql) throws SQLException {
