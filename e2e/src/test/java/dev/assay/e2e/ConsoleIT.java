@@ -12,6 +12,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -98,7 +99,9 @@ class ConsoleIT {
                 .anyMatch(node -> node.contains("fare_total") && node.contains("Behind"));
         assertThat(browser.texts(".node.good")).anyMatch(node -> node.contains("fares_v2"));
 
-        assertThat(browser.texts(".node")).anyMatch(node -> node.contains("fare_drop"));
+        assertThat(browser.texts(".node"))
+                .anyMatch(node -> node.contains("fare_drop"))
+                .anyMatch(node -> node.contains("fare-auditors") && node.contains("reads 1 table"));
 
         browser.click("//tr[.//a='silver.fares_v1']//a[.='See the run']")
                 .shows("fares, batch 2", "3 rows read", "1 held", "2 rejected", "assay retry " + blockedRun, MARKUP);
@@ -248,5 +251,14 @@ class ConsoleIT {
 
     private static HttpResponse<String> withoutToken(String url) {
         return Stack.send(HttpRequest.newBuilder(URI.create(url)));
+    }
+
+    @Test
+    void anAnalystSeesItsOwnLayersWithoutTheLineage() {
+        try (Browser analyst = new Browser()) {
+            analyst.open(linkIn(stack.assayWith(Map.of("ASSAY_TOKEN", stack.token("analyst")), "", "console")))
+                    .shows("fare_total");
+            assertThat(analyst.texts(".node")).noneMatch(node -> node.contains("fares_v1"));
+        }
     }
 }

@@ -22,7 +22,6 @@ import { LAYERS, layerOf, quarantineOf, silverOf, stemOf } from "./names.js";
 const LISTS = {
   datasets: "datasets",
   models: "models",
-  consumers: "consumers",
   sources: "sources",
   freshness: "freshness",
   verdicts: "verdicts",
@@ -67,30 +66,29 @@ async function gather(api) {
   };
   const [described, lineage, ...lists] = await Promise.all([
     api.all("tables"),
-    api.get("lineage"),
+    api.get("lineage").catch((error) => ({ nodes: orNone(error), edges: [] })),
     ...Object.values(LISTS).map((route) => api.all(route).catch(orNone)),
   ]);
   const found = Object.fromEntries(Object.keys(LISTS).map((name, i) => [name, lists[i]]));
-  const tables = new Map(described.map((table) => [table.table, { ...table, inputs: [], sources: [] }]));
+  const known = new Set(described.map(({ table }) => table));
+  const edgesTo = Map.groupBy(lineage.edges, ({ to }) => to);
+  const inputsOf = (id) => (edgesTo.get(id) ?? []).map(({ from }) => from).filter((from) => known.has(from));
+  const tables = new Map(described.map((table) => [table.table, { ...table, inputs: inputsOf(table.table), sources: [] }]));
   const aliases = new Map(described.map(({ alias, table }) => [alias, table]));
   const find = (name) => tables.get(name) ?? tables.get(aliases.get(name));
   const note = (name, facts) => Object.assign(find(name) ?? {}, facts);
 
   for (const dataset of found.datasets) {
-    const bronze = `bronze.${dataset.name}`;
     const { owner } = dataset;
-    note(bronze, { dataset, owner });
+    note(`bronze.${dataset.name}`, { dataset, owner });
     for (const major of dataset.majors) {
       const silver = silverOf({ dataset: dataset.name, major: major.major });
-      note(silver, { dataset, owner, major, inputs: [bronze], rejected: find(quarantineOf(silver))?.rows });
-      note(silver.replace(/_v\d+$/, "_history$&"), { owner, inputs: [silver], history: true });
+      note(silver, { dataset, owner, major, rejected: find(quarantineOf(silver))?.rows });
+      note(silver.replace(/_v\d+$/, "_history$&"), { owner, history: true });
     }
   }
-  // A model's own list of inputs looks through views, and the graph of lineage does not.
-  const edges = Map.groupBy(lineage.edges, ({ to }) => to);
-  for (const model of found.models) {
-    note(model.table, { model, inputs: (edges.get(model.table) ?? []).map(({ from }) => from).filter(find) });
-  }
+  found.models.forEach((model) => note(model.table, { model }));
+  // The graph has only the sources that have delivered, and one that never has is the one to show.
   found.sources.forEach((source) => find(`bronze.${source.dataset}`)?.sources.push(source));
   found.freshness.forEach((freshness) => note(freshness.table, { freshness }));
   found.verdicts.forEach((verdict) => note(silverOf(verdict), { verdict }));
@@ -102,10 +100,9 @@ async function gather(api) {
     table.health ??= healthOf(table, table.inputs.map(find).map(diagnose), lastRuns, gaps.size === 0 && !limited);
     return table;
   };
-  const consumers = found.consumers.map(({ name, reads }) => ({
-    name,
-    reads: reads.flatMap((read) => find(read)?.table ?? []),
-  }));
+  const consumers = lineage.nodes
+    .filter(({ kind }) => kind === "consumer")
+    .map(({ id }) => ({ name: id.slice("consumer:".length), reads: inputsOf(id) }));
   return {
     tables: LAYERS.flatMap((layer) => [...tables.values()].filter(({ table }) => layerOf(table) === layer)).map(diagnose),
     find,
