@@ -70,8 +70,7 @@ public class CatalogResource {
     @Allowed(Who.EVERYONE)
     @Operation(summary = "Iceberg REST: what this catalog can do, and where its files are")
     public Replies.CatalogConfig config() {
-        // A client that is too old to read the endpoints would post a report of each scan.
-        return new Replies.CatalogConfig(Map.of("rest-metrics-reporting-enabled", "false"), Map.of(), ENDPOINTS);
+        return new Replies.CatalogConfig(ClientDefaults.of(System.getenv()), Map.of(), ENDPOINTS);
     }
 
     @GET
