@@ -29,6 +29,7 @@
     <module>cli/stack</module>
     <module>cli/app</module>
     <module>bench</module>
+    <module>fuzz</module>
     <module>e2e</module>
   </modules>
 
