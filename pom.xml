@@ -28,6 +28,7 @@
     <module>contract-service</module>
     <module>cli/stack</module>
     <module>cli/app</module>
+    <module>release</module>
     <module>bench</module>
     <module>fuzz</module>
     <module>e2e</module>
@@ -218,6 +219,8 @@
           <version>3.14.1</version>
           <configuration>
             <parameters>true</parameters>
+            <!-- Linking each concatenation on first use is a good part of a short command's time. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
           </configuration>
         </plugin>
         <plugin>

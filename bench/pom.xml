@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.assay</groupId>
-      <artifactId>assay-core</artifactId>
+      <artifactId>assay-stack</artifactId>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>

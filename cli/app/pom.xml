@@ -12,6 +12,11 @@
   <description>The command line</description>
 
   <dependencies>
+    <!-- First, since some of its classes are too old to be archived, and the JVM opens every jar before theirs. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.assay</groupId>
       <artifactId>assay-stack</artifactId>
@@ -23,10 +28,6 @@
     <dependency>
       <groupId>dev.assay</groupId>
       <artifactId>assay-sources</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -47,7 +48,9 @@
             <manifest>
               <mainClass>dev.assay.cli.Assay</mainClass>
               <addClasspath>true</addClasspath>
-              <classpathPrefix>lib/</classpathPrefix>
+              <!-- The names that Quarkus gives the services' libraries, so that a release needs one copy. -->
+              <classpathLayoutType>custom</classpathLayoutType>
+              <customClasspathLayout>lib/$${artifact.groupId}.$${artifact.artifactId}-$${artifact.version}$${dashClassifier?}.jar</customClasspathLayout>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
@@ -58,6 +61,9 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <prependGroupId>true</prependGroupId>
+        </configuration>
       </plugin>
     </plugins>
   </build>

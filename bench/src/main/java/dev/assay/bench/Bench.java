@@ -65,7 +65,8 @@ public final class Bench implements Callable<Integer> {
         PII,
         JSON,
         TENFOLD,
-        DATASETS
+        DATASETS,
+        UP
     }
 
     public static void main(String[] arguments) {
@@ -80,6 +81,7 @@ public final class Bench implements Callable<Integer> {
             case PII -> new WithPersonalData();
             case JSON -> new AsJsonLines();
             case TENFOLD -> new TenTimesTheRows();
+            case UP -> new StartingUp();
             case DATASETS -> new ManyDatasets();
         };
     }

@@ -6,12 +6,13 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The stack of a machine with nothing but a JDK and Maven, whose Temporal forgets everything when it stops. */
+/** The release on a machine with nothing but a JDK, whose Temporal forgets everything when it stops. */
 class JdkOnlyIT {
     @Test
     void theDemoRunsAndARunThatWasUnderWaySurvivesARestart() {
         try (Stack stack = new Stack(
                 "embedded",
+                Release.orTheCheckout(),
                 Map.of(
                         "ASSAY_SERVERS",
                         "embedded",

@@ -21,6 +21,7 @@ final class Needs {
 
     static Path publicData(String name) {
         Path path = Stack.ROOT.resolveSibling("shared/data").resolve(name);
+        assumeTrue(Files.exists(path) || System.getenv("ASSAY_TESTS_WITHOUT_DATA") == null, path + " is missing");
         that(Files.exists(path), path + " is missing");
         return path;
     }

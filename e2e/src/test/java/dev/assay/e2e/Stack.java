@@ -40,10 +40,16 @@ final class Stack implements AutoCloseable {
 
     final Path folder;
     final Path home;
+    private final Path installation;
     private final Map<String, String> environment = new HashMap<>();
 
     /** Its folder stays after the tests, for its logs. */
     Stack(String name, Map<String, String> settings) {
+        this(name, ROOT, settings);
+    }
+
+    Stack(String name, Path installation, Map<String, String> settings) {
+        this.installation = installation;
         this.folder = ROOT.resolve("e2e/target").resolve(name + " stack");
         this.home = folder.resolve("home");
         environment.put("ASSAY_HOME", home.toString());
@@ -79,14 +85,15 @@ final class Stack implements AutoCloseable {
         Map<String, String> merged = new HashMap<>(environment);
         merged.putAll(variables);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        int status = new Assay(new Shell(merged, ROOT, input, new Terminal(out, err, false)))
+        int status = new Assay(new Shell(merged, installation, input, new Terminal(out, err, false)))
                 .run(Stream.of(arguments).map(Object::toString).toArray(String[]::new));
         return new Result(status, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
     }
 
     /** Through the launcher, from another directory. */
     Result launch(String... arguments) {
-        List<String> command = new ArrayList<>(List.of(ROOT.resolve("assay").toString()));
+        List<String> command =
+                new ArrayList<>(List.of(installation.resolve("assay").toString()));
         command.addAll(List.of(arguments));
         return Result.of(command, environment, folder);
     }
@@ -139,7 +146,7 @@ final class Stack implements AutoCloseable {
     }
 
     LocalStack local() {
-        return new LocalStack(StackSettings.fromEnvironment(environment, ROOT));
+        return new LocalStack(StackSettings.fromEnvironment(environment, installation));
     }
 
     JsonNode service(String name) {
@@ -162,7 +169,7 @@ final class Stack implements AutoCloseable {
     }
 
     DatabaseLogin login(Service service) {
-        return new LocalStack(StackSettings.fromEnvironment(environment, ROOT)).login(service);
+        return new LocalStack(StackSettings.fromEnvironment(environment, installation)).login(service);
     }
 
     String token() {

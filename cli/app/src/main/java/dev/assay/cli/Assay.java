@@ -1,5 +1,6 @@
 package dev.assay.cli;
 
+import dev.assay.api.Problem;
 import dev.assay.cli.access.AuditCommand;
 import dev.assay.cli.access.TokenCommand;
 import dev.assay.cli.contract.ContractCommand;
@@ -26,10 +27,13 @@ import dev.assay.cli.shell.Shell;
 import dev.assay.cli.stack.ConsoleCommand;
 import dev.assay.cli.stack.DemoCommand;
 import dev.assay.cli.stack.DownCommand;
+import dev.assay.cli.stack.ProvisionCommand;
 import dev.assay.cli.stack.StatusCommand;
 import dev.assay.cli.stack.UpCommand;
+import dev.assay.cli.start.QuickStart;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
 import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine;
@@ -43,13 +47,29 @@ import picocli.CommandLine.ScopeType;
         description = "A contract-driven lakehouse: files land as bronze, are checked into silver, and build gold.",
         versionProvider = Assay.Version.class,
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {
+            "0:done",
+            "1:the data or a contract said no",
+            "2:wrong call or unreadable input",
+            "3:Assay itself failed or is out of reach",
+            "4:not allowed"
+        },
+        footerHeading = "%nEnvironment:%n",
+        footer = {
+            "  ASSAY_HOME    where the local stack keeps everything (.assay)",
+            "  ASSAY_PORT    the first of its ports (7400)",
+            "  ASSAY_URL     another stack to talk to, with its token in ASSAY_TOKEN"
+        })
+public final class Assay implements Supplier<Shell> {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             InitCommand.class,
             UpCommand.class,
             DownCommand.class,
             StatusCommand.class,
             ConsoleCommand.class,
+            ProvisionCommand.class,
             PlanCommand.class,
             ApplyCommand.class,
             TestCommand.class,
@@ -75,23 +95,9 @@ import picocli.CommandLine.ScopeType;
             TokenCommand.class,
             AuditCommand.class,
             ContractCommand.class,
-            NotificationsCommand.class
-        },
-        exitCodeListHeading = "%nExit status:%n",
-        exitCodeList = {
-            "0:done",
-            "1:the data or a contract said no",
-            "2:wrong call or unreadable input",
-            "3:Assay itself failed or is out of reach",
-            "4:not allowed"
-        },
-        footerHeading = "%nEnvironment:%n",
-        footer = {
-            "  ASSAY_HOME    where the local stack keeps everything (.assay)",
-            "  ASSAY_PORT    the first of its ports (7400)",
-            "  ASSAY_URL     another stack to talk to, with its token in ASSAY_TOKEN"
-        })
-public final class Assay implements Supplier<Shell> {
+            NotificationsCommand.class,
+            CompletionCommand.class);
+
     private final Shell shell;
 
     @Option(
@@ -119,12 +125,19 @@ public final class Assay implements Supplier<Shell> {
     }
 
     public static void main(String[] arguments) {
-        System.exit(new Assay(Shell.ofThisProcess()).run(arguments));
+        // Nearly every command needs JSON, and another core can set it up while this one reads the arguments.
+        Thread warming = new Thread(() -> Json.read(Json.write(Problem.of(ErrorCode.INTERNAL, "")), Problem.class));
+        warming.setDaemon(true);
+        warming.start();
+        Shell shell = Shell.ofThisProcess();
+        int status = new Assay(shell).run(arguments);
+        QuickStart.keepUp(shell.installation());
+        System.exit(status);
     }
 
     /** Returns the exit status. */
     public int run(String... arguments) {
-        CommandLine line = new CommandLine(this)
+        CommandLine line = commandLine(arguments.length == 0 ? "" : arguments[0])
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(shell.terminal().out())
@@ -136,6 +149,16 @@ public final class Assay implements Supplier<Shell> {
         } finally {
             shell.terminal().flush();
         }
+    }
+
+    /** With only the named command, since reading them all is slow; with all if there is none of that name. */
+    CommandLine commandLine(String name) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> command.getAnnotation(Command.class).name().equals(name))
+                .toList();
+        CommandLine line = new CommandLine(this);
+        (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        return line;
     }
 
     private int wrongCall(ParameterException failure, String[] arguments) {

@@ -1,10 +1,13 @@
 package dev.assay.stack;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Commands for the stack's JVMs, which are the same Java as the caller's. */
 final class JavaCommand {
@@ -13,12 +16,24 @@ final class JavaCommand {
 
     private JavaCommand() {}
 
+    static String program() {
+        return Platform.executable(Path.of(System.getProperty("java.home"), "bin"), "java")
+                .toString();
+    }
+
+    static String ownClassPath() {
+        return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
+                .map(entry -> new File(entry).getAbsolutePath())
+                .collect(Collectors.joining(File.pathSeparator));
+    }
+
     static Command of(Path scratch, List<String> arguments, Map<String, String> variables) {
         List<String> words = new ArrayList<>(List.of(
-                Platform.executable(Path.of(System.getProperty("java.home"), "bin"), "java")
-                        .toString(),
+                program(),
                 "-XX:+UseSerialGC",
-                "-Xms64m",
+                "-Xms128m",
+                // Else a start stops for several full collections while its classes pile up.
+                "-XX:MetaspaceSize=128m",
                 "-Xmx512m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "--enable-native-access=ALL-UNNAMED",
@@ -31,10 +46,14 @@ final class JavaCommand {
             words.add("--sun-misc-unsafe-memory-access=allow");
         }
         words.addAll(arguments);
+        return new Command(words, inUtcAndUtf8(variables));
+    }
+
+    static Map<String, String> inUtcAndUtf8(Map<String, String> variables) {
         Map<String, String> forced = new HashMap<>(variables);
         // Native libraries read the zone from here, and the JVM the encoding of file names.
         forced.put("TZ", "UTC");
         forced.put("LC_ALL", Platform.LINUX ? "C.UTF-8" : "en_US.UTF-8");
-        return new Command(words, forced);
+        return forced;
     }
 }

@@ -72,6 +72,11 @@ public final class LocalStack {
         });
     }
 
+    /** Whether the next start will have the archive of classes that an earlier one has made. */
+    public boolean hasClassArchive() {
+        return home.reading(() -> new ServiceJars(settings).common().isReady());
+    }
+
     /** Puts a new master key above the others, and gives their file. */
     public Path addMasterKey() {
         return home.changing(line -> {}, () -> {
@@ -100,6 +105,8 @@ public final class LocalStack {
         return home.changing(progress, () -> {
             Servers servers = servers(wantedAddresses());
             refuseToMoveRunningStack(servers);
+            RestoredHome restored = new RestoredHome(home, settings);
+            restored.refuseIfUnfit();
             List<Member> wantedServers = new ArrayList<>(wanted.apply(servers));
             if (servers.jaeger().isAbsent() && anyRuns(services(servers, List.of(Service.values())))) {
                 // Running services would not send to it, and looking may mean another failing install.
@@ -108,6 +115,7 @@ public final class LocalStack {
             List<Member> wantedServices =
                     services(servers, services, settings.replicas().orElse(Replicas.onRecord(processes)));
             new Startup(settings, servers, progress).run(wantedServers, wantedServices);
+            restored.remember();
             retire(services(servers, services), wantedServices);
             List<Member> members = new ArrayList<>(services(servers, services));
             members.addAll(wanted.apply(servers));

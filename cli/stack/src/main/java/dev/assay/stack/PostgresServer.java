@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
-import org.postgresql.Driver;
 
 /** The stack's PostgreSQL, its own or an external one. */
 final class PostgresServer implements Member {
@@ -125,17 +124,12 @@ final class PostgresServer implements Member {
 
     private Connection connect(String jdbcUrl) throws IOException, SQLException {
         Properties properties = new Properties();
-        properties.setProperty("loginTimeout", "10");
         if (!external) {
             properties.setProperty("sslmode", "disable");
             properties.setProperty("user", PostgresCluster.ADMIN);
             properties.setProperty("password", home.secret(PostgresCluster.ADMIN_SECRET));
         }
-        // The driver's own complaint about a URL would repeat it, with its password.
-        if (Driver.parseURL(jdbcUrl, properties) == null) {
-            throw new SQLException("the driver can't read the URL; check its port, and percent-encode its parameters");
-        }
-        return new Driver().connect(jdbcUrl, properties);
+        return PostgresUrl.connect(jdbcUrl, properties);
     }
 
     private static String secretName(String role) {

@@ -2,10 +2,14 @@ package dev.assay.stack;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.postgresql.Driver;
 
 /** An administrator's JDBC URL, and the URLs that follow from it. */
 final class PostgresUrl {
@@ -36,6 +40,15 @@ final class PostgresUrl {
                             + " must look like jdbc:postgresql://HOST:5432/postgres?user=ADMIN&password=SECRET.");
         }
         return parts;
+    }
+
+    static Connection connect(String jdbcUrl, Properties properties) throws SQLException {
+        properties.setProperty("loginTimeout", "10");
+        // The driver's own complaint about a URL would repeat it, with its password.
+        if (Driver.parseURL(jdbcUrl, properties) == null) {
+            throw new SQLException("the driver can't read the URL; check its port, and percent-encode its parameters");
+        }
+        return new Driver().connect(jdbcUrl, properties);
     }
 
     String forAdministration() {

@@ -16,7 +16,7 @@ import java.util.Optional;
 /** Starts a home's processes, knows them again in a later command, and stops them. */
 final class ProcessTable {
     private static final Duration GRACE = Duration.ofSeconds(30);
-    private static final Duration POLL = Duration.ofMillis(50);
+    private static final Duration POLL = Duration.ofMillis(100);
 
     /**
      * The last start of a process. It outlives the process.

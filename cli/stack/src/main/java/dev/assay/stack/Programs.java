@@ -16,12 +16,18 @@ final class Programs {
 
     private final StackSettings settings;
     private final Consumer<String> progress;
+    private final ServiceJars services;
     private boolean condaTried;
     private Optional<CondaEnvironment> conda = Optional.empty();
 
     Programs(StackSettings settings, Consumer<String> progress) {
         this.settings = settings;
         this.progress = progress;
+        this.services = new ServiceJars(settings);
+    }
+
+    ServiceJars services() {
+        return services;
     }
 
     Optional<Program> find(String name) {

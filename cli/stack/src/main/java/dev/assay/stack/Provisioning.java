@@ -38,7 +38,7 @@ final class Provisioning {
         } else if (!claim.equals(CLAIM + homeId)) {
             throw new AssayException(
                     ErrorCode.SETTING_INVALID,
-                    "The database assay on the server in %s belongs to another home. Use that home, or another server."
+                    "The database assay on the server in %s belongs to another home or deployment. Use that one, or another server."
                             .formatted(Addresses.POSTGRES_URL));
         }
     }

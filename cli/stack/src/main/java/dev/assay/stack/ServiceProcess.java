@@ -1,9 +1,7 @@
 package dev.assay.stack;
 
-import dev.assay.core.AssayException;
-import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;
-import java.nio.file.Files;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,28 +28,20 @@ record ServiceProcess(Replicas.Replica replica, Path installation, Servers serve
 
     @Override
     public Optional<Launch> plan(Programs programs) {
-        Path jar = installation
-                .resolve(
-                        service() == Service.WORKFLOWS
-                                ? "workflows/worker"
-                                : service().moduleName())
-                .resolve("target/quarkus-app/quarkus-run.jar");
-        if (!Files.isRegularFile(jar)) {
-            throw new AssayException(
-                    ErrorCode.STACK_FAILED,
-                    "%s is not built: %s is missing. In %s, run: mvn -Dquick -DskipTests package"
-                            .formatted(name(), jar, installation));
-        }
+        new Installation(installation).require(service());
+        return Optional.of(
+                new Launch(Origin.BUILD, List.of(ports().port(service())), () -> command(programs.services())));
+    }
+
+    private Command command(ServiceJars jars) throws IOException {
+        Path scratch = servers.home().scratch(name());
         List<String> arguments = new ArrayList<>();
         // Only ingest-service loops over the data's bytes in Java.
         if (service() != Service.INGEST) {
             arguments.add(JavaCommand.QUICK_COMPILER_ONLY);
         }
-        arguments.addAll(List.of("-jar", jar.toString()));
-        return Optional.of(new Launch(
-                Origin.BUILD,
-                List.of(ports().port(service())),
-                () -> JavaCommand.of(servers.home().scratch(name()), arguments, variables.of(replica))));
+        arguments.addAll(jars.arguments(service(), scratch));
+        return JavaCommand.of(scratch, arguments, variables.of(replica));
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 /** One attempt to bring members up. If it fails, it stops what it started and leaves the rest. */
 final class Startup {
     private static final Duration READY_LIMIT = Duration.ofMinutes(3);
+    private static final int POLLS_BETWEEN_ROLL_CALLS = 5;
 
     private final Servers servers;
     private final ProcessTable processes;
@@ -47,6 +48,7 @@ final class Startup {
                             .filter(member -> !(member instanceof PostgresServer))
                             .toList(),
                     all);
+            programs.services().speedUpTheNextStart();
         } catch (IOException | RuntimeException e) {
             undo(e);
             throw e;
@@ -114,9 +116,12 @@ final class Startup {
     /** Waits until the awaited are healthy, and fails as soon as one of the watched dies. */
     private void await(List<Member> awaited, List<Member> watched) throws IOException {
         long deadline = ProcessTable.deadline(READY_LIMIT);
+        int polls = 0;
         for (Member member : awaited) {
             for (Optional<String> trouble = member.trouble(); trouble.isPresent(); trouble = member.trouble()) {
-                requireAlive(watched);
+                if (++polls % POLLS_BETWEEN_ROLL_CALLS == 0) {
+                    requireAlive(watched);
+                }
                 if (!ProcessTable.pauseBefore(deadline)) {
                     throw processes
                             .logOfLastRun(member.name())

@@ -1,15 +1,12 @@
 package dev.assay.stack;
 
-import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The stack's Temporal: an external one, Temporal's development server, or the in-process one. */
@@ -96,11 +93,7 @@ record TemporalServer(Home home, Addresses addresses, ProcessTable processes) im
 
     private Command embeddedServer() {
         Map<String, String> variables = Platform.serverVariables();
-        variables.put(
-                "CLASSPATH",
-                Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
-                        .map(entry -> new File(entry).getAbsolutePath())
-                        .collect(Collectors.joining(File.pathSeparator)));
+        variables.put("CLASSPATH", JavaCommand.ownClassPath());
         return JavaCommand.of(
                 home.scratch(NAME),
                 List.of(

@@ -108,7 +108,7 @@ final class TestHome implements AutoCloseable {
 
     Path jar(Service service) {
         String module = service == Service.WORKFLOWS ? "workflows/worker" : service.moduleName();
-        return installation.resolve(module + "/target/quarkus-app/quarkus-run.jar");
+        return installation.resolve(module + "/target/" + service.moduleName() + "-runner.jar");
     }
 
     /** The variables and system properties that the fake service saw. */

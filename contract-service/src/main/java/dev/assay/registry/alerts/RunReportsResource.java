@@ -37,8 +37,7 @@ public class RunReportsResource {
         this.store = store;
         this.freshness = freshness;
         this.notifications = notifications;
-        this.alerts =
-                new FailureAlerts(jdbi, clock, new ConsoleLinks(config.urls().query()));
+        this.alerts = new FailureAlerts(jdbi, clock, new ConsoleLinks(config.urlForPeople()));
     }
 
     @POST

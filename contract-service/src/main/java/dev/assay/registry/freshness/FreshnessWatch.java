@@ -66,7 +66,7 @@ public class FreshnessWatch implements FreshnessActivities {
         this.temporal = temporal;
         this.notifications = notifications;
         this.monitor = new SlaMonitor(
-                jdbi, clock, new ConsoleLinks(config.urls().query()), tables -> measure(services, tables));
+                jdbi, clock, new ConsoleLinks(config.urlForPeople()), tables -> measure(services, tables));
         this.watching = new Chore("Watching freshness", Duration.ofSeconds(10), this::keepRunning);
     }
 

@@ -17,7 +17,7 @@ public final class Published {
         Path path = Path.of(System.getProperty("assay.root"))
                 .resolveSibling("shared/data")
                 .resolve(name);
-        if (System.getenv("CI") == null) {
+        if (System.getenv("CI") == null || System.getenv("ASSAY_TESTS_WITHOUT_DATA") != null) {
             assumeTrue(Files.exists(path), path + " is missing");
         }
         assertThat(path).exists();

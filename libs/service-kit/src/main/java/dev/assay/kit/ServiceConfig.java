@@ -32,6 +32,13 @@ public interface ServiceConfig {
 
     Urls urls();
 
+    /** The front door as people reach it, if that is not as the services do. */
+    Optional<URI> publicUrl();
+
+    default URI urlForPeople() {
+        return publicUrl().orElse(urls().query());
+    }
+
     Temporal temporal();
 
     Tracing tracing();
