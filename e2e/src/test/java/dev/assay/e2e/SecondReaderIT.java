@@ -24,7 +24,7 @@ class SecondReaderIT {
     };
 
     @Test
-    void afterUpdatesAndAfterANewVersionOfTheContract() {
+    void afterUpdatesACompactionAndANewVersionOfTheContract() {
         Path python = Needs.pyIceberg();
         Path project = stack.project("items", List.of(COLUMNS).subList(0, 6).toArray(String[]::new));
         stack.write(
@@ -41,7 +41,12 @@ class SecondReaderIT {
         }
         assertThat(stack.rows("SELECT count(DISTINCT _batch_id), count(*) FROM silver.items"))
                 .containsExactly("3,201");
-        assertSameRows(python);
+assertSameRows(python);
+
+String versions = stack.assay("lineage", "gold.item_totals", "--version", "latest").exits(0).out();
+assertThat(stack.assay("maintain").exits(0).out()).containsPattern("silver.items_v1 +5 +1 +3\n").containsPattern("bronze.items +3 +1 +3\n");
+assertThat(stack.assay("lineage", "gold.item_totals", "--version", "latest").out()).isEqualTo(versions);
+assertSameRows(python);
 
         stack.write("items/contracts/items.yaml", Stack.contract("items", "1.0.1", "status: active", COLUMNS));
         stack.assay("apply", project).exits(0).says("built from bronze");

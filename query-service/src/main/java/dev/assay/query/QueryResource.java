@@ -114,7 +114,7 @@ public class QueryResource {
         long below = paging.below();
         return Page.of(
                 lake.find(readable(table).table()).stream()
-                        .flatMap(found -> new TableHistory(found).versions().stream())
+                        .flatMap(found -> new TableHistory(found).newestFirst())
                         .filter(version -> version.version() < below)
                         .limit(paging.size() + 1L)
                         .toList(),

@@ -8,9 +8,10 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "maintain",
-        description = "Remove old versions, stray files, and what has outlived its retention. It also runs each night.")
+        description =
+                "Compact the tables, and remove old versions, stray files, and what has outlived its retention. It also runs each night.")
 public final class MaintainCommand extends Subcommand {
-    @Option(names = "--dry-run", description = "Show what would be removed, and remove nothing.")
+    @Option(names = "--dry-run", description = "Show what would be done, and change nothing.")
     boolean dryRun;
 
     @Override
@@ -18,7 +19,7 @@ public final class MaintainCommand extends Subcommand {
         Run run = api().post("/v1/runs/maintain", new MaintainRequest(dryRun, null), Run.class);
         int status = RunsCommand.report(terminal(), new RunWatch(shell(), api()).await(run.runId()));
         if (dryRun) {
-            terminal().note("Nothing was removed: this was a dry run.");
+            terminal().note("Nothing was changed: this was a dry run.");
         }
         return status;
     }

@@ -3,12 +3,14 @@ package dev.assay.cli.runs;
 import static dev.assay.cli.shell.Terminal.count;
 
 import dev.assay.api.runs.Run;
+import dev.assay.api.upkeep.Compacted;
+import dev.assay.api.upkeep.Tidied;
 import dev.assay.cli.shell.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** What an erasure or the upkeep removed, told for a person. */
+/** What an erasure or the upkeep did, told for a person. */
 final class TidyText {
     private TidyText() {}
 
@@ -18,23 +20,13 @@ final class TidyText {
         }
         boolean erasure = run.kind() == Run.Kind.ERASE;
         List<String> lines = new ArrayList<>();
-        if (!run.tidied().isEmpty()) {
-            TextTable table =
-                    new TextTable(Set.of(1, 2, 3, 4)).add("removed from", "rows", "originals", "versions", "files");
-            run.tidied()
-                    .forEach(each -> table.add(
-                            each.table(),
-                            count(each.rows()),
-                            count(each.originals()),
-                            count(each.versions()),
-                            count(each.files())));
-            lines.addAll(table.lines("  "));
-        }
+        lines.addAll(removed(run.tidied()));
+        lines.addAll(compacted(run.tidied()));
         if (run.status() == Run.Status.PUBLISHED && run.tidied().isEmpty()) {
             lines.add(
                     erasure
                             ? "No table held this person. They are kept out of later loads all the same."
-                            : "There is nothing to remove.");
+                            : "There is nothing to remove or to compact.");
         } else if (erasure && run.status() == Run.Status.PUBLISHED) {
             lines.add(
                     "Bronze keeps its rows, but their personal cells can never be opened. This person is kept out of later loads.");
@@ -44,5 +36,33 @@ final class TidyText {
                     "The erasure is NOT complete: a table or a copy that was not built again may still hold this person.");
         }
         return lines;
+    }
+
+    private static List<String> removed(List<Tidied> tidied) {
+        List<Tidied> tables =
+                tidied.stream().filter(each -> !each.removesNothing()).toList();
+        TextTable table = new TextTable(Set.of(1, 2, 3, 4, 5))
+                .add("removed from", "rows", "originals", "versions", "files", "branches");
+        tables.forEach(each -> table.add(
+                each.table(),
+                count(each.rows()),
+                count(each.originals()),
+                count(each.versions()),
+                count(each.files()),
+                count(each.branches())));
+        return tables.isEmpty() ? List.of() : table.lines("  ");
+    }
+
+    private static List<String> compacted(List<Tidied> tidied) {
+        List<Tidied> tables = tidied.stream()
+                .filter(each -> !each.compacted().equals(Compacted.NOTHING))
+                .toList();
+        TextTable table = new TextTable(Set.of(1, 2, 3)).add("compacted in", "files", "into", "manifests");
+        tables.forEach(each -> table.add(
+                each.table(),
+                count(each.compacted().files()),
+                count(each.compacted().into()),
+                count(each.compacted().manifests())));
+        return tables.isEmpty() ? List.of() : table.lines("  ");
     }
 }

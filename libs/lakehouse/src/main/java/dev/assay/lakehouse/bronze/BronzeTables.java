@@ -21,6 +21,8 @@ import dev.assay.lakehouse.tables.Stamp;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableTurns;
 import dev.assay.lakehouse.tables.TableVersion;
+import dev.assay.lakehouse.upkeep.Turn;
+import dev.assay.lakehouse.upkeep.Upkeep;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -46,6 +48,8 @@ public final class BronzeTables {
 
     /** @param name as its sender called it */
     public record Original(String name, Path path) {}
+
+    private record Appended(BronzeBatch batch, boolean foldIsDue) {}
 
     public BronzeTables(Lake lake, Engine engine, Path scratch, KeyIssuer keys) {
         this.keys = keys;
@@ -85,19 +89,16 @@ public final class BronzeTables {
         return table.ofBatch(batchId, Stamp.BATCH).map(json -> Json.read(json, BronzeBatch.class));
     }
 
-    /** Removes the rows of the batches up to {@code expired}, and then old versions and stray files. */
+    /** Removes the rows of the batches up to {@code expired}, then old versions and stray files, and compacts. */
     public Tidied tidy(
             TableName table, long expired, Instant replacedBefore, boolean dryRun, Cancellation cancellation) {
         long rows = turns.take(table, cancellation, () -> expire(table, expired, dryRun, cancellation));
-        return turns.take(table, cancellation, () -> {
-            try (TableDraft draft = lake.draft(table)) {
-                Tidied removed = Tidied.of(table, rows, 0);
-                return draft.base().isEmpty()
-                        ? removed
-                        : removed.plus(
-                                Forgetting.replacedBefore(draft, replacedBefore).carryOut(dryRun));
-            }
-        });
+        return upkeep(table, cancellation).run(layer -> replacedBefore, dryRun).stream()
+                .reduce(Tidied.of(table, rows, 0), Tidied::plus);
+    }
+
+    private Upkeep upkeep(TableName table, Cancellation cancellation) {
+        return new Upkeep(Turn.at(table, lake, turns, cancellation), engine, cancellation);
     }
 
     private long expire(TableName name, long through, boolean dryRun, Cancellation cancellation) {
@@ -132,11 +133,11 @@ public final class BronzeTables {
     public BronzeBatch append(Dataset dataset, Sealing sealing, Landed batch, Cancellation cancellation) {
         TableName table = TableName.bronze(dataset.name());
         SealedBronze sealed = new SealedBronze(engine, scratch, sealing, keys, cancellation);
-        return turns.take(table, cancellation, () -> {
+        Appended appended = turns.take(table, cancellation, () -> {
             try (TableDraft draft = lake.draft(table)) {
                 Optional<BronzeBatch> earlier = draft.base().flatMap(base -> find(base, batch.batchId()));
                 if (earlier.isPresent()) {
-                    return earlier.get();
+                    return new Appended(earlier.get(), false);
                 }
                 draft.base().ifPresent(base -> requireAbsent(base, batch.batchId(), cancellation));
                 if (sealed.catchUp(draft)) {
@@ -160,8 +161,12 @@ public final class BronzeTables {
                         BatchStamps.afterAppend(draft, batch.batchId()),
                         Stamp.BATCH,
                         Json.write(staged)));
-                return staged;
+                return new Appended(staged, Upkeep.isFoldDue(draft));
             }
         });
+        if (appended.foldIsDue()) {
+            upkeep(table, cancellation).fold();
+        }
+        return appended.batch();
     }
 }

@@ -8,6 +8,7 @@ import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Gauges;
 import dev.assay.lakehouse.engine.Increments;
 import dev.assay.lakehouse.engine.Reference;
+import dev.assay.lakehouse.engine.Rewriter;
 import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.engine.TextPart;
 import dev.assay.lakehouse.engine.Vault;
@@ -142,6 +143,11 @@ public final class DuckDbEngine implements Engine {
                 return select.writeTo(folder, target, result -> result);
             }
         });
+    }
+
+    @Override
+    public Rewriter rewriter(Cancellation cancellation) {
+        return new DuckDbRewriter(Session.open(settings, cancellation));
     }
 
     @Override

@@ -96,7 +96,7 @@ final class ParquetSql {
                         MetadataColumns.DELETE_FILE_POS.fieldId());
     }
 
-    private static String numbered(List<String> paths) {
+    static String numbered(List<String> paths) {
         List<Integer> indexes = IntStream.range(0, paths.size()).boxed().toList();
         return "(SELECT unnest([%s]::UBIGINT[]) AS index, unnest([%s]) AS path)"
                 .formatted(Sql.join(indexes, String::valueOf), Sql.texts(paths));

@@ -36,6 +36,9 @@ public interface Engine {
 
     Vault vault(Cancellation cancellation);
 
+    /** For compaction, which is always DuckDB's work. */
+    Rewriter rewriter(Cancellation cancellation);
+
     /** How many of the rows are of the batches from the first to the last. */
     long countBatches(PlannedFiles rows, long first, long last, Cancellation cancellation);
 

@@ -2,7 +2,6 @@ package dev.assay.lakehouse.freshness;
 
 import dev.assay.api.freshness.Arrival;
 import dev.assay.api.freshness.Sla;
-import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.core.Json;
 import dev.assay.core.Layer;
@@ -91,12 +90,8 @@ final class Reach {
 
     private Contents trace(TableName table, @Nullable Long snapshotId) {
         Optional<TableHistory> history = find(table).map(TableHistory::new);
-        List<PublishedVersion> all = history.map(TableHistory::versions).orElse(List.of());
-        List<PublishedVersion> newer = all.stream()
-                .takeWhile(each -> !each.snapshotId().equals(String.valueOf(snapshotId)))
-                .toList();
-        Optional<TableVersion> version = history.filter(any -> newer.size() < all.size())
-                .map(found -> found.version(all.get(newer.size()).version()));
+        Optional<TableVersion> version =
+                snapshotId == null ? Optional.empty() : history.flatMap(found -> found.find(snapshotId));
         if (table.layer() == Layer.BRONZE) {
             return loaded(table, version, deliveries.lastArrival(table.name()).map(Arrival::at));
         }
@@ -104,7 +99,9 @@ final class Reach {
             return loaded(table, version, Optional.empty());
         }
         if (!isModel(table)) {
-            Set<Long> later = newer.stream()
+            Set<Long> later = history.orElseThrow()
+                    .newestFirst()
+                    .takeWhile(each -> !each.snapshotId().equals(String.valueOf(snapshotId)))
                     .flatMap(each -> Stream.ofNullable(each.batchId()))
                     .collect(Collectors.toSet());
             return loaded(

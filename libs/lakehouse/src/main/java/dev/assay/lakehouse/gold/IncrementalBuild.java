@@ -16,7 +16,6 @@ import dev.assay.lakehouse.tables.ChangedRows;
 import dev.assay.lakehouse.tables.Excerpt;
 import dev.assay.lakehouse.tables.Partition;
 import dev.assay.lakehouse.tables.Partitioning;
-import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.Stamp;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableHistory;
@@ -55,14 +54,16 @@ record IncrementalBuild(Increments increments, TableDraft draft, List<PartitionT
             PartitionTrace trace = trace();
             Map<TableName, ChangedRows> changes = new TreeMap<>();
             scope.tables()
-                    .forEach((name, is) -> earlier(last, inputs.get(name)).ifPresent(before -> {
+                    .keySet()
+                    .forEach(name -> earlier(last, inputs.get(name)).ifPresent(before -> {
                         require(
                                 trace.followed().contains(name),
                                 name + " changed, and its rows can bear on any partition");
-                        PlannedFiles was = before.files();
-
-                        require(!ChangedRows.isRewrite(was, is), name + " was rebuilt");
-                        changes.put(name, ChangedRows.between(was, is));
+                        changes.put(
+                                name,
+                                new TableHistory(inputs.get(name))
+                                        .changesSince(before)
+                                        .orElseThrow(() -> new MustBeWhole(name + " was rebuilt")));
                     }));
             draft.reshape(trace.result());
             require(draft.schema().sameSchema(built.schema()), "its columns changed");

@@ -21,6 +21,8 @@ import dev.assay.lakehouse.tables.Stamp;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableTurns;
 import dev.assay.lakehouse.tables.TableVersion;
+import dev.assay.lakehouse.upkeep.Turn;
+import dev.assay.lakehouse.upkeep.Upkeep;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -70,15 +72,10 @@ public final class ModelTables {
         });
     }
 
-    /** Deletes old versions and stray files. */
+    /** Deletes old versions and stray files, and compacts. */
     public Tidied tidy(TableName table, Instant replacedBefore, boolean dryRun, Cancellation cancellation) {
-        return turns.take(table, cancellation, () -> {
-            try (TableDraft draft = lake.draft(table)) {
-                return draft.base().isEmpty()
-                        ? Tidied.of(table, 0, 0)
-                        : Forgetting.replacedBefore(draft, replacedBefore).carryOut(dryRun);
-            }
-        });
+        return new Upkeep(Turn.at(table, lake, turns, cancellation), engine, cancellation)
+                .run(layer -> replacedBefore, dryRun).stream().reduce(Tidied.of(table, 0, 0), Tidied::plus);
     }
 
     private ModelOutcome build(Model model, BuildOrder order, TableDraft draft, Cancellation cancellation) {

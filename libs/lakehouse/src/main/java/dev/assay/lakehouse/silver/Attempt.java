@@ -127,6 +127,13 @@ final class Attempt implements AutoCloseable {
         ledger.record(joint.commit(followers, Json.write(verdicts)).number(), verdicts);
     }
 
+    /** Silver commits even if only a follower has changed. */
+    void commitUpkeep(List<TableDraft> changed) {
+        if (!changed.isEmpty()) {
+            commit(followers().stream().filter(changed::contains).toList(), List.of());
+        }
+    }
+
     List<TableDraft> followers() {
         return Stream.of(drafts.history(), drafts.deletes(), Optional.of(quarantine))
                 .flatMap(Optional::stream)

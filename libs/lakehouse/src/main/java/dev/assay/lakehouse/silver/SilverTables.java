@@ -14,16 +14,19 @@ import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.Reference;
-import dev.assay.lakehouse.tables.Forgetting;
 import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableTurns;
 import dev.assay.lakehouse.tables.TableVersion;
+import dev.assay.lakehouse.upkeep.Turn;
+import dev.assay.lakehouse.upkeep.Upkeep;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -34,6 +37,14 @@ public final class SilverTables {
     private final VerdictLedger ledger;
     private final Relatives relatives;
     private final TableTurns turns;
+
+    private record Judged(Verdict verdict, boolean foldIsDue) {
+        static Judged by(Attempt attempt, BronzeBatch batch, boolean retry, List<Check> unmet) {
+            return new Judged(
+                    new Promotion(attempt, batch).run(retry, unmet),
+                    attempt.tables().stream().anyMatch(Upkeep::isFoldDue));
+        }
+    }
 
     public SilverTables(Lake lake, Engine engine, VerdictLedger ledger, Relatives relatives) {
         this.lake = lake;
@@ -84,23 +95,9 @@ public final class SilverTables {
         return attempt(major, order, attempt -> new Rebuilding(attempt).erase(removed));
     }
 
-    /** Deletes old versions and stray files. */
+    /** Deletes old versions and stray files, and compacts. */
     public List<Tidied> tidy(LiveMajor major, Function<Layer, Instant> replacedBefore, boolean dryRun, Order order) {
-        return attempt(major, order, attempt -> {
-            if (!attempt.isUnderCurrentContract()) {
-                return List.of();
-            }
-            List<Forgetting> past = attempt.tables().stream()
-                    .map(table -> Forgetting.replacedBefore(
-                            table, replacedBefore.apply(table.name().layer())))
-                    .toList();
-            List<Tidied> expected = past.stream().map(Forgetting::preview).toList();
-            if (dryRun || expected.stream().allMatch(Tidied::changesNothing)) {
-                return expected;
-            }
-            attempt.commit(attempt.followers(), List.of());
-            return past.stream().map(Forgetting::finish).toList();
-        });
+        return upkeep(major, order).run(replacedBefore, dryRun);
     }
 
     /** A table that is behind its contract is rebuilt instead, which checks every row again. */
@@ -159,16 +156,36 @@ public final class SilverTables {
     }
 
     private Verdict judge(LiveMajor major, BronzeBatch batch, Order order, boolean retry) {
-        Optional<Verdict> verdict = attempt(
-                major,
-                order,
-                attempt -> attempt.isUnderCurrentContract()
-                        ? Optional.of(new Promotion(attempt, batch).run(retry, List.of()))
-                        : Optional.empty());
-        return verdict.orElseGet(() -> {
-            List<Check> unmet = conform(major, order).map(Rebuilt::checks).orElse(List.of());
-            return attempt(major, order, attempt -> new Promotion(attempt, batch).run(retry, unmet));
-        });
+        Judged judged = attempt(
+                        major,
+                        order,
+                        attempt -> attempt.isUnderCurrentContract()
+                                ? Optional.of(Judged.by(attempt, batch, retry, List.of()))
+                                : Optional.<Judged>empty())
+                .orElseGet(() -> {
+                    List<Check> unmet =
+                            conform(major, order).map(Rebuilt::checks).orElse(List.of());
+                    return attempt(major, order, attempt -> Judged.by(attempt, batch, retry, unmet));
+                });
+        if (judged.foldIsDue()) {
+            upkeep(major, order).fold();
+        }
+        return judged.verdict();
+    }
+
+    private Upkeep upkeep(LiveMajor major, Order order) {
+        Turn turn = new Turn() {
+            @Override
+            public <T> T take(BiFunction<List<TableDraft>, Commit, T> work) {
+                return attempt(
+                        major,
+                        order,
+                        attempt -> work.apply(
+                                attempt.isUnderCurrentContract() ? attempt.tables() : List.of(),
+                                attempt::commitUpkeep));
+            }
+        };
+        return new Upkeep(turn, engine, order.cancellation());
     }
 
     private <T> T attempt(LiveMajor major, Order order, Function<Attempt, T> change) {

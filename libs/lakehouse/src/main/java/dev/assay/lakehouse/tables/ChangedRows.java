@@ -4,7 +4,9 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
 
 /**
  * Where to find every row that one version of a table has and another lacks. An update is both its old row and its new.
@@ -21,6 +23,26 @@ public record ChangedRows(PlannedFiles whole, PlannedFiles deleted) {
                         after.schema(),
                         after.data().stream().filter(earlier::contains).toList(),
                         inOnlyOne(before.positionDeletes(), after.positionDeletes())));
+    }
+
+    /** Of stretches of a table's history between compactions. */
+    static ChangedRows union(Schema schema, List<ChangedRows> stretches) {
+        return new ChangedRows(
+                union(schema, stretches, ChangedRows::whole), union(schema, stretches, ChangedRows::deleted));
+    }
+
+    private static PlannedFiles union(
+            Schema schema, List<ChangedRows> stretches, Function<ChangedRows, PlannedFiles> part) {
+        return new PlannedFiles(
+                schema,
+                stretches.stream()
+                        .flatMap(each -> part.apply(each).data().stream())
+                        .distinct()
+                        .toList(),
+                stretches.stream()
+                        .flatMap(each -> part.apply(each).positionDeletes().stream())
+                        .distinct()
+                        .toList());
     }
 
     /** Whether the table had rows, and none of their files is left. */

@@ -1,39 +1,62 @@
 package dev.assay.lakehouse.tables;
 
+import dev.assay.api.upkeep.Compacted;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.storage.StoredFile;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
 
 /** Takes old versions out of a draft, and their files off the disk once that is published. */
 public final class Forgetting {
     private static final String FORGOTTEN_THROUGH = "assay.forgotten-through-batch";
     private static final String SWEEP = "assay.last-sweep";
+    /** Longer than a query or a model may run by default, so that one that planned before a compaction can finish. */
+    private static final Duration FOR_READERS = Duration.ofHours(3);
 
     private final TableDraft draft;
     private final Sweep sweep;
     private final boolean all;
-    private final int versions;
+    private final long versions;
+    private final List<String> branches;
 
-    private Forgetting(TableDraft draft, List<Snapshot> gone, boolean all) {
+    /**
+     * @param line the table's own snapshots, newest first, of which the first {@code kept} stay
+     * @param isOld picks those that go among the others, and the branches and tags
+     */
+    private Forgetting(TableDraft draft, List<Snapshot> line, int kept, Predicate<Snapshot> isOld, boolean all) {
         this.draft = draft;
         this.sweep = new Sweep(draft.storage(), draft.location());
         this.all = all;
-        this.versions = gone.size();
-        long through = Stream.concat(
-                        gone.stream()
-                                .flatMap(snapshot ->
-                                        Stream.ofNullable(snapshot.summary().get(Stamp.BATCH_ID.key()))),
-                        draft.base().flatMap(base -> base.property(FORGOTTEN_THROUGH)).stream())
-                .mapToLong(Long::parseLong)
-                .max()
-                .orElse(0);
-        draft.amend(table ->
-                table.removeSnapshots(gone.stream().map(Snapshot::snapshotId).toList()));
+        List<Snapshot> gone = line.subList(kept, line.size());
+        this.versions = versionsIn(line) - versionsIn(line.subList(0, kept));
+        TableVersion table = draft.published();
+        TableMetadata metadata = table.metadata();
+        this.branches = metadata.refs().entrySet().stream()
+                .filter(ref -> !ref.getKey().equals(SnapshotRef.MAIN_BRANCH)
+                        && isOld.test(metadata.snapshot(ref.getValue().snapshotId())))
+                .map(Map.Entry::getKey)
+                .toList();
+        Set<Long> staying = line.stream().limit(kept).map(Snapshot::snapshotId).collect(Collectors.toSet());
+        List<Snapshot> removed = metadata.snapshots().stream()
+                .filter(snapshot -> !staying.contains(snapshot.snapshotId()) && isOld.test(snapshot))
+                .toList();
+        draft.amend(change -> {
+            branches.forEach(change::removeRef);
+            return table.line()
+                    .cutBelow(
+                            kept == 0 ? Long.MAX_VALUE : line.get(kept - 1).sequenceNumber(),
+                            change.removeSnapshots(removed));
+        });
+        long through = gone.stream().mapToLong(SnapshotLine::batchOf).reduce(forgottenThrough(table), Math::max);
         draft.setProperty(FORGOTTEN_THROUGH, Long.toString(through));
         // The sweep is safe only behind a commit, and one that changes nothing is not made.
         draft.setProperty(SWEEP, UUID.randomUUID().toString());
@@ -42,32 +65,22 @@ public final class Forgetting {
     /** The draft's staged rows are to be the table's only version. It must have its schema. */
     public static Forgetting everything(TableDraft draft) {
         draft.replaceAllRows();
-        return new Forgetting(draft, snapshots(draft), true);
+        return new Forgetting(draft, lineOf(draft), 0, snapshot -> true, true);
     }
 
     /** A version stays for as long as {@code --as-of} any time since then would read it. */
     public static Forgetting replacedBefore(TableDraft draft, Instant time) {
-        List<Snapshot> old = snapshots(draft).stream()
-                .filter(snapshot -> snapshot.timestampMillis() <= time.toEpochMilli())
-                .sorted(Comparator.comparing(Snapshot::sequenceNumber).reversed())
-                .skip(1)
-                .toList();
-        return new Forgetting(draft, old, false);
-    }
-
-    /** For a table that follows no other. It commits only if there is something to remove. */
-    public Tidied carryOut(boolean dryRun) {
-        Tidied expected = preview();
-        if (dryRun || expected.changesNothing()) {
-            return expected;
+        List<Snapshot> line = lineOf(draft);
+        int kept = line.size();
+        while (kept > 1 && !needsItsParentUntil(line.get(kept - 2)).isAfter(time)) {
+            kept--;
         }
-        draft.publishShape();
-        return finish();
+        return new Forgetting(draft, line, kept, snapshot -> snapshot.timestampMillis() <= time.toEpochMilli(), false);
     }
 
     /** Whether the snapshot that committed this batch, if there was one, may be gone. */
     public static boolean mayHaveReached(TableVersion table, long batchId) {
-        return batchId <= table.property(FORGOTTEN_THROUGH).map(Long::parseLong).orElse(0L);
+        return batchId <= forgottenThrough(table);
     }
 
     /** What {@link #finish} would do. */
@@ -99,11 +112,32 @@ public final class Forgetting {
                 rows,
                 0,
                 versions,
+                branches.size(),
                 garbage.size(),
-                garbage.stream().mapToLong(StoredFile::bytes).sum());
+                garbage.stream().mapToLong(StoredFile::bytes).sum(),
+                Compacted.NOTHING);
     }
 
-    private static List<Snapshot> snapshots(TableDraft draft) {
-        return draft.base().map(base -> base.metadata().snapshots()).orElse(List.of());
+    private static Instant needsItsParentUntil(Snapshot snapshot) {
+        Instant committed = Instant.ofEpochMilli(snapshot.timestampMillis());
+        return VersionMark.isCompaction(snapshot) ? committed.plus(FOR_READERS) : committed;
+    }
+
+    private static long forgottenThrough(TableVersion table) {
+        return table.property(FORGOTTEN_THROUGH).map(Long::parseLong).orElse(0L);
+    }
+
+    private static long versionsIn(List<Snapshot> snapshots) {
+        return snapshots.stream()
+                .mapToLong(snapshot -> VersionMark.of(snapshot).number())
+                .distinct()
+                .count();
+    }
+
+    private static List<Snapshot> lineOf(TableDraft draft) {
+        return draft.base().stream()
+                .flatMap(base -> base.line().newestFirst())
+                .map(SnapshotLine.Entry::snapshot)
+                .toList();
     }
 }

@@ -18,6 +18,7 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
 /** The Iceberg tables: a catalog, and a folder or a bucket for each layer. */
 public final class Lake {
     private final Catalog catalog;
+    private final ParsedMetadata parsed;
     private final Storage storage;
     private final Turns turns;
 
@@ -35,6 +36,7 @@ public final class Lake {
     private Lake(Catalog catalog, Storage storage, Turns turns) {
         this.turns = turns;
         this.catalog = catalog;
+        this.parsed = new ParsedMetadata(catalog::operations);
         this.storage = storage;
     }
 
@@ -81,7 +83,7 @@ public final class Lake {
     }
 
     public Optional<TableVersion> find(TableName table) {
-        TableOperations operations = catalog.operations(table);
+        TableOperations operations = parsed.operations(table);
         return Optional.ofNullable(operations.current())
                 .map(metadata -> new TableVersion(table, metadata, operations.io()));
     }
@@ -92,7 +94,7 @@ public final class Lake {
 
     /** Begins a change to the table as it is now, or its creation. */
     public TableDraft draft(TableName table) {
-        return new TableDraft(table, catalog.operations(table), storage, folder(table));
+        return new TableDraft(table, parsed.operations(table), storage, folder(table));
     }
 
     /** Forgets the table and deletes its files. */

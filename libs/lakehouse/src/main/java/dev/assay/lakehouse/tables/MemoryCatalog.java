@@ -7,6 +7,7 @@ import org.apache.iceberg.BaseMetastoreTableOperations;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,11 @@ public final class MemoryCatalog implements Lake.Catalog {
         return new BaseMetastoreTableOperations() {
             @Override
             protected void doRefresh() {
-                refreshFromMetadataLocation(metadataFiles.get(table));
+                String file = metadataFiles.get(table);
+                if (file == null && currentMetadataLocation() != null) {
+                    throw new NoSuchTableException("%s was dropped", table);
+                }
+                refreshFromMetadataLocation(file);
             }
 
             @Override

@@ -3,7 +3,6 @@ package dev.assay.lakehouse.tables;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.assay.api.query.PublishedVersion;
 import dev.assay.core.Json;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +17,8 @@ import org.apache.iceberg.TableMetadataParser;
  */
 public final class PublishedMetadata {
     private static final String OWN_PREFIX = "assay.";
-    private static final Set<String> SHOWN = Set.of(Stamp.BATCH_ID.key(), Stamp.CONTRACT_VERSION.key());
+    private static final Set<String> SHOWN =
+            Set.of(Stamp.BATCH_ID.key(), Stamp.CONTRACT_VERSION.key(), VersionMark.NUMBER);
     private static final List<String> LISTS_BY_SNAPSHOT =
             List.of("snapshots", "snapshot-log", "statistics", "partition-statistics");
 
@@ -27,8 +27,9 @@ public final class PublishedMetadata {
     /** @param withHistory false for the current snapshot alone */
     public static JsonNode of(TableVersion table, boolean withHistory) {
         ObjectNode metadata = Json.read(TableMetadataParser.toJson(table.metadata()), ObjectNode.class);
-        Set<String> published = new TableHistory(table)
-                .versions().stream().map(PublishedVersion::snapshotId).collect(Collectors.toSet());
+        Set<String> published = SnapshotLine.held(table.metadata())
+                .map(entry -> Long.toString(entry.snapshot().snapshotId()))
+                .collect(Collectors.toSet());
         LISTS_BY_SNAPSHOT.forEach(list -> keep(metadata.path(list), published));
         if (!withHistory) {
             keep(

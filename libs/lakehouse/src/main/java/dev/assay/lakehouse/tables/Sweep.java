@@ -7,8 +7,10 @@ import dev.assay.storage.StoredFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
@@ -56,7 +58,13 @@ final class Sweep {
 
     private static Set<String> reach(TableMetadata table, FileIO io) {
         Set<String> reached = new HashSet<>();
-        for (Snapshot snapshot : table.snapshots()) {
+        SnapshotLine line = new SnapshotLine(table, io);
+        line.volumes().forEach(volume -> reached.add(volume.file()));
+        Iterator<Snapshot> snapshots = Stream.concat(
+                        table.snapshots().stream(), line.newestFirst().map(SnapshotLine.Entry::snapshot))
+                .iterator();
+        while (snapshots.hasNext()) {
+            Snapshot snapshot = snapshots.next();
             reached.add(snapshot.manifestListLocation());
             for (ManifestFile manifest : snapshot.allManifests(io)) {
                 if (reached.add(manifest.path())) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -26,6 +27,7 @@ import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -49,6 +51,7 @@ public final class TableDraft implements AutoCloseable {
     private final Storage storage;
     private final String location;
     private final @Nullable TableMetadata base;
+    private final Optional<TableVersion> baseVersion;
     private final StagedFiles staged;
     private @Nullable TableMetadata pending;
     private @Nullable List<PartitionTerm> partitionBy;
@@ -62,6 +65,7 @@ public final class TableDraft implements AutoCloseable {
         this.storage = storage;
         this.location = location;
         this.base = catalog.current();
+        this.baseVersion = Optional.ofNullable(base).map(metadata -> new TableVersion(name, metadata, catalog.io()));
         this.pending = base;
         this.staged = new StagedFiles(storage, location + "/data");
     }
@@ -72,7 +76,7 @@ public final class TableDraft implements AutoCloseable {
 
     /** The table as it was when the draft began. */
     public Optional<TableVersion> base() {
-        return Optional.ofNullable(base).map(metadata -> new TableVersion(name, metadata, catalog.io()));
+        return baseVersion;
     }
 
     /** The field ids in {@code wanted} are ignored; write files with those of {@link #schema()}. */
@@ -152,12 +156,20 @@ public final class TableDraft implements AutoCloseable {
         Path files = staged.newFolder();
         Map<Partition, Path> written = writer.apply(files);
         Partitioning partitioning = partitioning();
-        MetricsConfig metrics = MetricsConfig.forTable(table(new PendingOperations(catalog, pending())));
+        MetricsConfig metrics = metrics();
         written.forEach(
                 (partition, own) -> staged.addData(own, partitioning.spec(), partitioning.values(partition), metrics));
         if (partitioning.isPartitioned()) {
             staged.finish(files);
         }
+        staged.store();
+    }
+
+    /** The same for rows of one partition that the table has. */
+    public void stageRows(StoredPartition partition, Consumer<Path> writer) {
+        Path files = staged.newFolder();
+        writer.accept(files);
+        staged.addData(files, partition.spec(), partition.values(), metrics());
         staged.store();
     }
 
@@ -207,6 +219,10 @@ public final class TableDraft implements AutoCloseable {
                 schema(), staged.data().stream().map(ContentFile::location).toList(), List.of());
     }
 
+    public int stagedFileCount() {
+        return staged.data().size() + staged.deletes().size();
+    }
+
     /** Counted from the files' footers, as are the next two. */
     public long stagedRows() {
         return staged.data().stream().mapToLong(ContentFile::recordCount).sum();
@@ -235,12 +251,23 @@ public final class TableDraft implements AutoCloseable {
 
     /** Makes a snapshot of the staged rows, which waits in the draft for its commit. */
     public void seal(Map<Stamp, String> stamps) {
+        seal((table, files) -> {
+            SnapshotUpdate<?> update = new RowChange(files, replacesAllRows, replaced)
+                    .on(
+                            table,
+                            Optional.ofNullable(base)
+                                    .map(TableMetadata::currentSnapshot)
+                                    .map(Snapshot::snapshotId));
+            stamps.forEach((stamp, value) -> update.set(stamp.key(), value));
+            VersionMark.setNumber(update, base().flatMap(TableVersion::number).orElse(0L) + 1);
+            return update;
+        });
+    }
+
+    void seal(BiFunction<Table, StagedFiles, SnapshotUpdate<?>> change) {
         PendingOperations operations = new PendingOperations(catalog, pending());
-        SnapshotUpdate<?> update = new RowChange(staged, replacesAllRows, replaced)
-                .on(table(operations), base().flatMap(TableVersion::snapshotId));
-        stamps.forEach((stamp, value) -> update.set(stamp.key(), value));
-        update.commit();
-        pending = operations.current();
+        change.apply(table(operations), staged).commit();
+        pending = SnapshotLine.shortened(operations.current(), catalog);
     }
 
     /** Commits the schema and the properties, and no rows but sealed ones. */
@@ -333,6 +360,10 @@ public final class TableDraft implements AutoCloseable {
         return now != null
                 && attempted.currentSnapshot() != null
                 && now.snapshot(attempted.currentSnapshot().snapshotId()) != null;
+    }
+
+    private MetricsConfig metrics() {
+        return MetricsConfig.forTable(table(new PendingOperations(catalog, pending())));
     }
 
     private Table table(TableOperations operations) {

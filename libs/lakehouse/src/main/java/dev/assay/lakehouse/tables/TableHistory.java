@@ -8,11 +8,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.util.SnapshotUtil;
 
 /** The versions that a table has had. Its line of snapshots only grows, since a rollback is a new one too. */
 public final class TableHistory {
@@ -21,56 +21,81 @@ public final class TableHistory {
 
     private final TableVersion table;
     private final TableMetadata metadata;
-    private final List<Snapshot> newestFirst = new ArrayList<>();
+    private final SnapshotLine line;
 
-    /** @param after the version that was the newest then */
+    /** @param after the sequence number of the snapshot that was the newest then */
     record Reshape(long after, Instant at, int schemaId) {}
 
     public TableHistory(TableVersion table) {
         this.table = table;
         this.metadata = table.metadata();
-        table.snapshotId()
-                .ifPresent(
-                        id -> SnapshotUtil.ancestorsOf(id, metadata::snapshot).forEach(newestFirst::add));
+        this.line = table.line();
     }
 
     /** Newest first. */
     public List<PublishedVersion> versions() {
-        return newestFirst.stream().map(TableHistory::describe).toList();
+        return newestFirst().toList();
+    }
+
+    /** It reads no more of the history than is taken from it. */
+    public Stream<PublishedVersion> newestFirst() {
+        return line.newestFirst().map(entry -> describe(entry.snapshot())).distinct();
     }
 
     public Optional<PublishedVersion> newest() {
-        return newestFirst.stream().findFirst().map(TableHistory::describe);
+        return Optional.ofNullable(metadata.currentSnapshot()).map(TableHistory::describe);
     }
 
     /** The rows and columns that a reader got at that time. */
     public TableVersion asOf(Instant time) {
-        Snapshot snapshot = newestFirst.stream()
-                .filter(each -> !publishedAt(each).isAfter(time))
+        return line.newestFirst()
+                .filter(entry -> entry.snapshot().timestampMillis() <= time.toEpochMilli())
                 .findFirst()
-                .orElseThrow(() -> new AssayException(
-                        ErrorCode.UNKNOWN_VERSION,
-                        table.name() + " had no version at " + time + ": "
-                                + (newestFirst.isEmpty()
-                                        ? "nothing was ever published in it."
-                                        : "its first is of " + publishedAt(newestFirst.get(newestFirst.size() - 1))
-                                                + ". `assay describe " + table.name() + "` lists them.")));
-        return at(
-                snapshot,
-                reshapes(metadata).stream()
-                        .filter(reshape -> reshape.after() == snapshot.sequenceNumber()
-                                && !reshape.at().isAfter(time))
-                        .reduce((earlier, later) -> later)
-                        .map(Reshape::schemaId)
-                        .orElse(snapshot.schemaId()));
+                .map(entry -> at(entry, schemaAt(entry.snapshot(), time)))
+                .orElseGet(() -> oldestAsOf(time));
     }
 
     /** By its number, or by its snapshot's id. */
     public Optional<TableVersion> find(long wanted) {
-        return newestFirst.stream()
-                .filter(each -> each.sequenceNumber() == wanted || each.snapshotId() == wanted)
+        return line.newestFirst()
+                .filter(entry -> {
+                    VersionMark mark = VersionMark.of(entry.snapshot());
+                    return mark.number() == wanted
+                            || mark.snapshotId() == wanted
+                            || entry.snapshot().snapshotId() == wanted;
+                })
                 .findFirst()
-                .map(snapshot -> at(snapshot, snapshot.schemaId()));
+                .map(entry -> at(entry, VersionMark.of(entry.snapshot()).schemaId()));
+    }
+
+    /**
+     * What has changed since an earlier version with the same columns. The files that a compaction moved rows between are
+     * left out. Empty if all the rows were replaced on the way.
+     */
+    public Optional<ChangedRows> changesSince(TableVersion earlier) {
+        long start =
+                Objects.requireNonNull(earlier.metadata().currentSnapshot()).sequenceNumber();
+        List<SnapshotLine.Entry> way = line.newestFirst()
+                .takeWhile(entry -> entry.snapshot().sequenceNumber() >= start)
+                .toList();
+        List<ChangedRows> stretches = new ArrayList<>();
+        int end = 0;
+        for (int i = 0; i < way.size(); i++) {
+            if (i < way.size() - 1 && !VersionMark.isCompaction(way.get(i).snapshot())) {
+                continue;
+            }
+            if (i > end) {
+                PlannedFiles before = at(way.get(i), table.schema().schemaId()).files();
+                PlannedFiles after =
+                        (end == 0 ? table : at(way.get(end), table.schema().schemaId())).files();
+                if (ChangedRows.isRewrite(before, after)) {
+                    return Optional.empty();
+                }
+                stretches.add(ChangedRows.between(before, after));
+            }
+            end = i + 1;
+        }
+        return Optional.of(ChangedRows.union(table.schema(), stretches));
     }
 
     public TableVersion version(long wanted) {
@@ -106,28 +131,44 @@ public final class TableHistory {
         return List.of(Json.read(metadata.property(RESHAPES, "[]"), Reshape[].class));
     }
 
-    private TableVersion at(Snapshot snapshot, int schemaId) {
-        return table.rewound(
-                TableMetadata.buildFrom(metadata)
-                        .setBranchSnapshot(snapshot.snapshotId(), SnapshotRef.MAIN_BRANCH)
-                        .discardChanges()
-                        .build(),
-                schemaId);
+    /** Its own snapshot may have expired, and left it to a later compaction. */
+    private TableVersion oldestAsOf(Instant time) {
+        Optional<SnapshotLine.Entry> oldest = line.newestFirst().reduce((newer, older) -> older);
+        Optional<VersionMark> mark = oldest.map(entry -> VersionMark.of(entry.snapshot()));
+        if (mark.isPresent() && !mark.get().publishedAt().isAfter(time)) {
+            return at(oldest.orElseThrow(), mark.get().schemaId());
+        }
+        throw new AssayException(
+                ErrorCode.UNKNOWN_VERSION,
+                table.name() + " had no version at " + time + ": "
+                        + mark.map(first -> "its first is of " + first.publishedAt() + ". `assay describe "
+                                        + table.name() + "` lists them.")
+                                .orElse("nothing was ever published in it."));
+    }
+
+    private int schemaAt(Snapshot snapshot, Instant time) {
+        return reshapes(metadata).stream()
+                .filter(reshape -> reshape.after() == snapshot.sequenceNumber()
+                        && !reshape.at().isAfter(time))
+                .reduce((earlier, later) -> later)
+                .map(Reshape::schemaId)
+                .orElse(snapshot.schemaId());
+    }
+
+    private TableVersion at(SnapshotLine.Entry entry, int schemaId) {
+        return table.rewound(line.rewoundTo(entry), schemaId);
     }
 
     private static PublishedVersion describe(Snapshot snapshot) {
         String batchId = snapshot.summary().get(Stamp.BATCH_ID.key());
         String rollback = snapshot.summary().get(Stamp.ROLLBACK.key());
+        VersionMark mark = VersionMark.of(snapshot);
         return new PublishedVersion(
-                snapshot.sequenceNumber(),
-                Long.toString(snapshot.snapshotId()),
-                publishedAt(snapshot),
+                mark.number(),
+                Long.toString(mark.snapshotId()),
+                mark.publishedAt(),
                 TableVersion.rowsOf(snapshot),
                 batchId == null ? null : Long.valueOf(batchId),
                 rollback == null ? null : Json.read(rollback, PublishedVersion.Restored.class));
-    }
-
-    private static Instant publishedAt(Snapshot snapshot) {
-        return Instant.ofEpochMilli(snapshot.timestampMillis());
     }
 }

@@ -10,17 +10,17 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
@@ -33,7 +33,7 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.PartitionMap;
 import org.apache.iceberg.util.PropertyUtil;
-import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
 
 /** A table as it was published at one moment. Later commits don't show through it. */
 public final class TableVersion {
@@ -41,6 +41,7 @@ public final class TableVersion {
     private final TableMetadata metadata;
     private final FileIO io;
     private final Schema schema;
+    private volatile @Nullable List<FileScanTask> everyFile;
 
     TableVersion(TableName name, TableMetadata metadata, FileIO io) {
         this(name, metadata, io, metadata.schema());
@@ -65,13 +66,16 @@ public final class TableVersion {
         return metadata.metadataFileLocation();
     }
 
-    /** Empty for a table into which nothing was ever loaded. */
+    /**
+     * Names this version for good: a compaction keeps it, so Iceberg's current snapshot may be another. Empty for a table
+     * into which nothing was ever loaded.
+     */
     public Optional<Long> snapshotId() {
-        return snapshot().map(Snapshot::snapshotId);
+        return mark().map(VersionMark::snapshotId);
     }
 
     public Optional<Instant> publishedAt() {
-        return snapshot().map(snapshot -> Instant.ofEpochMilli(snapshot.timestampMillis()));
+        return mark().map(VersionMark::publishedAt);
     }
 
     /** Exact, since Assay never deletes a position twice. */
@@ -85,7 +89,7 @@ public final class TableVersion {
 
     /** Rises from 1. */
     public Optional<Long> number() {
-        return snapshot().map(Snapshot::sequenceNumber);
+        return mark().map(VersionMark::number);
     }
 
     /** From this version's own snapshot. */
@@ -93,19 +97,30 @@ public final class TableVersion {
         return snapshot().map(snapshot -> snapshot.summary().get(stamp.key()));
     }
 
-    /** From the newest snapshot that has this stamp. */
+    /** From the newest of the recent snapshots that has this stamp. */
     public Optional<String> latest(Stamp stamp) {
-        return newest(stamp, snapshot -> true);
+        return SnapshotLine.held(metadata)
+                .map(entry -> entry.snapshot().summary().get(stamp.key()))
+                .filter(Objects::nonNull)
+                .findFirst();
     }
 
     /** From the snapshot that committed this batch. */
     public Optional<String> ofBatch(long batchId, Stamp stamp) {
-        String id = Long.toString(batchId);
-        return newest(stamp, snapshot -> id.equals(snapshot.summary().get(Stamp.BATCH_ID.key())));
+        return line().ofBatch(batchId).map(snapshot -> snapshot.summary().get(stamp.key()));
     }
 
     public PlannedFiles files() {
-        return plan(Expressions.alwaysTrue());
+        return planned(everyFile());
+    }
+
+    /** Of data and of position deletes, without planning them. */
+    public long fileCount() {
+        return snapshot()
+                .map(Snapshot::summary)
+                .map(summary -> PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_DATA_FILES_PROP, 0)
+                        + PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_DELETE_FILES_PROP, 0))
+                .orElse(0L);
     }
 
     /** The files that may hold rows of these batches. */
@@ -122,15 +137,11 @@ public final class TableVersion {
     }
 
     public List<StoredPartition> partitions() {
-        PartitionMap<List<DataFile>> files = PartitionMap.create(metadata.specsById());
-        forEachTask(
-                Expressions.alwaysTrue(),
-                task -> files.computeIfAbsent(task.spec().specId(), task.partition(), ArrayList::new)
-                        .add(task.file()));
-        return files.values().stream()
-                .map(together ->
-                        new StoredPartition(metadata.spec(together.get(0).specId()), together))
-                .toList();
+        PartitionMap<List<FileScanTask>> tasks = PartitionMap.create(metadata.specsById());
+        everyFile()
+                .forEach(task -> tasks.computeIfAbsent(task.spec().specId(), task.partition(), ArrayList::new)
+                        .add(task));
+        return tasks.values().stream().map(TableVersion::partitionOf).toList();
     }
 
     /** The files that may hold rows of the batches up to this one. */
@@ -147,6 +158,18 @@ public final class TableVersion {
                 - PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.TOTAL_POS_DELETES_PROP, 0);
     }
 
+    SnapshotLine line() {
+        return new SnapshotLine(metadata, io);
+    }
+
+    List<ManifestFile> manifests() {
+        return snapshot().map(snapshot -> snapshot.allManifests(io)).orElse(List.of());
+    }
+
+    private Optional<VersionMark> mark() {
+        return snapshot().map(VersionMark::of);
+    }
+
     TableMetadata metadata() {
         return metadata;
     }
@@ -157,24 +180,30 @@ public final class TableVersion {
                 name, earlier, io, Objects.requireNonNull(metadata.schemasById().get(schemaId)));
     }
 
-    private Optional<String> newest(Stamp stamp, Predicate<Snapshot> wanted) {
-        if (metadata.currentSnapshot() == null) {
-            return Optional.empty();
+    private static StoredPartition partitionOf(List<FileScanTask> tasks) {
+        Map<String, DeleteFile> deletes = new TreeMap<>();
+        tasks.forEach(task -> task.deletes().forEach(file -> deletes.put(file.location(), file)));
+        return new StoredPartition(
+                tasks.get(0).spec(), tasks.stream().map(FileScanTask::file).toList(), List.copyOf(deletes.values()));
+    }
+
+    private List<FileScanTask> everyFile() {
+        List<FileScanTask> tasks = everyFile;
+        if (tasks == null) {
+            tasks = tasks(Expressions.alwaysTrue());
+            everyFile = tasks;
         }
-        for (Snapshot snapshot :
-                SnapshotUtil.ancestorsOf(metadata.currentSnapshot().snapshotId(), metadata::snapshot)) {
-            String value = snapshot.summary().get(stamp.key());
-            if (value != null && wanted.test(snapshot)) {
-                return Optional.of(value);
-            }
-        }
-        return Optional.empty();
+        return tasks;
     }
 
     private PlannedFiles plan(Expression filter) {
+        return planned(tasks(filter));
+    }
+
+    private PlannedFiles planned(List<FileScanTask> tasks) {
         Set<String> data = new TreeSet<>();
         Set<String> deletes = new TreeSet<>();
-        forEachTask(filter, task -> {
+        tasks.forEach(task -> {
             data.add(task.file().location());
             for (DeleteFile delete : task.deletes()) {
                 if (delete.content() != FileContent.POSITION_DELETES) {
@@ -189,11 +218,13 @@ public final class TableVersion {
         return new PlannedFiles(schema(), List.copyOf(data), List.copyOf(deletes));
     }
 
-    private void forEachTask(Expression filter, Consumer<FileScanTask> visitor) {
+    private List<FileScanTask> tasks(Expression filter) {
         BaseTable table = new BaseTable(new StaticTableOperations(metadata, io), name.toString(), report -> {});
         try (CloseableIterable<FileScanTask> tasks =
                 table.newScan().filter(filter).planFiles()) {
-            tasks.forEach(visitor);
+            List<FileScanTask> all = new ArrayList<>();
+            tasks.forEach(all::add);
+            return all;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

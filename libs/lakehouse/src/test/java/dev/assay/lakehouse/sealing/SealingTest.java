@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.assay.api.batches.RowCounts;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.Cancellation;
+import dev.assay.core.TableName;
 import dev.assay.lakehouse.TestLake;
 import dev.assay.lakehouse.bronze.BronzeTables;
 import dev.assay.lakehouse.silver.Order;
@@ -18,6 +19,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -125,6 +127,29 @@ class SealingTest {
                 .isEqualTo(new RowCounts(2, 1, 0, 0, 0, 0, 0, 1, 0, 0));
         lake.silver().rebuild(lake.major, Order.plain("rebuild"));
         assertThat(lake.rows(SILVER)).containsExactly("2|Bo|bo@example.com", "4|NULL|NULL", "7|Bo|bo@example.com");
+    }
+
+    @Test
+    void compactionKeepsCellsSealedAndOutOfBoundsAndAnErasureReachesWhatItWrote() throws Exception {
+        TestLake lake = lake();
+        lake.load(ROWS);
+        lake.load(ROWS.replace("bo@", "bob@"));
+        List<String> bronze = lake.rows("FROM bronze.t ORDER BY _batch_id, _row");
+        TableName table = TableName.bronze("t");
+        assertThat(lake.bronze()
+                        .tidy(table, 0, Instant.EPOCH, false, new Cancellation())
+                        .compacted()
+                        .into())
+                .isOne();
+        assertThat(lake.silver().tidy(lake.major, layer -> Instant.EPOCH, false, Order.plain("maintain")))
+                .allMatch(tidied -> tidied.compacted().into() == 1);
+        assertThat(lake.rows("FROM bronze.t ORDER BY _batch_id, _row")).isEqualTo(bronze);
+        assertThat(layersWith("ada@example")).containsExactly("silver");
+        assertThat(layersWith("Ada is no")).isEmpty();
+
+        erase(lake, "Ada");
+        assertThat(layersWith("ada@example")).isEmpty();
+        assertThat(lake.rows(SILVER)).containsExactly("2|Bo|bob@example.com", "4|NULL|NULL");
     }
 
     @Test
