@@ -40,6 +40,9 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--rounds", description = "The medians of this many are printed (3).")
     int rounds = 3;
 
+    @Option(names = "--batches", description = "For BATCHES: the tiny batch that is compared with the tenth (1000).")
+    int batches = 1000;
+
     @Option(names = "--port", description = "The first port of the benchmark's own stack (7500).")
     int port = 7500;
 
@@ -66,7 +69,8 @@ public final class Bench implements Callable<Integer> {
         JSON,
         TENFOLD,
         DATASETS,
-        UP
+        UP,
+        BATCHES
     }
 
     public static void main(String[] arguments) {
@@ -83,13 +87,15 @@ public final class Bench implements Callable<Integer> {
             case TENFOLD -> new TenTimesTheRows();
             case UP -> new StartingUp();
             case DATASETS -> new ManyDatasets();
+            case BATCHES -> new ManyBatches(batches);
         };
     }
 
     @Override
     public Integer call() throws IOException {
-        if (rows < FEWEST_ROWS || rounds < 1) {
-            throw new CommandLine.ParameterException(spec.commandLine(), "It takes at least 1000 rows and one round.");
+        if (rows < FEWEST_ROWS || rounds < 1 || batches < ManyBatches.EARLY) {
+            throw new CommandLine.ParameterException(
+                    spec.commandLine(), "It takes at least 1000 rows, ten batches and one round.");
         }
         List<Measure> measures = kinds.stream().distinct().map(this::measure).toList();
         Path work = Files.createTempDirectory(Folders.create(installation.resolve("bench/target")), "work-");

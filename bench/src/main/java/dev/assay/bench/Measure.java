@@ -3,7 +3,7 @@ package dev.assay.bench;
 import java.io.IOException;
 import java.util.List;
 
-/** One comparison. It checks the answer after every batch, and leaves the stack up and without datasets. */
+/** One comparison. It checks the answer after every batch that it times, and leaves the stack up and without datasets. */
 interface Measure {
     /** The same names in each round, which are numbered from 1. */
     List<Figure> take(Workbench bench, int round) throws IOException;
