@@ -126,8 +126,6 @@ public class Appending {
     }
 
     private Set<Long> batchesWithSomeoneErased(PlannedFiles files, Cancellation cancellation) {
-        return engine.vault(cancellation)
-                .rowsUnder(files, List.of(CellCipher.NO_KEY))
-                .keySet();
+        return engine.vault(cancellation).batchesWithErasedCells(files);
     }
 }

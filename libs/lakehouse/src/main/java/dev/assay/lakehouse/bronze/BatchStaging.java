@@ -1,5 +1,8 @@
 package dev.assay.lakehouse.bronze;
 
+import dev.assay.lakehouse.engine.TextPart;
+import dev.assay.api.batches.FileFormat;
+
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.Dataset;
@@ -66,7 +69,16 @@ final class BatchStaging {
         cells.forEach(name -> spellings.put(ColumnNames.matchKey(name), name));
     }
 
+    /** Takes each part, once the draft has its columns. */
+    interface PartSink {
+        void accept(FileFormat format, TextPart part, Engine.TextOrigin origin);
+    }
+
     BronzeBatch stage() {
+        return stage((format, part, origin) -> engine.stageText(part, origin, draft, cancellation));
+    }
+
+    BronzeBatch stage(PartSink sink) {
         Formats formats = new Formats(engine, dataset, batch.feed(), cancellation);
         // All are opened first, so that the refusal of the last does not wait for the others' rows.
         List<InputFile> files = batch.files().stream()
@@ -81,7 +93,7 @@ final class BatchStaging {
             InputFile file = files.get(i);
             List<String> columns = new ArrayList<>();
             long firstRow = rows + 1;
-            BronzeBatch.Source source = about(original, () -> stage(original.name(), file, firstRow, columns));
+            BronzeBatch.Source source = about(original, () -> stage(original.name(), file, firstRow, columns, sink));
             sources.add(source);
             rows += source.rows();
             any.addAll(columns);
@@ -103,14 +115,14 @@ final class BatchStaging {
                 batch.feed());
     }
 
-    private BronzeBatch.Source stage(String name, InputFile file, long firstRow, List<String> columns)
+    private BronzeBatch.Source stage(String name, InputFile file, long firstRow, List<String> columns, PartSink sink)
             throws IOException {
         try (PartWriter parts = new PartWriter(scratch, firstRow, part -> {
             typed |= part.typed();
             Engine.TextOrigin origin =
                     new Engine.TextOrigin(batch.batchId(), batch.landedAt(), name, bronzeColumns(part.names()));
-            engine.stageText(part, origin, draft, cancellation);
-        })) {
+            sink.accept(file.format(), part, origin);
+})) {
             List<String> notes = file.read(parts);
             parts.finish();
             columns.addAll(bronzeColumns(parts.names()));

@@ -1,5 +1,8 @@
 package dev.assay.lakehouse.bronze;
 
+import dev.assay.api.batches.FileFormat;
+import java.util.List;
+
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
@@ -24,7 +27,7 @@ import java.util.Set;
 import java.util.UUID;
 import org.apache.iceberg.Schema;
 
-/** Keeps personal data out of a bronze table, by staging it in scratch first and sealing it from there. */
+/** Keeps personal data out of a bronze table, by sealing it on its way from scratch. */
 record SealedBronze(Engine engine, Path scratch, Sealing sealing, KeyIssuer keys, Cancellation cancellation) {
     private static final String ATTRIBUTION = "assay.sealed-by";
 
@@ -68,24 +71,30 @@ record SealedBronze(Engine engine, Path scratch, Sealing sealing, KeyIssuer keys
 
     BronzeBatch stage(Dataset dataset, BronzeTables.Landed batch, TableDraft bronze) {
         Path folder = Folders.create(scratch.resolve("clear-" + UUID.randomUUID()));
-        try (TableDraft clear = Lake.temporary(folder).draft(bronze.name())) {
-            BronzeBatch staged =
-                    new BatchStaging(engine, scratch, dataset, batch, bronze.base(), clear, cancellation).stage();
-            requireHeader(dataset, staged);
-            reshape(bronze, clear.schema());
-            engine.vault(cancellation).stageSealed(clear.stagedFiles(), sealing, keys, bronze);
+        // The draft in scratch gathers the columns, and no rows.
+        try (TableDraft columns = Lake.temporary(folder).draft(bronze.name());
+                ClearParts clear = new ClearParts(folder, parts -> {
+                    reshape(bronze, columns.schema());
+                    engine.vault(cancellation).stageSealed(parts, sealing, keys, bronze);
+                })) {
+            BronzeBatch staged = new BatchStaging(engine, scratch, dataset, batch, bronze.base(), columns, cancellation)
+                    .stage((format, part, origin) -> {
+                        requireHeader(dataset, format, origin.columns());
+                        clear.add(part, origin);
+                    });
+            staged.files().forEach(file -> requireHeader(dataset, file.format(), staged.commonColumns()));
+            clear.seal();
+            reshape(bronze, columns.schema());
             return staged;
-        } finally {
-            Folders.deleteTree(folder);
         }
     }
 
     /** Without a header, somebody's row would become the names of columns, which nothing seals or erases. */
-    private void requireHeader(Dataset dataset, BronzeBatch staged) {
+    private void requireHeader(Dataset dataset, FileFormat format, List<String> columns) {
         Set<String> known = SourceColumns.keys(dataset);
         if (sealing.personal()
-                && staged.files().stream().anyMatch(file -> file.format().hasHeader())
-                && staged.commonColumns().stream().map(ColumnNames::matchKey).noneMatch(known::contains)) {
+                && format.hasHeader()
+                && columns.stream().map(ColumnNames::matchKey).noneMatch(known::contains)) {
             throw new AssayException(
                     ErrorCode.FILE_UNREADABLE,
                     "A file's first line names none of the contract's columns, and may be somebody's data. Give the file a header, or set delimiter, headerRow or sourceName.");

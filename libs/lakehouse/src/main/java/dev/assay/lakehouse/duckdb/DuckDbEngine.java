@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 
 /** Computes in this process, with a DuckDB of its own for each job. */
 public final class DuckDbEngine implements Engine {
-    private static final long SMALLEST_LINE_LIMIT = 1 << 19;
+    
 
     private final EngineSettings settings;
 
@@ -45,31 +45,8 @@ public final class DuckDbEngine implements Engine {
 
     @Override
     public void stageText(TextPart part, TextOrigin origin, TableDraft bronze, Cancellation cancellation) {
-        List<Integer> cells = IntStream.range(0, part.width() + (part.typed() ? 1 : 0))
-                .boxed()
-                .toList();
-        String rows = """
-                (SELECT %s AS _batch_id, _row, %s AS _ingested_at, %s AS _source, _raw, %s AS _typed, %s
-                 FROM read_csv(%s, auto_detect = false, header = false, strict_mode = true, hive_partitioning = false,
-                               delim = %s, quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false,
-                               max_line_size = %s, columns = {_row: 'BIGINT', _raw: 'VARCHAR', %s}))
-                """.formatted(
-                        origin.batchId(),
-                        "CAST(" + Sql.text(origin.ingestedAt().toString()) + " AS TIMESTAMPTZ)",
-                        Sql.text(origin.source()),
-                        part.typed()
-                                ? "CASE WHEN contains(c%1$s, '1') THEN list_filter([%2$s]::VARCHAR[], lambda name, i: c%1$s[i] = '1') END"
-                                        .formatted(part.width(), Sql.texts(origin.columns()))
-                                : "NULL",
-                        Sql.join(Layouts.cells(bronze.schema()), column -> {
-                            int index = origin.columns().indexOf(column);
-                            return (index < 0 ? "NULL" : "c" + index) + " AS " + Sql.name(column);
-                        }),
-                        Sql.text(part.file().toString()),
-                        Sql.text(String.valueOf(part.delimiter())),
-                        Math.max(part.longestLineBytes() + 1, SMALLEST_LINE_LIMIT),
-                        Sql.join(cells, index -> "c" + index + ": 'VARCHAR'"));
-        try (Session session = Session.open(settings, cancellation).unordered()) {
+        String rows = TextSql.rows(part, origin, bronze.schema());
+try (Session session = Session.open(settings, cancellation).unordered()) {
             bronze.stageRows(folder -> session.run(ParquetSql.write(rows, bronze.schema(), folder)));
         }
     }

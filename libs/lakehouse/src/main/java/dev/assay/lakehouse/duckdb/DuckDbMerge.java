@@ -102,7 +102,7 @@ final class DuckDbMerge {
                         .orElse(""));
         if (drafts.rows().base().filter(table -> table.rows() > 0).isPresent()) {
             // DuckDB misjudges the size of a scan with deletes, and would build its hash table from all of silver.
-            session.run("SET disabled_optimizers = 'join_order,build_side_probe_side'");
+            session.joinsAsWritten();
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.assay.lakehouse.duckdb;
 
+import java.util.Set;
+import java.util.TreeSet;
+
 import dev.assay.core.Cancellation;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Vault;
@@ -33,7 +36,7 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
                     .map(field -> " OR " + source.isErased(field.name()))
                     .collect(Collectors.joining("", "(false", ")"));
             session.run("CREATE VIEW clear AS FROM " + source.relation(session) + " WHERE NOT " + lost);
-            Staging.rows(session, bronze, sealedRows(session, rows.schema(), bronze.schema(), sealing, keys));
+            Staging.rows(session, bronze, sealedRows(session, "clear", rows.schema(), bronze.schema(), sealing, keys));
             if (!source.sealed().isEmpty()) {
                 Staging.rows(
                         session,
@@ -47,6 +50,41 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
                                         lost));
             }
         }
+    }
+
+    @Override
+    public void stageSealed(List<Clear> parts, Sealing sealing, KeyIssuer keys, TableDraft bronze) {
+        Schema schema = bronze.schema();
+        try (Session session = Session.open(settings, cancellation).unordered().joinsAsWritten()) {
+            session.run(parts.stream()
+                    .map(each -> TextSql.rows(each.part(), each.origin(), schema))
+                    .collect(Collectors.joining(" UNION ALL ", "CREATE VIEW clear AS ", "")));
+            // One reading of the text for all sealed columns, among which are the people's ids.
+            session.run("CREATE TABLE personal AS SELECT DISTINCT %s FROM clear"
+                    .formatted(Sql.join(sealedIn(schema), field -> Sql.name(field.name()))));
+            Staging.rows(session, bronze, sealedRows(session, "personal", schema, schema, sealing, keys));
+        }
+    }
+
+    @Override
+    public Set<Long> batchesWithErasedCells(PlannedFiles bronze) {
+        String erased = Sql.texts(
+                List.of(CellCipher.erased(CellCipher.OF_PEOPLE), CellCipher.erased(CellCipher.OF_DATASET)));
+        Set<Long> batches = new TreeSet<>();
+        try (Session session = Session.open(settings, cancellation).unordered()) {
+            // A column at a time, so that its row groups' bounds spare the reading.
+            for (NestedField field : sealedIn(bronze.schema())) {
+                session.forEach(
+                        "SELECT DISTINCT _batch_id FROM %s WHERE %s IN (%s)"
+                                .formatted(ParquetSql.scan(session, bronze), Sql.name(field.name()), erased),
+                        row -> batches.add(row.getLong(1)));
+            }
+        }
+        return batches;
+    }
+
+    private static List<NestedField> sealedIn(Schema schema) {
+        return schema.columns().stream().filter(SealedColumns::isSealed).toList();
     }
 
     @Override
@@ -75,8 +113,7 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
     private static String isUnder(PlannedFiles bronze, List<Long> keyIds) {
         String pattern = Sql.text(
                 "^.:([0-9]+\\.)*(" + keyIds.stream().map(String::valueOf).collect(Collectors.joining("|")) + ")[.:]");
-        return new Unsealing(bronze, "true")
-                .sealed().stream()
+        return sealedIn(bronze.schema()).stream()
                         .map(field -> " OR regexp_matches(%s, %s)".formatted(Sql.name(field.name()), pattern))
                         .collect(Collectors.joining("", "(false", ")"));
     }
@@ -95,7 +132,8 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
                                 Sql.text(CellCipher.erased(CellCipher.OF_DATASET)));
     }
 
-    private static String sealedRows(Session session, Schema from, Schema to, Sealing sealing, KeyIssuer keys) {
+    /** @param personal has the sealed columns of the view {@code clear} */
+private static String sealedRows(Session session, String personal, Schema from, Schema to, Sealing sealing, KeyIssuer keys) {
         List<String> cells = Layouts.cells(from);
         List<String> selected = new ArrayList<>();
         StringBuilder joins = new StringBuilder();
@@ -119,8 +157,7 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
                 DistinctCells.define(
                         session,
                         table,
-                        "SELECT %s FROM clear t WHERE t.%s IS NOT NULL"
-                                .formatted(Sql.join(places, i -> parts.get(i) + " AS p" + i), name),
+                        "SELECT %s FROM %s t WHERE t.%s IS NOT NULL".formatted(Sql.join(places, i -> parts.get(i) + " AS p" + i), personal, name),
                         parts.size(),
                         rows -> new ChunkSealer(sealing, owners, keys).seal(rows));
                 joins.append(" LEFT JOIN " + table + " ON "

@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.duckdb;
 
+import java.io.File;
 import dev.assay.core.ColumnNames;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import java.nio.file.Path;
@@ -15,7 +16,9 @@ final class ParquetSql {
     private static final String FORMAT =
             "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false";
 
-    private ParquetSql() {}
+    private static final int USUAL_ROW_BYTES = 10;
+
+private ParquetSql() {}
 
     /** The table's rows. */
     static String scan(Session session, PlannedFiles files) {
@@ -57,15 +60,16 @@ final class ParquetSql {
                 %s JOIN (SELECT f.index, x.pos
                          FROM read_parquet([%s], hive_partitioning = false) x JOIN %s f ON x.file_path = f.path) gone
                 ON d.file_index = gone.index AND d.file_row_number = gone.pos
-                """.formatted(
-                        joinOfDeletes, Sql.texts(session.paths(files.positionDeletes())), numbered(files.data()));
+                """.formatted(joinOfDeletes, Sql.texts(session.paths(files.positionDeletes())), numbered(files.data()));
+        List<String> paths = session.paths(files.data());
         return """
-                (SELECT %s FROM read_parquet([%s], hive_partitioning = false, schema = MAP {%s}) d %s)
-                """.formatted(
-                        select + positions,
-                        Sql.texts(session.paths(files.data())),
-                        Sql.join(columns, ParquetSql::byId),
-                        deletes);
+                (SELECT %s FROM read_parquet([%s], hive_partitioning = false, explicit_cardinality = %s, schema = MAP {%s}) d %s)
+                """.formatted(select + positions, Sql.texts(paths), roughRows(paths), Sql.join(columns, ParquetSql::byId), deletes);
+    }
+
+    /** Given a schema, DuckDB takes each file for 1,000 rows, and would build a join's hash table from the larger side. */
+    private static long roughRows(List<String> paths) {
+        return 1 + paths.stream().mapToLong(path -> new File(path).length()).sum() / USUAL_ROW_BYTES;
     }
 
     /** Writes the relation's columns that the schema names into the folder. */

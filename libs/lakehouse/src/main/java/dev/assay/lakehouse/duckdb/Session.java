@@ -115,6 +115,12 @@ final class Session implements AutoCloseable {
         return files.fetch(locations, cancellation);
     }
 
+    /** Where the right side of each join is known to be the smaller: DuckDB then builds its hash tables from those. */
+    Session joinsAsWritten() {
+        run("SET disabled_optimizers = 'join_order,build_side_probe_side'");
+        return this;
+    }
+
     /** From here on, and for good, no file but these can be opened and no setting can be changed. */
     void confine(List<String> locations, Collection<String> folders) {
         // An allowed directory covers what is in it, but not a look at the directory itself.

@@ -1,5 +1,7 @@
 package dev.assay.lakehouse.engine;
 
+import java.util.Set;
+
 import dev.assay.lakehouse.sealing.KeyIssuer;
 import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -15,9 +17,17 @@ public interface Vault {
      */
     void stageSealed(PlannedFiles rows, Sealing sealing, KeyIssuer keys, TableDraft bronze);
 
+    /** The same for rows on their way to bronze, which are read twice and never written in the clear. */
+    void stageSealed(List<Clear> parts, Sealing sealing, KeyIssuer keys, TableDraft bronze);
+
+    /** The batches with a cell that arrived for someone who had been erased. */
+    Set<Long> batchesWithErasedCells(PlannedFiles bronze);
+
     /** For each batch, how many of its rows have a cell under any of these keys. */
     Map<Long, Long> rowsUnder(PlannedFiles bronze, List<Long> keyIds);
 
     /** Those rows, opened, each as a JSON object. */
     List<String> export(PlannedFiles bronze, List<Long> keyIds);
+
+record Clear(TextPart part, Engine.TextOrigin origin) {}
 }

@@ -29,7 +29,7 @@ public final class CellCipher {
     /** Begins one under its dataset's key. */
     public static final String OF_DATASET = "d:";
     /** The number of no key: what arrives for someone who has been erased is not stored at all. */
-    public static final long NO_KEY = 0;
+    private static final long NO_KEY = 0;
 
     private static final int NONCE_BYTES = 12;
     private static final int TAG_BITS = 128;

@@ -1,5 +1,8 @@
 package dev.assay.lakehouse.sealing;
 
+import java.util.stream.IntStream;
+import dev.assay.core.TableName;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -277,5 +280,26 @@ class SealingTest {
         assertThat(opened).hasBinaryContent(bytes);
         Files.write(sealed, Arrays.copyOf(Files.readAllBytes(sealed), size / 16_384 * 16_400));
         assertThatThrownBy(() -> FileCipher.open(sealed, opened, key)).hasMessageContaining("damaged");
+    }
+
+    @Test
+    void aBatchOfManyFilesIsSealedWholeWhereverAColumnFirstComes() throws Exception {
+        TestLake lake = lake();
+        lake.keys.erase("customer", "Gone", "t");
+        String[] files = IntStream.rangeClosed(1, 20)
+                .mapToObj(id -> "id,who,email%s\n%s,%s,p%s@example.com%s\n"
+                        .formatted(id < 19 ? "" : ",late", id, id == 3 ? "Gone" : "Ada", id, id < 19 ? "" : ",a secret"))
+                .toArray(String[]::new);
+        assertThat(lake.load(files).rows().erased()).isOne();
+        lake.load("id,who,email\n21,Bo,bo@example.com\n");
+
+        assertThat(lake.rows("SELECT count(*), count(DISTINCT email), count(late), max(late) FROM bronze.t"))
+                .containsExactly("21|20|2|a secret");
+        assertThat(layersWith("a secret")).isEmpty();
+        assertThat(layersWith("p1@example.com")).containsExactly("silver");
+        assertThat(lake.engine
+                        .vault(new Cancellation())
+                        .batchesWithErasedCells(lake.lake.get(TableName.bronze("t")).files()))
+                .containsExactly(1L);
     }
 }

@@ -1,0 +1,56 @@
+package dev.assay.lakehouse.bronze;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import dev.assay.core.Folders;
+import java.io.UncheckedIOException;
+import java.util.function.Consumer;
+import java.io.IOException;
+import java.nio.file.Files;
+import dev.assay.lakehouse.engine.TextPart;
+import dev.assay.lakehouse.engine.Vault;
+import dev.assay.lakehouse.engine.Engine;
+import java.util.List;
+
+/** Holds a batch's parts in scratch and seals them several at a time, so that a cell which many have is sealed once. */
+final class ClearParts implements AutoCloseable {
+    /** Some 2 GB of a large file. */
+    private static final int AT_ONCE = 16;
+
+    private final Path folder;
+    private final Consumer<List<Vault.Clear>> sealer;
+    private final List<Vault.Clear> held = new ArrayList<>();
+
+    ClearParts(Path folder, Consumer<List<Vault.Clear>> sealer) {
+        this.folder = Folders.create(folder);
+        this.sealer = sealer;
+    }
+
+    void add(TextPart part, Engine.TextOrigin origin) {
+        try {
+            Path file = Files.move(part.file(), folder.resolve(held.size() + ".csv"));
+            held.add(new Vault.Clear(
+                    new TextPart(
+                            file, part.delimiter(), part.longestLineBytes(), part.names(), part.width(), part.typed()),
+                    origin));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        if (held.size() == AT_ONCE) {
+            seal();
+        }
+    }
+
+    void seal() {
+        if (!held.isEmpty()) {
+            sealer.accept(List.copyOf(held));
+            held.forEach(each -> Folders.deleteTree(each.part().file()));
+            held.clear();
+        }
+    }
+
+    @Override
+    public void close() {
+        Folders.deleteTree(folder);
+    }
+}
