@@ -86,6 +86,16 @@ public class KeyStore implements KeyIssuer {
                 .findFirst();
     }
 
+    /** For a file that has moved. It joins the caller's transaction. */
+    public void moveOfFile(String from, String to) {
+        destroyOfFile(to);
+        int moved = jdbi.withHandle(
+                handle -> handle.execute("UPDATE keys SET owner = ? WHERE owner = ?", "file " + to, "file " + from));
+        if (moved == 0) {
+            throw new AssayException(ErrorCode.NOT_FOUND, "The upload's key has been destroyed. Upload the file again.");
+        }
+    }
+
     public void destroyOfFile(String path) {
         jdbi.useHandle(handle -> handle.execute("DELETE FROM keys WHERE owner = ?", "file " + path));
     }

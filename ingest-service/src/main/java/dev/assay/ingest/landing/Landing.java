@@ -105,7 +105,11 @@ public class Landing {
         return batch.batchId();
     }
 
-    private boolean isPersonal(DatasetEntry dataset) {
+    boolean isPersonal(String dataset) {
+ return isPersonal(registry.dataset(dataset));
+}
+
+private boolean isPersonal(DatasetEntry dataset) {
         return registry.everyMajor(dataset).stream().anyMatch(Dataset::isPersonal);
     }
 

@@ -1,5 +1,7 @@
 package dev.assay.ingest.landing;
 
+import dev.assay.ingest.keys.KeyStore;
+
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.Upload;
 import dev.assay.core.Zone;
@@ -16,10 +18,15 @@ import java.util.Set;
 public class LandingFolder {
     private static final int LONGEST_NAME = 120;
 
-    private final Storage storage;
-    private final String root;
+    /** Ends the name of a sealed file, and so the id of a sealed upload. */
+    static final String SEALED = ".sealed";
 
-    LandingFolder(Storage storage) {
+ private final Storage storage;
+    private final String root;
+ private final KeyStore keys;
+
+    LandingFolder(Storage storage, KeyStore keys) {
+ this.keys = keys;
         this.storage = storage;
         this.root = storage.root(Zone.LANDING) + "/";
     }
@@ -59,14 +66,21 @@ public class LandingFolder {
             }
             Batch.Original original =
                     new Batch.Original(upload.name(), upload.bytes(), upload.sha256(), folder + "/" + name);
-            storage.copy(upload(upload.uploadId()), locate(original));
+            String id = upload.uploadId();
+            if (id.endsWith(SEALED)) {
+                storage.copy(upload(id), locate(original) + SEALED);
+                keys.moveOfFile(id, original.path());
+            } else {
+                storage.copy(upload(id), locate(original));
+            }
             originals.add(original);
         }
         return originals;
     }
 
     private static String safe(String name) {
-        String plain = name.replaceAll("[^A-Za-z0-9._-]", "_").replaceFirst("^\\.", "_");
+        // Else one file's name could be that of another's sealed copy.
+        String plain = name.replaceAll("[^A-Za-z0-9._-]", "_").replaceAll("(?i)^\\.|\\.(?=sealed$)", "_");
         return plain.substring(Math.max(0, plain.length() - LONGEST_NAME));
     }
 }

@@ -60,9 +60,10 @@ public class LandingResource {
     @Consumes(MediaType.WILDCARD)
     @ResponseStatus(201)
     @Allowed(value = Who.PRODUCERS, audited = false)
-    @Operation(summary = "Send one file's bytes; a batch must take it within a day")
+    @Operation(summary = "Send one file's bytes; a batch must take it within a day. If `dataset` has personal data, the file is sealed as it comes")
     public Upload upload(
             @RestQuery @Nullable String name,
+ @RestQuery @Nullable String dataset,
             @RestHeader("Content-Type") @Nullable String type,
             @RestHeader("Content-Length") long length,
             InputStream body) {
@@ -73,7 +74,10 @@ public class LandingResource {
         }
         String file = plain(required(name, "the parameter name"), "A file's name");
         uploads.limit().check(file, length);
-        return uploads.receive(file, body);
+        if (dataset != null) {
+            access.caller().requireFeed(dataset);
+        }
+        return uploads.receive(file, dataset != null && landing.isPersonal(dataset), body);
     }
 
     @GET

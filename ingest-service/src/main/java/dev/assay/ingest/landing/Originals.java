@@ -108,6 +108,6 @@ public class Originals {
     }
 
     private String sealed(Batch.Original original) {
-        return folder.locate(original) + ".sealed";
+        return folder.locate(original) + LandingFolder.SEALED;
     }
 }

@@ -1,5 +1,10 @@
 package dev.assay.ingest.landing;
 
+import dev.assay.lakehouse.sealing.SealKey;
+import dev.assay.lakehouse.sealing.FileCipher;
+import dev.assay.ingest.keys.KeyStore;
+import java.util.Optional;
+
 import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.batches.UploadLimit;
@@ -46,6 +51,8 @@ public class Uploads {
     private static final int BUFFER_BYTES = 1 << 20;
     private static final int SMALL_WRITES_BYTES = 1 << 16;
 
+    private final KeyStore keys;
+
     private final UploadLimit limit;
     private final Jdbi jdbi;
     private final Clock clock;
@@ -58,7 +65,8 @@ public class Uploads {
             Clock clock,
             Storage storage,
             LandingFolder landing,
-            @ConfigProperty(name = "uploads.limit") MemorySize limit) {
+            @ConfigProperty(name = "uploads.limit") MemorySize limit, KeyStore keys) {
+        this.keys = keys;
         this.limit = new UploadLimit(limit.asLongValue());
         this.jdbi = jdbi;
         this.clock = clock;
@@ -71,9 +79,8 @@ public class Uploads {
         return limit;
     }
 
-    Upload receive(String name, InputStream body) {
-        try {
-            return write(name, out -> {
+    /** @param personal whether it is sealed as it comes, and so never stored in the clear */
+ Upload receive(String name, boolean personal, InputStream body) { try { return write(name, personal, out -> {
                 byte[] buffer = new byte[BUFFER_BYTES];
                 for (int count; (count = body.readNBytes(buffer, 0, buffer.length)) > 0; ) {
                     out.write(buffer, 0, count);
@@ -90,15 +97,31 @@ public class Uploads {
 
     /** If the content fails or passes the limit, nothing is kept. */
     public Upload write(String name, ApiClient.Body content) {
-        String id = UUID.randomUUID().toString();
+        return write(name, false, content);
+    }
+
+    private Upload write(String name, boolean personal, ApiClient.Body content) {
+        String id = UUID.randomUUID() + (personal ? LandingFolder.SEALED : "");
         MessageDigest digest = Sha256.newDigest();
         AtomicLong bytes = new AtomicLong();
-        storage.write(landing.upload(id), file -> {
-            try (OutputStream out = new BufferedOutputStream(limited(name, file, digest), SMALL_WRITES_BYTES)) {
-                content.writeTo(out);
-            }
-            bytes.set(Files.size(file));
-        });
+        try {
+            Optional<SealKey> key = personal ? Optional.of(keys.newForFile(id)) : Optional.empty();
+            storage.write(landing.upload(id), file -> {
+                try (OutputStream stored = Files.newOutputStream(file);
+                        OutputStream out = new BufferedOutputStream(
+                                limited(
+                                        name,
+                                        key.map(own -> FileCipher.sealing(stored, own)).orElse(stored),
+                                        digest,
+                                        bytes),
+                                SMALL_WRITES_BYTES)) {
+                    content.writeTo(out);
+                }
+            });
+        } catch (RuntimeException e) {
+            destroyKey(id);
+            throw e;
+        }
         Upload upload = new Upload(id, name, bytes.get(), Sha256.hex(digest));
         jdbi.useHandle(
                 handle -> handle.createUpdate("INSERT INTO uploads VALUES (:uploadId, :name, :bytes, :sha256, :now)")
@@ -133,7 +156,14 @@ public class Uploads {
     }
 
     void discard(String takenId) {
+        destroyKey(takenId);
         storage.delete(List.of(landing.upload(takenId)));
+    }
+
+    private void destroyKey(String id) {
+        if (id.endsWith(LandingFolder.SEALED)) {
+            keys.destroyOfFile(id);
+        }
     }
 
     @PreDestroy
@@ -141,14 +171,11 @@ public class Uploads {
         sweeping.close();
     }
 
-    private OutputStream limited(String name, Path file, MessageDigest digest) throws IOException {
-        return new DigestOutputStream(Files.newOutputStream(file), digest) {
-            private long written;
-
-            @Override
+    private OutputStream limited(String name, OutputStream out, MessageDigest digest, AtomicLong written) {
+ return new DigestOutputStream(out, digest) {
+@Override
             public void write(byte[] bytes, int offset, int count) throws IOException {
-                written += count;
-                limit.check(name, written);
+                limit.check(name, written.addAndGet(count));
                 super.write(bytes, offset, count);
             }
         };
@@ -174,10 +201,9 @@ public class Uploads {
                     .set();
         });
         Instant idleSince = clock.instant().minus(Collections.min(List.of(age, LONGEST_PAUSE)));
-        storage.delete(storage.list(landing.uploads()).stream()
+        storage.list(landing.uploads()).stream()
                 .filter(file ->
                         !kept.contains(file.location()) && file.modified().isBefore(idleSince))
-                .map(StoredFile::location)
-                .toList());
+                .forEach(file -> discard(file.location().substring(landing.uploads().length() + 1)));
     }
 }

@@ -53,7 +53,7 @@ public final class Loader {
         files.forEach(file -> limit.check(file.toString(), file.toFile().length()));
         try (ProgressBar progress = new ProgressBar(shell.terminal())) {
             List<String> uploads = files.stream()
-                    .map(file -> upload(api, file, progress).uploadId())
+                    .map(file -> upload(api, target.dataset(), file, progress).uploadId())
                     .toList();
             Run run = keyed.post(
                     "/v1/batches",
@@ -63,11 +63,11 @@ public final class Loader {
         }
     }
 
-    private Upload upload(ApiClient api, Path file, ProgressBar progress) {
+    private Upload upload(ApiClient api, String dataset, Path file, ProgressBar progress) {
         boolean piped = file.equals(STANDARD_INPUT);
         try (InputStream in = piped ? shell.in() : Files.newInputStream(file)) {
             return api.upload(
-                    path("/v1/uploads?name=%s", piped ? "stdin" : UserFiles.name(file)),
+                    path("/v1/uploads?name=%s&dataset=%s", piped ? "stdin" : UserFiles.name(file), dataset),
                     out -> copy(file, in, out, progress),
                     Upload.class);
         } catch (IOException e) {

@@ -30,33 +30,104 @@ public final class FileCipher {
     private FileCipher() {}
 
     public static void seal(Path plain, Path sealed, SealKey key) throws IOException {
-        run(Cipher.ENCRYPT_MODE, plain, sealed, key, CHUNK_BYTES);
+        try (OutputStream out = sealing(Files.newOutputStream(sealed), key)) {
+            Files.copy(plain, out);
+        }
+    }
+
+    /** Closing it writes the last chunk, so the caller must discard a file whose content failed half-way. */
+    public static OutputStream sealing(OutputStream sealed, SealKey key) {
+        return new Sealer(new BufferedOutputStream(sealed, BUFFER_BYTES), new Chunks(Cipher.ENCRYPT_MODE, key));
     }
 
     public static void open(Path sealed, Path plain, SealKey key) throws IOException {
-        run(Cipher.DECRYPT_MODE, sealed, plain, key, CHUNK_BYTES + TAG_BYTES);
-    }
-
-    private static void run(int mode, Path from, Path to, SealKey key, int chunkBytes) throws IOException {
-        try (InputStream in = new BufferedInputStream(Files.newInputStream(from), BUFFER_BYTES);
-                OutputStream out = new BufferedOutputStream(Files.newOutputStream(to), BUFFER_BYTES)) {
-            Cipher aes = Cipher.getInstance("AES/GCM/NoPadding");
-            SecretKeySpec secret = new SecretKeySpec(key.secret(), "AES");
-            byte[] chunk = new byte[chunkBytes];
-            byte[] result = new byte[chunkBytes + TAG_BYTES];
-            boolean last = false;
-            for (long number = 0; !last; number++) {
-                int count = in.readNBytes(chunk, 0, chunkBytes);
-                last = count < chunkBytes;
-                byte[] nonce = ByteBuffer.allocate(NONCE_BYTES)
-                        .putLong(number)
-                        .putInt(last ? 1 : 0)
-                        .array();
-                aes.init(mode, secret, new GCMParameterSpec(TAG_BYTES * Byte.SIZE, nonce));
-                out.write(result, 0, aes.doFinal(chunk, 0, count, result));
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(sealed), BUFFER_BYTES);
+                OutputStream out = new BufferedOutputStream(Files.newOutputStream(plain), BUFFER_BYTES)) {
+            Chunks chunks = new Chunks(Cipher.DECRYPT_MODE, key);
+            byte[] chunk = new byte[CHUNK_BYTES + TAG_BYTES];
+            for (int count = chunk.length; count == chunk.length; ) {
+                count = in.readNBytes(chunk, 0, chunk.length);
+                chunks.pass(chunk, count, count < chunk.length, out);
             }
         } catch (GeneralSecurityException e) {
-            throw new AssayException(ErrorCode.INTERNAL, from + " is damaged, or is not sealed under its key.", e);
+            throw new AssayException(ErrorCode.INTERNAL, sealed + " is damaged, or is not sealed under its key.", e);
+        }
+    }
+
+    private static final class Chunks {
+        private final int mode;
+        private final SecretKeySpec secret;
+        private final Cipher aes;
+        private final byte[] result = new byte[CHUNK_BYTES + 2 * TAG_BYTES];
+        private long number;
+
+        Chunks(int mode, SealKey key) {
+            this.mode = mode;
+            this.secret = new SecretKeySpec(key.secret(), "AES");
+            try {
+                this.aes = Cipher.getInstance("AES/GCM/NoPadding");
+            } catch (GeneralSecurityException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+
+        void pass(byte[] chunk, int count, boolean last, OutputStream out) throws IOException, GeneralSecurityException {
+            byte[] nonce = ByteBuffer.allocate(NONCE_BYTES)
+                    .putLong(number++)
+                    .putInt(last ? 1 : 0)
+                    .array();
+            aes.init(mode, secret, new GCMParameterSpec(TAG_BYTES * Byte.SIZE, nonce));
+            out.write(result, 0, aes.doFinal(chunk, 0, count, result));
+        }
+    }
+
+    private static final class Sealer extends OutputStream {
+        private final OutputStream out;
+        private final Chunks chunks;
+        private final byte[] chunk = new byte[CHUNK_BYTES];
+        private int filled;
+        private boolean closed;
+
+        Sealer(OutputStream out, Chunks chunks) {
+            this.out = out;
+            this.chunks = chunks;
+        }
+
+        @Override
+        public void write(int b) throws IOException {
+            write(new byte[] {(byte) b}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            for (int done = 0; done < length; ) {
+                int count = Math.min(length - done, CHUNK_BYTES - filled);
+                System.arraycopy(bytes, offset + done, chunk, filled, count);
+                filled += count;
+                done += count;
+                if (filled == CHUNK_BYTES) {
+                    pass(false);
+                }
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            try (out) {
+                if (!closed) {
+                    closed = true;
+                    pass(true);
+                }
+            }
+        }
+
+        private void pass(boolean last) throws IOException {
+            try {
+                chunks.pass(chunk, filled, last, out);
+                filled = 0;
+            } catch (GeneralSecurityException e) {
+                throw new IllegalStateException(e);
+            }
         }
     }
 }
