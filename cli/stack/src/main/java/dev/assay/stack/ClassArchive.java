@@ -56,6 +56,11 @@ public final class ClassArchive {
         Files.move(draft, archive, StandardCopyOption.ATOMIC_MOVE);
     }
 
+    /** Whether the attempt that wrote this file may be under way, or failed too lately to be repeated. */
+    public static boolean isRecent(Path file) {
+        return System.currentTimeMillis() - file.toFile().lastModified() < LIMIT.toMillis();
+    }
+
     /** What the JVM compares to tell whether a file has changed. */
     public static String stamp(Path file) {
         return file.toFile().length() + "-" + file.toFile().lastModified();

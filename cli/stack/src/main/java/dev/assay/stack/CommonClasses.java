@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -27,7 +26,6 @@ record CommonClasses(Path folder, List<Path> libraries) {
                     : System.getProperty("os.arch").equals("aarch64") ? "linux_arm64" : "linux_amd64");
 
     private static final int FOLDERS_KEPT = 3;
-    private static final Duration BETWEEN_ATTEMPTS = Duration.ofMinutes(15);
 
     /** Takes the folder, and then the libraries. */
     public static void main(String[] arguments) throws IOException {
@@ -47,10 +45,8 @@ record CommonClasses(Path folder, List<Path> libraries) {
         return Files.isRegularFile(archive());
     }
 
-    /** Not while an attempt is under way, nor just after one that failed. */
     boolean isDue() {
-        return !libraries.isEmpty()
-                && System.currentTimeMillis() - list().toFile().lastModified() > BETWEEN_ATTEMPTS.toMillis();
+        return !libraries.isEmpty() && !ClassArchive.isRecent(list());
     }
 
     /** @param lists as running JVMs are writing them */

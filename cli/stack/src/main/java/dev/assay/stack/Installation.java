@@ -11,7 +11,7 @@ public record Installation(Path root) {
     private static final String RELEASED_JARS = "app";
 
     private boolean isRelease() {
-        return Files.isDirectory(root.resolve(RELEASED_JARS));
+        return Files.exists(root.resolve(RELEASED_JARS).resolve("assay.jar"));
     }
 
     private Path jar(Service service) {

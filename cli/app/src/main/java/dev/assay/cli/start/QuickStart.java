@@ -26,7 +26,8 @@ public final class QuickStart {
         Path attempt = folder.resolve("cli.attempt");
         String identity = String.join(" ", ClassArchive.thisJava(), jar().toString(), ClassArchive.stamp(jar()));
         try {
-            if (Files.exists(attempt) && Files.readString(attempt).equals(identity)) {
+            boolean tried = Files.exists(attempt) && Files.readString(attempt).equals(identity);
+            if (tried && (Files.exists(folder.resolve(ARCHIVE)) || ClassArchive.isRecent(attempt))) {
                 return;
             }
             Files.createDirectories(folder);
