@@ -11,11 +11,22 @@
   <artifactId>assay-e2e</artifactId>
   <description>End-to-end tests on the real servers</description>
 
+  <properties>
+    <!-- Tests with this tag need the other kind of shared stack. -->
+    <assay.otherStack>s3</assay.otherStack>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.assay</groupId>
       <artifactId>assay-cli</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.assay</groupId>
+      <artifactId>assay-storage</artifactId>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -183,6 +194,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <excludedGroups>${assay.otherStack}</excludedGroups>
         </configuration>
       </plugin>
     </plugins>
@@ -208,6 +220,18 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>s3</id>
+      <activation>
+        <property>
+          <name>assay.stack</name>
+          <value>s3</value>
+        </property>
+      </activation>
+      <properties>
+        <assay.otherStack>folder</assay.otherStack>
+      </properties>
     </profile>
   </profiles>
 </project>

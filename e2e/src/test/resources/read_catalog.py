@@ -6,7 +6,8 @@ import sys
 
 from pyiceberg.catalog.rest import RestCatalog
 
-catalog = RestCatalog("assay", uri=sys.argv[1], token=os.environ["ASSAY_TOKEN"])
+properties = json.loads(os.environ.get("FILE_IO_PROPERTIES", "{}"))
+catalog = RestCatalog("assay", uri=sys.argv[1], token=os.environ["ASSAY_TOKEN"], **properties)
 namespaces = catalog.list_namespaces()
 table = catalog.load_table(sys.argv[2])
 found = {

@@ -98,7 +98,7 @@ class CatalogIT {
         Path script = Stack.ROOT.resolve("e2e/src/test/resources/read_catalog.py");
         JsonNode found = Result.of(
                         List.of(Needs.pyIceberg().toString(), script.toString(), url, "silver.berths"),
-                        Map.of("ASSAY_TOKEN", analyst),
+                        LakeFiles.forPyIceberg("ASSAY_TOKEN", analyst),
                         stack.folder)
                 .exits(0)
                 .json();

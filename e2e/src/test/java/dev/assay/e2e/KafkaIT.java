@@ -1,5 +1,6 @@
 package dev.assay.e2e;
 
+import static dev.assay.e2e.SharedStack.lake;
 import static dev.assay.e2e.SharedStack.inbox;
 import static dev.assay.e2e.SharedStack.stack;
 import static dev.assay.e2e.Sourced.execute;
@@ -133,7 +134,7 @@ class KafkaIT {
                 .json()
                 .path("metadata_location")
                 .asText();
-        long offsets = Json.read(Files.readString(Path.of(metadata.replaceFirst("^file:", ""))), JsonNode.class)
+        long offsets = Json.read(Files.readString(lake.read(metadata)), JsonNode.class)
                 .findValuesAsText("assay.batch")
                 .stream()
                 .flatMap(batch -> Json.read(batch, BronzeBatch.class).feed().offsets().stream())

@@ -1,5 +1,6 @@
 package dev.assay.e2e;
 
+import static dev.assay.e2e.SharedStack.lake;
 import static dev.assay.e2e.SharedStack.stack;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -133,7 +134,7 @@ class LoadingIT {
                 .json();
         assertThat(List.of(run.path("status").asText(), run.at("/error/code").asText()))
                 .containsExactly("failed", "FILE_UNREADABLE");
-        assertThat(stack.home.resolve("lake/landing/default/1/muddled")).isNotEmptyDirectory();
+        assertThat(lake.under("landing/default/1/muddled")).isNotEmpty();
         assertThat(stack.rows("SELECT count(*) FROM bronze.muddled")).containsExactly("0");
     }
 

@@ -1,5 +1,6 @@
 package dev.assay.e2e;
 
+import java.util.ArrayList;
 import static dev.assay.e2e.SharedStack.inbox;
 import static dev.assay.e2e.SharedStack.stack;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -60,10 +61,10 @@ class MonitoringIT {
     /** The lines of a service's log that carry a run's trace id. */
     static List<String> logLines(String service, JsonNode run) {
         try {
-            return Files.readAllLines(stack.home.resolve("logs/" + service + ".log")).stream()
-                    .filter(line -> line.contains(run.path("trace_id").asText()))
-                    .toList();
-        } catch (IOException e) {
+ List<String> lines = new ArrayList<>();
+ for (String replica : stack.replicasOf(service)) { lines.addAll(Files.readAllLines(stack.home.resolve("logs/" + replica + ".log"))); }
+ return lines.stream().filter(line -> line.contains(run.path("trace_id").asText())).toList();
+} catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }

@@ -81,7 +81,7 @@ class PartitionsIT {
         Path script = Stack.ROOT.resolve("e2e/src/test/resources/scan_filtered.py");
         JsonNode scans = Result.of(
                         List.of(python.toString(), script.toString(), metadata, columns, list.toString()),
-                        Map.of(),
+                        LakeFiles.forPyIceberg(),
                         stack.folder)
                 .exits(0)
                 .json();

@@ -1,5 +1,6 @@
 package dev.assay.e2e;
 
+import static dev.assay.e2e.SharedStack.lake;
 import static dev.assay.e2e.SharedStack.inbox;
 import static dev.assay.e2e.SharedStack.stack;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -93,7 +94,7 @@ class RegistryIT {
             "gold/leaving_count",
             "landing/default/1/leaving"
         }) {
-            assertThat(stack.home.resolve("lake").resolve(folder)).doesNotExist();
+            assertThat(lake.under(folder)).isEmpty();
         }
         apply("leaving", "1.0.0", "status: active", ID).exits(0);
         stack.load("leaving", "id\n1\n").exits(0).says("published  leaving, batch 2", "1 inserted");
@@ -107,7 +108,7 @@ class RegistryIT {
                 .exits(0);
         stack.assay("remove", "dataset", "twice").exits(0);
         stack.assay("remove", "dataset", "twice", "--purge").exits(0);
-        assertThat(stack.home.resolve("lake/silver/twice_v1")).doesNotExist();
+        assertThat(lake.under("silver/twice_v1")).isEmpty();
         apply("twice", "2.0.0", "status: active", ID.replace("integer", "string"))
                 .exits(0);
         stack.load("twice", "id\n2\n").exits(0);

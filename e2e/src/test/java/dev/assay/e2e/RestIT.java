@@ -1,5 +1,6 @@
 package dev.assay.e2e;
 
+import static dev.assay.e2e.SharedStack.lake;
 import static dev.assay.e2e.SharedStack.stack;
 import static java.net.http.HttpRequest.BodyPublishers.ofString;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -131,17 +132,16 @@ class RestIT {
     @ParameterizedTest
     @ValueSource(strings = {"ingest-service", "query-service"})
     void anUploadThatIsCutOffIsNotKept(String service) throws IOException {
-        Path uploads = stack.home.resolve("lake/landing/.uploads");
-        List<Path> before = Folders.children(uploads);
+        List<String> before = lake.uploads();
         try (Socket socket = new Socket(
                 InetAddress.getLoopbackAddress(), URI.create(stack.url(service)).getPort())) {
             socket.getOutputStream()
                     .write(("POST /v1/uploads?name=cut.csv HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer "
                                     + stack.token() + "\r\nTransfer-Encoding: chunked\r\n\r\n4\r\nn\n1\n\r\n")
                             .getBytes(StandardCharsets.UTF_8));
-            await().atMost(Duration.ofSeconds(30)).until(() -> !before.containsAll(Folders.children(uploads)));
+            await().atMost(Duration.ofSeconds(30)).until(() -> !before.containsAll(lake.uploads()));
         }
-        await().atMost(Duration.ofSeconds(30)).until(() -> before.containsAll(Folders.children(uploads)));
+        await().atMost(Duration.ofSeconds(30)).until(() -> before.containsAll(lake.uploads()));
     }
 
     @Test

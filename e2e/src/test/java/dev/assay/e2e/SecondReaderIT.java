@@ -69,7 +69,7 @@ assertSameRows(python);
                             .asText();
                     Path script = Stack.ROOT.resolve("e2e/src/test/resources/read_table.py");
                     String theirs = Result.of(
-                                    List.of(python.toString(), script.toString(), metadata), Map.of(), stack.folder)
+                                    List.of(python.toString(), script.toString(), metadata), LakeFiles.forPyIceberg(), stack.folder)
                             .exits(0)
                             .out();
                     JsonNode ours = stack.assay("query", "--json", "SELECT * REPLACE (" + asText + ") FROM " + table)

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /** Starts one stack for all the tests, with {@code ./assay demo}, and stops it after the last. */
 final class SharedStack implements BeforeAllCallback {
     static Stack stack;
+ static LakeFiles lake;
     static Inbox inbox;
     static Issuer issuer;
     static LineageEndpoint lineage;
@@ -39,7 +40,10 @@ final class SharedStack implements BeforeAllCallback {
                     Stack.ROOT.resolve("e2e/target").toString(),
                     "SOURCE_PASSWORD",
                     Sourced.PASSWORD));
-            stack = new Stack("shared", settings);
+            settings.putAll(LakeFiles.settings());
+ stack = new Stack("shared", settings);
+ lake = LakeFiles.of(stack);
+ store.put(LakeFiles.class, lake);
             store.put(Stack.class, stack);
             demo = stack.launch("demo");
         }

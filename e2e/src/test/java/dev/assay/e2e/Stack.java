@@ -162,7 +162,14 @@ final class Stack implements AutoCloseable {
         return service(service).path("url").asText();
     }
 
-    void kill(String service) {
+    /** The names of all its processes. */
+ List<String> replicasOf(String service) {
+  return assay("status", "--json").json().path("services").findValuesAsText("name").stream().filter(name -> name.matches(service + "(-[0-9])?")).toList();
+ }
+
+ void kill(String service) { replicasOf(service).forEach(this::killReplica); }
+
+ void killReplica(String service) {
         ProcessHandle process =
                 ProcessHandle.of(service(service).path("pid").asLong()).orElseThrow();
         assertThat(process.destroyForcibly()).isTrue();

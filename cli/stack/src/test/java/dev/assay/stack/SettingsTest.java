@@ -8,6 +8,7 @@ import dev.assay.core.Service;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,25 @@ class SettingsTest {
     }
 
     @Test
+    void aServiceKeepsOnlyTheS3KeysOfItsOwnLayers() {
+        Map<String, String> given = Map.of(
+                "ASSAY_S3_BRONZE_SECRET_KEY",
+                "b",
+                "ASSAY_S3_GOLD_SECRET_KEY",
+                "g",
+                "ASSAY_S3_QUERY_SERVICE_SECRET_KEY",
+                "q",
+                "ASSAY_S3_REGION",
+                "r");
+        Map.of(Service.GOLD, "g r", Service.SILVER, "b r", Service.QUERY, "q r", Service.CONTRACT, "r")
+                .forEach((service, kept) -> {
+                    Map<String, String> variables = new HashMap<>(given);
+                    StorageKeys.narrow(variables, service);
+                    assertThat(variables.values()).containsExactlyInAnyOrder(kept.split(" "));
+                });
+    }
+
+    @Test
     void servicesKeepTheirPorts() {
         assertThat(Stream.of(
                                 Service.QUERY,
@@ -53,6 +73,9 @@ class SettingsTest {
         "ASSAY_PORT, 65517",
         "ASSAY_PORT, 99999999999",
         "ASSAY_SERVERS, docker",
+        "ASSAY_REPLICAS, 2",
+        "ASSAY_REPLICAS, postgres=2",
+        "ASSAY_REPLICAS, silver-service=0",
         "ASSAY_POSTGRES_URL, postgres://admin:hunter2@127.0.0.1/postgres",
         "ASSAY_POSTGRES_URL, jdbc:postgresql://admin:hunter2@127.0.0.1/postgres",
         "ASSAY_TEMPORAL_ADDRESS, localhost",

@@ -45,7 +45,7 @@ public final class S3Storage implements Storage {
         ScratchFolder folder = new ScratchFolder(temporary);
         this.settings = settings;
         this.scratch = folder;
-        this.cache = new FileCache(settings.cacheBytes(), folder::newName);
+        this.cache = new FileCache(settings.cacheBytes(), () -> Path.of(folder.newName() + ".parquet"));
         this.buckets = new Buckets(settings.logins().entrySet().stream()
                 .map(login -> Bucket.connect(settings, login.getKey(), login.getValue(), folder.path()))
                 .toList());

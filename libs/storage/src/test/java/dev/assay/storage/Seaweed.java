@@ -76,6 +76,7 @@ public final class Seaweed implements AutoCloseable {
                     .redirectOutput(folder.resolve("log").toFile());
             command.environment().clear();
             command.environment().put("HOME", folder.toString());
+            command.environment().put("WEED_MASTER_VOLUME_GROWTH_COPY_1", "1");
             process = command.start();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -190,7 +191,7 @@ public final class Seaweed implements AutoCloseable {
         return words;
     }
 
-    /** It is ready once a file can be stored. */
+    /** It is ready once a file can be stored, which its master allows some 15 seconds after the start. */
     private void createBuckets() {
         S3Settings settings = settings(asAdmin());
         Instant deadline = Instant.now().plus(START_LIMIT);

@@ -67,8 +67,9 @@ public record RunWatch(Shell shell, ApiClient api) {
     /** Temporal would wait for a dead service without a word. A slow health check is no sign of death. */
     private void requireAlive(Service atWork) {
         List<String> needed = List.of(atWork.moduleName(), Service.CONTRACT.moduleName(), "temporal", "postgres");
-        for (ProcessStatus process : shell.stack().status().services()) {
-            if (needed.contains(process.name()) && !process.healthy() && process.pid() == null) {
+        List<ProcessStatus> processes = shell.stack().status().services();
+ boolean hasStandIn = processes.stream().anyMatch(process -> process.name().startsWith(atWork.moduleName() + "-") && process.pid() != null);
+ for (ProcessStatus process : processes) { if (needed.contains(process.name()) && !(hasStandIn && process.name().equals(atWork.moduleName())) && !process.healthy() && process.pid() == null) {
                 throw new AssayException(
                         ErrorCode.UNREACHABLE,
                         process.name() + " is not running"
