@@ -27,6 +27,7 @@
     <module>query-service</module>
     <module>contract-service</module>
     <module>cli/stack</module>
+    <module>libs/spark</module>
     <module>cli/app</module>
     <module>release</module>
     <module>bench</module>

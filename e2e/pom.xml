@@ -83,6 +83,19 @@
       <scope>test</scope>
     </dependency>
 
+    <dependency>
+      <groupId>dev.assay</groupId>
+      <artifactId>assay-spark</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.assay</groupId>
+      <artifactId>assay-spark</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
     <!-- These run as processes, and are named so that Maven builds them first. SkippedTimeIT also calls two of them. -->
     <dependency>
       <groupId>dev.assay</groupId>
@@ -195,6 +208,7 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <excludedGroups>${assay.otherStack}</excludedGroups>
+          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -1,5 +1,6 @@
 package dev.assay.registry;
 
+import dev.assay.lakehouse.engine.EngineChoice;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.notifications.DeliveryLog;
 import dev.assay.notifications.Dispatcher;
@@ -21,7 +22,11 @@ public class RegistryProducers {
     @Produces
     @Singleton
     Planner planner(EngineSettings engine) {
-        return new Planner(engine, new Targets(notify), DropRoots.fromEnvironment(System.getenv()));
+        return new Planner(
+                engine,
+                new Targets(notify),
+                DropRoots.fromEnvironment(System.getenv()),
+                EngineChoice.fromEnvironment(System.getenv(), engine));
     }
 
     @Produces

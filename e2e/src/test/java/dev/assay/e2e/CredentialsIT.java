@@ -1,6 +1,5 @@
 package dev.assay.e2e;
 
-import org.junit.jupiter.api.Tag;
 import static dev.assay.e2e.SharedStack.lake;
 import static dev.assay.e2e.SharedStack.stack;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,9 +9,9 @@ import dev.assay.core.Service;
 import dev.assay.core.Zone;
 import dev.assay.storage.Seaweed;
 import dev.assay.storage.Storage;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;

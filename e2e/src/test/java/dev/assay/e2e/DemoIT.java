@@ -1,7 +1,7 @@
 package dev.assay.e2e;
 
-import static dev.assay.e2e.SharedStack.lake;
 import static dev.assay.e2e.SharedStack.demo;
+import static dev.assay.e2e.SharedStack.lake;
 import static dev.assay.e2e.SharedStack.stack;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -41,8 +41,7 @@ class DemoIT {
     @Test
     void theOriginalIsKeptUnchangedWithItsHash() throws IOException {
         Path sent = Stack.ROOT.resolve("examples/shop/data/orders-1.csv");
-        assertThat(lake.read(lake.locate("landing/shop/1/orders/orders-1.csv")))
-                .hasSameBinaryContentAs(sent);
+        assertThat(lake.read(lake.locate("landing/shop/1/orders/orders-1.csv"))).hasSameBinaryContentAs(sent);
         assertThat(Stack.send(stack.request(stack.url("ingest-service") + "/v1/batches/orders"))
                         .body())
                 .contains(Sha256.of(Files.readString(sent)));
@@ -70,8 +69,10 @@ class DemoIT {
     @Test
     void statusListsEveryProcess() {
         JsonNode services = stack.launch("status", "--json").exits(0).json().path("services");
-        assertThat(services.findValuesAsText("name").contains("silver-service-2")).isEqualTo(LakeFiles.ON_S3);
- assertThat(services.findValuesAsText("name")).filteredOn(name -> !name.endsWith("-2"))
+        assertThat(services.findValuesAsText("name").contains("silver-service-2"))
+                .isEqualTo(LakeFiles.ON_S3);
+        assertThat(services.findValuesAsText("name"))
+                .filteredOn(name -> !name.endsWith("-2"))
                 .containsExactlyInAnyOrder(
                         "contract-service",
                         "ingest-service",

@@ -1,17 +1,16 @@
 package dev.assay.e2e;
 
 import static dev.assay.e2e.SharedStack.lake;
-import static org.awaitility.Awaitility.await;
-import java.time.Duration;
-import java.util.Set;
 import static dev.assay.e2e.SharedStack.stack;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
-import dev.assay.core.Folders;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -74,8 +73,9 @@ class ErasureIT {
 
         Traces traces = new Traces(stack);
         Set<String> places = traces.of(MARKER);
- assertThat(places.remove(Traces.CACHE)).isEqualTo(LakeFiles.ON_S3);
- assertThat(places).containsExactly(
+        assertThat(places.remove(Traces.CACHE)).isEqualTo(LakeFiles.ON_S3);
+        assertThat(places)
+                .containsExactly(
                         "PostgreSQL gold.mailing",
                         "lake/gold/mailing",
                         "lake/silver/bookings_history_v1",
@@ -96,13 +96,19 @@ class ErasureIT {
                 .says("silver.bookings_history_v1", "gold.mailing", "Time travel");
 
         assertThat(erasure.out() + erasure.err()).doesNotContain(MARKER);
- assertThat(traces.of(MARKER)).isSubsetOf(Traces.CACHE);
- if (LakeFiles.ON_S3) { await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> assertThat(traces.of(MARKER)).isEmpty()); }
+        assertThat(traces.of(MARKER)).isSubsetOf(Traces.CACHE);
+        if (LakeFiles.ON_S3) {
+            await().atMost(Duration.ofSeconds(60))
+                    .untilAsserted(() -> assertThat(traces.of(MARKER)).isEmpty());
+        }
         stack.assay("query", "--as-of", before, "FROM gold.mailing").exits(2).says("had no version");
         for (String table : List.of("bronze.bookings", "bronze.invoices", "quarantine.bookings")) {
             assertThat(stack.rows("FROM " + table).toString()).contains("other").doesNotContain(MARKER);
         }
-        assertThat(Stream.of(1, 2, 3, 4).filter(batch -> lake.under("landing").stream().anyMatch(file -> file.contains("/" + batch + "/bookings/")))).containsExactly(3);
+        assertThat(Stream.of(1, 2, 3, 4)
+                        .filter(batch -> lake.under("landing").stream()
+                                .anyMatch(file -> file.contains("/" + batch + "/bookings/"))))
+                .containsExactly(3);
 
         stack.load("bookings", BOOKINGS.replace("surplus", "").replace(",1,\n", ",1\n"))
                 .exits(0)

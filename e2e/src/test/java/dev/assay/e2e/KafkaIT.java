@@ -1,7 +1,7 @@
 package dev.assay.e2e;
 
-import static dev.assay.e2e.SharedStack.lake;
 import static dev.assay.e2e.SharedStack.inbox;
+import static dev.assay.e2e.SharedStack.lake;
 import static dev.assay.e2e.SharedStack.stack;
 import static dev.assay.e2e.Sourced.execute;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -134,12 +134,13 @@ class KafkaIT {
                 .json()
                 .path("metadata_location")
                 .asText();
-        long offsets = Json.read(Files.readString(lake.read(metadata)), JsonNode.class)
-                .findValuesAsText("assay.batch")
-                .stream()
-                .flatMap(batch -> Json.read(batch, BronzeBatch.class).feed().offsets().stream())
-                .mapToLong(range -> range.until() - range.from())
-                .sum();
+        long offsets =
+                Json.read(Files.readString(lake.read(metadata)), JsonNode.class)
+                        .findValuesAsText("assay.batch")
+                        .stream()
+                        .flatMap(batch -> Json.read(batch, BronzeBatch.class).feed().offsets().stream())
+                        .mapToLong(range -> range.until() - range.from())
+                        .sum();
         assertThat(offsets)
                 .as("the records, the aborted ones, and the transactions' markers")
                 .isBetween(110L, 116L);

@@ -1,9 +1,9 @@
 package dev.assay.e2e;
 
-import dev.assay.core.Service;
-import dev.assay.core.Json;
 import dev.assay.core.Folders;
+import dev.assay.core.Json;
 import dev.assay.core.Labelled;
+import dev.assay.core.Service;
 import dev.assay.core.Zone;
 import dev.assay.storage.FolderStorage;
 import dev.assay.storage.Seaweed;
@@ -57,9 +57,13 @@ record LakeFiles(Stack stack, Storage storage) implements AutoCloseable {
                         "s3.secret-access-key", reader.get("ASSAY_S3_SECRET_KEY"))));
     }
 
-    static Map<String, String> forPyIceberg(String name, String value) { Map<String, String> variables = new HashMap<>(forPyIceberg()); variables.put(name, value); return variables; }
+    static Map<String, String> forPyIceberg(String name, String value) {
+        Map<String, String> variables = new HashMap<>(forPyIceberg());
+        variables.put(name, value);
+        return variables;
+    }
 
-/** @param path a zone and what is below it, as in {@code landing/shop} */
+    /** @param path a zone and what is below it, as in {@code landing/shop} */
     String locate(String path) {
         String zone = path.split("/", 2)[0];
         return storage.root(Labelled.find(Zone.class, zone).orElseThrow()) + path.substring(zone.length());

@@ -1,6 +1,5 @@
 package dev.assay.e2e;
 
-import java.util.ArrayList;
 import static dev.assay.e2e.SharedStack.inbox;
 import static dev.assay.e2e.SharedStack.stack;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +14,7 @@ import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
@@ -61,10 +61,14 @@ class MonitoringIT {
     /** The lines of a service's log that carry a run's trace id. */
     static List<String> logLines(String service, JsonNode run) {
         try {
- List<String> lines = new ArrayList<>();
- for (String replica : stack.replicasOf(service)) { lines.addAll(Files.readAllLines(stack.home.resolve("logs/" + replica + ".log"))); }
- return lines.stream().filter(line -> line.contains(run.path("trace_id").asText())).toList();
-} catch (IOException e) {
+            List<String> lines = new ArrayList<>();
+            for (String replica : stack.replicasOf(service)) {
+                lines.addAll(Files.readAllLines(stack.home.resolve("logs/" + replica + ".log")));
+            }
+            return lines.stream()
+                    .filter(line -> line.contains(run.path("trace_id").asText()))
+                    .toList();
+        } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }

@@ -1,7 +1,7 @@
 package dev.assay.e2e;
 
-import static dev.assay.e2e.SharedStack.lake;
 import static dev.assay.e2e.SharedStack.inbox;
+import static dev.assay.e2e.SharedStack.lake;
 import static dev.assay.e2e.SharedStack.stack;
 import static org.assertj.core.api.Assertions.assertThat;
 

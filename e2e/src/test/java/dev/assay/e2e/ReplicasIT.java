@@ -49,7 +49,8 @@ class ReplicasIT {
                 .path("services")
                 .valueStream()
                 .collect(Collectors.toMap(
-                        each -> each.path("name").asText(), each -> each.path("url").asText()));
+                        each -> each.path("name").asText(),
+                        each -> each.path("url").asText()));
     }
 
     @AfterAll
@@ -110,7 +111,8 @@ class ReplicasIT {
                         task -> new Thread(task).start()))
                 .toList();
         List<JsonNode> runs = sending.stream().map(CompletableFuture::join).toList();
-        runs.forEach(run -> stack.assay("runs", run.path("run_id").asText(), "--wait").exits(0));
+        runs.forEach(run ->
+                stack.assay("runs", run.path("run_id").asText(), "--wait").exits(0));
 
         assertThat(runs.stream().map(run -> run.path("batch_id").asInt()))
                 .containsExactlyInAnyOrder(1, 1, 2, 2, 3, 3, 4, 4);
@@ -132,7 +134,9 @@ class ReplicasIT {
             assertThat(Stack.send(stack.request(url("contract-service", turn + 1) + "/v1/datasets/batons"))
                             .body())
                     .contains(version);
-            if (plan.hasNonNull("run_id")) { stack.assay("runs", plan.path("run_id").asText(), "--wait").exits(0); }
+            if (plan.hasNonNull("run_id")) {
+                stack.assay("runs", plan.path("run_id").asText(), "--wait").exits(0);
+            }
         }
 
         stack.load("batons", "id,ID\n1,2\n").exits(2);
@@ -175,7 +179,9 @@ class ReplicasIT {
         String used = ticket();
         String late = ticket();
         try (Connection query = database(Service.QUERY)) {
-            assertThat(ask(query, "SELECT string_agg(t::text || encode(sealed_token, 'escape'), '') FROM console_tickets t"))
+            assertThat(ask(
+                            query,
+                            "SELECT string_agg(t::text || encode(sealed_token, 'escape'), '') FROM console_tickets t"))
                     .doesNotContain(used, stack.token());
             assertThat(signIn(used, 1).body()).contains(stack.token());
             assertThat(signIn(used, 0).statusCode()).isEqualTo(401);

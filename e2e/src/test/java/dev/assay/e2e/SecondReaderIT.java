@@ -41,12 +41,18 @@ class SecondReaderIT {
         }
         assertThat(stack.rows("SELECT count(DISTINCT _batch_id), count(*) FROM silver.items"))
                 .containsExactly("3,201");
-assertSameRows(python);
+        assertSameRows(python);
 
-String versions = stack.assay("lineage", "gold.item_totals", "--version", "latest").exits(0).out();
-assertThat(stack.assay("maintain").exits(0).out()).containsPattern("silver.items_v1 +5 +1 +3\n").containsPattern("bronze.items +3 +1 +3\n");
-assertThat(stack.assay("lineage", "gold.item_totals", "--version", "latest").out()).isEqualTo(versions);
-assertSameRows(python);
+        String versions = stack.assay("lineage", "gold.item_totals", "--version", "latest")
+                .exits(0)
+                .out();
+        assertThat(stack.assay("maintain").exits(0).out())
+                .containsPattern("silver.items_v1 +5 +1 +3\n")
+                .containsPattern("bronze.items +3 +1 +3\n");
+        assertThat(stack.assay("lineage", "gold.item_totals", "--version", "latest")
+                        .out())
+                .isEqualTo(versions);
+        assertSameRows(python);
 
         stack.write("items/contracts/items.yaml", Stack.contract("items", "1.0.1", "status: active", COLUMNS));
         stack.assay("apply", project).exits(0).says("built from bronze");
@@ -69,7 +75,9 @@ assertSameRows(python);
                             .asText();
                     Path script = Stack.ROOT.resolve("e2e/src/test/resources/read_table.py");
                     String theirs = Result.of(
-                                    List.of(python.toString(), script.toString(), metadata), LakeFiles.forPyIceberg(), stack.folder)
+                                    List.of(python.toString(), script.toString(), metadata),
+                                    LakeFiles.forPyIceberg(),
+                                    stack.folder)
                             .exits(0)
                             .out();
                     JsonNode ours = stack.assay("query", "--json", "SELECT * REPLACE (" + asText + ") FROM " + table)

@@ -1,5 +1,6 @@
 package dev.assay.e2e;
 
+import dev.assay.spark.SparkServer;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
@@ -8,7 +9,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /** Starts one stack for all the tests, with {@code ./assay demo}, and stops it after the last. */
 final class SharedStack implements BeforeAllCallback {
     static Stack stack;
- static LakeFiles lake;
+    static LakeFiles lake;
     static Inbox inbox;
     static Issuer issuer;
     static LineageEndpoint lineage;
@@ -40,10 +41,11 @@ final class SharedStack implements BeforeAllCallback {
                     Stack.ROOT.resolve("e2e/target").toString(),
                     "SOURCE_PASSWORD",
                     Sourced.PASSWORD));
+            settings.put("ASSAY_SPARK_URL", SparkServer.ADDRESS);
             settings.putAll(LakeFiles.settings());
- stack = new Stack("shared", settings);
- lake = LakeFiles.of(stack);
- store.put(LakeFiles.class, lake);
+            stack = new Stack("shared", settings);
+            lake = LakeFiles.of(stack);
+            store.put(LakeFiles.class, lake);
             store.put(Stack.class, stack);
             demo = stack.launch("demo");
         }

@@ -163,13 +163,17 @@ final class Stack implements AutoCloseable {
     }
 
     /** The names of all its processes. */
- List<String> replicasOf(String service) {
-  return assay("status", "--json").json().path("services").findValuesAsText("name").stream().filter(name -> name.matches(service + "(-[0-9])?")).toList();
- }
+    List<String> replicasOf(String service) {
+        return assay("status", "--json").json().path("services").findValuesAsText("name").stream()
+                .filter(name -> name.matches(service + "(-[0-9])?"))
+                .toList();
+    }
 
- void kill(String service) { replicasOf(service).forEach(this::killReplica); }
+    void kill(String service) {
+        replicasOf(service).forEach(this::killReplica);
+    }
 
- void killReplica(String service) {
+    void killReplica(String service) {
         ProcessHandle process =
                 ProcessHandle.of(service(service).path("pid").asLong()).orElseThrow();
         assertThat(process.destroyForcibly()).isTrue();

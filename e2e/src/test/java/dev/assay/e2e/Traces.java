@@ -1,10 +1,11 @@
 package dev.assay.e2e;
 
-import dev.assay.core.AssayException;
-import dev.assay.core.Zone;
 import static dev.assay.e2e.SharedStack.lake;
+
+import dev.assay.core.AssayException;
 import dev.assay.core.Folders;
 import dev.assay.core.Service;
+import dev.assay.core.Zone;
 import dev.assay.stack.DatabaseLogin;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,9 +28,9 @@ import org.apache.avro.generic.GenericDatumReader;
 /** Looks for a text wherever a stack could have kept it. */
 record Traces(Stack stack) {
     /** Any service's copies of the files on S3. */
- static final String CACHE = "a cache";
+    static final String CACHE = "a cache";
 
- private static final byte[] UNWRITTEN = new byte[1 << 22];
+    private static final byte[] UNWRITTEN = new byte[1 << 22];
 
     /** Where it was found: a folder of the home, or a table in PostgreSQL. */
     Set<String> of(String text) throws IOException, SQLException {
@@ -44,43 +45,65 @@ record Traces(Stack stack) {
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
             for (Path part : Folders.children(stack.home)) {
                 if (!part.getFileName().toString().startsWith("postgres")) {
-                    inTree(part, text, duck, places); } }
- if (LakeFiles.ON_S3) { inBuckets(text, duck, places); }
+                    inTree(part, text, duck, places);
+                }
+            }
+            if (LakeFiles.ON_S3) {
+                inBuckets(text, duck, places);
+            }
         }
     }
 
     private static void inBuckets(String text, Connection duck, Set<String> places) throws IOException, SQLException {
- for (Zone zone : Zone.values()) {
-  for (String location : lake.under(zone.label())) {
-   String key = location.substring(lake.locate(zone.label()).length() + 1);
-   try {
-    Path copy = lake.read(location);
-    if (holds(copy, key, text, duck)) { places.add("lake/" + zone.label() + "/" + key.split("/", 2)[0] + (key.endsWith(".avro") ? " (a manifest)" : "")); }
-    Files.delete(copy);
-   } catch (AssayException e) { if (lake.storage().exists(location)) { throw e; } }
-  }
- }
- }
+        for (Zone zone : Zone.values()) {
+            for (String location : lake.under(zone.label())) {
+                String key = location.substring(lake.locate(zone.label()).length() + 1);
+                try {
+                    Path copy = lake.read(location);
+                    if (holds(copy, key, text, duck)) {
+                        places.add("lake/" + zone.label() + "/" + key.split("/", 2)[0]
+                                + (key.endsWith(".avro") ? " (a manifest)" : ""));
+                    }
+                    Files.delete(copy);
+                } catch (AssayException e) {
+                    if (lake.storage().exists(location)) {
+                        throw e;
+                    }
+                }
+            }
+        }
+    }
 
- private void inTree(Path path, String text, Connection duck, Set<String> places) throws IOException, SQLException {
+    private void inTree(Path path, String text, Connection duck, Set<String> places) throws IOException, SQLException {
         for (Path child : Folders.children(path)) {
             inTree(child, text, duck, places);
         }
         if (Files.isRegularFile(path) && !path.toString().endsWith(".so") && holds(path, path.toString(), text, duck)) {
             Path within = stack.home.relativize(path);
-            places.add(within.toString().contains("/lake-cache-") ? CACHE : within.subpath(0, Math.min(3, within.getNameCount()))
-                    + (path.toString().endsWith(".avro") ? " (a manifest)" : ""));
+            places.add(
+                    within.toString().contains("/lake-cache-")
+                            ? CACHE
+                            : within.subpath(0, Math.min(3, within.getNameCount()))
+                                    + (path.toString().endsWith(".avro") ? " (a manifest)" : ""));
         }
     }
 
-    private static boolean holds(Path file, String name, String text, Connection duck) throws IOException, SQLException {
+    private static boolean holds(Path file, String name, String text, Connection duck)
+            throws IOException, SQLException {
         if (name.endsWith(".parquet")) {
             try (PreparedStatement sql =
                     duck.prepareStatement("FROM read_parquet(?) whole_row WHERE contains(whole_row::VARCHAR, ?)")) {
                 sql.setString(1, file.toString());
                 sql.setString(2, text);
                 try (ResultSet rows = sql.executeQuery()) {
-                    return rows.next(); } } catch (SQLException e) { if (Files.exists(file)) { throw e; } return false; }
+                    return rows.next();
+                }
+            } catch (SQLException e) {
+                if (Files.exists(file)) {
+                    throw e;
+                }
+                return false;
+            }
         }
         if (name.endsWith(".avro")) {
             try (DataFileStream<Object> records =

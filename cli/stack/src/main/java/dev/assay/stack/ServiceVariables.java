@@ -2,6 +2,8 @@ package dev.assay.stack;
 
 import dev.assay.core.Service;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -51,6 +53,7 @@ record ServiceVariables(StackSettings settings, Servers servers) {
         }
         variables.put("ASSAY_LAKE_ROOT", home.lake().toString());
         StorageKeys.narrow(variables, service);
+        variables.putIfAbsent("ASSAY_SPARK_JARS", sparkJars().toString());
         variables.put("ASSAY_NOTIFY_SECRET", home.ensureSecret("notify-secret"));
         variables.put(ALLOWED_HOSTS, allowedHosts());
         for (Service other : Service.values()) {
@@ -61,6 +64,14 @@ record ServiceVariables(StackSettings settings, Servers servers) {
         servers.jaeger().zipkinUrl().ifPresent(url -> variables.put(ZIPKIN_URL, url.toString()));
         Optional.ofNullable(servers.addresses().otlpUrl()).ifPresent(url -> variables.put(Addresses.OTLP_URL, url));
         return variables;
+    }
+
+    /** Where a build of the sources leaves the optional module, or else where a release has it unpacked. */
+    private Path sparkJars() {
+        Path sources = settings.installation().resolve("libs/spark");
+        return Files.isDirectory(sources)
+                ? sources.resolve("target/spark")
+                : settings.installation().resolve("modules/spark");
     }
 
     private String allowedHosts() {

@@ -164,6 +164,11 @@ final class ModelSteps {
         return table;
     }
 
+    /** For a model that has passed {@link #check}. */
+    Scope inputsOf(StoredModel model) {
+        return scopeOf(model, edit.graph(), List.of());
+    }
+
     /** With its views spelt out, down to empty tables. */
     private Scope scopeOf(StoredModel model, Graph graph, List<TableName> path) {
         UnaryOperator<TableName> resolve =

@@ -12,6 +12,7 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Finding;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.duckdb.DuckDbEngine;
+import dev.assay.lakehouse.engine.EngineChoice;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.lifecycle.Versions;
@@ -29,9 +30,14 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Works a project into an edit of the registry. A plan and an apply differ only in whether that edit is saved. */
-public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoots) {
+public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoots, EngineChoice engines) {
 
-    /** One that allows no drop folder. */
+    /** One that leaves all to DuckDB. */
+    public Planner(EngineSettings engine, Targets targets, DropRoots dropRoots) {
+        this(engine, targets, dropRoots, EngineChoice.ALWAYS_LOCAL);
+    }
+
+    /** The same, and it allows no drop folder. */
     public Planner(EngineSettings engine, Targets targets) {
         this(engine, targets, new DropRoots(List.of(), List.of()));
     }
@@ -91,6 +97,16 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
                     .forEach(step -> step.contract()
                             .datasets()
                             .forEach(dataset -> findings.addAll(settings.check(step.file(), dataset))));
+            if (findings.stream().noneMatch(Finding::refuses)) {
+                EngineChecks checks = new EngineChecks(edit, engines);
+                contracts.steps().stream()
+                        .filter(step -> step.model().isEmpty())
+                        .forEach(step -> step.contract()
+                                .datasets()
+                                .forEach(dataset ->
+                                        checks.ofDataset(step.file(), dataset).ifPresent(findings::add)));
+                findings.addAll(checks.ofModels(edit.graph().downstreamOf(changed), models::inputsOf));
+            }
         }
 
         BlastRadius radius = new BlastRadius(before, edit.registry(), engine);

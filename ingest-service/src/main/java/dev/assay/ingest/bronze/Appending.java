@@ -16,7 +16,6 @@ import dev.assay.kit.registry.RegistryClient;
 import dev.assay.lakehouse.bronze.BronzeTables;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
-import dev.assay.lakehouse.sealing.CellCipher;
 import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PlannedFiles;

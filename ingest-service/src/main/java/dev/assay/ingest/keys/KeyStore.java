@@ -92,7 +92,8 @@ public class KeyStore implements KeyIssuer {
         int moved = jdbi.withHandle(
                 handle -> handle.execute("UPDATE keys SET owner = ? WHERE owner = ?", "file " + to, "file " + from));
         if (moved == 0) {
-            throw new AssayException(ErrorCode.NOT_FOUND, "The upload's key has been destroyed. Upload the file again.");
+            throw new AssayException(
+                    ErrorCode.NOT_FOUND, "The upload's key has been destroyed. Upload the file again.");
         }
     }
 

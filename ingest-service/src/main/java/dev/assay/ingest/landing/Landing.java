@@ -106,10 +106,10 @@ public class Landing {
     }
 
     boolean isPersonal(String dataset) {
- return isPersonal(registry.dataset(dataset));
-}
+        return isPersonal(registry.dataset(dataset));
+    }
 
-private boolean isPersonal(DatasetEntry dataset) {
+    private boolean isPersonal(DatasetEntry dataset) {
         return registry.everyMajor(dataset).stream().anyMatch(Dataset::isPersonal);
     }
 

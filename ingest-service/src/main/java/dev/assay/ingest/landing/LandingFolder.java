@@ -1,10 +1,9 @@
 package dev.assay.ingest.landing;
 
-import dev.assay.ingest.keys.KeyStore;
-
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.Upload;
 import dev.assay.core.Zone;
+import dev.assay.ingest.keys.KeyStore;
 import dev.assay.storage.Storage;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -21,12 +20,12 @@ public class LandingFolder {
     /** Ends the name of a sealed file, and so the id of a sealed upload. */
     static final String SEALED = ".sealed";
 
- private final Storage storage;
+    private final Storage storage;
     private final String root;
- private final KeyStore keys;
+    private final KeyStore keys;
 
     LandingFolder(Storage storage, KeyStore keys) {
- this.keys = keys;
+        this.keys = keys;
         this.storage = storage;
         this.root = storage.root(Zone.LANDING) + "/";
     }

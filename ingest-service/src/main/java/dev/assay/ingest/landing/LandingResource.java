@@ -60,10 +60,12 @@ public class LandingResource {
     @Consumes(MediaType.WILDCARD)
     @ResponseStatus(201)
     @Allowed(value = Who.PRODUCERS, audited = false)
-    @Operation(summary = "Send one file's bytes; a batch must take it within a day. If `dataset` has personal data, the file is sealed as it comes")
+    @Operation(
+            summary =
+                    "Send one file's bytes; a batch must take it within a day. If `dataset` has personal data, the file is sealed as it comes")
     public Upload upload(
             @RestQuery @Nullable String name,
- @RestQuery @Nullable String dataset,
+            @RestQuery @Nullable String dataset,
             @RestHeader("Content-Type") @Nullable String type,
             @RestHeader("Content-Length") long length,
             InputStream body) {

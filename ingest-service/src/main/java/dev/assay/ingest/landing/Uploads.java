@@ -1,19 +1,16 @@
 package dev.assay.ingest.landing;
 
-import dev.assay.lakehouse.sealing.SealKey;
-import dev.assay.lakehouse.sealing.FileCipher;
-import dev.assay.ingest.keys.KeyStore;
-import java.util.Optional;
-
 import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.batches.UploadLimit;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Sha256;
+import dev.assay.ingest.keys.KeyStore;
 import dev.assay.kit.Chore;
+import dev.assay.lakehouse.sealing.FileCipher;
+import dev.assay.lakehouse.sealing.SealKey;
 import dev.assay.storage.Storage;
-import dev.assay.storage.StoredFile;
 import io.quarkus.runtime.Startup;
 import io.quarkus.runtime.configuration.MemorySize;
 import jakarta.annotation.PreDestroy;
@@ -24,7 +21,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.time.Clock;
@@ -32,6 +28,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
@@ -65,7 +62,8 @@ public class Uploads {
             Clock clock,
             Storage storage,
             LandingFolder landing,
-            @ConfigProperty(name = "uploads.limit") MemorySize limit, KeyStore keys) {
+            @ConfigProperty(name = "uploads.limit") MemorySize limit,
+            KeyStore keys) {
         this.keys = keys;
         this.limit = new UploadLimit(limit.asLongValue());
         this.jdbi = jdbi;
@@ -80,7 +78,9 @@ public class Uploads {
     }
 
     /** @param personal whether it is sealed as it comes, and so never stored in the clear */
- Upload receive(String name, boolean personal, InputStream body) { try { return write(name, personal, out -> {
+    Upload receive(String name, boolean personal, InputStream body) {
+        try {
+            return write(name, personal, out -> {
                 byte[] buffer = new byte[BUFFER_BYTES];
                 for (int count; (count = body.readNBytes(buffer, 0, buffer.length)) > 0; ) {
                     out.write(buffer, 0, count);
@@ -111,7 +111,8 @@ public class Uploads {
                         OutputStream out = new BufferedOutputStream(
                                 limited(
                                         name,
-                                        key.map(own -> FileCipher.sealing(stored, own)).orElse(stored),
+                                        key.map(own -> FileCipher.sealing(stored, own))
+                                                .orElse(stored),
                                         digest,
                                         bytes),
                                 SMALL_WRITES_BYTES)) {
@@ -172,8 +173,8 @@ public class Uploads {
     }
 
     private OutputStream limited(String name, OutputStream out, MessageDigest digest, AtomicLong written) {
- return new DigestOutputStream(out, digest) {
-@Override
+        return new DigestOutputStream(out, digest) {
+            @Override
             public void write(byte[] bytes, int offset, int count) throws IOException {
                 limit.check(name, written.addAndGet(count));
                 super.write(bytes, offset, count);
@@ -204,6 +205,7 @@ public class Uploads {
         storage.list(landing.uploads()).stream()
                 .filter(file ->
                         !kept.contains(file.location()) && file.modified().isBefore(idleSince))
-                .forEach(file -> discard(file.location().substring(landing.uploads().length() + 1)));
+                .forEach(file ->
+                        discard(file.location().substring(landing.uploads().length() + 1)));
     }
 }

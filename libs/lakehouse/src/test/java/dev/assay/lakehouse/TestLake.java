@@ -14,6 +14,7 @@ import dev.assay.lakehouse.bronze.BronzeTables;
 import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.lakehouse.duckdb.UserSql;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.EngineChoice;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.gold.ModelTables;
 import dev.assay.lakehouse.sealing.MemoryKeys;
@@ -47,7 +48,7 @@ public final class TestLake {
     public final MemoryKeys keys = new MemoryKeys();
     public final EngineSettings settings;
     public final Lake lake;
-    public final Engine engine;
+    public Engine engine;
     public LiveMajor major;
 
     private final Map<String, LiveMajor> majors = new TreeMap<>();
@@ -94,6 +95,11 @@ public final class TestLake {
         Contract contract = ContractReader.read("test.yaml", yaml.toString()).orThrow();
         major = new LiveMajor(contract.datasets().get(0), contract.version(), ++revision);
         majors.put(dataset, major);
+        return this;
+    }
+
+    public TestLake on(EngineChoice choice) {
+        engine = new DuckDbEngine(settings, choice);
         return this;
     }
 

@@ -68,8 +68,13 @@ public record RunWatch(Shell shell, ApiClient api) {
     private void requireAlive(Service atWork) {
         List<String> needed = List.of(atWork.moduleName(), Service.CONTRACT.moduleName(), "temporal", "postgres");
         List<ProcessStatus> processes = shell.stack().status().services();
- boolean hasStandIn = processes.stream().anyMatch(process -> process.name().startsWith(atWork.moduleName() + "-") && process.pid() != null);
- for (ProcessStatus process : processes) { if (needed.contains(process.name()) && !(hasStandIn && process.name().equals(atWork.moduleName())) && !process.healthy() && process.pid() == null) {
+        boolean hasStandIn = processes.stream()
+                .anyMatch(process -> process.name().startsWith(atWork.moduleName() + "-") && process.pid() != null);
+        for (ProcessStatus process : processes) {
+            if (needed.contains(process.name())
+                    && !(hasStandIn && process.name().equals(atWork.moduleName()))
+                    && !process.healthy()
+                    && process.pid() == null) {
                 throw new AssayException(
                         ErrorCode.UNREACHABLE,
                         process.name() + " is not running"

@@ -24,6 +24,7 @@ public enum Setting {
     HEADER_ROW(Level.DATASET, "headerRow"),
     SHEET(Level.DATASET, "sheet"),
     DECIMAL_SEPARATOR(Level.DATASET, "decimalSeparator"),
+    ENGINE(Level.DATASET, "engine"),
     MATERIALIZED(Level.DATASET, "materialized"),
     SCHEDULE(Level.DATASET, "schedule"),
     SERVE(Level.DATASET, "serve"),

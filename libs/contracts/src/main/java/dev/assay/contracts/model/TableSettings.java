@@ -4,7 +4,11 @@ import dev.assay.core.Labelled;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How a dataset's table is kept. The last four are for a model's own contract. */
+/**
+ * How a dataset's table is kept. From {@code materialized} to {@code schedule} they are for a model's own contract.
+ *
+ * @param engine null for the installation's
+ */
 public record TableSettings(
         boolean history,
         List<PartitionTerm> partitionBy,
@@ -12,9 +16,15 @@ public record TableSettings(
         Materialized materialized,
         boolean serve,
         boolean allowPii,
-        @Nullable String schedule) {
+        @Nullable String schedule,
+        @Nullable EngineName engine) {
     public static final TableSettings DEFAULTS =
-            new TableSettings(false, List.of(), OnErase.DELETE, Materialized.TABLE, true, false, null);
+            new TableSettings(false, List.of(), OnErase.DELETE, Materialized.TABLE, true, false, null, null);
+
+    public enum EngineName implements Labelled {
+        DUCKDB,
+        SPARK
+    }
 
     public enum OnErase implements Labelled {
         DELETE,

@@ -11,6 +11,7 @@ import dev.assay.contracts.model.ReadSettings;
 import dev.assay.contracts.model.Setting;
 import dev.assay.contracts.model.TableSettings;
 import dev.assay.contracts.model.Timetable;
+import dev.assay.core.Labelled;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -94,6 +95,11 @@ record DatasetSettings(Section settings, List<Column> columns) {
                                 Setting.SCHEDULE.key(),
                                 Timetable.FORMS,
                                 text -> Timetable.tryParse(text).map(parsed -> text.strip()))
+                        .orElse(null),
+                settings.parsed(
+                                Setting.ENGINE.key(),
+                                "duckdb or spark",
+                                text -> Labelled.find(TableSettings.EngineName.class, text.strip()))
                         .orElse(null));
     }
 

@@ -4,11 +4,13 @@ import dev.assay.core.Turns;
 import dev.assay.kit.ServiceConfig;
 import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.EngineChoice;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.sealing.Keyring;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.storage.Storage;
 import io.quarkus.runtime.Startup;
+import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
@@ -43,6 +45,10 @@ public class LakeProducers {
     @Singleton
     @Startup
     Engine engine(EngineSettings settings) {
-        return new DuckDbEngine(settings).warmedUp();
+        return new DuckDbEngine(settings, EngineChoice.fromEnvironment(System.getenv(), settings)).warmedUp();
+    }
+
+    void stop(@Disposes Engine engine) {
+        engine.choice().close();
     }
 }

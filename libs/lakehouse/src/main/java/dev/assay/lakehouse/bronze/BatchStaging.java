@@ -1,9 +1,7 @@
 package dev.assay.lakehouse.bronze;
 
-import dev.assay.lakehouse.engine.TextPart;
-import dev.assay.api.batches.FileFormat;
-
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.FileFormat;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
@@ -12,7 +10,9 @@ import dev.assay.core.ColumnNames;
 import dev.assay.core.ErrorCode;
 import dev.assay.lakehouse.bronze.BronzeTables.Landed;
 import dev.assay.lakehouse.bronze.BronzeTables.Original;
+import dev.assay.lakehouse.engine.Compute;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.TextPart;
 import dev.assay.lakehouse.input.InputFile;
 import dev.assay.lakehouse.input.PartWriter;
 import dev.assay.lakehouse.input.Unreadable;
@@ -74,8 +74,17 @@ final class BatchStaging {
         void accept(FileFormat format, TextPart part, Engine.TextOrigin origin);
     }
 
+    /** On a cluster, if one is chosen: only for a draft that is in the lake, and rows that need no sealing. */
+    BronzeBatch stageOnChosenEngine() {
+        return stageOn(engine.choice().forFiles(dataset).orElse(engine));
+    }
+
     BronzeBatch stage() {
-        return stage((format, part, origin) -> engine.stageText(part, origin, draft, cancellation));
+        return stageOn(engine);
+    }
+
+    private BronzeBatch stageOn(Compute compute) {
+        return stage((format, part, origin) -> compute.stageText(part, origin, draft, cancellation));
     }
 
     BronzeBatch stage(PartSink sink) {
@@ -122,7 +131,7 @@ final class BatchStaging {
             Engine.TextOrigin origin =
                     new Engine.TextOrigin(batch.batchId(), batch.landedAt(), name, bronzeColumns(part.names()));
             sink.accept(file.format(), part, origin);
-})) {
+        })) {
             List<String> notes = file.read(parts);
             parts.finish();
             columns.addAll(bronzeColumns(parts.names()));

@@ -145,7 +145,8 @@ public final class BronzeTables {
                 }
                 BronzeBatch staged = sealed.appliesTo(draft)
                         ? sealed.stage(dataset, batch, draft)
-                        : new BatchStaging(engine, scratch, dataset, batch, draft.base(), draft, cancellation).stage();
+                        : new BatchStaging(engine, scratch, dataset, batch, draft.base(), draft, cancellation)
+                                .stageOnChosenEngine();
                 if (draft.stagedRows() != staged.rows()) {
                     throw new AssayException(
                             ErrorCode.AUDIT_FAILED,

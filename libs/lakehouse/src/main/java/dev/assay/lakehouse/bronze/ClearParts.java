@@ -1,16 +1,16 @@
 package dev.assay.lakehouse.bronze;
 
-import java.nio.file.Path;
-import java.util.ArrayList;
 import dev.assay.core.Folders;
-import java.io.UncheckedIOException;
-import java.util.function.Consumer;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.TextPart;
 import dev.assay.lakehouse.engine.Vault;
-import dev.assay.lakehouse.engine.Engine;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Holds a batch's parts in scratch and seals them several at a time, so that a cell which many have is sealed once. */
 final class ClearParts implements AutoCloseable {

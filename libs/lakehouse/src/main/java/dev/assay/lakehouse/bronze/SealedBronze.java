@@ -1,9 +1,7 @@
 package dev.assay.lakehouse.bronze;
 
-import dev.assay.api.batches.FileFormat;
-import java.util.List;
-
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.FileFormat;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
@@ -21,6 +19,7 @@ import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableVersion;
 import dev.assay.lakehouse.values.SourceColumns;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

@@ -7,6 +7,7 @@ import dev.assay.core.ColumnNames;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.SealedColumns;
+import dev.assay.lakehouse.values.ConventionSource;
 import dev.assay.lakehouse.values.Notation;
 import dev.assay.lakehouse.values.SourceColumns;
 import java.util.ArrayList;
@@ -58,7 +59,7 @@ final class CheckSql {
     /** Splits the first rule, that of the type, so that a cell in doubt gets the reason that helps. */
     private List<RuleSql.Rule> withDoubt(int index, List<RuleSql.Rule> own) {
         List<RuleSql.Rule> all = new ArrayList<>(own);
-        Conventions.unsurveyed(dataset).doubtReason(index).ifPresent(reason -> {
+        new ConventionSource(dataset).doubtReason(index).ifPresent(reason -> {
             RuleSql.Rule type = own.get(0);
             all.set(
                     0,

@@ -1,19 +1,14 @@
 package dev.assay.lakehouse.duckdb;
 
-import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType.Scalar;
 import dev.assay.contracts.model.Dataset;
-import dev.assay.contracts.model.Literals;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.values.Clue;
 import dev.assay.lakehouse.values.Convention;
-import dev.assay.lakehouse.values.Evidence;
-import java.util.HashMap;
+import dev.assay.lakehouse.values.ConventionSource;
+import dev.assay.lakehouse.values.Survey;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,31 +30,17 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
 
     static Conventions survey(Session session, CheckSql check, BronzeRows bronze) {
         Conventions none = unsurveyed(check.dataset());
-        Map<Long, Map<Integer, Evidence>> columns = new TreeMap<>();
-        Map<Long, Evidence> batches = new HashMap<>();
-        for (int column :
-                IntStream.range(0, check.width()).filter(none::isDetected).toArray()) {
+        Survey survey = new Survey(check.dataset());
+        for (int column : IntStream.range(0, check.width())
+                .filter(none.source()::isDetected)
+                .toArray()) {
             session.forEach(none.clues(session, check, column, bronze), row -> {
-                if (row.getString(2).isEmpty()) {
-                    return;
+                if (!row.getString(2).isEmpty()) {
+                    survey.add(row.getLong(1), column, Clue.valueOf(row.getString(2)), row.getLong(3));
                 }
-                Clue clue = Clue.valueOf(row.getString(2));
-                columns.computeIfAbsent(row.getLong(1), id -> new TreeMap<>())
-                        .computeIfAbsent(column, key -> new Evidence())
-                        .add(clue, row.getLong(3));
-                batches.computeIfAbsent(row.getLong(1), id -> new Evidence()).add(clue, row.getLong(3));
             });
         }
-        Settled settled = new Settled();
-        columns.forEach((batchId, byColumn) -> byColumn.forEach((index, evidence) -> {
-            Column column = check.column(index);
-            Convention convention = Literals.isNumeric(column.type())
-                    ? evidence.ofNumbers(column.type(), Objects.requireNonNull(batches.get(batchId)))
-                    : evidence.ofDates();
-            settled.put(index, batchId, convention);
-            remark(column, convention, evidence).ifPresent(what -> settled.remark(what, column.name()));
-        }));
-        return new Conventions(check.dataset(), Optional.of(settled));
+        return new Conventions(check.dataset(), Optional.of(new Settled(survey)));
     }
 
     /** What was detected, where that is not standard notation. */
@@ -67,22 +48,9 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
         return surveyed.map(Settled::remarks).orElse(List.of());
     }
 
-    /** Why a cell is rejected that another convention would read; empty for a column that has none. */
-    Optional<String> doubtReason(int column) {
-        if (!isDetected(column)) {
-            return declared(column)
-                    .map(convention -> "not written with the decimal "
-                            + (convention == Convention.DECIMAL_COMMA ? "comma" : "point") + " of `decimalSeparator`");
-        }
-        return Optional.of(
-                isNumeric(column)
-                        ? "its decimal separator is in doubt, or unlike the column's; set `decimalSeparator`"
-                        : "the column does not settle whether day or month comes first; give it a `format`");
-    }
-
     /** @param typed true of a cell in standard notation whatever its column's convention */
     ValueSql.Reading reading(int column, String text, String typed) {
-        String slot = isDetected(column) && surveyed.isEmpty()
+        String slot = source().isDetected(column) && surveyed.isEmpty()
                 ? CellReaders.unsurveyedSlot(column)
                 : choose(column, convention -> CellReaders.slot(column, convention));
         String standard = choose(column, convention -> standard(convention, text));
@@ -103,9 +71,9 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
         };
     }
 
-    /** True of a cell that has no value for the {@link #doubtReason}. */
+    /** True of a cell that has no value for the {@link ConventionSource#doubtReason}. */
     String isInDoubt(int column, String text, String value, String typed) {
-        if (declared(column).isEmpty() && (!isDetected(column) || surveyed.isEmpty())) {
+        if (source().declared(column).isEmpty() && (!source().isDetected(column) || surveyed.isEmpty())) {
             return "false";
         }
         String unread = choose(
@@ -120,8 +88,9 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
     }
 
     private String clues(Session session, CheckSql check, int column, BronzeRows bronze) {
-        String mayHaveOne = isNumeric(column) ? "[.,]" : "^\\D*\\d\\d?[-/.]";
-        boolean hasFractions = isNumeric(column) && check.column(column).type() != Scalar.INTEGER;
+        String mayHaveOne = source().isNumeric(column) ? "[.,]" : "^\\D*\\d\\d?[-/.]";
+        boolean hasFractions =
+                source().isNumeric(column) && check.column(column).type() != Scalar.INTEGER;
         return """
         SELECT _batch_id, coalesce(CASE WHEN %s AND regexp_full_match(t, %s) THEN 'POINT' ELSE %s END, ''), sum(cells)
         FROM (SELECT _batch_id, t, count(*) AS cells FROM %s WHERE NOT typed AND regexp_matches(t, %s) GROUP BY ALL)
@@ -135,45 +104,12 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
     }
 
     private String choose(int column, Function<Convention, String> toSql) {
-        return declared(column)
+        return source().declared(column)
                 .map(toSql)
                 .orElseGet(() -> surveyed.orElseGet(Settled::new).choose(column, toSql));
     }
 
-    private boolean isNumeric(int column) {
-        return Literals.isNumeric(dataset.columns().get(column).type());
-    }
-
-    private Optional<Convention> declared(int column) {
-        return Optional.ofNullable(dataset.read().decimalSeparator())
-                .filter(separator -> isNumeric(column))
-                .map(separator -> separator == ',' ? Convention.DECIMAL_COMMA : Convention.DECIMAL_POINT);
-    }
-
-    private boolean isDetected(int index) {
-        Column column = dataset.columns().get(index);
-        return isNumeric(index)
-                ? declared(index).isEmpty()
-                : Literals.isTemporal(column.type())
-                        && column.type() != Scalar.TIME
-                        && column.input().format() == null;
-    }
-
-    private static Optional<String> remark(Column column, Convention convention, Evidence evidence) {
-        return Optional.ofNullable(
-                switch (convention) {
-                    case DECIMAL_COMMA ->
-                        column.type() == Scalar.INTEGER
-                                        && evidence.has(Clue.POINT_OR_THOUSANDS, Clue.COMMA_WITH_THOUSANDS)
-                                ? "points between thousands"
-                                : "decimal comma";
-                    case DECIMAL_POINT ->
-                        evidence.has(Clue.POINT_WITH_THOUSANDS, Clue.COMMA_OR_THOUSANDS)
-                                ? "commas between thousands"
-                                : null;
-                    case DAY_FIRST -> "day before month";
-                    case MONTH_FIRST -> "month before day";
-                    case TYPED, OPEN, MIXED -> null;
-                });
+    private ConventionSource source() {
+        return new ConventionSource(dataset);
     }
 }

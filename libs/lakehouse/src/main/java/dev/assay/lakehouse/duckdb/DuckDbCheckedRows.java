@@ -12,6 +12,7 @@ import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.engine.SilverDrafts;
 import dev.assay.lakehouse.tables.TableDraft;
+import dev.assay.lakehouse.values.Reasons;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,8 +20,6 @@ import java.util.List;
 
 /** Checks the rows in one pass, into a table of the session that spills to disk when it must. */
 final class DuckDbCheckedRows implements CheckedRows {
-    private static final String MALFORMED_LINE =
-            "malformed line: broken quotes, more or fewer cells than the header, or no valid JSON object";
     private static final int EXAMPLE_LENGTH = 60;
 
     private static final int STRAY_VALUES = 5;
@@ -87,7 +86,8 @@ final class DuckDbCheckedRows implements CheckedRows {
         int number = row.getInt(1);
         if (number == CheckSql.MALFORMED) {
             return new BrokenRule(
-                    new Rejection(null, MALFORMED_LINE, row.getLong(2), row.getLong(3), null, List.of()), false);
+                    new Rejection(null, Reasons.MALFORMED_LINE, row.getLong(2), row.getLong(3), null, List.of()),
+                    false);
         }
         CheckSql.NumberedRule numbered = judging.rules().get(number - 1);
         RuleSql.Rule rule = numbered.rule();
@@ -149,7 +149,7 @@ final class DuckDbCheckedRows implements CheckedRows {
     }
 
     private String asQuarantine() {
-        List<String> reasons = new ArrayList<>(List.of(MALFORMED_LINE));
+        List<String> reasons = new ArrayList<>(List.of(Reasons.MALFORMED_LINE));
         judging.rules()
                 .forEach(each ->
                         reasons.add(each.rule().path() + ": " + each.rule().reason()));

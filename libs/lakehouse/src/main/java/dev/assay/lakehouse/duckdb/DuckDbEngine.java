@@ -4,6 +4,7 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.EngineChoice;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Gauges;
 import dev.assay.lakehouse.engine.Increments;
@@ -13,23 +14,31 @@ import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.engine.TextPart;
 import dev.assay.lakehouse.engine.Vault;
 import dev.assay.lakehouse.input.InputFile;
-import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PersonalTables;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Computes in this process, with a DuckDB of its own for each job. */
 public final class DuckDbEngine implements Engine {
-    
 
     private final EngineSettings settings;
+    private final EngineChoice choice;
 
     public DuckDbEngine(EngineSettings settings) {
+        this(settings, EngineChoice.ALWAYS_LOCAL);
+    }
+
+    public DuckDbEngine(EngineSettings settings, EngineChoice choice) {
         this.settings = settings;
+        this.choice = choice;
+    }
+
+    @Override
+    public EngineChoice choice() {
+        return choice;
     }
 
     /** Loads the native library now, so that the first job does not wait for it. */
@@ -46,7 +55,7 @@ public final class DuckDbEngine implements Engine {
     @Override
     public void stageText(TextPart part, TextOrigin origin, TableDraft bronze, Cancellation cancellation) {
         String rows = TextSql.rows(part, origin, bronze.schema());
-try (Session session = Session.open(settings, cancellation).unordered()) {
+        try (Session session = Session.open(settings, cancellation).unordered()) {
             bronze.stageRows(folder -> session.run(ParquetSql.write(rows, bronze.schema(), folder)));
         }
     }

@@ -1,8 +1,5 @@
 package dev.assay.lakehouse.duckdb;
 
-import java.util.Set;
-import java.util.TreeSet;
-
 import dev.assay.core.Cancellation;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Vault;
@@ -18,7 +15,9 @@ import dev.assay.lakehouse.values.SourceColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -68,8 +67,8 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
 
     @Override
     public Set<Long> batchesWithErasedCells(PlannedFiles bronze) {
-        String erased = Sql.texts(
-                List.of(CellCipher.erased(CellCipher.OF_PEOPLE), CellCipher.erased(CellCipher.OF_DATASET)));
+        String erased =
+                Sql.texts(List.of(CellCipher.erased(CellCipher.OF_PEOPLE), CellCipher.erased(CellCipher.OF_DATASET)));
         Set<Long> batches = new TreeSet<>();
         try (Session session = Session.open(settings, cancellation).unordered()) {
             // A column at a time, so that its row groups' bounds spare the reading.
@@ -114,8 +113,8 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
         String pattern = Sql.text(
                 "^.:([0-9]+\\.)*(" + keyIds.stream().map(String::valueOf).collect(Collectors.joining("|")) + ")[.:]");
         return sealedIn(bronze.schema()).stream()
-                        .map(field -> " OR regexp_matches(%s, %s)".formatted(Sql.name(field.name()), pattern))
-                        .collect(Collectors.joining("", "(false", ")"));
+                .map(field -> " OR regexp_matches(%s, %s)".formatted(Sql.name(field.name()), pattern))
+                .collect(Collectors.joining("", "(false", ")"));
     }
 
     /** In a row that an erasure has reached, what was sealed stays as it is, and what is personal only now goes too. */
@@ -133,7 +132,8 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
     }
 
     /** @param personal has the sealed columns of the view {@code clear} */
-private static String sealedRows(Session session, String personal, Schema from, Schema to, Sealing sealing, KeyIssuer keys) {
+    private static String sealedRows(
+            Session session, String personal, Schema from, Schema to, Sealing sealing, KeyIssuer keys) {
         List<String> cells = Layouts.cells(from);
         List<String> selected = new ArrayList<>();
         StringBuilder joins = new StringBuilder();
@@ -157,7 +157,8 @@ private static String sealedRows(Session session, String personal, Schema from, 
                 DistinctCells.define(
                         session,
                         table,
-                        "SELECT %s FROM %s t WHERE t.%s IS NOT NULL".formatted(Sql.join(places, i -> parts.get(i) + " AS p" + i), personal, name),
+                        "SELECT %s FROM %s t WHERE t.%s IS NOT NULL"
+                                .formatted(Sql.join(places, i -> parts.get(i) + " AS p" + i), personal, name),
                         parts.size(),
                         rows -> new ChunkSealer(sealing, owners, keys).seal(rows));
                 joins.append(" LEFT JOIN " + table + " ON "

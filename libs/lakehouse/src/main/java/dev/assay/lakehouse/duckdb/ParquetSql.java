@@ -1,8 +1,8 @@
 package dev.assay.lakehouse.duckdb;
 
-import java.io.File;
 import dev.assay.core.ColumnNames;
 import dev.assay.lakehouse.tables.PlannedFiles;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,7 +18,7 @@ final class ParquetSql {
 
     private static final int USUAL_ROW_BYTES = 10;
 
-private ParquetSql() {}
+    private ParquetSql() {}
 
     /** The table's rows. */
     static String scan(Session session, PlannedFiles files) {
@@ -60,11 +60,13 @@ private ParquetSql() {}
                 %s JOIN (SELECT f.index, x.pos
                          FROM read_parquet([%s], hive_partitioning = false) x JOIN %s f ON x.file_path = f.path) gone
                 ON d.file_index = gone.index AND d.file_row_number = gone.pos
-                """.formatted(joinOfDeletes, Sql.texts(session.paths(files.positionDeletes())), numbered(files.data()));
+                """.formatted(
+                        joinOfDeletes, Sql.texts(session.paths(files.positionDeletes())), numbered(files.data()));
         List<String> paths = session.paths(files.data());
         return """
                 (SELECT %s FROM read_parquet([%s], hive_partitioning = false, explicit_cardinality = %s, schema = MAP {%s}) d %s)
-                """.formatted(select + positions, Sql.texts(paths), roughRows(paths), Sql.join(columns, ParquetSql::byId), deletes);
+                """.formatted(
+                select + positions, Sql.texts(paths), roughRows(paths), Sql.join(columns, ParquetSql::byId), deletes);
     }
 
     /** Given a schema, DuckDB takes each file for 1,000 rows, and would build a join's hash table from the larger side. */

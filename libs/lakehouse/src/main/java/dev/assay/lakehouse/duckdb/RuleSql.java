@@ -3,10 +3,11 @@ package dev.assay.lakehouse.duckdb;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
-import dev.assay.contracts.model.Constraints;
 import dev.assay.contracts.model.Constraints.Bound;
 import dev.assay.contracts.model.Literals;
 import dev.assay.lakehouse.values.Paths;
+import dev.assay.lakehouse.values.Reasons;
+import dev.assay.lakehouse.values.ValueRule;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -15,17 +16,13 @@ import java.util.function.UnaryOperator;
 
 /** Compiles one column's rules, and those of its parts, to conditions that are true where a row breaks them. */
 final class RuleSql {
-    private static final int LISTED_VALUES = 8;
-    private static final String OUTSIDE_ENUM = "not one of ";
-    private static final String MISSING = "required, but missing";
-
     private final List<Rule> rules = new ArrayList<>();
     private final String mistyped;
 
     /** @param column the part of the column that the rule is about, with {@code path} as its name */
     record Rule(Column column, String path, String reason, String broken) {
         boolean isEnum() {
-            return reason.startsWith(OUTSIDE_ENUM);
+            return reason.startsWith(Reasons.OUTSIDE_ENUM);
         }
     }
 
@@ -45,14 +42,14 @@ final class RuleSql {
             // CASE, so that the text is looked at again only in the few rows that have no value.
             String unreadable = "CASE WHEN %s IS NULL THEN NOT (%s) ELSE %s END"
                     .formatted(value, missing, nested ? compiler.isMistyped(column.name()) : "false");
-            compiler.add(column, column.name(), notOfType(column), unreadable);
+            compiler.add(column, column.name(), Reasons.notOfType(column), unreadable);
         }
         if (required) {
             String jsonNull = nested ? value + ".value IS NULL AND NOT " + compiler.isMistyped(column.name()) : "false";
             compiler.add(
                     column,
                     column.name(),
-                    MISSING,
+                    Reasons.MISSING,
                     "CASE WHEN %s IS NULL THEN %s ELSE %s END".formatted(value, missing, jsonNull));
         }
         compiler.addRules(column, column.name(), nested ? value + ".value" : value, UnaryOperator.identity());
@@ -61,8 +58,8 @@ final class RuleSql {
 
     /** @param anywhere turns a condition on one value of this part into one on the row */
     private void addRules(Column column, String path, String value, UnaryOperator<String> anywhere) {
-        for (Check check : checks(column, value)) {
-            add(column, path, check.reason(), anywhere.apply(check.broken()));
+        for (ValueRule rule : ValueRule.of(column)) {
+            add(column, path, rule.reason(), anywhere.apply(broken(rule, column, value)));
         }
         if (column.type() instanceof ColumnType.Struct struct) {
             for (Column field : struct.fields()) {
@@ -91,9 +88,9 @@ final class RuleSql {
     }
 
     private void addPart(Column part, String path, String value, UnaryOperator<String> anywhere) {
-        add(part, path, notOfType(part), isMistyped(path));
+        add(part, path, Reasons.notOfType(part), isMistyped(path));
         if (part.required()) {
-            add(part, path, MISSING, anywhere.apply(value + " IS NULL") + " AND NOT " + isMistyped(path));
+            add(part, path, Reasons.MISSING, anywhere.apply(value + " IS NULL") + " AND NOT " + isMistyped(path));
         }
         addRules(part, path, value, anywhere);
     }
@@ -106,70 +103,45 @@ final class RuleSql {
         return "list_contains(" + mistyped + ", " + Sql.text(path) + ")";
     }
 
-    private record Check(String reason, String broken) {}
-
-    private static List<Check> checks(Column column, String value) {
-        Constraints constraints = column.constraints();
+    private static String broken(ValueRule rule, Column column, String value) {
         String asText = "CAST(" + value + " AS VARCHAR)";
-        List<Check> checks = new ArrayList<>();
-        List<String> allowed = constraints.allowedValues();
-        if (!allowed.isEmpty()) {
-            checks.add(new Check(
-                    OUTSIDE_ENUM + listed(allowed),
-                    value + " NOT IN (" + Sql.join(allowed, each -> ValueSql.literal(column, each)) + ")"));
+        if (rule instanceof ValueRule.Among among) {
+            return value + " NOT IN (" + Sql.join(among.values(), each -> ValueSql.literal(column, each)) + ")";
         }
-        if (constraints.pattern() != null) {
-            checks.add(new Check("does not match " + constraints.pattern(), lacks(asText, constraints.pattern())));
+        if (rule instanceof ValueRule.Matches matches) {
+            return lacks(asText, matches.pattern());
         }
-        if (constraints.format() != null) {
-            checks.add(new Check(
-                    "not in the format " + constraints.format().label(),
-                    lacks(asText, constraints.format().pattern())));
+        if (rule instanceof ValueRule.Within within) {
+            return beyond(column, value, within.bound(), within.lower());
         }
-        if (constraints.minimum() != null) {
-            checks.add(bound(column, value, constraints.minimum(), true));
+        if (rule instanceof ValueRule.MultipleOf multiple) {
+            return notMultiple(column, value, multiple.step().toPlainString());
         }
-        if (constraints.maximum() != null) {
-            checks.add(bound(column, value, constraints.maximum(), false));
+        if (rule instanceof ValueRule.Length length) {
+            return (column.type() instanceof ColumnType.MapOf ? "cardinality(" : "length(")
+                    + (ValueSql.isNested(column.type()) ? value : asText)
+                    + (length.lower() ? ") < " : ") > ")
+                    + length.limit();
         }
-        if (constraints.multipleOf() != null) {
-            String step = constraints.multipleOf().toPlainString();
-            checks.add(new Check("not a multiple of " + step, notMultiple(column, value, step)));
-        }
-        String length = (column.type() instanceof ColumnType.MapOf ? "cardinality(" : "length(")
-                + (ValueSql.isNested(column.type()) ? value : asText) + ")";
-        if (constraints.minLength() != null) {
-            checks.add(new Check("shorter than " + constraints.minLength(), length + " < " + constraints.minLength()));
-        }
-        if (constraints.maxLength() != null) {
-            checks.add(new Check("longer than " + constraints.maxLength(), length + " > " + constraints.maxLength()));
-        }
-        if (constraints.uniqueItems() && column.type() instanceof ColumnType.ListOf) {
-            checks.add(new Check("has an item twice", "list_unique(%s) < list_count(%s)".formatted(value, value)));
-        }
-        return checks;
+        return "list_unique(%s) < list_count(%s)".formatted(value, value);
     }
 
-    private static Check bound(Column column, String value, Bound bound, boolean lower) {
-        String reason = (bound.exclusive()
-                        ? lower ? "not above " : "not below "
-                        : lower ? "below the minimum of " : "above the maximum of ")
-                + bound.value();
+    private static String beyond(Column column, String value, Bound bound, boolean lower) {
         String beyond = (lower ? " <" : " >") + (bound.exclusive() ? "= " : " ");
         if (column.type() == Scalar.DOUBLE) {
-            return new Check(reason, value + beyond + "CAST(" + Sql.text(bound.value()) + " AS DOUBLE)");
+            return value + beyond + "CAST(" + Sql.text(bound.value()) + " AS DOUBLE)";
         }
         if (column.type() != Scalar.INTEGER && !(column.type() instanceof ColumnType.Decimal)) {
-            return new Check(reason, value + beyond + ValueSql.literal(column, bound.value()));
+            return value + beyond + ValueSql.literal(column, bound.value());
         }
         // A bound need not fit the column's type. Moved to the next value that does, it rejects the same rows.
         int scale = column.type() instanceof ColumnType.Decimal decimal ? decimal.scale() : 0;
         BigDecimal limit = new BigDecimal(bound.value())
                 .setScale(scale, lower != bound.exclusive() ? RoundingMode.CEILING : RoundingMode.FLOOR);
         if (Literals.canonical(column.type(), limit.toPlainString(), null).isEmpty()) {
-            return new Check(reason, lower == (limit.signum() > 0) ? value + " IS NOT NULL" : "false");
+            return lower == (limit.signum() > 0) ? value + " IS NOT NULL" : "false";
         }
-        return new Check(reason, value + beyond + ValueSql.literal(column, limit.toPlainString()));
+        return value + beyond + ValueSql.literal(column, limit.toPlainString());
     }
 
     private static String notMultiple(Column column, String value, String step) {
@@ -184,28 +156,11 @@ final class RuleSql {
         return "NOT regexp_matches(" + text + ", " + Sql.text(pattern) + ")";
     }
 
-    private static String notOfType(Column column) {
-        if (column.type() == Scalar.TEXT || column.type() == Scalar.JSON) {
-            return column.type() == Scalar.TEXT ? "not text" : "not JSON";
-        }
-        String label = column.type().label();
-        String format = column.input().format();
-        return "not " + ("aeiou".indexOf(label.charAt(0)) >= 0 ? "an " : "a ") + label
-                + (format == null ? "" : " written as " + format);
-    }
-
-    private static String listed(List<String> values) {
-        return values.size() <= LISTED_VALUES
-                ? String.join(", ", values)
-                : String.join(", ", values.subList(0, LISTED_VALUES)) + " and " + (values.size() - LISTED_VALUES)
-                        + " more";
-    }
-
     /** For a value that has its type already, as in a model's result. */
     static List<Rule> ofTyped(Column column, String value) {
         RuleSql compiler = new RuleSql("[]::VARCHAR[]");
         if (column.required()) {
-            compiler.add(column, column.name(), MISSING, value + " IS NULL");
+            compiler.add(column, column.name(), Reasons.MISSING, value + " IS NULL");
         }
         compiler.addRules(column, column.name(), value, UnaryOperator.identity());
         return compiler.rules;

@@ -1,7 +1,5 @@
 package dev.assay.lakehouse.duckdb;
 
-import dev.assay.core.AssayException;
-import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
 import dev.assay.lakehouse.tables.Partition;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -20,11 +18,6 @@ import org.apache.iceberg.types.Types.NestedField;
 
 /** Writes rows and position deletes into a draft, in the partitions of its table. */
 final class Staging {
-    /** This many partitions, with so few rows each, can only be a mistake, and would fill the disk with files. */
-    private static final int MANY_PARTITIONS = 10_000;
-
-    private static final int FEW_ROWS = 10;
-
     private record Slice(Partition partition, long firstRow, long lastRow) {}
 
     private Staging() {}
@@ -99,12 +92,7 @@ final class Staging {
         long count =
                 session.count("SELECT count(*) FROM (SELECT DISTINCT " + partitions.keyNames() + " FROM assay_sorted)");
         long rows = session.count("SELECT count(*) FROM assay_sorted");
-        if (count > MANY_PARTITIONS && rows < count * FEW_ROWS) {
-            throw new AssayException(
-                    ErrorCode.CONTRACT_INVALID,
-                    "partitionBy %s would spread %s rows of %s over %s partitions, each a file. Apply a version of the contract with a coarser one, such as month(c) or bucket(16, c)."
-                            .formatted(draft.partitioning().terms(), rows, draft.name(), count));
-        }
+        draft.partitioning().requireFewEnough(draft.name(), count, rows);
         return session.list(
                 "SELECT " + partitions.keyNames() + ", min(rowid) AS first_row, max(rowid) AS last_row"
                         + " FROM assay_sorted GROUP BY ALL ORDER BY first_row",

@@ -1,11 +1,11 @@
 package dev.assay.lakehouse.duckdb;
 
-import org.apache.iceberg.Schema;
-import dev.assay.lakehouse.tables.Layouts;
-import java.util.stream.IntStream;
-import dev.assay.lakehouse.engine.TextPart;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.TextPart;
+import dev.assay.lakehouse.tables.Layouts;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.iceberg.Schema;
 
 /** Reads a {@link TextPart} as rows of bronze. */
 final class TextSql {

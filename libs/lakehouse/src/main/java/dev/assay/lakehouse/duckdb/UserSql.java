@@ -211,7 +211,7 @@ public final class UserSql implements AutoCloseable {
         return name.layer().label() + "." + Sql.name(name.name());
     }
 
-    private static ParsedSelect parse(Session session, String sql, @Nullable Layer home) {
+    static ParsedSelect parse(Session session, String sql, @Nullable Layer home) {
         if (sql.indexOf('\0') >= 0) {
             throw new AssayException(ErrorCode.SQL_INVALID, "The SQL has a NUL character. Save it as UTF-8.");
         }

@@ -1,6 +1,5 @@
 package dev.assay.lakehouse.engine;
 
-import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.lakehouse.input.InputFile;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -16,15 +15,12 @@ import java.util.Optional;
  * What computes. An engine reads planned files and stages new ones in a draft; it never commits, so the gates, the
  * audit and the idempotency keys are the same whichever engine runs.
  */
-public interface Engine {
+public interface Engine extends Compute {
+    /** Which work it should hand to a cluster. */
+    EngineChoice choice();
+
     /** A user's Parquet file, which takes an engine to decode. */
     InputFile openParquet(Path file, Cancellation cancellation) throws IOException;
-
-    /** Stages the part's rows in a bronze table. */
-    void stageText(TextPart part, TextOrigin origin, TableDraft bronze, Cancellation cancellation);
-
-    /** Holds each row of these bronze batches against the dataset's contract. */
-    CheckedRows check(Dataset dataset, BronzeRows rows, List<Reference> references, Cancellation cancellation);
 
     /** Stages the deletion of a batch's rows. */
     void stageRemoval(TableDraft table, long batchId, Cancellation cancellation);
@@ -49,9 +45,6 @@ public interface Engine {
 
     /** How many of the rows repeat another row's key. */
     long countRepeatedKeys(PlannedFiles rows, List<String> key, Cancellation cancellation);
-
-    /** Gives the draft the schema of the SELECT's result, and stages that result. */
-    void stageModel(Select model, TableDraft target, Cancellation cancellation);
 
     /** @param columns the bronze column for each of a part's cells, in order */
     record TextOrigin(long batchId, Instant ingestedAt, String source, List<String> columns) {}

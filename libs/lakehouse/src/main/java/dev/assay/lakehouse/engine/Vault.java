@@ -1,13 +1,12 @@
 package dev.assay.lakehouse.engine;
 
-import java.util.Set;
-
 import dev.assay.lakehouse.sealing.KeyIssuer;
 import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** An engine's work on the sealed cells of bronze. Reading opens them without being asked. */
 public interface Vault {
@@ -29,5 +28,5 @@ public interface Vault {
     /** Those rows, opened, each as a JSON object. */
     List<String> export(PlannedFiles bronze, List<Long> keyIds);
 
-record Clear(TextPart part, Engine.TextOrigin origin) {}
+    record Clear(TextPart part, Engine.TextOrigin origin) {}
 }

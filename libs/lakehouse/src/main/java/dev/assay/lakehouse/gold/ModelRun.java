@@ -98,7 +98,10 @@ final class ModelRun {
                                     .attempt(inputs, select.scope(), stamps()));
         }
         if (recomputed.map(Recomputed::whole).orElse(true)) {
-            engine.stageModel(select, draft, cancellation);
+            engine.choice()
+                    .forModel(select, settings, cancellation)
+                    .orElse(engine)
+                    .stageModel(select, draft, cancellation);
             draft.replaceAllRows();
         }
         return recomputed;

@@ -71,7 +71,8 @@ public final class FileCipher {
             }
         }
 
-        void pass(byte[] chunk, int count, boolean last, OutputStream out) throws IOException, GeneralSecurityException {
+        void pass(byte[] chunk, int count, boolean last, OutputStream out)
+                throws IOException, GeneralSecurityException {
             byte[] nonce = ByteBuffer.allocate(NONCE_BYTES)
                     .putLong(number++)
                     .putInt(last ? 1 : 0)

@@ -10,6 +10,7 @@ import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
+import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.engine.SilverDrafts;
 import dev.assay.lakehouse.rules.TableRules;
 import dev.assay.lakehouse.tables.BatchStamps;
@@ -80,11 +81,12 @@ final class Attempt implements AutoCloseable {
 
     /** @param whole whether these are all the rows that the table will be made of */
     CheckedRows check(BronzeRows rows, boolean whole) {
-        return engine.check(
-                dataset,
-                rows,
-                new ForeignKeys(lake, ledger, relatives).of(dataset, whole ? List.of() : List.of(major)),
-                order.cancellation());
+        List<Reference> references =
+                new ForeignKeys(lake, ledger, relatives).of(dataset, whole ? List.of() : List.of(major));
+        return engine.choice()
+                .forRows(dataset, rows, references)
+                .orElse(engine)
+                .check(dataset, rows, references, order.cancellation());
     }
 
     Audit audit() {

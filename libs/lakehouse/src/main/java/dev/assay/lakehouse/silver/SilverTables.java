@@ -150,7 +150,10 @@ public final class SilverTables {
                 accepted,
                 silver.map(TableVersion::files));
         List<Reference> references = new ForeignKeys(lake, ledger, relatives).of(dataset, List.of());
-        try (CheckedRows rows = engine.check(dataset, held, references, cancellation)) {
+        try (CheckedRows rows = engine.choice()
+                .forRows(dataset, held, references)
+                .orElse(engine)
+                .check(dataset, held, references, cancellation)) {
             return new Preview(table, rows.rows(), rows.rejectedRows(), CheckedRows.rejections(rows.brokenRules()));
         }
     }

@@ -6,6 +6,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Labelled;
 import dev.assay.core.Suggestions;
+import dev.assay.core.TableName;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Collection;
@@ -31,6 +32,11 @@ import org.apache.iceberg.types.Types.NestedField;
 public final class Partitioning {
     /** The key of a date or a timestamp that DuckDB has and Iceberg lacks. */
     public static final String INFINITE = "infinite";
+
+    /** This many partitions, with so few rows each, can only be a mistake, and would fill the disk with files. */
+    private static final int MANY_PARTITIONS = 10_000;
+
+    private static final int FEW_ROWS = 10;
 
     private final PartitionSpec spec;
     private final List<Field> fields;
@@ -74,6 +80,16 @@ public final class Partitioning {
 
     public boolean isPartitioned() {
         return !fields.isEmpty();
+    }
+
+    /** Before these rows are written. */
+    public void requireFewEnough(TableName table, long partitions, long rows) {
+        if (partitions > MANY_PARTITIONS && rows < partitions * FEW_ROWS) {
+            throw new AssayException(
+                    ErrorCode.CONTRACT_INVALID,
+                    "partitionBy %s would spread %s rows of %s over %s partitions, each a file. Apply a version of the contract with a coarser one, such as month(c) or bucket(16, c)."
+                            .formatted(terms(), rows, table, partitions));
+        }
     }
 
     /** Whether these terms ask for no other partitioning. */

@@ -17,6 +17,8 @@ public enum Stamp {
     INPUTS("assay.inputs"),
     /** The same of every table that it was built from, however indirectly. */
     ORIGINS("assay.origins"),
+    /** The engine that computed the rows, if that was not DuckDB. */
+    ENGINE("assay.engine"),
     CONTRACT_SHA256("assay.contract-sha256"),
     SQL_SHA256("assay.sql-sha256");
 

@@ -1,6 +1,7 @@
 package dev.assay.lakehouse.tables;
 
 import dev.assay.contracts.model.PartitionTerm;
+import dev.assay.contracts.model.TableSettings.EngineName;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
@@ -56,6 +57,7 @@ public final class TableDraft implements AutoCloseable {
     private @Nullable TableMetadata pending;
     private @Nullable List<PartitionTerm> partitionBy;
     private List<DataFile> replaced = List.of();
+    private @Nullable String engine;
     private boolean replacesAllRows;
     private boolean mayBePublished;
 
@@ -116,6 +118,10 @@ public final class TableDraft implements AutoCloseable {
         pending = TableMetadata.buildFrom(pending())
                 .setProperties(Map.of(key, value))
                 .build();
+    }
+
+    public void computedBy(EngineName name) {
+        engine = name.label();
     }
 
     /** The staged rows take the place of the table's, rather than joining them. */
@@ -259,6 +265,9 @@ public final class TableDraft implements AutoCloseable {
                                     .map(TableMetadata::currentSnapshot)
                                     .map(Snapshot::snapshotId));
             stamps.forEach((stamp, value) -> update.set(stamp.key(), value));
+            if (engine != null) {
+                update.set(Stamp.ENGINE.key(), engine);
+            }
             VersionMark.setNumber(update, base().flatMap(TableVersion::number).orElse(0L) + 1);
             return update;
         });

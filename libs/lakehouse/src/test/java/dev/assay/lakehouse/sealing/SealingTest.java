@@ -1,8 +1,5 @@
 package dev.assay.lakehouse.sealing;
 
-import java.util.stream.IntStream;
-import dev.assay.core.TableName;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -29,6 +26,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
@@ -288,7 +286,8 @@ class SealingTest {
         lake.keys.erase("customer", "Gone", "t");
         String[] files = IntStream.rangeClosed(1, 20)
                 .mapToObj(id -> "id,who,email%s\n%s,%s,p%s@example.com%s\n"
-                        .formatted(id < 19 ? "" : ",late", id, id == 3 ? "Gone" : "Ada", id, id < 19 ? "" : ",a secret"))
+                        .formatted(
+                                id < 19 ? "" : ",late", id, id == 3 ? "Gone" : "Ada", id, id < 19 ? "" : ",a secret"))
                 .toArray(String[]::new);
         assertThat(lake.load(files).rows().erased()).isOne();
         lake.load("id,who,email\n21,Bo,bo@example.com\n");
@@ -299,7 +298,8 @@ class SealingTest {
         assertThat(layersWith("p1@example.com")).containsExactly("silver");
         assertThat(lake.engine
                         .vault(new Cancellation())
-                        .batchesWithErasedCells(lake.lake.get(TableName.bronze("t")).files()))
+                        .batchesWithErasedCells(
+                                lake.lake.get(TableName.bronze("t")).files()))
                 .containsExactly(1L);
     }
 }

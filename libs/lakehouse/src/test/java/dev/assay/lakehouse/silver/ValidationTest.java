@@ -16,12 +16,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class ValidationTest {
+public class ValidationTest {
     @TempDir
     Path folder;
 
     /** Each case is a cell, then " -> " and what silver holds; with no arrow the cell is rejected. */
-    static Stream<Arguments> cells() {
+    public static Stream<Arguments> cells() {
         return Stream.of(
                 column(
                         "integer",

@@ -1,0 +1,108 @@
+package dev.assay.spark.rows;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.core.Json;
+import dev.assay.lakehouse.values.Clue;
+import dev.assay.lakehouse.values.Convention;
+import dev.assay.lakehouse.values.ConventionSource;
+import dev.assay.lakehouse.values.Notation;
+import dev.assay.lakehouse.values.ValueReader;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one column's cells from bronze's text to their values, by way of {@link ValueReader}. */
+final class ColumnReader {
+    private static final Cell EMPTY = new Cell(NullNode.getInstance(), List.of(), false);
+
+    private final Column column;
+    private final boolean nested;
+    private final ValueReader reader;
+    private final @Nullable Notation notation;
+    private final @Nullable Convention declared;
+    private final boolean detected;
+    private final Map<String, String> mapped = new HashMap<>();
+    private final Set<String> nullValues;
+    private final Cell whenMissing;
+
+    ColumnReader(Dataset dataset, int index) {
+        ConventionSource conventions = new ConventionSource(dataset);
+        this.column = dataset.columns().get(index);
+        this.nested = !column.parts().isEmpty();
+        this.reader = ValueReader.of(column);
+        this.notation = Notation.of(column).orElse(null);
+        this.declared = conventions.declared(index).orElse(null);
+        this.detected = conventions.isDetected(index);
+        this.nullValues = Set.copyOf(dataset.read().nullValues());
+        column.input().sourceValues().forEach(value -> mapped.putIfAbsent(value.from(), value.to()));
+        String fallback = column.input().defaultValue();
+        this.whenMissing = fallback == null ? EMPTY : of(ValueReader.literal(column, fallback));
+    }
+
+    /**
+     * @param typed whether the file itself calls the cell a number or a date
+     * @param settled by the cell's batch
+     */
+    Cell read(@Nullable String cell, boolean typed, Convention settled) {
+        String text = text(cell);
+        if (text == null) {
+            return whenMissing;
+        }
+        if (notation == null) {
+            return reader.read(text).map(this::of).orElseGet(() -> unreadable(false));
+        }
+        boolean standard = typed || mapped.containsKey(cell);
+        Convention convention = standard ? Convention.TYPED : Objects.requireNonNullElse(declared, settled);
+        String bare = ValueReader.unpadded(text);
+        Optional<String> canonical = notation.read(bare, convention);
+        if (canonical.isPresent()) {
+            return of(canonical.get());
+        }
+        return unreadable(!standard
+                && (detected || declared != null)
+                && notation.clue(bare).filter(clue -> !convention.reads(clue)).isPresent());
+    }
+
+    /** What the cell tells of its batch's convention. */
+    Optional<Clue> clue(@Nullable String cell, boolean typed) {
+        String text = !detected || typed || mapped.containsKey(cell) ? null : text(cell);
+        return text == null || notation == null ? Optional.empty() : notation.clue(ValueReader.unpadded(text));
+    }
+
+    /** Null where the cell is missing. */
+    private @Nullable String text(@Nullable String cell) {
+        if (cell == null) {
+            return null;
+        }
+        String text = mapped.getOrDefault(cell, nullValues.contains(cell) ? null : cell);
+        return text == null
+                        || (column.type() != ColumnType.Scalar.TEXT
+                                && ValueReader.unpadded(text).isEmpty())
+                ? null
+                : text;
+    }
+
+    private Cell of(String canonical) {
+        if (!nested) {
+            return new Cell(TextNode.valueOf(canonical), List.of(), false);
+        }
+        JsonNode read = Json.read(canonical, JsonNode.class);
+        return new Cell(
+                read.path("value"),
+                read.path("mistyped").valueStream().map(JsonNode::asText).toList(),
+                false);
+    }
+
+    private Cell unreadable(boolean inDoubt) {
+        return new Cell(NullNode.getInstance(), List.of(column.name()), inDoubt);
+    }
+}
