@@ -32,7 +32,9 @@ CREATE TABLE models (
     sql              text   NOT NULL,
     reads            text[] NOT NULL,
     contract_id      text,
-    contract_version text
+    contract_version text,
+    -- The tables that its gates read. It is built after them, and they cannot be removed from under it.
+    rule_reads       text[] NOT NULL DEFAULT '{}'
 );
 
 CREATE TABLE consumers (

@@ -23,7 +23,20 @@ CREATE TABLE batches (
     delivered_at    timestamptz NOT NULL,
     files           json        NOT NULL,
     bronze          json,
+    -- How it came: by upload, from a source with its cursor or offsets, or as events.
+    feed            json        NOT NULL DEFAULT '{"kind": "upload", "offsets": []}',
     PRIMARY KEY (dataset, batch_id)
 );
 
 CREATE INDEX batches_by_key ON batches (dataset, idempotency_key, batch_id);
+CREATE INDEX batches_by_delivery ON batches (dataset, delivered_at, batch_id);
+
+-- A blocked batch whose files were read again, with other settings, as a new batch.
+CREATE TABLE rereads (
+    dataset      text   NOT NULL,
+    batch_id     bigint NOT NULL,
+    read_with    text   NOT NULL,
+    new_batch_id bigint NOT NULL,
+    PRIMARY KEY (dataset, batch_id, read_with),
+    FOREIGN KEY (dataset, batch_id) REFERENCES batches ON DELETE CASCADE
+);

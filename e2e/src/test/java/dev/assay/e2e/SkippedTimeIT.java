@@ -113,7 +113,7 @@ public class SkippedTimeIT implements FreshnessActivities {
         connection = DriverManager.getConnection(login.jdbcUrl(), login.user(), login.password());
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET search_path = pg_temp");
-            for (String migration : List.of("V2__outbox.sql", "V8__freshness.sql")) {
+            for (String migration : List.of("V2__outbox.sql", "V4__freshness.sql")) {
                 try (InputStream sql = getClass().getResourceAsStream("/db/migration/" + migration)) {
                     statement.execute(new String(sql.readAllBytes(), StandardCharsets.UTF_8));
                 }

@@ -25,3 +25,4 @@ CREATE TABLE notification_deliveries (
 );
 
 CREATE INDEX notification_deliveries_pending ON notification_deliveries (id) WHERE status = 'pending';
+CREATE INDEX undelivered_notifications ON notification_deliveries (status) WHERE status <> 'delivered';

@@ -30,7 +30,7 @@ final class ServedLake implements AutoCloseable {
 
     ServedLake(Path folder) throws IOException, SQLException {
         postgres = new TestPostgres(folder);
-        postgres.migrate(Service.GOLD, "V7__served_copies.sql");
+        postgres.migrate(Service.GOLD, "V2__served_copies.sql");
         gold = Jdbi.create(() -> postgres.connect(Service.GOLD));
         analyst = Jdbi.create(postgres::connectAsAnalyst);
         settings = new EngineSettings(folder.resolve("scratch"), "1GB");

@@ -32,5 +32,3 @@ CREATE TABLE failure_alerts (
     quiet_until timestamptz NOT NULL,
     PRIMARY KEY (subject, code)
 );
-
-CREATE INDEX undelivered_notifications ON notification_deliveries (status) WHERE status <> 'delivered';

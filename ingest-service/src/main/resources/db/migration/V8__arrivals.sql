@@ -1,1 +1,0 @@
-CREATE INDEX batches_by_delivery ON batches (dataset, delivered_at, batch_id);
