@@ -31,8 +31,11 @@ public enum ErrorCode {
     SQL_NOT_ALLOWED(Fault.DENIED),
 
     BUSY(Fault.TRANSIENT, 429),
+    /** Of a part of the stack itself, for which a run waits however long it takes. */
     UNREACHABLE(Fault.TRANSIENT),
     SOURCE_UNREACHABLE(Fault.TRANSIENT),
+    STORAGE_UNREACHABLE(Fault.TRANSIENT),
+    CLUSTER_UNREACHABLE(Fault.TRANSIENT),
     COMMIT_CONFLICT(Fault.TRANSIENT),
     INTERRUPTED(Fault.TRANSIENT),
     CANCELLED(Fault.TRANSIENT),

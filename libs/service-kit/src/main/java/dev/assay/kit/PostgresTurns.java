@@ -16,9 +16,14 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns as PostgreSQL's advisory locks, which it grants in order and takes back from a replica that dies. Each has a
@@ -26,12 +31,13 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
  */
 @Singleton
 public class PostgresTurns implements Turns {
-    /** A replica that hangs holds up the others for no longer than the timeout; a lost machine, for a minute or two. */
-    private static final String SESSION = """
-            SET lock_timeout = '10min'; SET tcp_keepalives_idle = 60; SET tcp_keepalives_interval = 10;
-            SET tcp_keepalives_count = 3
-            """;
+    /** A job that hangs in a live replica holds up the others for no longer than the timeout. */
+    private static final String SESSION = "SET lock_timeout = '10min'";
 
+    /** PostgreSQL ends the turn of a replica that is paused or cut off, about when Temporal ends its attempt. */
+    private static final String LEASE = ", set_config('idle_session_timeout', '15s', false)";
+
+    private static final long RENEWAL_SECONDS = 3;
     private static final String KEY = "(hashtextextended(current_user || ' ' || ?, 0))";
     private static final String LOCK_NOT_AVAILABLE = "55P03";
     private static final int IDLE_CONNECTIONS = 2;
@@ -42,6 +48,12 @@ public class PostgresTurns implements Turns {
     private final String password;
     private final BlockingQueue<Connection> idle = new ArrayBlockingQueue<>(IDLE_CONNECTIONS);
     private final ConcurrentMap<String, ReentrantLock> inThisProcess = new ConcurrentHashMap<>();
+
+    private final ScheduledExecutorService renewals = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "turns");
+        thread.setDaemon(true);
+        return thread;
+    });
 
     public PostgresTurns(
             @ConfigProperty(name = "quarkus.datasource.jdbc.url") String url,
@@ -80,6 +92,7 @@ public class PostgresTurns implements Turns {
 
     @PreDestroy
     public void stop() {
+        renewals.shutdownNow();
         for (Connection connection; (connection = idle.poll()) != null; ) {
             discard(connection);
         }
@@ -87,13 +100,15 @@ public class PostgresTurns implements Turns {
 
     private final class Holder implements AutoCloseable {
         private final Connection connection = borrow();
+        private @Nullable Future<?> renewing;
 
         void await(String name, Cancellation cancellation) {
-            try (PreparedStatement lock = connection.prepareStatement("SELECT pg_advisory_lock" + KEY);
+            try (PreparedStatement lock = connection.prepareStatement("SELECT pg_advisory_lock" + KEY + LEASE);
                     Cancellation.Registration ignored = cancellation.whileRunning(() -> cancel(lock))) {
                 cancellation.throwIfCancelled();
                 lock.setString(1, name);
                 lock.execute();
+                keep();
             } catch (SQLException e) {
                 cancellation.throwIfCancelled();
                 if (!LOCK_NOT_AVAILABLE.equals(e.getSQLState())) {
@@ -103,9 +118,10 @@ public class PostgresTurns implements Turns {
         }
 
         boolean tryFor(String name) {
-            try (PreparedStatement lock = connection.prepareStatement("SELECT pg_try_advisory_lock" + KEY)) {
+            try (PreparedStatement lock = connection.prepareStatement("SELECT pg_try_advisory_lock" + KEY + LEASE)) {
                 lock.setString(1, name);
                 try (ResultSet granted = lock.executeQuery()) {
+                    keep();
                     return granted.next() && granted.getBoolean(1);
                 }
             } catch (SQLException e) {
@@ -113,10 +129,28 @@ public class PostgresTurns implements Turns {
             }
         }
 
+        private synchronized void keep() {
+            renewing = renewals.scheduleWithFixedDelay(this::renew, RENEWAL_SECONDS, RENEWAL_SECONDS, TimeUnit.SECONDS);
+        }
+
+        private synchronized void renew() {
+            try {
+                if (renewing != null) {
+                    connection.isValid(VALIDATION_SECONDS);
+                }
+            } catch (SQLException lost) {
+                // The work goes on without its turn, and its commit decides.
+            }
+        }
+
         @Override
-        public void close() {
+        public synchronized void close() {
+            if (renewing != null) {
+                renewing.cancel(false);
+                renewing = null;
+            }
             try (Statement unlock = connection.createStatement()) {
-                unlock.execute("SELECT pg_advisory_unlock_all()");
+                unlock.execute("SELECT pg_advisory_unlock_all(), set_config('idle_session_timeout', '0', false)");
                 if (idle.offer(connection)) {
                     return;
                 }

@@ -131,7 +131,7 @@ final class Sessions implements AutoCloseable {
         } catch (Exception e) {
             discard(session);
             throw new AssayException(
-                    ErrorCode.UNREACHABLE,
+                    ErrorCode.CLUSTER_UNREACHABLE,
                     "No session could be opened on Spark at " + address() + " (" + Job.firstLine(e)
                             + "). Check that a Spark 4.1 Connect server runs there, or correct ASSAY_SPARK_URL.",
                     e);

@@ -90,7 +90,7 @@ class ObstaclesTest {
     @Test
     void aClusterThatIsDownFailsTheLoadForARetryAndIsNamedWithoutItsParameters() {
         assertThatThrownBy(() -> lake.on(choice).load("id\n1\n")).isInstanceOfSatisfying(AssayException.class, e -> {
-            assertThat(e.code()).isEqualTo(ErrorCode.UNREACHABLE);
+            assertThat(e.code()).isEqualTo(ErrorCode.CLUSTER_UNREACHABLE);
             assertThat(e.getMessage())
                     .contains("sc://127.0.0.1:", "ASSAY_SPARK_URL")
                     .doesNotContain("secret");

@@ -102,7 +102,7 @@ record Bucket(String name, S3FileIO io) {
             }
             if (failure instanceof SdkClientException unsent && !(failure instanceof AbortedException)) {
                 throw new AssayException(
-                        ErrorCode.UNREACHABLE,
+                        ErrorCode.STORAGE_UNREACHABLE,
                         "The bucket %s at %s is out of reach: %s".formatted(bucket, endpoint, unsent.getMessage()),
                         failure);
             }

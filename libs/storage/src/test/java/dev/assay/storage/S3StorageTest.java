@@ -169,7 +169,7 @@ class S3StorageTest extends StorageSuite {
                 S3Storage stopped = openWith("ASSAY_S3_ENDPOINT", nobody)) {
             assertFails(wrong::verified, ErrorCode.STORAGE_REFUSED, "SignatureDoesNotMatch");
             assertFails(missing::verified, ErrorCode.STORAGE_REFUSED, "has no bucket not-made for gold");
-            assertFails(stopped::verified, ErrorCode.UNREACHABLE, nobody + " is out of reach");
+            assertFails(stopped::verified, ErrorCode.STORAGE_UNREACHABLE, nobody + " is out of reach");
         }
     }
 

@@ -66,7 +66,13 @@ public record RunWatch(Shell shell, ApiClient api) {
 
     /** Temporal would wait for a dead service without a word. A slow health check is no sign of death. */
     private void requireAlive(Service atWork) {
-        List<String> needed = List.of(atWork.moduleName(), Service.CONTRACT.moduleName(), "temporal", "postgres");
+        List<String> needed = List.of(
+                atWork.moduleName(),
+                Service.CONTRACT.moduleName(),
+                "temporal",
+                "postgres",
+                // It has the keys to personal data.
+                (atWork == Service.SILVER ? Service.INGEST : atWork).moduleName());
         List<ProcessStatus> processes = shell.stack().status().services();
         boolean hasStandIn = processes.stream()
                 .anyMatch(process -> process.name().startsWith(atWork.moduleName() + "-") && process.pid() != null);

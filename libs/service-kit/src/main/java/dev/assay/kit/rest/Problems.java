@@ -9,15 +9,16 @@ import dev.assay.api.Routes;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
+import dev.assay.kit.DatabaseOutage;
 import dev.assay.kit.ServiceConfig;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.sql.SQLException;
+import java.util.Optional;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
-import org.jdbi.v3.core.ConnectionException;
 import org.jspecify.annotations.Nullable;
 
 /** Answers every error as RFC 9457 says, with a stable code; in the catalog, as Iceberg's protocol says. */
@@ -89,9 +90,10 @@ public class Problems {
                 return Problem.of(
                         ErrorCode.BAD_REQUEST, "The request has a NUL character, or a value out of all range.");
             }
-            if (cause instanceof ConnectionException || isConnectionLost(cause)) {
-                return Problem.of(ErrorCode.UNREACHABLE, service + " cannot reach PostgreSQL. See `assay status`.");
-            }
+        }
+        Optional<AssayException> outage = DatabaseOutage.behind(failure, service);
+        if (outage.isPresent()) {
+            return problemFor(outage.get());
         }
         Throwable unreadable = failure instanceof WebApplicationException ? failure.getCause() : failure;
         if (unreadable instanceof JsonProcessingException json) {
@@ -110,10 +112,5 @@ public class Problems {
         LOG.error("A request failed", failure);
         return Problem.of(
                 ErrorCode.INTERNAL, service + " failed: " + failure + ". Its log has more; see `assay status`.");
-    }
-
-    private static boolean isConnectionLost(Throwable cause) {
-        return cause instanceof SQLException sql
-                && String.valueOf(sql.getSQLState()).matches("08...|57P0.");
     }
 }

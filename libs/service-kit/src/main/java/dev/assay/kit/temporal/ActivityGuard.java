@@ -4,6 +4,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Fault;
+import dev.assay.kit.DatabaseOutage;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCompletionException;
 import io.temporal.client.ActivityCompletionFailureException;
@@ -13,6 +14,7 @@ import io.temporal.common.interceptors.WorkerInterceptorBase;
 import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -88,7 +90,7 @@ public final class ActivityGuard extends WorkerInterceptorBase {
         }
     }
 
-    /** What Assay has no name for, such as a lost connection or a full disk, is taken to be passing. */
+    /** What Assay has no name for, such as a full disk, is taken to be passing. */
     private ApplicationFailure failure(RuntimeException cause) {
         if (cause instanceof AssayException known) {
             return ApplicationFailure.newBuilder()
@@ -96,6 +98,10 @@ public final class ActivityGuard extends WorkerInterceptorBase {
                     .setMessage(known.getMessage())
                     .setNonRetryable(known.code().fault() != Fault.TRANSIENT)
                     .build();
+        }
+        Optional<AssayException> outage = DatabaseOutage.behind(cause, service);
+        if (outage.isPresent()) {
+            return failure(outage.get());
         }
         LOG.warn("An activity failed", cause);
         return ApplicationFailure.newFailure(service + " failed: " + cause, ErrorCode.INTERNAL.name());

@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a workflow's run on record, from its start to whatever end. */
 final class Progress {
-    private final Journal journal = Workflow.newLocalActivityStub(
+    private final Journal journal = Outages.waitedOut(
             Journal.class,
-            LocalActivityOptions.newBuilder()
-                    .setStartToCloseTimeout(Duration.ofMinutes(1))
-                    .setRetryOptions(Services.RETRIES)
-                    .build());
+            Workflow.newLocalActivityStub(
+                    Journal.class,
+                    LocalActivityOptions.newBuilder()
+                            .setStartToCloseTimeout(Duration.ofMinutes(1))
+                            .setRetryOptions(Services.RETRIES)
+                            .build()));
     private final String runId = Workflow.getInfo().getWorkflowId();
     private Outcome outcome = Outcome.NOT_BEGUN;
 

@@ -15,7 +15,7 @@ import java.time.Duration;
 
 /** The other services' activities, as a workflow calls them. One whose service is down waits in its queue. */
 final class Services {
-    /** Some two minutes in all: long enough for a server's restart. */
+    /** Some two minutes in all. */
     static final RetryOptions RETRIES = RetryOptions.newBuilder()
             .setInitialInterval(Duration.ofMillis(500))
             .setBackoffCoefficient(2)
@@ -36,16 +36,17 @@ final class Services {
     }
 
     static <T> T stub(Class<T> activities, Service service) {
-        return Workflow.newActivityStub(
+        return Outages.waitedOut(
                 activities,
-                ActivityOptions.newBuilder()
-                        .setTaskQueue(service.taskQueue())
-                        .setStartToCloseTimeout(LONGEST_ATTEMPT)
-                        .setHeartbeatTimeout(LONGEST_SILENCE)
-                        .setRetryOptions(RETRIES)
-                        // A cancelled run ends only once its step has stopped, so that it says truly what was
-                        // published.
-                        .setCancellationType(ActivityCancellationType.WAIT_CANCELLATION_COMPLETED)
-                        .build());
+                Workflow.newActivityStub(
+                        activities,
+                        ActivityOptions.newBuilder()
+                                .setTaskQueue(service.taskQueue())
+                                .setStartToCloseTimeout(LONGEST_ATTEMPT)
+                                .setHeartbeatTimeout(LONGEST_SILENCE)
+                                .setRetryOptions(RETRIES)
+                                // So that a cancelled run says truly what was published.
+                                .setCancellationType(ActivityCancellationType.WAIT_CANCELLATION_COMPLETED)
+                                .build()));
     }
 }

@@ -12,6 +12,7 @@ import dev.assay.core.Service;
 import dev.assay.workflows.api.IngestActivities;
 import dev.assay.workflows.api.Promote;
 import io.temporal.client.WorkflowFailedException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +23,14 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RetriesTest {
+    private static final int LONG_OUTAGE = 35;
+
     public record FailingIngest(RuntimeException failure, AtomicInteger attempts) implements IngestActivities {
         @Override
         public Batch appendToBronze(PromoteRequest batch) {
-            attempts.incrementAndGet();
-            throw failure;
+            throw attempts.incrementAndGet() > LONG_OUTAGE
+                    ? new AssayException(ErrorCode.FILE_UNREADABLE, "at last")
+                    : failure;
         }
 
         @Override
@@ -49,7 +53,10 @@ class RetriesTest {
         return Stream.of(
                 Arguments.of(new AssayException(ErrorCode.FILE_UNREADABLE, "the cause"), 1, ErrorCode.FILE_UNREADABLE),
                 Arguments.of(new AssayException(ErrorCode.AUDIT_FAILED, "the cause"), 1, ErrorCode.AUDIT_FAILED),
-                Arguments.of(new AssayException(ErrorCode.UNREACHABLE, "the cause"), 10, ErrorCode.UNREACHABLE),
+                Arguments.of(
+                        new AssayException(ErrorCode.STORAGE_UNREACHABLE, "the cause"),
+                        10,
+                        ErrorCode.STORAGE_UNREACHABLE),
                 Arguments.of(new IllegalStateException("the cause"), 10, ErrorCode.INTERNAL));
     }
 
@@ -67,6 +74,25 @@ class RetriesTest {
             if (attempts > 1) {
                 assertThat(Duration.between(TimeSkipping.START, time.now())).isGreaterThan(Duration.ofMinutes(2));
             }
+        }
+    }
+
+    static Stream<RuntimeException> outages() {
+        return Stream.of(
+                new AssayException(ErrorCode.UNREACHABLE, "contract-service is down"),
+                new IllegalStateException(new SQLException("refused", "08001")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("outages")
+    void aStepWaitsOutAnOutageOfTheStackItself(RuntimeException outage) {
+        FailingIngest ingest = new FailingIngest(outage, new AtomicInteger());
+        try (TimeSkipping time = new TimeSkipping(Map.of(Service.INGEST, ingest))) {
+            assertThatThrownBy(() -> time.workflow(Promote.class).run(new PromoteRequest("orders", 1)))
+                    .isInstanceOf(WorkflowFailedException.class);
+
+            assertThat(ingest.attempts()).hasValue(LONG_OUTAGE + 1);
+            assertThat(time.recorded.error().detail()).isEqualTo("at last");
         }
     }
 }
