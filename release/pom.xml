@@ -108,6 +108,21 @@
           <name>!quick</name>
         </property>
       </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.assay</groupId>
+          <artifactId>assay-spark</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -129,6 +144,19 @@
                   <finalName>assay-${project.version}</finalName>
                   <descriptors>
                     <descriptor>assay.xml</descriptor>
+                  </descriptors>
+                </configuration>
+              </execution>
+              <execution>
+                <id>spark</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <finalName>assay-spark-${project.version}</finalName>
+                  <descriptors>
+                    <descriptor>spark.xml</descriptor>
                   </descriptors>
                 </configuration>
               </execution>

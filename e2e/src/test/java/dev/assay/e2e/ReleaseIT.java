@@ -59,6 +59,22 @@ class ReleaseIT {
     }
 
     @Test
+    void theSparkModuleUnpacksToWhereTheServicesLookForIt() {
+        String name = release.getFileName().toString();
+        Path archive = Stack.ROOT.resolve("release/target/" + name.replaceFirst("-", "-spark-") + ".tar.gz");
+
+        assertThat(Result.of(List.of("tar", "-tzf", archive.toString()), Map.of(), folder)
+                        .exits(0)
+                        .out()
+                        .lines()
+                        .filter(entry -> entry.endsWith(".jar")))
+                .containsExactlyInAnyOrderElementsOf(
+                        Folders.children(Stack.ROOT.resolve("libs/spark/target/spark")).stream()
+                                .map(jar -> name + "/modules/spark/" + jar.getFileName())
+                                .toList());
+    }
+
+    @Test
     void itCompletesCommandsAndOptions() {
         String script = """
                 source <("$0" completion)

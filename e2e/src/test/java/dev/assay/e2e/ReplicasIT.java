@@ -153,18 +153,18 @@ class ReplicasIT {
 
     @Test
     void aWriterWaitsForAnothersTurnAndOutlivesADeadReplica() throws SQLException {
-        stack.assay("apply", stack.project("laps", ID)).exits(0);
-        String lock = "hashtextextended('assay_silver silver.laps_v1', 0)";
+        stack.assay("apply", stack.project("legs", ID)).exits(0);
+        String lock = "hashtextextended('assay_silver silver.legs_v1', 0)";
         String runId;
         try (Connection thirdReplica = database(Service.SILVER)) {
             ask(thirdReplica, "SELECT pg_advisory_lock(" + lock + ")");
-            runId = land("laps", "id\n1\n", 0).path("run_id").asText();
+            runId = land("legs", "id\n1\n", 0).path("run_id").asText();
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> ask(
                                     thirdReplica,
                                     "SELECT count(*) FROM pg_stat_activity WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))")
                             .equals("1"));
-            assertThat(stack.rows("FROM silver.laps")).isEmpty();
+            assertThat(stack.rows("FROM silver.legs")).isEmpty();
             stack.killReplica("silver-service");
         }
         try {

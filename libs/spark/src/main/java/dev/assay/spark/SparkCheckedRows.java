@@ -104,11 +104,13 @@ final class SparkCheckedRows implements CheckedRows {
                 .toList();
     }
 
-    private BrokenRule brokenRule(int number, long rows, long firstRow, @Nullable String example) {
+    private BrokenRule brokenRule(int number, long rows, long firstRow, @Nullable String cell) {
         if (number == Verdicts.MALFORMED) {
             return new BrokenRule(new Rejection(null, Reasons.MALFORMED_LINE, rows, firstRow, null, List.of()), false);
         }
         RowRules.Rule rule = rules.get(number);
+        // DuckDB keeps no cells of an orphan, and the verdicts must agree.
+        String example = number < verdicts.rules().size() ? cell : null;
         Column column = values.column(rule.column());
         boolean ofEnum = example != null
                 && rule.reason().startsWith(Reasons.OUTSIDE_ENUM)

@@ -54,6 +54,10 @@ final class SparkModule extends URLClassLoader {
 
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        // Spark would install this bridge in place of the service's log, where each line would then loop for ever.
+        if (name.startsWith("org.slf4j.bridge.")) {
+            throw new ClassNotFoundException(name);
+        }
         synchronized (getClassLoadingLock(name)) {
             Class<?> loaded = findLoadedClass(name);
             if (loaded != null) {

@@ -16,17 +16,13 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 import org.duckdb.DuckDBDriver;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The benchmark's three batches on both engines, against the answers that its README in ../shared/bench gives. */
-@EnabledIfSystemProperty(
-        named = "assay.million",
-        matches = "true",
-        disabledReason = "it takes minutes; -Dassay.million=true runs it")
-class MillionRowsTest {
+/** The benchmark's three batches on both engines, against the answers that its README in ../shared/bench gives. Maven runs it only by name. */
+class MillionRows {
     private static final Path BENCH = Path.of(System.getProperty("assay.root")).resolveSibling("shared/bench");
     private static final String ANSWERS = """
             SELECT (SELECT count(*) FROM silver.orders_v1), (SELECT count(*) FROM quarantine.orders_v1), count(*), sum(revenue)
@@ -70,7 +66,7 @@ class MillionRowsTest {
 
     private void generate() throws IOException, SQLException {
         String script = Files.readString(BENCH.resolve("generate.sql")).replace("TO '", "TO '" + folder + "/");
-        try (Connection duck = new DuckDBDriver().connect("jdbc:duckdb:", new java.util.Properties());
+        try (Connection duck = new DuckDBDriver().connect("jdbc:duckdb:", new Properties());
                 Statement statement = duck.createStatement()) {
             statement.execute("SET VARIABLE rows = 1000000;\n" + script);
         }
