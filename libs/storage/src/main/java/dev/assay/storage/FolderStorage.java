@@ -72,7 +72,9 @@ public final class FolderStorage implements Storage {
         Folders.create(Objects.requireNonNull(file.getParent()));
         boolean written = false;
         try {
-            writer.writeTo(file);
+            try (Flushing ignored = new Flushing(file)) {
+                writer.writeTo(file);
+            }
             Folders.makeDurable(file);
             written = true;
         } catch (IOException e) {

@@ -108,12 +108,13 @@ public final class DuckDbEngine implements Engine {
     @Override
     public long countRepeatedKeys(PlannedFiles rows, List<String> key, Cancellation cancellation) {
         try (Session session = Session.open(settings, cancellation).unordered()) {
-            String count = "SELECT count(*) - count(DISTINCT %s(%s)) FROM %s";
+
             String scan = ParquetSql.scan(session, rows);
             // Distinct hashes prove distinct keys at half the cost; only equal ones need the keys themselves.
-            return session.count(count.formatted("hash", Sql.names(key), scan)) == 0
+            return session.count("SELECT count(*) FROM " + Sql.repeatedHashes(Sql.names(key), scan)) == 0
                     ? 0
-                    : session.count(count.formatted("row", Sql.names(key), scan));
+                    : session.count(
+                            "SELECT count(*) - count(DISTINCT row(%s)) FROM %s".formatted(Sql.names(key), scan));
         }
     }
 

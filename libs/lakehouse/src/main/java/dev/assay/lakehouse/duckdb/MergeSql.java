@@ -14,10 +14,8 @@ record MergeSql(TimelineSql timeline) {
         String keyHash = "hash(" + timeline.key + ")";
         // Most keys come once. Finding the others by hash and ranking only those is several times faster.
         return List.of(
-                """
-                CREATE TABLE repeated AS
-                SELECT %s AS key_hash FROM judged WHERE _broken IS NULL GROUP BY ALL HAVING count(*) > 1
-                """.formatted(keyHash),
+                "CREATE TABLE repeated AS FROM "
+                        + Sql.repeatedHashes(timeline.key, "(FROM judged WHERE _broken IS NULL)"),
                 "CREATE TABLE rivals AS %s AND %s IN (SELECT key_hash FROM repeated)".formatted(good, keyHash),
                 "CREATE TABLE losers AS SELECT id FROM rivals ANTI JOIN (FROM %s WHERE latest) USING (id)"
                         .formatted(timeline.versions("rivals")),
@@ -31,13 +29,14 @@ record MergeSql(TimelineSql timeline) {
      */
     List<String> inTurn(long batchId, boolean removes) {
         return List.of(
+                met(),
                 """
                 CREATE TABLE matched AS
-                SELECT w.id, s._file, s._position, s.gone, NOT (%1$s OR %2$s) AS changed,
-                       CASE WHEN %1$s OR (w.gone AND s.gone) THEN 'unchanged' WHEN %2$s THEN 'superseded'
-                            WHEN w.gone THEN 'deleted' WHEN s.gone THEN 'inserted' ELSE 'updated' END AS outcome
-                FROM known s JOIN winners w USING (%3$s)
-                """.formatted(timeline.same("w", "s"), timeline.isLate("w", "s"), timeline.key),
+                SELECT id, _file, _position, gone, NOT (same OR late) AS changed,
+                       CASE WHEN same OR (deletes AND gone) THEN 'unchanged' WHEN late THEN 'superseded'
+                            WHEN deletes THEN 'deleted' WHEN gone THEN 'inserted' ELSE 'updated' END AS outcome
+                FROM met
+                """,
                 "CREATE TABLE lacking AS SELECT %1$s, _file, _position FROM known ANTI JOIN judged USING (%1$s) WHERE %2$s"
                         .formatted(timeline.key, removes),
                 """
@@ -75,5 +74,22 @@ record MergeSql(TimelineSql timeline) {
                 """.formatted(timeline.same("t", "s"), timeline.same("w", "t"), timeline.key),
                 "CREATE VIEW replaced AS FROM stored ANTI JOIN targets USING (%s)".formatted(origin),
                 "CREATE VIEW written AS FROM targets ANTI JOIN stored USING (%s)".formatted(origin));
+    }
+
+    /** Defines {@code met}: each winner beside its key's known row. Silver's other columns are read only for a tie. */
+    private String met() {
+        String meeting =
+                "SELECT w.id, s._file, s._position, s.gone, w.gone AS deletes, %s AS late, %s AS same FROM known s JOIN winners w USING (%s)";
+        String late = timeline.isLate("w", "s");
+        return timeline.tied("w", "s")
+                .map(tied -> """
+                        CREATE TABLE sequenced AS %s;
+                        CREATE TABLE tied AS FROM winners SEMI JOIN (SELECT id FROM sequenced WHERE same) USING (id);
+                        CREATE TABLE alike AS SELECT w.id FROM known s JOIN tied w USING (%s) WHERE %s;
+                        CREATE VIEW met AS SELECT * REPLACE (id IN (FROM alike) AS same) FROM sequenced
+                        """.formatted(
+                                meeting.formatted(late, tied, timeline.key), timeline.key, timeline.same("w", "s")))
+                .orElseGet(
+                        () -> "CREATE VIEW met AS " + meeting.formatted(late, timeline.same("w", "s"), timeline.key));
     }
 }

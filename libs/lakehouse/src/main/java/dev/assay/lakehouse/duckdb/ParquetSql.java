@@ -17,6 +17,9 @@ final class ParquetSql {
             "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false";
 
     private static final int USUAL_ROW_BYTES = 10;
+    private static final int USUAL_FIELDS = 64;
+    private static final int ROW_GROUP_ROWS = 122_880;
+    private static final int DICTIONARY_BYTES = 1 << 20;
 
     private ParquetSql() {}
 
@@ -82,8 +85,18 @@ final class ParquetSql {
                         Sql.join(schema.columns(), ParquetSql::cast),
                         relation,
                         Sql.text(folder.toString()),
-                        FORMAT,
+                        FORMAT + narrowing(schema),
                         Sql.join(schema.columns(), ParquetSql::fieldId));
+    }
+
+    /** Each thread holds a whole row group and a dictionary for every column, which a wide table has no room for. */
+    private static String narrowing(Schema schema) {
+        int fields = schema.idToName().size();
+        int shares = fields / USUAL_FIELDS + 1;
+        return shares == 1
+                ? ""
+                : ", ROW_GROUP_SIZE %s, STRING_DICTIONARY_PAGE_SIZE_LIMIT %s"
+                        .formatted(ROW_GROUP_ROWS / shares, DICTIONARY_BYTES / shares);
     }
 
     /** @param positions a relation of {@code _file} and {@code _position} */

@@ -4,6 +4,7 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.LoadSettings;
 import dev.assay.lakehouse.engine.Arrival;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,6 +101,12 @@ final class TimelineSql {
     /** True where the first row is a step before the second, though of a later batch. */
     String isLate(String row, String stored) {
         return bySequence ? row + "." + sequence + " < " + stored + "." + sequence : "false";
+    }
+
+    /** What two rows that are the {@link #same} have in common, and that takes one column to tell. Empty with no sequence. */
+    Optional<String> tied(String left, String right) {
+        return Optional.ofNullable(sequence)
+                .map(column -> "%1$s.%3$s IS NOT DISTINCT FROM %2$s.%3$s".formatted(left, right, column));
     }
 
     String same(String left, String right) {
