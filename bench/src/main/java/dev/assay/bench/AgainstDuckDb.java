@@ -1,7 +1,6 @@
 package dev.assay.bench;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,8 +10,7 @@ record AgainstDuckDb(Path script) implements Measure {
     public List<Figure> take(Workbench bench, int round) throws IOException {
         Workbench.Times assay = bench.plain(round);
         Workbench.Times duckDb = bench.runJob(
-                "DuckDB",
-                new Baseline(Files.readString(script), bench.assay().work().resolve("baseline")));
+                "DuckDB", new Baseline(Script.read(script), bench.assay().work().resolve("baseline")));
         return Stream.of(Batch.values())
                 .map(batch -> assay.against(duckDb, batch, ", against plain DuckDB"))
                 .toList();

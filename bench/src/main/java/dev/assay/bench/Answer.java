@@ -8,7 +8,7 @@ import java.util.Map;
 record Answer(long silver, long quarantined, long goldRows, BigDecimal revenue) {
 
     static String query(String silver, String quarantine, String gold) {
-        return "SELECT (SELECT count(*) FROM %s) AS silver, (SELECT count(*) FROM %s) AS quarantined, count(*) AS gold_rows, sum(revenue) AS revenue FROM %s"
+        return "SELECT (SELECT count(*) FROM %s) AS silver, (SELECT count(*) FROM %s) AS quarantined, * FROM (SELECT count(*) AS gold_rows, sum(revenue) AS revenue FROM %s)"
                 .formatted(silver, quarantine, gold);
     }
 

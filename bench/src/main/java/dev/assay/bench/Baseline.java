@@ -9,13 +9,15 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /** A script over one DuckDB file, with DuckDB's default settings. It runs in this process, so it pays no start-up. */
-record Baseline(String script, Path folder) implements Contender {
+record Baseline(Script script, Path folder) implements Contender {
     @Override
     public void load(Path file) {
         try (Connection connection = open();
                 Statement statement = connection.createStatement()) {
             statement.execute("SET VARIABLE file = '" + file.toString().replace("'", "''") + "'");
-            statement.execute(script);
+            for (String sql : script.statements()) {
+                statement.execute(sql);
+            }
         } catch (SQLException e) {
             throw new IllegalStateException("The baseline failed: " + e.getMessage(), e);
         }

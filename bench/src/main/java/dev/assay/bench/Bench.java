@@ -52,6 +52,9 @@ public final class Bench implements Callable<Integer> {
             description = "Another script to compare with (bench/baseline.sql).")
     Path baseline = installation.resolve("bench/baseline.sql");
 
+    @Option(names = "--peer", paramLabel = "FILE", description = "The same for Spark (bench/peer.sql).")
+    Path peer = installation.resolve("bench/peer.sql");
+
     @Option(
             names = "--project",
             paramLabel = "DIR",
@@ -65,6 +68,7 @@ public final class Bench implements Callable<Integer> {
 
     enum Kind {
         DUCKDB,
+        SPARK,
         PII,
         JSON,
         TENFOLD,
@@ -82,6 +86,7 @@ public final class Bench implements Callable<Integer> {
     private Measure measure(Kind kind) {
         return switch (kind) {
             case DUCKDB -> new AgainstDuckDb(baseline);
+            case SPARK -> new AgainstSpark(peer);
             case PII -> new WithPersonalData();
             case JSON -> new AsJsonLines();
             case TENFOLD -> new TenTimesTheRows();
@@ -107,7 +112,9 @@ public final class Bench implements Callable<Integer> {
             for (int round = 1; round <= rounds; round++) {
                 note("Round " + round + " of " + rounds);
                 for (Measure measure : measures) {
-                    measure.take(bench, round).forEach(report::add);
+                    if (round == 1 || measure.repeats()) {
+                        measure.take(bench, round).forEach(report::add);
+                    }
                 }
             }
             print(report, bench.workload());

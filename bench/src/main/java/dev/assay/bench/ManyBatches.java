@@ -35,6 +35,11 @@ record ManyBatches(int count) implements Measure {
                 new Figure.Ratio(name + ", by the means", mean(late), mean(early)));
     }
 
+    @Override
+    public boolean repeats() {
+        return false;
+    }
+
     private static double mean(List<Double> seconds) {
         return seconds.stream().mapToDouble(each -> each).average().orElseThrow();
     }
@@ -43,12 +48,14 @@ record ManyBatches(int count) implements Measure {
     private static final class Feed implements AutoCloseable {
         private final Workbench bench;
         private final AssayContender assay;
+        private final Sender sender;
         private final Tally tally;
         private final int rows;
         private int sent;
 
         Feed(Workbench bench, String suffix) throws IOException {
             this.bench = bench;
+            this.sender = new Sender(bench.assay());
             this.rows = bench.workload().rows();
             this.tally = new Tally(rows);
             Path project = bench.writeProject(
@@ -62,11 +69,13 @@ record ManyBatches(int count) implements Measure {
         void loadUpTo(int batch) throws IOException {
             while (sent + 1 < batch) {
                 if ((sent + 1) % CHECK_EVERY == 0) {
+                    sender.awaitAll();
                     timeNext();
                 } else {
-                    assay.load(next());
+                    sender.send("orders" + assay.suffix(), next());
                 }
             }
+            sender.awaitAll();
         }
 
         double timeNext() throws IOException {

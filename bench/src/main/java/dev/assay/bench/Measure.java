@@ -7,4 +7,9 @@ import java.util.List;
 interface Measure {
     /** The same names in each round, which are numbered from 1. */
     List<Figure> take(Workbench bench, int round) throws IOException;
+
+    /** False for one that takes its medians within one round. */
+    default boolean repeats() {
+        return true;
+    }
 }

@@ -1,0 +1,56 @@
+package dev.assay.bench;
+
+import dev.assay.api.ApiClient;
+import dev.assay.api.batches.LoadRequest;
+import dev.assay.api.batches.Upload;
+import dev.assay.api.runs.Run;
+import dev.assay.stack.LocalStack;
+import dev.assay.stack.StackAccess;
+import dev.assay.stack.StackSettings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+
+/** Loads batches that are not timed, over REST and a few at a time, which saves each the start of a command. */
+final class Sender {
+    private static final int UNDER_WAY = 3;
+
+    private final ApiClient api;
+    private final Queue<Run> runs = new ArrayDeque<>();
+
+    Sender(Launcher assay) {
+        StackAccess stack = new LocalStack(StackSettings.fromEnvironment(assay.variables(), assay.installation()))
+                .access()
+                .orElseThrow();
+        this.api = new ApiClient(stack::url, stack.token(), Duration.ofMinutes(1), Map::of);
+    }
+
+    void send(String dataset, Path file) {
+        Upload upload =
+                api.upload("/v1/uploads?name=" + file.getFileName(), out -> Files.copy(file, out), Upload.class);
+        runs.add(api.post("/v1/batches", new LoadRequest(dataset, null, List.of(upload.uploadId()), false), Run.class));
+        if (runs.size() == UNDER_WAY) {
+            awaitOldest();
+        }
+    }
+
+    void awaitAll() {
+        while (!runs.isEmpty()) {
+            awaitOldest();
+        }
+    }
+
+    private void awaitOldest() {
+        Run run = runs.remove();
+        do {
+            run = api.get("/v1/runs/" + run.runId() + "?wait=10", Run.class);
+        } while (run.status() == Run.Status.RUNNING);
+        if (run.status() != Run.Status.PUBLISHED) {
+            throw new IllegalStateException("A batch was not published: " + run);
+        }
+    }
+}
