@@ -36,6 +36,8 @@ class CommandLineIT {
                         .at("/0/_reasons/0")
                         .asText())
                 .isEqualTo("seats: below the minimum of 1");
+        stack.assay("remove", "model", "gold.seats_by_plan", "--purge").exits(0);
+        stack.assay("remove", "dataset", "signups", "--purge").exits(0);
     }
 
     @Test

@@ -51,7 +51,7 @@ final class Stack implements AutoCloseable {
     Stack(String name, Path installation, Map<String, String> settings) {
         this.installation = installation;
         this.folder = ROOT.resolve("e2e/target").resolve(name + " stack");
-        this.home = folder.resolve("home");
+        this.home = folder.resolve(settings.getOrDefault("ASSAY_HOME", "home"));
         environment.put("ASSAY_HOME", home.toString());
         environment.put("ASSAY_PORT", Integer.toString(PortBlock.findFree().first()));
         environment.put("ASSAY_PROGRAMS", PROGRAMS.toString());
@@ -96,6 +96,10 @@ final class Stack implements AutoCloseable {
                 new ArrayList<>(List.of(installation.resolve("assay").toString()));
         command.addAll(List.of(arguments));
         return Result.of(command, environment, folder);
+    }
+
+    Result shell(String script, Path directory) {
+        return Result.of(List.of("sh", "-ec", script), environment, directory);
     }
 
     /** The rows of a query, as CSV without the header. */

@@ -1,0 +1,59 @@
+package dev.assay.e2e;
+
+import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.api.enums.v1.PendingActivityState;
+import io.temporal.api.workflow.v1.PendingActivityInfo;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import io.temporal.serviceclient.WorkflowServiceStubs;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+import java.util.List;
+import java.util.Optional;
+
+/** Asks Temporal which process is at which step of a run. */
+final class Attempts implements AutoCloseable {
+    private final WorkflowServiceStubs temporal;
+
+    record Attempt(String runId, String activityId, int number, long pid) {}
+
+    Attempts(Stack stack) {
+        temporal = WorkflowServiceStubs.newServiceStubs(WorkflowServiceStubsOptions.newBuilder()
+                .setTarget(stack.url("temporal").replace("grpc://", ""))
+                .build());
+    }
+
+    List<Attempt> underWay(String runId) {
+        return describe(runId).getPendingActivitiesList().stream()
+                .filter(activity -> activity.getState() == PendingActivityState.PENDING_ACTIVITY_STATE_STARTED)
+                .map(activity -> new Attempt(
+                        runId,
+                        activity.getActivityId(),
+                        activity.getAttempt(),
+                        Long.parseLong(activity.getLastWorkerIdentity().split("@")[0])))
+                .toList();
+    }
+
+    /** Whether a later attempt at the same step has begun, or has already finished it. */
+    boolean isOverlapped(Attempt attempt) {
+        Optional<PendingActivityInfo> step = describe(attempt.runId()).getPendingActivitiesList().stream()
+                .filter(activity -> activity.getActivityId().equals(attempt.activityId()))
+                .findFirst();
+        return step.isEmpty()
+                || (step.get().getAttempt() > attempt.number()
+                        && step.get().getState() == PendingActivityState.PENDING_ACTIVITY_STATE_STARTED);
+    }
+
+    private DescribeWorkflowExecutionResponse describe(String runId) {
+        return temporal.blockingStub()
+                .withWaitForReady()
+                .describeWorkflowExecution(DescribeWorkflowExecutionRequest.newBuilder()
+                        .setNamespace("default")
+                        .setExecution(WorkflowExecution.newBuilder().setWorkflowId(runId))
+                        .build());
+    }
+
+    @Override
+    public void close() {
+        temporal.shutdownNow();
+    }
+}

@@ -1,0 +1,223 @@
+package dev.assay.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.core.Folders;
+import dev.assay.core.Service;
+import dev.assay.e2e.Attempts.Attempt;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
+
+/** Each fault sets work going, strikes, proves that it has, and leaves the stack up. */
+final class Faults implements AutoCloseable {
+    /** Those that run a second attempt while the first one's process is paused. */
+    static final List<Service> DOUBLED = List.of(Service.INGEST, Service.SILVER, Service.GOLD);
+
+    private static final int MEGABYTE = 1 << 20;
+
+    private final Stack stack;
+    private final SmallDisk disk;
+    private final Clients clients;
+    private final Runnable work;
+    private final Random random;
+    private final Attempts attempts;
+    private final LostReplies replies;
+
+    interface Strike {
+        void fire() throws Exception;
+    }
+
+    record Fault(String name, Strike strike) {}
+
+    /** @param work begins the next jobs */
+    Faults(Stack stack, SmallDisk disk, Clients clients, Runnable work, Random random)
+            throws IOException, SQLException {
+        this.stack = stack;
+        this.disk = disk;
+        this.clients = clients;
+        this.work = work;
+        this.random = random;
+        this.attempts = new Attempts(stack);
+        this.replies = new LostReplies(stack);
+    }
+
+    List<Fault> all() {
+        List<Fault> faults = new ArrayList<>();
+        Stream.concat(Stream.of(Service.values()).map(Service::moduleName), Stream.of("temporal", "postgres"))
+                .forEach(name -> faults.add(new Fault("kill " + name, () -> kill(name))));
+        LostReplies.COMMITS.forEach(
+                commit -> faults.add(new Fault("lose the reply to a commit to " + commit, () -> loseReply(commit))));
+        faults.add(new Fault("pause a worker", this::pause));
+        faults.add(new Fault("cut an upload", this::cutUpload));
+        if (disk.mounted) {
+            faults.add(new Fault("fill the disk", this::fillDisk));
+        }
+        return faults;
+    }
+
+    private void kill(String name) throws InterruptedException {
+        List<JsonNode> replicas = stack.assay("status", "--json")
+                .json()
+                .path("services")
+                .valueStream()
+                .filter(each -> each.path("name").asText().matches(name + "(-2)?"))
+                .toList();
+        work.run();
+        TimeUnit.MILLISECONDS.sleep(random.nextInt(1200));
+        replicas.forEach(each -> signal("KILL", each.path("pid").asLong()));
+        // Time for the others to meet the loss.
+        TimeUnit.MILLISECONDS.sleep(200 + random.nextInt(800));
+
+        assertThat(stack.assay("up")
+                        .exits(0)
+                        .err()
+                        .lines()
+                        .filter(line -> line.startsWith("Starting "))
+                        .map(line -> line.split(" ")[1]))
+                .as("what `up` found dead")
+                .containsExactlyInAnyOrderElementsOf(replicas.stream()
+                        .map(each -> each.path("name").asText())
+                        .toList());
+    }
+
+    private void loseReply(String commit) throws Exception {
+        replies.arm(commit);
+        int[] polls = {0};
+        // A batch may change no row of the table in question.
+        patiently().pollInterval(Duration.ofMillis(100)).until(() -> {
+            if (polls[0]++ % 50 == 0) {
+                work.run();
+            }
+            return replies.cut();
+        });
+    }
+
+    private void pause() throws InterruptedException {
+        Service service = DOUBLED.get(random.nextInt(DOUBLED.size()));
+        List<Long> pids = stack.replicasOf(service.moduleName()).stream()
+                .map(name -> stack.service(name).path("pid").asLong())
+                .toList();
+        Attempt paused =
+                patiently().until(() -> pauseAtWork(pids), Optional::isPresent).orElseThrow();
+        try {
+            patiently().until(() -> attempts.isOverlapped(paused));
+            TimeUnit.MILLISECONDS.sleep(random.nextInt(1000));
+        } finally {
+            signal("CONT", paused.pid());
+        }
+    }
+
+    /** Empty if none of the processes was caught within a step. */
+    private Optional<Attempt> pauseAtWork(List<Long> pids) throws InterruptedException {
+        int earlier = clients.runIds.size();
+        work.run();
+        for (int poll = 0; poll < 100; poll++) {
+            TimeUnit.MILLISECONDS.sleep(20);
+            Optional<Attempt> caught = List.copyOf(clients.runIds).stream()
+                    .skip(earlier)
+                    .flatMap(runId -> attempts.underWay(runId).stream())
+                    .filter(attempt -> pids.contains(attempt.pid()))
+                    .findFirst();
+            if (caught.isPresent()) {
+                signal("STOP", caught.get().pid());
+                // Its result may be on the way.
+                TimeUnit.SECONDS.sleep(1);
+                if (attempts.underWay(caught.get().runId()).contains(caught.get())) {
+                    return caught;
+                }
+                signal("CONT", caught.get().pid());
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The rows are good ones, which would show in the tables. */
+    private void cutUpload() {
+        work.run();
+        byte[] rows = ("day,n\n" + "2026-01-01,1\n".repeat(MEGABYTE / 2)).getBytes(StandardCharsets.UTF_8);
+        InputStream breaking = new InputStream() {
+            @Override
+            public int read() throws IOException {
+                return read(new byte[1], 0, 1);
+            }
+
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                patiently().until(Faults.this::hasLargeUpload);
+                throw new IOException("cut");
+            }
+        };
+        stack.assayWith(
+                        Map.of(),
+                        new SequenceInputStream(new ByteArrayInputStream(rows), breaking),
+                        "load",
+                        "clicks",
+                        "-")
+                .exits(2)
+                .says("Nothing was loaded");
+        patiently().until(() -> !hasLargeUpload());
+    }
+
+    private boolean hasLargeUpload() {
+        Path uploads = stack.home.resolve("lake/landing/.uploads");
+        return Files.isDirectory(uploads)
+                && Folders.children(uploads).stream()
+                        .anyMatch(file -> file.toFile().length() >= MEGABYTE);
+    }
+
+    /** The whole home is on it: the lake, PostgreSQL, Temporal, the spills and the logs. */
+    private void fillDisk() throws IOException, InterruptedException {
+        String uploads = stack.url("ingest-service") + "/v1/uploads?name=probe";
+        try {
+            disk.fill();
+            assertThat(Stack.send(stack.request(uploads).POST(BodyPublishers.ofByteArray(new byte[MEGABYTE / 2])))
+                            .body())
+                    .contains("No space left");
+            disk.free();
+            work.run();
+            TimeUnit.MILLISECONDS.sleep(random.nextInt(600));
+            for (int again = 0; again < 15; again++) {
+                disk.fill();
+                TimeUnit.MILLISECONDS.sleep(200);
+            }
+        } finally {
+            disk.free();
+        }
+        stack.assay("up").exits(0);
+    }
+
+    private void signal(String name, long pid) {
+        Result.of(List.of("sh", "-c", "kill -" + name + " " + pid), Map.of(), stack.folder)
+                .exits(0);
+    }
+
+    private static ConditionFactory patiently() {
+        return await().atMost(Clients.PATIENCE)
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions()
+                .pollDelay(Duration.ZERO);
+    }
+
+    @Override
+    public void close() {
+        attempts.close();
+    }
+}
