@@ -39,6 +39,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
 
+    <!-- A test's JVM is too short-lived to gain from the optimising compiler. -->
+    <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</argLine>
+
     <quarkus.version>3.33.2</quarkus.version>
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
     <temporal.version>1.38.0</temporal.version>
