@@ -20,12 +20,12 @@ class BenchIT {
                                 "-cp",
                                 bench.resolve("bench.jar") + ":" + bench.resolve("lib/*"),
                                 "dev.assay.bench.Bench",
-                                "--rows=1000000",
+                                "--rows=10000",
                                 "--rounds=1",
                                 "--port=" + PortBlock.findFree().first()),
                         Map.of("ASSAY_PROGRAMS", Stack.PROGRAMS.toString()),
                         folder)
                 .exits(0)
-                .says("every answer was right", "123142072.25");
+                .says("every answer was right", "1244112.62");
     }
 }

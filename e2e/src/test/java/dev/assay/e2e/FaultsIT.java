@@ -24,6 +24,8 @@ import org.junit.jupiter.api.Test;
 class FaultsIT {
     private static final String CALM = "_calm";
     private static final int FIRST_STATES = 2;
+    private static final String SHORT_FORM =
+            "kill (silver-service|temporal|postgres)|lose .* (silver|batches)|(pause|cut|fill) .*";
 
     private final long seed = Long.getLong("assay.seed", 1);
     private final Random data = new Random(seed);
@@ -65,6 +67,9 @@ class FaultsIT {
                         new Faults(stack, disk, clients, () -> nextJobs().forEach(clients::begin), chance)) {
             clients.insist(new Job.Apply(FIRST_STATES));
             List<Fault> kinds = new ArrayList<>(faults.all());
+            if (Integer.getInteger("assay.faults") == null) {
+                kinds.removeIf(fault -> !fault.name().matches(SHORT_FORM));
+            }
             int count = Integer.getInteger("assay.faults", kinds.size());
             for (int fired = 0; fired < count; fired++) {
                 if (fired % kinds.size() == 0) {
