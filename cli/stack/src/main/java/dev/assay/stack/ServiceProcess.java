@@ -36,10 +36,11 @@ record ServiceProcess(Replicas.Replica replica, Path installation, Servers serve
     private Command command(ServiceJars jars) throws IOException {
         Path scratch = servers.home().scratch(name());
         List<String> arguments = new ArrayList<>();
-        // Only ingest-service loops over the data's bytes in Java.
-        if (service() != Service.INGEST) {
-            arguments.add(JavaCommand.QUICK_COMPILER_ONLY);
-        }
+        // These two loop over the data's cells in Java, and make much short-lived garbage.
+        arguments.add(
+                service() == Service.INGEST || service() == Service.SILVER
+                        ? "-Xms320m"
+                        : JavaCommand.QUICK_COMPILER_ONLY);
         arguments.addAll(jars.arguments(service(), scratch));
         return JavaCommand.of(scratch, arguments, variables.of(replica));
     }

@@ -8,6 +8,7 @@ import jakarta.inject.Singleton;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
@@ -27,6 +28,7 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.SqlStatement;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 
 /**
  * The keys, wrapped, in PostgreSQL. Each belongs to an owner: a person by a keyed hash of their id, or a dataset, a file
@@ -35,6 +37,9 @@ import org.jdbi.v3.core.statement.SqlStatement;
 @Singleton
 public class KeyStore implements KeyIssuer {
     private static final int OWNER_BYTES = 16;
+    private static final int SAMPLE = 32;
+    private static final String UNLESS_THERE = "ON CONFLICT (owner) DO NOTHING";
+    private static final String UNIQUE_VIOLATION = "23505";
     private static final int REWRAPPED_AT_ONCE = 20_000;
 
     private final Jdbi jdbi;
@@ -155,33 +160,51 @@ public class KeyStore implements KeyIssuer {
     }
 
     private List<Row> issue(Collection<String> owners) {
-        List<Row> rows = new ArrayList<>(stored(owners));
+        // Where all seem new, looking first would only repeat what making them finds out.
+        boolean seemNew = owners.size() > 8 * SAMPLE
+                && stored(owners.stream().limit(SAMPLE).toList()).isEmpty();
+        List<Row> rows = new ArrayList<>(seemNew ? List.of() : stored(owners));
         // In one order, so that two loads with the same new people cannot wait for each other.
         Set<String> missing = new TreeSet<>(owners);
         rows.forEach(row -> missing.remove(row.owner()));
         if (!missing.isEmpty()) {
-            List<Row> made = make(List.copyOf(missing));
+            List<Row> made = make(List.copyOf(missing), seemNew);
             rows.addAll(made);
-            // Another load has been quicker with the rest.
+            // The rest were there, or another load has been quicker.
             made.forEach(row -> missing.remove(row.owner()));
             rows.addAll(stored(missing));
         }
         return rows;
     }
 
-    private List<Row> make(List<String> owners) {
+    private List<Row> make(List<String> owners, boolean seemNew) {
+        try {
+            // PostgreSQL inserts far faster when it need not be ready for a conflict.
+            return insert(owners, seemNew ? "" : UNLESS_THERE);
+        } catch (UnableToExecuteStatementException e) {
+            if (e.getCause() instanceof SQLException sql && UNIQUE_VIOLATION.equals(sql.getSQLState())) {
+                return insert(owners, UNLESS_THERE);
+            }
+            throw e;
+        }
+    }
+
+    private List<Row> insert(List<String> owners, String onConflict) {
         MasterKeys masters = new MasterKeys(masterFile);
         Map<String, byte[]> secrets = new LinkedHashMap<>();
         owners.forEach(owner -> secrets.put(owner, SealKey.random(SealKey.BYTES)));
-        return jdbi.withHandle(handle -> wrapping(handle.createQuery("""
-   INSERT INTO keys (owner, master, wrapped)
-   SELECT owner, :master, decode(wrapped, 'base64') FROM unnest(:owners, :wrapped) n (owner, wrapped)
-   ON CONFLICT DO NOTHING RETURNING owner, key_id
-   """), owners, secrets.values(), masters)
-                .map((row, context) -> new Row(
-                        row.getString(1),
-                        Optional.of(
-                                new SealKey(row.getLong(2), Objects.requireNonNull(secrets.get(row.getString(1)))))))
+        return jdbi.withHandle(handle -> wrapping(
+                        handle.createQuery("""
+                INSERT INTO keys (owner, master, wrapped)
+                SELECT owner, :master, decode(wrapped, 'base64') FROM unnest(:owners, :wrapped) n (owner, wrapped)
+                %s RETURNING owner, key_id
+                """.formatted(onConflict)), owners, secrets.values(), masters)
+                .map((row, context) -> {
+                    String owner = row.getString(1);
+                    return new Row(
+                            owner,
+                            Optional.of(new SealKey(row.getLong(2), Objects.requireNonNull(secrets.get(owner)))));
+                })
                 .list());
     }
 

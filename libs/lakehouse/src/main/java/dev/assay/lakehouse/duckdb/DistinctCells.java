@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Works on cells in Java, each distinct one once and a chunk at a time, into a table that SQL can join. */
 final class DistinctCells {
-    private static final int CHUNK_ROWS = 25_000;
+    /** Few enough to be garbage by the next collection, which would otherwise stop all threads to copy them. */
+    private static final int CHUNK_ROWS = 4_096;
     /** Each spends part of its time waiting for keys. */
     private static final int CHUNKS_AT_ONCE = 4;
 
@@ -41,9 +42,9 @@ final class DistinctCells {
 
     private DistinctCells() {}
 
-    /** Defines {@code table}: each distinct row of the query's {@code width} texts, with its {@code result}. */
+    /** Defines {@code table}: each of the query's rows of {@code width} texts, which must be distinct, with its {@code result}. */
     static void define(Session session, String table, String query, int width, Work work) {
-        session.run("CREATE TABLE assay_distinct AS SELECT DISTINCT * FROM (" + query + ")");
+        session.run("CREATE TABLE assay_distinct AS " + query);
         session.run("CREATE TABLE assay_results (id BIGINT, result VARCHAR)");
         long count = session.count("SELECT count(*) FROM assay_distinct");
         Deque<Chunk> working = new ArrayDeque<>();

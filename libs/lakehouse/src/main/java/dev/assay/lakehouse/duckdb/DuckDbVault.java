@@ -157,12 +157,14 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
                 DistinctCells.define(
                         session,
                         table,
-                        "SELECT %s FROM %s t WHERE t.%s IS NOT NULL"
+                        "SELECT DISTINCT %s FROM %s t WHERE t.%s IS NOT NULL"
                                 .formatted(Sql.join(places, i -> parts.get(i) + " AS p" + i), personal, name),
                         parts.size(),
                         rows -> new ChunkSealer(sealing, owners, keys).seal(rows));
                 joins.append(" LEFT JOIN " + table + " ON "
                         + places.stream()
+                                // An id that is the cell itself has been compared.
+                                .filter(i -> !parts.get(i).equals("coalesce(t." + name + ")"))
                                 .map(i -> parts.get(i) + (i == 0 ? " = " : " IS NOT DISTINCT FROM ") + table + ".p" + i)
                                 .collect(Collectors.joining(" AND ")));
                 selected.add(table + ".result AS " + name);

@@ -67,7 +67,8 @@ record Unsealing(PlannedFiles files, String filter) {
             DistinctCells.define(
                     session,
                     opened,
-                    "SELECT %1$s AS cell FROM %2$s WHERE %1$s IS NOT NULL".formatted(cell, rows),
+                    // In the order of their keys, which are then neighbours in the key store.
+                    "SELECT DISTINCT %1$s AS cell FROM %2$s WHERE %1$s IS NOT NULL ORDER BY cell".formatted(cell, rows),
                     1,
                     cells -> open(cells, keys));
             joins.append(" LEFT JOIN %1$s ON t.%2$s = %1$s.cell".formatted(opened, cell));

@@ -7,10 +7,16 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
+import java.util.stream.LongStream;
+import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -27,6 +33,8 @@ public final class FileCipher {
     private static final int NONCE_BYTES = 12;
     private static final int BUFFER_BYTES = 1 << 20;
 
+    private static final int STRETCH_CHUNKS = 512;
+
     private FileCipher() {}
 
     public static void seal(Path plain, Path sealed, SealKey key) throws IOException {
@@ -37,18 +45,41 @@ public final class FileCipher {
 
     /** Closing it writes the last chunk, so the caller must discard a file whose content failed half-way. */
     public static OutputStream sealing(OutputStream sealed, SealKey key) {
-        return new Sealer(new BufferedOutputStream(sealed, BUFFER_BYTES), new Chunks(Cipher.ENCRYPT_MODE, key));
+        return new Sealer(new BufferedOutputStream(sealed, BUFFER_BYTES), new Chunks(Cipher.ENCRYPT_MODE, key, 0));
     }
 
+    /** On all cores, each with a stretch of its own. */
     public static void open(Path sealed, Path plain, SealKey key) throws IOException {
-        try (InputStream in = new BufferedInputStream(Files.newInputStream(sealed), BUFFER_BYTES);
-                OutputStream out = new BufferedOutputStream(Files.newOutputStream(plain), BUFFER_BYTES)) {
-            Chunks chunks = new Chunks(Cipher.DECRYPT_MODE, key);
+        // The last chunk is never a full one, so a file that ends after a full one has been cut off.
+        long chunks = Files.size(sealed) / (CHUNK_BYTES + TAG_BYTES) + 1;
+        Files.write(plain, new byte[0]);
+        try {
+            LongStream.rangeClosed(0, (chunks - 1) / STRETCH_CHUNKS)
+                    .parallel()
+                    .forEach(stretch -> open(sealed, plain, key, stretch * STRETCH_CHUNKS, chunks));
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    private static void open(Path sealed, Path plain, SealKey key, long first, long inAll) {
+        try (FileChannel from = FileChannel.open(sealed);
+                FileChannel to = FileChannel.open(plain, StandardOpenOption.WRITE);
+                InputStream in = new BufferedInputStream(
+                        Channels.newInputStream(from.position(first * (CHUNK_BYTES + TAG_BYTES))), BUFFER_BYTES);
+                OutputStream out = new BufferedOutputStream(
+                        Channels.newOutputStream(to.position(first * CHUNK_BYTES)), BUFFER_BYTES)) {
+            Chunks chunks = new Chunks(Cipher.DECRYPT_MODE, key, first);
             byte[] chunk = new byte[CHUNK_BYTES + TAG_BYTES];
-            for (int count = chunk.length; count == chunk.length; ) {
-                count = in.readNBytes(chunk, 0, chunk.length);
-                chunks.pass(chunk, count, count < chunk.length, out);
+            for (long number = first; number < Math.min(inAll, first + STRETCH_CHUNKS); number++) {
+                int count = in.readNBytes(chunk, 0, chunk.length);
+                if (count < TAG_BYTES) {
+                    throw new AEADBadTagException("cut off");
+                }
+                chunks.pass(chunk, count, number == inAll - 1, out);
             }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         } catch (GeneralSecurityException e) {
             throw new AssayException(ErrorCode.INTERNAL, sealed + " is damaged, or is not sealed under its key.", e);
         }
@@ -61,7 +92,8 @@ public final class FileCipher {
         private final byte[] result = new byte[CHUNK_BYTES + 2 * TAG_BYTES];
         private long number;
 
-        Chunks(int mode, SealKey key) {
+        Chunks(int mode, SealKey key, long first) {
+            this.number = first;
             this.mode = mode;
             this.secret = new SecretKeySpec(key.secret(), "AES");
             try {

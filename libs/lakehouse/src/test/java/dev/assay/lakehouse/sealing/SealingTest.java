@@ -266,7 +266,7 @@ class SealingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 16_384, 50_000})
+    @ValueSource(ints = {0, 1, 16_384, 50_000, 8 << 20, 20_000_000})
     void aSealedFileOpensWholeOrNotAtAll(int size) throws IOException {
         byte[] bytes = new byte[size];
         new Random(size).nextBytes(bytes);
