@@ -75,8 +75,8 @@ class SupervisionIT {
         assertThat(TestHome.sql(login, "SELECT current_schema()")).containsExactly("assay_silver");
 
         assertThat(commandLine(status, "silver-service"))
-                .contains("TieredStopAtLevel")
-                .doesNotContain(access.token(), login.password());
+                .doesNotContain("TieredStopAtLevel", access.token(), login.password());
+        assertThat(commandLine(status, "gold-service")).contains("TieredStopAtLevel");
         assertThat(commandLine(status, "ingest-service")).doesNotContain("TieredStopAtLevel");
         assertThat(home.root.resolve("logs/silver-service.log"))
                 .as("the JVM's warnings")
