@@ -33,6 +33,7 @@ public final class CsvRecords extends RecordWindow implements Row {
     private boolean hasQuotes;
     private boolean beyondAscii;
     private boolean malformed;
+    private boolean onlyCounted;
 
     private enum Scan {
         COMPLETE,
@@ -53,7 +54,7 @@ public final class CsvRecords extends RecordWindow implements Row {
         if (start == limit && !fill()) {
             return false;
         }
-        Scan scan = scan();
+        Scan scan = !spaced && countCells() ? Scan.COMPLETE : scan();
         while (scan == Scan.NEEDS_MORE && limit - start <= Limits.RECORD_BYTES) {
             fill();
             scan = scan();
@@ -88,6 +89,7 @@ public final class CsvRecords extends RecordWindow implements Row {
     }
 
     boolean hasValue(int cell) {
+        findCellEnds();
         int from = cell == 0 ? start : cellAfter(cellEnds[cell - 1]);
         return cellEnds[cell] - from > (from < end && buffer[from] == QUOTE ? 2 : 0);
     }
@@ -98,6 +100,7 @@ public final class CsvRecords extends RecordWindow implements Row {
      * @param orQuote whether a quoted cell may follow at once
      */
     boolean hasSpaceAfterEachDelimiter(boolean orQuote) {
+        findCellEnds();
         return IntStream.range(0, cells - 1)
                 .map(cell -> cellEnds[cell])
                 .allMatch(at -> (at + 1 == end || buffer[at + 1] == ' ' || (orQuote && buffer[at + 1] == QUOTE))
@@ -105,6 +108,7 @@ public final class CsvRecords extends RecordWindow implements Row {
     }
 
     List<String> cells() {
+        findCellEnds();
         List<String> texts = new ArrayList<>(cells);
         int from = start;
         for (int cell = 0; cell < cells; cell++) {
@@ -138,8 +142,38 @@ public final class CsvRecords extends RecordWindow implements Row {
         }
     }
 
+    /** The quick way through a line of ASCII with no quote, whose cells need not be told apart. False for any other. */
+    private boolean countCells() {
+        int delimiters = 0;
+        for (int i = start; i <= limit - Long.BYTES; i += Long.BYTES) {
+            long word = Words.at(buffer, i);
+            long between = Words.equalTo(word, delimiter);
+            long stops = Words.equalTo(word, '\n')
+                    | Words.equalTo(word, '\r')
+                    | Words.equalTo(word, QUOTE)
+                    | Words.beyondAscii(word);
+            if (stops != 0) {
+                int at = i + Words.first(stops);
+                cells = 1 + delimiters + Long.bitCount(between & (Long.lowestOneBit(stops) - 1));
+                hasQuotes = false;
+                beyondAscii = false;
+                onlyCounted = true;
+                return isLineEnd(buffer[at]) && endLine(at);
+            }
+            delimiters += Long.bitCount(between);
+        }
+        return false;
+    }
+
+    private void findCellEnds() {
+        if (onlyCounted) {
+            scan();
+        }
+    }
+
     private Scan scan() {
         byte[] bytes = buffer;
+        onlyCounted = false;
         cells = 0;
         hasQuotes = false;
         beyondAscii = false;

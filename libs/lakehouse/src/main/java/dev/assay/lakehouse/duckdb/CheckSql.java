@@ -132,7 +132,7 @@ final class CheckSql {
                      texts AS (SELECT *, %s FROM cells),
                      typed AS (SELECT *, %s FROM texts),
                      doubted AS (SELECT *, %s FROM typed),
-                     judged AS (SELECT *, coalesce(_raw IS NOT NULL%s, false) AS rejected FROM doubted)
+                     judged AS (SELECT *, CASE WHEN _raw IS NOT NULL%s THEN true ELSE false END AS rejected FROM doubted)
                 SELECT %s, _batch_id, _row,
                        CASE %s WHEN _raw IS NOT NULL THEN [%s]
                             WHEN rejected THEN list_filter([%s]::INTEGER[], lambda n: n IS NOT NULL) END AS _broken,
@@ -206,6 +206,11 @@ final class CheckSql {
 
     private static String cell(Column column, List<String> available) {
         List<String> sources = SourceColumns.of(column, available);
-        return sources.isEmpty() ? "NULL::VARCHAR" : "coalesce(" + Sql.names(sources) + ")";
+        return switch (sources.size()) {
+            case 0 -> "NULL::VARCHAR";
+            // Even with one argument, coalesce would copy every cell out of Parquet's dictionary.
+            case 1 -> Sql.names(sources);
+            default -> "coalesce(" + Sql.names(sources) + ")";
+        };
     }
 }
