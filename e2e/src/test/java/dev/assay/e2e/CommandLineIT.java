@@ -3,6 +3,8 @@ package dev.assay.e2e;
 import static dev.assay.e2e.SharedStack.stack;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -38,6 +40,19 @@ class CommandLineIT {
                 .isEqualTo("seats: below the minimum of 1");
         stack.assay("remove", "model", "gold.seats_by_plan", "--purge").exits(0);
         stack.assay("remove", "dataset", "signups", "--purge").exits(0);
+    }
+
+    @Test
+    void aFolderThatLooksMeantForAssayIsNotPassedOverInSilence() throws IOException {
+        Path project = stack.folder.resolve("from dbt");
+        stack.assay("init", project).exits(0);
+        for (String folder : new String[] {"models", "contract", "notebooks"}) {
+            Files.writeString(Files.createDirectory(project.resolve(folder)).resolve("a.sql"), "SELECT 1");
+        }
+
+        assertThat(stack.assay("plan", project).exits(0).err())
+                .contains("models/: warning", "contract/: warning")
+                .doesNotContain("notebooks", "data/");
     }
 
     @Test
@@ -83,6 +98,11 @@ class CommandLineIT {
             2 | nope                          | query;SELECT nope FROM silver.orders
             2 | There is no run               | runs;nope
             2 | is not a folder               | apply;no-such-folder
+            2 | comes before any file         | load;data/orders.csv;orders
+            2 | as in trips@2                 | rejects;silver.trips_v1
+            2 | silver.trips or gold.trips    | describe;trips
+            2 | Put quotes around             | query;FROM;silver.orders
+            2 | no Jinja                      | query;FROM {{ ref('orders') }}
             4 | Only one SELECT               | query;DELETE FROM silver.orders
             4 | not allowed                   | query;FROM read_text('pom.xml')
             """)

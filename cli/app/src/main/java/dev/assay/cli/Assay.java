@@ -168,16 +168,23 @@ public final class Assay implements Supplier<Shell> {
             return ErrorCode.BAD_REQUEST.fault().exitStatus();
         }
         shell.terminal().printJson(List.of(arguments).contains("--json"));
-        String hint = failure instanceof CommandLine.UnmatchedArgumentException unknown
-                ? unknown.getSuggestions().stream()
-                        .findFirst()
-                        .map(near -> " Did you mean " + near + "?")
-                        .orElse("")
-                : "";
+        String hint = failure instanceof CommandLine.UnmatchedArgumentException unknown ? hint(unknown) : "";
         return failed(new AssayException(
                 ErrorCode.BAD_REQUEST,
                 failure.getMessage() + "." + hint + " See `"
                         + command.getCommandSpec().qualifiedName() + " --help`."));
+    }
+
+    private static String hint(CommandLine.UnmatchedArgumentException unknown) {
+        boolean tookAValue = !unknown.isUnknownOption()
+                && !unknown.getCommandLine()
+                        .getCommandSpec()
+                        .positionalParameters()
+                        .isEmpty();
+        return unknown.getSuggestions().stream()
+                .findFirst()
+                .map(near -> " Did you mean " + near + "?")
+                .orElse(tookAValue ? " Put quotes around an argument that has spaces, such as SQL." : "");
     }
 
     private int failed(Exception failure) {

@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** What the environment variables ask of the local stack. Making one writes nothing. */
 public final class StackSettings {
-    private static final String DEFAULT_HOME = ".assay";
+    public static final String DEFAULT_HOME = ".assay";
     private static final int LOWEST_PORT = 1024;
     private static final int HIGHEST_FIRST_PORT = 65_536 - PortBlock.SIZE;
 

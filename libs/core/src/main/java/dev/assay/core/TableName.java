@@ -45,14 +45,18 @@ public record TableName(Layer layer, String name) implements Comparable<TableNam
                 .map(found -> new TableName(found, lower));
     }
 
+    public static Optional<TableName> find(String text) {
+        int dot = text.indexOf('.');
+        return of(text.substring(0, Math.max(dot, 0)), text.substring(dot + 1));
+    }
+
     @JsonCreator
     public static TableName parse(String text) {
-        int dot = text.indexOf('.');
-        return of(text.substring(0, Math.max(dot, 0)), text.substring(dot + 1))
+        return find(text)
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNKNOWN_TABLE,
-                        "\"" + text + "\" is not a table's name. Write its layer and name, as in silver.orders;"
-                                + " `assay describe` lists the tables."));
+                        "\"%1$s\" is not a table's name. Write its layer and name, as in silver.%2$s or gold.%2$s; `assay describe` lists the tables."
+                                .formatted(text, isValidName(text) ? text : "orders")));
     }
 
     /** The name without its {@code _vN}. */

@@ -2,11 +2,14 @@ package dev.assay.cli.project;
 
 import dev.assay.api.registry.Project;
 import dev.assay.cli.shell.Shell;
+import dev.assay.cli.shell.Terminal;
 import dev.assay.cli.shell.UserFiles;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
+import dev.assay.core.Suggestions;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,14 +24,14 @@ final class ProjectFolder {
 
     /** Only the local stack can find a drop folder beside the project. */
     static Project readFor(Shell shell, Path folder) {
-        Project project = read(folder);
+        Project project = read(shell.terminal(), folder);
         return shell.remote().isPresent()
                 ? project
                 : new Project(
                         project.files(), folder.toAbsolutePath().normalize().toString());
     }
 
-    static Project read(Path folder) {
+    static Project read(Terminal terminal, Path folder) {
         if (!Files.isDirectory(folder)) {
             throw new AssayException(
                     ErrorCode.FILE_UNREADABLE,
@@ -40,15 +43,34 @@ final class ProjectFolder {
             String name = UserFiles.name(child).toLowerCase(Locale.ROOT);
             if (FOLDERS.contains(name) || name.matches("assay\\.ya?ml")) {
                 gather(child, UserFiles.name(child), files);
+            } else if (isMistakenFolder(child, name)) {
+                terminal.note(
+                        UserFiles.name(child)
+                                + "/: warning: Assay does not read this folder. Contracts go in contracts/, models in silver/, gold/ or platinum/, and their tests in tests/.");
             }
         }
         if (files.isEmpty()) {
             throw new AssayException(
                     ErrorCode.FILE_UNREADABLE,
                     folder
-                            + " has no contracts/*.yaml, gold/*.sql or assay.yaml. `assay init DIR` makes a project to start from.");
+                            + " has no contracts/*.yaml, gold/*.sql or assay.yaml. Name the folder that holds those; `assay init DIR` makes a project to start from.");
         }
         return new Project(files);
+    }
+
+    /** Where dbt keeps models, or a slip of the pen. */
+    private static boolean isMistakenFolder(Path path, String name) {
+        return (name.equals("models") || Suggestions.closest(name, FOLDERS).isPresent()) && holdsProjectFile(path);
+    }
+
+    private static boolean holdsProjectFile(Path path) {
+        return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
+                ? Files.isReadable(path) && Folders.children(path).stream().anyMatch(ProjectFolder::holdsProjectFile)
+                : isProjectFile(path);
+    }
+
+    private static boolean isProjectFile(Path file) {
+        return UserFiles.name(file).matches("(?is).*\\.(ya?ml|json|sql)");
     }
 
     private static void gather(Path path, String within, List<Project.File> files) {
@@ -56,7 +78,7 @@ final class ProjectFolder {
             Folders.children(path).stream()
                     .filter(child -> !UserFiles.name(child).startsWith("."))
                     .forEach(child -> gather(child, within + "/" + UserFiles.name(child), files));
-        } else if (within.matches("(?is).*\\.(ya?ml|json|sql)")) {
+        } else if (isProjectFile(path)) {
             files.add(new Project.File(within, UserFiles.text(path)));
         }
     }

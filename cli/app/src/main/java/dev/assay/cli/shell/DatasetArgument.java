@@ -5,6 +5,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +17,7 @@ public record DatasetArgument(String dataset, @Nullable Integer major) {
     public static DatasetArgument parse(String text) {
         Matcher parts = FORM.matcher(text.toLowerCase(Locale.ROOT));
         if (!parts.matches() || !TableName.isValidName(parts.group(1))) {
-            throw new AssayException(
-                    ErrorCode.BAD_REQUEST,
-                    "\"" + text
-                            + "\" is not a dataset. Write its name alone, as in orders, or with a major, as in orders@2.");
+            throw new AssayException(ErrorCode.BAD_REQUEST, "\"" + text + "\" is not a dataset. " + advice(text));
         }
         return new DatasetArgument(parts.group(1), parts.group(2) == null ? null : Integer.valueOf(parts.group(2)));
     }
@@ -31,5 +29,14 @@ public record DatasetArgument(String dataset, @Nullable Integer major) {
                     "Say which major, as in " + dataset + "@1. `assay contract list` shows them.");
         }
         return new DatasetMajor(dataset, major);
+    }
+
+    private static String advice(String text) {
+        Optional<TableName> table = TableName.find(text);
+        if (table.isEmpty() && text.matches("(?s).*[./].*")) {
+            return "The dataset's name comes before any file, as in `assay load orders orders.csv`.";
+        }
+        return "Write its name alone, as in %1$s, or with a major, as in %1$s@2."
+                .formatted(table.map(TableName::dataset).orElse("orders"));
     }
 }

@@ -11,6 +11,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -52,10 +53,7 @@ public record Shell(Map<String, String> environment, Path installation, InputStr
         Optional<URI> remote = remote();
         Optional<StackAccess> local = stack().access();
         if (remote.isEmpty()) {
-            StackAccess access = local.orElseThrow(() -> new AssayException(
-                    ErrorCode.UNREACHABLE,
-                    "No stack was ever started in " + settings().home()
-                            + ". Run `assay up`, or point ASSAY_HOME or ASSAY_URL at another."));
+            StackAccess access = local.orElseThrow(this::noStack);
             return client(access::url, variable("ASSAY_TOKEN").orElse(access.token()));
         }
         // The local token goes to the local stack alone, never to whatever ASSAY_URL names.
@@ -65,6 +63,17 @@ public record Shell(Map<String, String> environment, Path installation, InputStr
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNAUTHENTICATED, "ASSAY_URL is set, so ASSAY_TOKEN must hold that stack's token."));
         return client(service -> remote.get(), token);
+    }
+
+    /** Whoever followed the README has a home in the installation's folder, and may since have left that folder. */
+    private AssayException noStack() {
+        Path usual = installation.toAbsolutePath().normalize().resolve(StackSettings.DEFAULT_HOME);
+        boolean another = Files.isDirectory(usual) && !usual.equals(settings().home());
+        return new AssayException(
+                ErrorCode.UNREACHABLE,
+                "No stack was ever started in " + settings().home()
+                        + ". Run `assay up`, or point ASSAY_HOME or ASSAY_URL at another"
+                        + (another ? ", such as " + usual : "") + ".");
     }
 
     private ApiClient client(Function<Service, URI> urls, String token) {

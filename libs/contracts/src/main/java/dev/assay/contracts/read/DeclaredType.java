@@ -57,8 +57,12 @@ record DeclaredType(ColumnType type, PhysicalType physical) {
 
     private static String logicalType(Section property, PhysicalType physical) {
         if (property.has("logicalType")) {
+            // After the error for a word such as int, the rules are held against the type that was meant.
             return property.word("logicalType", LOGICAL)
-                    .orElseGet(() -> implied(property, physical).orElse("string"));
+                    .or(() -> implied(property, physical))
+                    .or(() -> property.text("logicalType")
+                            .flatMap(word -> PhysicalType.parse(word).logicalType()))
+                    .orElse("string");
         }
         return implied(property, physical).orElseGet(() -> {
             property.warn(

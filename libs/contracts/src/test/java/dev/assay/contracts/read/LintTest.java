@@ -23,6 +23,7 @@ class LintTest {
             primary_key: true | Did you mean primaryKey?
             required:true | Did you mean required?
             logicalType: strng | Did you mean string?
+            logicalType: int, logicalTypeOptions: {minimum: 1} | must be one of
             minimum: 0 | under logicalTypeOptions
             maxLenght: 3 | Did you mean maxLength, under logicalTypeOptions?
             default: a | under customProperties

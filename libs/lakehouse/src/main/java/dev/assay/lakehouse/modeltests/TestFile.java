@@ -90,9 +90,7 @@ record TestFile(TableName model, Map<TableName, Section> types, List<Case> cases
     private static <T> Map<TableName, T> byTable(Section section, ProjectTables tables, Function<String, T> read) {
         Map<TableName, T> byTable = new LinkedHashMap<>();
         for (String key : section.keys()) {
-            String[] parts = key.split("\\.", 2);
-            Optional<TableName> table =
-                    parts.length == 2 ? TableName.of(parts[0], parts[1]).map(tables::resolve) : Optional.empty();
+            Optional<TableName> table = TableName.find(key).map(tables::resolve);
             if (table.isEmpty()) {
                 section.error(key, key + " is not a table's name. Write its layer and name, as in silver.orders.");
             } else if (byTable.put(table.get(), read.apply(key)) != null) {

@@ -70,7 +70,12 @@ public final class ParsedSelect {
                             .count()
                     + 1;
             throw new Refusal(
-                    ErrorCode.SQL_INVALID, line, tree.path("error_message").asText());
+                    ErrorCode.SQL_INVALID,
+                    line,
+                    tree.path("error_message").asText()
+                            + (sql.contains("{{") || sql.contains("{%")
+                                    ? ". Assay runs no Jinja: name a table plainly, as in FROM silver.orders."
+                                    : ""));
         }
         if (!tree.path("error").asBoolean() && tree.path("statements").isEmpty()) {
             throw new Refusal(ErrorCode.SQL_INVALID, 0, "The SQL is empty. Write one SELECT.");
