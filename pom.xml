@@ -165,6 +165,11 @@
         <version>1.17.1</version>
       </dependency>
       <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-3</version>
+      </dependency>
+      <dependency>
         <groupId>io.openlineage</groupId>
         <artifactId>openlineage-java</artifactId>
         <version>1.55.0</version>

@@ -4,6 +4,7 @@ import dev.assay.lakehouse.input.Cells;
 import dev.assay.lakehouse.input.Limits;
 import dev.assay.lakehouse.input.RecordWindow;
 import dev.assay.lakehouse.input.Row;
+import dev.assay.lakehouse.input.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

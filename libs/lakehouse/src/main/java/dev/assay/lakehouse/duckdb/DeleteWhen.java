@@ -88,7 +88,7 @@ public final class DeleteWhen {
         Path copy = session.newFolder();
         Path result = session.newFolder();
         session.run(ParquetSql.write(
-                "(SELECT %s, rowid AS _row FROM %s)"
+                "(SELECT %s, id AS _row FROM %s)"
                         .formatted(Sql.join(columns, name -> check.valueOf(name) + " AS " + Sql.name(name)), checked),
                 schema,
                 copy));

@@ -18,7 +18,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Checks the rows in one pass, into a table of the session that spills to disk when it must. */
+/** Checks the rows in one pass, and keeps the result in memory or in scratch. */
 final class DuckDbCheckedRows implements CheckedRows {
     private static final int EXAMPLE_LENGTH = 60;
 

@@ -14,6 +14,7 @@ import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.engine.TextPart;
 import dev.assay.lakehouse.engine.Vault;
 import dev.assay.lakehouse.input.InputFile;
+import dev.assay.lakehouse.parquet.BronzeFile;
 import dev.assay.lakehouse.tables.PersonalTables;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
@@ -54,6 +55,11 @@ public final class DuckDbEngine implements Engine {
 
     @Override
     public void stageText(TextPart part, TextOrigin origin, TableDraft bronze, Cancellation cancellation) {
+        BronzeFile file = new BronzeFile(part, origin, bronze.schema());
+        if (file.isPlain()) {
+            bronze.stageRows(folder -> file.writeInto(folder, cancellation));
+            return;
+        }
         String rows = TextSql.rows(part, origin, bronze.schema());
         try (Session session = Session.open(settings, cancellation).unordered()) {
             bronze.stageRows(folder -> session.run(ParquetSql.write(rows, bronze.schema(), folder)));
@@ -110,11 +116,13 @@ public final class DuckDbEngine implements Engine {
         try (Session session = Session.open(settings, cancellation).unordered()) {
 
             String scan = ParquetSql.scan(session, rows);
-            // Distinct hashes prove distinct keys at half the cost; only equal ones need the keys themselves.
-            return session.count("SELECT count(*) FROM " + Sql.repeatedHashes(Sql.names(key), scan)) == 0
+            KeyHashes hashes = new KeyHashes(Sql.names(key));
+            // Distinct hashes prove distinct keys; only equal ones need the keys themselves.
+            session.run("CREATE TABLE repeated AS FROM " + hashes.repeatedIn(scan));
+            return session.count("SELECT count(*) FROM repeated") == 0
                     ? 0
-                    : session.count(
-                            "SELECT count(*) - count(DISTINCT row(%s)) FROM %s".formatted(Sql.names(key), scan));
+                    : session.count("SELECT count(*) - count(DISTINCT row(%s)) FROM %s WHERE %s"
+                            .formatted(hashes.key(), scan, hashes.isAmong("repeated")));
         }
     }
 

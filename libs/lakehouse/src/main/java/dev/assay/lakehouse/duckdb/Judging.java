@@ -4,6 +4,7 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Reference;
+import dev.assay.lakehouse.tables.Layouts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -55,7 +56,7 @@ final class Judging {
         open(bronze);
         Conventions conventions = read(checked, bronze, filter);
         if (deleteWhen.isEmpty()) {
-            session.run("CREATE VIEW %s AS SELECT rowid AS id, *, false AS gone FROM %s".formatted(name, checked));
+            session.run("CREATE VIEW %s AS SELECT *, false AS gone FROM %s".formatted(name, checked));
             return conventions;
         }
         deleteWhen.get().mark(session, check, checked, name + "_marks");
@@ -67,11 +68,11 @@ final class Judging {
                 .toList();
         session.run("""
                 CREATE VIEW %s AS
-                SELECT c.rowid AS id, %s, _batch_id, _row,
+                SELECT c.id, %s, _batch_id, _row,
                        CASE WHEN m.gone THEN nullif(list_filter(_broken, lambda n: n IN (%s)), [])
                             WHEN m.id IS NOT NULL THEN coalesce(_broken, [%s]) ELSE _broken END AS _broken,
                        _cells, coalesce(m.gone, false) AS gone
-                FROM %s c LEFT JOIN %s_marks m ON c.rowid = m.id
+                FROM %s c LEFT JOIN %s_marks m ON c.id = m.id
                 """.formatted(
                 name,
                 check.eachColumn(i -> identifying.contains(check.column(i).name())
@@ -87,8 +88,8 @@ final class Judging {
     /** Whole batches in standard notation are read once; the first cell in another makes them be surveyed. */
     private Conventions read(String table, BronzeRows bronze, String filter) {
         Function<Conventions, Conventions> reading = conventions -> {
-            session.run("CREATE TABLE %s AS FROM (%s) %s"
-                    .formatted(table, check.select(session, bronze, conventions), filter));
+            String select = "FROM (%s) %s".formatted(check.select(session, bronze, conventions), filter);
+            KeptRows.whereTheyFit(session, table, select, bronze.files(), Layouts.silver(dataset));
             return conventions;
         };
         if (filter.isEmpty() && bronze.heldBy().isEmpty()) {

@@ -11,12 +11,11 @@ record MergeSql(TimelineSql timeline) {
     /** Defines {@code winners}: the good rows, one for each key. */
     List<String> winners() {
         String good = "SELECT id, " + timeline.columns + " FROM judged WHERE _broken IS NULL";
-        String keyHash = "hash(" + timeline.key + ")";
+        KeyHashes hashes = new KeyHashes(timeline.key);
         // Most keys come once. Finding the others by hash and ranking only those is several times faster.
         return List.of(
-                "CREATE TABLE repeated AS FROM "
-                        + Sql.repeatedHashes(timeline.key, "(FROM judged WHERE _broken IS NULL)"),
-                "CREATE TABLE rivals AS %s AND %s IN (SELECT key_hash FROM repeated)".formatted(good, keyHash),
+                "CREATE TABLE repeated AS FROM " + hashes.repeatedIn("(FROM judged WHERE _broken IS NULL)"),
+                "CREATE TABLE rivals AS %s AND %s".formatted(good, hashes.isAmong("repeated")),
                 "CREATE TABLE losers AS SELECT id FROM rivals ANTI JOIN (FROM %s WHERE latest) USING (id)"
                         .formatted(timeline.versions("rivals")),
                 "CREATE VIEW winners AS SELECT * FROM (%s) ANTI JOIN losers USING (id)".formatted(good));

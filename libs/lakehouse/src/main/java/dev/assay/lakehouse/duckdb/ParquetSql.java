@@ -13,8 +13,9 @@ import org.apache.iceberg.types.Types.NestedField;
 /** Reads and writes the Parquet files of Iceberg tables, by field id. */
 final class ParquetSql {
     /** A larger dictionary costs time on every column of distinct values, and saves nothing that zstd does not. */
-    private static final String FORMAT =
-            "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false";
+    private static final String ENCODING = "DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false";
+
+    private static final String FORMAT = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, " + ENCODING;
 
     private static final int USUAL_ROW_BYTES = 10;
     private static final int USUAL_FIELDS = 64;
@@ -87,6 +88,20 @@ final class ParquetSql {
                         Sql.text(folder.toString()),
                         FORMAT + narrowing(schema),
                         Sql.join(schema.columns(), ParquetSql::fieldId));
+    }
+
+    /** For a file that only this session reads. */
+    static String writeScratch(String select, Schema shape, Path file) {
+        return "COPY (%s) TO %s (FORMAT parquet, COMPRESSION uncompressed, %s)"
+                .formatted(select, Sql.text(file.toString()), ENCODING + narrowing(shape));
+    }
+
+    /** From the files' footers, and so with the deleted ones. */
+    static long storedRows(Session session, PlannedFiles files) {
+        return files.data().isEmpty()
+                ? 0
+                : session.count("SELECT sum(num_rows) FROM parquet_file_metadata([%s])"
+                        .formatted(Sql.texts(session.paths(files.data()))));
     }
 
     /** Each thread holds a whole row group and a dictionary for every column, which a wide table has no room for. */

@@ -157,6 +157,12 @@ final class Session implements AutoCloseable {
                 overtime::cancel, limit.toMillis(), ALARM_REPEAT_MILLIS, TimeUnit.MILLISECONDS);
     }
 
+    long memoryBytes() {
+        // DuckDB shows the lack of a limit in a unit that it cannot parse.
+        return count("SELECT coalesce(TRY(parse_formatted_bytes(current_setting('memory_limit'))), %s)::BIGINT"
+                .formatted(Long.MAX_VALUE));
+    }
+
     Cancellation cancellation() {
         return cancellation;
     }

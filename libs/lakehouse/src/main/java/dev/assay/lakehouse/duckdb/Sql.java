@@ -29,10 +29,4 @@ final class Sql {
     static <T> String join(Collection<T> items, Function<T, String> toSql) {
         return items.stream().map(toSql).collect(Collectors.joining(", "));
     }
-
-    /** The {@code key_hash} of each row whose key hashes like an earlier one's. Sorting needs far less memory than grouping. */
-    static String repeatedHashes(String key, String rows) {
-        return "(FROM (SELECT hash(%s) AS key_hash FROM %s) QUALIFY key_hash = lag(key_hash) OVER (ORDER BY key_hash))"
-                .formatted(key, rows);
-    }
 }

@@ -171,7 +171,11 @@ public final class PartWriter extends OutputStream {
         for (long rest = number; rest > 0; rest /= 10) {
             digits[--from] = (byte) ('0' + rest % 10);
         }
-        write(digits, from, digits.length - from);
+        if (Character.isDigit(delimiter)) {
+            Cells.writeQuoted(this, digits, from, digits.length);
+        } else {
+            write(digits, from, digits.length - from);
+        }
     }
 
     private void drain() throws IOException {
