@@ -11,8 +11,9 @@ record AgainstDuckDb(Path script) implements Measure {
         Workbench.Times assay = bench.plain(round);
         Workbench.Times duckDb = bench.runJob(
                 "DuckDB", new Baseline(Script.read(script), bench.assay().work().resolve("baseline")));
-        return Stream.of(Batch.values())
-                .map(batch -> assay.against(duckDb, batch, ", against plain DuckDB"))
+        return Stream.concat(
+                        Stream.of(Batch.values()).map(batch -> assay.against(duckDb, batch, ", against plain DuckDB")),
+                        assay.layers().stream())
                 .toList();
     }
 }

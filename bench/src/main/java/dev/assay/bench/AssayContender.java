@@ -1,7 +1,13 @@
 package dev.assay.bench;
 
+import dev.assay.api.runs.Run;
 import dev.assay.core.Json;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * Assay on a running stack. The time of a load is that of the whole command, the start of its JVM included.
@@ -28,6 +34,25 @@ record AssayContender(Launcher assay, String suffix) implements Contender {
         String sql =
                 Answer.query("silver.orders" + suffix, "quarantine.orders" + suffix, "gold.daily_revenue" + suffix);
         return Json.read(assay.run("query", "--json", sql), Answer[].class)[0];
+    }
+
+    @Override
+    public List<Figure> layers(String batch, double seconds) {
+        Run run = Stream.of(Json.read(assay.run("runs", "--json", "--dataset", "orders" + suffix), Run[].class))
+                .filter(each -> each.kind() == Run.Kind.PROMOTE)
+                .findFirst()
+                .orElseThrow();
+        List<Figure> layers = new ArrayList<>();
+        double rest = seconds;
+        for (Run.StepTime step : run.steps()) {
+            double own = Duration.between(step.beganAt(), Objects.requireNonNull(step.endedAt()))
+                            .toNanos()
+                    / 1e9;
+            layers.add(new Figure.Amount("  " + batch + ": " + step.step().label(), own, "s"));
+            rest -= own;
+        }
+        layers.add(0, new Figure.Amount("  " + batch + ": command and upload", rest, "s"));
+        return layers;
     }
 
     @Override

@@ -35,6 +35,7 @@ final class TenTimesTheRows implements Measure {
         try (AssayContender assay = bench.contender()) {
             double seconds = bench.load("Assay, tenfold", assay, large.csv(Batch.LOAD), large.expected(Batch.LOAD));
             figures.add(new Figure.Ratio("load of ten times the rows, against the load", seconds, usual));
+            figures.addAll(assay.layers("tenfold", seconds));
         }
         Json.read(bench.assay().run("status", "--json"), Status.class).services().stream()
                 .flatMap(member -> Stream.ofNullable(member.pid()))

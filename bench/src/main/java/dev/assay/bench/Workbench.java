@@ -4,6 +4,7 @@ import dev.assay.core.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +23,7 @@ final class Workbench {
     private final Map<Integer, Times> plain = new HashMap<>();
 
     /** Seconds for each batch of the job. */
-    record Times(Map<Batch, Double> seconds) {
+    record Times(Map<Batch, Double> seconds, List<Figure> layers) {
         double of(Batch batch) {
             return Objects.requireNonNull(seconds.get(batch));
         }
@@ -62,12 +63,15 @@ final class Workbench {
     /** Loads the three batches, and closes the system. */
     Times runJob(String name, Contender system) throws IOException {
         Map<Batch, Double> seconds = new EnumMap<>(Batch.class);
+        List<Figure> layers = new ArrayList<>();
         try (system) {
             for (Batch batch : Batch.values()) {
-                seconds.put(batch, load(name, system, workload.csv(batch), workload.expected(batch)));
+                double took = load(name, system, workload.csv(batch), workload.expected(batch));
+                seconds.put(batch, took);
+                layers.addAll(system.layers(batch.label(), took));
             }
         }
-        return new Times(seconds);
+        return new Times(seconds, layers);
     }
 
     /** Returns its seconds, once the answer is known to be right. */
