@@ -7,6 +7,7 @@ import dev.assay.lakehouse.engine.CheckedRows.Merged;
 import dev.assay.lakehouse.engine.SilverDrafts;
 import dev.assay.lakehouse.tables.TableDraft;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Stages what the rows of {@code judged} change in silver, reading no more of bronze than the case needs. */
@@ -96,7 +97,7 @@ final class DuckDbMerge {
 
     private void begin() {
         merge.winners().forEach(session::run);
-        session.run("CREATE VIEW known AS SELECT *, false AS gone FROM " + rowsOf(drafts.rows(), "")
+        session.run("CREATE VIEW known AS SELECT *, false AS gone FROM " + storedRows()
                 + drafts.deletes()
                         .map(deletes -> " UNION ALL SELECT *, true FROM " + rowsOf(deletes, ""))
                         .orElse(""));
@@ -104,6 +105,19 @@ final class DuckDbMerge {
             // DuckDB misjudges the size of a scan with deletes, and would build its hash table from all of silver.
             session.joinsAsWritten();
         }
+    }
+
+    /** At least those that the batch bears on: the rows of its own keys, unless it is a snapshot. */
+    private String storedRows() {
+        Optional<KeyLookup> few = mode == Mode.SNAPSHOT
+                ? Optional.empty()
+                : KeyLookup.ofWinners(session, check.dataset(), drafts.rows(), goodRows);
+        if (few.isEmpty()) {
+            return rowsOf(drafts.rows(), "");
+        }
+        session.run("CREATE TABLE looked_up AS FROM "
+                + named(ParquetSql.scanWithPositions(session, drafts.rows().baseFiles(), few), ""));
+        return "looked_up";
     }
 
     private boolean hasRowsLateForHistory() {
@@ -200,10 +214,13 @@ final class DuckDbMerge {
         Staging.rows(session, draft, "(SELECT %s, %s FROM %s)".formatted(values, own, relation));
     }
 
-    /** Named by position, so that a user's column called _file or gone hides nothing. */
     private String rowsOf(TableDraft table, String more) {
+        return named(ParquetSql.scanWithPositions(session, table.baseFiles()), more);
+    }
+
+    /** By position, so that a user's column called _file or gone hides nothing. */
+    private String named(String scan, String more) {
         return "(SELECT * FROM %s t(%s, _batch_id, _row%s, _file, _position))"
-                .formatted(
-                        ParquetSql.scanWithPositions(session, table.baseFiles()), check.eachColumn(i -> "v" + i), more);
+                .formatted(scan, check.eachColumn(i -> "v" + i), more);
     }
 }

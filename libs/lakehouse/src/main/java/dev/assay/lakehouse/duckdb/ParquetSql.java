@@ -5,6 +5,7 @@ import dev.assay.lakehouse.tables.PlannedFiles;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
@@ -26,17 +27,21 @@ final class ParquetSql {
 
     /** The table's rows. */
     static String scan(Session session, PlannedFiles files) {
-        return scan(session, files, "", "ANTI");
+        return scan(session, files, "", "ANTI", Optional.empty());
     }
 
     /** The rows that the position deletes take away, of which there must be some if there are data files. */
     static String scanDeleted(Session session, PlannedFiles files) {
-        return scan(session, files, "", "SEMI");
+        return scan(session, files, "", "SEMI", Optional.empty());
     }
 
     /** The table's rows, and where each is: {@code _file}, an index into the data files, and {@code _position}. */
     static String scanWithPositions(Session session, PlannedFiles files) {
-        return scan(session, files, ", d.file_index AS _file, d.file_row_number AS _position", "ANTI");
+        return scanWithPositions(session, files, Optional.empty());
+    }
+
+    static String scanWithPositions(Session session, PlannedFiles files, Optional<KeyLookup> only) {
+        return scan(session, files, ", d.file_index AS _file, d.file_row_number AS _position", "ANTI", only);
     }
 
     /** The same with Assay's own columns alone. */
@@ -47,7 +52,8 @@ final class ParquetSql {
         return scanWithPositions(session, new PlannedFiles(own, files.data(), files.positionDeletes()));
     }
 
-    private static String scan(Session session, PlannedFiles files, String positions, String joinOfDeletes) {
+    private static String scan(
+            Session session, PlannedFiles files, String positions, String joinOfDeletes, Optional<KeyLookup> only) {
         List<NestedField> columns = files.schema().columns();
         // Inside, columns go by their ids, so that a user's column named file_index hides nothing.
         String select = Sql.join(columns, column -> "d.f" + column.fieldId() + " AS " + Sql.name(column.name()));
@@ -67,10 +73,11 @@ final class ParquetSql {
                 """.formatted(
                         joinOfDeletes, Sql.texts(session.paths(files.positionDeletes())), numbered(files.data()));
         List<String> paths = session.paths(files.data());
-        return """
-                (SELECT %s FROM read_parquet([%s], hive_partitioning = false, explicit_cardinality = %s, schema = MAP {%s}) d %s)
-                """.formatted(
-                select + positions, Sql.texts(paths), roughRows(paths), Sql.join(columns, ParquetSql::byId), deletes);
+        String data = "read_parquet([%s], hive_partitioning = false, explicit_cardinality = %s, schema = MAP {%s})"
+                .formatted(Sql.texts(paths), roughRows(paths), Sql.join(columns, ParquetSql::byId));
+        return "(SELECT %s FROM %s d %s)"
+                .formatted(
+                        select + positions, only.map(lookup -> lookup.in(data)).orElse(data), deletes);
     }
 
     /** Given a schema, DuckDB takes each file for 1,000 rows, and would build a join's hash table from the larger side. */
