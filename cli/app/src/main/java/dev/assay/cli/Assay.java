@@ -155,6 +155,7 @@ public final class Assay implements Supplier<Shell> {
     CommandLine commandLine(String name) {
         List<Class<?>> named = COMMANDS.stream()
                 .filter(command -> command.getAnnotation(Command.class).name().equals(name))
+                .limit(1)
                 .toList();
         CommandLine line = new CommandLine(this);
         (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);

@@ -42,8 +42,9 @@ public final class DuckDbEngine implements Engine {
         return choice;
     }
 
-    /** Loads the native library now, so that the first job does not wait for it. */
+    /** Loads the native library now, and keeps databases ready from here on, so that no job waits for either. */
     public DuckDbEngine warmedUp() {
+        SpareDatabases.keepFromNowOn();
         Session.open(settings, new Cancellation()).close();
         return this;
     }

@@ -12,7 +12,8 @@ final class KeptRows {
     private KeptRows() {}
 
     private static void inMemory(Session session, String name, String select) {
-        session.run("CREATE TABLE %s_rows AS %s".formatted(name, select));
+        // In order, so that keys that came sorted give silver's row groups narrow bounds.
+        session.runInOrder("CREATE TABLE %s_rows AS %s".formatted(name, select));
         session.run("CREATE VIEW %1$s AS SELECT rowid AS id, * FROM %1$s_rows".formatted(name));
     }
 

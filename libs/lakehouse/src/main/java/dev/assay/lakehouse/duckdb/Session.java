@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -84,23 +83,19 @@ final class Session implements AutoCloseable {
 
     static Session open(EngineSettings settings, Cancellation cancellation) {
         Path spill = Folders.create(settings.scratch()).resolve("duckdb-" + UUID.randomUUID());
-        Properties options = new Properties();
-        options.setProperty("memory_limit", settings.memoryLimit());
-        options.setProperty("temp_directory", spill.toString());
-        options.setProperty("autoinstall_known_extensions", "false");
-        options.setProperty("autoload_known_extensions", "false");
+        Session session;
         try {
-            Session session = new Session(
-                    new DuckDBDriver().connect("jdbc:duckdb:", options),
-                    spill,
-                    settings.files().get(),
-                    cancellation);
-            // Else both would follow the host's locale.
-            session.run("SET TimeZone = 'UTC'");
-            session.run("SET Calendar = 'gregorian'");
-            return session;
+            session = new Session(SpareDatabases.take(), spill, settings.files().get(), cancellation);
         } catch (SQLException e) {
             throw new Failure(e);
+        }
+        try {
+            session.run("SET memory_limit = %s; SET temp_directory = %s"
+                    .formatted(Sql.text(settings.memoryLimit()), Sql.text(spill.toString())));
+            return session;
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
         }
     }
 
@@ -108,6 +103,13 @@ final class Session implements AutoCloseable {
     Session unordered() {
         run("SET preserve_insertion_order = false");
         return this;
+    }
+
+    /** The exception in an {@link #unordered} session. */
+    void runInOrder(String sql) {
+        run("SET preserve_insertion_order = true");
+        run(sql);
+        unordered();
     }
 
     /** Where DuckDB finds the files that the manifests name. They stay there until this session is closed. */
@@ -242,6 +244,7 @@ final class Session implements AutoCloseable {
             throw new Failure(e);
         } finally {
             Folders.deleteTree(spill);
+            SpareDatabases.replenish();
         }
     }
 }

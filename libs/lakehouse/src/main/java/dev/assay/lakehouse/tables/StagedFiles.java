@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -37,6 +38,7 @@ final class StagedFiles implements AutoCloseable {
     private final Storage storage;
     private final LocalFiles local;
     private final String dataFolder;
+    private final UUID attempt = UUID.randomUUID();
     /** The location of each folder that is written in. */
     private final Map<Path, String> folders = new HashMap<>();
 
@@ -50,8 +52,9 @@ final class StagedFiles implements AutoCloseable {
         this.dataFolder = dataFolder;
     }
 
+    /** Names sort in the order of writing. Files are read by name, so rows that came in order stay near each other. */
     Path newFolder() {
-        String location = dataFolder + "/" + UUID.randomUUID();
+        String location = String.format(Locale.ROOT, "%s/%s-%05d", dataFolder, attempt, folders.size());
         Path folder = local.newFolder(location);
         folders.put(folder, location);
         return folder;

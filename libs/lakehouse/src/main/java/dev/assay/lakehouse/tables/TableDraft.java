@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ExecutorService;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -275,7 +276,11 @@ public final class TableDraft implements AutoCloseable {
 
     void seal(BiFunction<Table, StagedFiles, SnapshotUpdate<?>> change) {
         PendingOperations operations = new PendingOperations(catalog, pending());
-        change.apply(table(operations), staged).commit();
+        SnapshotUpdate<?> update = change.apply(table(operations), staged);
+        ExecutorService executor = ManifestWork.executor(io());
+        update.scanManifestsWith(executor);
+        update.writeManifestsWith(executor, 1);
+        update.commit();
         pending = SnapshotLine.shortened(operations.current(), catalog);
     }
 

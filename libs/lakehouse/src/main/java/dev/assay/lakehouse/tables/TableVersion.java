@@ -220,8 +220,10 @@ public final class TableVersion {
 
     private List<FileScanTask> tasks(Expression filter) {
         BaseTable table = new BaseTable(new StaticTableOperations(metadata, io), name.toString(), report -> {});
-        try (CloseableIterable<FileScanTask> tasks =
-                table.newScan().filter(filter).planFiles()) {
+        try (CloseableIterable<FileScanTask> tasks = table.newScan()
+                .filter(filter)
+                .planWith(ManifestWork.executor(io))
+                .planFiles()) {
             List<FileScanTask> all = new ArrayList<>();
             tasks.forEach(all::add);
             return all;
