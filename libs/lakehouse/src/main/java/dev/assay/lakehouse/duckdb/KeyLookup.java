@@ -1,9 +1,11 @@
 package dev.assay.lakehouse.duckdb;
 
 import dev.assay.contracts.model.Dataset;
+import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableVersion;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.iceberg.types.Types;
@@ -14,7 +16,7 @@ import org.apache.iceberg.types.Types.NestedField;
  * only their first eight bytes with a row group's bounds, and many keys begin alike.
  */
 record KeyLookup(int fieldId, List<String> keys) {
-    /** Beyond these, one scan of the key column is as quick. */
+    /** Beyond these, one scan of the key column is as quick, whatever the bounds. */
     private static final int MOST_KEYS = 10;
 
     private static final int FEWEST_STORED_ROWS = 1_000_000;
@@ -33,7 +35,22 @@ record KeyLookup(int fieldId, List<String> keys) {
         }
         List<String> keys = session.list(
                 "SELECT DISTINCT v%1$s FROM winners WHERE v%1$s IS NOT NULL".formatted(index), row -> row.getString(1));
-        return keys.isEmpty() ? Optional.empty() : Optional.of(new KeyLookup(key.fieldId(), keys));
+        return Optional.of(new KeyLookup(key.fieldId(), keys))
+                .filter(lookup -> !keys.isEmpty() && lookup.beatsOneScan(session, silver.baseFiles()));
+    }
+
+    /** Keys that came in no order lie within the bounds of every row group, and each would read the whole column. */
+    boolean beatsOneScan(Session session, PlannedFiles files) {
+        String looks = "len(list_filter([%s], lambda k: coalesce(k BETWEEN stats_min_value AND stats_max_value, true)))"
+                .formatted(Sql.texts(keys));
+        return session.count(
+                        "SELECT sum(row_group_num_rows * (1 - %s)) FROM parquet_metadata([%s]) WHERE path_in_schema = %s"
+                                .formatted(
+                                        looks,
+                                        Sql.texts(session.paths(files.data())),
+                                        Sql.text(Objects.requireNonNull(
+                                                files.schema().findColumnName(fieldId)))))
+                > 0;
     }
 
     /** @param files a scan whose columns go by their field ids */

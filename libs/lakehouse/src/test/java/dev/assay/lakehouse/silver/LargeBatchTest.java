@@ -65,23 +65,20 @@ class LargeBatchTest {
                         List.of("sequenceBy: seq"),
                         "name: seq, logicalType: integer",
                         "name: id, logicalType: string, primaryKey: true");
-        lake.load("id,seq\nit's,5\n"
+        lake.load("id,seq\n"
                 + IntStream.range(1_000_000, 2_000_000)
                         .mapToObj(id -> "customer-" + id + ",5\n")
-                        .collect(Collectors.joining()));
+                        .collect(Collectors.joining())
+                + "it's,5\n");
         lake.load("id,seq\ncustomer-1500000,6\n");
 
-        RowCounts rows = lake.load("""
-                        id,seq
-                        it's,7
-                        customer-1500000,7
-                        customer-1999999,7
-                        customer-1000000,4
-                        customer-1000001,5
-                        customer-1,7
-                        """).rows();
-
-        assertThat(rows).isEqualTo(new RowCounts(6, 1, 3, 0, 1, 1, 0, 0, 0, 0));
+        // Two at a time, since more would be found by one scan of so few row groups.
+        assertThat(lake.load("id,seq\nit's,7\ncustomer-1500000,7\n").rows())
+                .isEqualTo(new RowCounts(2, 0, 2, 0, 0, 0, 0, 0, 0, 0));
+        assertThat(lake.load("id,seq\ncustomer-1999999,7\ncustomer-1,7\n").rows())
+                .isEqualTo(new RowCounts(2, 1, 1, 0, 0, 0, 0, 0, 0, 0));
+        assertThat(lake.load("id,seq\ncustomer-1000000,4\ncustomer-1000001,5\n").rows())
+                .isEqualTo(new RowCounts(2, 0, 0, 0, 1, 1, 0, 0, 0, 0));
         assertThat(lake.rows("SELECT seq, count(*), min(id), max(id) FROM silver.t_v1 GROUP BY seq ORDER BY seq"))
                 .containsExactly("5|999998|customer-1000000|customer-1999998", "7|4|customer-1|it's");
     }
