@@ -109,19 +109,29 @@ public final class Bench implements Callable<Integer> {
             Workbench bench = new Workbench(assay, project, new Workload(rows, work.resolve("files")), this::note);
             assay.run("up");
             Report report = new Report();
-            for (int round = 1; round <= rounds; round++) {
-                note("Round " + round + " of " + rounds);
-                for (Measure measure : measures) {
-                    if (round == 1 || measure.repeats()) {
-                        measure.take(bench, round).forEach(report::add);
-                    }
-                }
-            }
+            takeInRounds(
+                    measures.stream()
+                            .filter(measure -> !measure.restartsTheStack())
+                            .toList(),
+                    bench,
+                    report);
+            takeInRounds(measures.stream().filter(Measure::restartsTheStack).toList(), bench, report);
             print(report, bench.workload());
             return 0;
         } finally {
             assay.run("down");
             Folders.deleteTree(work);
+        }
+    }
+
+    private void takeInRounds(List<Measure> measures, Workbench bench, Report report) throws IOException {
+        for (int round = 1; round <= rounds && !measures.isEmpty(); round++) {
+            note("Round " + round + " of " + rounds);
+            for (Measure measure : measures) {
+                if (round == 1 || measure.repeats()) {
+                    measure.take(bench, round).forEach(report::add);
+                }
+            }
         }
     }
 

@@ -12,4 +12,9 @@ interface Measure {
     default boolean repeats() {
         return true;
     }
+
+    /** Such a one is taken last, or it would leave the next round of the others to cold services. */
+    default boolean restartsTheStack() {
+        return false;
+    }
 }

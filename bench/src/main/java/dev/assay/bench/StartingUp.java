@@ -54,6 +54,11 @@ final class StartingUp implements Measure {
         return List.of(new Figure.Ratio("assay up, against six services with default flags", up, plain));
     }
 
+    @Override
+    public boolean restartsTheStack() {
+        return true;
+    }
+
     private static ProcessBuilder plainly(Service service, Launcher assay, Map<String, String> variables) {
         ProcessBuilder command = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),

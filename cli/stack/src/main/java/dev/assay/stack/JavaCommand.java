@@ -14,6 +14,13 @@ final class JavaCommand {
     /** Starts much faster, at the price of peak speed in hot loops. */
     static final String QUICK_COMPILER_ONLY = "-XX:TieredStopAtLevel=1";
 
+    /** Loops over data soon pass these counts. With the usual ones, compiling other code takes seconds from a first load. */
+    static final List<String> OPTIMISE_ONLY_THE_HOTTEST = List.of(
+            "-XX:Tier4InvocationThreshold=100000",
+            "-XX:Tier4MinInvocationThreshold=20000",
+            "-XX:Tier4CompileThreshold=200000",
+            "-XX:Tier4BackEdgeThreshold=400000");
+
     private JavaCommand() {}
 
     static String program() {

@@ -37,10 +37,12 @@ record ServiceProcess(Replicas.Replica replica, Path installation, Servers serve
         Path scratch = servers.home().scratch(name());
         List<String> arguments = new ArrayList<>();
         // These two loop over the data's cells in Java, and make much short-lived garbage.
-        arguments.add(
-                service() == Service.INGEST || service() == Service.SILVER
-                        ? "-Xms320m"
-                        : JavaCommand.QUICK_COMPILER_ONLY);
+        if (service() == Service.INGEST || service() == Service.SILVER) {
+            arguments.add("-Xms320m");
+            arguments.addAll(JavaCommand.OPTIMISE_ONLY_THE_HOTTEST);
+        } else {
+            arguments.add(JavaCommand.QUICK_COMPILER_ONLY);
+        }
         arguments.addAll(jars.arguments(service(), scratch));
         return JavaCommand.of(scratch, arguments, variables.of(replica));
     }
