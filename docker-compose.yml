@@ -7,7 +7,7 @@ x-confined: &confined
 
 x-image: &image
   <<: *confined
-  image: assay:0.1.0
+  image: assay:0.2.0
   pull_policy: never
   user: "185:185"
 

@@ -4,7 +4,7 @@
 
   <groupId>dev.assay</groupId>
   <artifactId>assay</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>A contract-driven medallion lakehouse</description>
 
