@@ -2,13 +2,17 @@ package dev.assay.api.batches;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A batch as bronze holds it. Its rows are numbered from 1, on through its files in order.
+ * A batch as bronze holds it. Its rows are numbered from 1, on through its files in order; those that
+ * settle rejects have the numbers of these.
  *
  * @param readWith the contract's settings for reading files, as they were
  * @param columns the bronze columns that any of its files has
  * @param commonColumns those of them that no file's header lacks
+ * @param substitution null for a batch that comes in its own turn
  */
 public record BronzeBatch(
         String dataset,
@@ -19,7 +23,23 @@ public record BronzeBatch(
         List<String> columns,
         List<String> commonColumns,
         List<Source> files,
-        Feed feed) {
+        Feed feed,
+        @Nullable Substitution substitution) {
+
+    /** The batch that leaves silver when this one is accepted. */
+    public Optional<Long> replaces() {
+        return Optional.ofNullable(substitution).filter(it -> !it.amends()).map(Substitution::of);
+    }
+
+    /** Whether it holds corrections or dismissals of another batch's rejects, and so is no delivery of its own. */
+    public boolean amends() {
+        return substitution != null && substitution.amends();
+    }
+
+    /** Batches are merged in the order of their places. */
+    public long place() {
+        return substitution == null ? batchId : substitution.place();
+    }
 
     /** @param notes what was detected or skipped, where the file is not plain comma-separated UTF-8 */
     public record Source(String name, FileFormat format, long firstRow, long rows, List<String> notes) {}

@@ -121,7 +121,8 @@ final class BatchStaging {
                 List.copyOf(any),
                 List.copyOf(common),
                 sources,
-                batch.feed());
+                batch.feed(),
+                batch.substitution());
     }
 
     private BronzeBatch.Source stage(String name, InputFile file, long firstRow, List<String> columns, PartSink sink)

@@ -2,6 +2,7 @@ package dev.assay.lakehouse.bronze;
 
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Feed;
+import dev.assay.api.batches.Substitution;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
@@ -28,6 +29,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Appends batches to bronze, each exactly once. */
 public final class BronzeTables {
@@ -40,7 +42,17 @@ public final class BronzeTables {
     private final TableTurns turns;
 
     /** A batch whose original files have landed. */
-    public record Landed(long batchId, String idempotencyKey, Instant landedAt, List<Original> files, Feed feed) {
+    public record Landed(
+            long batchId,
+            String idempotencyKey,
+            Instant landedAt,
+            List<Original> files,
+            Feed feed,
+            @Nullable Substitution substitution) {
+
+        public Landed(long batchId, String idempotencyKey, Instant landedAt, List<Original> files, Feed feed) {
+            this(batchId, idempotencyKey, landedAt, files, feed, null);
+        }
         public Landed(long batchId, String idempotencyKey, Instant landedAt, List<Original> files) {
             this(batchId, idempotencyKey, landedAt, files, Feed.UPLOAD);
         }
