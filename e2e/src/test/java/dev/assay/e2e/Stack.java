@@ -104,7 +104,7 @@ final class Stack implements AutoCloseable {
 
     /** The rows of a query, as CSV without the header. */
     List<String> rows(String sql) {
-        return assay("query", "--format", "csv", sql)
+        return assay("query", "--format", "csv", "--exact", sql)
                 .exits(0)
                 .out()
                 .lines()

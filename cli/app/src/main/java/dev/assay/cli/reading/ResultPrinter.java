@@ -9,22 +9,32 @@ import dev.assay.api.query.QueryRequest;
 import dev.assay.api.query.TableColumn;
 import dev.assay.cli.shell.Terminal;
 import dev.assay.cli.shell.TextTable;
+import dev.assay.core.FormulaGuard;
 import dev.assay.core.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Prints a query's rows as they arrive. A number is never parsed, so it keeps every digit. */
-public record ResultPrinter(Terminal terminal, ResultFormat format) {
+/**
+ * Prints a query's rows as they arrive. A number is never parsed, so it keeps every digit.
+ *
+ * @param exact whether CSV leaves text as it is even where a spreadsheet would run it
+ */
+public record ResultPrinter(Terminal terminal, ResultFormat format, boolean exact) {
     private static final int ROWS_PER_SCREENFUL = 5000;
 
     /** @param isJson whether the text is a JSON value as it stands, and not a string's content */
-    private record Cell(@Nullable String text, boolean isJson) {}
+    private record Cell(@Nullable String text, boolean isJson) {
+        Cell guarded() {
+            return text == null ? this : new Cell(FormulaGuard.guard(text), isJson);
+        }
+    }
 
     /** Returns the number of rows. */
     public long print(ApiClient api, String sql) {
@@ -35,7 +45,7 @@ public record ResultPrinter(Terminal terminal, ResultFormat format) {
         return api.post("/v1/queries", query, this::print);
     }
 
-    private long print(InputStream reply) throws IOException {
+    long print(InputStream reply) throws IOException {
         Json.MAPPER
                 .getFactory()
                 .setStreamReadConstraints(StreamReadConstraints.builder()
@@ -45,21 +55,22 @@ public record ResultPrinter(Terminal terminal, ResultFormat format) {
             skipTo(json, "columns");
             List<TableColumn> columns = List.of(json.readValueAs(TableColumn[].class));
             skipTo(json, "rows");
-            TextTable table = new TextTable(IntStream.range(0, columns.size())
+            Set<Integer> numeric = IntStream.range(0, columns.size())
                     .filter(i -> columns.get(i).numeric())
                     .boxed()
-                    .collect(Collectors.toSet()));
+                    .collect(Collectors.toSet());
+            TextTable table = new TextTable(numeric);
             List<Cell> header = columns.stream()
                     .map(column -> new Cell(column.name(), false))
                     .toList();
             if (format == ResultFormat.JSON) {
                 terminal.out().print("[");
             } else {
-                printRow(header, header, table, 0);
+                printRow(header, guarded(header, Set.of()), table, 0);
             }
             long rows = 0;
             while (json.nextToken() == JsonToken.START_ARRAY) {
-                printRow(header, row(json), table, rows++);
+                printRow(header, guarded(row(json), numeric), table, rows++);
                 if (rows % ROWS_PER_SCREENFUL == 0) {
                     terminal.text(table.lines());
                     // Whoever read the output, such as `head`, has stopped.
@@ -74,6 +85,15 @@ public record ResultPrinter(Terminal terminal, ResultFormat format) {
             }
             return rows;
         }
+    }
+
+    private List<Cell> guarded(List<Cell> row, Set<Integer> numeric) {
+        if (exact || format != ResultFormat.CSV) {
+            return row;
+        }
+        return IntStream.range(0, row.size())
+                .mapToObj(i -> numeric.contains(i) ? row.get(i) : row.get(i).guarded())
+                .toList();
     }
 
     private void printRow(List<Cell> header, List<Cell> row, TextTable table, long index) {

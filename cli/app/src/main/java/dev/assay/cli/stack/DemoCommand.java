@@ -76,7 +76,7 @@ public final class DemoCommand extends Subcommand {
     private void show(String story, String sql) {
         if (!terminal().printsJson()) {
             tell(story, "query '" + sql + "'");
-            new ResultPrinter(terminal(), ResultFormat.TABLE).print(api(), sql);
+            new ResultPrinter(terminal(), ResultFormat.TABLE, false).print(api(), sql);
         }
     }
 
