@@ -147,8 +147,7 @@ final class Rows {
     }
 
     private static StoredContract parse(ContractVersion stored) {
-        return new StoredContract(
-                stored, ContractReader.read(stored.file(), stored.source()).orThrow());
+        return new StoredContract(stored, ContractReader.readStored(stored.file(), stored.source()));
     }
 
     private static Major major(ResultSet row) throws SQLException {

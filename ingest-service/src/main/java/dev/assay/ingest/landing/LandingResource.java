@@ -106,7 +106,10 @@ public class LandingResource {
     private Run start(LoadRequest request, @Nullable String key) {
         long batchId;
         try {
-            batchId = landing.land(request, key == null ? null : plain(key, "An idempotency key"), Feed.UPLOAD);
+            batchId = landing.land(
+                    request,
+                    key == null ? null : plain(key, "An idempotency key"),
+                    request.again() ? Feed.AGAIN : Feed.UPLOAD);
         } catch (AssayException e) {
             // They may hold personal data, and nothing has sealed them.
             if (e.code() == ErrorCode.KEY_REUSED) {

@@ -10,11 +10,18 @@ import org.jspecify.annotations.Nullable;
  * @param source its name in assay.yaml
  * @param cursor how far a PostgreSQL source had read with this batch
  * @param offsets the Kafka records that this batch holds
+ * @param again its sender asked for it even if it repeats another
  */
 public record Feed(
-        Kind kind, @Nullable String source, @Nullable String cursor, List<Offsets> offsets) {
+        Kind kind, @Nullable String source, @Nullable String cursor, List<Offsets> offsets, boolean again) {
     public static final Feed UPLOAD = new Feed(Kind.UPLOAD, null, null, List.of());
     public static final Feed HTTP = new Feed(Kind.HTTP, null, null, List.of());
+
+    public static final Feed AGAIN = new Feed(Kind.UPLOAD, null, null, List.of(), true);
+
+    public Feed(Kind kind, @Nullable String source, @Nullable String cursor, List<Offsets> offsets) {
+        this(kind, source, cursor, offsets, false);
+    }
 
     public enum Kind implements Labelled {
         UPLOAD,

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param mode append if there is no key
  * @param sequenceBy the column that orders a key's versions; null for the order of arrival
  * @param deleteWhen the user's SQL, unchecked
+ * @param maxRemovedPercent null for the default, which allows for small tables
  * @param expectedBy a cron line and zone
  */
 public record LoadSettings(
@@ -18,8 +19,10 @@ public record LoadSettings(
         @Nullable String sequenceBy,
         BigDecimal maxRejectedPercent,
         OnNewColumn onNewColumn,
+        OnMissingColumn onMissingColumn,
+        OnAnomaly onAnomaly,
         @Nullable String deleteWhen,
-        BigDecimal maxRemovedPercent,
+        @Nullable BigDecimal maxRemovedPercent,
         @Nullable String expectedBy) {
     public enum Mode implements Labelled {
         MERGE,
@@ -32,14 +35,29 @@ public record LoadSettings(
         BLOCK
     }
 
+    public enum OnMissingColumn implements Labelled {
+        BLOCK,
+        NULL
+    }
+
+    public enum OnAnomaly implements Labelled {
+        /** A gross change blocks, and a lesser one is told. */
+        AUTO,
+        BLOCK,
+        NOTIFY,
+        OFF
+    }
+
     public static LoadSettings defaults(List<String> key) {
         return new LoadSettings(
                 key.isEmpty() ? Mode.APPEND : Mode.MERGE,
                 null,
                 BigDecimal.valueOf(5),
                 OnNewColumn.NOTIFY,
+                OnMissingColumn.BLOCK,
+                OnAnomaly.AUTO,
                 null,
-                BigDecimal.valueOf(50),
+                null,
                 null);
     }
 

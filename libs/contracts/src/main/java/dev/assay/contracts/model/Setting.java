@@ -18,6 +18,8 @@ public enum Setting {
     EXPECTED_BY(Level.DATASET, "expectedBy"),
     ON_ERASE(Level.DATASET, "onErase"),
     ON_NEW_COLUMN(Level.DATASET, "onNewColumn"),
+    ON_MISSING_COLUMN(Level.DATASET, "onMissingColumn"),
+    ON_ANOMALY(Level.DATASET, "onAnomaly"),
     NULL_VALUES(Level.DATASET, "nullValues"),
     DELIMITER(Level.DATASET, "delimiter"),
     ENCODING(Level.DATASET, "encoding"),

@@ -52,14 +52,17 @@ public final class SettingValues {
 
     private static SettingValues of(LoadSettings load, ReadSettings read, TableSettings table) {
         Integer headerRow = read.headerRow();
+        BigDecimal removable = load.maxRemovedPercent();
         return new SettingValues()
                 .with(Setting.LOAD_MODE, new Choice(load.mode()))
                 .text(Setting.SEQUENCE_BY, load.sequenceBy())
                 .text(Setting.DELETE_WHEN, load.deleteWhen())
                 .with(Setting.MAX_REJECTED_PERCENT, new Amount(load.maxRejectedPercent()))
-                .with(Setting.MAX_REMOVED_PERCENT, new Amount(load.maxRemovedPercent()))
+                .with(Setting.MAX_REMOVED_PERCENT, removable == null ? null : new Amount(removable))
                 .text(Setting.EXPECTED_BY, load.expectedBy())
                 .with(Setting.ON_NEW_COLUMN, new Choice(load.onNewColumn()))
+                .with(Setting.ON_MISSING_COLUMN, new Choice(load.onMissingColumn()))
+                .with(Setting.ON_ANOMALY, new Choice(load.onAnomaly()))
                 .with(Setting.NULL_VALUES, new Texts(read.nullValues()))
                 .text(Setting.DELIMITER, read.delimiter())
                 .text(Setting.ENCODING, read.encoding())

@@ -17,11 +17,21 @@ public final class ContractReader {
     public static ContractReading read(String file, String text) {
         Findings findings = new Findings(file);
 
+        Optional<Contract> contract = read(file, text, findings);
+        return new ContractReading(contract.filter(read -> !findings.refuse()), findings.byLine());
+    }
+
+    /** For a contract that the registry has accepted. What only a later release refuses has its default. */
+    public static Contract readStored(String file, String text) {
+        Findings findings = new Findings(file);
+        return new ContractReading(read(file, text, findings), findings.byLine()).orThrow();
+    }
+
+    private static Optional<Contract> read(String file, String text, Findings findings) {
         Enforcement enforcement = new Enforcement(findings);
-        Optional<Contract> contract = Documents.parse(text, findings)
+        return Documents.parse(text, findings)
                 .flatMap(root -> asOdcs(root, findings))
                 .map(root -> OdcsContract.read(root, isOfAModel(file), enforcement));
-        return new ContractReading(contract.filter(read -> !findings.refuse()), findings.byLine());
     }
 
     /** Whether the path is that of a model's own contract, which need not declare columns: its SQL gives them. */

@@ -49,8 +49,10 @@ record DatasetSettings(Section settings, List<Column> columns) {
                 sequenceBy().orElse(null),
                 percent(Setting.MAX_REJECTED_PERCENT).orElse(defaults.maxRejectedPercent()),
                 settings.choice(Setting.ON_NEW_COLUMN.key(), defaults.onNewColumn()),
+                onMissingColumn(defaults.onMissingColumn()),
+                settings.choice(Setting.ON_ANOMALY.key(), defaults.onAnomaly()),
                 settings.trimmed(Setting.DELETE_WHEN.key()).orElse(null),
-                percent(Setting.MAX_REMOVED_PERCENT).orElse(defaults.maxRemovedPercent()),
+                percent(Setting.MAX_REMOVED_PERCENT).orElse(null),
                 expectedBy().orElse(null));
     }
 
@@ -101,6 +103,14 @@ record DatasetSettings(Section settings, List<Column> columns) {
                                 "duckdb or spark",
                                 text -> Labelled.find(TableSettings.EngineName.class, text.strip()))
                         .orElse(null));
+    }
+
+    /** YAML takes an unquoted {@code null} for no value, and here it is the name of a choice. */
+    private LoadSettings.OnMissingColumn onMissingColumn(LoadSettings.OnMissingColumn otherwise) {
+        String key = Setting.ON_MISSING_COLUMN.key();
+        return settings.written(key).filter(Node::isNull).isPresent()
+                ? LoadSettings.OnMissingColumn.NULL
+                : settings.choice(key, otherwise);
     }
 
     private Optional<String> expectedBy() {

@@ -79,7 +79,7 @@ class ExportFormatTest {
                         "",
                         """
                 customProperties: {loadMode: snapshot, sequenceBy: id, deleteWhen: c = 'x', history: true, maxRejectedPercent: 100,
-                  maxRemovedPercent: 0.5, partitionBy: ['bucket(4, id)'], expectedBy: '0 6 * * * UTC', onErase: redact, onNewColumn: block,
+                  maxRemovedPercent: 0.5, partitionBy: ['bucket(4, id)'], expectedBy: '0 6 * * * UTC', onErase: redact, onNewColumn: block, onMissingColumn: null, onAnomaly: off,
                   nullValues: NULL, delimiter: "\\t", encoding: latin-1, headerRow: 2, sheet: 2026, decimalSeparator: ',',
                   materialized: incremental, serve: false, allowPii: true},
                 relationships: [{from: [orders.id, orders.c], to: [other.a, schema/other/properties/b-c]}]""",

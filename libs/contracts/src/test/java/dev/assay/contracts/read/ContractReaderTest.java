@@ -152,6 +152,26 @@ class ContractReaderTest {
         assertThat(contract.datasets()).extracting(Dataset::name).containsExactly("line_items");
     }
 
+    @ParameterizedTest
+    @CsvSource({"null", "\"null\"", "NULL"})
+    void nullIsAChoiceOfOnMissingColumn(String written) {
+        Contract contract =
+                contract(odcs("", "customProperties: [{property: onMissingColumn, value: " + written + "}]", TEXT));
+        assertThat(contract.datasets().get(0).load().onMissingColumn()).isEqualTo(LoadSettings.OnMissingColumn.NULL);
+    }
+
+    @Test
+    void aStoredContractOpensAlthoughItsOwnPropertyHasBecomeASetting() {
+        String text = odcs("", "customProperties: [{property: onAnomaly, value: page-ops}]", TEXT);
+        assertThat(ContractReader.read("orders.yaml", text).contract()).isEmpty();
+        assertThat(ContractReader.readStored("orders.yaml", text)
+                        .datasets()
+                        .get(0)
+                        .load()
+                        .onAnomaly())
+                .isEqualTo(LoadSettings.OnAnomaly.AUTO);
+    }
+
     private static List<String> key(String text) {
         return contract(text).datasets().get(0).key();
     }

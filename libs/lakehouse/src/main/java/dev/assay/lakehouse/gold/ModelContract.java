@@ -14,8 +14,7 @@ public final class ModelContract {
 
     public static Optional<Dataset> of(Model model) {
         return Optional.ofNullable(model.contract())
-                .flatMap(own ->
-                        datasetOf(ContractReader.read(own.file(), own.source()).orThrow(), model.table()));
+                .flatMap(own -> datasetOf(ContractReader.readStored(own.file(), own.source()), model.table()));
     }
 
     public static TableSettings settings(Model model) {

@@ -25,6 +25,8 @@ import java.util.Set;
 /** Decides whether a batch as a whole may go on to silver, and words the verdict. */
 final class Gate {
     private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
+    private static final BigDecimal USUAL_REMOVED_PERCENT = BigDecimal.TEN;
+    private static final int FEW_KEYS = 10;
     private static final int LISTED_COLUMNS = 12;
 
     private final LiveMajor major;
@@ -116,9 +118,13 @@ final class Gate {
     }
 
     void onRemovals(long removed, long stored) {
+        BigDecimal limit = dataset.load().maxRemovedPercent();
+        if (limit == null && removed <= FEW_KEYS && 2 * removed <= stored) {
+            return;
+        }
         onShare(
                 Setting.MAX_REMOVED_PERCENT,
-                dataset.load().maxRemovedPercent(),
+                limit == null ? USUAL_REMOVED_PERCENT : limit,
                 removed,
                 stored,
                 "this snapshot lacks %,d of the table's %,d keys (%s%%)");
