@@ -76,6 +76,11 @@ public record Verdict(
         return ended(run, Status.EXPIRED);
     }
 
+    /** The same end of a batch, for a major that never had it. */
+    public Verdict endedIn(int other, String version, String run) {
+        return inherited(dataset, other, batchId, ingestedAt, version).ended(run, status);
+    }
+
     private Verdict ended(String run, Status end) {
         return new Verdict(
                 dataset,

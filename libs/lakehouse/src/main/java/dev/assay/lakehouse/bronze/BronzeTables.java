@@ -53,6 +53,7 @@ public final class BronzeTables {
         public Landed(long batchId, String idempotencyKey, Instant landedAt, List<Original> files, Feed feed) {
             this(batchId, idempotencyKey, landedAt, files, feed, null);
         }
+
         public Landed(long batchId, String idempotencyKey, Instant landedAt, List<Original> files) {
             this(batchId, idempotencyKey, landedAt, files, Feed.UPLOAD);
         }

@@ -11,6 +11,7 @@ import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.engine.SilverDrafts;
+import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.values.Reasons;
 import java.sql.ResultSet;
@@ -121,6 +122,10 @@ final class DuckDbCheckedRows implements CheckedRows {
 
     @Override
     public void stageRejected(TableDraft quarantine) {
+        // A dry run keeps only which rows were rejected.
+        if (!Layouts.cells(quarantine.schema()).isEmpty()) {
+            requireSealed();
+        }
         Staging.rows(session, quarantine, asQuarantine());
     }
 
@@ -139,6 +144,7 @@ final class DuckDbCheckedRows implements CheckedRows {
 
     @Override
     public void stageChangedRejects(TableDraft quarantine) {
+        requireSealed();
         String stored = ParquetSql.positions(session, quarantine.baseFiles());
         String unlike = "(FROM %s ANTI JOIN %s USING (_batch_id, _row, _reasons))";
         Staging.rows(session, quarantine, unlike.formatted(asQuarantine(), stored));
@@ -148,12 +154,15 @@ final class DuckDbCheckedRows implements CheckedRows {
                 unlike.formatted(stored + " SEMI JOIN judged USING (_batch_id, _row)", asQuarantine()));
     }
 
+    private void requireSealed() {
+        new ErasureSql(check.dataset(), Unsealing.of(bronze)).requireSealed();
+    }
+
     private String asQuarantine() {
         List<String> reasons = new ArrayList<>(List.of(Reasons.MALFORMED_LINE));
         judging.rules()
                 .forEach(each ->
                         reasons.add(each.rule().path() + ": " + each.rule().reason()));
-        new ErasureSql(check.dataset(), Unsealing.of(bronze)).requireSealed();
         // No cells were kept of a row that a later step rejected.
         String rows = judging.addsRules()
                 ? check.cells(session, bronze)

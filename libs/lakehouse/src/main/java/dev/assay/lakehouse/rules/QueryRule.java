@@ -3,6 +3,7 @@ package dev.assay.lakehouse.rules;
 import dev.assay.api.batches.Check;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.QualityRule;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
@@ -24,6 +25,15 @@ record QueryRule(TableRule rule, TableName table, Gauges gauges) {
 
     /** Authors put a placeholder in double quotes, in case the name needs them. */
     private static final Pattern PLACEHOLDER = Pattern.compile("(\"?)\\$?\\{(object|property|previous)}\\1");
+
+    /** Whether the rule is about what a new batch changes, and not about the table as it is. */
+    static boolean judgesAChange(TableRule rule) {
+        return rule.rule().kind() == QualityRule.Kind.SQL
+                && PLACEHOLDER
+                        .matcher(Objects.requireNonNull(rule.rule().body()))
+                        .results()
+                        .anyMatch(found -> found.group(2).equals("previous"));
+    }
 
     /** The tables that it reads besides its own. */
     List<TableName> others() {

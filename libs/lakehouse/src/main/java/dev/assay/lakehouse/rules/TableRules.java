@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -33,20 +34,30 @@ public final class TableRules {
     /** A rule that could not run on any rows. */
     public record Defect(TableRule rule, String cause) {}
 
-    private TableRules(TableName table, Dataset dataset, boolean keyIsKeptUnique, List<Column> unchecked) {
+    private TableRules(TableName table, Dataset dataset, List<TableRule> rules, List<Column> unchecked) {
         this.table = table;
         this.dataset = dataset;
-        this.rules = DeclaredRules.of(dataset, keyIsKeptUnique);
+        this.rules = rules;
         this.unchecked = unchecked;
     }
 
     public static TableRules ofDataset(TableName silver, Dataset dataset) {
-        return new TableRules(silver, dataset, dataset.load().mode() != LoadSettings.Mode.APPEND, List.of());
+        boolean keyIsKeptUnique = dataset.load().mode() != LoadSettings.Mode.APPEND;
+        return new TableRules(silver, dataset, DeclaredRules.of(dataset, keyIsKeptUnique), List.of());
     }
 
     /** A model has no quarantine, so its key and the rules about single values are gates too. */
     public static TableRules ofModel(TableName table, Dataset contract) {
-        return new TableRules(table, contract, false, contract.columns());
+        return new TableRules(table, contract, DeclaredRules.of(contract, false), contract.columns());
+    }
+
+    /** For a version that brings no new batch. A rule such as "the table grows" would fail every repair. */
+    public TableRules forRebuild() {
+        return only(rule -> !QueryRule.judgesAChange(rule));
+    }
+
+    public TableRules only(Predicate<TableRule> wanted) {
+        return new TableRules(table, dataset, rules.stream().filter(wanted).toList(), unchecked);
     }
 
     /** Why these checks keep a table from being published, if they do. */

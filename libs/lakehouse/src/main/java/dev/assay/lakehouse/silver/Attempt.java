@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -43,8 +44,9 @@ final class Attempt implements AutoCloseable {
     final TableDraft quarantine;
     final SilverDrafts drafts;
 
-    private final Lake lake;
-    private final Relatives relatives;
+    final Lake lake;
+    final Relatives relatives;
+
     private final JointCommit joint;
 
     Attempt(Lake lake, Engine engine, VerdictLedger ledger, Relatives relatives, LiveMajor major, Order order) {
@@ -95,7 +97,12 @@ final class Attempt implements AutoCloseable {
 
     /** Runs the rules about the table on silver as it would be. */
     List<Check> gates() {
-        return TableRules.ofDataset(major.silver(), dataset)
+        return gates(UnaryOperator.identity());
+    }
+
+    List<Check> gates(UnaryOperator<TableRules> selection) {
+        return selection
+                .apply(TableRules.ofDataset(major.silver(), dataset))
                 .run(engine, silver, this::other, order.accept(), order.cancellation());
     }
 

@@ -26,7 +26,8 @@ final class Promotion {
 
     /**
      * @param retry whether a batch that another run blocked is judged again
-     * @param unmet the checks that kept the table from coming under the current contract, if it is not
+     * @param unmet the checks that kept the table from coming under the current contract, if it is not; as warnings
+     *     where the batch is judged by the version that the table is still under
      */
     Verdict run(boolean retry, List<Check> unmet) {
         Optional<Verdict> earlier = attempt.recorded(batch.batchId());
@@ -39,6 +40,7 @@ final class Promotion {
             attempt.engine.stageRemoval(attempt.quarantine, batch.batchId(), attempt.order.cancellation());
         }
         if (attempt.isUnderCurrentContract()) {
+            gate.onTable(unmet);
             gate.onColumns();
         } else {
             gate.onTableLeftBehind(unmet);

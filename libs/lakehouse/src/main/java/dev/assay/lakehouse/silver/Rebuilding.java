@@ -6,6 +6,7 @@ import dev.assay.api.batches.Verdict;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
+import dev.assay.lakehouse.rules.TableRules;
 import dev.assay.lakehouse.tables.Forgetting;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PersonalTables;
@@ -112,7 +113,7 @@ record Rebuilding(Attempt attempt) {
                     0,
                     rows.rejectedRows(),
                     CheckedRows.rejections(rows.brokenRules()),
-                    attempt.gates());
+                    attempt.gates(TableRules::forRebuild));
         }
         if (!rebuilt.blocked()) {
             attempt.publish(verdicts, Map.of());

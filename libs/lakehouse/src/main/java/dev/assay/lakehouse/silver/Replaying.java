@@ -5,6 +5,7 @@ import dev.assay.api.batches.Rebuilt;
 import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
+import dev.assay.lakehouse.rules.TableRules;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,7 @@ record Replaying(Attempt attempt) {
             List<Check> checks = List.of();
             if (admitted > 0) {
                 attempt.audit().merge(attempt.silver, rows.stageAdmission(attempt.drafts, attempt.accepted));
-                checks = attempt.gates();
+                checks = attempt.gates(TableRules::forRebuild);
             }
             Rebuilt replayed = new Rebuilt(
                     attempt.major.silver(),

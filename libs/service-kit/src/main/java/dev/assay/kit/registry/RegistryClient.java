@@ -94,7 +94,7 @@ public class RegistryClient {
 
     /** Guards a purge: whoever starts the workflow, and however late it runs, it deletes nothing that is in use. */
     public void requireRemoved(TableName table) {
-        if (directory().find(table).isPresent()) {
+        if (directory().entries().stream().anyMatch(entry -> entry.table().equals(table))) {
             throw new AssayException(
                     ErrorCode.IN_USE, table + " is in the registry, so it was not purged. Use `assay remove`.");
         }

@@ -1,5 +1,6 @@
 package dev.assay.workflows.runs;
 
+import dev.assay.core.Sha256;
 import java.util.Random;
 
 public final class RunIds {
@@ -7,6 +8,10 @@ public final class RunIds {
     private static final int LENGTH = 12;
 
     private RunIds() {}
+
+    static String of(String key) {
+        return Sha256.of(key).substring(0, LENGTH);
+    }
 
     public static String next(Random random) {
         StringBuilder id = new StringBuilder();

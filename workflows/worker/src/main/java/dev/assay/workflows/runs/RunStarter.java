@@ -57,7 +57,20 @@ public class RunStarter {
     }
 
     Run start(Run.Kind kind, Object request, @Nullable String dataset, @Nullable Long batchId) {
-        Journal.Start start = new Journal.Start(RunIds.next(random), kind, Json.write(request), dataset, batchId);
+        return start(new Journal.Start(RunIds.next(random), kind, Json.write(request), dataset, batchId));
+    }
+
+    /** A request that is sent again with its key gives the run that it started before. */
+    Run startOnce(@Nullable String key, Run.Kind kind, Object request) {
+        if (key == null) {
+            return start(kind, request, null, null);
+        }
+        String runId = RunIds.of(kind.label() + " " + key);
+        return store.find(runId)
+                .orElseGet(() -> start(new Journal.Start(runId, kind, Json.write(request), null, null)));
+    }
+
+    private Run start(Journal.Start start) {
         store.recordStart(start);
         try {
             startWorkflow(start);

@@ -85,10 +85,14 @@ public class RunStore implements Journal {
         nextWrite.getAndSet(new CountDownLatch(1)).countDown();
     }
 
-    public Run get(String runId) {
+    Optional<Run> find(String runId) {
         return jdbi.withHandle(handle -> handle.select("SELECT * FROM runs WHERE run_id = ?", runId)
-                        .map((row, context) -> run(row))
-                        .findOne())
+                .map((row, context) -> run(row))
+                .findOne());
+    }
+
+    public Run get(String runId) {
+        return find(runId)
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.NOT_FOUND, "There is no run " + runId + ". `assay runs` lists them."));
     }

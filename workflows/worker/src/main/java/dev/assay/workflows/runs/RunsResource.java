@@ -14,6 +14,7 @@ import dev.assay.api.runs.Run;
 import dev.assay.api.upkeep.MaintainRequest;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
+import dev.assay.kit.access.Acceptances;
 import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
@@ -99,9 +100,9 @@ public class RunsResource {
     @ResponseStatus(202)
     @Allowed(value = Who.ENGINEERS, services = Service.CONTRACT)
     @Operation(summary = "Bring datasets and models, and all that is downstream of them, up to date")
-    public Run refresh(RefreshRequest request) {
+    public Run refresh(RefreshRequest request, @RestQuery @Nullable String key) {
         Acceptances.noted(required(request, "a body").accept(), access);
-        return starter.start(Run.Kind.REFRESH, request, null, null);
+        return starter.startOnce(key, Run.Kind.REFRESH, request);
     }
 
     @POST
@@ -109,9 +110,9 @@ public class RunsResource {
     @ResponseStatus(202)
     @Allowed(value = Who.ENGINEERS, services = Service.CONTRACT)
     @Operation(summary = "Delete the data of tables that were removed from the registry")
-    public Run purge(PurgeRequest request) {
+    public Run purge(PurgeRequest request, @RestQuery @Nullable String key) {
         required(required(request, "a body").tables(), "tables");
-        return starter.start(Run.Kind.PURGE, request, null, null);
+        return starter.startOnce(key, Run.Kind.PURGE, request);
     }
 
     @POST

@@ -1,18 +1,17 @@
-package dev.assay.workflows.runs;
+package dev.assay.kit.access;
 
 import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.runs.Acceptance;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.kit.access.Access;
 import org.jspecify.annotations.Nullable;
 
-final class Acceptances {
+public final class Acceptances {
     private Acceptances() {}
 
     /** Refuses one without a reason, and puts the reason in the audit log. */
-    static @Nullable Acceptance noted(@Nullable Acceptance accept, Access access) {
+    public static @Nullable Acceptance noted(@Nullable Acceptance accept, Access access) {
         if (accept != null) {
             if (required(accept.checks(), "accept.checks").isEmpty()
                     || required(accept.reason(), "accept.reason").isBlank()) {
