@@ -32,7 +32,7 @@ public record ModelOutcome(
         BUILT,
         /** The table was already built from these inputs and this SQL, or it is a view. */
         CURRENT,
-        /** One of its inputs has never been loaded. */
+        /** It was never built, and one of its inputs has never been loaded. */
         WAITING,
         /** Its inputs were built from different versions of one table. The run that brings them level builds it. */
         DEFERRED,
@@ -40,7 +40,7 @@ public record ModelOutcome(
         HELD,
         /** A gate said no. The last good version stays. */
         BLOCKED,
-        /** Its SQL failed. The last good version stays. */
+        /** Its SQL failed, or it reads a model that was never built. The last good version stays. */
         FAILED,
         /** Something that it reads was blocked or failed. */
         SKIPPED;

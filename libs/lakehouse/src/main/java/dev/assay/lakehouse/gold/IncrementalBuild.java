@@ -50,7 +50,9 @@ record IncrementalBuild(Increments increments, TableDraft draft, List<PartitionT
             require(built.partitioning().is(partitionBy), "its partitioning changed");
             List<InputSnapshot> last =
                     List.of(Json.read(built.ofSnapshot(Stamp.INPUTS).orElse("[]"), InputSnapshot[].class));
-            require(tables(last).equals(tables(inputs.snapshots())), "a name in its SQL now stands for another table");
+            require(
+                    tables(last).equals(tables(inputs.snapshots())),
+                    "an input has its first batch, or a name in its SQL now stands for another table");
             PartitionTrace trace = trace();
             Map<TableName, ChangedRows> changes = new TreeMap<>();
             scope.tables()
@@ -118,6 +120,9 @@ record IncrementalBuild(Increments increments, TableDraft draft, List<PartitionT
 
     /** The input as it was at the last build; empty if it has not changed since. */
     private static Optional<TableVersion> earlier(List<InputSnapshot> last, TableVersion input) {
+        if (input.snapshotId().isEmpty()) {
+            return Optional.empty();
+        }
         long snapshotId = last.stream()
                 .filter(snapshot -> snapshot.table().equals(input.name()))
                 .findFirst()

@@ -4,14 +4,12 @@ import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.registry.Model;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PersonalTables;
 import dev.assay.lakehouse.tables.Stamp;
-import dev.assay.lakehouse.tables.TableHistory;
 import dev.assay.lakehouse.tables.TableVersion;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,19 +17,14 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/**
- * One consistent set of versions of all that a model and its gates read. Where an input was itself built from another,
- * that other is read as it was then, although a later batch may have moved it on.
- */
+/** One consistent set of versions of all that a model and its gates read. */
 final class ModelInputs {
     private final Model model;
-    private final Map<TableName, TableVersion> versions = new TreeMap<>();
-    private final Map<TableName, Origin> origins = new TreeMap<>();
+    private final Map<TableName, TableVersion> versions;
+    private final List<String> uneven;
 
-    /** An entry of {@link Stamp#INPUTS} and {@link Stamp#ORIGINS}. */
+    /** An entry of {@link Stamp#INPUTS}. */
     record InputSnapshot(TableName table, long snapshotId) {}
-
-    private record Origin(long snapshotId, TableName of) {}
 
     /** The model cannot be built now, through no fault of its own. */
     static final class NotReady extends RuntimeException {
@@ -44,32 +37,31 @@ final class ModelInputs {
         }
     }
 
-    private ModelInputs(Model model) {
+    private ModelInputs(Model model, Map<TableName, TableVersion> versions, List<String> uneven) {
         this.model = model;
+        this.versions = versions;
+        this.uneven = uneven;
     }
 
-    static ModelInputs published(Model model, Lake lake) {
+    /** @param hasReaders whether the model has been published, and so may not wait for a new input in silence */
+    static ModelInputs published(Model model, Lake lake, boolean hasReaders) {
         // Two equal readings show that the tables were like this at one moment.
         List<TableVersion> before;
-        List<TableVersion> now = read(model, lake::find);
+        List<TableVersion> now = read(model, lake::find, hasReaders);
         do {
             before = now;
-            now = before.size() < 2 ? before : read(model, lake::find);
+            now = before.size() < 2 ? before : read(model, lake::find, hasReaders);
         } while (!snapshots(now).equals(snapshots(before)));
 
-        ModelInputs inputs = new ModelInputs(model);
-        // A table has more origins than any table that it was built from.
-        now.stream()
-                .sorted(Comparator.comparing(version -> -originsOf(version).size()))
-                .forEach(inputs::agree);
-        return inputs;
+        Levelling level = new Levelling(now, lake);
+        return new ModelInputs(model, level.versions, level.uneven);
     }
 
     /** The newest of each, whether or not they agree. */
-    static ModelInputs newest(Model model, Function<TableName, Optional<TableVersion>> tables) {
-        ModelInputs inputs = new ModelInputs(model);
-        read(model, tables).forEach(version -> inputs.versions.put(version.name(), version));
-        return inputs;
+    static ModelInputs newest(Model model, Function<TableName, Optional<TableVersion>> tables, boolean hasReaders) {
+        Map<TableName, TableVersion> versions = new TreeMap<>();
+        read(model, tables, hasReaders).forEach(version -> versions.put(version.name(), version));
+        return new ModelInputs(model, versions, List.of());
     }
 
     /** By the name that the SQL or a gate has for it. */
@@ -85,38 +77,40 @@ final class ModelInputs {
         return versions.values().stream().anyMatch(PersonalTables::isMarked);
     }
 
-    /** What the SQL reads. */
+    /** What the SQL reads, without the tables that have no batch. */
     List<InputSnapshot> snapshots() {
         return snapshots(model.inputs().stream().map(input -> get(input.name())).toList());
     }
 
-    /** What the SQL reads, and all that this was built from. */
-    List<InputSnapshot> origins() {
-        return Stream.concat(
-                        snapshots().stream(),
-                        model.inputs().stream().flatMap(input -> originsOf(get(input.name())).stream()))
-                .distinct()
+    /** The tables that the SQL reads and that have no batch, by its names for them. */
+    List<TableName> unloaded() {
+        return model.inputs().stream()
+                .map(Model.Input::name)
+                .filter(name -> get(name).snapshotId().isEmpty())
                 .toList();
     }
 
-    private void agree(TableVersion newest) {
-        TableVersion version = Optional.ofNullable(origins.get(newest.name()))
-                .filter(origin -> !newest.snapshotId().equals(Optional.of(origin.snapshotId())))
-                .flatMap(origin -> new TableHistory(newest).find(origin.snapshotId()))
-                .orElse(newest);
-        versions.put(version.name(), version);
-        for (InputSnapshot source : originsOf(version)) {
-            Origin other = origins.putIfAbsent(source.table(), new Origin(source.snapshotId(), version.name()));
-            if (other != null && other.snapshotId() != source.snapshotId()) {
-                throw new NotReady(
-                        ModelOutcome.Status.DEFERRED,
-                        "%s and %s were built from different versions of %s; it follows once they are level"
-                                .formatted(other.of(), version.name(), source.table()));
-            }
-        }
+    /** Where the versions could not be brought to agree. */
+    List<String> uneven() {
+        return uneven;
     }
 
-    private static List<TableVersion> read(Model model, Function<TableName, Optional<TableVersion>> tables) {
+    /** What the SQL reads, and all that this was built from; of two versions of one table, the one that a schedule holds. */
+    List<Origin> origins(boolean scheduled) {
+        Map<TableName, Origin> origins = new LinkedHashMap<>();
+        Stream.concat(
+                        model.inputs().stream().flatMap(input -> Origin.of(get(input.name())).stream()),
+                        snapshots().stream().map(input -> new Origin(input.table(), input.snapshotId(), false)))
+                .map(origin -> scheduled ? origin.onSchedule() : origin)
+                .forEach(origin -> origins.merge(
+                        origin.table(),
+                        origin,
+                        (first, other) -> other.scheduled() && !first.scheduled() ? other : first));
+        return List.copyOf(origins.values());
+    }
+
+    private static List<TableVersion> read(
+            Model model, Function<TableName, Optional<TableVersion>> tables, boolean hasReaders) {
         Map<TableName, TableVersion> found = new TreeMap<>();
         all(model).forEach(input -> {
             if (!model.table().layer().modelsMayRead(input.table().layer())) {
@@ -126,9 +120,15 @@ final class ModelInputs {
             found.computeIfAbsent(
                     input.table(),
                     table -> tables.apply(table)
-                            .filter(version -> version.snapshotId().isPresent())
-                            .orElseThrow(() ->
-                                    new NotReady(ModelOutcome.Status.WAITING, input.name() + " has no data yet")));
+                            .filter(version ->
+                                    hasReaders || version.snapshotId().isPresent())
+                            .orElseThrow(() -> hasReaders
+                                    ? new NotReady(
+                                            ModelOutcome.Status.FAILED,
+                                            input.name() + " has never been built, so " + model.table()
+                                                    + " cannot follow its other inputs. Load a batch into each dataset that "
+                                                    + input.name() + " reads, or take it out of the SQL.")
+                                    : new NotReady(ModelOutcome.Status.WAITING, input.name() + " has no data yet")));
         });
         return List.copyOf(found.values());
     }
@@ -140,14 +140,7 @@ final class ModelInputs {
 
     private static List<InputSnapshot> snapshots(List<TableVersion> versions) {
         return versions.stream()
-                .map(version ->
-                        new InputSnapshot(version.name(), version.snapshotId().orElseThrow()))
+                .flatMap(version -> version.snapshotId().map(id -> new InputSnapshot(version.name(), id)).stream())
                 .toList();
-    }
-
-    private static List<InputSnapshot> originsOf(TableVersion version) {
-        return version.ofSnapshot(Stamp.ORIGINS)
-                .map(json -> List.of(Json.read(json, InputSnapshot[].class)))
-                .orElse(List.of());
     }
 }

@@ -113,7 +113,11 @@ final class ModelRun {
             Optional<TableVersion> published,
             @Nullable Acceptance accept,
             Cancellation cancellation) {
-        return contract.map(dataset -> TableRules.ofModel(model.table(), dataset)
+        List<Check> checks = new ArrayList<>();
+        new InputChecks(model, inputs, select().scope(), engine.gauges(cancellation))
+                .run(published, stamps())
+                .forEach(check -> checks.add(check.under(accept)));
+        contract.map(dataset -> TableRules.ofModel(model.table(), dataset)
                         .run(
                                 engine,
                                 new Candidate(
@@ -126,7 +130,8 @@ final class ModelRun {
                                         model.views()),
                                 accept,
                                 cancellation))
-                .orElse(List.of());
+                .ifPresent(checks::addAll);
+        return checks;
     }
 
     private Select select() {

@@ -86,10 +86,10 @@ public final class ModelTables {
             draft.base().ifPresent(old -> lake.purge(table));
             return ModelOutcome.notBuilt(table, Status.CURRENT, "a view");
         }
-        ModelInputs inputs = ModelInputs.published(model, lake);
+        Long version = draft.base().flatMap(TableVersion::number).orElse(null);
+        ModelInputs inputs = ModelInputs.published(model, lake, version != null);
         ModelRun run = new ModelRun(engine, model, contract, inputs);
         Map<Stamp, String> stamps = run.stamps();
-        Long version = draft.base().flatMap(TableVersion::number).orElse(null);
         Optional<TableVersion> built = draft.base()
                 .filter(base -> !order.force()
                         && stamps.entrySet().stream()
@@ -113,10 +113,9 @@ public final class ModelTables {
             return new ModelOutcome(
                     table, Status.BLOCKED, null, objection.get(), version, checks, List.of(), null, null);
         }
-        // One with a schedule of its own is meant to lag, and must not hold its readers' other inputs back.
-        if (contract.filter(dataset -> dataset.table().schedule() != null).isEmpty()) {
-            stamps.put(Stamp.ORIGINS, Json.write(inputs.origins()));
-        }
+        boolean scheduled =
+                contract.filter(dataset -> dataset.table().schedule() != null).isPresent();
+        stamps.put(Stamp.ORIGINS, Json.write(inputs.origins(scheduled)));
         Optional<Forgetting> past = Optional.of(draft).filter(any -> afresh).map(Forgetting::everything);
         cancellation.throwIfCancelled();
         draft.publish(stamps);

@@ -75,7 +75,8 @@ public final class ModelTrials implements AutoCloseable {
                     engine,
                     model,
                     ModelContract.of(model),
-                    ModelInputs.newest(model, table -> scratch.find(table).or(() -> lake.find(table))));
+                    ModelInputs.newest(
+                            model, table -> scratch.find(table).or(() -> lake.find(table)), before.isPresent()));
             run.stage(draft, true, cancellation);
             List<Check> checks = run.judge(draft, before, null, cancellation);
             draft.publish(Map.of());
@@ -88,7 +89,8 @@ public final class ModelTrials implements AutoCloseable {
                     Movements.between(
                             before.map(TableVersion::files), draft.published().files(), settings, cancellation));
         } catch (ModelInputs.NotReady e) {
-            return notBuilt(model, e.status, e.reason);
+            // The plan may itself add the table that is missing.
+            return notBuilt(model, Status.WAITING, e.reason);
         } catch (AssayException e) {
             String cause = e.usersFault();
             return model.inputs().stream()

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -64,6 +65,16 @@ public final class TableHistory {
                             || mark.snapshotId() == wanted
                             || entry.snapshot().snapshotId() == wanted;
                 })
+                .findFirst()
+                .map(entry -> at(entry, VersionMark.of(entry.snapshot()).schemaId()));
+    }
+
+    /** The newest version that has this stamp, with a value that passes the test. */
+    public Optional<TableVersion> newestWith(Stamp stamp, Predicate<String> test) {
+        return line.newestFirst()
+                .filter(entry -> Optional.ofNullable(entry.snapshot().summary().get(stamp.key()))
+                        .filter(test)
+                        .isPresent())
                 .findFirst()
                 .map(entry -> at(entry, VersionMark.of(entry.snapshot()).schemaId()));
     }

@@ -2,6 +2,7 @@ package dev.assay.lakehouse.gold;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.ModelOutcome.Status;
 import dev.assay.core.TableName;
@@ -61,5 +62,63 @@ class ConsistencyTest {
                         .mapToObj(run -> lake.build("gold.a", COUNT).status()))
                 .containsExactlyInAnyOrder(Status.BUILT, Status.CURRENT, Status.CURRENT);
         assertThat(lake.lake.get(TableName.parse("gold.a")).number()).contains(2L);
+    }
+
+    @Test
+    void aScheduledModelHoldsBackWhatIsReadBesideIt() {
+        String both = "SELECT n, (SELECT count(*) FROM silver.t_v1) FROM gold.nightly";
+        buildOnSchedule("gold.nightly");
+        lake.load("n\n3\n");
+
+        lake.build("gold.both", both);
+        assertThat(lake.rows("FROM gold.both")).containsExactly("2|2");
+
+        buildOnSchedule("gold.nightly");
+        lake.build("gold.both", both);
+        assertThat(lake.rows("FROM gold.both")).containsExactly("3|3");
+    }
+
+    @Test
+    void aModelBesideAScheduledOneIsReadAsItWasAtThatTurn() {
+        lake.build("gold.a", COUNT);
+        buildOnSchedule("gold.nightly");
+        lake.load("n\n3\n");
+        lake.build("gold.a", COUNT);
+
+        ModelOutcome outcome = lake.build("gold.both", "SELECT a.n, nightly.n AS m FROM gold.a, gold.nightly");
+
+        assertThat(lake.rows("FROM gold.both")).containsExactly("2|2");
+        assertThat(outcome.checks()).isEmpty();
+    }
+
+    @Test
+    void aModelThatIsBehindAScheduledOneIsWaitedFor() {
+        buildOnSchedule("gold.nightly");
+
+        assertThat(lake.build("gold.both", "SELECT a.n, nightly.n AS m FROM gold.a, gold.nightly")
+                        .status())
+                .isEqualTo(Status.DEFERRED);
+    }
+
+    @Test
+    void twoSchedulesThatNeverMeetStopNothingAndAreWarnedOf() {
+        buildOnSchedule("gold.nightly");
+        lake.load("n\n3\n");
+        buildOnSchedule("gold.hourly");
+
+        ModelOutcome outcome =
+                lake.build("gold.both", "SELECT nightly.n, hourly.n AS m FROM gold.nightly, gold.hourly");
+
+        assertThat(lake.rows("FROM gold.both")).containsExactly("2|3");
+        assertThat(outcome.checks()).singleElement().satisfies(check -> {
+            assertThat(check.severity()).isEqualTo(Check.Severity.WARNING);
+            assertThat(check.summary()).contains("unevenInputs", "different versions of silver.t_v1");
+        });
+    }
+
+    private void buildOnSchedule(String table) {
+        assertThat(lake.build(lake.model(table, COUNT, "schedule: '@daily'", "n: long"))
+                        .status())
+                .isEqualTo(Status.BUILT);
     }
 }
