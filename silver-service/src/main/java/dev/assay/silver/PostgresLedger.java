@@ -4,6 +4,8 @@ import dev.assay.api.Page;
 import dev.assay.api.batches.Verdict;
 import dev.assay.core.Json;
 import dev.assay.lakehouse.engine.Arrival;
+import dev.assay.lakehouse.profile.Profile;
+import dev.assay.lakehouse.profile.ProfileFormat;
 import dev.assay.lakehouse.silver.VerdictLedger;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -91,6 +93,28 @@ public class PostgresLedger implements VerdictLedger {
                 .findOne());
     }
 
+    @Override
+    public void saveProfile(String dataset, int major, long batchId, Profile profile) {
+        jdbi.useHandle(handle ->
+                handle.execute("""
+                INSERT INTO profiles VALUES (?, ?, ?, ?, ?::json)
+                ON CONFLICT (dataset, batch_id, major) DO UPDATE
+                SET has_columns = excluded.has_columns, profile = excluded.profile
+                """, dataset, batchId, major, profile.hasColumns(), ProfileFormat.write(profile)));
+    }
+
+    @Override
+    public List<Profile> profiles(String dataset, int major, boolean withColumns, int limit) {
+        return jdbi.withHandle(
+                handle -> handle.select("""
+                        SELECT DISTINCT ON (p.batch_id) profile FROM profiles p JOIN verdicts v USING (dataset, batch_id)
+                        WHERE dataset = ? AND v.major = ? AND p.major <= v.major AND accepted %s
+                        ORDER BY p.batch_id DESC, p.major DESC LIMIT ?
+                        """.formatted(withColumns ? "AND has_columns" : ""), dataset, major, limit)
+                        .map((row, context) -> ProfileFormat.read(row.getString(1)))
+                        .list());
+    }
+
     List<Verdict> newest() {
         return jdbi.withHandle(handle -> handle.select("""
                         SELECT verdict FROM verdicts
@@ -113,8 +137,14 @@ public class PostgresLedger implements VerdictLedger {
         return new Page<>(page.items().stream().map(Entry::verdict).toList(), page.next());
     }
 
+    /** A profile stays while a later major has inherited its batch. */
     void forget(String dataset, int major) {
-        jdbi.useHandle(
-                handle -> handle.execute("DELETE FROM verdicts WHERE dataset = ? AND major = ?", dataset, major));
+        jdbi.useTransaction(transaction -> {
+            transaction.execute("DELETE FROM verdicts WHERE dataset = ? AND major = ?", dataset, major);
+            transaction.execute("""
+                    DELETE FROM profiles p WHERE dataset = ?
+                    AND NOT EXISTS (SELECT FROM verdicts v WHERE (v.dataset, v.batch_id) = (p.dataset, p.batch_id))
+                    """, dataset);
+        });
     }
 }

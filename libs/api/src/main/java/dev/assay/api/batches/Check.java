@@ -6,7 +6,7 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one rule made of a table before it was published. It holds no value of any row.
+ * What one rule made of a table before it was published. It holds no personal value.
  *
  * @param name what {@code retry --accept} takes
  * @param value what was measured; null if the rule could not run, or had nothing to compare
@@ -22,6 +22,9 @@ public record Check(
         String expected,
         @Nullable String detail,
         @Nullable String acceptedBecause) {
+
+    public static final String REPEATED_FILE = "repeatedFile";
+    public static final String SKIPPED_REMOVALS = "skippedRemovals";
 
     public enum Severity implements Labelled {
         INFO,

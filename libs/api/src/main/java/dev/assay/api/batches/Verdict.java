@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param runId the run that gave it; null if it is inherited
  * @param orphans those of the rejected rows that only wait for a parent
+ * @param staleKeys keys that keep an older row, since this batch's newer one is in quarantine
  * @param rejections most rows first
  * @param checks the rules about the table, and any limit on the batch that it exceeded
  * @param newColumns in the batch but not in the contract; bronze keeps them
@@ -29,6 +30,7 @@ public record Verdict(
         @Nullable String blockedBecause,
         RowCounts rows,
         long orphans,
+        long staleKeys,
         List<Rejection> rejections,
         List<Check> checks,
         List<String> newColumns,
@@ -60,6 +62,7 @@ public record Verdict(
                 Status.INHERITED,
                 null,
                 RowCounts.NONE,
+                0,
                 0,
                 List.of(),
                 List.of(),
@@ -93,6 +96,7 @@ public record Verdict(
                 blockedBecause,
                 rows,
                 orphans,
+                staleKeys,
                 rejections,
                 checks,
                 newColumns,

@@ -2,6 +2,7 @@ package dev.assay.lakehouse.duckdb;
 
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
+import dev.assay.lakehouse.engine.BatchGauges;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineChoice;
@@ -81,6 +82,11 @@ public final class DuckDbEngine implements Engine {
     @Override
     public Gauges gauges(Cancellation cancellation) {
         return new DuckDbGauges(settings, cancellation);
+    }
+
+    @Override
+    public BatchGauges batchGauges(Dataset dataset, Cancellation cancellation) {
+        return new DuckDbBatchGauges(settings, dataset, cancellation);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.engine;
 
+import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.lakehouse.input.InputFile;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -29,6 +30,8 @@ public interface Engine extends Compute {
     List<Long> batchesRejectedOnlyFor(PlannedFiles quarantine, List<String> reasons, Cancellation cancellation);
 
     Gauges gauges(Cancellation cancellation);
+
+    BatchGauges batchGauges(Dataset dataset, Cancellation cancellation);
 
     Vault vault(Cancellation cancellation);
 

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 
 /** What the run should say of the rows around a table's data, in a text file or a sheet. */
 public final class TableNotes {
-    private static final Pattern TOTAL = Pattern.compile("(?i)\\s*((grand |sub)?totals?|sum|summe|gesamt):?\\s*");
+    public static final Pattern TOTAL = Pattern.compile("(?i)\\s*((grand |sub)?totals?|sum|summe|gesamt):?\\s*");
 
     private final HeaderSearch.Header header;
     private long blankRows;

@@ -19,26 +19,35 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Runs a rule that is a user's SQL. */
-record QueryRule(TableRule rule, TableName table, Gauges gauges) {
+/**
+ * Runs a rule that is a user's SQL.
+ *
+ * @param batch the good rows of the batch that is being judged, if one is
+ */
+record QueryRule(TableRule rule, TableName table, Gauges gauges, Optional<PlannedFiles> batch) {
     static final String PREVIOUS = "assay_previous";
+    static final String BATCH = "assay_batch";
 
     /** Authors put a placeholder in double quotes, in case the name needs them. */
-    private static final Pattern PLACEHOLDER = Pattern.compile("(\"?)\\$?\\{(object|property|previous)}\\1");
+    private static final Pattern PLACEHOLDER = Pattern.compile("(\"?)\\$?\\{(object|property|previous|batch)}\\1");
 
     /** Whether the rule is about what a new batch changes, and not about the table as it is. */
     static boolean judgesAChange(TableRule rule) {
+        return uses(rule, "previous") || uses(rule, "batch");
+    }
+
+    static boolean uses(TableRule rule, String placeholder) {
         return rule.rule().kind() == QualityRule.Kind.SQL
                 && PLACEHOLDER
                         .matcher(Objects.requireNonNull(rule.rule().body()))
                         .results()
-                        .anyMatch(found -> found.group(2).equals("previous"));
+                        .anyMatch(found -> found.group(2).equals(placeholder));
     }
 
     /** The tables that it reads besides its own. */
     List<TableName> others() {
         return names().stream()
-                .filter(name -> !isOwn(name) && !name.equals(previous()))
+                .filter(name -> !isOwn(name) && !name.equals(previous()) && !name.equals(batchName()))
                 .toList();
     }
 
@@ -48,6 +57,10 @@ record QueryRule(TableRule rule, TableName table, Gauges gauges) {
 
     Check run(Candidate candidate) {
         List<TableName> names = names();
+        boolean ofBatch = names.contains(batchName());
+        if (ofBatch && batch.isEmpty()) {
+            return nothingToCompare("no batch has come");
+        }
         boolean compares = names.contains(previous());
         if (compares && candidate.previous().isEmpty()) {
             return nothingToCompare("no version has been published");
@@ -65,6 +78,9 @@ record QueryRule(TableRule rule, TableName table, Gauges gauges) {
         Optional<BigDecimal> value = gauges.query(sql(), scope);
         if (value.isPresent()) {
             return rule.judge(value.get(), null);
+        }
+        if (ofBatch && batch.orElseThrow().data().isEmpty()) {
+            return nothingToCompare("the batch has no rows");
         }
         return compares && previous.data().isEmpty()
                 ? nothingToCompare("the last version has no rows")
@@ -92,6 +108,11 @@ record QueryRule(TableRule rule, TableName table, Gauges gauges) {
                     if (isOwn(name)) {
                         return candidate.rows();
                     }
+                    if (name.equals(batchName())) {
+                        return batch.orElseThrow(() -> new AssayException(
+                                ErrorCode.SQL_INVALID,
+                                "A model has no batches, so {batch} means nothing here. Use {object}."));
+                    }
                     return name.equals(previous())
                             ? previous
                             : candidate.others().apply(name);
@@ -109,6 +130,10 @@ record QueryRule(TableRule rule, TableName table, Gauges gauges) {
         return new TableName(table.layer(), PREVIOUS);
     }
 
+    private TableName batchName() {
+        return new TableName(table.layer(), BATCH);
+    }
+
     private String sql() {
         return PLACEHOLDER
                 .matcher(Objects.requireNonNull(rule.rule().body()))
@@ -116,6 +141,7 @@ record QueryRule(TableRule rule, TableName table, Gauges gauges) {
                         switch (found.group(2)) {
                             case "object" -> table.layer().label() + "." + quoted(table.name());
                             case "previous" -> previous().toString();
+                            case "batch" -> batchName().toString();
                             default -> property();
                         }));
     }

@@ -31,24 +31,30 @@ public final class TableRules {
     /** Those whose values nothing has checked on their way in. */
     private final List<Column> unchecked;
 
+    private final boolean ofModel;
+    private final Optional<PlannedFiles> batch;
+
     /** A rule that could not run on any rows. */
     public record Defect(TableRule rule, String cause) {}
 
-    private TableRules(TableName table, Dataset dataset, List<TableRule> rules, List<Column> unchecked) {
+    private TableRules(
+            TableName table, Dataset dataset, List<TableRule> rules, boolean ofModel, Optional<PlannedFiles> batch) {
         this.table = table;
         this.dataset = dataset;
         this.rules = rules;
-        this.unchecked = unchecked;
+        this.unchecked = ofModel ? dataset.columns() : List.of();
+        this.ofModel = ofModel;
+        this.batch = batch;
     }
 
     public static TableRules ofDataset(TableName silver, Dataset dataset) {
         boolean keyIsKeptUnique = dataset.load().mode() != LoadSettings.Mode.APPEND;
-        return new TableRules(silver, dataset, DeclaredRules.of(dataset, keyIsKeptUnique), List.of());
+        return new TableRules(silver, dataset, DeclaredRules.of(dataset, keyIsKeptUnique), false, Optional.empty());
     }
 
     /** A model has no quarantine, so its key and the rules about single values are gates too. */
     public static TableRules ofModel(TableName table, Dataset contract) {
-        return new TableRules(table, contract, DeclaredRules.of(contract, false), contract.columns());
+        return new TableRules(table, contract, DeclaredRules.of(contract, false), true, Optional.empty());
     }
 
     /** For a version that brings no new batch. A rule such as "the table grows" would fail every repair. */
@@ -57,7 +63,16 @@ public final class TableRules {
     }
 
     public TableRules only(Predicate<TableRule> wanted) {
-        return new TableRules(table, dataset, rules.stream().filter(wanted).toList(), unchecked);
+        return new TableRules(table, dataset, rules.stream().filter(wanted).toList(), ofModel, batch);
+    }
+
+    public boolean readTheBatch() {
+        return rules.stream().anyMatch(rule -> QueryRule.uses(rule, "batch"));
+    }
+
+    /** @param rows what {@code {batch}} stands for */
+    public TableRules withBatch(PlannedFiles rows) {
+        return new TableRules(table, dataset, rules, ofModel, Optional.of(rows));
     }
 
     /** Why these checks keep a table from being published, if they do. */
@@ -92,7 +107,7 @@ public final class TableRules {
         for (TableRule rule : rules) {
             checks.add(orElse(
                     () -> isQuery(rule)
-                            ? new QueryRule(rule, table, gauges).run(candidate)
+                            ? new QueryRule(rule, table, gauges, batch).run(candidate)
                             : new MetricRule(rule, dataset).run(gauges, candidate.rows()),
                     cause -> rule.check(false, null, cause)));
         }
@@ -118,7 +133,7 @@ public final class TableRules {
     private List<TableName> others(TableRule rule, Engine engine) {
         return isQuery(rule)
                 ? orElse(
-                        new QueryRule(rule, table, engine.gauges(new Cancellation()))::others,
+                        new QueryRule(rule, table, engine.gauges(new Cancellation()), batch)::others,
                         cause -> List.<TableName>of())
                 : List.of();
     }
@@ -131,7 +146,12 @@ public final class TableRules {
             TableRules.<Optional<String>>orElse(
                             () -> {
                                 if (isQuery(rule)) {
-                                    new QueryRule(rule, table, gauges).bind(shapes);
+                                    new QueryRule(
+                                                    rule,
+                                                    table,
+                                                    gauges,
+                                                    ofModel ? Optional.empty() : Optional.of(shapes.rows()))
+                                            .bind(shapes);
                                 } else {
                                     new MetricRule(rule, dataset).metric();
                                 }
@@ -163,7 +183,8 @@ public final class TableRules {
         try {
             return work.get();
         } catch (AssayException e) {
-            return onFault.apply(e.usersFault().replace(QueryRule.PREVIOUS, "{previous}"));
+            return onFault.apply(
+                    e.usersFault().replace(QueryRule.PREVIOUS, "{previous}").replace(QueryRule.BATCH, "{batch}"));
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
+import dev.assay.lakehouse.engine.BatchGauges;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
@@ -89,6 +90,10 @@ final class Attempt implements AutoCloseable {
                 .forRows(dataset, rows, references)
                 .orElse(engine)
                 .check(dataset, rows, references, order.cancellation());
+    }
+
+    BatchGauges batchGauges() {
+        return engine.batchGauges(dataset, order.cancellation());
     }
 
     Audit audit() {

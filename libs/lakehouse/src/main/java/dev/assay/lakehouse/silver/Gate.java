@@ -41,6 +41,7 @@ final class Gate {
     private List<Rejection> rejections = List.of();
     private List<String> conventions = List.of();
     private long orphans;
+    private long staleKeys;
 
     Gate(LiveMajor major, BronzeBatch batch, Order order) {
         this.major = major;
@@ -62,6 +63,36 @@ final class Gate {
 
     boolean isShut() {
         return !objections.isEmpty();
+    }
+
+    /** The optional ones. */
+    List<Column> missingColumns() {
+        return absent.stream().filter(column -> !isNeeded(column)).toList();
+    }
+
+    List<String> newColumns() {
+        return newColumns;
+    }
+
+    static Check stop(String name, String expected, String why) {
+        return new Check(name, Check.Severity.ERROR, Check.Status.FAILED, null, expected, why, null);
+    }
+
+    static Check warning(String name, String expected, String why) {
+        return new Check(name, Check.Severity.WARNING, Check.Status.FAILED, null, expected, why, null);
+    }
+
+    /** For a {@link #stop} or a {@link #warning}. */
+    void onBatch(Check found) {
+        Check check = found.under(order.accept());
+        checks.add(check);
+        if (check.blocks()) {
+            objections.add(String.valueOf(check.detail()));
+        }
+    }
+
+    void noteStaleKeys(long keys) {
+        staleKeys = keys;
     }
 
     void onColumns() {
@@ -156,13 +187,11 @@ final class Gate {
                 isShut() ? objections.get(0) : null,
                 counts,
                 orphans,
+                isShut() ? 0 : staleKeys,
                 rejections,
                 List.copyOf(checks),
                 newColumns,
-                absent.stream()
-                        .filter(column -> !isNeeded(column))
-                        .map(Column::name)
-                        .toList(),
+                missingColumns().stream().map(Column::name).toList(),
                 conventions);
     }
 
@@ -200,7 +229,7 @@ final class Gate {
                 && column.input().defaultValue() == null;
     }
 
-    private static String listed(List<String> names) {
+    static String listed(List<String> names) {
         return names.size() <= LISTED_COLUMNS
                 ? String.join(", ", names)
                 : String.join(", ", names.subList(0, LISTED_COLUMNS)) + " and " + (names.size() - LISTED_COLUMNS)

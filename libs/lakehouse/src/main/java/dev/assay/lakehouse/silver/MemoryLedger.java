@@ -2,16 +2,19 @@ package dev.assay.lakehouse.silver;
 
 import dev.assay.api.batches.Verdict;
 import dev.assay.lakehouse.engine.Arrival;
+import dev.assay.lakehouse.profile.Profile;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The ledger of a temporary lake. */
 public final class MemoryLedger implements VerdictLedger {
     private final Map<Key, Entry> entries = new HashMap<>();
+    private final Map<Key, Profile> profiles = new HashMap<>();
 
     private record Key(String dataset, int major, long batchId) {}
 
@@ -50,6 +53,23 @@ public final class MemoryLedger implements VerdictLedger {
     @Override
     public synchronized Optional<Integer> majorBefore(String dataset, int major) {
         return of(dataset).map(Verdict::major).filter(other -> other < major).max(Integer::compare);
+    }
+
+    @Override
+    public synchronized void saveProfile(String dataset, int major, long batchId, Profile profile) {
+        profiles.put(new Key(dataset, major, batchId), profile);
+    }
+
+    @Override
+    public synchronized List<Profile> profiles(String dataset, int major, boolean withColumns, int limit) {
+        return Arrival.ids(accepted(dataset, major, 0)).stream()
+                .sorted(Comparator.reverseOrder())
+                .flatMap(batchId -> IntStream.iterate(major, earlier -> earlier >= 0, earlier -> earlier - 1)
+                        .mapToObj(earlier -> profiles.get(new Key(dataset, earlier, batchId)))
+                        .filter(profile -> profile != null && (profile.hasColumns() || !withColumns))
+                        .limit(1))
+                .limit(limit)
+                .toList();
     }
 
     private Stream<Verdict> of(String dataset) {

@@ -2,6 +2,7 @@ package dev.assay.lakehouse.silver;
 
 import dev.assay.api.batches.Verdict;
 import dev.assay.lakehouse.engine.Arrival;
+import dev.assay.lakehouse.profile.Profile;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,6 +17,15 @@ public interface VerdictLedger {
     List<Arrival> accepted(String dataset, int major, long afterBatchId);
 
     List<Long> blocked(String dataset, int major);
+
+    void saveProfile(String dataset, int major, long batchId, Profile profile);
+
+    /**
+     * Of the major's accepted batches, newest first. For one that it has inherited, another major's will do.
+     *
+     * @param withColumns whether batches that were too small to measure are left out
+     */
+    List<Profile> profiles(String dataset, int major, boolean withColumns, int limit);
 
     /** The greatest major below this one that has given a verdict. */
     Optional<Integer> majorBefore(String dataset, int major);

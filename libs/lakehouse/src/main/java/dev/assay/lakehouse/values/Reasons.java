@@ -8,6 +8,7 @@ public final class Reasons {
     public static final String MALFORMED_LINE =
             "malformed line: broken quotes, more or fewer cells than the header, or no valid JSON object";
     public static final String MISSING = "required, but missing";
+    public static final String TOTALS = "a row of totals, which equals the sums above it";
     public static final String OUTSIDE_ENUM = "not one of ";
 
     private Reasons() {}

@@ -50,8 +50,7 @@ public class RegistryClient {
             if (version.revision() != major.revision()) {
                 throw new AssayException(ErrorCode.INTERRUPTED, "The draft of " + key + " was replaced just now.");
             }
-            Dataset dataset = ContractReader.read(version.file(), version.source())
-                    .orThrow()
+            Dataset dataset = ContractReader.readStored(version.file(), version.source())
                     .dataset(entry.name())
                     .orElseThrow();
             known = new Parsed(major.revision(), dataset);

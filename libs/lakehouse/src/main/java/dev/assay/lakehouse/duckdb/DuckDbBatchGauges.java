@@ -1,0 +1,65 @@
+package dev.assay.lakehouse.duckdb;
+
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.core.Cancellation;
+import dev.assay.lakehouse.engine.BatchGauges;
+import dev.assay.lakehouse.engine.Engine.BronzeRows;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.profile.Profile;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+record DuckDbBatchGauges(EngineSettings settings, Dataset dataset, Cancellation cancellation) implements BatchGauges {
+    @Override
+    public Profile.Taken profile(long rows, PlannedFiles sample) {
+        return in(session -> new ProfileSql(session, dataset, ParquetSql.scan(session, sample)).take(rows));
+    }
+
+    @Override
+    public List<Long> blanked(List<Column> columns, PlannedFiles stored, PlannedFiles staged) {
+        String counts = Sql.join(
+                columns,
+                column -> (column.input().defaultValue() == null
+                                ? "count(*) FILTER (was.%1$s IS NOT NULL AND will.%1$s IS NULL)"
+                                : "count(*) FILTER (was.%1$s IS NOT NULL AND was.%1$s IS DISTINCT FROM will.%1$s)")
+                        .formatted(Sql.name(column.name())));
+        return in(session -> {
+            List<Long> found = new ArrayList<>();
+            session.joinsAsWritten()
+                    .forEach(
+                            "SELECT %s FROM %s was JOIN %s will USING (%s)"
+                                    .formatted(
+                                            counts,
+                                            ParquetSql.scan(session, stored),
+                                            ParquetSql.scan(session, staged),
+                                            Sql.names(dataset.key())),
+                            row -> {
+                                for (int i = 1; i <= columns.size(); i++) {
+                                    found.add(row.getLong(i));
+                                }
+                            });
+            return found;
+        });
+    }
+
+    @Override
+    public Optional<Repeat> repeatedRows(BronzeBatch batch, PlannedFiles staged, PlannedFiles table) {
+        return in(session -> new RepeatedRowsSql(session, dataset, batch).find(staged, table));
+    }
+
+    @Override
+    public Optional<Repeat> staleFile(BronzeRows batch, PlannedFiles staged, long deleted, BronzeRows earlier) {
+        return in(session -> new StaleFileSql(session, dataset).find(batch, staged, deleted, earlier));
+    }
+
+    private <T> T in(Function<Session, T> work) {
+        try (Session session = Session.open(settings, cancellation).unordered()) {
+            return work.apply(session);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.assay.lakehouse.profile;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a batch was like, with no value of any row.
+ *
+ * @param rows all that were read
+ * @param sampled the good rows that the columns were measured on
+ * @param columns none for a batch that is too small to measure
+ * @param unusual the metrics that stood out when it came
+ * @param gross those of them that were far enough out to block it
+ */
+public record Profile(long rows, long sampled, List<Column> columns, List<String> unusual, List<String> gross) {
+    /** A batch with fewer rows says little of its columns. */
+    public static final int FEWEST_ROWS = 30;
+
+    /**
+     * @param filled the share of rows that have a value
+     * @param mix for a column of few values, each one's share, under a digest of it
+     */
+    public record Column(
+            String name, double filled, @Nullable Numbers numbers, Map<String, Double> mix) {}
+
+    /**
+     * @param count the values; the shares are of these
+     * @param logSize the trimmed mean of the logarithms of the sizes of those that are not zero
+     * @param logSpread the spread of the same, as a standard deviation
+     */
+    public record Numbers(long count, double nonZero, double negative, double logSize, double logSpread) {}
+
+    /** @param names the value that each digest of a mix stands for; they are for messages, and are not stored */
+    public record Taken(Profile profile, Map<String, String> names) {
+        public static Taken ofSize(long rows) {
+            return new Taken(new Profile(rows, 0, List.of(), List.of(), List.of()), Map.of());
+        }
+
+        public Taken without(List<String> columns) {
+            List<Column> others = profile.columns.stream()
+                    .filter(column -> !columns.contains(column.name()))
+                    .toList();
+            return new Taken(new Profile(profile.rows, profile.sampled, others, List.of(), List.of()), names);
+        }
+    }
+
+    public boolean hasColumns() {
+        return !columns.isEmpty();
+    }
+
+    Optional<Column> column(String name) {
+        return columns.stream().filter(column -> column.name().equals(name)).findFirst();
+    }
+
+    public Profile with(List<Anomaly> anomalies) {
+        return new Profile(
+                rows,
+                sampled,
+                columns,
+                anomalies.stream().map(Anomaly::metric).toList(),
+                anomalies.stream().filter(Anomaly::gross).map(Anomaly::metric).toList());
+    }
+}
