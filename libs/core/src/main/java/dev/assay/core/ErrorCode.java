@@ -44,6 +44,8 @@ public enum ErrorCode {
     PORT_IN_USE(Fault.INTERNAL),
     STACK_FAILED(Fault.INTERNAL),
     STORAGE_REFUSED(Fault.INTERNAL),
+    /** A file of a table is lost, or cannot be read. */
+    TABLE_DAMAGED(Fault.INTERNAL),
     AUDIT_FAILED(Fault.INTERNAL),
     INTERNAL(Fault.INTERNAL);
 

@@ -1,6 +1,10 @@
 package dev.assay.api.upkeep;
 
+import dev.assay.api.Problem;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an erasure or the upkeep did to one table, or in a dry run would.
@@ -9,6 +13,8 @@ import dev.assay.core.TableName;
  * @param originals files as they arrived; only for bronze
  * @param versions that time travel no longer reaches
  * @param branches and tags, which Assay never makes
+ * @param files that were deleted; in a rebuild, the damaged ones of bronze that were replaced
+ * @param failure why the table was left as it was; the others went on
  */
 public record Tidied(
         TableName table,
@@ -18,13 +24,30 @@ public record Tidied(
         long branches,
         long files,
         long bytes,
-        Compacted compacted) {
+        Compacted compacted,
+        @Nullable Problem failure) {
     public static Tidied of(TableName table, long rows, long originals) {
-        return new Tidied(table, rows, originals, 0, 0, 0, 0, Compacted.NOTHING);
+        return new Tidied(table, rows, originals, 0, 0, 0, 0, Compacted.NOTHING, null);
     }
 
     public static Tidied of(TableName table, Compacted compacted) {
-        return new Tidied(table, 0, 0, 0, 0, 0, 0, compacted);
+        return new Tidied(table, 0, 0, 0, 0, 0, 0, compacted, null);
+    }
+
+    public static Tidied restored(TableName table, long files, long rowsGivenUp) {
+        return new Tidied(table, rowsGivenUp, 0, 0, 0, files, 0, Compacted.NOTHING, null);
+    }
+
+    public static Tidied failed(TableName table, Problem failure) {
+        return new Tidied(table, 0, 0, 0, 0, 0, 0, Compacted.NOTHING, failure);
+    }
+
+    /** Throws again any error but a damaged table's. */
+    public static Tidied ofDamage(TableName table, AssayException error) {
+        if (error.code() != ErrorCode.TABLE_DAMAGED) {
+            throw error;
+        }
+        return failed(table, Problem.of(error.code(), error.getMessage()));
     }
 
     public Tidied plus(Tidied more) {
@@ -36,7 +59,8 @@ public record Tidied(
                 branches + more.branches,
                 files + more.files,
                 bytes + more.bytes,
-                compacted.plus(more.compacted));
+                compacted.plus(more.compacted),
+                failure == null ? more.failure : failure);
     }
 
     public boolean removesNothing() {
@@ -44,6 +68,6 @@ public record Tidied(
     }
 
     public boolean changesNothing() {
-        return removesNothing() && compacted.equals(Compacted.NOTHING);
+        return removesNothing() && compacted.equals(Compacted.NOTHING) && failure == null;
     }
 }

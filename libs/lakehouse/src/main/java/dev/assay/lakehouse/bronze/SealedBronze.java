@@ -28,7 +28,7 @@ import org.apache.iceberg.Schema;
 
 /** Keeps personal data out of a bronze table, by sealing it on its way from scratch. */
 record SealedBronze(Engine engine, Path scratch, Sealing sealing, KeyIssuer keys, Cancellation cancellation) {
-    private static final String ATTRIBUTION = "assay.sealed-by";
+    static final String ATTRIBUTION = "assay.sealed-by";
 
     /** What has been sealed stays so, whatever a later contract says. */
     boolean appliesTo(TableDraft bronze) {

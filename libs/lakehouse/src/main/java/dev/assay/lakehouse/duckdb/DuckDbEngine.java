@@ -9,6 +9,7 @@ import dev.assay.lakehouse.engine.EngineChoice;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Gauges;
 import dev.assay.lakehouse.engine.Increments;
+import dev.assay.lakehouse.engine.Inspector;
 import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.engine.Rewriter;
 import dev.assay.lakehouse.engine.Select;
@@ -150,6 +151,11 @@ public final class DuckDbEngine implements Engine {
     @Override
     public Rewriter rewriter(Cancellation cancellation) {
         return new DuckDbRewriter(Session.open(settings, cancellation));
+    }
+
+    @Override
+    public Inspector inspector(Cancellation cancellation) {
+        return new DuckDbInspector(settings, cancellation);
     }
 
     @Override

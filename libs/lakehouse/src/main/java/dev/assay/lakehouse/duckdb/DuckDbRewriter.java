@@ -29,6 +29,13 @@ record DuckDbRewriter(Session session) implements Rewriter {
     }
 
     @Override
+    public void writeRowsWithout(PlannedFiles files, List<Long> batchIds, Path folder) {
+        String rows = "(FROM %s WHERE _batch_id NOT IN (%s))"
+                .formatted(ParquetSql.scan(session, files), Sql.join(batchIds, String::valueOf));
+        session.run(ParquetSql.write(rows, files.schema(), folder));
+    }
+
+    @Override
     public void writeDeletes(PlannedFiles files, Path folder) {
         String positions = "(SELECT f.index AS _file, x.pos AS _position FROM %s x JOIN %s f ON x.file_path = f.path)"
                 .formatted(read(files.positionDeletes()), ParquetSql.numbered(files.data()));

@@ -33,6 +33,8 @@ public interface Engine extends Compute {
 
     BatchGauges batchGauges(Dataset dataset, Cancellation cancellation);
 
+    Inspector inspector(Cancellation cancellation);
+
     Vault vault(Cancellation cancellation);
 
     /** For compaction, which is always DuckDB's work. */

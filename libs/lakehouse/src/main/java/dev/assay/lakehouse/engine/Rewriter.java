@@ -14,6 +14,9 @@ public interface Rewriter extends AutoCloseable {
     /** Fills the folder with the rows that are not deleted. */
     void writeRows(PlannedFiles files, Path folder);
 
+    /** The same without these batches, of which there is at least one. */
+    void writeRowsWithout(PlannedFiles files, List<Long> batchIds, Path folder);
+
     /** Fills the folder with those of the position deletes that name one of the data files. */
     void writeDeletes(PlannedFiles files, Path folder);
 

@@ -14,6 +14,7 @@ import dev.assay.core.TableName;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A dataset under the current version of one major of its contract.
@@ -40,6 +41,13 @@ public record LiveMajor(Dataset dataset, Version version, long revision) {
         return dataset.load().deleteWhen() != null && dataset.load().orderedBy() != null
                 ? Optional.of(deletesOf(dataset.name(), version.major()))
                 : Optional.empty();
+    }
+
+    /** Those that it may have. */
+    List<TableName> tables() {
+        return Stream.of(List.of(silver()), companionsOf(dataset.name(), version.major()), List.of(quarantine()))
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** The tables that a major may have beside silver and quarantine. */

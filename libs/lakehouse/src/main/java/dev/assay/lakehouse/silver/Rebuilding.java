@@ -11,6 +11,7 @@ import dev.assay.lakehouse.tables.Forgetting;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PersonalTables;
 import dev.assay.lakehouse.tables.TableDraft;
+import dev.assay.lakehouse.upkeep.FileCheck;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -91,21 +92,43 @@ record Rebuilding(Attempt attempt) {
         reshape();
         List<Forgetting> past =
                 forgets ? attempt.tables().stream().map(Forgetting::everything).toList() : List.of();
+        Rebuilt rebuilt = stage(cause, verdicts);
+        if (!rebuilt.blocked()) {
+            attempt.publish(verdicts, Map.of());
+            past.forEach(table -> removed.accept(table.finish()));
+            attempt.dropUnusedCompanions();
+        }
+        return rebuilt;
+    }
+
+    /** Stages what a rebuild would publish. False, with nothing staged, if the tables are under other rules. */
+    boolean rehearse() {
+        if (!hasSameRules()) {
+            return false;
+        }
+        reshape();
+        stage(Cause.REBUILD, List.of());
+        return true;
+    }
+
+    private Rebuilt stage(Cause cause, List<Verdict> verdicts) {
         List<Arrival> batches = batchesWith(verdicts);
         List<Long> blocked = new ArrayList<>(blocked());
         verdicts.forEach(verdict -> blocked.remove(Long.valueOf(verdict.batchId())));
         attempt.silver.replaceAllRows();
         attempt.followers().forEach(TableDraft::replaceAllRows);
-        Rebuilt rebuilt;
         try (CheckedRows rows = attempt.check(attempt.accepted.rowsOf(batches), true)) {
             rows.stageRejected(attempt.quarantine);
             Audit.require(attempt.quarantine, "staged rows", attempt.quarantine.stagedRows(), rows.rejectedRows());
             if (!blocked.isEmpty()) {
+                // Only the quarantine knows these rejects. Those in a damaged file come back with a retry.
+                attempt.quarantine.disregard(new FileCheck(attempt.lake, attempt.engine, attempt.order.cancellation())
+                        .damaged(attempt.quarantine));
                 rows.stageStoredRejects(attempt.quarantine, attempt.accepted.rowsWithIds(blocked));
             }
             long kept = rows.stageWhole(attempt.drafts, batches);
             attempt.audit().silver(attempt.silver, kept, 0);
-            rebuilt = new Rebuilt(
+            return new Rebuilt(
                     attempt.major.silver(),
                     cause,
                     attempt.major.version().toString(),
@@ -115,12 +138,6 @@ record Rebuilding(Attempt attempt) {
                     CheckedRows.rejections(rows.brokenRules()),
                     attempt.gates(TableRules::forRebuild));
         }
-        if (!rebuilt.blocked()) {
-            attempt.publish(verdicts, Map.of());
-            past.forEach(table -> removed.accept(table.finish()));
-            attempt.dropUnusedCompanions();
-        }
-        return rebuilt;
     }
 
     /** Makes a new major's tables, empty and under no contract, so that it can give verdicts while its checks fail. */

@@ -6,6 +6,7 @@ import dev.assay.api.batches.Preview;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.upkeep.Tidied;
+import dev.assay.api.upkeep.Verification;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Layer;
@@ -18,6 +19,7 @@ import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableTurns;
 import dev.assay.lakehouse.tables.TableVersion;
+import dev.assay.lakehouse.upkeep.FileCheck;
 import dev.assay.lakehouse.upkeep.Turn;
 import dev.assay.lakehouse.upkeep.Upkeep;
 import java.time.Instant;
@@ -100,6 +102,19 @@ public final class SilverTables {
         return upkeep(major, order).run(replacedBefore, dryRun);
     }
 
+    /** Mends what an earlier release has stored of the tables' metadata. */
+    public void upgrade(LiveMajor major, Order order) {
+        upkeep(major, order).upgrade();
+    }
+
+    /** Checks the tables' files, and holds their rows against a rebuild. It publishes nothing; a load waits for it. */
+    public List<Verification> verify(LiveMajor major, Order order) {
+        return SilverVerifier.verify(
+                new FileCheck(lake, engine, order.cancellation()),
+                major,
+                () -> attempt(major, order, attempt -> new SilverVerifier(attempt).rows()));
+    }
+
     /** A table that is behind its contract is rebuilt instead, which checks every row again. */
     public Optional<Rebuilt> replay(LiveMajor major, Order order) {
         return conform(major, order)
@@ -179,6 +194,11 @@ public final class SilverTables {
     private Upkeep upkeep(LiveMajor major, Order order) {
         Turn turn = new Turn() {
             @Override
+            public Lake lake() {
+                return lake;
+            }
+
+            @Override
             public <T> T take(BiFunction<List<TableDraft>, Commit, T> work) {
                 return attempt(
                         major,
@@ -192,10 +212,24 @@ public final class SilverTables {
     }
 
     private <T> T attempt(LiveMajor major, Order order, Function<Attempt, T> change) {
-        return turns.take(major.silver(), order.cancellation(), () -> {
-            try (Attempt attempt = new Attempt(lake, engine, ledger, relatives, major, order)) {
-                return change.apply(attempt);
-            }
-        });
+        return new FileCheck(lake, engine, order.cancellation())
+                .diagnosing(
+                        () -> tablesReadFor(major),
+                        () -> turns.take(major.silver(), order.cancellation(), () -> {
+                            try (Attempt attempt = new Attempt(lake, engine, ledger, relatives, major, order)) {
+                                return change.apply(attempt);
+                            }
+                        }));
+    }
+
+    private List<TableName> tablesReadFor(LiveMajor major) {
+        List<TableName> tables =
+                new ArrayList<>(List.of(TableName.bronze(major.dataset().name())));
+        tables.addAll(major.tables());
+        major.dataset().enforcedKeys().stream()
+                .flatMap(key -> relatives.liveMajorsOf(key.parent()).stream())
+                .forEach(parent ->
+                        tables.addAll(List.of(TableName.bronze(parent.dataset().name()), parent.silver())));
+        return tables;
     }
 }

@@ -13,6 +13,16 @@ public final class Volatility {
 
     private Volatility() {}
 
+    /** The first such thing anywhere in the statement. */
+    public static Optional<String> in(ParsedSelect select) {
+        return below(select.statement());
+    }
+
+    private static Optional<String> below(JsonNode node) {
+        return of(node).or(() ->
+                node.valueStream().flatMap(child -> below(child).stream()).findFirst());
+    }
+
     /** The name of what this node of a parse tree calls, if that is volatile. Its children are not looked at. */
     public static Optional<String> of(JsonNode node) {
         if (node.has("function_name")) {

@@ -115,7 +115,8 @@ public final class Forgetting {
                 branches.size(),
                 garbage.size(),
                 garbage.stream().mapToLong(StoredFile::bytes).sum(),
-                Compacted.NOTHING);
+                Compacted.NOTHING,
+                null);
     }
 
     private static Instant needsItsParentUntil(Snapshot snapshot) {

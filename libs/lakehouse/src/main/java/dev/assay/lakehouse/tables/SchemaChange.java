@@ -19,7 +19,7 @@ final class SchemaChange {
     private SchemaChange() {}
 
     static TableMetadata create(Layer layer, Schema schema, String location) {
-        Map<String, String> properties = new HashMap<>();
+        Map<String, String> properties = new HashMap<>(TableUpgrade.PROPERTIES);
         properties.put(TableProperties.FORMAT_VERSION, "2");
         properties.put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
         properties.put(TableProperties.MANIFEST_MIN_MERGE_COUNT, Integer.toString(Rearranging.MANIFESTS_TO_MERGE));

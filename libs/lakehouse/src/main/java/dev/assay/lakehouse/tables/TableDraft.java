@@ -58,6 +58,7 @@ public final class TableDraft implements AutoCloseable {
     private @Nullable TableMetadata pending;
     private @Nullable List<PartitionTerm> partitionBy;
     private List<DataFile> replaced = List.of();
+    private Set<String> disregarded = Set.of();
     private @Nullable String engine;
     private boolean replacesAllRows;
     private boolean mayBePublished;
@@ -200,10 +201,15 @@ public final class TableDraft implements AutoCloseable {
         return base().map(TableVersion::partitions).orElse(List.of());
     }
 
+    /** Leaves damaged files out of {@link #baseFiles}, in a draft that replaces all rows. */
+    public void disregard(Set<String> files) {
+        disregarded = files;
+    }
+
     /** The rows that were there when the draft began, in the draft's schema. */
     public PlannedFiles baseFiles() {
         return base().map(TableVersion::files)
-                .map(files -> new PlannedFiles(schema(), files.data(), files.positionDeletes()))
+                .map(files -> new PlannedFiles(schema(), files.data(), files.positionDeletes()).without(disregarded))
                 .orElseGet(() -> PlannedFiles.none(schema()));
     }
 

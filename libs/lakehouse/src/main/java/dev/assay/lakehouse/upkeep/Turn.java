@@ -19,9 +19,16 @@ public interface Turn {
     /** The drafts are of tables that exist. The work starts again if its commit loses a race. */
     <T> T take(BiFunction<List<TableDraft>, Commit, T> work);
 
+    Lake lake();
+
     /** For a table that follows no other. */
     static Turn at(TableName table, Lake lake, TableTurns turns, Cancellation cancellation) {
         return new Turn() {
+            @Override
+            public Lake lake() {
+                return lake;
+            }
+
             @Override
             public <T> T take(BiFunction<List<TableDraft>, Commit, T> work) {
                 return turns.take(table, cancellation, () -> {

@@ -2,12 +2,14 @@ package dev.assay.lakehouse.upkeep;
 
 import dev.assay.api.upkeep.Compacted;
 import dev.assay.api.upkeep.Tidied;
+import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.tables.Forgetting;
 import dev.assay.lakehouse.tables.TableDraft;
+import dev.assay.lakehouse.tables.TableUpgrade;
 import dev.assay.lakehouse.tables.TableVersion;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,10 +28,12 @@ public final class Upkeep {
 
     private final Turn turn;
     private final Compaction compaction;
+    private final FileCheck files;
 
     public Upkeep(Turn turn, Engine engine, Cancellation cancellation) {
         this.turn = turn;
         this.compaction = new Compaction(engine, cancellation);
+        this.files = new FileCheck(turn.lake(), engine, cancellation);
     }
 
     public static boolean isFoldDue(TableDraft table) {
@@ -45,23 +49,66 @@ public final class Upkeep {
         }
     }
 
+    /** Does nothing for tables that this release has made, or has upgraded before. */
+    public void upgrade() {
+        turn.take((drafts, commit) -> {
+            List<TableDraft> due = drafts.stream()
+                    .filter(draft -> draft.base().filter(TableUpgrade::isDue).isPresent())
+                    .toList();
+            due.forEach(TableUpgrade::stage);
+            commit.of(due);
+            return due;
+        });
+    }
+
     /** Removes old versions, branches and stray files, and then compacts. One report for each table. */
     public List<Tidied> run(Function<Layer, Instant> replacedBefore, boolean dryRun) {
+        return files.diagnosing(
+                () -> turn.take((drafts, commit) ->
+                        drafts.stream().map(TableDraft::name).toList()),
+                () -> tidy(replacedBefore, dryRun));
+    }
+
+    private List<Tidied> tidy(Function<Layer, Instant> replacedBefore, boolean dryRun) {
         List<Tidied> reports = new ArrayList<>(forget(replacedBefore, dryRun));
         if (dryRun) {
             List<TableVersion> tables = turn.take((drafts, commit) ->
                     drafts.stream().flatMap(draft -> draft.base().stream()).toList());
             tables.forEach(table -> reports.add(Tidied.of(table.name(), compaction.preview(table, STEPS))));
         } else {
-            for (int step = 0; step < STEPS; step++) {
-                if (!reports.addAll(compact(compaction::step))) {
-                    break;
-                }
-            }
+            upgrade();
+            reports.addAll(compactInSteps());
         }
         Map<TableName, Tidied> sums = new LinkedHashMap<>();
         reports.forEach(report -> sums.merge(report.table(), report, Tidied::plus));
         return List.copyOf(sums.values());
+    }
+
+    /** A table whose files cannot be read holds up none of those that commit with it. Its error comes at the end. */
+    private List<Tidied> compactInSteps() {
+        Map<TableName, AssayException> failures = new LinkedHashMap<>();
+        Function<TableDraft, Compacted> unlessItFails = draft -> {
+            try {
+                return failures.containsKey(draft.name()) ? Compacted.NOTHING : compaction.step(draft);
+            } catch (AssayException e) {
+                if (!FileCheck.mayComeOfDamage(e)) {
+                    throw e;
+                }
+                draft.discardRows();
+                failures.put(draft.name(), e);
+                return Compacted.NOTHING;
+            }
+        };
+        List<Tidied> reports = new ArrayList<>();
+        for (int step = 0; step < STEPS; step++) {
+            if (!reports.addAll(compact(unlessItFails))) {
+                break;
+            }
+        }
+        if (!failures.isEmpty()) {
+            throw failures.values().iterator().next();
+        }
+        return reports;
     }
 
     /** To find the garbage is to read every manifest that is kept, so that happens out of turn. */
