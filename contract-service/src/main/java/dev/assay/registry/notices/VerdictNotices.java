@@ -76,6 +76,7 @@ public class VerdictNotices {
             }
             if (verdict.blocked()) {
                 List<String> lines = new ArrayList<>(List.of(String.valueOf(verdict.blockedBecause())));
+                verdict.furtherStops().forEach(check -> lines.add(check.summary()));
                 lines.addAll(describe(verdict.rejections()));
                 lines.add("Bronze keeps the batch. " + verdict.table() + " and the models that read it are unchanged.");
                 lines.add(verdict.rejections().isEmpty() ? "See the run: assay runs " + verdict.runId() : seeRows);
@@ -90,6 +91,17 @@ public class VerdictNotices {
                     verdict.rows().read());
             telling.newReasons(subject, verdict.rejections(), seeRows);
             telling.checksLetThrough(batch, verdict.checks());
+            List<String> unusual = verdict.checks().stream()
+                    .filter(Check::warnsOfBatch)
+                    .map(Check::summary)
+                    .toList();
+            if (!unusual.isEmpty()) {
+                String undo = "If it is wrong: assay revert " + verdict.dataset() + " " + verdict.batchId();
+                telling.toOwner(
+                        "batch.unusual",
+                        batch + " is published, but is unusual",
+                        Stream.concat(unusual.stream(), Stream.of(undo)).toList());
+            }
             List<String> news = drift.stream()
                     .filter(line -> telling.isNews(line, Instant.EPOCH))
                     .toList();
@@ -185,6 +197,7 @@ public class VerdictNotices {
                     .filter(check -> check.status() == Check.Status.ACCEPTED
                             || (check.status() == Check.Status.FAILED
                                     && check.severity() == Check.Severity.WARNING
+                                    && !check.warnsOfBatch()
                                     && isNews("check " + check.name(), now.minus(FORGOTTEN_AFTER))))
                     .map(check -> check.summary()
                             + (check.acceptedBecause() == null

@@ -44,7 +44,10 @@ final class CheckCommand extends Subcommand {
     @Nullable
     String datasetName;
 
-    @Option(names = "--strict", description = "Exit 1 for any rejected row, even within the budget.")
+    @Option(
+            names = "--strict",
+            description =
+                    "Exit 1 for any rejected row, even within the budget, and for a column that may have been renamed.")
     boolean strict;
 
     private record Checked(@JsonUnwrapped Verdict verdict, List<BronzeBatch.Source> files) {}
@@ -64,8 +67,13 @@ final class CheckCommand extends Subcommand {
             TrialLake.Trial trial = lake.check(dataset(contract), contract.version(), originals);
             Verdict verdict = trial.verdict();
             terminal().result(new Checked(verdict, trial.bronze().files()), () -> text(trial));
-            return verdict.blocked() || (strict && verdict.rows().rejected() > 0) ? SAID_NO : DONE;
+            return verdict.blocked() || (strict && isFlawed(verdict)) ? SAID_NO : DONE;
         }
+    }
+
+    private static boolean isFlawed(Verdict verdict) {
+        return verdict.rows().rejected() > 0
+                || !(verdict.missingColumns().isEmpty() || verdict.newColumns().isEmpty());
     }
 
     private Dataset dataset(Contract contract) {
@@ -92,6 +100,7 @@ final class CheckCommand extends Subcommand {
         lines.add("  " + RunText.counts(verdict.rows()));
         lines.addAll(RunText.rejections(verdict.rejections()));
         lines.addAll(RunText.columns(verdict));
+        lines.addAll(RunText.checks(verdict.blocked() ? verdict.furtherStops() : verdict.checks()));
         lines.addAll(RunText.notes(trial.bronze()));
         return lines;
     }

@@ -99,6 +99,12 @@ public final class RunText {
                 + (rows.removed() == 0 ? "" : "; " + count(rows.removed(), "key") + " removed");
     }
 
+    public static String staleKeys(long keys) {
+        return count(keys, "key")
+                + (keys == 1 ? " keeps an older row, since its" : " keep older rows, since their")
+                + " newest version is in quarantine";
+    }
+
     public static List<String> notes(BronzeBatch batch) {
         return batch.files().stream()
                 .filter(file -> !file.notes().isEmpty())
@@ -159,8 +165,12 @@ public final class RunText {
         lines.add(verdict.blocked() ? "blocked  " + batch + ": " + verdict.blockedBecause() : "published  " + batch);
         lines.add("  " + verdict.table() + ": " + counts(verdict.rows()));
         lines.addAll(rejections(verdict.rejections()));
+        if (verdict.staleKeys() > 0) {
+            lines.add("  " + staleKeys(verdict.staleKeys()));
+        }
         lines.addAll(columns(verdict));
         if (verdict.blocked()) {
+            lines.addAll(checks(verdict.furtherStops()));
             lines.add("Bronze keeps the batch" + (repeat ? ", which was blocked before" : "") + ". " + verdict.table()
                     + " and the models that read it are unchanged.");
             if (verdict.rows().rejected() > 0) {

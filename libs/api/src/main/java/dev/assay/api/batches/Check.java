@@ -3,6 +3,7 @@ package dev.assay.api.batches;
 import dev.assay.api.runs.Acceptance;
 import dev.assay.core.Labelled;
 import java.math.BigDecimal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ public record Check(
         @Nullable String detail,
         @Nullable String acceptedBecause) {
 
+    public static final String ON_ANOMALY = "onAnomaly";
     public static final String REPEATED_FILE = "repeatedFile";
     public static final String SKIPPED_REMOVALS = "skippedRemovals";
 
@@ -42,6 +44,13 @@ public record Check(
     /** Whether it keeps the table from being published. */
     public boolean blocks() {
         return status == Status.FAILED && severity == Severity.ERROR;
+    }
+
+    /** Whether it is one of Assay's own warnings, which are about this batch and say nothing of the next. */
+    public boolean warnsOfBatch() {
+        return status == Status.FAILED
+                && severity == Severity.WARNING
+                && List.of(ON_ANOMALY, REPEATED_FILE, SKIPPED_REMOVALS).contains(name);
     }
 
     /** Accepted, if it failed and the acceptance names it. */

@@ -104,6 +104,15 @@ public record Verdict(
                 conventions);
     }
 
+    /** The checks that block it beside the one that {@code blockedBecause} words. */
+    public List<Check> furtherStops() {
+        List<Check> stops = checks.stream().filter(Check::blocks).toList();
+        return stops.stream()
+                .skip(1)
+                .filter(check -> !String.valueOf(blockedBecause).contains(check.summary()))
+                .toList();
+    }
+
     public TableName table() {
         return TableName.versioned(Layer.SILVER, dataset, major);
     }

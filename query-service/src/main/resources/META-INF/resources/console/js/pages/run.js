@@ -114,7 +114,11 @@ function verdict(given, runId) {
     earlier && h("p", "This run changed nothing here. The batch was judged in ", runLink(given.run_id, "an earlier run"), "."),
     given.status !== "inherited" && rowCounts(given.rows),
     rejects(silver, given.batch_id, given, given.rows.rejected),
-    facts({ "Only in bronze": tags(given.new_columns), "Not in the batch": tags(given.missing_columns) }),
+    facts({
+      "Only in bronze": tags(given.new_columns),
+      "Not in the batch": tags(given.missing_columns),
+      "Keys whose newest version is in quarantine": given.stale_keys > 0 && number(given.stale_keys),
+    }),
     checkList(given.checks),
   );
 }
