@@ -23,7 +23,6 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <!-- Only ingest-service reads topics. -->
     <dependency>

@@ -15,6 +15,7 @@ import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -56,6 +57,9 @@ class SourcesIT {
             writer.write("lf\n".getBytes(UTF_8));
         }
         drops.source("run").exits(0).says("batch 3", "gold.drop_count: built");
+        drops.source("run").exits(0).says("nothing new");
+        Files.setLastModifiedTime(
+                drops.project().resolve("in/2.csv"), FileTime.from(Instant.parse("2021-01-01T00:00:00Z")));
         drops.source("run").exits(0).says("nothing new");
         assertThat(drops.silver()).containsExactly("1,a", "2,half");
 
@@ -178,6 +182,51 @@ class SourcesIT {
                     .contains("silver.roster_v1")
                     .doesNotContain("hunter2");
             roster.assertNoPasswordShows();
+        }
+    }
+
+    @Test
+    void aDatabaseLosesNoRowToALateCommitOrABlockedBatchAndDoublesNone() throws IOException, SQLException {
+        try (Connection server = Sourced.asAdministrator("postgres")) {
+            execute(server, "CREATE ROLE till LOGIN PASSWORD '" + Sourced.PASSWORD + "' IN ROLE pg_read_all_data");
+            execute(server, "CREATE DATABASE till");
+        }
+        String from = "postgres: {url: 'postgres://till:${SOURCE_PASSWORD}@" + Sourced.postgresAddress()
+                + "/till', table: sales";
+        try (Connection till = Sourced.asAdministrator("till");
+                Connection slow = Sourced.asAdministrator("till")) {
+            execute(till, "CREATE TABLE sales (id serial, name text)");
+            Sourced rung = Sourced.of("rung", "append");
+            Sourced whole = Sourced.of("rung_whole", "append");
+            rung.apply(from + ", cursor: id}");
+            whole.apply(from + "}");
+
+            slow.setAutoCommit(false);
+            execute(slow, "INSERT INTO sales (name) VALUES ('late')");
+            execute(till, "INSERT INTO sales (name) VALUES ('b')");
+            List.of(rung, whole).forEach(each -> each.source("run").exits(0).says("1 inserted"));
+            slow.commit();
+            for (Sourced each : List.of(rung, whole)) {
+                each.source("run").exits(0);
+                each.source("run").exits(0).says("nothing new");
+                assertThat(each.silver()).containsExactly("1,late", "2,b");
+            }
+
+            execute(till, "ALTER TABLE sales RENAME name TO title; INSERT INTO sales (title) VALUES ('c')");
+            rung.source("run").exits(1).says("blocked", "title");
+            inbox.first("rung", "batch.blocked");
+            rung.source("run").says("Batch 3 is still blocked");
+            Path contract = rung.project().resolve("contracts/c.yaml");
+            Files.writeString(
+                    contract,
+                    Files.readString(contract)
+                            .replace("1.0.0", "1.1.0")
+                            .replace(
+                                    "name: name,",
+                                    "name: name, customProperties: [{property: sourceName, value: title}],"));
+            stack.assay("apply", rung.project()).exits(0);
+            rung.source("run").exits(0);
+            assertThat(rung.silver()).containsExactly("1,late", "2,b", "3,c");
         }
     }
 

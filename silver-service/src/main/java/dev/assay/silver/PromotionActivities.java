@@ -40,6 +40,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
     private final PostgresLedger ledger;
     private final RegistryClient registry;
     private final RegisteredRelatives datasets;
+    private final IngestedBatches batches;
 
     PromotionActivities(
             Lake lake,
@@ -47,6 +48,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
             PostgresLedger ledger,
             RegistryClient registry,
             RegisteredRelatives datasets,
+            IngestedBatches batches,
             Retention retention) {
         this.lake = lake;
         this.silver = new SilverTables(lake, engine, ledger, datasets);
@@ -55,17 +57,18 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         this.ledger = ledger;
         this.registry = registry;
         this.datasets = datasets;
+        this.batches = batches;
     }
 
     @Override
     public void register(Worker worker) {
-        worker.registerActivitiesImplementations(this, models, upkeep);
+        worker.registerActivitiesImplementations(this, new BlockedBatches(ledger, datasets), models, upkeep);
     }
 
     /** The registry is asked again after each verdict: a major published meanwhile was built without this batch. */
     @Override
     public Changes promoteToSilver(Promotion promotion) {
-        BronzeBatch batch = promotion.batch();
+        BronzeBatch batch = batches.unabridged(promotion.batch());
         Order order = order(promotion.accept());
         List<Verdict> verdicts = new ArrayList<>();
         while (true) {

@@ -2,6 +2,7 @@ package dev.assay.registry.notices;
 
 import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.serving.ServedCopy;
 import dev.assay.core.TableName;
 import dev.assay.notifications.Details;
 import dev.assay.notifications.Event;
@@ -15,11 +16,34 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Tells a model's owner that a gate has stopped it, or that it was published although one failed. */
+/** Tells a model's owner that a gate has stopped it, that it was published although one failed, or that its copy is stuck. */
 public record ModelNotices(Edit edit, String runId) {
 
     /** Returns the names of those who can be reached. */
     public List<String> report(ModelOutcome outcome) {
+        return Stream.concat(
+                        reportChecks(outcome).stream(),
+                        outcome.copies().stream()
+                                .filter(copy -> copy.state() == ServedCopy.State.STUCK)
+                                .flatMap(copy -> reportStuck(outcome.table(), copy).stream()))
+                .distinct()
+                .toList();
+    }
+
+    /** Once for as long as the copy stays at one version. */
+    private List<String> reportStuck(TableName table, ServedCopy copy) {
+        return send(
+                "copy.stuck",
+                table,
+                copy.name() + " in PostgreSQL is stuck",
+                List.of(
+                        copy.trouble(),
+                        "Its readers see the rows that it had. It catches up by itself once the cause is gone.",
+                        "See its state: assay describe " + table),
+                copy.name() + " at " + copy.version());
+    }
+
+    private List<String> reportChecks(ModelOutcome outcome) {
         TableName table = outcome.table();
         List<Check> unmet = outcome.checks().stream()
                 .filter(check -> check.status() != Check.Status.PASSED && check.severity() != Check.Severity.INFO)

@@ -128,13 +128,21 @@ final class SourceSteps {
                             + (source.place() instanceof Place.Postgres ? ", or remove the cursor." : ".")));
         }
         if (whole && fed.stream().anyMatch(dataset -> dataset.load().mode() == LoadSettings.Mode.APPEND)) {
+            boolean mixed = fed.stream().anyMatch(dataset -> dataset.load().mode() != LoadSettings.Mode.APPEND);
             findings.add(
-                    new Finding(
-                            Finding.Severity.WARNING,
-                            file,
-                            line,
-                            name + " reads its rows whole, and " + source.dataset()
-                                    + " is appended, so every change adds all of them again. Give the source a cursor, or the dataset a key."));
+                    mixed
+                            ? Finding.error(
+                                    file,
+                                    line,
+                                    name + " reads its rows whole. One major of " + source.dataset()
+                                            + " is appended and needs only the new rows, and another needs them all. Give each a source of its own, as in `dataset: "
+                                            + source.dataset() + "@1`.")
+                            : new Finding(
+                                    Finding.Severity.WARNING,
+                                    file,
+                                    line,
+                                    name + " reads its rows whole, and " + source.dataset()
+                                            + " is appended, so it gets new rows, but no changes and no deletes. For those, give it a key and loadMode snapshot."));
         }
     }
 }

@@ -100,6 +100,19 @@ class SourceStepsTest {
                 .contains("contracts/o.yaml: error: The source crm reads only what is new");
     }
 
+    @Test
+    void aWholeReadCannotFeedAnAppendedMajorAndAKeyedOneAtOnce() {
+        apply(contract("contracts/l.yaml", "log", "1.0.0", "{property: loadMode, value: append}"));
+        assertThat(apply(sources("dataset: log, postgres: {url: '${U}', table: t}"))
+                        .refused())
+                .isFalse();
+
+        Plan plan = apply(contract("contracts/l.yaml", "log", "2.0.0", "{property: loadMode, value: snapshot}"));
+
+        assertThat(plan.refused()).isTrue();
+        assertThat(plan.findings().toString()).contains("dataset: log@1");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             dataset: ordres, folder: drop/a                                        | Did you mean orders?

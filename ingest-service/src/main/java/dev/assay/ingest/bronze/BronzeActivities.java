@@ -63,7 +63,7 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
     @Override
     public Batch appendToBronze(PromoteRequest request) {
         Batch batch = ledger.get(request.dataset(), request.batchId());
-        return batch.bronze() != null ? batch : appending.append(batch, ActivityGuard.cancellation());
+        return (batch.bronze() != null ? batch : appending.append(batch, ActivityGuard.cancellation())).abridged();
     }
 
     @Override

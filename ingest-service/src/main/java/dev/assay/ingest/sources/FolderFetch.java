@@ -101,7 +101,9 @@ record FolderFetch(Source source, DropFolder folder, SourceLedger ledger, Upload
             if (upload.bytes() != file.bytes() || !file.isUnchanged()) {
                 return false;
             }
-            String key = "folder:" + Sha256.of(file.id() + " " + upload.sha256());
+            // A file that was only touched, or copied over itself, repeats its batch.
+            String key = ledger.keyOfSameFile(source, upload)
+                    .orElse("folder:" + Sha256.of(file.id() + " " + upload.sha256()));
             ledger.landFile(
                     source,
                     file.id(),

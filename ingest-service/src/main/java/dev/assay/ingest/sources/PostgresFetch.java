@@ -6,28 +6,55 @@ import dev.assay.api.batches.Upload;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.sources.Range;
 import dev.assay.api.sources.Source;
+import dev.assay.contracts.model.LoadSettings;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
 import dev.assay.ingest.landing.BatchLedger;
 import dev.assay.ingest.landing.Uploads;
 import dev.assay.ingest.sources.SourceLedger.Delivery;
 import dev.assay.ingest.sources.SourceLedger.Position;
 import dev.assay.sources.postgres.PostgresReader;
 import dev.assay.sources.postgres.RowHashes;
+import dev.assay.sources.postgres.Watermark;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Lands a table or a query as one batch: whole, from its cursor, or a range of that. */
-record PostgresFetch(Source source, PostgresReader reader, SourceLedger ledger, BatchLedger batches, Uploads uploads) {
+/**
+ * Lands a table or a query as one batch: whole, from its cursor, or a range of that.
+ *
+ * @param modes those of the majors that it feeds
+ */
+record PostgresFetch(
+        Source source,
+        Set<LoadSettings.Mode> modes,
+        PostgresReader reader,
+        SourceLedger ledger,
+        BatchLedger batches,
+        Uploads uploads) {
 
-    /** A floor means nothing in another table or column. */
+    /** A floor means nothing in another table or column. Release 0.1.0 stored only the first three. */
     private record Mark(
             @Nullable String table,
             @Nullable String cursor,
-            @Nullable String floor) {}
+            @Nullable String floor,
+            @Nullable String start,
+            @Nullable Watermark watermark,
+            @Nullable List<String> columns) {
+
+        PostgresReader.Position with(RowHashes seen) {
+            return watermark == null || columns == null
+                    ? new PostgresReader.Position(floor, seen)
+                    : new PostgresReader.Position(floor, seen, watermark, columns);
+        }
+    }
 
     Remarks fetch(@Nullable Range backfill) {
         if (backfill == null) {
-            return reader.place().cursor() == null ? whole() : fromCursor();
+            return reader.place().cursor() == null && !modes.contains(LoadSettings.Mode.APPEND) ? whole() : whatIsNew();
         }
         try (Spooled<Range> rows = Spooled.of(uploads, source.name(), lines -> {
             reader.readRange(backfill, lines);
@@ -38,34 +65,84 @@ record PostgresFetch(Source source, PostgresReader reader, SourceLedger ledger, 
         return Remarks.NONE;
     }
 
-    private Remarks fromCursor() {
+    private Remarks whatIsNew() {
+        boolean whole = reader.place().cursor() == null;
+        if (whole && modes.size() > 1) {
+            throw new AssayException(
+                    ErrorCode.SOURCE_FAILED,
+                    "One major of %1$s is appended and needs only the new rows, and another needs them all. Give each a source of its own, as in `dataset: %1$s@1`."
+                            .formatted(source.dataset()));
+        }
         Position stored = ledger.position(source);
-        Optional<Mark> mark = stored.as(Mark.class).filter(last -> last.equals(mark(last.floor())));
-        PostgresReader.Position last = mark.map(known -> new PostgresReader.Position(known.floor(), stored.seen()))
+        Optional<Mark> mark = stored.as(Mark.class).filter(this::goesOnFrom);
+        PostgresReader.Position last = mark.map(known -> known.with(stored.seen()))
                 .orElse(new PostgresReader.Position(source.start(), RowHashes.NONE));
-        try (Spooled<PostgresReader.Position> rows =
-                Spooled.of(uploads, source.name(), lines -> reader.readFrom(last, lines))) {
-            PostgresReader.Position next = rows.result();
+        try (Spooled<PostgresReader.Read> rows = Spooled.of(
+                uploads,
+                source.name(),
+                lines -> whole
+                        ? reader.readAdded(last, lines)
+                        : reader.readFrom(last, modes.contains(LoadSettings.Mode.APPEND), lines))) {
+            PostgresReader.Position next = rows.result().next();
+            // Release 0.1.0 kept no hashes of a whole read, so only its last batch says what is loaded.
+            boolean repeat = whole
+                    && mark.isPresent()
+                    && last.columns().isEmpty()
+                    && sameAsNewest(rows.upload()).isPresent();
             if (rows.records() > 0 || !next.equals(last)) {
                 ledger.advance(
-                        source, stored.movedTo(mark(next.floor()), next.seen()), rows.delivery(feed(next.floor())));
+                        source,
+                        stored.movedTo(mark(next), next.seen()),
+                        rows.delivery(feed(next.watermark().reached())).filter(any -> !repeat));
             }
+            if (whole && rows.records() == 0) {
+                ledger.recordUnchanged(source);
+            }
+            List<String> notes = new ArrayList<>(rows.result().notes());
             if (stored.json() != null && mark.isEmpty()) {
-                return Remarks.noting(
+                notes.add(
                         "Its table or its cursor is not the one that was read before, so it was read from its start.");
+            } else if (next.seen().equals(RowHashes.NONE)
+                    && mark.map(Mark::floor).isPresent()) {
+                notes.add("No row reaches the cursor's value " + last.floor()
+                        + " any more. If the table was reset, `assay remove source " + source.name()
+                        + " --purge` and `assay apply` read it anew.");
             }
-            return next.seen().equals(RowHashes.NONE) && mark.map(Mark::floor).isPresent()
-                    ? Remarks.noting("No row reaches the cursor's value " + last.floor()
-                            + " any more. If the table was reset, `assay remove source " + source.name()
-                            + " --purge` and `assay apply` read it anew.")
-                    : Remarks.NONE;
+            return new Remarks(false, notes, List.of());
         }
+    }
+
+    /** Refuses to read a table from its start again where that would double its rows. */
+    private boolean goesOnFrom(Mark last) {
+        if (!Objects.equals(last.table(), reader.place().table())) {
+            return false;
+        }
+        if (Objects.equals(last.cursor(), reader.place().cursor())) {
+            return true;
+        }
+        if (modes.contains(LoadSettings.Mode.APPEND)
+                && (source.start() == null || source.start().equals(last.start()))) {
+            throw new AssayException(
+                    ErrorCode.SOURCE_FAILED,
+                    "The source's cursor has changed, and %s is appended, so it would have every row twice. Nothing was loaded. Give the source a cursor and, as `start`, the first value that is not loaded yet."
+                            .formatted(source.dataset()));
+        }
+        return false;
+    }
+
+    private Optional<Batch> sameAsNewest(Upload upload) {
+        return batches.list(source.dataset(), Long.MAX_VALUE, 1).stream()
+                .filter(newest -> newest.files().stream()
+                        .map(Batch.Original::sha256)
+                        .toList()
+                        .equals(List.of(upload.sha256())))
+                .findFirst();
     }
 
     /** The position only keeps a slow read from landing after a later one. */
     private Remarks whole() {
         Position stored = ledger.position(source);
-        Position next = stored.movedTo(mark(null), RowHashes.NONE);
+        Position next = stored.movedTo(mark(new PostgresReader.Position(null, RowHashes.NONE)), RowHashes.NONE);
         try (Spooled<Source> rows = Spooled.of(uploads, source.name(), lines -> {
             reader.readWhole(lines);
             return source;
@@ -74,12 +151,7 @@ record PostgresFetch(Source source, PostgresReader reader, SourceLedger ledger, 
             Upload upload = rows.records() > 0
                     ? rows.upload()
                     : uploads.write(source.name() + ".json", out -> out.write(new byte[] {'[', ']'}));
-            Optional<Batch> same = batches.list(source.dataset(), Long.MAX_VALUE, 1).stream()
-                    .filter(newest -> newest.files().stream()
-                            .map(Batch.Original::sha256)
-                            .toList()
-                            .equals(List.of(upload.sha256())))
-                    .findFirst();
+            Optional<Batch> same = sameAsNewest(upload);
             String key = same.map(Batch::idempotencyKey).orElse("postgres:" + upload.uploadId());
             List<PromoteRequest> unsettled = ledger.unpromoted(source);
             ledger.advance(source, next, Optional.of(new Delivery(upload, key, false, feed(null))));
@@ -97,8 +169,14 @@ record PostgresFetch(Source source, PostgresReader reader, SourceLedger ledger, 
         return new PromoteRequest(batch.dataset(), batch.batchId());
     }
 
-    private Mark mark(@Nullable String floor) {
-        return new Mark(reader.place().table(), reader.place().cursor(), floor);
+    private Mark mark(PostgresReader.Position at) {
+        return new Mark(
+                reader.place().table(),
+                reader.place().cursor(),
+                at.floor(),
+                source.start(),
+                at.watermark(),
+                at.columns());
     }
 
     private Feed feed(@Nullable String floor) {

@@ -11,6 +11,7 @@ import dev.assay.core.Json;
 import dev.assay.ingest.landing.Landing;
 import dev.assay.sources.postgres.RowHashes;
 import jakarta.inject.Singleton;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public class SourceLedger {
     private final Jdbi jdbi;
     private final Landing landing;
+    private final Clock clock;
 
     /** @param json null if nothing has been read */
     record Position(long version, @Nullable String json, RowHashes seen) {
@@ -38,7 +40,8 @@ public class SourceLedger {
     /** @param again whether it is a new batch even if its key is known */
     record Delivery(Upload upload, String key, boolean again, Feed feed) {}
 
-    SourceLedger(Jdbi jdbi, Landing landing) {
+    SourceLedger(Jdbi jdbi, Landing landing, Clock clock) {
+        this.clock = clock;
         this.jdbi = jdbi;
         this.landing = landing;
     }
@@ -85,6 +88,42 @@ public class SourceLedger {
                 .bindArray("ids", String.class, fileIds)
                 .mapTo(String.class)
                 .set());
+    }
+
+    /** A whole read that finds nothing new confirms the source's last batch, which counts as a delivery for freshness. */
+    void recordUnchanged(Source source) {
+        jdbi.useHandle(handle -> handle.createUpdate("""
+                        UPDATE batches SET delivered_at = :now WHERE dataset = :dataset AND batch_id =
+                          (SELECT max(batch_id) FROM batches WHERE dataset = :dataset AND feed->>'source' = :name)
+                        """)
+                .bindMethods(source)
+                .bind("now", clock.instant())
+                .execute());
+    }
+
+    /** The key of the batch that the source last made of a file of this name, if the bytes were the same. */
+    Optional<String> keyOfSameFile(Source source, Upload file) {
+        return jdbi.withHandle(handle -> handle.createQuery("""
+                        SELECT idempotency_key FROM (
+                          SELECT * FROM batches WHERE dataset = :dataset AND files->0->>'name' = :file AND feed->>'source' = :name
+                          ORDER BY batch_id DESC LIMIT 1) AS newest
+                        WHERE files->0->>'sha256' = :sha256
+                        """)
+                .bindMethods(source)
+                .bind("file", file.name())
+                .bind("sha256", file.sha256())
+                .mapTo(String.class)
+                .findOne());
+    }
+
+    /** Those of the batches that came from the source. */
+    List<Long> landedBy(Source source, List<Long> batchIds) {
+        return jdbi.withHandle(handle -> handle.createQuery(
+                        "SELECT batch_id FROM batches WHERE dataset = :dataset AND batch_id = ANY (:ids) AND feed->>'source' = :name")
+                .bindMethods(source)
+                .bindArray("ids", Long.class, batchIds)
+                .mapTo(Long.class)
+                .list());
     }
 
     /** Does nothing if another run has landed the file. */

@@ -1,11 +1,14 @@
 package dev.assay.ingest.sources;
 
 import dev.assay.api.Problem;
+import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.Feed;
+import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.sources.Place;
 import dev.assay.api.sources.Range;
 import dev.assay.api.sources.Source;
+import dev.assay.contracts.model.LoadSettings;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -27,6 +30,8 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 @Singleton
@@ -72,6 +77,19 @@ public class SourceTasks implements SourceActivities {
         ledger.settle(batch);
     }
 
+    @Override
+    public List<Long> stillNeeded(Source source, List<Long> batchIds) {
+        boolean eachHasAll = source.place() instanceof Place.Postgres place
+                && place.cursor() == null
+                && !modesOf(source).contains(LoadSettings.Mode.APPEND);
+        List<Long> newest = batches.list(source.dataset(), Long.MAX_VALUE, 1).stream()
+                .map(Batch::batchId)
+                .toList();
+        return ledger.landedBy(source, batchIds).stream()
+                .filter(id -> !eachHasAll || newest.contains(id))
+                .toList();
+    }
+
     public void forgetDataset(String dataset) {
         ledger.forgetDataset(dataset);
     }
@@ -84,9 +102,16 @@ public class SourceTasks implements SourceActivities {
         }
         if (source.place() instanceof Place.Postgres place) {
             PostgresReader reader = new PostgresReader(place, new Secrets(environment), cancellation);
-            return new PostgresFetch(source, reader, ledger, batches, uploads).fetch(backfill);
+            return new PostgresFetch(source, modesOf(source), reader, ledger, batches, uploads).fetch(backfill);
         }
         return fetchTopic(source, (Place.Kafka) source.place(), Interval.of(source, backfill), cancellation);
+    }
+
+    private Set<LoadSettings.Mode> modesOf(Source source) {
+        DatasetEntry dataset = registry.dataset(source.dataset());
+        return dataset.liveMajorsAmong(source.majors()).stream()
+                .map(major -> registry.declared(dataset, major).load().mode())
+                .collect(Collectors.toSet());
     }
 
     private Remarks fetchTopic(Source source, Place.Kafka place, Interval interval, Cancellation cancellation) {

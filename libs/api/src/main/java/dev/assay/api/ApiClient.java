@@ -1,10 +1,12 @@
 package dev.assay.api;
 
+import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JavaType;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -164,16 +167,35 @@ public final class ApiClient {
             if (http.getResponseCode() / 100 != 2) {
                 throw refusal(http, base);
             }
-            try (InputStream in = http.getInputStream()) {
+            try (InputStream in = new WholeBody(http.getInputStream(), http.getContentLengthLong())) {
                 return reply.read(in);
             }
         } catch (IOException e) {
+            if (isUnreadable(e)) {
+                throw new AssayException(
+                        ErrorCode.BAD_REPLY,
+                        "The answer of " + service.moduleName() + " at " + base + " to " + method + " " + path
+                                + " cannot be read ("
+                                + String.valueOf(e.getMessage())
+                                        .lines()
+                                        .findFirst()
+                                        .orElse("")
+                                + "). Check that this is its address, and that all parts of Assay are of one release.",
+                        e);
+            }
             throw new AssayException(
                     ErrorCode.UNREACHABLE,
                     service.moduleName() + " is out of reach at " + base + " (" + e.getMessage()
                             + "). See `assay status`.",
                     e);
         }
+    }
+
+    /** Jackson also wraps a connection that is lost while it reads. */
+    private static boolean isUnreadable(IOException failure) {
+        return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                .filter(IOException.class::isInstance)
+                .allMatch(cause -> cause instanceof JacksonException || cause instanceof CharConversionException);
     }
 
     /** Closing the stream would send the last chunk, and make a body that failed half-way look whole. */
@@ -207,7 +229,10 @@ public final class ApiClient {
                         : refusal;
             }
         }
+        // With these a proxy says that the service behind it is away.
+        boolean away = status >= HttpURLConnection.HTTP_BAD_GATEWAY && status <= HttpURLConnection.HTTP_GATEWAY_TIMEOUT;
         return new AssayException(
-                ErrorCode.UNREACHABLE, base + " answered HTTP " + status + ", and not as Assay does. Check ASSAY_URL.");
+                away ? ErrorCode.UNREACHABLE : ErrorCode.BAD_REPLY,
+                base + " answered HTTP " + status + ", and not as Assay does. Check ASSAY_URL.");
     }
 }

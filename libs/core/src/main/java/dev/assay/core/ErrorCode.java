@@ -33,6 +33,8 @@ public enum ErrorCode {
     BUSY(Fault.TRANSIENT, 429),
     /** Of a part of the stack itself, for which a run waits however long it takes. */
     UNREACHABLE(Fault.TRANSIENT),
+    /** A service answered with something that cannot be read. A run tries again for a while, and then fails. */
+    BAD_REPLY(Fault.TRANSIENT, 502),
     SOURCE_UNREACHABLE(Fault.TRANSIENT),
     STORAGE_UNREACHABLE(Fault.TRANSIENT),
     CLUSTER_UNREACHABLE(Fault.TRANSIENT),

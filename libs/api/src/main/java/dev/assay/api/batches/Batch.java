@@ -23,6 +23,20 @@ public record Batch(
         List<Original> files,
         @Nullable BronzeBatch bronze) {
 
+    /** For a workflow, whose payloads may not grow with the files. The ledger has them all. */
+    public Batch abridged() {
+        return new Batch(
+                dataset,
+                batchId,
+                idempotencyKey,
+                majors,
+                landedAt,
+                deliveredAt,
+                feed,
+                List.of(),
+                bronze == null ? null : bronze.abridged());
+    }
+
     /** @param path of the unchanged file, below the landing folder */
     public record Original(String name, long bytes, String sha256, String path) {}
 }

@@ -1,6 +1,7 @@
 package dev.assay.api.batches;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,26 @@ public record BronzeBatch(
         List<Source> files,
         Feed feed,
         @Nullable Substitution substitution) {
+
+    private static final int LISTED_FILES = 100;
+
+    /** With only a few of its files: first those that have notes. */
+    BronzeBatch abridged() {
+        List<Source> few = files.stream()
+                .sorted(Comparator.comparing(file -> file.notes().isEmpty()))
+                .limit(LISTED_FILES)
+                .sorted(Comparator.comparing(Source::firstRow))
+                .toList();
+        return mayBeAbridged()
+                ? new BronzeBatch(
+                        dataset, batchId, ingestedAt, readWith, rows, columns, commonColumns, few, feed, substitution)
+                : this;
+    }
+
+    /** Whether the ledger may have more files than this, if this came through a workflow. */
+    public boolean mayBeAbridged() {
+        return files.size() >= LISTED_FILES;
+    }
 
     /** The batch that leaves silver when this one is accepted. */
     public Optional<Long> replaces() {

@@ -7,6 +7,7 @@ import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.upkeep.Tidied;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,8 @@ public record Outcome(
         @Nullable Pulled pulled,
         List<Tidied> tidied,
         @Nullable Problem error) {
+
+    private static final int LISTED = 100;
 
     public static final Outcome NOT_BEGUN = new Outcome(
             Run.Status.RUNNING,
@@ -68,5 +71,28 @@ public record Outcome(
 
     public Outcome failed(Problem cause) {
         return new Outcome(Run.Status.FAILED, step, bronze, verdicts, rebuilt, models, notified, pulled, tidied, cause);
+    }
+
+    /** As a workflow's result, whose size Temporal limits: of many tables, the first few and those in trouble. */
+    public Outcome abridged() {
+        return new Outcome(
+                status,
+                step,
+                bronze,
+                verdicts,
+                few(rebuilt, Rebuilt::blocked),
+                few(models, model -> model.status().stopsDownstream()),
+                notified,
+                pulled,
+                few(tidied, table -> false),
+                error);
+    }
+
+    private static <T> List<T> few(List<T> all, Predicate<T> inTrouble) {
+        return all.size() <= LISTED
+                ? all
+                : Stream.concat(all.stream().filter(inTrouble), all.stream().filter(inTrouble.negate()))
+                        .limit(LISTED)
+                        .toList();
     }
 }

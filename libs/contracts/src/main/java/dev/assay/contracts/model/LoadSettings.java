@@ -49,8 +49,12 @@ public record LoadSettings(
     }
 
     public static LoadSettings defaults(List<String> key) {
+        return defaults(key.isEmpty() ? Mode.APPEND : Mode.MERGE);
+    }
+
+    public static LoadSettings defaults(Mode mode) {
         return new LoadSettings(
-                key.isEmpty() ? Mode.APPEND : Mode.MERGE,
+                mode,
                 null,
                 BigDecimal.valueOf(5),
                 OnNewColumn.NOTIFY,

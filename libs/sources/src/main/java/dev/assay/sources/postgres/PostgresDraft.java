@@ -24,18 +24,14 @@ public final class PostgresDraft {
     public static Contract of(String dataset, Place.Postgres place, Secrets secrets) throws IOException {
         return PostgresSession.run(place, secrets, new Cancellation(), session -> {
             Relation relation = Relation.of(session, place);
-            List<String> key = relation.table() == null
-                    ? List.of()
-                    : session.texts("""
-                    SELECT attname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
-                    WHERE contype = 'p' AND conrelid = %s::regclass
-                    """.formatted(PostgresSession.text(relation.table())));
+            List<Relation.Field> key = relation.primaryKey(session);
             List<ContractDraft.Field> fields = new ArrayList<>();
             for (Relation.Field field : relation.fields()) {
                 fields.add(new ContractDraft.Field(
-                        field.name(), type(session, relation, field), field.required(), key.contains(field.name())));
+                        field.name(), type(session, relation, field), field.required(), key.contains(field)));
             }
-            return ContractDraft.of(dataset, fields);
+            // Each read of a whole table is its state, so a row that is missing has been deleted.
+            return ContractDraft.of(dataset, fields, place.cursor() == null);
         });
     }
 

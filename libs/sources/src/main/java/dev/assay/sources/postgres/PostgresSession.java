@@ -14,22 +14,35 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.postgresql.PGConnection;
 
-/** One read-only transaction on a source's database, which sees one state of it throughout. */
+/** A read-only transaction on a source's database, which sees one state of it throughout. */
 final class PostgresSession {
-    private static final int FETCH_ROWS = 2000;
+    private static final String BEGIN = """
+            SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
+            SET LOCAL TimeZone = 'UTC';
+            SET LOCAL IntervalStyle = 'iso_8601';
+            SET LOCAL extra_float_digits = 3;
+            SET LOCAL synchronize_seqscans = off
+            """;
 
     /** A lost connection, a server that is starting, stopping or full, and a conflict with a replica's recovery. */
     private static final Pattern PASSING = Pattern.compile("08(?!004)...|57P0.|53...|40...");
 
     private final Statement statement;
+    private final Cancellation cancellation;
 
     interface Work<T> {
         T run(PostgresSession session) throws SQLException, IOException;
     }
 
-    private PostgresSession(Statement statement) {
+    interface RowVisitor {
+        void visit(CopiedRows cells) throws IOException;
+    }
+
+    private PostgresSession(Statement statement, Cancellation cancellation) {
         this.statement = statement;
+        this.cancellation = cancellation;
     }
 
     @SuppressWarnings("UnusedException") // The driver's message may quote a secret.
@@ -37,18 +50,11 @@ final class PostgresSession {
             throws IOException {
         try (Connection connection = PostgresAddress.connect(place, secrets);
                 Statement statement = connection.createStatement();
-                Cancellation.Registration stopping = cancellation.whileRunning(() -> cancel(statement))) {
+                Cancellation.Registration stopping = cancellation.whileRunning(() -> cancel(connection))) {
             connection.setAutoCommit(false);
             statement.setEscapeProcessing(false);
-            statement.setFetchSize(FETCH_ROWS);
-            statement.execute("""
-                    SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
-                    SET LOCAL TimeZone = 'UTC';
-                    SET LOCAL IntervalStyle = 'iso_8601';
-                    SET LOCAL extra_float_digits = 3;
-                    SET LOCAL synchronize_seqscans = off
-                    """);
-            return work.run(new PostgresSession(statement));
+            statement.execute(BEGIN);
+            return work.run(new PostgresSession(statement, cancellation));
         } catch (SQLException e) {
             cancellation.throwIfCancelled();
             String said = secrets.scrub(e.getMessage());
@@ -69,6 +75,25 @@ final class PostgresSession {
         return "E'" + value.replace("\\", "\\\\").replace("'", "''") + "'";
     }
 
+    /** From here on it sees what has been committed by now. */
+    void beginAnew() throws SQLException {
+        statement.getConnection().rollback();
+        statement.execute(BEGIN);
+    }
+
+    /** Through COPY, since no number of rows to fetch at a time suits both small rows and large ones. */
+    void stream(String select, RowVisitor visitor) throws SQLException, IOException {
+        CopiedRows rows = new CopiedRows(statement
+                .getConnection()
+                .unwrap(PGConnection.class)
+                .getCopyAPI()
+                .copyOut("COPY (" + select + ") TO STDOUT (FORMAT binary)"));
+        while (rows.nextRow()) {
+            cancellation.throwIfCancelled();
+            visitor.visit(rows);
+        }
+    }
+
     ResultSet select(String sql) throws SQLException {
         return statement.executeQuery(sql);
     }
@@ -84,9 +109,9 @@ final class PostgresSession {
         return texts;
     }
 
-    private static void cancel(Statement statement) {
+    private static void cancel(Connection connection) {
         try {
-            statement.cancel();
+            connection.unwrap(PGConnection.class).cancelQuery();
         } catch (SQLException e) {
             // The reading stops at its next row in any case.
         }

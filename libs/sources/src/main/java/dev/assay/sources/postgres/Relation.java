@@ -68,8 +68,21 @@ public record Relation(String sql, @Nullable String table, List<Field> fields) {
         return new Relation(sql, table, fields);
     }
 
+    List<String> names() {
+        return fields.stream().map(Field::name).toList();
+    }
+
+    /** A query has none. */
+    List<Field> primaryKey(PostgresSession session) throws SQLException {
+        List<String> key = table == null ? List.of() : session.texts("""
+                SELECT attname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
+                WHERE contype = 'p' AND conrelid = %s::regclass
+                """.formatted(PostgresSession.text(table)));
+        return fields.stream().filter(field -> key.contains(field.name())).toList();
+    }
+
     Field field(String name) {
-        List<String> names = fields.stream().map(Field::name).toList();
+        List<String> names = names();
         return fields.stream()
                 .filter(field -> field.name().equalsIgnoreCase(name))
                 .findFirst()

@@ -36,6 +36,14 @@ public final class RowHashes {
         return bytes.array();
     }
 
+    int size() {
+        return sorted.length;
+    }
+
+    boolean contains(long hash) {
+        return Arrays.binarySearch(sorted, hash) >= 0;
+    }
+
     /** Whether the hash is here and is not among those that are {@code met}, which it then joins. */
     boolean meet(long hash, BitSet met) {
         int low = 0;

@@ -6,14 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.api.sources.Place;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.LoadSettings;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.Json;
 import dev.assay.sources.JsonLines;
 import dev.assay.sources.Secrets;
 import dev.assay.sources.postgres.PostgresReader.Position;
 import dev.assay.stack.TestPostgres;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -23,6 +28,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -39,6 +46,8 @@ class PostgresReaderIT {
     private static String server;
 
     private Position position = START;
+    private boolean appended;
+    private List<String> notes;
 
     @BeforeAll
     static void start(@TempDir Path folder) throws SQLException {
@@ -56,7 +65,11 @@ class PostgresReaderIT {
     }
 
     private static void run(String sql) throws SQLException {
-        try (Statement statement = admin.createStatement()) {
+        run(admin, sql);
+    }
+
+    private static void run(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
     }
@@ -84,12 +97,19 @@ class PostgresReaderIT {
     private List<String> read(Place.Postgres place, Secrets secrets) throws IOException {
         ByteArrayOutputStream file = new ByteArrayOutputStream();
         PostgresReader reader = new PostgresReader(place, secrets, new Cancellation());
-        if (place.cursor() == null) {
+        if (place.cursor() == null && !appended) {
             reader.readWhole(new JsonLines(file));
         } else {
-            Position next = reader.readFrom(position, new JsonLines(file));
-            position =
-                    new Position(next.floor(), RowHashes.fromBytes(next.seen().toBytes()));
+            PostgresReader.Read read = place.cursor() == null
+                    ? reader.readAdded(position, new JsonLines(file))
+                    : reader.readFrom(position, appended, new JsonLines(file));
+            Position next = read.next();
+            notes = read.notes();
+            position = new Position(
+                    next.floor(),
+                    RowHashes.fromBytes(next.seen().toBytes()),
+                    Json.read(Json.write(next.watermark()), Watermark.class),
+                    next.columns());
         }
         return file.toString(UTF_8)
                 .replace("\ufeff", "")
@@ -128,6 +148,142 @@ class PostgresReaderIT {
         assertThat(position.floor()).isNotNull();
     }
 
+    /** The hours are far beyond the margin for clocks, so only the open transactions can account for them. */
+    @ParameterizedTest
+    @CsvSource({
+        "bigint, %d, false",
+        "bigint, %d, true",
+        "timestamptz, timestamptz '2020-01-01Z' + %d * interval '1 hour', false",
+        "timestamptz, timestamptz '2020-01-01Z' + %d * interval '1 hour', true"
+    })
+    void everyRowIsReadOnceHoweverLateItsTransactionCommits(String type, String value, boolean append)
+            throws IOException, SQLException {
+        appended = append;
+        String table = "late_" + type + append;
+        run("CREATE TABLE " + table + " (n integer, at " + type + ")");
+        Place.Postgres place = place(table, "at", null);
+        Random random = new Random(5);
+        List<Integer> read = new ArrayList<>();
+        Map<Integer, Connection> open = new TreeMap<>();
+        int rows = 40;
+        for (int next = 0; next < rows || !open.isEmpty(); ) {
+            if (next < rows && open.size() < 4 && random.nextBoolean()) {
+                // It has taken its value, as now() does, and has yet to write.
+                Connection writer = postgres.connectAsAdministrator();
+                writer.setAutoCommit(false);
+                run(writer, "SELECT 1");
+                open.put(next++, writer);
+            } else if (!open.isEmpty()) {
+                int n = List.copyOf(open.keySet()).get(random.nextInt(open.size()));
+                try (Connection writer = open.remove(n)) {
+                    run(writer, "INSERT INTO %s VALUES (%d, %s)".formatted(table, n, value.formatted(n)));
+                    writer.commit();
+                }
+                if (open.isEmpty() || random.nextInt(3) > 0) {
+                    read(place).forEach(line -> read.add(Integer.valueOf(line.split("[:,]", 3)[1])));
+                }
+            }
+        }
+
+        assertThat(read)
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.range(0, rows).boxed().toList());
+        assertThat(read(place)).isEmpty();
+        assertThat(position.seen().size()).as("nothing holds the floor back").isLessThanOrEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', integer, 1", "PRIMARY KEY, integer, 1", "'', date, date '2020-01-01'"})
+    void anAppendedDatasetGetsNoRowAgainForANewColumn(String key, String type, String value)
+            throws IOException, SQLException {
+        appended = true;
+        String table = "wider_" + type + key.length();
+        run("CREATE TABLE %1$s (n text %2$s, at %3$s); INSERT INTO %1$s VALUES ('a', %4$s), ('b', %4$s)"
+                .formatted(table, key, type, value));
+        Place.Postgres place = place(table, "at", null);
+        assertThat(read(place)).hasSize(2);
+
+        run("ALTER TABLE %1$s ADD more text; INSERT INTO %1$s VALUES ('c', %2$s)".formatted(table, value));
+
+        assertThat(read(place)).singleElement().asString().contains("'c'");
+        assertThat(read(place)).isEmpty();
+    }
+
+    @Test
+    void anAppendedDatasetGetsNoRowAgainThatHasChanged() throws IOException, SQLException {
+        appended = true;
+        run("CREATE TABLE edits (id integer, state text); INSERT INTO edits VALUES (1, 'new')");
+        Place.Postgres place = place("SELECT * FROM edits", "id", "10");
+        read(place);
+
+        run("UPDATE edits SET state = 'paid'; INSERT INTO edits VALUES (2, 'new')");
+
+        assertThat(read(place)).containsExactly("{'id':2,'state':'new'}");
+        assertThat(notes).singleElement().asString().contains("1 of the rows that were loaded have changed");
+    }
+
+    @Test
+    void aWholeReadGivesAnAppendedDatasetOnlyTheNewRows() throws IOException, SQLException {
+        appended = true;
+        run("CREATE TABLE log (ref text); INSERT INTO log VALUES ('a'), ('b')");
+        Place.Postgres place = place("log", null, null);
+        assertThat(read(place)).hasSize(2);
+        run("INSERT INTO log VALUES ('a'), ('c')");
+        assertThat(read(place)).containsExactly("{'ref':'a'}", "{'ref':'c'}");
+        run("TRUNCATE log");
+        assertThat(read(place)).isEmpty();
+        run("INSERT INTO log VALUES ('c'), ('b'), ('a'), ('a')");
+        assertThat(read(place)).isEmpty();
+
+        run("UPDATE log SET ref = 'B' WHERE ref = 'b'");
+        assertThatThrownBy(() -> read(place)).hasMessageContaining("would have them twice");
+    }
+
+    @Test
+    void aWholeReadKnowsAChangedRowByItsPrimaryKey() throws IOException, SQLException {
+        appended = true;
+        run("CREATE TABLE keyed (id integer PRIMARY KEY, n integer); INSERT INTO keyed VALUES (1, 1), (2, 2)");
+        Place.Postgres place = place("keyed", null, null);
+        read(place);
+
+        run("UPDATE keyed SET n = 9; INSERT INTO keyed VALUES (3, 3)");
+
+        assertThat(read(place)).containsExactly("{'id':3,'n':3}");
+    }
+
+    /** Small rows come first, so that no guess from them would do. */
+    @Test
+    void largeRowsAreNotHeldInMemory() throws IOException {
+        MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+        List<Long> held = new ArrayList<>();
+        JsonLines out = new JsonLines(new OutputStream() {
+            @Override
+            public void write(int lineEnd) {}
+
+            @Override
+            public void write(byte[] bytes, int offset, int count) {
+                if (count > 300_000 && held.isEmpty()) {
+                    memory.gc();
+                    held.add(memory.getHeapMemoryUsage().getUsed());
+                }
+            }
+        });
+        memory.gc();
+        long before = memory.getHeapMemoryUsage().getUsed();
+
+        new PostgresReader(
+                        place(
+                                "SELECT repeat('x', CASE WHEN n > 50 THEN 300000 END) FROM generate_series(1, 500) n",
+                                null,
+                                null),
+                        secrets(),
+                        new Cancellation())
+                .readWhole(out);
+
+        assertThat(out.records()).isEqualTo(500);
+        assertThat(held.get(0) - before).isLessThan(20_000_000);
+    }
+
     @Test
     void aRowFromTheFutureHidesNoneAndAChangeWithinTheLookbackIsRead() throws IOException, SQLException {
         run(
@@ -157,6 +313,13 @@ class PostgresReaderIT {
                         "{'id':1,'a\\'b':12345678901234567890.10,'open':0.12345,'tags':['ü',null],'doc':{\t},'at':'2026-03-29T02:30:00','f':0.30000000000000004}");
         Dataset draft = PostgresDraft.of("lines", place, secrets()).datasets().get(0);
         assertThat(draft.key()).containsExactly("id");
+        assertThat(draft.load().mode()).isEqualTo(LoadSettings.Mode.SNAPSHOT);
+        assertThat(PostgresDraft.of("lines", place(place.table(), "at", null), secrets())
+                        .datasets()
+                        .get(0)
+                        .load()
+                        .mode())
+                .isEqualTo(LoadSettings.Mode.MERGE);
         assertThat(draft.columns())
                 .map(column -> column.type().label() + (column.required() ? "!" : ""))
                 .containsExactly(
@@ -171,6 +334,8 @@ class PostgresReaderIT {
             SELECT 1 AS id              | di |      | Did you mean id?
             SELECT 1 AS id              | id | PT1M | does not suit the cursor id
             SELECT 1 AS id, 2 AS "ID"   |    |      | two columns named like ID
+            SELECT repeat(chr(120), 17000000) | |      | over the limit of 16 MiB
+            SELECT 1 / (n - 3000) FROM generate_series(1, 3000) n | | | division by zero
             SELECT lo_create(0)         |    |      | read-only transaction
             SELECT 1; SELECT 2          |    |      | one SELECT
             """)

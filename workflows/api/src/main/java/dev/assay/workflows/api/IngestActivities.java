@@ -10,7 +10,7 @@ import java.util.List;
 public interface IngestActivities {
     void createBronze(String dataset);
 
-    /** Gives the ledger's entry, now with its rows in bronze. */
+    /** Gives the ledger's entry, abridged, now with its rows in bronze. */
     Batch appendToBronze(PromoteRequest batch);
 
     /** A new batch of the same files for these majors, if their settings for reading have changed; else this batch. */

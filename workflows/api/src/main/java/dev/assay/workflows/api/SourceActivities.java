@@ -18,6 +18,9 @@ public interface SourceActivities {
     /** The batch's run has come to an end that another would not change. */
     void settleBatch(PromoteRequest batch);
 
+    /** Those of the dataset's batches that came from the source, and have rows that it will not bring again. */
+    List<Long> stillNeeded(Source source, List<Long> batchIds);
+
     /**
      * @param unpromoted the source's batches that are not settled, oldest first; an earlier run may have left some
      * @param more whether another fetch would find more at once

@@ -6,12 +6,14 @@ import dev.assay.api.batches.Verdict;
 import dev.assay.api.runs.Acceptance;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.Run;
+import dev.assay.api.serving.ServedCopy;
 import dev.assay.core.TableName;
 import dev.assay.workflows.api.RegistryActivities;
 import dev.assay.workflows.api.RegistryActivities.Report;
 import dev.assay.workflows.api.SilverActivities.Changes;
 import io.temporal.workflow.CompletablePromise;
 import io.temporal.workflow.Workflow;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How every change to silver ends: those concerned are told, and the models follow. */
 record Downstream(Services services, Progress progress) {
+    private static final int MODELS_IN_A_REPORT = 50;
+
     Run.Status follow(Changes changes, @Nullable Acceptance accept) {
         progress.advance(outcome -> outcome.inSilver(changes.verdicts(), changes.rebuilt()));
         // What silver has published is told even if the run has been cancelled since.
@@ -34,9 +38,10 @@ record Downstream(Services services, Progress progress) {
             List<RegistryActivities.PlannedModel> plan, Function<TableName, BuildOrder> orders, List<String> notified) {
         List<ModelOutcome> models = new ModelBuilds(services, plan, orders).run();
         List<ModelOutcome> unmet = models.stream()
-                .filter(model -> model.checks().stream().anyMatch(check -> check.status() != Check.Status.PASSED))
+                .filter(model -> model.checks().stream().anyMatch(check -> check.status() != Check.Status.PASSED)
+                        || hasStuckCopy(model))
                 .toList();
-        List<String> owners = unmet.isEmpty() ? List.of() : services.registry.reportModels(unmet);
+        List<String> owners = report(unmet);
         progress.note(outcome -> outcome.inGold(
                 models,
                 Stream.concat(notified.stream(), owners.stream()).distinct().toList()));
@@ -50,5 +55,23 @@ record Downstream(Services services, Progress progress) {
         Run.Status status = follow(changes, null);
         boolean news = changes.verdicts().stream().map(Verdict::runId).anyMatch(progress.runId()::equals);
         return status == Run.Status.PUBLISHED && !news ? Run.Status.ALREADY_LOADED : status;
+    }
+
+    /** In parts, since Temporal limits what an activity is given. */
+    private List<String> report(List<ModelOutcome> unmet) {
+        int part = unmet.size() > MODELS_IN_A_REPORT
+                        && Workflow.getVersion("reports-in-parts", Workflow.DEFAULT_VERSION, 1) != 1
+                ? unmet.size()
+                : MODELS_IN_A_REPORT;
+        List<String> owners = new ArrayList<>();
+        for (int from = 0; from < unmet.size(); from += part) {
+            owners.addAll(services.registry.reportModels(unmet.subList(from, Math.min(unmet.size(), from + part))));
+        }
+        return owners;
+    }
+
+    private static boolean hasStuckCopy(ModelOutcome model) {
+        return model.copies().stream().anyMatch(copy -> copy.state() == ServedCopy.State.STUCK)
+                && Workflow.getVersion("stuck-copies", Workflow.DEFAULT_VERSION, 1) == 1;
     }
 }

@@ -5,7 +5,6 @@ import dev.assay.api.batches.ModelOutcome.Status;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.core.TableName;
 import dev.assay.workflows.api.RegistryActivities.PlannedModel;
-import io.temporal.workflow.Async;
 import io.temporal.workflow.Promise;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,10 +34,11 @@ record ModelBuilds(Services services, List<PlannedModel> plan, Function<TableNam
 
     private List<ModelOutcome> pass() {
         Map<TableName, Promise<ModelOutcome>> builds = new LinkedHashMap<>();
+        SideBySide steps = new SideBySide();
         for (PlannedModel model : plan) {
             List<Promise<ModelOutcome>> inputs =
                     model.after().stream().map(builds::get).toList();
-            builds.put(model.table(), Async.function(() -> build(model.table(), inputs)));
+            builds.put(model.table(), steps.start(() -> build(model.table(), inputs)));
         }
         return builds.values().stream().map(Promise::get).toList();
     }

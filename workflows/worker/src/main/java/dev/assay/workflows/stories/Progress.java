@@ -8,6 +8,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.workflows.runs.Journal;
 import io.temporal.activity.LocalActivityOptions;
+import io.temporal.common.converter.DataConverterException;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
@@ -27,6 +28,8 @@ final class Progress {
                     LocalActivityOptions.newBuilder()
                             .setStartToCloseTimeout(Duration.ofMinutes(1))
                             .setRetryOptions(Services.RETRIES)
+                            // The whole outcome goes to the record of runs, and would not fit into a history.
+                            .setDoNotIncludeArgumentsIntoMarker(true)
                             .build()));
     private final String runId = Workflow.getInfo().getWorkflowId();
     private Outcome outcome = Outcome.NOT_BEGUN;
@@ -68,12 +71,18 @@ final class Progress {
             problem = failedModel();
             if (problem == null) {
                 advance(sofar -> sofar.ended(status));
-                return outcome;
+                return outcome.abridged();
             }
         } catch (ActivityFailure failure) {
             problem = CancellationScope.current().isCancelRequested() ? cancelled() : problemOf(failure);
         } catch (Stop stop) {
             problem = stop.problem;
+        } catch (DataConverterException unreadable) {
+            problem = Problem.of(
+                    ErrorCode.BAD_REPLY,
+                    "A service's answer at the " + outcome.step().label() + " step cannot be read ("
+                            + unreadable.getMessage()
+                            + "). Check that all services are of one release, then `assay retry " + runId + "`.");
         } catch (CanceledFailure failure) {
             problem = cancelled();
         }

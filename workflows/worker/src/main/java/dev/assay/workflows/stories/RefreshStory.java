@@ -7,7 +7,6 @@ import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.workflows.api.Refresh;
 import dev.assay.workflows.api.SilverActivities.Changes;
-import io.temporal.workflow.Async;
 import io.temporal.workflow.Promise;
 import java.util.List;
 
@@ -18,15 +17,19 @@ public final class RefreshStory implements Refresh {
     public Outcome run(RefreshRequest request) {
         Progress progress = new Progress(Run.Kind.REFRESH, request, null, null);
         return progress.finish(() -> {
+            SideBySide steps = new SideBySide();
             Promise.allOf(request.datasets().stream()
-                            .map(dataset -> Async.procedure(services.ingest::createBronze, dataset))
+                            .map(dataset -> steps.start(() -> {
+                                services.ingest.createBronze(dataset);
+                                return dataset;
+                            }))
                             .toList())
                     .get();
             progress.advance(outcome -> outcome.inBronze(null));
 
             List<Promise<Changes>> conforming = request.datasets().stream()
-                    .map(dataset -> Async.function(
-                            services.silver::conformSilver, new ReworkRequest(dataset, null, request.accept())))
+                    .map(dataset -> steps.start(
+                            () -> services.silver.conformSilver(new ReworkRequest(dataset, null, request.accept()))))
                     .toList();
             List<Rebuilt> rebuilt = conforming.stream()
                     .flatMap(tables -> tables.get().rebuilt().stream())
