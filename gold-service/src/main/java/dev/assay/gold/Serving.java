@@ -4,6 +4,7 @@ import dev.assay.api.ApiClient;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.serving.ServedCopy;
 import dev.assay.api.serving.ServedName;
+import dev.assay.api.upkeep.Verification;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.kit.Chore;
@@ -45,6 +46,10 @@ public class Serving {
 
     List<ServedCopy> sync(TableName table, Cancellation cancellation) {
         return copies.sync(table, cancellation);
+    }
+
+    List<Verification> verify(TableName table, Cancellation cancellation) {
+        return copies.verify(table, cancellation);
     }
 
     List<ServedCopy> all() {

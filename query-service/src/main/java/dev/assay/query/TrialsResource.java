@@ -9,6 +9,7 @@ import dev.assay.api.registry.Rehearsal;
 import dev.assay.core.Cancellation;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
+import dev.assay.kit.rest.HangUp;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.gold.ModelTrials;
@@ -41,8 +42,7 @@ public class TrialsResource {
     @Operation(summary = "Build a project's changed models where nobody reads them, run their gates, and discard them")
     public List<ModelTrial> tryOut(Project project, @Context RoutingContext http) {
         Rehearsal rehearsal = services.post("/v1/project/rehearse", required(project, "a body"), Rehearsal.class);
-        Cancellation callerLeft = new Cancellation();
-        http.addEndHandler(ended -> callerLeft.cancel());
+        Cancellation callerLeft = HangUp.of(http);
         try (ModelTrials trials = new ModelTrials(lake, engine, settings, callerLeft)) {
             return slots.run(() -> trials.run(rehearsal));
         }

@@ -3,6 +3,7 @@ package dev.assay.silver;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.upkeep.Tidied;
+import dev.assay.core.AssayException;
 import dev.assay.kit.lake.Retention;
 import dev.assay.lakehouse.silver.LiveMajor;
 import dev.assay.lakehouse.silver.Order;
@@ -22,10 +23,14 @@ record SilverUpkeep(SilverTables silver, RegisteredRelatives datasets, Retention
         List<Rebuilt> rebuilt = new ArrayList<>();
         List<Tidied> tidied = new ArrayList<>();
         for (LiveMajor major : datasets.everyMajorOf(expiry.dataset())) {
-            if (expiry.throughBatch() > 0 && !expiry.dryRun()) {
-                silver.expire(major, expiry.throughBatch(), order).ifPresent(rebuilt::add);
+            try {
+                if (expiry.throughBatch() > 0 && !expiry.dryRun()) {
+                    silver.expire(major, expiry.throughBatch(), order).ifPresent(rebuilt::add);
+                }
+                tidied.addAll(silver.tidy(major, retention::versionsBefore, expiry.dryRun(), order));
+            } catch (AssayException e) {
+                tidied.add(Tidied.failed(major.silver(), e));
             }
-            tidied.addAll(silver.tidy(major, retention::versionsBefore, expiry.dryRun(), order));
         }
         return new Swept(rebuilt, tidied);
     }
@@ -35,7 +40,13 @@ record SilverUpkeep(SilverTables silver, RegisteredRelatives datasets, Retention
         Order order = PromotionActivities.order(request.accept());
         List<Rebuilt> rebuilt = new ArrayList<>();
         List<Tidied> tidied = new ArrayList<>();
-        datasets.everyMajorOf(request.dataset()).forEach(major -> rebuilt.add(silver.erase(major, order, tidied::add)));
+        for (LiveMajor major : datasets.everyMajorOf(request.dataset())) {
+            try {
+                rebuilt.add(silver.erase(major, order, tidied::add));
+            } catch (AssayException e) {
+                tidied.add(Tidied.failed(major.silver(), e));
+            }
+        }
         return new Swept(rebuilt, tidied);
     }
 }

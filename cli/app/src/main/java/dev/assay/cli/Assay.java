@@ -23,6 +23,7 @@ import dev.assay.cli.runs.RepairCommands;
 import dev.assay.cli.runs.RollbackCommand;
 import dev.assay.cli.runs.RunsCommand;
 import dev.assay.cli.runs.SourceCommands;
+import dev.assay.cli.runs.VerifyCommand;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.stack.ConsoleCommand;
 import dev.assay.cli.stack.DemoCommand;
@@ -89,6 +90,7 @@ public final class Assay implements Supplier<Shell> {
             RepairCommands.Rebuild.class,
             RollbackCommand.class,
             MaintainCommand.class,
+            VerifyCommand.class,
             PersonCommands.Erase.class,
             PersonCommands.Subject.class,
             RotateKeyCommand.class,

@@ -1,13 +1,19 @@
 package dev.assay.ingest.bronze;
 
 import dev.assay.api.batches.Batch;
+import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.upkeep.Tidied;
+import dev.assay.core.AssayException;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.ingest.landing.BatchLedger;
 import dev.assay.ingest.landing.Originals;
 import dev.assay.kit.lake.Retention;
 import dev.assay.kit.temporal.ActivityGuard;
+import dev.assay.lakehouse.bronze.BronzeRestore;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.upkeep.FileCheck;
 import dev.assay.workflows.api.RegistryActivities;
 import dev.assay.workflows.api.UpkeepActivities;
 import jakarta.inject.Singleton;
@@ -19,12 +25,25 @@ import java.util.stream.Collectors;
 /** Bronze's part in the upkeep: expired rows, old originals, old versions and stray files. */
 @Singleton
 public class BronzeUpkeep implements UpkeepActivities.OfBronze {
+    private final Lake lake;
+    private final Engine engine;
     private final Appending appending;
     private final BatchLedger ledger;
     private final Originals originals;
     private final Retention retention;
+    private final Restoring restoring;
 
-    BronzeUpkeep(Appending appending, BatchLedger ledger, Originals originals, Retention retention) {
+    BronzeUpkeep(
+            Lake lake,
+            Engine engine,
+            Appending appending,
+            BatchLedger ledger,
+            Originals originals,
+            Retention retention,
+            Restoring restoring) {
+        this.lake = lake;
+        this.engine = engine;
+        this.restoring = restoring;
         this.appending = appending;
         this.ledger = ledger;
         this.originals = originals;
@@ -42,7 +61,24 @@ public class BronzeUpkeep implements UpkeepActivities.OfBronze {
     }
 
     @Override
+    public Tidied restoreBronze(ReworkRequest request) {
+        boolean acceptsLoss =
+                request.accept() != null && request.accept().checks().contains(BronzeRestore.LOST_BATCHES);
+        return restoring.restore(request.dataset(), acceptsLoss, ActivityGuard.cancellation());
+    }
+
+    @Override
     public Tidied tidyBronze(UpkeepActivities.Expiry expiry) {
+        TableName table = TableName.bronze(expiry.dataset());
+        try {
+            return new FileCheck(lake, engine, ActivityGuard.cancellation())
+                    .diagnosing(() -> List.of(table), () -> tidy(expiry));
+        } catch (AssayException e) {
+            return Tidied.failed(table, e);
+        }
+    }
+
+    private Tidied tidy(UpkeepActivities.Expiry expiry) {
         String dataset = expiry.dataset();
         appending.settleLedger(dataset);
         Tidied table = appending.bronze.tidy(

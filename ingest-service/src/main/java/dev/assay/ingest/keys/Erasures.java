@@ -5,6 +5,7 @@ import dev.assay.api.batches.Batch;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.privacy.Holdings;
 import dev.assay.api.privacy.Person;
+import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
@@ -24,12 +25,15 @@ import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableVersion;
+import dev.assay.lakehouse.upkeep.FileCheck;
 import dev.assay.workflows.api.ErasureActivities;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Bronze's part in an erasure, and the answer to what is held of someone. */
@@ -115,13 +119,45 @@ public class Erasures implements ErasureActivities {
         Cancellation cancellation = ActivityGuard.cancellation();
         List<String> datasets =
                 sealingsOf(request.kind()).stream().map(Sealing::dataset).toList();
-        datasets.forEach(dataset -> appending.prepare(dataset, cancellation));
+        Map<String, Tidied> prepared = new HashMap<>();
+        datasets.forEach(dataset -> prepared.put(dataset, unlessDamaged(request, dataset, () -> {
+            // In full, since the originals that could mend it are about to be destroyed.
+            new FileCheck(lake, engine, cancellation).requireWhole(List.of(TableName.bronze(dataset)));
+            appending.prepare(dataset, cancellation);
+            return Tidied.of(TableName.bronze(dataset), 0, 0);
+        })));
         List<Long> destroyed = tombstones.destroy(request.subjects(), datasets);
         uploads.dropUnclaimed();
         return datasets.stream()
-                .map(dataset -> destroyOriginals(dataset, destroyed, cancellation))
+                .map(dataset -> Optional.ofNullable(prepared.get(dataset))
+                        .filter(table -> table.failure() != null)
+                        .orElseGet(() -> unlessDamaged(
+                                request, dataset, () -> destroyOriginals(dataset, destroyed, cancellation))))
                 .filter(found -> !found.changesNothing())
                 .toList();
+    }
+
+    @Override
+    public List<String> datasetsPutOff(EraseRequest request) {
+        List<String> known =
+                registry.datasets().stream().map(DatasetEntry::name).toList();
+        return tombstones.putOff(request.subjects()).stream()
+                .filter(known::contains)
+                .toList();
+    }
+
+    /** A damaged table fails alone. It keeps its originals, which it is restored from. */
+    private Tidied unlessDamaged(EraseRequest request, String dataset, Supplier<Tidied> work) {
+        TableName table = TableName.bronze(dataset);
+        try {
+            return new FileCheck(lake, engine, ActivityGuard.cancellation()).diagnosing(() -> List.of(table), work);
+        } catch (AssayException e) {
+            if (e.code() != ErrorCode.TABLE_DAMAGED) {
+                throw e;
+            }
+            tombstones.putOff(request.subjects(), dataset);
+            return Tidied.failed(table, e);
+        }
     }
 
     @Override

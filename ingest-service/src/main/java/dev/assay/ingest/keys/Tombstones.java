@@ -54,9 +54,25 @@ public class Tombstones {
         });
     }
 
+    void putOff(List<String> subjects, String dataset) {
+        jdbi.useHandle(handle -> handle.execute(
+                "INSERT INTO erasures_put_off VALUES (?, ?) ON CONFLICT DO NOTHING", subjects.get(0), dataset));
+    }
+
+    List<String> putOff(List<String> subjects) {
+        return jdbi.withHandle(handle -> handle.createQuery(
+                        "SELECT DISTINCT dataset FROM erasures_put_off WHERE subject = ANY (:subjects) ORDER BY 1")
+                .bindArray("subjects", String.class, subjects)
+                .mapTo(String.class)
+                .list());
+    }
+
     /** From here on nothing ties the tombstone to the rows that bronze still has. */
     void finish(List<String> subjects) {
-        jdbi.useHandle(handle -> handle.createUpdate("DELETE FROM erasing WHERE subject = ANY (:subjects)")
+        jdbi.useHandle(handle -> handle.createUpdate("""
+                        WITH searched AS (DELETE FROM erasures_put_off WHERE subject = ANY (:subjects))
+                        DELETE FROM erasing WHERE subject = ANY (:subjects)
+                        """)
                 .bindArray("subjects", String.class, subjects)
                 .execute());
     }

@@ -2,6 +2,7 @@ package dev.assay.api;
 
 import dev.assay.core.Service;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Which service answers which path. */
 public final class Routes {
@@ -10,7 +11,7 @@ public final class Routes {
 
     private Routes() {}
 
-    /** Decided by the first segment after {@code /v1/}. */
+    /** Decided by the first segment after {@code /v1/}, and for a verification by its layer. */
     public static Optional<Service> ownerOf(String path) {
         if (path.startsWith(CATALOG)) {
             return Optional.of(Service.QUERY);
@@ -40,11 +41,22 @@ public final class Routes {
                     case "uploads", "subjects", "keys", "feeds", "batches", "events", "positions", "arrivals" ->
                         Service.INGEST;
                     case "verdicts", "previews", "standings" -> Service.SILVER;
+                    case "verifications" ->
+                        segments.length < 4 ? null : writerOf(segments[3].split("/", 2)[0]);
                     case "builds", "copies" -> Service.GOLD;
 
                     case "queries", "trials", "tables", "freshness", "sign-ins" -> Service.QUERY;
                     case "runs", "backlog" -> Service.WORKFLOWS;
                     default -> null;
                 });
+    }
+
+    private static @Nullable Service writerOf(String layer) {
+        return switch (layer) {
+            case "bronze" -> Service.INGEST;
+            case "silver" -> Service.SILVER;
+            case "gold", "platinum" -> Service.GOLD;
+            default -> null;
+        };
     }
 }

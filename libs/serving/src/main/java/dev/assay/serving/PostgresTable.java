@@ -14,6 +14,8 @@ import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -30,6 +32,8 @@ final class PostgresTable {
     private static final long PAUSE_NANOS = 200_000_000;
     private static final int LOCK_TRIES = 5;
     private static final String LOCK_NOT_AVAILABLE = "55P03";
+
+    private static final String EXPECTED = "pg_temp.assay_expected";
 
     private final Handle handle;
     private final String table;
@@ -60,7 +64,7 @@ final class PostgresTable {
                 // Unlike TRUNCATE, this waits for no reader, and leaves each the rows of its own snapshot.
                 lock("ROW EXCLUSIVE");
                 run("DELETE FROM " + table);
-                copy(wanted, file, "");
+                copy(table, wanted, file, "");
                 return;
             }
             if (present.isEmpty()) {
@@ -73,8 +77,32 @@ final class PostgresTable {
                 run("ALTER TABLE " + table + " " + join(changes(present, wanted).stream()));
             }
             // To a snapshot from before this commit the table would look empty. Frozen rows show in every snapshot.
-            copy(wanted, file, ", FREEZE");
+            copy(table, wanted, file, ", FREEZE");
         }
+    }
+
+    /** In words, and empty if it has exactly these rows. The transaction is then to be rolled back. */
+    Optional<String> differenceFrom(List<PostgresColumn> wanted, Supplier<CopyFile> rows)
+            throws SQLException, IOException {
+        if (!Set.copyOf(columns()).equals(Set.copyOf(wanted))) {
+            return Optional.of("it has other columns than its table");
+        }
+        run("CREATE TABLE " + EXPECTED + " (LIKE " + table + ")");
+        try (CopyFile file = rows.get()) {
+            copy(EXPECTED, wanted, file, "");
+        }
+        long missing = rowsOnlyIn(EXPECTED, table);
+        long extra = rowsOnlyIn(table, EXPECTED);
+        return missing + extra == 0
+                ? Optional.empty()
+                : Optional.of(
+                        "it lacks " + missing + " of its table's rows, and has " + extra + " that the table has not");
+    }
+
+    private long rowsOnlyIn(String one, String other) {
+        return handle.select("SELECT count(*) FROM (TABLE " + one + " EXCEPT ALL TABLE " + other + ") alone")
+                .mapTo(Long.class)
+                .one();
     }
 
     void drop() throws SQLException {
@@ -167,9 +195,10 @@ final class PostgresTable {
                         + (holders.isEmpty() ? "" : " (PostgreSQL's " + join(holders.stream()) + ")") + ".");
     }
 
-    private void copy(List<PostgresColumn> columns, CopyFile file, String options) throws SQLException, IOException {
+    private void copy(String target, List<PostgresColumn> columns, CopyFile file, String options)
+            throws SQLException, IOException {
         String copy = "COPY %s (%s) FROM STDIN (FORMAT csv%s)"
-                .formatted(table, join(columns.stream().map(PostgresColumn::quotedName)), options);
+                .formatted(target, join(columns.stream().map(PostgresColumn::quotedName)), options);
         try (InputStream rows = new FilterInputStream(Files.newInputStream(file.path())) {
             @Override
             public int read(byte[] buffer, int offset, int length) throws IOException {

@@ -3,6 +3,7 @@ package dev.assay.serving;
 import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.serving.ServedCopy;
 import dev.assay.api.serving.ServedCopy.State;
+import dev.assay.api.upkeep.Verification;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -14,9 +15,11 @@ import dev.assay.lakehouse.tables.TableHistory;
 import dev.assay.lakehouse.tables.TableVersion;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -57,6 +60,24 @@ public final class ServingCopies {
                 .distinct()
                 .flatMap(name -> syncName(name, cancellation).stream())
                 .toList();
+    }
+
+    /** Holds the copies that stand for this table against it. It changes nothing. */
+    public List<Verification> verify(TableName table, Cancellation cancellation) {
+        List<Verification> found = new ArrayList<>();
+        try (Handle handle = jdbi.open()) {
+            for (Map.Entry<TableName, TableName> served : new TreeMap<>(sources.get()).entrySet()) {
+                if (served.getValue().equals(table)) {
+                    new CopyVerifier(handle, lake, settings, cancellation)
+                            .verify(served.getKey(), table)
+                            .ifPresent(found::add);
+                }
+            }
+        } catch (SQLException | IOException e) {
+            throw new AssayException(
+                    ErrorCode.INTERRUPTED, "The copy of " + table + " could not be compared. " + explain(e), e);
+        }
+        return found;
     }
 
     /** Tries again those that failed and have waited their time. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.api.serving.ServedCopy;
 import dev.assay.api.serving.ServedCopy.State;
+import dev.assay.api.upkeep.Verification;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Folders;
 import dev.assay.core.TableName;
@@ -90,6 +91,26 @@ class ServingCopiesIT {
                         "SELECT attname FROM pg_attribute WHERE attrelid = 'platinum.select'::regclass AND attnum = 1"))
                 .containsExactly("Odd \"name\" :x ? {fn} <y>");
         assertThat(Folders.children(served.settings.scratch())).isEmpty();
+    }
+
+    @Test
+    void aCopyThatWasEditedOrIsOldIsFound() {
+        TableName table = TableName.parse("gold.checked");
+        served.serve("gold.checked", "SELECT range // 2 AS \"a :b\", [range] AS l, 'nan'::DOUBLE AS x FROM range(4)");
+        assertThat(verified(table).status()).isEqualTo(Verification.Status.OK);
+
+        served.gold.useHandle(handle -> handle.execute("UPDATE gold.checked SET x = 1 WHERE l = '[0]'"));
+        assertThat(verified(table).detail())
+                .isEqualTo("it lacks 1 of its table's rows, and has 1 that the table has not");
+
+        served.publish("gold.checked", "SELECT 1 AS n");
+        assertThat(verified(table).status()).isEqualTo(Verification.Status.BEHIND);
+        served.sync("gold.checked");
+        assertThat(verified(table).status()).isEqualTo(Verification.Status.OK);
+    }
+
+    private static Verification verified(TableName table) {
+        return served.copies.verify(table, new Cancellation()).get(0);
     }
 
     @Test

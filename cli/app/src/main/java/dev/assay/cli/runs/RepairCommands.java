@@ -99,7 +99,10 @@ public final class RepairCommands {
         }
     }
 
-    @Command(name = "rebuild", description = "Build a dataset's table again from bronze, or a model's from its inputs.")
+    @Command(
+            name = "rebuild",
+            description =
+                    "Build a dataset's table again from bronze, or a model's from its inputs. Damaged files of bronze are first restored from the originals.")
     public static final class Rebuild extends Repair {
         @Parameters(paramLabel = "TABLE", description = "Such as silver.orders or gold.daily_revenue.")
         String name;
@@ -109,9 +112,7 @@ public final class RepairCommands {
             TableName table = api().get(path("/v1/tables/%s", TableName.parse(name)), TableDescription.class)
                     .table();
             if (table.layer() == Layer.BRONZE) {
-                throw new AssayException(
-                        ErrorCode.BAD_REQUEST,
-                        "Bronze is what arrived, and is never rebuilt. Rebuild silver." + table.name() + ".");
+                return api().post("/v1/runs/rebuild", new ReworkRequest(table.name(), null, acceptance), Run.class);
             }
             if (api().all("/v1/models", Model.class).stream()
                     .anyMatch(model -> model.table().equals(table))) {

@@ -15,6 +15,9 @@ final class TidyText {
     private TidyText() {}
 
     static List<String> of(Run run) {
+        if (run.kind() == Run.Kind.REBUILD) {
+            return run.tidied().stream().map(TidyText::restored).toList();
+        }
         if (run.kind() != Run.Kind.ERASE && run.kind() != Run.Kind.MAINTAIN) {
             return List.of();
         }
@@ -36,6 +39,11 @@ final class TidyText {
                     "The erasure is NOT complete: a table or a copy that was not built again may still hold this person.");
         }
         return lines;
+    }
+
+    private static String restored(Tidied bronze) {
+        return "  " + bronze.table() + ": " + count(bronze.files(), "damaged file") + " replaced from the originals"
+                + (bronze.rows() == 0 ? "" : "; " + count(bronze.rows(), "row") + " with no original given up");
     }
 
     private static List<String> removed(List<Tidied> tidied) {

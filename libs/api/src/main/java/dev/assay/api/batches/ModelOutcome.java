@@ -54,6 +54,10 @@ public record ModelOutcome(
         return new ModelOutcome(table, status, null, reason, null, List.of(), List.of(), null, null);
     }
 
+    public ModelOutcome with(Tidied report) {
+        return new ModelOutcome(table, status, rows, reason, version, checks, copies, recomputed, report);
+    }
+
     public ModelOutcome served(List<ServedCopy> synced) {
         return new ModelOutcome(table, status, rows, reason, version, checks, synced, recomputed, tidied);
     }

@@ -2,7 +2,7 @@ package dev.assay.api.upkeep;
 
 import dev.assay.api.Problem;
 import dev.assay.core.AssayException;
-import dev.assay.core.ErrorCode;
+import dev.assay.core.Fault;
 import dev.assay.core.TableName;
 import org.jspecify.annotations.Nullable;
 
@@ -38,16 +38,12 @@ public record Tidied(
         return new Tidied(table, rowsGivenUp, 0, 0, 0, files, 0, Compacted.NOTHING, null);
     }
 
-    public static Tidied failed(TableName table, Problem failure) {
-        return new Tidied(table, 0, 0, 0, 0, 0, 0, Compacted.NOTHING, failure);
-    }
-
-    /** Throws again any error but a damaged table's. */
-    public static Tidied ofDamage(TableName table, AssayException error) {
-        if (error.code() != ErrorCode.TABLE_DAMAGED) {
+    /** An error that may pass is thrown again, so that the step is retried. */
+    public static Tidied failed(TableName table, AssayException error) {
+        if (error.code().fault() == Fault.TRANSIENT) {
             throw error;
         }
-        return failed(table, Problem.of(error.code(), error.getMessage()));
+        return new Tidied(table, 0, 0, 0, 0, 0, 0, Compacted.NOTHING, Problem.of(error.code(), error.getMessage()));
     }
 
     public Tidied plus(Tidied more) {

@@ -1,9 +1,13 @@
 package dev.assay.kit.lake;
 
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.registry.Model;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.RollbackRequest;
 import dev.assay.api.upkeep.Tidied;
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
@@ -11,17 +15,25 @@ import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.gold.ModelTables;
 import dev.assay.lakehouse.gold.Rollbacks;
 import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.upkeep.FileCheck;
 import dev.assay.workflows.api.ModelBuilding;
 import io.temporal.activity.Activity;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Builds and rolls back models as the registry has them now, from within an activity. */
 public final class RegisteredModels implements ModelBuilding {
     private final ModelTables tables;
     private final Rollbacks rollbacks;
+    private final Lake lake;
+    private final Engine engine;
     private final Retention retention;
     private final RegistryClient registry;
 
     public RegisteredModels(Lake lake, Engine engine, RegistryClient registry, Retention retention) {
+        this.lake = lake;
+        this.engine = engine;
         this.retention = retention;
         this.tables = new ModelTables(lake, engine);
         this.rollbacks = new Rollbacks(lake, engine);
@@ -30,7 +42,29 @@ public final class RegisteredModels implements ModelBuilding {
 
     @Override
     public ModelOutcome buildModel(BuildOrder order) {
-        return tables.build(order, () -> registry.model(order.table()), ActivityGuard.cancellation());
+        Cancellation cancellation = ActivityGuard.cancellation();
+        FileCheck files = new FileCheck(lake, engine, cancellation);
+        Supplier<Model> model = () -> registry.model(order.table());
+        try {
+            ModelOutcome outcome =
+                    files.diagnosing(() -> tablesOf(model.get()), () -> tables.build(order, model, cancellation));
+            // DuckDB words some damage as it does a fault of the SQL.
+            if (outcome.status() == ModelOutcome.Status.FAILED) {
+                files.requireWhole(tablesOf(model.get()));
+            }
+            return outcome;
+        } catch (AssayException e) {
+            if (e.code() != ErrorCode.TABLE_DAMAGED) {
+                throw e;
+            }
+            return ModelOutcome.notBuilt(order.table(), ModelOutcome.Status.FAILED, e.getMessage())
+                    .with(Tidied.failed(order.table(), e));
+        }
+    }
+
+    private static List<TableName> tablesOf(Model model) {
+        return Stream.concat(model.inputs().stream().map(Model.Input::table), Stream.of(model.table()))
+                .toList();
     }
 
     @Override
@@ -45,6 +79,10 @@ public final class RegisteredModels implements ModelBuilding {
 
     @Override
     public Tidied tidyModel(TableName model, boolean dryRun) {
-        return tables.tidy(model, retention.versionsBefore(model.layer()), dryRun, ActivityGuard.cancellation());
+        try {
+            return tables.tidy(model, retention.versionsBefore(model.layer()), dryRun, ActivityGuard.cancellation());
+        } catch (AssayException e) {
+            return Tidied.failed(model, e);
+        }
     }
 }

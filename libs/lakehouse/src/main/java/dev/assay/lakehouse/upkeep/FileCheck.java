@@ -69,22 +69,38 @@ public record FileCheck(Lake lake, Engine engine, Cancellation cancellation) {
         }
     }
 
+    /** The same, but it reads a table's files only if one of them is gone or has another size. */
+    void requireAllThere(Collection<TableName> tables) {
+        requireWhole(tables.stream()
+                .filter(table -> {
+                    try (TableDraft draft = lake.draft(table)) {
+                        return !missing(draft).isEmpty();
+                    }
+                })
+                .toList());
+    }
+
     /** Of the version that the draft began with. It reads every file in full. */
     public Set<String> damaged(TableDraft table) {
-        // Listed, since a copy in the cache would hide that an object is gone.
-        Map<String, Long> sizes = table.storage().list(table.location()).stream()
-                .collect(Collectors.toMap(StoredFile::location, StoredFile::bytes));
-        Set<String> damaged = new TreeSet<>();
+        Set<String> damaged = missing(table);
         Map<String, Long> rows = new TreeMap<>();
-        table.base().stream().flatMap(FileCheck::filesOf).forEach(file -> {
-            if (sizes.getOrDefault(file.location(), -1L) == file.fileSizeInBytes()) {
-                rows.put(file.location(), file.recordCount());
-            } else {
-                damaged.add(file.location());
-            }
-        });
+        table.base().stream()
+                .flatMap(FileCheck::filesOf)
+                .filter(file -> !damaged.contains(file.location()))
+                .forEach(file -> rows.put(file.location(), file.recordCount()));
         damaged.addAll(engine.inspector(cancellation).unreadable(rows));
         return damaged;
+    }
+
+    /** By a listing, since a copy in the cache would hide that an object is gone. */
+    private static Set<String> missing(TableDraft table) {
+        Map<String, Long> sizes = table.storage().list(table.location()).stream()
+                .collect(Collectors.toMap(StoredFile::location, StoredFile::bytes));
+        return table.base().stream()
+                .flatMap(FileCheck::filesOf)
+                .filter(file -> sizes.getOrDefault(file.location(), -1L) != file.fileSizeInBytes())
+                .map(ContentFile::location)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private Optional<Verification> verify(TableName table) {

@@ -63,10 +63,12 @@ public final class Upkeep {
 
     /** Removes old versions, branches and stray files, and then compacts. One report for each table. */
     public List<Tidied> run(Function<Layer, Instant> replacedBefore, boolean dryRun) {
-        return files.diagnosing(
-                () -> turn.take((drafts, commit) ->
-                        drafts.stream().map(TableDraft::name).toList()),
-                () -> tidy(replacedBefore, dryRun));
+        List<TableName> tables = turn.take(
+                (drafts, commit) -> drafts.stream().map(TableDraft::name).toList());
+        List<Tidied> reports = files.diagnosing(() -> tables, () -> tidy(replacedBefore, dryRun));
+        // A loss that no compaction has met is still told, while there are originals and backups to mend it from.
+        files.requireAllThere(tables);
+        return reports;
     }
 
     private List<Tidied> tidy(Function<Layer, Instant> replacedBefore, boolean dryRun) {

@@ -80,6 +80,10 @@ class DamageTest implements BronzeRestore.Archive {
         load("id,v\n1,a\n");
         load("id,v\n2,b\n");
         tidyBronze();
+        byte[] whole = Files.readAllBytes(fileOf(2));
+        Files.writeString(fileOf(2), "PAR1");
+        assertDamaged(this::tidyBronze, "assay rebuild bronze.t");
+        Files.write(fileOf(2), whole);
         load("id,v\n3,c\n");
         List<String> before = lake.rows(BRONZE_ROWS);
         Files.writeString(fileOf(2), "PAR1");

@@ -27,6 +27,9 @@ public final class UpkeepActivities {
         long lastExpiredBatch(RegistryActivities.Kept dataset);
 
         Tidied tidyBronze(Expiry expiry);
+
+        /** Reads again the originals of the batches whose files are lost or damaged, if there are any. */
+        Tidied restoreBronze(ReworkRequest request);
     }
 
     /** Both reach the retired majors too. */

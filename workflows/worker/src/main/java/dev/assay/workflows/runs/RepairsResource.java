@@ -102,7 +102,7 @@ public class RepairsResource {
     @Path("rebuild")
     @ResponseStatus(202)
     @Allowed(Who.ENGINEERS)
-    @Operation(summary = "Build a dataset's silver tables again from bronze")
+    @Operation(summary = "Restore bronze's damaged files from the originals, and build a dataset's silver tables again")
     public Run rebuild(ReworkRequest request) {
         return rework(Run.Kind.REBUILD, request);
     }

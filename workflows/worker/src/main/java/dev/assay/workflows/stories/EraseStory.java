@@ -13,6 +13,7 @@ import dev.assay.core.Service;
 import dev.assay.workflows.api.Erase;
 import dev.assay.workflows.api.ErasureActivities;
 import dev.assay.workflows.api.UpkeepActivities;
+import io.temporal.workflow.Workflow;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -28,10 +29,9 @@ public final class EraseStory implements Erase {
             List<Tidied> bronze = keys.destroyKeys(request);
             progress.advance(outcome -> outcome.tidying(bronze).inBronze(null));
 
-            List<String> datasets = bronze.stream()
-                    .filter(table -> table.rows() > 0)
-                    .map(table -> table.table().name())
-                    .toList();
+            TableFailures failures = new TableFailures();
+            failures.among(bronze);
+            List<String> datasets = datasetsToClear(request, bronze);
             List<UpkeepActivities.Swept> swept = datasets.stream()
                     .map(dataset -> silver.eraseFromSilver(new ReworkRequest(dataset, null, request.accept())))
                     .toList();
@@ -41,7 +41,10 @@ public final class EraseStory implements Erase {
                             .flatMap(each -> each.tidied().stream())
                             .toList())
                     .inSilver(List.of(), rebuilt));
+            swept.forEach(each -> failures.among(each.tidied()));
+            String advice = "Then finish the erasure with `assay retry " + progress.runId() + "`.";
             if (rebuilt.stream().anyMatch(Rebuilt::blocked)) {
+                failures.throwIfAny(advice);
                 return Run.Status.BLOCKED;
             }
 
@@ -50,16 +53,34 @@ public final class EraseStory implements Erase {
                             services.registry.planEveryModel(datasets),
                             model -> BuildOrder.afresh(model, request.accept()))
                     .run();
-            progress.note(outcome -> outcome.tidying(models.stream()
-                            .flatMap(model -> Stream.ofNullable(model.tidied()))
-                            .toList())
-                    .inGold(models, List.of()));
+            List<Tidied> ofModels = models.stream()
+                    .flatMap(model -> Stream.ofNullable(model.tidied()))
+                    .toList();
+            progress.note(outcome -> outcome.tidying(ofModels).inGold(models, List.of()));
+            failures.among(ofModels);
+            failures.throwIfAny(advice);
             if (!models.stream().allMatch(EraseStory::isClean)) {
                 return Run.Status.BLOCKED;
             }
             keys.finishErasure(request);
             return Run.Status.PUBLISHED;
         });
+    }
+
+    private List<String> datasetsToClear(EraseRequest request, List<Tidied> bronze) {
+        List<String> putOff = Workflow.getVersion("datasets-put-off", Workflow.DEFAULT_VERSION, 1) == 1
+                ? keys.datasetsPutOff(request)
+                : List.of();
+        return Stream.concat(
+                        bronze.stream()
+                                .filter(table -> table.rows() > 0)
+                                .map(table -> table.table().name()),
+                        putOff.stream())
+                .distinct()
+                .filter(dataset -> bronze.stream()
+                        .noneMatch(table ->
+                                table.failure() != null && table.table().name().equals(dataset)))
+                .toList();
     }
 
     /** One that is held, or whose copy in PostgreSQL is behind, still has the person. */

@@ -26,23 +26,28 @@ public final class MaintainStory implements Maintain {
         return progress.finish(() -> {
             RegistryActivities.Estate estate = services.registry.estate();
             List<Rebuilt> rebuilt = new ArrayList<>();
+            TableFailures failures = new TableFailures();
             for (RegistryActivities.Kept dataset : estate.datasets()) {
                 long through = dataset.retention() == null ? 0 : bronze.lastExpiredBatch(dataset);
                 UpkeepActivities.Swept swept =
                         silver.tidySilver(new Expiry(dataset.name(), through, request.dryRun(), request.accept()));
                 rebuilt.addAll(swept.rebuilt());
                 // Bronze keeps what a silver table is still made of.
-                boolean released = swept.rebuilt().stream().noneMatch(Rebuilt::blocked);
+                boolean released = !failures.among(swept.tidied())
+                        && swept.rebuilt().stream().noneMatch(Rebuilt::blocked);
                 Tidied tidied =
                         bronze.tidyBronze(new Expiry(dataset.name(), released ? through : 0, request.dryRun(), null));
+                failures.among(List.of(tidied));
                 progress.note(outcome -> outcome.tidying(List.of(tidied)).tidying(swept.tidied()));
             }
             Run.Status status = new Downstream(services, progress)
                     .follow(new SilverActivities.Changes(List.of(), rebuilt), request.accept());
             for (TableName model : estate.models()) {
                 Tidied tidied = services.modelsOf(model.layer()).tidyModel(model, request.dryRun());
+                failures.among(List.of(tidied));
                 progress.note(outcome -> outcome.tidying(List.of(tidied)));
             }
+            failures.throwIfAny("The other tables were maintained.");
             return status;
         });
     }

@@ -108,10 +108,12 @@ final class Progress {
                 .filter(model -> model.status() == ModelOutcome.Status.FAILED)
                 .findFirst()
                 .map(
-                        model -> Problem.of(
-                                ErrorCode.MODEL_FAILED,
-                                model.table()
-                                        + " was not built, and readers see it as it was. Correct its SQL and run `assay apply`."))
+                        model -> model.tidied() != null && model.tidied().failure() != null
+                                ? model.tidied().failure()
+                                : Problem.of(
+                                        ErrorCode.MODEL_FAILED,
+                                        model.table()
+                                                + " was not built, and readers see it as it was. Correct its SQL and run `assay apply`."))
                 .orElse(null);
     }
 

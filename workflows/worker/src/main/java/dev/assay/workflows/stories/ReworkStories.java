@@ -5,11 +5,16 @@ import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.RevertRequest;
 import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.runs.Run;
+import dev.assay.api.upkeep.Tidied;
+import dev.assay.core.Service;
 import dev.assay.workflows.api.Rebuild;
 import dev.assay.workflows.api.Replay;
 import dev.assay.workflows.api.Revert;
 import dev.assay.workflows.api.SilverActivities;
 import dev.assay.workflows.api.SilverActivities.Changes;
+import dev.assay.workflows.api.UpkeepActivities;
+import io.temporal.workflow.Workflow;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +42,14 @@ public final class ReworkStories {
         @Override
         public Outcome run(ReworkRequest request) {
             Progress progress = new Progress(Run.Kind.REBUILD, request, request.dataset(), null);
-            return rework(progress, request.accept(), silver -> silver.rebuildSilver(request));
+            return rework(progress, request.accept(), silver -> {
+                if (Workflow.getVersion("restore-bronze", Workflow.DEFAULT_VERSION, 1) == 1) {
+                    Tidied restored = Services.stub(UpkeepActivities.OfBronze.class, Service.INGEST)
+                            .restoreBronze(request);
+                    progress.note(outcome -> outcome.tidying(List.of(restored)));
+                }
+                return silver.rebuildSilver(request);
+            });
         }
     }
 

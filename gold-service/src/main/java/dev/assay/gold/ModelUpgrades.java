@@ -1,0 +1,28 @@
+package dev.assay.gold;
+
+import dev.assay.core.Layer;
+import dev.assay.kit.Chore;
+import dev.assay.kit.lake.TableUpgrades;
+import dev.assay.kit.registry.RegistryClient;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.tables.Lake;
+import io.quarkus.runtime.Startup;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.util.Set;
+
+@Singleton
+@Startup
+public class ModelUpgrades {
+    private final Chore chore;
+
+    ModelUpgrades(Lake lake, Engine engine, RegistryClient registry) {
+        TableUpgrades upgrades = new TableUpgrades(lake, engine, registry);
+        this.chore = upgrades.start(Set.of(Layer.GOLD, Layer.PLATINUM), upgrades::alone);
+    }
+
+    @PreDestroy
+    void stop() {
+        chore.close();
+    }
+}

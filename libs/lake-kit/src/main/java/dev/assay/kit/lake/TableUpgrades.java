@@ -1,0 +1,54 @@
+package dev.assay.kit.lake;
+
+import dev.assay.api.registry.TableEntry;
+import dev.assay.core.Cancellation;
+import dev.assay.core.Layer;
+import dev.assay.core.TableName;
+import dev.assay.kit.Chore;
+import dev.assay.kit.registry.RegistryClient;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.tables.TableTurns;
+import dev.assay.lakehouse.tables.TableUpgrade;
+import dev.assay.lakehouse.upkeep.Turn;
+import dev.assay.lakehouse.upkeep.Upkeep;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jboss.logging.Logger;
+
+/** Upgrades a service's stored tables as it starts, so that other engines need not wait for the night's upkeep. */
+public record TableUpgrades(Lake lake, Engine engine, RegistryClient registry) {
+    private static final Logger LOG = Logger.getLogger(TableUpgrades.class);
+
+    /** Goes over the tables once, as soon as the registry answers. */
+    public Chore start(Set<Layer> layers, Consumer<TableName> upgrade) {
+        AtomicBoolean done = new AtomicBoolean();
+        return new Chore("Upgrading tables", Duration.ofSeconds(5), () -> {
+            if (!done.get()) {
+                registry.directory().entries().stream()
+                        .map(TableEntry::table)
+                        .filter(table -> layers.contains(table.layer()))
+                        .forEach(table -> ifDue(table, upgrade));
+                done.set(true);
+            }
+        });
+    }
+
+    /** For a table that commits with no other. */
+    public void alone(TableName table) {
+        Cancellation never = new Cancellation();
+        new Upkeep(Turn.at(table, lake, new TableTurns(lake), never), engine, never).upgrade();
+    }
+
+    private void ifDue(TableName table, Consumer<TableName> upgrade) {
+        try {
+            if (lake.find(table).filter(TableUpgrade::isDue).isPresent()) {
+                upgrade.accept(table);
+            }
+        } catch (RuntimeException e) {
+            LOG.warnf("%s was not upgraded, and is left to `assay maintain`: %s", table, e);
+        }
+    }
+}
