@@ -2,6 +2,7 @@ package dev.assay.silver;
 
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.contracts.model.Version;
+import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
@@ -48,6 +49,20 @@ public class RegisteredRelatives implements Relatives {
     @Override
     public List<String> descendantsOf(String dataset) {
         return registry.dataset(dataset).descendants();
+    }
+
+    @Override
+    public List<LiveMajor> versionsOf(LiveMajor major) {
+        String dataset = major.dataset().name();
+        return registry.versions(registry.dataset(dataset).contract()).stream()
+                .flatMap(stored ->
+                        LiveMajor.allOf(
+                                ContractReader.read(stored.file(), stored.source())
+                                        .orThrow(),
+                                stored.revision())
+                                .stream())
+                .filter(other -> other.silver().equals(major.silver()))
+                .toList();
     }
 
     @Override

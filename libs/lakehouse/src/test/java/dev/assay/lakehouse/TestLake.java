@@ -52,6 +52,7 @@ public final class TestLake {
     public LiveMajor major;
 
     private final Map<String, LiveMajor> majors = new TreeMap<>();
+    private final List<LiveMajor> versions = new ArrayList<>();
     private String dataset = "t";
     private final Path folder;
     private long lastBatch;
@@ -95,6 +96,7 @@ public final class TestLake {
         Contract contract = ContractReader.read("test.yaml", yaml.toString()).orThrow();
         major = new LiveMajor(contract.datasets().get(0), contract.version(), ++revision);
         majors.put(dataset, major);
+        versions.add(major);
         return this;
     }
 
@@ -169,6 +171,13 @@ public final class TestLake {
                 return majors.keySet().stream()
                         .filter(child -> majors.get(child).dataset().enforcedKeys().stream()
                                 .anyMatch(key -> key.parent().equals(name)))
+                        .toList();
+            }
+
+            @Override
+            public List<LiveMajor> versionsOf(LiveMajor of) {
+                return versions.stream()
+                        .filter(other -> other.silver().equals(of.silver()))
                         .toList();
             }
 

@@ -62,7 +62,10 @@ public final class RunText {
         List<String> lines = new ArrayList<>();
         run.rebuilt().forEach(table -> lines.addAll(ofRebuilt(table)));
         run.models().forEach(model -> lines.addAll(ofModel(model)));
-        if (run.status() == Run.Status.BLOCKED && run.pulled() == null) {
+        // No retry brings a reverted batch back, and its verdict says what does.
+        boolean reverted = run.kind() != Run.Kind.REVERT
+                && run.verdicts().stream().anyMatch(verdict -> verdict.status() == Verdict.Status.REVERTED);
+        if (run.status() == Run.Status.BLOCKED && run.pulled() == null && !reverted) {
             lines.addAll(waysOn(run));
         }
         return lines;

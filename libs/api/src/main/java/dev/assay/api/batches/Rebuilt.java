@@ -8,7 +8,7 @@ import java.util.List;
  * A change to a silver table that no new batch brought. If a check failed, it was not published, and the counts are
  * those that it would have had.
  *
- * @param admitted rows that left the quarantine in a replay
+ * @param admitted rows that left the quarantine in a replay, or under a looser contract
  * @param rejected rows of accepted batches that were checked, and are in quarantine
  */
 public record Rebuilt(

@@ -42,6 +42,12 @@ public record BatchSet(@JsonValue List<Range> ranges) {
                 .toList());
     }
 
+    public boolean containsAll(BatchSet other) {
+        return other.ranges.stream()
+                .allMatch(part ->
+                        ranges.stream().anyMatch(range -> range.first <= part.first && part.last <= range.last));
+    }
+
     /** Such as {@code batches 1-40, 42}. */
     public String wording() {
         if (ranges.isEmpty()) {

@@ -9,6 +9,7 @@ import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Gauges;
+import dev.assay.lakehouse.engine.RowComparison;
 import dev.assay.lakehouse.engine.Scope;
 import dev.assay.lakehouse.sql.ParsedSelect;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -106,6 +107,13 @@ record DuckDbGauges(EngineSettings settings, Cancellation cancellation) implemen
             });
         }
         return broken;
+    }
+
+    @Override
+    public RowComparison.Result compare(RowComparison tables) {
+        try (Session session = Session.open(settings, cancellation).unordered()) {
+            return new RowComparisonSql(session, tables).run();
+        }
     }
 
     private UserSql bound(String sql, Scope scope) {

@@ -23,6 +23,8 @@ public interface Gauges {
 
     Tally count(Metric metric, PlannedFiles rows);
 
+    RowComparison.Result compare(RowComparison tables);
+
     /** The rules about single values that any of these typed rows break. */
     List<BrokenValues> brokenValues(List<Column> columns, PlannedFiles rows);
 

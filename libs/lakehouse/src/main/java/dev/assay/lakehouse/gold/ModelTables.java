@@ -107,7 +107,10 @@ public final class ModelTables {
                                 .filter(base -> !PersonalTables.isMarked(base))
                                 .isPresent());
         Optional<Recomputed> recomputed = run.stage(draft, order.force() || afresh, cancellation);
-        List<Check> checks = run.judge(draft, draft.base(), order.accept(), cancellation);
+        List<Check> judged = run.judge(draft, draft.base(), order.accept(), cancellation);
+        List<Check> checks = contract.map(dataset ->
+                        new RepairedInputs(lake, engine, draft, inputs, cancellation).excuse(judged, dataset, stamps))
+                .orElse(judged);
         Optional<String> objection = TableRules.blocking(checks);
         if (objection.isPresent()) {
             return new ModelOutcome(

@@ -4,6 +4,7 @@ import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnInput;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Constraints;
+import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.Version;
@@ -22,6 +23,12 @@ import java.util.stream.Stream;
  * @param revision rises with every change to the registry, so a run can tell that it is behind the table
  */
 public record LiveMajor(Dataset dataset, Version version, long revision) {
+    public static List<LiveMajor> allOf(Contract contract, long revision) {
+        return contract.datasets().stream()
+                .map(dataset -> new LiveMajor(dataset, contract.version(), revision))
+                .toList();
+    }
+
     public TableName silver() {
         return TableName.versioned(Layer.SILVER, dataset.name(), version.major());
     }

@@ -29,6 +29,11 @@ public interface Relatives {
     /** The datasets with a foreign key to this one, or to one of those. It is among them if they form a cycle. */
     List<String> descendantsOf(String dataset);
 
+    /** The major under each version of it that the registry has, oldest first. */
+    default List<LiveMajor> versionsOf(LiveMajor major) {
+        return List.of();
+    }
+
     /** The table that a name in a rule's SQL stands for. */
     TableName resolve(TableName name);
 }

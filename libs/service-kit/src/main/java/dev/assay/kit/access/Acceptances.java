@@ -18,7 +18,7 @@ public final class Acceptances {
                 throw new AssayException(
                         ErrorCode.BAD_REQUEST, "Name the checks to accept, and give a reason: it goes on record.");
             }
-            access.note("accepted " + String.join(", ", accept.checks()) + ": " + accept.reason());
+            access.note("accepted " + accept.wording());
         }
         return accept;
     }

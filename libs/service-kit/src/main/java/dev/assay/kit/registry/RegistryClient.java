@@ -59,6 +59,11 @@ public class RegistryClient {
         return known.dataset();
     }
 
+    /** Oldest first. */
+    public List<ContractVersion> versions(String contractId) {
+        return services.all(path("/v1/contracts/versions?id=%s", contractId), ContractVersion.class);
+    }
+
     /** Whether any of these majors, or of all live ones, takes each batch for the whole table. */
     public boolean isSnapshot(DatasetEntry entry, List<Integer> majors) {
         return entry.liveMajorsAmong(majors).stream()

@@ -54,6 +54,10 @@ record Downstream(Services services, Progress progress) {
     Run.Status followBatch(Changes changes) {
         Run.Status status = follow(changes, null);
         boolean news = changes.verdicts().stream().map(Verdict::runId).anyMatch(progress.runId()::equals);
+        // Whoever sends it again wants it in, and it is not.
+        if (changes.verdicts().stream().anyMatch(verdict -> verdict.status() == Verdict.Status.REVERTED)) {
+            return Run.Status.BLOCKED;
+        }
         return status == Run.Status.PUBLISHED && !news ? Run.Status.ALREADY_LOADED : status;
     }
 
