@@ -112,7 +112,12 @@ public class Appending {
                     newestContract(entry, batch.majors()),
                     sealing,
                     new BronzeTables.Landed(
-                            batch.batchId(), batch.idempotencyKey(), batch.landedAt(), files, batch.feed()),
+                            batch.batchId(),
+                            batch.idempotencyKey(),
+                            batch.landedAt(),
+                            files,
+                            batch.feed(),
+                            batch.substitution()),
                     cancellation);
         } catch (AssayException e) {
             if (e.code() == ErrorCode.FILE_UNREADABLE) {

@@ -73,7 +73,9 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
                 .newestContract(registry.dataset(batch.dataset()), majors)
                 .read()
                 .fingerprint();
-        return batch.bronze() == null || batch.bronze().readWith().equals(readWith)
+        return batch.bronze() == null
+                        || batch.amends()
+                        || batch.bronze().readWith().equals(readWith)
                 ? request
                 : new PromoteRequest(batch.dataset(), rereads.landAgain(batch, majors, readWith));
     }

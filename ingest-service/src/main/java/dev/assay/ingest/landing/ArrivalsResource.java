@@ -28,7 +28,7 @@ public class ArrivalsResource {
     public Page<Arrival> latest(@BeanParam Paging paging) {
         List<Arrival> arrivals = jdbi.withHandle(
                 handle -> handle.select("""
-                        SELECT DISTINCT ON (dataset) dataset, batch_id, delivered_at, majors FROM batches
+                        SELECT DISTINCT ON (dataset) dataset, batch_id, delivered_at, majors FROM batches WHERE NOT amends
                         ORDER BY dataset DESC, delivered_at DESC, batch_id DESC
                         """).map((row, context) -> arrival(row)).list());
         return paging.byName(arrivals.stream(), Arrival::dataset);
@@ -41,7 +41,7 @@ public class ArrivalsResource {
     public Page<Arrival> arrivals(String dataset, @BeanParam Paging paging) {
         List<Arrival> arrivals = jdbi.withHandle(handle -> handle.createQuery("""
                         SELECT dataset, batch_id, delivered_at, majors FROM batches
-                        WHERE dataset = :dataset AND (delivered_at, batch_id) < (coalesce(
+                        WHERE dataset = :dataset AND NOT amends AND (delivered_at, batch_id) < (coalesce(
                             (SELECT delivered_at FROM batches WHERE dataset = :dataset AND batch_id = :after),
                             'infinity'), :after)
                         ORDER BY delivered_at DESC, batch_id DESC LIMIT :limit

@@ -3,6 +3,7 @@ package dev.assay.ingest.landing;
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Feed;
+import dev.assay.api.batches.Substitution;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
@@ -79,11 +80,44 @@ public class BatchLedger {
                 .findOne();
     }
 
-    /** 0 if there is none. */
-    public static long newestId(Handle transaction, String dataset) {
+    /** Whether no delivery has a later place than this one, or has taken its own. */
+    static boolean isLast(Handle transaction, Batch batch) {
+        return !isFollowed(transaction, batch, Long.MAX_VALUE);
+    }
+
+    static boolean holdsItsPlace(Handle transaction, Batch batch) {
+        return !isFollowed(transaction, batch, batch.place());
+    }
+
+    private static boolean isFollowed(Handle transaction, Batch batch, long lastPlace) {
         return transaction
-                .select("SELECT coalesce(max(batch_id), 0) FROM batches WHERE dataset = ?", dataset)
+                .select(
+                        "SELECT EXISTS (SELECT FROM batches WHERE dataset = ? AND (place, batch_id) > (?, ?) AND place <= ? AND NOT amends)",
+                        batch.dataset(),
+                        batch.place(),
+                        batch.batchId(),
+                        lastPlace)
+                .mapTo(Boolean.class)
+                .one();
+    }
+
+    /** The batches after this one that have these very files, under whatever names. */
+    static List<Long> withContent(Handle transaction, Batch after, List<String> sha256s) {
+        return transaction
+                .createQuery("""
+                        SELECT batch_id FROM batches WHERE dataset = :dataset AND batch_id > :batchId
+                        AND ARRAY(SELECT file ->> 'sha256' FROM json_array_elements(files) file) = :hashes::text[] ORDER BY 1
+                        """)
+                .bindMethods(after)
+                .bindArray("hashes", String.class, sha256s)
                 .mapTo(Long.class)
+                .list();
+    }
+
+    static Instant deliveredAt(Handle transaction, String dataset, long batchId) {
+        return transaction
+                .select("SELECT delivered_at FROM batches WHERE dataset = ? AND batch_id = ?", dataset, batchId)
+                .mapTo(Instant.class)
                 .one();
     }
 
@@ -98,13 +132,15 @@ public class BatchLedger {
     static void insert(Handle transaction, Batch batch) {
         transaction
                 .createUpdate("""
-                        INSERT INTO batches (dataset, batch_id, idempotency_key, majors, landed_at, delivered_at, feed, files)
-                        VALUES (:dataset, :batchId, :idempotencyKey, :majorList, :landedAt, :deliveredAt, :feedJson::json, :fileList::json)
+                        INSERT INTO batches (dataset, batch_id, idempotency_key, majors, landed_at, delivered_at, feed, files, substitution)
+                        VALUES (:dataset, :batchId, :idempotencyKey, :majorList, :landedAt, :deliveredAt, :feedJson::json, :fileList::json,
+                                :substitutionJson::json)
                         """)
                 .bindMethods(batch)
                 .bindArray("majorList", Integer.class, batch.majors())
                 .bind("feedJson", Json.write(batch.feed()))
                 .bind("fileList", Json.write(batch.files()))
+                .bind("substitutionJson", batch.substitution() == null ? null : Json.write(batch.substitution()))
                 .execute();
     }
 
@@ -122,6 +158,7 @@ public class BatchLedger {
 
     private static Batch batch(ResultSet row, StatementContext context) throws SQLException {
         String bronze = row.getString("bronze");
+        String substitution = row.getString("substitution");
         return new Batch(
                 row.getString("dataset"),
                 row.getLong("batch_id"),
@@ -131,6 +168,7 @@ public class BatchLedger {
                 row.getTimestamp("delivered_at").toInstant(),
                 Json.read(row.getString("feed"), Feed.class),
                 List.of(Json.read(row.getString("files"), Batch.Original[].class)),
-                bronze == null ? null : Json.read(bronze, BronzeBatch.class));
+                bronze == null ? null : Json.read(bronze, BronzeBatch.class),
+                substitution == null ? null : Json.read(substitution, Substitution.class));
     }
 }

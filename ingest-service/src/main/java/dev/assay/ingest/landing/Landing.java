@@ -1,8 +1,10 @@
 package dev.assay.ingest.landing;
 
+import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.LoadRequest;
+import dev.assay.api.batches.Substitution;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.contracts.model.Dataset;
@@ -64,29 +66,103 @@ public class Landing {
             Optional<Batch> earlier = request.again()
                     ? Optional.empty()
                     : BatchLedger.withKey(transaction, dataset.name(), key)
-                            .filter(batch -> !newestOnly
-                                    || batch.batchId() == BatchLedger.newestId(transaction, dataset.name()));
-            return earlier.map(batch -> repeat(transaction, batch, files, majors))
-                    .orElseGet(() -> first(transaction, dataset, key, files, majors, feed));
+                            .filter(batch -> !newestOnly || BatchLedger.isLast(transaction, batch));
+            return earlier.map(batch -> repeat(transaction, batch, files, majors, clock.instant()))
+                    .orElseGet(() -> first(transaction, dataset, key, files, majors, feed, null));
         });
         request.uploads().forEach(uploads::discard);
         return batchId;
     }
 
+    /** The new batch is for the old one's majors, and for those that have been made from them. */
+    long replace(LoadRequest request, Batch old, @Nullable String givenKey, Feed feed, String by) {
+        if (old.amends()) {
+            throw new AssayException(
+                    ErrorCode.BAD_REQUEST,
+                    "Batch %s of %s only settles rejects of another, so nothing was loaded. `assay revert` undoes it."
+                            .formatted(old.batchId(), old.dataset()));
+        }
+        if (request.major() != null && !old.majors().isEmpty() && !old.majors().contains(request.major())) {
+            throw new AssayException(
+                    ErrorCode.BAD_REQUEST,
+                    "Batch %s was not sent to %s@%s, so nothing was loaded. Leave the major out: a replacement goes wherever the old batch is."
+                            .formatted(old.batchId(), old.dataset(), request.major()));
+        }
+        DatasetEntry dataset = registry.dataset(old.dataset());
+        long batchId = jdbi.inTransaction(transaction -> {
+            BatchLedger.lock(transaction, dataset.name());
+            List<Upload> files = request.uploads().stream()
+                    .map(id -> uploads.take(transaction, id))
+                    .toList();
+            List<String> content = files.stream().map(Upload::sha256).toList();
+            String key = givenKey == null ? defaultKey(files) : givenKey;
+            // The key may be the old batch's, or that of these files when they came without saying what they replace.
+            return BatchLedger.withKey(transaction, dataset.name(), key)
+                    .filter(batch -> !request.again()
+                            && batch.batchId() > old.batchId()
+                            && batch.place() == old.place()
+                            && BatchLedger.holdsItsPlace(transaction, batch))
+                    .map(batch -> repeat(transaction, batch, files, old.majors(), batch.deliveredAt()))
+                    .orElseGet(() -> first(
+                            transaction,
+                            dataset,
+                            key,
+                            files,
+                            old.majors(),
+                            feed,
+                            old.yieldTo(
+                                    Substitution.Kind.REPLACEMENT,
+                                    BatchLedger.withContent(transaction, old, content),
+                                    by,
+                                    null)));
+        });
+        request.uploads().forEach(uploads::discard);
+        return batchId;
+    }
+
+    /** Makes a batch of corrections or dismissals, which is for every major. */
+    long amend(DatasetEntry dataset, Substitution what, String name, ApiClient.Body lines) {
+        Upload upload = uploads.write(name, isPersonal(dataset), lines);
+        String key = what.kind().label() + ":" + what.of() + ":" + upload.sha256();
+        long batchId = jdbi.inTransaction(transaction -> {
+            BatchLedger.lock(transaction, dataset.name());
+            List<Upload> files = List.of(uploads.take(transaction, upload.uploadId()));
+            // One that is in bronze has been blocked or reverted, or its rows would not be in quarantine.
+            return BatchLedger.withKey(transaction, dataset.name(), key)
+                    .filter(batch -> batch.bronze() == null)
+                    .map(Batch::batchId)
+                    .orElseGet(() -> first(transaction, dataset, key, files, List.of(), Feed.UPLOAD, what));
+        });
+        uploads.discard(upload.uploadId());
+        return batchId;
+    }
+
     private long first(
-            Handle transaction, DatasetEntry dataset, String key, List<Upload> files, List<Integer> majors, Feed feed) {
+            Handle transaction,
+            DatasetEntry dataset,
+            String key,
+            List<Upload> files,
+            List<Integer> majors,
+            Feed feed,
+            @Nullable Substitution substitution) {
         long batchId = BatchLedger.nextId(transaction, dataset.name());
         List<Batch.Original> kept = folder.keep(dataset.domain(), batchId, dataset.name(), files);
         if (isPersonal(dataset)) {
             kept.forEach(originals::seal);
         }
         Instant now = clock.instant();
-        BatchLedger.insert(transaction, new Batch(dataset.name(), batchId, key, majors, now, now, feed, kept, null));
+        // Mending an old delivery does not make a dataset fresh.
+        Instant deliveredAt =
+                substitution == null ? now : BatchLedger.deliveredAt(transaction, dataset.name(), substitution.of());
+        BatchLedger.insert(
+                transaction,
+                new Batch(dataset.name(), batchId, key, majors, now, deliveredAt, feed, kept, null, substitution));
         return batchId;
     }
 
     /** A repeat that is sent to another major makes the batch that major's too. */
-    private long repeat(Handle transaction, Batch batch, List<Upload> files, List<Integer> majors) {
+    private long repeat(
+            Handle transaction, Batch batch, List<Upload> files, List<Integer> majors, Instant deliveredAt) {
         if (!files.stream()
                 .map(Upload::sha256)
                 .toList()
@@ -101,7 +177,7 @@ public class Landing {
                 : Stream.concat(batch.majors().stream(), majors.stream())
                         .distinct()
                         .toList();
-        BatchLedger.recordRepeat(transaction, batch, both, clock.instant());
+        BatchLedger.recordRepeat(transaction, batch, both, deliveredAt);
         return batch.batchId();
     }
 

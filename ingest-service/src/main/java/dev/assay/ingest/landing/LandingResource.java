@@ -13,6 +13,7 @@ import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.TableName;
 import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
@@ -106,13 +107,11 @@ public class LandingResource {
     private Run start(LoadRequest request, @Nullable String key) {
         long batchId;
         try {
-            batchId = landing.land(
-                    request,
-                    key == null ? null : plain(key, "An idempotency key"),
-                    request.again() ? Feed.AGAIN : Feed.UPLOAD);
+            batchId = land(request, key == null ? null : plain(key, "An idempotency key"));
         } catch (AssayException e) {
             // They may hold personal data, and nothing has sealed them.
-            if (e.code() == ErrorCode.KEY_REUSED) {
+            if (e.code() == ErrorCode.KEY_REUSED
+                    || (request.replaces() != null && e.code().fault() == ErrorCode.BAD_REQUEST.fault())) {
                 request.uploads().forEach(uploads::drop);
             }
             throw e;
@@ -126,6 +125,16 @@ public class LandingResource {
                     e.getMessage() + " The files are kept as batch " + batchId + "; the same load again finishes it.",
                     e);
         }
+    }
+
+    private long land(LoadRequest request, @Nullable String key) {
+        Feed feed = request.again() ? Feed.AGAIN : Feed.UPLOAD;
+        if (request.replaces() == null) {
+            return landing.land(request, key, feed);
+        }
+        access.note("replaces batch " + request.replaces());
+        Batch old = ledger.get(TableName.bronze(request.dataset()).name(), request.replaces());
+        return landing.replace(request, old, key, feed, access.caller().name());
     }
 
     @GET

@@ -1,6 +1,7 @@
 package dev.assay.ingest.landing;
 
 import dev.assay.api.batches.Batch;
+import dev.assay.api.batches.Substitution;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
@@ -8,7 +9,7 @@ import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
-/** Makes a new batch of another's originals. The two share the files, and the new one answers for the key. */
+/** Makes a new batch of another's originals. The two share the files, and the new one has the old one's key and place. */
 @Singleton
 public class Rereads {
     private final Jdbi jdbi;
@@ -49,7 +50,11 @@ public class Rereads {
                         old.deliveredAt(),
                         old.feed(),
                         old.files(),
-                        null));
+                        null,
+                        // A replacement that is read again still replaces what it did.
+                        old.substitution() != null
+                                ? old.substitution()
+                                : old.yieldTo(Substitution.Kind.REREAD, List.of(), null, null)));
         transaction.execute("INSERT INTO rereads VALUES (?, ?, ?, ?)", old.dataset(), old.batchId(), readWith, batchId);
         return batchId;
     }

@@ -5,9 +5,11 @@ import dev.assay.api.batches.Upload;
 import dev.assay.api.batches.UploadLimit;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Folders;
 import dev.assay.core.Sha256;
 import dev.assay.ingest.keys.KeyStore;
 import dev.assay.kit.Chore;
+import dev.assay.lakehouse.bronze.BronzeTables;
 import dev.assay.lakehouse.sealing.FileCipher;
 import dev.assay.lakehouse.sealing.SealKey;
 import dev.assay.storage.Storage;
@@ -21,6 +23,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.time.Clock;
@@ -32,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -100,7 +104,7 @@ public class Uploads {
         return write(name, false, content);
     }
 
-    private Upload write(String name, boolean personal, ApiClient.Body content) {
+    Upload write(String name, boolean personal, ApiClient.Body content) {
         String id = UUID.randomUUID() + (personal ? LandingFolder.SEALED : "");
         MessageDigest digest = Sha256.newDigest();
         AtomicLong bytes = new AtomicLong();
@@ -142,6 +146,26 @@ public class Uploads {
                         ErrorCode.NOT_FOUND,
                         "There is no upload " + id
                                 + ": a batch has taken it, or it is a day old. Upload the file again."));
+    }
+
+    /** For an upload that is read and not kept, whatever becomes of the reading. */
+    <T> T consume(String id, Path scratch, Function<BronzeTables.Original, T> reading) {
+        Upload upload = jdbi.inTransaction(transaction -> take(transaction, id));
+        Path copies = Folders.create(scratch.resolve("opened-" + UUID.randomUUID()));
+        try {
+            Path file = storage.readable(landing.upload(id), copies);
+            if (id.endsWith(LandingFolder.SEALED)) {
+                Path clear = copies.resolve("clear");
+                FileCipher.open(file, clear, keys.ofFile(id).orElseThrow());
+                file = clear;
+            }
+            return reading.apply(new BronzeTables.Original(upload.name(), file));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            Folders.deleteTree(copies);
+            discard(id);
+        }
     }
 
     /** For an upload that no batch is to take; nothing happens if one has. */

@@ -77,14 +77,15 @@ record Orphans(Job job, EngineSettings settings, Values values, String judged) {
         return """
                 (SELECT * FROM %s
                  LEFT ANTI JOIN (SELECT * FROM %s WHERE size(array_except(_reasons, %s)) > 0) USING (_batch_id, _row)
-                 WHERE NOT gone)
+                 WHERE NOT gone AND NOT %s)
                 """.formatted(
                         new Verdicts(job, settings, parent)
                                 .judge(earlier.rows().rowsOf(batches), "", false)
                                 .view(),
                         Scan.of(job, earlier.rows().rejected())
                                 .with(ColumnNames.BATCH_ID, ColumnNames.ROW, ColumnNames.REASONS),
-                        Sql.array(earlier.excused()));
+                        Sql.array(earlier.excused()),
+                        Verdicts.IS_DISMISSED);
     }
 
     private String without(

@@ -11,6 +11,7 @@ import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.engine.Places;
 import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.engine.SilverDrafts;
 import dev.assay.lakehouse.tables.TableDraft;
@@ -32,6 +33,7 @@ final class SparkCheckedRows implements CheckedRows {
 
     private final Job job;
     private final Values values;
+    private final Places places;
     private final Verdicts verdicts;
     private final Verdicts.Tally alone;
     private final List<RowRules.Rule> rules;
@@ -41,6 +43,7 @@ final class SparkCheckedRows implements CheckedRows {
 
     SparkCheckedRows(Job job, EngineSettings settings, Dataset dataset, BronzeRows bronze, List<Reference> references) {
         this.job = job;
+        this.places = bronze.places();
         this.values = new Values(dataset);
         this.verdicts = new Verdicts(job, settings, dataset);
         this.alone = verdicts.judge(bronze, "", !references.isEmpty());
@@ -48,7 +51,8 @@ final class SparkCheckedRows implements CheckedRows {
         this.judged = references.isEmpty()
                 ? alone.view()
                 : new Orphans(job, settings, values, alone.view()).reject(references, rules.size());
-        this.rejected = "(SELECT * FROM " + judged + " WHERE _broken IS NOT NULL)";
+        this.rejected =
+                "(SELECT * FROM " + judged + " WHERE _broken IS NOT NULL AND NOT " + Verdicts.IS_DISMISSED + ")";
         this.rejectedRows = references.isEmpty() ? alone.rejected() : job.count(rejected);
         for (Reference reference : references) {
             int index = values.indexOf(reference.columns().get(0));
@@ -183,12 +187,12 @@ final class SparkCheckedRows implements CheckedRows {
 
     @Override
     public Merged stageBatch(SilverDrafts drafts, Arrival batch, Accepted accepted) {
-        return merge(drafts).batch(batch, accepted, alone.unreadableKeys() == 0);
+        return merge(drafts).batch(batch, accepted, alone.unreadableKeys() == 0).withDismissed(alone.dismissed());
     }
 
     @Override
     public Merged stageAdmission(SilverDrafts drafts, Accepted accepted) {
-        return merge(drafts).admission(accepted);
+        return merge(drafts).admission(accepted).withDismissed(alone.dismissed());
     }
 
     @Override
@@ -198,7 +202,7 @@ final class SparkCheckedRows implements CheckedRows {
 
     private SparkMerge merge(SilverDrafts drafts) {
         drafts.rows().computedBy(TableSettings.EngineName.SPARK);
-        return new SparkMerge(job, values, verdicts, judged, drafts, rows() - rejectedRows);
+        return new SparkMerge(job, values, verdicts, judged, places, drafts, rows() - rejectedRows - alone.dismissed());
     }
 
     @Override

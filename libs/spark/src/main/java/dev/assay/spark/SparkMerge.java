@@ -5,6 +5,7 @@ import dev.assay.core.ColumnNames;
 import dev.assay.lakehouse.engine.Accepted;
 import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows.Merged;
+import dev.assay.lakehouse.engine.Places;
 import dev.assay.lakehouse.engine.SilverDrafts;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.spark.dialect.Sql;
@@ -30,7 +31,14 @@ final class SparkMerge {
     private final Mode mode;
     private final Timelines timelines;
 
-    SparkMerge(Job job, Values values, Verdicts verdicts, String judged, SilverDrafts drafts, long goodRows) {
+    SparkMerge(
+            Job job,
+            Values values,
+            Verdicts verdicts,
+            String judged,
+            Places places,
+            SilverDrafts drafts,
+            long goodRows) {
         this.job = job;
         this.values = values;
         this.verdicts = verdicts;
@@ -38,7 +46,7 @@ final class SparkMerge {
         this.drafts = drafts;
         this.goodRows = goodRows;
         this.mode = values.dataset().load().mode();
-        this.timelines = new Timelines(values);
+        this.timelines = new Timelines(values, places);
         this.good = "(SELECT " + timelines.columns + " FROM " + judged + " WHERE _broken IS NULL)";
     }
 
@@ -54,7 +62,7 @@ final class SparkMerge {
             List<Arrival> all = accepted.batchesAfter(0);
             job.define(
                     "arrivals",
-                    Timelines.arrivals(
+                    timelines.arrivals(
                             Stream.concat(all.stream(), Stream.of(batch)).toList()));
             if (!later.isEmpty() || hasRowsLateForHistory()) {
                 return decideAgain(all, accepted, false);
@@ -78,7 +86,7 @@ final class SparkMerge {
         job.define("winners", "SELECT * FROM (" + timelines.versions(good) + ") WHERE latest");
         defineKnown();
         List<Arrival> all = accepted.batchesAfter(0);
-        job.define("arrivals", Timelines.arrivals(all));
+        job.define("arrivals", timelines.arrivals(all));
         return decideAgain(all, accepted, false);
     }
 
@@ -87,7 +95,7 @@ final class SparkMerge {
         if (mode == Mode.APPEND) {
             return append().inserted();
         }
-        job.define("arrivals", Timelines.arrivals(batches));
+        job.define("arrivals", timelines.arrivals(batches));
         job.keep("versions", timelines.versions(timelines.steps(judged, verdicts.keyIsUnreadable())));
         drafts.history().ifPresent(history -> stage(history, "(" + timelines.history("versions") + ")"));
         stage(drafts.rows(), "versions WHERE latest AND NOT gone");

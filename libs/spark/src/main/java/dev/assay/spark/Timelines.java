@@ -2,13 +2,14 @@ package dev.assay.spark;
 
 import dev.assay.contracts.model.LoadSettings;
 import dev.assay.lakehouse.engine.Arrival;
+import dev.assay.lakehouse.engine.Places;
 import dev.assay.spark.dialect.Sql;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rule by which rows become versions of a key, in Spark's SQL. A key's steps are ordered by (sequence, batch), or by
- * batch alone for snapshots; the last row wins a tie within a batch; a step that repeats the one before it is no version.
+ * The rule by which rows become versions of a key, in Spark's SQL. A key's steps are ordered by (sequence, place), or by
+ * place alone for snapshots; the last row wins a tie within a place; a step that repeats the one before it is no version.
  */
 final class Timelines {
     final String key;
@@ -16,21 +17,25 @@ final class Timelines {
     final String columns;
 
     private final Values values;
+    private final Places places;
+    private final String place;
     private final @Nullable String orderedBy;
     private final String order;
     private final String lastFirst;
 
-    Timelines(Values values) {
+    Timelines(Values values, Places places) {
         LoadSettings load = values.dataset().load();
         this.values = values;
+        this.places = places;
+        this.place = places.placeSql();
         this.key = values.key();
         this.columns = values.all() + ", _batch_id, _row, gone";
         this.orderedBy = load.orderedBy() == null ? null : values.of(load.orderedBy());
-        this.order = orderedBy == null ? "_batch_id" : orderedBy + ", _batch_id";
+        this.order = orderedBy == null ? place : orderedBy + ", " + place;
         this.lastFirst = (load.sequenceBy() == null ? "" : values.of(load.sequenceBy()) + " DESC, ") + "_row DESC";
     }
 
-    /** One row for each key, of rows that are all of one batch. */
+    /** One row for each key, of rows that are all of one place. */
     String lastOfBatch(String rows) {
         return last(rows, key);
     }
@@ -55,15 +60,16 @@ final class Timelines {
                         orderedBy == null ? "arrived_at" : orderedBy,
                         key,
                         order,
-                        orderedBy == null ? versions + " JOIN arrivals USING (_batch_id)" : versions,
+                        orderedBy == null ? versions + " JOIN arrivals ON _place = " + place : versions,
                         // A version that a later batch replaced under the same sequence was never valid.
                         orderedBy == null ? "" : "AND NOT _valid_from <=> _valid_to");
     }
 
-    static String arrivals(List<Arrival> batches) {
+    String arrivals(List<Arrival> accepted) {
+        List<Arrival> batches = accepted.stream().map(places::placeOf).toList();
         return batches.isEmpty()
-                ? "SELECT 0L AS _batch_id, CAST(NULL AS TIMESTAMP) AS arrived_at WHERE false"
-                : "SELECT * FROM VALUES %s AS batches(_batch_id, arrived_at)"
+                ? "SELECT 0L AS _place, CAST(NULL AS TIMESTAMP) AS arrived_at WHERE false"
+                : "SELECT * FROM VALUES %s AS batches(_place, arrived_at)"
                         .formatted(Sql.list(
                                 batches,
                                 batch -> "(%sL, CAST(%s AS TIMESTAMP))"
@@ -83,13 +89,13 @@ final class Timelines {
         }
         return """
                 (%4$s UNION ALL SELECT %5$s
-                 FROM (SELECT %3$s, _batch_id, lead(_batch_id) OVER (PARTITION BY %3$s ORDER BY _batch_id) AS again FROM %1$s)
-                 JOIN (SELECT _batch_id, min(if(partial, NULL, _batch_id)) OVER (
-                         ORDER BY _batch_id DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS next_whole
-                       FROM arrivals LEFT JOIN (SELECT DISTINCT _batch_id, true AS partial FROM %1$s WHERE %2$s) USING (_batch_id))
-                 USING (_batch_id)
+                 FROM (SELECT %3$s, %6$s AS _place, lead(%6$s) OVER (PARTITION BY %3$s ORDER BY %6$s) AS again FROM %1$s)
+                 JOIN (SELECT _place, min(if(partial, NULL, _place)) OVER (
+                         ORDER BY _place DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS next_whole
+                       FROM arrivals LEFT JOIN (SELECT DISTINCT %6$s AS _place, true AS partial FROM %1$s WHERE %2$s) USING (_place))
+                 USING (_place)
                  WHERE next_whole IS NOT NULL AND (again IS NULL OR again > next_whole))
-                """.formatted(judged, keyIsUnreadable, key, good, removal("next_whole"));
+                """.formatted(judged, keyIsUnreadable, key, good, removal("next_whole"), place);
     }
 
     /** The columns of a delete that no row brought. */

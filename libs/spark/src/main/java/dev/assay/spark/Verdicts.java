@@ -36,6 +36,11 @@ final class Verdicts {
     /** The rule that a line has as many cells as the header. */
     static final int MALFORMED = -1;
 
+    private static final int DISMISSED = -3;
+
+    /** True of a row that a person has dismissed, which is neither good nor rejected. */
+    static final String IS_DISMISSED = "coalesce(array_contains(_broken, " + DISMISSED + "), false)";
+
     private static final DataType TEXTS = DataTypes.createArrayType(DataTypes.StringType);
 
     private final Job job;
@@ -45,7 +50,8 @@ final class Verdicts {
     private final Optional<DeleteCondition> deleteWhen;
 
     /** @param unreadableKeys rows whose key cannot be trusted */
-    record Tally(String view, long rows, long rejected, long unreadableKeys, List<String> conventions) {}
+    record Tally(
+            String view, long rows, long rejected, long dismissed, long unreadableKeys, List<String> conventions) {}
 
     Verdicts(Job job, EngineSettings settings, Dataset dataset) {
         this.job = job;
@@ -66,26 +72,35 @@ final class Verdicts {
      * @param keepCells whether good rows have {@code _cells} too, since a later step may reject them
      */
     Tally judge(BronzeRows bronze, String filter, boolean keepCells) {
-        String whole = cells(bronze);
-        String wanted = whole
+        String whole = cells(bronze, bronze.withBases());
+        String wanted = (bronze.withBases().equals(bronze.batchIds()) ? whole : cells(bronze))
                 + bronze.heldBy()
                         .map(holder ->
                                 " LEFT SEMI JOIN " + Scan.of(job, holder).with(ColumnNames.BATCH_ID, ColumnNames.ROW)
                                         + " USING (_batch_id, _row)")
                         .orElse("");
-        Survey survey = new Survey(dataset);
-        boolean partly = !filter.isEmpty() || bronze.heldBy().isPresent();
+        Survey survey = new Survey(dataset, bronze.correctedBatches());
+        boolean partly = !filter.isEmpty() || !bronze.areWholeBatches();
         if (partly) {
             survey(survey, whole);
         }
         while (true) {
             String view = job.newName("judged");
-            job.keep(view, "SELECT * FROM (%s) %s".formatted(select(wanted, survey, keepCells), filter));
-            Row counts = job.rows("SELECT count(*), count(_broken), count_if(%s), count(clue) FROM %s"
-                            .formatted(keyIsUnreadable(), view))
+            job.keep(
+                    view,
+                    "SELECT * FROM (%s) %s".formatted(settled(select(wanted, survey, keepCells), bronze), filter));
+            Row counts = job.rows("SELECT count(*), count(_broken), count_if(%s), count(clue), count_if(%s) FROM %s"
+                            .formatted(keyIsUnreadable(), IS_DISMISSED, view))
                     .get(0);
             if (partly || counts.getLong(3) == 0) {
-                return new Tally(view, counts.getLong(0), counts.getLong(1), counts.getLong(2), survey.remarks());
+                long dismissed = counts.getLong(4);
+                return new Tally(
+                        view,
+                        counts.getLong(0),
+                        counts.getLong(1) - dismissed,
+                        dismissed,
+                        counts.getLong(2),
+                        survey.remarks());
             }
             survey(survey, whole);
         }
@@ -93,6 +108,10 @@ final class Verdicts {
 
     /** A subquery of the batches' rows with {@code _cells}, and the digits that say which of them are {@code typed}. */
     String cells(BronzeRows bronze) {
+        return cells(bronze, bronze.batchIds());
+    }
+
+    private String cells(BronzeRows bronze, List<Long> batchIds) {
         Schema schema = bronze.files().schema();
         if (SealedColumns.any(schema)) {
             throw new AssayException(
@@ -121,15 +140,32 @@ final class Verdicts {
                         scan.column(ColumnNames.RAW),
                         typed,
                         scan.view(),
-                        bronze.batchIds().isEmpty()
+                        batchIds.isEmpty()
                                 ? "false"
-                                : scan.column(ColumnNames.BATCH_ID) + " IN ("
-                                        + Sql.list(bronze.batchIds(), id -> id + "L") + ")");
+                                : scan.column(ColumnNames.BATCH_ID) + " IN (" + Sql.list(batchIds, id -> id + "L")
+                                        + ")");
     }
 
     /** True of a row whose key cannot be trusted. */
     String keyIsUnreadable() {
         return "arrays_overlap(_broken, " + rulesOn(dataset.key()) + ")";
+    }
+
+    /** Leaves out the rows that were corrected. One that was dismissed still shows that its key is in a snapshot. */
+    private String settled(String judged, BronzeRows bronze) {
+        if (bronze.places().amendments().isEmpty()) {
+            return judged;
+        }
+        return """
+                SELECT %s, _batch_id, _row, gone, _cells, clue,
+                       if(dismissed, concat(coalesce(_broken, array()), array(%s)), _broken) AS _broken
+                FROM (%s) %s WHERE standing IS NULL OR standing = _batch_id
+                """.formatted(
+                values.all(),
+                DISMISSED,
+                judged,
+                bronze.places()
+                        .joinSettledSql(Scan.of(job, bronze.files()).with(ColumnNames.BATCH_ID, ColumnNames.ROW)));
     }
 
     private void survey(Survey survey, String cells) {

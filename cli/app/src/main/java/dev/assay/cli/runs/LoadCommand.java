@@ -28,13 +28,20 @@ public final class LoadCommand extends Subcommand {
     @Option(names = "--again", description = "Load the files even if their key has been seen.")
     boolean again;
 
+    @Option(
+            names = "--replaces",
+            paramLabel = "BATCH",
+            description = "Take this batch's place in the order; it leaves when the new one is published.")
+    @Nullable
+    Long replaces;
+
     @Option(names = "--no-wait", description = "Return once the batch has landed.")
     boolean noWait;
 
     @Override
     public Integer call() {
         Run run = new Loader(shell())
-                .load(DatasetArgument.parse(dataset), files, new Loader.Options(key, again, !noWait));
+                .load(DatasetArgument.parse(dataset), files, new Loader.Options(key, again, !noWait, replaces));
         return RunsCommand.report(terminal(), run);
     }
 }

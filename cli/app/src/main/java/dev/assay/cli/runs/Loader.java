@@ -32,7 +32,15 @@ public final class Loader {
     private long totalBytes;
     private long sentBytes;
 
-    public record Options(@Nullable String key, boolean again, boolean waitForEnd) {}
+    public record Options(
+            @Nullable String key,
+            boolean again,
+            boolean waitForEnd,
+            @Nullable Long replaces) {
+        public Options(@Nullable String key, boolean again, boolean waitForEnd) {
+            this(key, again, waitForEnd, null);
+        }
+    }
 
     public Loader(Shell shell) {
         this.shell = shell;
@@ -57,9 +65,20 @@ public final class Loader {
                     .toList();
             Run run = keyed.post(
                     "/v1/batches",
-                    new LoadRequest(target.dataset(), target.major(), uploads, options.again()),
+                    new LoadRequest(target.dataset(), target.major(), uploads, options.again(), options.replaces()),
                     Run.class);
             return options.waitForEnd() ? new RunWatch(shell, api).await(run.runId(), progress) : run;
+        }
+    }
+
+    /** For a file that is to be no batch. */
+    Upload upload(String dataset, Path file) {
+        if (!file.equals(STANDARD_INPUT)) {
+            totalBytes = UserFiles.readable(file).toFile().length();
+        }
+        shell.api().get(path("/v1/datasets/%s", dataset), DatasetEntry.class);
+        try (ProgressBar progress = new ProgressBar(shell.terminal())) {
+            return upload(shell.api(), dataset, file, progress);
         }
     }
 

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param majors those that it is for; empty for every live one
  * @param deliveredAt when it was last sent, a repeat included
  * @param bronze null until it is in bronze
+ * @param substitution null for a batch that comes in its own turn
  */
 public record Batch(
         String dataset,
@@ -21,7 +22,24 @@ public record Batch(
         Instant deliveredAt,
         Feed feed,
         List<Original> files,
-        @Nullable BronzeBatch bronze) {
+        @Nullable BronzeBatch bronze,
+        @Nullable Substitution substitution) {
+
+    public long place() {
+        return substitution == null ? batchId : substitution.place();
+    }
+
+    /** Whether it holds corrections or dismissals of another batch's rejects. */
+    public boolean amends() {
+        return substitution != null && substitution.amends();
+    }
+
+    /** For a later batch that takes this one's place. */
+    public Substitution yieldTo(
+            Substitution.Kind kind, List<Long> resends, @Nullable String by, @Nullable String reason) {
+        return new Substitution(
+                kind, batchId, place(), substitution == null ? landedAt : substitution.placedAt(), resends, by, reason);
+    }
 
     /** For a workflow, whose payloads may not grow with the files. The ledger has them all. */
     public Batch abridged() {
@@ -34,7 +52,8 @@ public record Batch(
                 deliveredAt,
                 feed,
                 List.of(),
-                bronze == null ? null : bronze.abridged());
+                bronze == null ? null : bronze.abridged(),
+                substitution);
     }
 
     /** @param path of the unchanged file, below the landing folder */

@@ -30,11 +30,15 @@ public record Substitution(
         /** Each row stands for the rejected row that has its number. */
         CORRECTIONS,
         /** Each row is empty, and says that the rejected row with its number stays out. */
-        DISMISSALS
+        DISMISSALS;
+
+        /** Whether the other batch stays, and only some of its rows are settled. */
+        public boolean amends() {
+            return this == CORRECTIONS || this == DISMISSALS;
+        }
     }
 
-    /** Whether the other batch stays, and only some of its rows are settled. */
     public boolean amends() {
-        return kind == Kind.CORRECTIONS || kind == Kind.DISMISSALS;
+        return kind.amends();
     }
 }

@@ -11,7 +11,8 @@ import java.util.List;
 /**
  * Where a row with this {@code _batch_id} and {@code _row} came from.
  *
- * @param rowInFile from 1, among the file's records: a header is not counted, and a record may span lines
+ * @param rowInFile from 1, among the file's records: a header is not counted, and a record may span lines. For
+ *     a correction it is the number of the row that was corrected
  */
 public record RowOrigin(
         String dataset, long batchId, long row, Batch.Original file, long rowInFile, Instant landedAt, Feed feed) {
@@ -21,7 +22,7 @@ public record RowOrigin(
                 batch.bronze() == null ? List.of() : batch.bronze().files();
         for (int i = 0; i < files.size(); i++) {
             long rowInFile = row - files.get(i).firstRow() + 1;
-            if (rowInFile >= 1 && rowInFile <= files.get(i).rows()) {
+            if (rowInFile >= 1 && (rowInFile <= files.get(i).rows() || batch.amends())) {
                 return new RowOrigin(
                         batch.dataset(),
                         batch.batchId(),

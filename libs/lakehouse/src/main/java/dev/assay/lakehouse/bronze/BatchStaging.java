@@ -89,9 +89,11 @@ final class BatchStaging {
 
     BronzeBatch stage(PartSink sink) {
         Formats formats = new Formats(engine, dataset, batch.feed(), cancellation);
+        boolean amends = batch.substitution() != null && batch.substitution().amends();
         // All are opened first, so that the refusal of the last does not wait for the others' rows.
         List<InputFile> files = batch.files().stream()
-                .map(original -> about(original, () -> formats.open(original)))
+                .map(original ->
+                        amends ? new AmendmentFile(original.path()) : about(original, () -> formats.open(original)))
                 .toList();
         List<BronzeBatch.Source> sources = new ArrayList<>();
         Set<String> any = new LinkedHashSet<>();

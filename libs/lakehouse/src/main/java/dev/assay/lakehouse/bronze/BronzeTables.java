@@ -11,6 +11,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.Places;
 import dev.assay.lakehouse.sealing.KeyIssuer;
 import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.tables.BatchStamps;
@@ -165,6 +166,9 @@ public final class BronzeTables {
                             ErrorCode.AUDIT_FAILED,
                             "%s rows were read for %s but %s written, so nothing was published. The files are kept; please report this."
                                     .formatted(staged.rows(), table, draft.stagedRows()));
+                }
+                if (batch.substitution() != null) {
+                    Places.note(draft, batch.batchId(), batch.substitution());
                 }
                 draft.publish(Map.of(
                         Stamp.BATCH_ID,

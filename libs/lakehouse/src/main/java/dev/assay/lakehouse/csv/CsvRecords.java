@@ -108,7 +108,7 @@ public final class CsvRecords extends RecordWindow implements Row {
                         && (at < start + 2 || buffer[at - 1] != ' ' || buffer[at - 2] == delimiter));
     }
 
-    List<String> cells() {
+    public List<String> cells() {
         findCellEnds();
         List<String> texts = new ArrayList<>(cells);
         int from = start;

@@ -34,6 +34,9 @@ final class CheckSql {
     /** Stands among a row's broken rules if an erasure has removed it. Such a row is neither good nor rejected. */
     static final int ERASED = -2;
 
+    /** Comes last among them if a person has dismissed the row, which is neither either. */
+    static final int DISMISSED = -3;
+
     CheckSql(Dataset dataset) {
         this.dataset = dataset;
         for (int i = 0; i < width(); i++) {
@@ -119,7 +122,7 @@ final class CheckSql {
                         ValueSql.text(column(index), cell, dataset.read().nullValues()),
                         isTyped(column(index), bronze),
                         Unsealing.of(bronze).relation(session),
-                        Sql.join(bronze.batchIds(), String::valueOf));
+                        Sql.join(bronze.withBases(), String::valueOf));
     }
 
     String select(Session session, BronzeRows bronze, Conventions conventions) {

@@ -30,7 +30,7 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
 
     static Conventions survey(Session session, CheckSql check, BronzeRows bronze) {
         Conventions none = unsurveyed(check.dataset());
-        Survey survey = new Survey(check.dataset());
+        Survey survey = new Survey(check.dataset(), bronze.correctedBatches());
         for (int column : IntStream.range(0, check.width())
                 .filter(none.source()::isDetected)
                 .toArray()) {

@@ -41,7 +41,7 @@ final class DuckDbCheckedRows implements CheckedRows {
         session.run(
                 "CREATE TABLE broken AS SELECT _batch_id, _row, _broken, _cells, _broken[1] = %s AS erased FROM judged WHERE _broken IS NOT NULL"
                         .formatted(CheckSql.ERASED));
-        session.run("CREATE VIEW rejected AS FROM broken WHERE NOT erased");
+        session.run("CREATE VIEW rejected AS FROM broken WHERE NOT erased AND _broken[-1] <> " + CheckSql.DISMISSED);
     }
 
     @Override
@@ -182,12 +182,12 @@ final class DuckDbCheckedRows implements CheckedRows {
 
     @Override
     public Merged stageBatch(SilverDrafts drafts, Arrival batch, Accepted accepted) {
-        return merge(drafts).batch(batch, accepted);
+        return merge(drafts).batch(batch, accepted).withDismissed(dismissedRows());
     }
 
     @Override
     public Merged stageAdmission(SilverDrafts drafts, Accepted accepted) {
-        return merge(drafts).admission(accepted);
+        return merge(drafts).admission(accepted).withDismissed(dismissedRows());
     }
 
     @Override
@@ -196,7 +196,17 @@ final class DuckDbCheckedRows implements CheckedRows {
     }
 
     private DuckDbMerge merge(SilverDrafts drafts) {
-        return new DuckDbMerge(session, check, judging, drafts, rows() - rejectedRows() - erasedRows());
+        return new DuckDbMerge(
+                session,
+                check,
+                judging,
+                bronze.places(),
+                drafts,
+                rows() - session.count("SELECT count(*) FROM broken"));
+    }
+
+    private long dismissedRows() {
+        return session.count("SELECT count(*) FROM broken WHERE NOT erased AND _broken[-1] = " + CheckSql.DISMISSED);
     }
 
     @Override

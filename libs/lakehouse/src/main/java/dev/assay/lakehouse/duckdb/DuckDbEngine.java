@@ -11,6 +11,7 @@ import dev.assay.lakehouse.engine.Gauges;
 import dev.assay.lakehouse.engine.Increments;
 import dev.assay.lakehouse.engine.Inspector;
 import dev.assay.lakehouse.engine.Reference;
+import dev.assay.lakehouse.engine.Rejects;
 import dev.assay.lakehouse.engine.Rewriter;
 import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.engine.TextPart;
@@ -156,6 +157,11 @@ public final class DuckDbEngine implements Engine {
     @Override
     public Inspector inspector(Cancellation cancellation) {
         return new DuckDbInspector(settings, cancellation);
+    }
+
+    @Override
+    public Rejects rejects(Cancellation cancellation) {
+        return new DuckDbRejects(settings, cancellation);
     }
 
     @Override

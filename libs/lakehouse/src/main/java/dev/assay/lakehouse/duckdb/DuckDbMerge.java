@@ -4,6 +4,7 @@ import dev.assay.contracts.model.LoadSettings.Mode;
 import dev.assay.lakehouse.engine.Accepted;
 import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows.Merged;
+import dev.assay.lakehouse.engine.Places;
 import dev.assay.lakehouse.engine.SilverDrafts;
 import dev.assay.lakehouse.tables.TableDraft;
 import java.util.List;
@@ -21,14 +22,14 @@ final class DuckDbMerge {
     private final TimelineSql timeline;
     private final MergeSql merge;
 
-    DuckDbMerge(Session session, CheckSql check, Judging judging, SilverDrafts drafts, long goodRows) {
+    DuckDbMerge(Session session, CheckSql check, Judging judging, Places places, SilverDrafts drafts, long goodRows) {
         this.session = session;
         this.check = check;
         this.judging = judging;
         this.drafts = drafts;
         this.goodRows = goodRows;
         this.mode = check.dataset().load().mode();
-        this.timeline = new TimelineSql(check);
+        this.timeline = new TimelineSql(check, places);
         this.merge = new MergeSql(timeline);
     }
 
@@ -44,7 +45,7 @@ final class DuckDbMerge {
         }
         if (needsWholeTimelines()) {
             List<Arrival> all = accepted.batchesAfter(0);
-            session.run(TimelineSql.arrivals(
+            session.run(timeline.arrivals(
                     Stream.concat(all.stream(), Stream.of(batch)).toList()));
             if (!later.isEmpty() || hasRowsLateForHistory()) {
                 return decideAgain(all, accepted, false);
@@ -64,7 +65,7 @@ final class DuckDbMerge {
         }
         begin();
         List<Arrival> all = accepted.batchesAfter(0);
-        session.run(TimelineSql.arrivals(all));
+        session.run(timeline.arrivals(all));
         return decideAgain(all, accepted, false);
     }
 
@@ -74,7 +75,7 @@ final class DuckDbMerge {
             return append().inserted();
         }
         if (needsWholeTimelines()) {
-            session.run(TimelineSql.arrivals(batches));
+            session.run(timeline.arrivals(batches));
             defineVersions(timeline.steps("judged", judging.keyIsUnreadable()));
             session.run("CREATE VIEW written AS FROM versions WHERE latest");
             drafts.history().ifPresent(history -> stage(history, timeline.history("versions")));

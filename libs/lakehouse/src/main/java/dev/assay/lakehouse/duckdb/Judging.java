@@ -52,6 +52,21 @@ final class Judging {
      * @return those under which the rows were read
      */
     Conventions define(String name, BronzeRows bronze, String filter) {
+        if (bronze.places().amendments().isEmpty()) {
+            return defineAll(name, bronze, filter);
+        }
+        Conventions conventions = defineAll(name + "_all", bronze, filter);
+        // A dismissed row keeps its broken rules, and in a snapshot still shows that its key is there.
+        session.run("""
+                CREATE VIEW %1$s AS
+                SELECT r.* REPLACE (CASE WHEN dismissed THEN list_append(_broken, %2$s) ELSE _broken END AS _broken)
+                FROM %1$s_all r %3$s WHERE standing IS NULL OR standing = _batch_id
+                """.formatted(
+                name, CheckSql.DISMISSED, bronze.places().joinSettledSql(ParquetSql.scan(session, bronze.files()))));
+        return conventions;
+    }
+
+    private Conventions defineAll(String name, BronzeRows bronze, String filter) {
         String checked = name + "_checked";
         open(bronze);
         Conventions conventions = read(checked, bronze, filter);
@@ -92,7 +107,7 @@ final class Judging {
             KeptRows.whereTheyFit(session, table, select, bronze.files(), Layouts.silver(dataset));
             return conventions;
         };
-        if (filter.isEmpty() && bronze.heldBy().isEmpty()) {
+        if (filter.isEmpty() && bronze.areWholeBatches()) {
             try {
                 return reading.apply(Conventions.unsurveyed(dataset));
             } catch (Session.Failure e) {

@@ -3,6 +3,7 @@ package dev.assay.lakehouse.duckdb;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.LoadSettings;
 import dev.assay.lakehouse.engine.Arrival;
+import dev.assay.lakehouse.engine.Places;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * The rule by which rows become versions of a key, as SQL. Its relations have the values {@code v0}, {@code v1}, ...,
  * {@code _batch_id}, {@code _row}, and {@code gone} for a delete.
  *
- * <p>A key's steps are ordered by (sequence, batch), or by batch alone for snapshots, and the last row wins a tie within
- * a batch. A step that repeats the one before it is no version, so a version's origin is the first row to bring it.
+ * <p>A key's steps are ordered by (sequence, place), or by place alone for snapshots, and the last row wins a tie within
+ * a place. A step that repeats the one before it is no version, so a version's origin is the first row to bring it.
  */
 final class TimelineSql {
     /** With commas between. */
@@ -21,13 +22,17 @@ final class TimelineSql {
     final String columns;
 
     private final CheckSql check;
+    private final Places places;
+    private final String place;
     private final @Nullable String sequence;
     private final boolean bySequence;
 
-    TimelineSql(CheckSql check) {
+    TimelineSql(CheckSql check, Places places) {
         Dataset dataset = check.dataset();
         String sequenceBy = dataset.load().sequenceBy();
         this.check = check;
+        this.places = places;
+        this.place = places.placeSql();
         this.key = Sql.join(dataset.key(), check::valueOf);
         this.columns = check.eachColumn(i -> "v" + i) + ", _batch_id, _row, gone";
         this.sequence = sequenceBy == null ? null : check.valueOf(sequenceBy);
@@ -60,13 +65,14 @@ final class TimelineSql {
                         key,
                         order(),
                         versions,
-                        bySequence ? "" : "JOIN arrivals USING (_batch_id)",
+                        bySequence ? "" : "JOIN arrivals ON _place = " + place,
                         // A version that a later batch replaced under the same sequence was never valid.
                         bySequence ? "AND _valid_from IS DISTINCT FROM _valid_to" : "");
     }
 
-    static String arrivals(List<Arrival> batches) {
-        return "CREATE TABLE arrivals AS SELECT unnest([%s]::BIGINT[]) AS _batch_id, unnest([%s]::TIMESTAMPTZ[]) AS arrived_at"
+    String arrivals(List<Arrival> accepted) {
+        List<Arrival> batches = accepted.stream().map(places::placeOf).toList();
+        return "CREATE TABLE arrivals AS SELECT unnest([%s]::BIGINT[]) AS _place, unnest([%s]::TIMESTAMPTZ[]) AS arrived_at"
                 .formatted(
                         Sql.join(Arrival.ids(batches), String::valueOf),
                         Sql.join(batches, batch -> Sql.text(batch.at().toString())));
@@ -82,13 +88,13 @@ final class TimelineSql {
             return "(" + good + ")";
         }
         return """
-                (WITH whole AS (SELECT _batch_id FROM arrivals ANTI JOIN (FROM %1$s WHERE %2$s) USING (_batch_id)),
+                (WITH whole AS (SELECT _place FROM arrivals ANTI JOIN (FROM %1$s WHERE %2$s) ON _place = %6$s),
                       mentions AS (
-                          SELECT %3$s, _batch_id AS seen, lead(_batch_id) OVER (PARTITION BY %3$s ORDER BY _batch_id) AS again
+                          SELECT %3$s, %6$s AS seen, lead(%6$s) OVER (PARTITION BY %3$s ORDER BY %6$s) AS again
                           FROM %1$s)
                  %4$s UNION ALL
-                 SELECT %5$s FROM mentions ASOF JOIN whole ON seen < _batch_id WHERE again IS NULL OR again > _batch_id)
-                """.formatted(judged, keyIsUnreadable, key, good, removal("_batch_id"));
+                 SELECT %5$s FROM mentions ASOF JOIN whole ON seen < _place WHERE again IS NULL OR again > _place)
+                """.formatted(judged, keyIsUnreadable, key, good, removal("_place"), place);
     }
 
     /** The columns of a delete that no row brought. */
@@ -116,6 +122,6 @@ final class TimelineSql {
     }
 
     private String order() {
-        return bySequence ? sequence + ", _batch_id" : "_batch_id";
+        return bySequence ? sequence + ", " + place : place;
     }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 record Unsealing(PlannedFiles files, String filter) {
 
     static Unsealing of(Engine.BronzeRows bronze) {
-        return new Unsealing(bronze.files(), "_batch_id IN (" + Sql.join(bronze.batchIds(), String::valueOf) + ")");
+        return new Unsealing(bronze.files(), "_batch_id IN (" + Sql.join(bronze.withBases(), String::valueOf) + ")");
     }
 
     List<NestedField> sealed() {

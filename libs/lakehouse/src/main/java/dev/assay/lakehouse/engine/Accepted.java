@@ -5,7 +5,7 @@ import java.util.List;
 
 /** What a silver table is made of. A merge asks only for what it needs, which for most batches is little. */
 public interface Accepted {
-    /** In order; after 0 for all. */
+    /** Those whose {@link Places place} is after this batch's, in that order; after 0 for all. */
     List<Arrival> batchesAfter(long batchId);
 
     Engine.BronzeRows rowsOf(List<Arrival> batches);

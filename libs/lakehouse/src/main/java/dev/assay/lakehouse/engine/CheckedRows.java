@@ -51,5 +51,17 @@ public interface CheckedRows extends AutoCloseable {
 
     /** @param rewritten stored rows that gave way: those updated or gone, and those whose values have another origin */
     record Merged(
-            long inserted, long updated, long deleted, long unchanged, long superseded, long removed, long rewritten) {}
+            long inserted, long updated, long deleted, long unchanged, long superseded, long removed, long rewritten) {
+
+        public static final Merged NOTHING = new Merged(0, 0, 0, 0, 0, 0, 0);
+
+        /** Rows that were dismissed while their batch was blocked count as superseded. */
+        public Merged withDismissed(long rows) {
+            return new Merged(inserted, updated, deleted, unchanged, superseded + rows, removed, rewritten);
+        }
+
+        public Merged withRemoved(long keys) {
+            return new Merged(inserted, updated, deleted, unchanged, superseded, keys, rewritten);
+        }
+    }
 }

@@ -10,7 +10,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What computes. An engine reads planned files and stages new ones in a draft; it never commits, so the gates, the
@@ -37,6 +40,8 @@ public interface Engine extends Compute {
 
     Vault vault(Cancellation cancellation);
 
+    Rejects rejects(Cancellation cancellation);
+
     /** For compaction, which is always DuckDB's work. */
     Rewriter rewriter(Cancellation cancellation);
 
@@ -54,10 +59,52 @@ public interface Engine extends Compute {
     /** @param columns the bronze column for each of a part's cells, in order */
     record TextOrigin(long batchId, Instant ingestedAt, String source, List<String> columns) {}
 
-    /** @param heldBy a silver table or a quarantine, if only the rows that it holds are meant */
-    record BronzeRows(PlannedFiles files, List<Long> batchIds, Optional<PlannedFiles> heldBy) {
+    /**
+     * @param files also those of the amendments in force, and of their bases
+     * @param heldBy a silver table or a quarantine, if only the rows that it holds are meant
+     */
+    record BronzeRows(PlannedFiles files, List<Long> batchIds, Optional<PlannedFiles> heldBy, Places places) {
+        /** As they arrived, whatever has been corrected or dismissed since. */
         public static BronzeRows of(TableVersion bronze, List<Long> batchIds) {
-            return new BronzeRows(bronze.filesOf(batchIds), batchIds, Optional.empty());
+            return of(bronze.filesOf(batchIds), batchIds);
+        }
+
+        public static BronzeRows of(PlannedFiles files, List<Long> batchIds) {
+            return new BronzeRows(files, batchIds, Optional.empty(), Places.of(Optional.empty()));
+        }
+
+        /** As the amendments in force leave them. */
+        public static BronzeRows of(TableVersion bronze, List<Long> bases, Places places) {
+            return new BronzeRows(
+                    bronze.filesOf(Stream.concat(bases.stream(), places.amendments().stream())
+                            .toList()),
+                    Stream.concat(bases.stream(), places.corrections().stream()).toList(),
+                    Optional.empty(),
+                    places);
+        }
+
+        public BronzeRows within(PlannedFiles table) {
+            return new BronzeRows(files, batchIds, Optional.of(table), places);
+        }
+
+        public BronzeRows only(long batchId) {
+            return new BronzeRows(files, List.of(batchId), heldBy, places);
+        }
+
+        public boolean areWholeBatches() {
+            return heldBy.isEmpty() && places.amendments().isEmpty();
+        }
+
+        /** The batches, and those that they correct, which decide how their numbers and dates are read. */
+        public List<Long> withBases() {
+            return Stream.concat(batchIds.stream(), correctedBatches().values().stream())
+                    .distinct()
+                    .toList();
+        }
+
+        /** By batch of corrections. */
+        public Map<Long, Long> correctedBatches() {
+            return batchIds.stream().filter(places::amends).collect(Collectors.toMap(id -> id, places::baseOf));
         }
     }
 }

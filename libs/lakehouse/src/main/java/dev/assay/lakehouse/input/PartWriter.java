@@ -70,14 +70,19 @@ public final class PartWriter extends OutputStream {
     }
 
     public void write(Row row) throws IOException {
-        long lineStart = beginLine();
+        write(firstRow + rows, row);
+    }
+
+    /** For a row that has a number of its own. The numbers must rise. */
+    public void write(long number, Row row) throws IOException {
+        long lineStart = beginLine(number);
         write(delimiter);
         row.writeCells(this);
         endLine(lineStart);
     }
 
     public void writeMalformed(String raw) throws IOException {
-        long lineStart = beginLine();
+        long lineStart = beginLine(firstRow + rows);
         byte[] text = raw.getBytes(StandardCharsets.UTF_8);
         Cells.writeQuoted(this, text, 0, text.length);
         for (int cell = 0; cell < (typed ? width + 1 : width); cell++) {
@@ -86,9 +91,10 @@ public final class PartWriter extends OutputStream {
         endLine(lineStart);
     }
 
-    private long beginLine() throws IOException {
+    private long beginLine(long number) throws IOException {
         long lineStart = flushed + buffered;
-        writeNumber(firstRow + rows++);
+        rows++;
+        writeNumber(number);
         write(delimiter);
         return lineStart;
     }

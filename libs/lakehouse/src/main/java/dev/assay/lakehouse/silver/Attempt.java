@@ -96,6 +96,13 @@ final class Attempt implements AutoCloseable {
         return engine.batchGauges(dataset, order.cancellation());
     }
 
+    /** Stages the deletion of a batch's rejects, among them the corrections that were rejected in turn. */
+    void clearRejects(long batchId) {
+        accepted.places()
+                .withAmendments(batchId)
+                .forEach(id -> engine.stageRemoval(quarantine, id, order.cancellation()));
+    }
+
     Audit audit() {
         return new Audit(engine, dataset, order.cancellation());
     }

@@ -49,7 +49,9 @@ final class Gate {
         this.batch = batch;
         this.order = order;
         Set<String> known = SourceColumns.keys(dataset);
+        // An amendment has the columns of the rows that it settles, and is no file that could gain or lack one.
         this.newColumns = batch.columns().stream()
+                .filter(name -> !batch.amends())
                 .filter(name -> !known.contains(ColumnNames.matchKey(name)))
                 .toList();
         // Under two names, each file may have the column although no one name is in them all.
@@ -57,7 +59,7 @@ final class Gate {
                 .filter(column ->
                         SourceColumns.of(column, batch.commonColumns()).isEmpty()
                                 && SourceColumns.of(column, batch.columns()).size() < 2)
-                .filter(column -> !namesNothing())
+                .filter(column -> !namesNothing() && !batch.amends())
                 .toList();
     }
 
@@ -98,7 +100,7 @@ final class Gate {
     void onColumns() {
         List<String> required =
                 absent.stream().filter(this::isNeeded).map(Column::name).toList();
-        boolean hasHeader = !batch.feed().carriesEvents() && !namesNothing();
+        boolean hasHeader = !batch.feed().carriesEvents() && !namesNothing() && !batch.amends();
         if (hasHeader && !required.isEmpty()) {
             objections.add("%s lacks the required column%s %s of contract %s; it has %s.%s"
                     .formatted(
@@ -132,7 +134,9 @@ final class Gate {
         orphans = waiting;
         onShare(
                 Setting.MAX_REJECTED_PERCENT,
-                batch.feed().carriesEvents() ? HUNDRED : dataset.load().maxRejectedPercent(),
+                batch.feed().carriesEvents() || batch.amends()
+                        ? HUNDRED
+                        : dataset.load().maxRejectedPercent(),
                 rejected - waiting,
                 batch.rows(),
                 "%,d of %,d rows (%s%%) break contract " + major.version());

@@ -37,7 +37,13 @@ final class Promotion {
                     || attempt.order.runId().equals(earlier.get().runId())) {
                 return earlier.get();
             }
-            attempt.engine.stageRemoval(attempt.quarantine, batch.batchId(), attempt.order.cancellation());
+            attempt.clearRejects(batch.batchId());
+        }
+        Succession succession = new Succession(attempt, batch);
+        if (succession.isOvertaken()) {
+            Verdict late = gate.verdict(RowCounts.blocked(batch.rows(), 0)).withdrawnBy(attempt.order.runId());
+            attempt.publishRejects(List.of(late));
+            return late;
         }
         if (attempt.isUnderCurrentContract()) {
             gate.onTable(unmet);
@@ -45,18 +51,21 @@ final class Promotion {
         } else {
             gate.onTableLeftBehind(unmet);
         }
-        Verdict verdict = gate.isShut() ? gate.verdict(RowCounts.blocked(batch.rows(), 0)) : judgeRows();
+        Verdict verdict = gate.isShut()
+                ? gate.verdict(RowCounts.blocked(batch.rows(), 0))
+                : batch.amends() ? new Amending(attempt, batch, gate).judge() : judgeRows(succession);
+        List<Verdict> verdicts = succession.conclude(verdict);
         if (verdict.blocked()) {
-            attempt.publishRejects(List.of(verdict));
+            attempt.publishRejects(verdicts);
         } else {
             attempt.publish(
-                    List.of(verdict),
+                    verdicts,
                     Map.of(Stamp.BATCH_ID, Long.toString(batch.batchId()), Stamp.VERDICT, Json.write(verdict)));
         }
         return verdict;
     }
 
-    private Verdict judgeRows() {
+    private Verdict judgeRows(Succession succession) {
         Arrival arrival = new Arrival(batch.batchId(), batch.ingestedAt());
         long rejected;
         long erased;
@@ -74,9 +83,9 @@ final class Promotion {
             if (gate.isShut()) {
                 return gate.verdict(RowCounts.blocked(batch.rows(), rejected));
             }
-            merged = rows.stageBatch(attempt.drafts, arrival, attempt.accepted);
+            merged = succession.stage(rows);
         }
-        attempt.audit().merge(attempt.silver, merged);
+        merged = succession.complete(merged);
         gate.onRemovals(merged.removed(), attempt.storedRows());
         gate.onTable(attempt.gates());
         return gate.verdict(

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -54,7 +53,7 @@ record Rebuilding(Attempt attempt) {
             return Optional.of(build(Cause.REVERT, withdrawn));
         }
         if (verdict.blocked()) {
-            attempt.engine.stageRemoval(attempt.quarantine, verdict.batchId(), attempt.order.cancellation());
+            attempt.clearRejects(verdict.batchId());
             attempt.publishRejects(withdrawn);
         }
         return Optional.empty();
@@ -63,7 +62,7 @@ record Rebuilding(Attempt attempt) {
     /** Takes out the batches up to this one. Empty if it has none of them. */
     Optional<Rebuilt> expire(long batchId) {
         List<Verdict> expired = Stream.concat(
-                        Arrival.ids(attempt.accepted.batchesAfter(0)).stream(), blocked().stream())
+                        Arrival.ids(attempt.accepted.withIdsAbove(0)).stream(), blocked().stream())
                 .filter(id -> id <= batchId)
                 .flatMap(id -> attempt.recorded(id).stream())
                 .map(verdict -> verdict.expiredBy(attempt.order.runId()))
@@ -117,14 +116,15 @@ record Rebuilding(Attempt attempt) {
         verdicts.forEach(verdict -> blocked.remove(Long.valueOf(verdict.batchId())));
         attempt.silver.replaceAllRows();
         attempt.followers().forEach(TableDraft::replaceAllRows);
-        try (CheckedRows rows = attempt.check(attempt.accepted.rowsOf(batches), true)) {
+        try (CheckedRows rows = attempt.check(attempt.accepted.after(verdicts).rowsOf(batches), true)) {
             rows.stageRejected(attempt.quarantine);
             Audit.require(attempt.quarantine, "staged rows", attempt.quarantine.stagedRows(), rows.rejectedRows());
             if (!blocked.isEmpty()) {
                 // Only the quarantine knows these rejects. Those in a damaged file come back with a retry.
                 attempt.quarantine.disregard(new FileCheck(attempt.lake, attempt.engine, attempt.order.cancellation())
                         .damaged(attempt.quarantine));
-                rows.stageStoredRejects(attempt.quarantine, attempt.accepted.rowsWithIds(blocked));
+                rows.stageStoredRejects(
+                        attempt.quarantine, attempt.accepted.after(verdicts).rowsWithIds(blocked));
             }
             long kept = rows.stageWhole(attempt.drafts, batches);
             attempt.audit().silver(attempt.silver, kept, 0);
@@ -176,16 +176,7 @@ record Rebuilding(Attempt attempt) {
 
     /** The accepted batches once these verdicts are given. */
     private List<Arrival> batchesWith(List<Verdict> verdicts) {
-        Map<Long, Arrival> batches = new TreeMap<>();
-        attempt.accepted.batchesAfter(0).forEach(batch -> batches.put(batch.batchId(), batch));
-        for (Verdict verdict : verdicts) {
-            if (verdict.accepted()) {
-                batches.put(verdict.batchId(), new Arrival(verdict.batchId(), verdict.ingestedAt()));
-            } else {
-                batches.remove(verdict.batchId());
-            }
-        }
-        return List.copyOf(batches.values());
+        return attempt.accepted.after(verdicts).batchesAfter(0);
     }
 
     /**

@@ -68,7 +68,7 @@ record RepeatedFiles(Attempt attempt, BronzeBatch batch) {
                         BronzeRows.of(bronze, List.of(batch.batchId())),
                         attempt.silver.stagedFiles(),
                         merged.deleted(),
-                        new BronzeRows(withinReach(bronze), earlier, Optional.empty()));
+                        BronzeRows.of(withinReach(bronze), earlier));
     }
 
     /** The newest files, and those of any commit that has just as many rows as this batch. */

@@ -19,8 +19,15 @@ record Replaying(Attempt attempt) {
 
     /** Empty unless an orphan's parent has come. */
     Optional<Rebuilt> orphans() {
-        List<Long> waiting = attempt.engine.batchesRejectedOnlyFor(
-                attempt.quarantine.baseFiles(), ForeignKeys.reasons(attempt.dataset), attempt.order.cancellation());
+        List<Long> waiting = attempt
+                .engine
+                .batchesRejectedOnlyFor(
+                        attempt.quarantine.baseFiles(),
+                        ForeignKeys.reasons(attempt.dataset),
+                        attempt.order.cancellation())
+                .stream()
+                .map(attempt.accepted.places()::baseOf)
+                .toList();
         List<Arrival> batches = waiting.isEmpty()
                 ? List.of()
                 : attempt.accepted.batchesAfter(0).stream()
@@ -34,8 +41,7 @@ record Replaying(Attempt attempt) {
     private Rebuilt replay(List<Arrival> batches) {
         PlannedFiles quarantined = attempt.quarantine.baseFiles();
         BronzeRows bronze = attempt.accepted.rowsOf(batches);
-        try (CheckedRows rows =
-                attempt.check(new BronzeRows(bronze.files(), bronze.batchIds(), Optional.of(quarantined)), false)) {
+        try (CheckedRows rows = attempt.check(bronze.within(quarantined), false)) {
             long admitted = rows.rows() - rows.rejectedRows() - rows.erasedRows();
             rows.stageChangedRejects(attempt.quarantine);
             Audit.require(

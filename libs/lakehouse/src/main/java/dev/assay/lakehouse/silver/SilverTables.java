@@ -27,6 +27,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -160,10 +161,9 @@ public final class SilverTables {
         if (accepted.isEmpty() || silver.isEmpty()) {
             return new Preview(table, 0, 0, List.of());
         }
-        Engine.BronzeRows held = new Engine.BronzeRows(
-                lake.get(TableName.bronze(dataset.name())).filesOf(accepted),
-                accepted,
-                silver.map(TableVersion::files));
+        Engine.BronzeRows held = new AcceptedBatches(lake, ledger, dataset.name(), heldByMajor, Map.of())
+                .rowsWithIds(accepted)
+                .within(silver.get().files());
         List<Reference> references = new ForeignKeys(lake, ledger, relatives).of(dataset, List.of());
         try (CheckedRows rows = engine.choice()
                 .forRows(dataset, held, references)

@@ -115,6 +115,8 @@ final class StagedFiles implements AutoCloseable {
 
     void discard() {
         folders.values().forEach(storage::deleteFolder);
+        data.clear();
+        deletes.clear();
     }
 
     @Override

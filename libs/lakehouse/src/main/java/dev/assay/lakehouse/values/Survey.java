@@ -18,16 +18,30 @@ import java.util.TreeMap;
 /** Settles conventions from the clues that an engine has counted in whole batches. Columns go by their index. */
 public final class Survey {
     private final Dataset dataset;
+    private final Map<Long, Long> corrected;
     private final Map<Long, Map<Integer, Evidence>> columns = new TreeMap<>();
     private final Map<Long, Evidence> batches = new HashMap<>();
 
     public record Settlement(long batchId, int column, Convention convention) {}
 
-    public Survey(Dataset dataset) {
+    /** @param corrected the base of each batch of corrections, whose cells are read as that one's are */
+    public Survey(Dataset dataset, Map<Long, Long> corrected) {
         this.dataset = dataset;
+        this.corrected = corrected;
     }
 
     public void add(long batchId, int column, Clue clue, long cells) {
+        if (!corrected.containsKey(batchId)) {
+            count(batchId, column, clue, cells);
+            corrected.forEach((corrections, base) -> {
+                if (base == batchId) {
+                    count(corrections, column, clue, cells);
+                }
+            });
+        }
+    }
+
+    private void count(long batchId, int column, Clue clue, long cells) {
         columns.computeIfAbsent(batchId, id -> new TreeMap<>())
                 .computeIfAbsent(column, key -> new Evidence())
                 .add(clue, cells);

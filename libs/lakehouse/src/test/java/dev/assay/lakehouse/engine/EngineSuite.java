@@ -14,6 +14,7 @@ import dev.assay.contracts.model.TableSettings;
 import dev.assay.contracts.model.TableSettings.EngineName;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
+import dev.assay.lakehouse.Substitutes;
 import dev.assay.lakehouse.TestLake;
 import dev.assay.lakehouse.Workbooks;
 import dev.assay.lakehouse.silver.Order;
@@ -103,6 +104,35 @@ public abstract class EngineSuite {
                         .toList());
         assertRanHere("bronze.t", "silver.t_v1", "quarantine.t_v1");
         assertThat(twins.load(csv + "\n").rows().unchanged()).isEqualTo(stored.size());
+    }
+
+    @Test
+    void aBatchThatTakesAnothersPlaceIsMergedThere() {
+        contract(List.of(LENIENT, "history: true", "loadMode: snapshot", "maxRemovedPercent: 100"), ID, STATE, SEQ);
+        assertThat(twins.load("what\n1\n").blocked()).isTrue();
+        twins.load("id,state,seq\n1,tue,1\n3,tue,x\n4,tue,x\n");
+
+        twins.change(lake -> new Substitutes(lake).replace(1, "id,state,seq\n1,mon,1\n2,mon,1\n3,mon,1\n"));
+        twins.change(lake -> new Substitutes(lake).dismiss(2, 2L));
+        twins.change(lake -> new Substitutes(lake).fix("_batch_id,_row,seq\n2,3,4\n"));
+
+        assertThat(twins.rows("SELECT id, state, _batch_id FROM silver.t_v1 ORDER BY id"))
+                .containsExactly("1|tue|2", "3|mon|3", "4|tue|5");
+        assertThat(twins.rows("FROM quarantine.t_v1")).isEmpty();
+        assertRanHere("silver.t_v1");
+    }
+
+    @Test
+    void aCorrectionIsMergedBeneathLaterBatchesAndReadAsItsOwnWas() {
+        contract(List.of(LENIENT), ID, "name: day, logicalType: date", SEQ);
+        twins.load("id,day,seq\n1,25/03/2026,x\n2,03/04/2026,x\n");
+        twins.load("id,day,seq\n1,2026-05-05,9\n");
+
+        twins.change(lake -> new Substitutes(lake).fix("_batch_id,_row,seq\n1,1,1\n1,2,2\n"));
+
+        assertThat(twins.rows("SELECT id, day, seq FROM silver.t_v1 ORDER BY id"))
+                .containsExactly("1|2026-05-05|9", "2|2026-04-03|2");
+        assertRanHere("silver.t_v1");
     }
 
     @Test

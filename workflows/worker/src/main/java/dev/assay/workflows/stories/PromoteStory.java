@@ -22,7 +22,7 @@ public final class PromoteStory implements Promote {
             BronzeBatch bronze = Objects.requireNonNull(batch.bronze());
             progress.advance(outcome -> outcome.inBronze(bronze));
 
-            Changes changes = services.silver.promoteToSilver(new Promotion(bronze, batch.majors(), false, null));
+            Changes changes = new Promoting(services).promote(new Promotion(bronze, batch.majors(), false, null));
             return new Downstream(services, progress).followBatch(changes);
         });
     }

@@ -33,7 +33,7 @@ public final class RetryStory implements Retry {
                         services.silver.revertBatch(new RevertRequest(given.dataset(), major, given.batchId(), null)));
             }
             Changes changes =
-                    services.silver.promoteToSilver(new Promotion(bronze, batch.majors(), true, request.accept()));
+                    new Promoting(services).promote(new Promotion(bronze, batch.majors(), true, request.accept()));
             return new Downstream(services, progress).follow(changes, request.accept());
         });
     }

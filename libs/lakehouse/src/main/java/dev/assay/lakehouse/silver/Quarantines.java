@@ -1,0 +1,28 @@
+package dev.assay.lakehouse.silver;
+
+import dev.assay.api.batches.QuarantinedRows;
+import dev.assay.core.Cancellation;
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.Places;
+import dev.assay.lakehouse.tables.Lake;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Looks into the quarantines of all a dataset's majors at once. */
+public final class Quarantines {
+    private Quarantines() {}
+
+    public static QuarantinedRows held(Lake lake, Engine engine, List<LiveMajor> majors, long batchId) {
+        List<QuarantinedRows.Range> ranges = new ArrayList<>();
+        for (LiveMajor major : majors) {
+            List<Long> batches = Places.of(
+                            lake.find(TableName.bronze(major.dataset().name())))
+                    .withAmendments(batchId);
+            lake.find(major.quarantine())
+                    .ifPresent(table ->
+                            ranges.addAll(engine.rejects(new Cancellation()).held(table.files(), batches)));
+        }
+        return new QuarantinedRows(ranges.stream().distinct().toList());
+    }
+}
