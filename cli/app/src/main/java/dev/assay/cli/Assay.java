@@ -19,6 +19,7 @@ import dev.assay.cli.reading.QueryCommand;
 import dev.assay.cli.reading.RejectsCommand;
 import dev.assay.cli.runs.LoadCommand;
 import dev.assay.cli.runs.MaintainCommand;
+import dev.assay.cli.runs.QuarantineCommands;
 import dev.assay.cli.runs.RepairCommands;
 import dev.assay.cli.runs.RollbackCommand;
 import dev.assay.cli.runs.RunsCommand;
@@ -80,6 +81,7 @@ public final class Assay implements Supplier<Shell> {
             QueryCommand.class,
             DescribeCommand.class,
             RejectsCommand.class,
+            QuarantineCommands.class,
             LineageCommand.class,
             FreshnessCommand.class,
             RunsCommand.class,

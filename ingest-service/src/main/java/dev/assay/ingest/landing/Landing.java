@@ -16,6 +16,7 @@ import dev.assay.kit.registry.RegistryClient;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -82,13 +83,18 @@ public class Landing {
                     "Batch %s of %s only settles rejects of another, so nothing was loaded. `assay revert` undoes it."
                             .formatted(old.batchId(), old.dataset()));
         }
-        if (request.major() != null && !old.majors().isEmpty() && !old.majors().contains(request.major())) {
+        if (request.major() != null && !old.majors().isEmpty() && request.major() < Collections.min(old.majors())) {
             throw new AssayException(
                     ErrorCode.BAD_REQUEST,
                     "Batch %s was not sent to %s@%s, so nothing was loaded. Leave the major out: a replacement goes wherever the old batch is."
                             .formatted(old.batchId(), old.dataset(), request.major()));
         }
         DatasetEntry dataset = registry.dataset(old.dataset());
+        // With none left, it is for those that have come after them.
+        List<Integer> majors = dataset.liveMajors().stream()
+                .map(DatasetEntry.Major::major)
+                .filter(old.majors()::contains)
+                .toList();
         long batchId = jdbi.inTransaction(transaction -> {
             BatchLedger.lock(transaction, dataset.name());
             List<Upload> files = request.uploads().stream()
@@ -102,13 +108,13 @@ public class Landing {
                             && batch.batchId() > old.batchId()
                             && batch.place() == old.place()
                             && BatchLedger.holdsItsPlace(transaction, batch))
-                    .map(batch -> repeat(transaction, batch, files, old.majors(), batch.deliveredAt()))
+                    .map(batch -> repeat(transaction, batch, files, majors, batch.deliveredAt()))
                     .orElseGet(() -> first(
                             transaction,
                             dataset,
                             key,
                             files,
-                            old.majors(),
+                            majors,
                             feed,
                             old.yieldTo(
                                     Substitution.Kind.REPLACEMENT,

@@ -38,8 +38,15 @@ public final class Routes {
                             "notifications",
                             "slas",
                             "run-reports" -> Service.CONTRACT;
-                    case "uploads", "subjects", "keys", "feeds", "batches", "events", "positions", "arrivals" ->
-                        Service.INGEST;
+                    case "uploads",
+                            "subjects",
+                            "keys",
+                            "feeds",
+                            "batches",
+                            "events",
+                            "positions",
+                            "arrivals",
+                            "quarantine" -> Service.INGEST;
                     case "verdicts", "previews", "standings" -> Service.SILVER;
                     case "verifications" ->
                         segments.length < 4 ? null : writerOf(segments[3].split("/", 2)[0]);

@@ -40,6 +40,7 @@ public final class RunText {
         }
         if (run.bronze() != null && run.status() != Run.Status.ALREADY_LOADED) {
             lines.addAll(notes(run.bronze()));
+            lines.addAll(SubstitutionText.of(run));
         }
         lines.addAll(tables(run));
         lines.addAll(TidyText.of(run));
@@ -144,7 +145,10 @@ public final class RunText {
     }
 
     private static List<String> ofVerdict(Run run, Verdict verdict) {
-        String dataset = verdict.dataset() + (run.verdicts().size() > 1 ? "@" + verdict.major() : "");
+        String dataset = verdict.dataset()
+                + (run.verdicts().stream().anyMatch(other -> other.major() != verdict.major())
+                        ? "@" + verdict.major()
+                        : "");
         String batch = dataset + ", batch " + verdict.batchId();
         boolean repeat = !run.runId().equals(verdict.runId());
         if (verdict.status() == Verdict.Status.INHERITED) {
@@ -166,7 +170,7 @@ public final class RunText {
         }
         List<String> lines = new ArrayList<>();
         lines.add(verdict.blocked() ? "blocked  " + batch + ": " + verdict.blockedBecause() : "published  " + batch);
-        lines.add("  " + verdict.table() + ": " + counts(verdict.rows()));
+        lines.add("  " + verdict.table() + ": " + SubstitutionText.counts(run, verdict));
         lines.addAll(rejections(verdict.rejections()));
         if (verdict.staleKeys() > 0) {
             lines.add("  " + staleKeys(verdict.staleKeys()));
@@ -179,7 +183,7 @@ public final class RunText {
             if (verdict.rows().rejected() > 0) {
                 lines.add("See the rows: assay rejects " + dataset);
             }
-            if (!run.verdicts().stream().allMatch(Verdict::blocked)) {
+            if (run.verdicts().stream().anyMatch(other -> other.batchId() == verdict.batchId() && !other.blocked())) {
                 lines.add("If it is not meant for this major, load it as " + verdict.dataset() + "@MAJOR");
             }
         } else {

@@ -75,7 +75,7 @@ public final class RunsCommand extends Subcommand {
                     run.verdicts().stream()
                             .filter(verdict -> run.runId().equals(verdict.runId()))
                             .findFirst()
-                            .map(verdict -> RunText.counts(verdict.rows()))
+                            .map(verdict -> SubstitutionText.counts(run, verdict))
                             .orElse(""));
         }
         return table.lines();

@@ -16,10 +16,10 @@ import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableVersion;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -62,11 +62,12 @@ record AcceptedBatches(Lake lake, VerdictLedger ledger, String dataset, int majo
     public List<Arrival> batchesAfter(long batchId) {
         Places places = places();
         long place = places.placeOf(batchId);
-        // No batch has a place beyond its own id.
-        return withIdsAbove(place).stream()
-                .filter(batch -> !places.amends(batch.batchId()) && places.placeOf(batch.batchId()) > place)
-                .sorted(Comparator.comparingLong(batch -> places.placeOf(batch.batchId())))
-                .toList();
+        // No batch has a place beyond its own id. A major that inherits a replacement may have the old batch too.
+        NavigableMap<Long, Arrival> holders = new TreeMap<>();
+        withIdsAbove(place).stream()
+                .filter(batch -> !places.amends(batch.batchId()))
+                .forEach(batch -> holders.put(places.placeOf(batch.batchId()), batch));
+        return List.copyOf(holders.tailMap(place, false).values());
     }
 
     /** Amendments too. */
