@@ -52,6 +52,10 @@ final class Job implements AutoCloseable {
         this.session = sessions.take();
     }
 
+    Cancellation cancellation() {
+        return cancellation;
+    }
+
     /** A name for a view or function that this job has not used. */
     String newName(String stem) {
         return stem + "_" + ++names;

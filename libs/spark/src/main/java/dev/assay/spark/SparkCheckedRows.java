@@ -14,6 +14,8 @@ import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Places;
 import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.engine.SilverDrafts;
+import dev.assay.lakehouse.engine.StaleKeys;
+import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.values.Reasons;
 import dev.assay.spark.dialect.Sql;
@@ -83,6 +85,52 @@ final class SparkCheckedRows implements CheckedRows {
     }
 
     @Override
+    public long totalRows() {
+        return job.count("(SELECT * FROM " + rejected + " WHERE " + verdicts.isTotal() + ")");
+    }
+
+    @Override
+    public long keysNotRemoved(PlannedFiles silver) {
+        return alone.unreadableKeys() == 0
+                ? 0
+                : job.count("(SELECT * FROM %s LEFT ANTI JOIN %s USING (%s))"
+                        .formatted(keysOf(silver), judged, values.key()));
+    }
+
+    @Override
+    public long staleKeys(PlannedFiles silver, PlannedFiles quarantine) {
+        String held = "(SELECT * FROM " + judged + " LEFT %s JOIN "
+                + Scan.of(job, quarantine).with(ColumnNames.BATCH_ID, ColumnNames.ROW) + " USING (_batch_id, _row) %s)";
+        return job.rows(new StaleKeys(values.dataset(), places)
+                        .sql(
+                                held.formatted("SEMI", ""),
+                                held.formatted("ANTI", "WHERE _broken IS NULL"),
+                                keysOf(silver)))
+                .get(0)
+                .getLong(0);
+    }
+
+    private String keysOf(PlannedFiles silver) {
+        Scan scan = Scan.of(job, silver);
+        return "(SELECT %s, %s AS _batch_id, %s AS _row FROM %s)"
+                .formatted(
+                        values.each(i -> scan.column(values.column(i).name()) + " AS v" + i),
+                        scan.column(ColumnNames.BATCH_ID),
+                        scan.column(ColumnNames.ROW),
+                        scan.view());
+    }
+
+    @Override
+    public void stageGood(TableDraft draft, String condition) {
+        new Output(job, draft)
+                .rows(
+                        "(SELECT * FROM %s WHERE _broken IS NULL AND NOT gone AND %s)".formatted(judged, condition),
+                        i -> i < values.width()
+                                ? "v" + i
+                                : draft.schema().columns().get(i).name());
+    }
+
+    @Override
     public List<String> conventions() {
         return alone.conventions();
     }
@@ -114,7 +162,8 @@ final class SparkCheckedRows implements CheckedRows {
         }
         RowRules.Rule rule = rules.get(number);
         // DuckDB keeps no cells of an orphan, and the verdicts must agree.
-        String example = number < verdicts.rules().size() ? cell : null;
+        boolean total = rule.reason().equals(Reasons.TOTALS);
+        String example = number < verdicts.rules().size() && !total ? cell : null;
         Column column = values.column(rule.column());
         boolean ofEnum = example != null
                 && rule.reason().startsWith(Reasons.OUTSIDE_ENUM)
@@ -122,7 +171,9 @@ final class SparkCheckedRows implements CheckedRows {
         return new BrokenRule(
                 new Rejection(
                         rule.path(), rule.reason(), rows, firstRow, example, ofEnum ? strayValues(number) : List.of()),
-                Stream.of(column, rule.part()).anyMatch(each -> each.input().onViolation() == OnViolation.BLOCK));
+                !total
+                        && Stream.of(column, rule.part())
+                                .anyMatch(each -> each.input().onViolation() == OnViolation.BLOCK));
     }
 
     private List<String> strayValues(int number) {

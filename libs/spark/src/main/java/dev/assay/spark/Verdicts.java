@@ -1,14 +1,17 @@
 package dev.assay.spark;
 
+import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.ErrorCode;
+import dev.assay.lakehouse.duckdb.TotalRows;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.SealedColumns;
 import dev.assay.lakehouse.values.Clue;
+import dev.assay.lakehouse.values.Reasons;
 import dev.assay.lakehouse.values.SourceColumns;
 import dev.assay.lakehouse.values.Survey;
 import dev.assay.spark.dialect.DeleteCondition;
@@ -19,6 +22,7 @@ import dev.assay.spark.rows.RowRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,10 +48,12 @@ final class Verdicts {
     private static final DataType TEXTS = DataTypes.createArrayType(DataTypes.StringType);
 
     private final Job job;
+    private final EngineSettings settings;
     private final Dataset dataset;
     private final Values values;
     private final List<RowRules.Rule> rules;
     private final Optional<DeleteCondition> deleteWhen;
+    private OptionalInt totals = OptionalInt.empty();
 
     /** @param unreadableKeys rows whose key cannot be trusted */
     record Tally(
@@ -55,9 +61,10 @@ final class Verdicts {
 
     Verdicts(Job job, EngineSettings settings, Dataset dataset) {
         this.job = job;
+        this.settings = settings;
         this.dataset = dataset;
         this.values = new Values(dataset);
-        this.rules = new RowRules(dataset).all();
+        this.rules = new ArrayList<>(new RowRules(dataset).all());
         this.deleteWhen = DeleteCondition.of(settings, dataset, values::of);
     }
 
@@ -84,11 +91,24 @@ final class Verdicts {
         if (partly) {
             survey(survey, whole);
         }
+        TotalRows found = TotalRows.of(settings, dataset, bronze, job.cancellation());
         while (true) {
             String view = job.newName("judged");
             job.keep(
                     view,
-                    "SELECT * FROM (%s) %s".formatted(settled(select(wanted, survey, keepCells), bronze), filter));
+                    "SELECT * FROM (%s) %s"
+                            .formatted(
+                                    settled(
+                                            withTotals(
+                                                    select(
+                                                            wanted,
+                                                            survey,
+                                                            keepCells
+                                                                    || !found.rows()
+                                                                            .isEmpty()),
+                                                    found),
+                                            bronze),
+                                    filter));
             Row counts = job.rows("SELECT count(*), count(_broken), count_if(%s), count(clue), count_if(%s) FROM %s"
                             .formatted(keyIsUnreadable(), IS_DISMISSED, view))
                     .get(0);
@@ -104,6 +124,24 @@ final class Verdicts {
             }
             survey(survey, whole);
         }
+    }
+
+    /** True of a file's row of totals. */
+    String isTotal() {
+        return totals.isEmpty() ? "false" : "array_contains(_broken, " + totals.getAsInt() + ")";
+    }
+
+    private String withTotals(String select, TotalRows found) {
+        if (found.rows().isEmpty()) {
+            return select;
+        }
+        if (totals.isEmpty()) {
+            Column column = TotalRows.columnOf(dataset);
+            totals = OptionalInt.of(rules.size());
+            rules.add(new RowRules.Rule(values.indexOf(column.name()), column, column.name(), Reasons.TOTALS));
+        }
+        return "SELECT %s, _batch_id, _row, gone, if(%s, array(%s), _broken) AS _broken, _cells, clue FROM (%s)"
+                .formatted(values.all(), found.condition(), totals.getAsInt(), select);
     }
 
     /** A subquery of the batches' rows with {@code _cells}, and the digits that say which of them are {@code typed}. */
@@ -224,7 +262,7 @@ final class Verdicts {
     }
 
     private String rulesOn(List<String> columns) {
-        IntStream own = IntStream.range(0, rules.size())
+        IntStream own = IntStream.range(0, totals.orElse(rules.size()))
                 .filter(number -> columns.contains(
                         values.column(rules.get(number).column()).name()));
         return "array("

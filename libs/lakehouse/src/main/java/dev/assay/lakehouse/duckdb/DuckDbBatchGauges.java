@@ -21,7 +21,7 @@ record DuckDbBatchGauges(EngineSettings settings, Dataset dataset, Cancellation 
     }
 
     @Override
-    public List<Long> blanked(List<Column> columns, PlannedFiles stored, PlannedFiles staged) {
+    public List<Long> blanked(long batchId, List<Column> columns, PlannedFiles stored, PlannedFiles staged) {
         String counts = Sql.join(
                 columns,
                 column -> (column.input().defaultValue() == null
@@ -32,12 +32,13 @@ record DuckDbBatchGauges(EngineSettings settings, Dataset dataset, Cancellation 
             List<Long> found = new ArrayList<>();
             session.joinsAsWritten()
                     .forEach(
-                            "SELECT %s FROM %s was JOIN %s will USING (%s)"
+                            "SELECT %s FROM %s was JOIN %s will USING (%s) WHERE will._batch_id = %s"
                                     .formatted(
                                             counts,
                                             ParquetSql.scan(session, stored),
                                             ParquetSql.scan(session, staged),
-                                            Sql.names(dataset.key())),
+                                            Sql.names(dataset.key()),
+                                            batchId),
                             row -> {
                                 for (int i = 1; i <= columns.size(); i++) {
                                     found.add(row.getLong(i));

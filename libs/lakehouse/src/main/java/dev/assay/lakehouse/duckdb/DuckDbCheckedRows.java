@@ -11,7 +11,9 @@ import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.engine.SilverDrafts;
+import dev.assay.lakehouse.engine.StaleKeys;
 import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.values.Reasons;
 import java.sql.ResultSet;
@@ -60,6 +62,56 @@ final class DuckDbCheckedRows implements CheckedRows {
     }
 
     @Override
+    public long totalRows() {
+        return session.count("SELECT count(*) FROM rejected WHERE " + judging.isTotal());
+    }
+
+    @Override
+    public long keysNotRemoved(PlannedFiles silver) {
+        return session.count("SELECT count(*) FROM broken WHERE " + judging.keyIsUnreadable()) == 0
+                ? 0
+                : session.count("SELECT count(*) FROM %s ANTI JOIN judged USING (%s)"
+                        .formatted(keysOf(silver), Sql.join(check.dataset().key(), check::valueOf)));
+    }
+
+    @Override
+    public long staleKeys(PlannedFiles silver, PlannedFiles quarantine) {
+        String held = "(FROM judged %s JOIN "
+                + ParquetSql.positions(session, quarantine).replace("%", "%%") + " USING (_batch_id, _row) %s)";
+        return session.joinsAsWritten()
+                .count(staleKeys()
+                        .sql(
+                                held.formatted("SEMI", ""),
+                                held.formatted("ANTI", "WHERE _broken IS NULL"),
+                                keysOf(silver)));
+    }
+
+    private StaleKeys staleKeys() {
+        return new StaleKeys(check.dataset(), bronze.places());
+    }
+
+    private String keysOf(PlannedFiles silver) {
+        return "(SELECT %s, _batch_id, _row FROM %s)"
+                .formatted(
+                        Sql.join(
+                                staleKeys().columns(),
+                                i -> Sql.name(check.column(i).name()) + " AS v" + i),
+                        ParquetSql.scan(session, silver));
+    }
+
+    @Override
+    public void stageGood(TableDraft draft, String condition) {
+        Staging.rows(
+                session,
+                draft,
+                "(SELECT %s, _batch_id, _row FROM judged WHERE _broken IS NULL AND NOT gone AND %s)"
+                        .formatted(
+                                check.eachColumn(i -> "v" + i + " AS "
+                                        + Sql.name(check.column(i).name())),
+                                condition));
+    }
+
+    @Override
     public List<String> conventions() {
         return judged.conventions().remarks();
     }
@@ -93,7 +145,8 @@ final class DuckDbCheckedRows implements CheckedRows {
         CheckSql.NumberedRule numbered = judging.rules().get(number - 1);
         RuleSql.Rule rule = numbered.rule();
         Column column = check.column(numbered.columnIndex());
-        String example = column.isPersonal() ? null : row.getString(4);
+        boolean total = rule.reason().equals(Reasons.TOTALS);
+        String example = column.isPersonal() || total ? null : row.getString(4);
         return new BrokenRule(
                 new Rejection(
                         rule.path(),
@@ -104,7 +157,7 @@ final class DuckDbCheckedRows implements CheckedRows {
                         example != null && rule.isEnum() && rule.column().equals(column)
                                 ? strayValues(numbered)
                                 : List.of()),
-                blocks(column) || blocks(rule.column()));
+                (blocks(column) || blocks(rule.column())) && !total);
     }
 
     private List<String> strayValues(CheckSql.NumberedRule rule) {

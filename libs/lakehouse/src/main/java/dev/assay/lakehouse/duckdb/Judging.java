@@ -5,6 +5,7 @@ import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.values.Reasons;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -25,6 +26,7 @@ final class Judging {
     private final List<CheckSql.NumberedRule> rules;
     private final int undecidedDelete;
     private final CellReaders readers;
+    private int totals;
 
     record Judged(Conventions conventions, long orphans) {}
 
@@ -70,9 +72,32 @@ final class Judging {
         String checked = name + "_checked";
         open(bronze);
         Conventions conventions = read(checked, bronze, filter);
+        TotalRows found = TotalRows.of(settings, dataset, bronze, session.cancellation());
+        if (found.rows().isEmpty()) {
+            markDeletes(name, checked);
+            return conventions;
+        }
+        if (totals == 0) {
+            totals = addRule(TotalRows.columnOf(dataset).name(), Reasons.TOTALS);
+        }
+        markDeletes(name + "_marked", checked);
+        session.run("""
+                CREATE VIEW %1$s AS
+                SELECT * REPLACE (CASE WHEN %2$s AND _broken[1] IS DISTINCT FROM %3$s THEN [%4$s] ELSE _broken END AS _broken)
+                FROM %1$s_marked
+                """.formatted(name, found.condition(), CheckSql.ERASED, totals));
+        return conventions;
+    }
+
+    /** True of a file's row of totals. */
+    String isTotal() {
+        return totals == 0 ? "false" : "_broken[1] = " + totals;
+    }
+
+    private void markDeletes(String name, String checked) {
         if (deleteWhen.isEmpty()) {
             session.run("CREATE VIEW %s AS SELECT *, false AS gone FROM %s".formatted(name, checked));
-            return conventions;
+            return;
         }
         deleteWhen.get().mark(session, check, checked, name + "_marks");
         // A delete often carries nothing but its key, so only the columns that identify it are held to their rules.
@@ -97,7 +122,6 @@ final class Judging {
                 undecidedDelete,
                 checked,
                 name));
-        return conventions;
     }
 
     /** Whole batches in standard notation are read once; the first cell in another makes them be surveyed. */

@@ -12,8 +12,8 @@ public interface BatchGauges {
     /** @param sample good rows of the batch, with silver's columns */
     Profile.Taken profile(long rows, PlannedFiles sample);
 
-    /** For each of the columns, how many stored values the staged rows would take away. */
-    List<Long> blanked(List<Column> columns, PlannedFiles stored, PlannedFiles staged);
+    /** For each of the columns, how many stored values the batch's staged rows would take away. */
+    List<Long> blanked(long batchId, List<Column> columns, PlannedFiles stored, PlannedFiles staged);
 
     /**
      * The file of an appended batch that has most rows in common with what came before it.

@@ -1,6 +1,7 @@
 package dev.assay.lakehouse.engine;
 
 import dev.assay.api.batches.Rejection;
+import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
 import java.util.List;
 
@@ -16,6 +17,15 @@ public interface CheckedRows extends AutoCloseable {
     /** Those of the rejected rows that only lack a parent. */
     long orphanRows();
 
+    /** Those of the rejected rows that are a file's totals. */
+    long totalRows();
+
+    /** How many keys a snapshot lacks, and cannot remove since one of its own is unreadable. */
+    long keysNotRemoved(PlannedFiles silver);
+
+    /** How many of these rows' keys have their newest version in the quarantine, and an older one in silver. */
+    long staleKeys(PlannedFiles silver, PlannedFiles quarantine);
+
     /** What was detected of how numbers and dates are written, where that is not standard notation. */
     List<String> conventions();
 
@@ -24,6 +34,13 @@ public interface CheckedRows extends AutoCloseable {
 
     /** Stages the rejected rows, as text and with every reason. */
     void stageRejected(TableDraft quarantine);
+
+    /**
+     * Stages the good rows that are no deletes, in a draft with silver's columns.
+     *
+     * @param condition on {@code _row}, in SQL that every engine takes
+     */
+    void stageGood(TableDraft draft, String condition);
 
     /** Stages again the rows that the quarantine has from these other batches. */
     void stageStoredRejects(TableDraft quarantine, Engine.BronzeRows others);
@@ -42,6 +59,11 @@ public interface CheckedRows extends AutoCloseable {
 
     @Override
     void close();
+
+    /** A condition for about so many of a batch's rows. Steps of the golden ratio keep it out of any rhythm in them. */
+    static String sampleOf(long wanted, long rows) {
+        return "(_row % 1000003) * 618036 % 1000003 <= " + 1_000_003 * wanted / rows;
+    }
 
     static List<Rejection> rejections(List<BrokenRule> broken) {
         return broken.stream().map(BrokenRule::rejection).toList();

@@ -77,8 +77,8 @@ record MissingColumns(Attempt attempt, BronzeBatch batch, List<Column> absent, L
                 || attempt.silver.stagedRows() == 0) {
             return Optional.empty();
         }
-        List<Long> counts =
-                attempt.batchGauges().blanked(absent, attempt.silver.baseFiles(), attempt.silver.stagedFiles());
+        List<Long> counts = attempt.batchGauges()
+                .blanked(batch.batchId(), absent, attempt.silver.baseFiles(), attempt.silver.stagedFiles());
         List<String> lost = new ArrayList<>();
         for (int i = 0; i < absent.size(); i++) {
             if (counts.get(i) > 0) {

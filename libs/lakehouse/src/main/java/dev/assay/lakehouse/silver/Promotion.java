@@ -53,7 +53,7 @@ final class Promotion {
         }
         Verdict verdict = gate.isShut()
                 ? gate.verdict(RowCounts.blocked(batch.rows(), 0))
-                : batch.amends() ? new Amending(attempt, batch, gate).judge() : judgeRows(succession);
+                : batch.amends() ? new Amending(attempt, batch, gate).judge() : judgeDelivery(succession);
         List<Verdict> verdicts = succession.conclude(verdict);
         if (verdict.blocked()) {
             attempt.publishRejects(verdicts);
@@ -65,7 +65,13 @@ final class Promotion {
         return verdict;
     }
 
-    private Verdict judgeRows(Succession succession) {
+    private Verdict judgeDelivery(Succession succession) {
+        try (BatchChecks checks = new BatchChecks(attempt, batch, gate)) {
+            return judgeRows(succession, checks);
+        }
+    }
+
+    private Verdict judgeRows(Succession succession, BatchChecks checks) {
         Arrival arrival = new Arrival(batch.batchId(), batch.ingestedAt());
         long rejected;
         long erased;
@@ -78,16 +84,16 @@ final class Promotion {
             if (rejected > 0) {
                 rows.stageRejected(attempt.quarantine);
                 Audit.require(attempt.quarantine, "staged rows", attempt.quarantine.stagedRows(), rejected);
-                gate.onRejects(rejected, rows.orphanRows(), rows.brokenRules());
+                gate.onRejects(rejected - rows.totalRows(), rows.orphanRows(), rows.brokenRules());
             }
             if (gate.isShut()) {
                 return gate.verdict(RowCounts.blocked(batch.rows(), rejected));
             }
             merged = succession.stage(rows);
+            checks.takeFrom(rows);
         }
         merged = succession.complete(merged);
-        gate.onRemovals(merged.removed(), attempt.storedRows());
-        gate.onTable(attempt.gates());
+        checks.run(merged);
         return gate.verdict(
                 gate.isShut()
                         ? RowCounts.blocked(batch.rows(), rejected)

@@ -3,6 +3,7 @@ package dev.assay.lakehouse.silver;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Check;
 import dev.assay.api.batches.Feed;
+import dev.assay.api.batches.Substitution;
 import dev.assay.contracts.model.LoadSettings.Mode;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.Arrival;
@@ -47,6 +48,8 @@ record RepeatedFiles(Attempt attempt, BronzeBatch batch) {
         boolean mayRevive = attempt.dataset.load().deleteWhen() != null && merged.inserted() > 0;
         // A row of a database that goes back to an older value has done just that.
         return mode == Mode.MERGE
+                        && (batch.substitution() == null
+                                || batch.substitution().kind() != Substitution.Kind.REPLACEMENT)
                         && batch.feed().kind() != Feed.Kind.POSTGRES
                         && (merged.updated() + merged.deleted() > 0 || mayRevive)
                 ? stale(merged).map(this::undoing)

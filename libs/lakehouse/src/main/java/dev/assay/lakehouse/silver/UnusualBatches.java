@@ -4,7 +4,6 @@ import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Check;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.LoadSettings.OnAnomaly;
-import dev.assay.contracts.model.Setting;
 import dev.assay.lakehouse.profile.Anomaly;
 import dev.assay.lakehouse.profile.Baseline;
 import dev.assay.lakehouse.profile.Profile;
@@ -33,8 +32,8 @@ record UnusualBatches(Attempt attempt, BronzeBatch batch) {
                 .sorted(Comparator.comparing(anomaly -> !anomaly.gross()))
                 .limit(LISTED)
                 .map(anomaly -> setting == OnAnomaly.BLOCK || (setting == OnAnomaly.AUTO && anomaly.gross())
-                        ? Gate.stop(Setting.ON_ANOMALY.key(), anomaly.usual(), anomaly.description())
-                        : Gate.warning(Setting.ON_ANOMALY.key(), anomaly.usual(), anomaly.description()))
+                        ? Gate.stop(Check.ON_ANOMALY, anomaly.usual(), anomaly.description())
+                        : Gate.warning(Check.ON_ANOMALY, anomaly.usual(), anomaly.description()))
                 .toList();
     }
 

@@ -1,0 +1,135 @@
+package dev.assay.lakehouse.duckdb;
+
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.Literals;
+import dev.assay.core.Cancellation;
+import dev.assay.lakehouse.engine.Engine.BronzeRows;
+import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.input.TableNotes;
+import dev.assay.lakehouse.tables.Layouts;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * The files' last rows that are labelled as totals and equal the sums above them. They follow from bronze and the
+ * contract alone, so a rebuild finds the same, and every engine rejects these.
+ */
+public record TotalRows(List<Row> rows) {
+    /** @param firstRow of its file */
+    public record Row(long batchId, long row, long firstRow) {}
+
+    public static TotalRows of(EngineSettings settings, Dataset dataset, BronzeRows bronze, Cancellation cancellation) {
+        List<Column> numbers = dataset.columns().stream()
+                .filter(column -> Literals.isNumeric(column.masked().type()))
+                .toList();
+        if (numbers.isEmpty() || bronze.files().data().isEmpty()) {
+            return new TotalRows(List.of());
+        }
+        try (Session session = Session.open(settings, cancellation).unordered()) {
+            List<Row> labelled = labelled(settings, session, bronze).stream()
+                    .filter(row -> !bronze.places().amends(row.batchId()))
+                    .toList();
+            return new TotalRows(
+                    labelled.isEmpty() ? labelled : summing(settings, session, dataset, numbers, bronze, labelled));
+        }
+    }
+
+    /** The column under which such a row is rejected. */
+    public static Column columnOf(Dataset dataset) {
+        return dataset.columns().stream()
+                .filter(column -> Literals.isNumeric(column.masked().type()))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** True of these rows, in DuckDB's SQL and in Spark's. */
+    public String condition() {
+        return "concat(CAST(_batch_id AS STRING), ':', CAST(_row AS STRING)) IN ("
+                + Sql.join(rows, row -> "'" + row.batchId() + ":" + row.row() + "'") + ")";
+    }
+
+    private static List<Row> labelled(EngineSettings settings, Session session, BronzeRows bronze) {
+        List<String> cells = Layouts.cells(bronze.files().schema());
+        session.run(
+                """
+                CREATE TABLE last_rows AS
+                SELECT _batch_id, max(_row) AS _row, min(_row) AS first_row FROM %s
+                WHERE _raw IS NULL AND _batch_id IN (%s) GROUP BY _batch_id, _source HAVING count(*) > 1
+                """.formatted(ParquetSql.scan(session, bronze.files()), Sql.join(bronze.batchIds(), String::valueOf)));
+        Unsealing last =
+                new Unsealing(bronze.files(), "(_batch_id, _row) IN (SELECT (_batch_id, _row) FROM last_rows)");
+        last.prepare(session, settings.keys());
+        return cells.isEmpty()
+                ? List.of()
+                : session.joinsAsWritten()
+                        .list(
+                                """
+                                SELECT _batch_id, _row, l.first_row FROM %s b JOIN last_rows l USING (_batch_id, _row)
+                                WHERE list_bool_or(list_transform([%s], lambda assay_cell: regexp_full_match(assay_cell, %s)))
+                                """.formatted(
+                                                last.relation(session),
+                                                Sql.join(cells, cell -> "b." + Sql.name(cell)),
+                                                Sql.text(TableNotes.TOTAL.pattern())),
+                                row -> new Row(row.getLong(1), row.getLong(2), row.getLong(3)));
+    }
+
+    /** One number must be a sum, and each other one a sum or, like a mean price, within the range of its column. */
+    private static List<Row> summing(
+            EngineSettings settings,
+            Session session,
+            Dataset dataset,
+            List<Column> numbers,
+            BronzeRows bronze,
+            List<Row> labelled) {
+        CheckSql check = new CheckSql(dataset);
+        BronzeRows whole = BronzeRows.of(
+                bronze.files(), labelled.stream().map(Row::batchId).distinct().toList());
+        CellReaders.define(session, dataset.columns());
+        MaskSql.prepare(session, dataset, settings.keys());
+        Unsealing.of(whole).prepare(session, settings.keys());
+        return session.list(
+                """
+                SELECT _batch_id, last_row, first_row
+                FROM (SELECT *, _row = last_row AS last FROM (%s) JOIN (VALUES %s) f(_batch_id, last_row, first_row) USING (_batch_id)
+                      WHERE _row BETWEEN first_row AND last_row)
+                GROUP BY ALL HAVING (%s) AND %s ORDER BY ALL
+                """.formatted(
+                        check.select(session, whole, Conventions.survey(session, check, whole)),
+                        Sql.join(labelled, row -> "(" + row.batchId() + ", " + row.row() + ", " + row.firstRow() + ")"),
+                        numbers.stream()
+                                .map(column -> isSum(check, column) + " AND " + total(check, column) + " <> 0")
+                                .collect(Collectors.joining(" OR ")),
+                        numbers.stream()
+                                .map(column ->
+                                        "coalesce(%1$s OR %2$s BETWEEN min(%3$s) FILTER (NOT last) AND max(%3$s) FILTER (NOT last), true)"
+                                                .formatted(
+                                                        isSum(check, column),
+                                                        total(check, column),
+                                                        check.valueOf(column.name())))
+                                .collect(Collectors.joining(" AND "))),
+                row -> new Row(row.getLong(1), row.getLong(2), row.getLong(3)));
+    }
+
+    private static String total(CheckSql check, Column column) {
+        return "max(" + check.valueOf(column.name()) + ") FILTER (last)";
+    }
+
+    /** A report adds up before it rounds, and also adds the cells that the contract cannot read. */
+    private static String isSum(CheckSql check, Column column) {
+        String value = check.valueOf(column.name());
+        double rounding = column.type() instanceof ColumnType.Decimal decimal && decimal.scale() > 0
+                ? Math.pow(10, -decimal.scale())
+                : 0;
+        return """
+                (abs(%1$s::DOUBLE - %2$s) <= 1e-9 * abs(%2$s) + %3$s * sqrt(count(*) - 2)
+                 OR (%1$s > %2$s AND count(*) FILTER (NOT last AND %4$s IS NULL AND _cells[%5$s] IS NOT NULL) > 0))
+                """.formatted(
+                        total(check, column),
+                        "fsum(" + value + "::DOUBLE) FILTER (NOT last)",
+                        rounding,
+                        value,
+                        check.dataset().columns().indexOf(column) + 1);
+    }
+}
