@@ -56,10 +56,7 @@ public class RegisteredRelatives implements Relatives {
         String dataset = major.dataset().name();
         return registry.versions(registry.dataset(dataset).contract()).stream()
                 .flatMap(stored ->
-                        LiveMajor.allOf(
-                                ContractReader.read(stored.file(), stored.source())
-                                        .orThrow(),
-                                stored.revision())
+                        LiveMajor.allOf(ContractReader.readStored(stored.file(), stored.source()), stored.revision())
                                 .stream())
                 .filter(other -> other.silver().equals(major.silver()))
                 .toList();

@@ -3,9 +3,17 @@ package dev.assay.silver;
 import dev.assay.api.Page;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.freshness.Standing;
+import dev.assay.api.query.KeyCounts;
+import dev.assay.core.Cancellation;
 import dev.assay.core.Json;
+import dev.assay.core.Layer;
+import dev.assay.core.TableName;
+import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.silver.KeysInQuarantine;
+import dev.assay.lakehouse.tables.Lake;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import java.util.List;
@@ -16,9 +24,26 @@ import org.jdbi.v3.core.Jdbi;
 @Path("/v1/standings")
 public class StandingsResource {
     private final Jdbi jdbi;
+    private final KeysInQuarantine keys;
+    private final RegisteredRelatives datasets;
+    private final Access access;
 
-    StandingsResource(Jdbi jdbi) {
+    StandingsResource(
+            Jdbi jdbi, Lake lake, Engine engine, PostgresLedger ledger, RegisteredRelatives datasets, Access access) {
         this.jdbi = jdbi;
+        this.keys = new KeysInQuarantine(lake, engine, ledger);
+        this.datasets = datasets;
+        this.access = access;
+    }
+
+    @GET
+    @Path("{dataset}/{major}/keys")
+    @Allowed(Who.ANALYSTS)
+    @Operation(summary = "How many of the major's keys have their newest version in quarantine")
+    public KeyCounts keys(String dataset, int major) {
+        access.caller().requireRead(TableName.versioned(Layer.SILVER, dataset, major));
+        return new KeyCounts(
+                keys.count(datasets.liveMajorsAmong(dataset, List.of(major)).get(0), new Cancellation()));
     }
 
     @GET

@@ -6,24 +6,29 @@ import static dev.assay.cli.shell.Terminal.count;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.assay.api.ApiClient;
 import dev.assay.api.Page;
+import dev.assay.api.query.KeyCounts;
 import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.query.TableDescription;
 import dev.assay.api.serving.ServedCopy;
+import dev.assay.cli.runs.RunText;
 import dev.assay.cli.shell.Terminal;
 import dev.assay.cli.shell.TextTable;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
+import dev.assay.core.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A table as {@code describe} shows it: with its newest versions, and its copies in PostgreSQL. */
 record TableLife(
         @JsonUnwrapped TableDescription description,
         List<PublishedVersion> versions,
         boolean moreVersions,
-        List<ServedCopy> copies) {
+        List<ServedCopy> copies,
+        @Nullable Long staleKeys) {
 
     static TableLife of(TableDescription table, int versions, ApiClient api, Terminal terminal) {
         if (versions < 1) {
@@ -38,11 +43,18 @@ record TableLife(
                 table,
                 fetched.stream().limit(versions).toList(),
                 fetched.size() > versions,
-                copies(table, api, terminal));
+                copies(table, api, terminal),
+                staleKeys(table, api, terminal));
     }
 
     List<String> lines() {
         List<String> lines = new ArrayList<>();
+        if (staleKeys != null && staleKeys > 0) {
+            lines.add("");
+            lines.add(RunText.staleKeys(staleKeys) + ". See them: assay rejects "
+                    + description.table().stem() + "@"
+                    + description.table().major().orElseThrow());
+        }
         if (!versions.isEmpty()) {
             TextTable text = new TextTable(Set.of(0, 2)).add("version", "published", "rows", "");
             // With its milliseconds, so that a time given to --as-of finds this version and not the one before.
@@ -74,6 +86,27 @@ record TableLife(
         }
         return "rollback to " + rollback.to() + ", run " + rollback.runId()
                 + (rollback.reason() == null ? "" : ": " + rollback.reason());
+    }
+
+    /** Null for a table that is no dataset's. */
+    private static @Nullable Long staleKeys(TableDescription table, ApiClient api, Terminal terminal) {
+        TableName name = table.table();
+        if (name.layer() != Layer.SILVER || name.major().isEmpty()) {
+            return null;
+        }
+        try {
+            return api.get(
+                            path(
+                                    "/v1/standings/%s/%s/keys",
+                                    name.stem(), name.major().orElseThrow()),
+                            KeyCounts.class)
+                    .staleKeys();
+        } catch (AssayException e) {
+            if (e.code() != ErrorCode.UNKNOWN_DATASET) {
+                terminal.note("Its keys in quarantine are not counted: " + e.getMessage());
+            }
+            return null;
+        }
     }
 
     private static List<ServedCopy> copies(TableDescription table, ApiClient api, Terminal terminal) {

@@ -107,6 +107,25 @@ public abstract class EngineSuite {
     }
 
     @Test
+    void aBatchIsJudgedAsAWholeAlike() {
+        contract(
+                List.of("loadMode: snapshot", "maxRejectedPercent: 10"),
+                "name: id, logicalType: integer, primaryKey: true",
+                "name: amount, logicalType: integer, quality: [{name: own, type: sql, query: 'SELECT sum(amount) FROM {batch}', mustBeGreaterThan: 0}]");
+        String rows = IntStream.rangeClosed(2, 40).mapToObj(i -> i + ",1\n").collect(Collectors.joining());
+        Verdict totalled = twins.load("id,amount\n1,1\n41,1\n" + rows + "Total,41\n");
+        assertThat(totalled.rejections()).singleElement().asString().contains("totals");
+        assertThat(twins.both(lake -> lake.ledger.profiles("t", 1, true, 1))
+                        .get(0)
+                        .sampled())
+                .isEqualTo(41);
+        Verdict cut = twins.load("id,amount\n1,n/a\n" + rows + "End of report\n");
+        assertThat(cut.staleKeys()).isOne();
+        assertThat(cut.checks().toString()).contains("lacks 1 of", "value=39");
+        assertRanHere("silver.t_v1");
+    }
+
+    @Test
     void aBatchThatTakesAnothersPlaceIsMergedThere() {
         contract(List.of(LENIENT, "history: true", "loadMode: snapshot", "maxRemovedPercent: 100"), ID, STATE, SEQ);
         assertThat(twins.load("what\n1\n").blocked()).isTrue();
