@@ -133,6 +133,8 @@ class RegistryIT {
         apply("typed", "1.0.0", "status: active", ID).exits(0);
         stack.load("typed", "id,age\n1,n/a\n2,4\n").exits(0);
         apply("typed", "1.0.1", "status: active", ID, "name: age, logicalType: integer")
+                .exits(1);
+        stack.assay("apply", stack.folder.resolve("typed"), "--accept", "rowsWouldLeave", "--reason", "no age")
                 .exits(0)
                 .says("1 in quarantine");
         assertThat(inbox.first("ages", "rows.rejected")).contains("age: not an integer", "1.0.1");

@@ -44,7 +44,7 @@ public class TrialsResource {
         Rehearsal rehearsal = services.post("/v1/project/rehearse", required(project, "a body"), Rehearsal.class);
         Cancellation callerLeft = HangUp.of(http);
         try (ModelTrials trials = new ModelTrials(lake, engine, settings, callerLeft)) {
-            return slots.run(() -> trials.run(rehearsal));
+            return slots.run(() -> trials.run(rehearsal, project.accept()));
         }
     }
 }

@@ -121,12 +121,14 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         }
         List<Rebuilt> rebuilt = new ArrayList<>();
         majors.forEach(major -> silver.revert(major, request.batchId(), order).ifPresent(rebuilt::add));
+        // A major that was published meanwhile may have been built with the batch.
+        majors(request.dataset(), request.major()).stream()
+                .filter(late ->
+                        majors.stream().noneMatch(major -> major.silver().equals(late.silver())))
+                .forEach(late -> silver.revert(late, request.batchId(), order).ifPresent(rebuilt::add));
         List<Verdict> verdicts = verdictsOn(majors, request.batchId());
         if (verdicts.stream().anyMatch(verdict -> verdict.status() == Verdict.Status.REVERTED)) {
-            datasets.descendantsOf(request.dataset()).stream()
-                    .filter(child -> !child.equals(request.dataset()))
-                    .flatMap(child -> datasets.liveMajorsOf(child).stream())
-                    .forEach(major -> silver.rebuild(major, order).ifPresent(rebuilt::add));
+            rebuilt.addAll(silver.rebuildDescendants(request.dataset(), order));
         }
         return new Changes(
                 verdicts.stream().filter(verdict -> !verdict.accepted()).toList(), rebuilt);
@@ -147,6 +149,10 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         Order order = order(request.accept());
         List<Rebuilt> rebuilt = new ArrayList<>();
         majors.forEach(major -> work.apply(major, order).ifPresent(rebuilt::add));
+        // Whether or not this attempt rebuilt anything: the one before it may have got half-way.
+        if (request.accept() != null && request.accept().checks().contains(Acceptance.ROWS_WOULD_LEAVE)) {
+            rebuilt.addAll(silver.rebuildDescendants(request.dataset(), order));
+        }
         rebuilt.addAll(silver.admitOrphans(request.dataset(), order));
         return new Changes(List.of(), rebuilt);
     }

@@ -6,7 +6,6 @@ import dev.assay.api.Page;
 import dev.assay.api.batches.Preview;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.Proposal;
-import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
@@ -16,12 +15,16 @@ import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.silver.LiveMajor;
+import dev.assay.lakehouse.silver.Order;
 import dev.assay.lakehouse.silver.SilverTables;
 import dev.assay.lakehouse.tables.Lake;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
 @Path("/v1")
@@ -54,14 +57,24 @@ public class SilverResource {
     @POST
     @Path("previews")
     @Allowed(value = Who.ENGINEERS, services = Service.CONTRACT, audited = false)
-    @Operation(summary = "How many of the rows that silver holds an unpublished contract would reject")
+    @Operation(summary = "What an unpublished contract would do to the rows that silver holds")
     public Preview preview(Proposal proposal) {
-        Dataset dataset = ContractReader.read(
-                        "source", required(required(proposal, "a body").source(), "source"))
-                .orThrow()
-                .dataset(proposal.dataset())
+        LiveMajor proposed = majorsOf(required(required(proposal, "a body").source(), "source")).stream()
+                .filter(major -> major.dataset().name().equals(proposal.dataset()))
+                .findFirst()
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNKNOWN_DATASET, "The contract has no dataset " + proposal.dataset() + "."));
-        return silver.preview(dataset, proposal.heldByMajor(), new Cancellation());
+        List<LiveMajor> others = Stream.ofNullable(proposal.others())
+                .flatMap(List::stream)
+                .flatMap(source -> majorsOf(source).stream())
+                .filter(other -> !other.silver().equals(proposed.silver()))
+                .toList();
+        return silver.preview(
+                proposed, others, proposal.since(), new Order("preview", proposal.accept(), new Cancellation()));
+    }
+
+    /** Later than any revision that a table is under. */
+    private static List<LiveMajor> majorsOf(String source) {
+        return LiveMajor.allOf(ContractReader.read("source", source).orThrow(), Long.MAX_VALUE);
     }
 }

@@ -23,6 +23,9 @@ public record ProducerScope(Caller caller, Registry registry, Engine engine) {
         if (caller.role() != AccessRole.PRODUCER) {
             return;
         }
+        if (project.accept() != null) {
+            throw caller.refusal("accept a failed check");
+        }
         for (Project.File file : project.files()) {
             if (!file.path().startsWith("contracts/") && !file.path().startsWith("tests/")) {
                 throw caller.refusal("apply " + file.path() + ", or anything but contracts");

@@ -2,6 +2,7 @@ package dev.assay.registry.lifecycle;
 
 import dev.assay.api.registry.Consumer;
 import dev.assay.api.registry.DatasetMajor;
+import dev.assay.api.sources.Source;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
@@ -15,6 +16,7 @@ import dev.assay.registry.state.StoredContract;
 import dev.assay.registry.state.StoredModel;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Takes things out of the registry, unless something depends on them. Their data stays, unless it is purged. */
@@ -36,14 +38,7 @@ public record Removals(Edit edit) {
                 .distinct()
                 .toList();
         requireUnread(name, tables);
-        edit.registry().sources().stream()
-                .filter(source -> source.dataset().equals(name))
-                .findFirst()
-                .ifPresent(source -> {
-                    throw new AssayException(
-                            ErrorCode.IN_USE,
-                            "A source feeds " + name + ". First run `assay remove source " + source.name() + "`.");
-                });
+        requireUnfed(source -> source.dataset().equals(name));
         List<String> children = new Families(edit.registry())
                 .childrenOf(name).stream().filter(child -> !child.equals(name)).toList();
         if (!children.isEmpty()) {
@@ -67,18 +62,26 @@ public record Removals(Edit edit) {
 
     /** A major that is only a draft promised nothing, and its tables can be made again from bronze. */
     Effect draftMajor(Major draft) {
-        int number = draft.id().major();
-        List<Major> majors = edit.registry().majorsOfContract(draft.contractId()).stream()
+        List<TableName> tables = major(draft);
+        edit.log(draft.id(), "withdrawn", draft.version() + ", a draft");
+        return Effect.purging("The draft " + draft.contractId() + " " + draft.version() + " is withdrawn.", tables);
+    }
+
+    /** Takes out this major of each of its contract's datasets, with its versions, and gives the tables to purge. */
+    List<TableName> major(Major gone) {
+        int number = gone.id().major();
+        List<Major> majors = edit.registry().majorsOfContract(gone.contractId()).stream()
                 .filter(major -> major.id().major() == number)
                 .toList();
         List<TableName> tables =
                 majors.stream().flatMap(major -> tablesOf(major.id())).toList();
-        requireUnread(draft.id().toString(), tables);
+        requireUnread(gone.id().toString(), tables);
+        requireUnfed(source -> Objects.equals(source.major(), number)
+                && majors.stream().anyMatch(major -> major.id().dataset().equals(source.dataset())));
         edit.removeMajors(majors::contains);
         edit.removeContracts(stored ->
-                stored.id().equals(draft.contractId()) && stored.version().major() == number);
-        edit.log(draft.id(), "withdrawn", draft.version() + ", a draft");
-        return Effect.purging("The draft " + draft.contractId() + " " + draft.version() + " is withdrawn.", tables);
+                stored.id().equals(gone.contractId()) && stored.version().major() == number);
+        return tables;
     }
 
     private static Stream<TableName> tablesOf(DatasetMajor major) {
@@ -132,6 +135,14 @@ public record Removals(Edit edit) {
                     name
                             + " may hold personal data, which no erasure would reach once it is removed. Remove it with --purge.");
         }
+    }
+
+    private void requireUnfed(Predicate<Source> feeds) {
+        edit.registry().sources().stream().filter(feeds).findFirst().ifPresent(source -> {
+            throw new AssayException(
+                    ErrorCode.IN_USE,
+                    "A source feeds " + source.dataset() + ". First run `assay remove source " + source.name() + "`.");
+        });
     }
 
     private void requireUnread(String name, List<TableName> tables) {

@@ -112,7 +112,7 @@ public record Versions(Edit edit) {
                 .toList();
     }
 
-    private void withdrawReview(String contractId, int number) {
+    void withdrawReview(String contractId, int number) {
         edit.removeContracts(other -> other.id().equals(contractId)
                 && other.is(State.IN_REVIEW)
                 && other.version().major() == number);

@@ -9,6 +9,7 @@ import dev.assay.notifications.Event;
 import dev.assay.notifications.Recipient;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Major;
+import dev.assay.registry.state.StoredContract;
 import dev.assay.registry.state.StoredModel;
 import dev.assay.workflows.api.RegistryActivities.Notice;
 import java.time.Instant;
@@ -40,6 +41,20 @@ public record ChangeNotices(Edit edit) {
                 lines(changes, "Check that what you build on it handles this."),
                 new Details(contract.version().toString(), contract.version().major(), null, null, null));
         edit.send(event, new Audience(edit.registry()).readers(List.of(table)));
+    }
+
+    /** To be sent while the tables' readers are still their readers. */
+    public void withdrawn(StoredContract gone, List<TableName> tables, String consequence, String reason) {
+        String version = gone.version().toString();
+        Event event = new Event(
+                Event.idOf("withdrawn", gone.id(), version, Long.toString(edit.revision())),
+                "contract.withdrawn",
+                edit.now(),
+                tables.get(0).stem(),
+                gone.id() + " " + version + " is withdrawn",
+                reason.isEmpty() ? List.of(consequence) : List.of(consequence, "The reason: " + reason),
+                new Details(version, gone.version().major(), null, null, null));
+        edit.send(event, new Audience(edit.registry()).ownerAndReaders(gone.id(), tables));
     }
 
     public void review(Major major, Contract next, List<Change> changes, List<Consumer> consumers) {

@@ -3,12 +3,15 @@ package dev.assay.registry.planning;
 import dev.assay.api.batches.Preview;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
-import dev.assay.api.registry.Proposal;
+import dev.assay.api.runs.Acceptance;
 import dev.assay.api.runs.RefreshRequest;
 import dev.assay.contracts.diff.Bump;
 import dev.assay.contracts.diff.Change;
 import dev.assay.contracts.diff.ContractDiff;
+import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.duckdb.DuckDbEngine;
@@ -26,8 +29,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Works a project into an edit of the registry. A plan and an apply differ only in whether that edit is saved. */
 public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoots, EngineChoice engines) {
@@ -45,8 +48,8 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
     /** @param refresh all that the project names, changed or not, so that applying again finishes an apply that broke off */
     public record Planned(Plan plan, RefreshRequest refresh) {}
 
-    /** @param previewer tries a contract on the stored rows; it is left out where that would take too long */
-    public Planned plan(Project project, Edit edit, Optional<Function<Proposal, Preview>> previewer) {
+    /** @param previewer tries a contract on the stored rows; without it they are not looked at */
+    public Planned plan(Project project, Edit edit, Optional<Previewer> previewer) {
         Registry before = edit.registry();
         List<Finding> findings = new ArrayList<>();
         ProjectFiles files = new ProjectFiles(project, findings);
@@ -110,27 +113,76 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
         }
 
         BlastRadius radius = new BlastRadius(before, edit.registry(), engine);
+        Optional<StoredRows> stored = previewer.map(asked -> new StoredRows(edit, asked, project.accept(), findings));
+        List<Plan.ContractStep> steps = contracts.steps().stream()
+                .map(step -> describe(
+                        step,
+                        before,
+                        radius,
+                        stored.map(rows -> previews(step, rows)).orElse(List.of())))
+                .toList();
+        noteAcceptance(project.accept(), contracts.steps(), edit);
         Plan plan = new Plan(
                 findings.stream().anyMatch(Finding::refuses),
                 findings.stream()
                         .distinct()
                         .sorted(Comparator.comparing(Finding::file).thenComparing(Finding::line))
                         .toList(),
-                contracts.steps().stream()
-                        .map(step -> describe(step, before, radius, previewer))
-                        .toList(),
+                steps,
                 models.steps(),
                 consumers.steps(),
                 sources.steps(),
                 null);
-        return new Planned(plan, new RefreshRequest(datasets, modelTables, null, false, edit.now()));
+        return new Planned(plan, new RefreshRequest(datasets, modelTables, project.accept(), false, edit.now()));
+    }
+
+    /** @param otherwise what the error begins with */
+    public static void requireAccepted(List<Finding> findings, String otherwise) {
+        List<String> errors = findings.stream()
+                .filter(Finding::refuses)
+                .map(Finding::toString)
+                .distinct()
+                .toList();
+        if (!errors.isEmpty()) {
+            throw new AssayException(ErrorCode.PROJECT_REFUSED, otherwise + "\n" + String.join("\n", errors));
+        }
+    }
+
+    /** An unchanged version is tried too, since its tables may not have come under it yet. */
+    private static List<Preview> previews(ContractSteps.Step step, StoredRows rows) {
+        Contract contract = step.contract();
+        boolean changed = step.gate().action() != Plan.Action.UNCHANGED;
+        boolean inForce = rows.edit().registry().majorsOfContract(contract.id()).stream()
+                .anyMatch(major -> major.isFed() && major.version().equals(contract.version()));
+        if (step.model().isPresent() || !(changed || inForce)) {
+            return List.of();
+        }
+        // What a refused version would do is shown, and is no second error.
+        StoredRows judged = step.action() == Plan.Action.REFUSE
+                ? new StoredRows(rows.edit(), rows.previewer(), rows.accept(), new ArrayList<>())
+                : rows;
+        return judged.check(step.file(), contract, null, "assay apply DIR").stream()
+                .filter(preview -> !preview.checks().isEmpty()
+                        || preview.admitted() > 0
+                        || (changed && step.gate().base().isPresent()))
+                .toList();
+    }
+
+    private static void noteAcceptance(@Nullable Acceptance accept, List<ContractSteps.Step> steps, Edit edit) {
+        if (accept == null) {
+            return;
+        }
+        List<String> changed = steps.stream()
+                .filter(step -> step.action() != Plan.Action.UNCHANGED)
+                .map(step -> step.contract().id())
+                .distinct()
+                .toList();
+        (changed.isEmpty() ? List.of("apply") : changed)
+                .forEach(subject -> edit.log(subject, "accepted", accept.wording()));
     }
 
     private static Plan.ContractStep describe(
-            ContractSteps.Step step,
-            Registry before,
-            BlastRadius radius,
-            Optional<Function<Proposal, Preview>> previewer) {
+            ContractSteps.Step step, Registry before, BlastRadius radius, List<Preview> previews) {
         Optional<StoredContract> base = step.gate().base();
         Optional<ContractDiff> diff = step.gate().diff();
         List<Major> stored = before.majorsOfContract(step.contract().id()).stream()
@@ -140,15 +192,6 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
                 .toList();
         List<Plan.Impact> impacts = diff.map(ContractDiff::changes).orElse(List.of()).stream()
                 .map(change -> radius.of(change, step.model().map(List::of).orElseGet(() -> tables(change, stored))))
-                .toList();
-        List<Preview> previews = previewer.stream()
-                .flatMap(preview -> stored.stream()
-                        .filter(major ->
-                                step.contract().dataset(major.id().dataset()).isPresent())
-                        .map(major -> preview.apply(new Proposal(
-                                step.file().content(),
-                                major.id().dataset(),
-                                major.id().major()))))
                 .toList();
         return new Plan.ContractStep(
                 step.contract().id(),

@@ -1,32 +1,32 @@
 package dev.assay.registry.rest;
 
 import dev.assay.api.ApiClient;
-import dev.assay.api.batches.Preview;
 import dev.assay.api.registry.Done;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.Rehearsal;
-import dev.assay.api.runs.PurgeRequest;
-import dev.assay.api.runs.RefreshRequest;
-import dev.assay.api.runs.Run;
+import dev.assay.api.registry.Withdrawal;
+import dev.assay.contracts.model.Version;
 import dev.assay.core.AssayException;
-import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;
+import dev.assay.kit.access.Acceptances;
 import dev.assay.kit.access.Access;
 import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.registry.access.ProducerScope;
 import dev.assay.registry.lifecycle.Effect;
 import dev.assay.registry.planning.Planner;
+import dev.assay.registry.planning.Previewer;
+import dev.assay.registry.planning.WithdrawalPlanner;
 import dev.assay.registry.schedules.Schedules;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.ModelDefinitions;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.store.RegistryStore;
 import dev.assay.registry.workflow.DeprecationWatch;
+import dev.assay.registry.workflow.RunDispatcher;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Saves a change to the registry, and then sets off what must follow from it. */
 @Singleton
@@ -37,6 +37,7 @@ public class Changes {
     private final DeprecationWatch deprecations;
     private final ApiClient services;
     private final Schedules schedules;
+    private final RunDispatcher runs;
 
     Changes(
             RegistryStore store,
@@ -44,7 +45,9 @@ public class Changes {
             DeprecationWatch deprecations,
             ApiClient services,
             Schedules schedules,
+            RunDispatcher runs,
             Access access) {
+        this.runs = runs;
         this.access = access;
         this.schedules = schedules;
         this.store = store;
@@ -54,74 +57,87 @@ public class Changes {
     }
 
     Plan plan(Project project) {
-        requireOwn(project, store.read());
-        return planner.plan(
-                        project,
-                        store.rehearse(),
-                        Optional.of(proposal -> services.post("/v1/previews", proposal, Preview.class)))
+        requireAllowed(project, store.read());
+        return planner.plan(project, store.rehearse(), Optional.of(new SilverPreviews(services, runs, true)))
                 .plan();
     }
 
     Plan apply(Project project) {
-        Planner.Planned applied = store.change(edit -> accepted(project, edit, "Nothing was applied."));
+        SilverPreviews previews = new SilverPreviews(services, runs, false);
+        RegistryStore.Made<Plan> applied = store.changeAhead(
+                edit -> {
+                    Planner.Planned planned = accepted(project, edit, Optional.of(previews), "Nothing was applied.");
+                    edit.start(planned.refresh());
+                    return planned.plan();
+                },
+                edit -> {
+                    previews.stopAsking();
+                    runs.finishPurges(edit.graph()::has);
+                });
         deprecations.registryChanged();
-        Plan plan = applied.plan()
+        Plan plan = applied.outcome()
+                .with(previews.warnings())
                 .with(schedules.bringUpToDate().stream()
                         .map(why -> new Finding(Finding.Severity.WARNING, "assay.yaml", 0, why))
                         .toList());
-        return refresh(applied.refresh()).map(plan::startedAs).orElse(plan);
+        return start(applied.edit()).map(plan::startedAs).orElse(plan);
     }
 
     Rehearsal rehearse(Project project) {
         Edit edit = store.rehearse();
         Registry before = edit.registry();
-        accepted(project, edit, "Nothing was built.");
+        accepted(project, edit, Optional.empty(), "Nothing was built.");
         return ModelDefinitions.changedBetween(before, edit.registry());
     }
 
-    private Planner.Planned accepted(Project project, Edit edit, String otherwise) {
-        requireOwn(project, edit.registry());
-        Planner.Planned planned = planner.plan(project, edit, Optional.empty());
-        if (planned.plan().refused()) {
-            throw new AssayException(
-                    ErrorCode.PROJECT_REFUSED,
-                    otherwise + "\n"
-                            + planned.plan().findings().stream()
-                                    .filter(Finding::refuses)
-                                    .map(Finding::toString)
-                                    .collect(Collectors.joining("\n")));
-        }
-        return planned;
+    Done withdraw(String dataset, Version version, Withdrawal request) {
+        Acceptances.noted(request.accept(), access);
+        // Its run lets rows leave, so it cannot stand in for the preview.
+        SilverPreviews previews = new SilverPreviews(services, runs, true);
+        WithdrawalPlanner withdrawals = new WithdrawalPlanner(planner.engine(), previews);
+        return make(edit -> withdrawals.withdraw(edit, dataset, version, request), previews::stopAsking);
     }
 
     Done make(Function<Edit, Effect> change) {
-        Effect effect = store.change(change);
+        return make(change, () -> {});
+    }
+
+    private Done make(Function<Edit, Effect> change, Runnable beforeItsTurn) {
+        RegistryStore.Made<Effect> made = store.changeAhead(
+                edit -> {
+                    Effect effect = change.apply(edit);
+                    edit.purge(effect.purge());
+                    edit.start(effect.refresh());
+                    return effect;
+                },
+                edit -> beforeItsTurn.run());
         schedules.bringUpToDate();
         deprecations.registryChanged();
-        Optional<String> run = effect.purge().isEmpty()
-                ? refresh(effect.refresh())
-                : Optional.of(start("/v1/runs/purge", new PurgeRequest(effect.purge())));
-        return new Done(effect.message(), run.orElse(null));
+        return new Done(made.outcome().message(), start(made.edit()).orElse(null));
     }
 
-    private void requireOwn(Project project, Registry registry) {
+    private Planner.Planned accepted(Project project, Edit edit, Optional<Previewer> previewer, String otherwise) {
+        requireAllowed(project, edit.registry());
+        Planner.Planned planned = planner.plan(project, edit, previewer);
+        Planner.requireAccepted(planned.plan().findings(), otherwise);
+        return planned;
+    }
+
+    private void requireAllowed(Project project, Registry registry) {
         new ProducerScope(access.caller(), registry, new DuckDbEngine(planner.engine())).require(project);
+        Acceptances.noted(project.accept(), access);
     }
 
-    private Optional<String> refresh(RefreshRequest request) {
-        return request.datasets().isEmpty() && request.models().isEmpty()
-                ? Optional.empty()
-                : Optional.of(start("/v1/runs/refresh", request));
-    }
-
-    private String start(String path, Object request) {
+    /** Gives the id of the last of its runs. */
+    private Optional<String> start(Edit saved) {
         try {
-            return services.post(path, request, Run.class).runId();
+            return saved.runs().stream().map(run -> runs.start(run).runId()).toList().stream()
+                    .reduce((earlier, later) -> later);
         } catch (AssayException e) {
             throw new AssayException(
                     e.code(),
                     "The registry has the change, but the tables do not yet: " + e.getMessage()
-                            + " `assay apply` then brings them up to date.",
+                            + " They follow by themselves as soon as they can.",
                     e);
         }
     }

@@ -5,6 +5,7 @@ import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.HistoryEntry;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
+import dev.assay.api.runs.Acceptance;
 import dev.assay.contracts.model.Version;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
@@ -24,6 +25,7 @@ import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -45,9 +47,11 @@ public class ContractsResource {
     @Consumes(MediaType.WILDCARD)
     @Allowed(Who.PRODUCERS)
     @Operation(summary = "Publish the contract in the body, through the same gate as an apply")
-    public Plan publish(InputStream body) throws IOException {
+    public Plan publish(InputStream body, @RestQuery List<String> accept, @RestQuery @Nullable String reason)
+            throws IOException {
         String source = ContractReader.decode(body.readAllBytes());
-        return changes.apply(new Project(List.of(new Project.File("contracts/request.yaml", source))));
+        return changes.apply(new Project(List.of(new Project.File("contracts/request.yaml", source)))
+                .accepting(accept.isEmpty() ? null : new Acceptance(accept, Objects.requireNonNullElse(reason, ""))));
     }
 
     @GET

@@ -10,7 +10,9 @@ import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.Done;
 import dev.assay.api.registry.MajorRequest;
+import dev.assay.api.registry.Withdrawal;
 import dev.assay.contracts.model.Contract;
+import dev.assay.contracts.model.Version;
 import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
@@ -33,6 +35,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
 
 @Path("/v1/datasets")
 public class DatasetsResource {
@@ -113,6 +116,14 @@ public class DatasetsResource {
         }
         return changes.make(
                 edit -> new Deprecations(edit).retire(new DatasetMajor(name, major), required(request, "a body")));
+    }
+
+    @POST
+    @Path("{name}/versions/{version}/withdraw")
+    @Allowed(Who.ENGINEERS)
+    @Operation(summary = "Take back the newest version of a dataset's contract; the one before it is in force again")
+    public Done withdraw(String name, String version, @Nullable Withdrawal request) {
+        return changes.withdraw(name, Version.parse(version), request == null ? new Withdrawal(null, null) : request);
     }
 
     private static DatasetEntry entry(Registry registry, Graph graph, String name) {

@@ -1,7 +1,10 @@
 package dev.assay.registry.state;
 
 import dev.assay.api.registry.Consumer;
+import dev.assay.api.runs.PurgeRequest;
+import dev.assay.api.runs.RefreshRequest;
 import dev.assay.api.sources.Source;
+import dev.assay.core.TableName;
 import dev.assay.notifications.Event;
 import dev.assay.notifications.Recipient;
 import java.time.Instant;
@@ -9,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** A change to the registry, made in memory. Saving it commits the state, its history and its notifications as one. */
+/** A change to the registry, made in memory. Saving it commits the state, its history, its notifications and its runs as one. */
 public final class Edit {
     private final long revision;
     private final Instant now;
@@ -21,6 +24,7 @@ public final class Edit {
     private final List<Acknowledgement> acknowledgements;
     private final List<Deed> history = new ArrayList<>();
     private final List<Message> messages = new ArrayList<>();
+    private final List<PendingRun> runs = new ArrayList<>();
 
     public record Deed(String subject, String action, String detail) {}
 
@@ -121,6 +125,22 @@ public final class Edit {
 
     public void send(Event event, List<Recipient> recipients) {
         messages.add(new Message(event, recipients));
+    }
+
+    public void start(RefreshRequest request) {
+        if (!request.datasets().isEmpty() || !request.models().isEmpty()) {
+            runs.add(PendingRun.of(request));
+        }
+    }
+
+    public void purge(List<TableName> tables) {
+        if (!tables.isEmpty()) {
+            runs.add(PendingRun.of(new PurgeRequest(tables)));
+        }
+    }
+
+    public List<PendingRun> runs() {
+        return List.copyOf(runs);
     }
 
     public List<Deed> history() {

@@ -40,6 +40,11 @@ public final class Graph {
         }
     }
 
+    /** Whether it is a table's own name, and not an alias. */
+    public boolean has(TableName table) {
+        return table.equals(tableByName.get(table));
+    }
+
     public TableDirectory directory() {
         return directory;
     }

@@ -8,6 +8,7 @@ import dev.assay.registry.state.Registry;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -21,6 +22,8 @@ public class RegistryStore {
     private final Clock clock;
     private final Dispatcher notifications;
     private volatile Loaded cached = new Loaded(0, Registry.EMPTY);
+
+    public record Made<T>(Edit edit, T outcome) {}
 
     private record Loaded(long revision, Registry registry) {}
 
@@ -42,14 +45,30 @@ public class RegistryStore {
 
     /** Saves the edit, unless the change throws. */
     public <T> T change(Function<Edit, T> change) {
-        T result = jdbi.inTransaction(transaction -> {
+        return commit(fresh -> new Made<>(fresh, change.apply(fresh))).outcome();
+    }
+
+    /**
+     * The same for a change that takes long: it is made while others go on, and again in its turn only if one of them came
+     * first.
+     */
+    public <T> Made<T> changeAhead(Function<Edit, T> change, Consumer<Edit> beforeItsTurn) {
+        Edit ahead = rehearse();
+        Made<T> made = new Made<>(ahead, change.apply(ahead));
+        beforeItsTurn.accept(ahead);
+        return commit(fresh -> fresh.revision() == ahead.revision() ? made : new Made<>(fresh, change.apply(fresh)));
+    }
+
+    private <T> Made<T> commit(Function<Edit, Made<T>> change) {
+        Made<T> result = jdbi.inTransaction(transaction -> {
             long revision = transaction
                     .select("UPDATE registry SET revision = revision + 1 RETURNING revision")
                     .mapTo(Long.class)
                     .one();
             Registry base = load(transaction, revision - 1).registry();
-            Edit edit = new Edit(base, revision, clock.instant());
-            T outcome = change.apply(edit);
+            Made<T> made = change.apply(new Edit(base, revision, clock.instant()));
+            Edit edit = made.edit();
+            RunOutbox.save(transaction, edit);
             Rows.save(transaction, base, edit.registry());
             edit.history()
                     .forEach(deed -> transaction.execute(
@@ -59,7 +78,7 @@ public class RegistryStore {
                             deed.action(),
                             deed.detail()));
             edit.messages().forEach(message -> Outbox.add(transaction, message.event(), message.recipients()));
-            return outcome;
+            return made;
         });
         notifications.wake();
         return result;

@@ -17,6 +17,7 @@ import picocli.CommandLine.Command;
             MajorCommands.Ack.class,
             MajorCommands.Extend.class,
             MajorCommands.Reinstate.class,
-            MajorCommands.Retire.class
+            MajorCommands.Retire.class,
+            WithdrawCommand.class
         })
 public final class ContractCommand {}

@@ -8,12 +8,14 @@ import dev.assay.api.runs.Run;
 import dev.assay.cli.runs.RunText;
 import dev.assay.cli.runs.RunWatch;
 import dev.assay.cli.runs.RunsCommand;
+import dev.assay.cli.shell.AcceptOption;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.Subcommand;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -23,12 +25,18 @@ public final class ApplyCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", defaultValue = ".", description = "The project's folder (.).")
     Path folder;
 
+    @Mixin
+    AcceptOption accept = new AcceptOption();
+
     public record Applied(
             @JsonUnwrapped Plan plan, @Nullable Run run) {}
 
     /** Prints the text as it goes, and leaves the JSON to the caller. */
     public static Applied apply(Shell shell, Path folder) {
-        Project project = ProjectFolder.readFor(shell, folder);
+        return apply(shell, ProjectFolder.readFor(shell, folder));
+    }
+
+    private static Applied apply(Shell shell, Project project) {
         ApiClient api = shell.api();
         Plan plan = api.post("/v1/project/apply", project, Plan.class);
         plan.findings().forEach(finding -> shell.terminal().note(finding.toString()));
@@ -43,7 +51,7 @@ public final class ApplyCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Applied applied = apply(shell(), folder);
+        Applied applied = apply(shell(), ProjectFolder.readFor(shell(), folder).accepting(accept.acceptance()));
         terminal().result(applied, List::of);
         return applied.run() == null ? DONE : RunsCommand.finish(terminal(), applied.run());
     }

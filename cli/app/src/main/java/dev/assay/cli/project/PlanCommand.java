@@ -4,11 +4,13 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.assay.api.query.ModelTrial;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
+import dev.assay.cli.shell.AcceptOption;
 import dev.assay.cli.shell.Subcommand;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,12 +25,15 @@ public final class PlanCommand extends Subcommand {
                     "Also build the changed models on the real data, run their gates, show how they would move, and discard them.")
     boolean build;
 
+    @Mixin
+    AcceptOption accept = new AcceptOption();
+
     /** @param builds null without {@code --build} */
     record Planned(@JsonUnwrapped Plan plan, @Nullable List<ModelTrial> builds) {}
 
     @Override
     public Integer call() {
-        Project project = ProjectFolder.readFor(shell(), folder);
+        Project project = ProjectFolder.readFor(shell(), folder).accepting(accept.acceptance());
         Plan plan = api().post("/v1/project/plan", project, Plan.class);
         List<ModelTrial> trials =
                 build && !plan.refused() ? List.of(api().post("/v1/trials", project, ModelTrial[].class)) : null;

@@ -65,6 +65,12 @@ final class PlanText {
         lines.add("  It would reject " + count(preview.rejected()) + " of the " + count(preview.rows(), "row") + " in "
                 + preview.table() + ".");
         lines.addAll(RunText.rejections(preview.rejections()));
+        if (preview.admitted() > 0) {
+            lines.add("  It would admit " + count(preview.admitted(), "row") + " from quarantine.");
+        }
+        // Those that block are among the errors.
+        lines.addAll(RunText.checks(
+                preview.checks().stream().filter(check -> !check.blocks()).toList()));
         return lines;
     }
 }

@@ -38,7 +38,7 @@ public record Plan(
 
     /**
      * @param from the version that it is compared with
-     * @param previews filled by a plan, not by an apply
+     * @param previews what it would do to the stored rows
      */
     public record ContractStep(
             String id,

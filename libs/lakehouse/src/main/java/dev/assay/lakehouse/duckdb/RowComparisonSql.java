@@ -40,28 +40,33 @@ final class RowComparisonSql {
     }
 
     RowComparison.Result run() {
-        String batches = "_batch_id IN (" + Sql.join(tables.batches(), String::valueOf) + ")";
+        String batches = "_batch_id IN (" + Sql.join(tables.bronze().batchIds(), String::valueOf) + ")";
+        String place = tables.bronze().places().placeSql();
         String counted = batches + " AND _batch_id > " + tables.afterBatch();
         session.run("CREATE TABLE was_rejected AS FROM %s WHERE %s"
                 .formatted(origins(tables.published().quarantine()), batches));
         session.run("CREATE TABLE is_rejected AS FROM %s WHERE %s"
                 .formatted(origins(tables.candidate().quarantine()), batches));
-        session.run("CREATE VIEW old AS SELECT _batch_id, _row, %s AS key, [%s]::BOOLEAN[] AS filled FROM %s"
-                .formatted(
-                        publishedKey(),
-                        Sql.join(cells, Cell::filled),
-                        scan(tables.published().rows())));
-        session.run("CREATE VIEW new AS SELECT _batch_id, _row, %s AS key, [%s]::BOOLEAN[] AS blank FROM %s"
-                .formatted(
-                        isKeyed() ? "row(" + Sql.names(dataset.key()) + ")" : "NULL::BOOLEAN",
-                        Sql.join(cells, Cell::blank),
-                        scan(tables.candidate().rows())));
+        session.run(
+                "CREATE VIEW old AS SELECT _batch_id, _row, %s AS place, %s AS key, [%s]::BOOLEAN[] AS filled FROM %s"
+                        .formatted(
+                                place,
+                                publishedKey(),
+                                Sql.join(cells, Cell::filled),
+                                scan(tables.published().rows())));
+        session.run(
+                "CREATE VIEW new AS SELECT _batch_id, _row, %s AS place, %s AS key, [%s]::BOOLEAN[] AS blank FROM %s"
+                        .formatted(
+                                place,
+                                isKeyed() ? "row(" + Sql.names(dataset.key()) + ")" : "NULL::BOOLEAN",
+                                Sql.join(cells, Cell::blank),
+                                scan(tables.candidate().rows())));
         session.run("""
                 CREATE TABLE moved AS
                 SELECT o.filled, n.blank,
                        EXISTS (FROM is_rejected r WHERE r._batch_id = o._batch_id AND r._row = o._row) AS rejected,
                        EXISTS (FROM was_rejected r WHERE r._batch_id = n._batch_id AND r._row = n._row) AS replaced,
-                       (n._batch_id, n._row) < (o._batch_id, o._row) AS older,
+                       (n.place, n._row) < (o.place, o._row) AS older,
                        n._row IS NOT NULL AND row_number() OVER (PARTITION BY o.key) = 1 AS found
                 FROM (FROM old ANTI JOIN new USING (_batch_id, _row) WHERE %1$s) o
                 LEFT JOIN (FROM new ANTI JOIN old USING (_batch_id, _row)) n ON o.key = n.key;

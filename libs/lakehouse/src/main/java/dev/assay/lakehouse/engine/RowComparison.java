@@ -9,7 +9,7 @@ import java.util.Optional;
  * A silver table as readers have it, beside what other rules make of the same batches.
  *
  * @param dataset the other rules
- * @param batches what the candidate is made of
+ * @param bronze what the candidate is made of
  * @param afterBatch only the published rows of later batches are looked for
  */
 public record RowComparison(
@@ -17,7 +17,7 @@ public record RowComparison(
         Side published,
         Optional<PlannedFiles> history,
         Side candidate,
-        List<Long> batches,
+        Engine.BronzeRows bronze,
         long afterBatch) {
 
     public record Side(PlannedFiles rows, PlannedFiles quarantine) {}

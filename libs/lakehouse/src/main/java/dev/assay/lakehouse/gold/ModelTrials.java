@@ -5,6 +5,7 @@ import dev.assay.api.batches.ModelOutcome.Status;
 import dev.assay.api.query.ModelTrial;
 import dev.assay.api.registry.Model;
 import dev.assay.api.registry.Rehearsal;
+import dev.assay.api.runs.Acceptance;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Folders;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Builds models on the published data into a folder that no catalog knows, and compares them with what is published. */
 public final class ModelTrials implements AutoCloseable {
@@ -44,11 +46,11 @@ public final class ModelTrials implements AutoCloseable {
     }
 
     /** Views are left out: the models that read them show what they do. */
-    public List<ModelTrial> run(Rehearsal rehearsal) {
+    public List<ModelTrial> run(Rehearsal rehearsal, @Nullable Acceptance accept) {
         List<ModelTrial> trials = new ArrayList<>();
         for (Model model : rehearsal.models()) {
             if (ModelContract.of(model).filter(ModelContract::isView).isEmpty()) {
-                ModelTrial trial = upstreamTrouble(model).orElseGet(() -> attempt(model, rehearsal.changing()));
+                ModelTrial trial = upstreamTrouble(model).orElseGet(() -> attempt(model, rehearsal.changing(), accept));
                 tried.put(model.table(), trial.status());
                 trials.add(trial);
             }
@@ -67,7 +69,7 @@ public final class ModelTrials implements AutoCloseable {
                         table + " was not built"));
     }
 
-    private ModelTrial attempt(Model model, List<TableName> changing) {
+    private ModelTrial attempt(Model model, List<TableName> changing, @Nullable Acceptance accept) {
         Optional<TableVersion> before =
                 lake.find(model.table()).filter(table -> table.snapshotId().isPresent());
         try (TableDraft draft = scratch.draft(model.table())) {
@@ -78,7 +80,7 @@ public final class ModelTrials implements AutoCloseable {
                     ModelInputs.newest(
                             model, table -> scratch.find(table).or(() -> lake.find(table)), before.isPresent()));
             run.stage(draft, true, cancellation);
-            List<Check> checks = run.judge(draft, before, null, cancellation);
+            List<Check> checks = run.judge(draft, before, accept, cancellation);
             draft.publish(Map.of());
             Optional<String> objection = TableRules.blocking(checks);
             return new ModelTrial(

@@ -1,11 +1,14 @@
 package dev.assay.lakehouse.silver;
 
+import dev.assay.api.batches.Check;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Rebuilt.Cause;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.upkeep.Tidied;
+import dev.assay.core.ColumnNames;
 import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
+import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.rules.TableRules;
 import dev.assay.lakehouse.tables.Forgetting;
 import dev.assay.lakehouse.tables.Layouts;
@@ -19,10 +22,16 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Builds a major's tables again from its accepted batches. Budgets are not judged again, but the table's rules are. */
+/**
+ * Builds a major's tables again from its accepted batches. Their budgets are not judged again, but the table's rules are,
+ * and under another contract so is what would become of the published rows.
+ */
 record Rebuilding(Attempt attempt) {
-    private static final String FINGERPRINT = "assay.contract-fingerprint";
+    static final String FINGERPRINT = "assay.contract-fingerprint";
     private static final String PRIVACY = "assay.privacy";
+
+    /** @param leaving empty if the rules are the same, or no table was published under others */
+    record Staged(Rebuilt table, Optional<RowsWouldLeave> leaving) {}
 
     /** Brings the tables under the current contract; empty if their rows could stay. */
     Optional<Rebuilt> conform() {
@@ -30,7 +39,7 @@ record Rebuilding(Attempt attempt) {
             return Optional.empty();
         }
         List<Verdict> inherited = hasSameRules() ? List.of() : inherited();
-        if (hasSameRules() || (batchesWith(inherited).isEmpty() && attempt.neverHadRows())) {
+        if (keepsItsRows(inherited)) {
             reshape();
             attempt.commit(attempt.followers(), List.of());
             return Optional.empty();
@@ -38,11 +47,27 @@ record Rebuilding(Attempt attempt) {
         return Optional.of(build(Cause.CONTRACT, inherited));
     }
 
-    /** Empty if nothing was ever accepted. */
-    Optional<Rebuilt> rebuild() {
-        if (!hasSameRules()) {
-            return conform();
+    /**
+     * Stages what {@link #conform} would publish, if that takes a rebuild.
+     *
+     * @param afterBatch the rows of this batch and earlier ones may leave
+     */
+    Optional<Staged> dryRun(long afterBatch) {
+        List<Verdict> inherited = hasSameRules() ? List.of() : inherited();
+        if (keepsItsRows(inherited)) {
+            return Optional.empty();
         }
+        shapeTables();
+        if (attempt.dataset.isPersonal()) {
+            // Bronze is sealed only once the contract is applied, so no cell may be copied from it.
+            attempt.quarantine.reshape(Layouts.quarantine(attempt.dataset)
+                    .select(ColumnNames.BATCH_ID, ColumnNames.ROW, ColumnNames.REASONS));
+        }
+        return Optional.of(stage(Cause.CONTRACT, inherited, List.of(), afterBatch));
+    }
+
+    /** For tables that are under their contract. Empty if nothing was ever accepted. */
+    Optional<Rebuilt> rebuild() {
         return batchesWith(List.of()).isEmpty() ? Optional.empty() : Optional.of(build(Cause.REBUILD, List.of()));
     }
 
@@ -91,7 +116,7 @@ record Rebuilding(Attempt attempt) {
         reshape();
         List<Forgetting> past =
                 forgets ? attempt.tables().stream().map(Forgetting::everything).toList() : List.of();
-        Rebuilt rebuilt = stage(cause, verdicts);
+        Rebuilt rebuilt = stage(cause, verdicts).table();
         if (!rebuilt.blocked()) {
             attempt.publish(verdicts, Map.of());
             past.forEach(table -> removed.accept(table.finish()));
@@ -110,13 +135,19 @@ record Rebuilding(Attempt attempt) {
         return true;
     }
 
-    private Rebuilt stage(Cause cause, List<Verdict> verdicts) {
-        List<Arrival> batches = batchesWith(verdicts);
+    private Staged stage(Cause cause, List<Verdict> verdicts) {
         List<Long> blocked = new ArrayList<>(blocked());
         verdicts.forEach(verdict -> blocked.remove(Long.valueOf(verdict.batchId())));
+        return stage(cause, verdicts, blocked, 0);
+    }
+
+    /** @param blocked the batches whose rejects stay in the quarantine as they are */
+    private Staged stage(Cause cause, List<Verdict> verdicts, List<Long> blocked, long afterBatch) {
+        List<Arrival> batches = batchesWith(verdicts);
+        Engine.BronzeRows bronze = attempt.accepted.after(verdicts).rowsOf(batches);
         attempt.silver.replaceAllRows();
         attempt.followers().forEach(TableDraft::replaceAllRows);
-        try (CheckedRows rows = attempt.check(attempt.accepted.after(verdicts).rowsOf(batches), true)) {
+        try (CheckedRows rows = attempt.check(bronze, true)) {
             rows.stageRejected(attempt.quarantine);
             Audit.require(attempt.quarantine, "staged rows", attempt.quarantine.stagedRows(), rows.rejectedRows());
             if (!blocked.isEmpty()) {
@@ -128,16 +159,36 @@ record Rebuilding(Attempt attempt) {
             }
             long kept = rows.stageWhole(attempt.drafts, batches);
             attempt.audit().silver(attempt.silver, kept, 0);
-            return new Rebuilt(
+            Optional<RowsWouldLeave> leaving =
+                    publishedUnderOtherRules().map(major -> RowsWouldLeave.measure(attempt, major, bronze, afterBatch));
+            List<Check> checks = new ArrayList<>();
+            leaving.flatMap(found -> found.check(rows, cause == Cause.ERASURE)).ifPresent(checks::add);
+            checks.addAll(attempt.gates(TableRules::forRebuild));
+            Rebuilt rebuilt = new Rebuilt(
                     attempt.major.silver(),
                     cause,
                     attempt.major.version().toString(),
                     kept,
-                    0,
+                    leaving.map(found -> found.found().admitted()).orElse(0L),
                     rows.rejectedRows(),
                     CheckedRows.rejections(rows.brokenRules()),
-                    attempt.gates(TableRules::forRebuild));
+                    checks);
+            return new Staged(rebuilt, leaving);
         }
+    }
+
+    /** The major whose table readers have in the place of the one that is being built. */
+    private Optional<Integer> publishedUnderOtherRules() {
+        if (attempt.property(FINGERPRINT).isEmpty()) {
+            return new OtherMajors(attempt).predecessor();
+        }
+        return hasSameRules()
+                ? Optional.empty()
+                : Optional.of(attempt.major.version().major());
+    }
+
+    private boolean keepsItsRows(List<Verdict> inherited) {
+        return hasSameRules() || (batchesWith(inherited).isEmpty() && attempt.neverHadRows());
     }
 
     /** Makes a new major's tables, empty and under no contract, so that it can give verdicts while its checks fail. */
@@ -188,14 +239,15 @@ record Rebuilding(Attempt attempt) {
         int number = attempt.major.version().major();
         String version = attempt.major.version().toString();
         boolean isNew = attempt.property(FINGERPRINT).isEmpty();
-        return attempt.ledger.majorBefore(name, number).stream()
-                .flatMap(before -> attempt.ledger.accepted(name, before, 0).stream())
-                .filter(batch -> isNew
-                        || attempt.recorded(batch.batchId())
-                                .filter(verdict -> verdict.blocked()
-                                        && verdict.contractVersion().equals(version))
-                                .isPresent())
-                .map(batch -> Verdict.inherited(name, number, batch.batchId(), batch.at(), version))
-                .toList();
+        return new OtherMajors(attempt)
+                .predecessor().stream()
+                        .flatMap(before -> attempt.ledger.accepted(name, before, 0).stream())
+                        .filter(batch -> isNew
+                                || attempt.recorded(batch.batchId())
+                                        .filter(verdict -> verdict.blocked()
+                                                && verdict.contractVersion().equals(version))
+                                        .isPresent())
+                        .map(batch -> Verdict.inherited(name, number, batch.batchId(), batch.at(), version))
+                        .toList();
     }
 }

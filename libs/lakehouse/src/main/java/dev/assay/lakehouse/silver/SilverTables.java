@@ -7,18 +7,12 @@ import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.api.upkeep.Verification;
-import dev.assay.contracts.model.Dataset;
-import dev.assay.core.Cancellation;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
-import dev.assay.lakehouse.engine.Arrival;
-import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
-import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableTurns;
-import dev.assay.lakehouse.tables.TableVersion;
 import dev.assay.lakehouse.upkeep.FileCheck;
 import dev.assay.lakehouse.upkeep.Turn;
 import dev.assay.lakehouse.upkeep.Upkeep;
@@ -27,11 +21,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps each silver table a function of its accepted batches and its contract, whatever overlaps or crashes. */
 public final class SilverTables {
@@ -44,7 +39,9 @@ public final class SilverTables {
     private record Judged(Verdict verdict, boolean foldIsDue) {
         static Judged by(Attempt attempt, BronzeBatch batch, boolean retry, List<Check> unmet) {
             return new Judged(
-                    new Promotion(attempt, batch).run(retry, unmet),
+                    new OtherMajors(attempt)
+                            .keepOut(batch.batchId())
+                            .orElseGet(() -> new Promotion(attempt, batch).run(retry, unmet)),
                     attempt.tables().stream().anyMatch(Upkeep::isFoldDue));
         }
     }
@@ -80,27 +77,43 @@ public final class SilverTables {
     }
 
     public Optional<Rebuilt> rebuild(LiveMajor major, Order order) {
-        return attempt(major, order, attempt -> new Rebuilding(attempt).rebuild());
+        return repair(major, order, attempt -> new Rebuilding(attempt).rebuild());
+    }
+
+    /** After rows have left a dataset: those that refer to them are orphans again. */
+    public List<Rebuilt> rebuildDescendants(String dataset, Order order) {
+        return relatives.descendantsOf(dataset).stream()
+                .filter(child -> !child.equals(dataset))
+                .flatMap(child -> relatives.liveMajorsOf(child).stream())
+                .flatMap(major -> rebuild(major, order).stream())
+                .toList();
     }
 
     /** Takes a batch out of the major's tables, if it is in them. */
     public Optional<Rebuilt> revert(LiveMajor major, long batchId, Order order) {
-        return attempt(major, order, attempt -> attempt.recorded(batchId).flatMap(new Rebuilding(attempt)::withdraw));
+        LiveMajor standing = standing(major);
+        Optional<Rebuilt> reverted = attempt(
+                standing, order, attempt -> attempt.recorded(batchId).flatMap(new Rebuilding(attempt)::withdraw));
+        if (!standing.equals(major)) {
+            // It may be this batch that kept the table from the version in force.
+            conform(major, order);
+        }
+        return reverted;
     }
 
     /** Takes the batches up to this one out of the major's tables. */
     public Optional<Rebuilt> expire(LiveMajor major, long batchId, Order order) {
-        return attempt(major, order, attempt -> new Rebuilding(attempt).expire(batchId));
+        return attempt(standing(major), order, attempt -> new Rebuilding(attempt).expire(batchId));
     }
 
     /** Builds the major's tables again without whoever has been erased, and deletes their other versions and files. */
     public Rebuilt erase(LiveMajor major, Order order, Consumer<Tidied> removed) {
-        return attempt(major, order, attempt -> new Rebuilding(attempt).erase(removed));
+        return attempt(standing(major), order, attempt -> new Rebuilding(attempt).erase(removed));
     }
 
     /** Deletes old versions and stray files, and compacts. */
     public List<Tidied> tidy(LiveMajor major, Function<Layer, Instant> replacedBefore, boolean dryRun, Order order) {
-        return upkeep(major, order).run(replacedBefore, dryRun);
+        return upkeep(standing(major), order).run(replacedBefore, dryRun);
     }
 
     /** Mends what an earlier release has stored of the tables' metadata. */
@@ -118,8 +131,7 @@ public final class SilverTables {
 
     /** A table that is behind its contract is rebuilt instead, which checks every row again. */
     public Optional<Rebuilt> replay(LiveMajor major, Order order) {
-        return conform(major, order)
-                .or(() -> attempt(major, order, attempt -> Optional.of(new Replaying(attempt).all())));
+        return repair(major, order, attempt -> Optional.of(new Replaying(attempt).all()));
     }
 
     /**
@@ -137,7 +149,7 @@ public final class SilverTables {
                 Optional<Rebuilt> replayed = major.dataset().enforcedKeys().isEmpty()
                         ? Optional.empty()
                         : attempt(
-                                major,
+                                standing(major),
                                 order,
                                 attempt -> attempt.isUnderCurrentContract()
                                         ? new Replaying(attempt).orphans()
@@ -153,24 +165,19 @@ public final class SilverTables {
         return admitted;
     }
 
-    /** Checks the rows that a major's table holds, as they arrived, against another contract. It writes nothing. */
-    public Preview preview(Dataset dataset, int heldByMajor, Cancellation cancellation) {
-        TableName table = TableName.versioned(Layer.SILVER, dataset.name(), heldByMajor);
-        List<Long> accepted = Arrival.ids(ledger.accepted(dataset.name(), heldByMajor, 0));
-        Optional<TableVersion> silver = lake.find(table);
-        if (accepted.isEmpty() || silver.isEmpty()) {
-            return new Preview(table, 0, 0, List.of());
-        }
-        Engine.BronzeRows held = new AcceptedBatches(lake, ledger, dataset.name(), heldByMajor, Map.of())
-                .rowsWithIds(accepted)
-                .within(silver.get().files());
-        List<Reference> references = new ForeignKeys(lake, ledger, relatives).of(dataset, List.of());
-        try (CheckedRows rows = engine.choice()
-                .forRows(dataset, held, references)
-                .orElse(engine)
-                .check(dataset, held, references, cancellation)) {
-            return new Preview(table, rows.rows(), rows.rejectedRows(), CheckedRows.rejections(rows.brokenRules()));
-        }
+    /**
+     * What {@link #conform} would do under a version that is not in force. It publishes nothing.
+     *
+     * @param others the versions that would come into force with it
+     * @param since the rows that arrived before it may leave; null if none may
+     */
+    public Preview preview(LiveMajor proposed, List<LiveMajor> others, @Nullable Instant since, Order order) {
+        Optional<LiveMajor> current = relatives.liveMajorsOf(proposed.dataset().name()).stream()
+                .filter(major -> major.silver().equals(proposed.silver()))
+                .findFirst();
+        Relatives after = new ProposedRelatives(
+                relatives, Stream.concat(Stream.of(proposed), others.stream()).toList());
+        return attempt(proposed, after, order, attempt -> new Previewing(attempt).run(current, since));
     }
 
     private Verdict judge(LiveMajor major, BronzeBatch batch, Order order, boolean retry) {
@@ -181,14 +188,38 @@ public final class SilverTables {
                                 ? Optional.of(Judged.by(attempt, batch, retry, List.of()))
                                 : Optional.<Judged>empty())
                 .orElseGet(() -> {
-                    List<Check> unmet =
-                            conform(major, order).map(Rebuilt::checks).orElse(List.of());
-                    return attempt(major, order, attempt -> Judged.by(attempt, batch, retry, unmet));
+                    List<Check> unmet = conform(major, order)
+                            .filter(Rebuilt::blocked)
+                            .map(Rebuilt::checks)
+                            .orElse(List.of());
+                    Optional<LeftBehind> behind = LeftBehind.find(lake, relatives, major);
+                    List<Check> told =
+                            behind.map(table -> List.of(table.warning(unmet))).orElse(unmet);
+                    return attempt(
+                            behind.map(LeftBehind::standing).orElse(major),
+                            order,
+                            attempt -> Judged.by(attempt, batch, retry, told));
                 });
         if (judged.foldIsDue()) {
-            upkeep(major, order).fold();
+            upkeep(standing(major), order).fold();
         }
         return judged.verdict();
+    }
+
+    /** A rebuild under the version in force does the work of any repair. */
+    private Optional<Rebuilt> repair(LiveMajor major, Order order, Function<Attempt, Optional<Rebuilt>> work) {
+        Optional<Rebuilt> conformed = conform(major, order);
+        if (conformed.isEmpty()) {
+            return attempt(major, order, work);
+        }
+        return LeftBehind.find(lake, relatives, major)
+                .flatMap(table -> attempt(table.standing(), order, work)
+                        .map(done -> table.warned(done, conformed.get().checks())))
+                .or(() -> conformed);
+    }
+
+    private LiveMajor standing(LiveMajor major) {
+        return LeftBehind.find(lake, relatives, major).map(LeftBehind::standing).orElse(major);
     }
 
     private Upkeep upkeep(LiveMajor major, Order order) {
@@ -212,11 +243,15 @@ public final class SilverTables {
     }
 
     private <T> T attempt(LiveMajor major, Order order, Function<Attempt, T> change) {
+        return attempt(major, relatives, order, change);
+    }
+
+    private <T> T attempt(LiveMajor major, Relatives others, Order order, Function<Attempt, T> change) {
         return new FileCheck(lake, engine, order.cancellation())
                 .diagnosing(
                         () -> tablesReadFor(major),
                         () -> turns.take(major.silver(), order.cancellation(), () -> {
-                            try (Attempt attempt = new Attempt(lake, engine, ledger, relatives, major, order)) {
+                            try (Attempt attempt = new Attempt(lake, engine, ledger, others, major, order)) {
                                 return change.apply(attempt);
                             }
                         }));

@@ -7,7 +7,6 @@ import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Preview;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
-import dev.assay.core.Cancellation;
 import dev.assay.lakehouse.TestLake;
 import java.nio.file.Path;
 import java.util.List;
@@ -78,10 +77,10 @@ class EvolutionTest {
 
     @Test
     void aNewMajorIsBuiltBesideTheOldThroughItsMappings() {
-        lake.contract("2.0.0", BUDGET, ID, """
+        lake.contract("2.0.0", List.of("maxRejectedPercent: 70"), ID, """
                 name: status, logicalType: string, logicalTypeOptions: {enum: [pending]}, customProperties: \
                 [{property: sourceName, value: state}, {property: sourceValues, value: {due: pending}}]""");
-        Preview preview = lake.silver().preview(lake.major.dataset(), 1, new Cancellation());
+        Preview preview = lake.silver().preview(lake.major, List.of(), null, Order.plain("plan"));
         assertThat(List.of(preview.rows(), preview.rejected())).containsExactly(2L, 1L);
 
         assertThat(lake.promote(first).status()).isEqualTo(Verdict.Status.INHERITED);

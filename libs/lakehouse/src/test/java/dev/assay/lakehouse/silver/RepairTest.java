@@ -96,7 +96,7 @@ class RepairTest {
                         .blocked())
                 .isTrue();
         assertThat(lake.rows("FROM silver.t_v1 ORDER BY id")).containsExactly("1|1|1", "2|1|2");
-        assertThat(lake.load("id,email\n3,c\n").blockedBecause()).contains("cannot come under contract 1.1.0");
+        assertThat(lake.load("id,email\n3,c\n").contractVersion()).isEqualTo("1.0.0");
         assertThat(lake.silver()
                         .conform(lake.major, accepting("email.unique"))
                         .orElseThrow()

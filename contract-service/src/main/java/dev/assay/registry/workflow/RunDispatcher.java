@@ -1,0 +1,93 @@
+package dev.assay.registry.workflow;
+
+import static dev.assay.api.ApiClient.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.api.ApiClient;
+import dev.assay.api.runs.Run;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import dev.assay.core.TableName;
+import dev.assay.kit.Chore;
+import dev.assay.registry.state.PendingRun;
+import dev.assay.registry.store.RunOutbox;
+import io.quarkus.runtime.Startup;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.function.Predicate;
+import org.jdbi.v3.core.Jdbi;
+
+/** Starts the runs of the outbox, and sees each purge through, however often it fails or is cancelled. */
+@Singleton
+@Startup
+public class RunDispatcher {
+    private static final Duration INTERVAL = Duration.ofSeconds(5);
+    /** The pause after a failed purge doubles up to this many times: to about an hour and a half. */
+    private static final int DOUBLINGS = 10;
+
+    private static final int WAIT_SECONDS = 20;
+
+    private final RunOutbox outbox;
+    private final ApiClient services;
+    private final Clock clock;
+    private final Chore dispatching;
+
+    RunDispatcher(Jdbi jdbi, ApiClient services, Clock clock) {
+        this.outbox = new RunOutbox(jdbi);
+        this.services = services;
+        this.clock = clock;
+        this.dispatching = new Chore(
+                "Starting runs", INTERVAL, () -> outbox.dueAt(clock.instant()).forEach(this::start));
+    }
+
+    /** Gives the run that was started for it, now or before. */
+    public Run start(PendingRun pending) {
+        String route = path("/v1/runs/%s?key=%s", pending.kind().label(), pending.key() + "-" + pending.failures());
+        return settle(pending, services.post(route, Json.read(pending.request(), JsonNode.class), Run.class));
+    }
+
+    /** Returns once none of these tables is still to be purged, and throws if that takes long or fails. */
+    public void finishPurges(Predicate<TableName> tables) {
+        for (PendingRun pending : outbox.all()) {
+            pending.purges().stream().filter(tables).findFirst().ifPresent(table -> finish(pending, table));
+        }
+    }
+
+    @PreDestroy
+    void stop() {
+        dispatching.close();
+    }
+
+    private void finish(PendingRun purge, TableName table) {
+        Run run;
+        try {
+            String route = path("/v1/runs/%s?wait=%s", start(purge).runId(), WAIT_SECONDS);
+            run = settle(purge, services.get(route, Run.class));
+        } catch (AssayException e) {
+            throw new AssayException(
+                    e.code(), "The purge of " + table + " comes first, so nothing was changed: " + e.getMessage(), e);
+        }
+        if (run.status() == Run.Status.RUNNING) {
+            throw RunOutbox.stillPurging(table);
+        }
+        if (run.status() != Run.Status.PUBLISHED) {
+            throw new AssayException(
+                    ErrorCode.INTERRUPTED,
+                    "The purge of %s comes first, so nothing was changed. It failed; `assay runs %s` says why. Repeat the command to try it again."
+                            .formatted(table, run.runId()));
+        }
+    }
+
+    private Run settle(PendingRun pending, Run run) {
+        if (pending.kind() != Run.Kind.PURGE || run.status() == Run.Status.PUBLISHED) {
+            outbox.remove(pending);
+        } else if (run.status() != Run.Status.RUNNING) {
+            Duration pause = INTERVAL.multipliedBy(1L << Math.min(pending.failures(), DOUBLINGS));
+            outbox.failed(pending, clock.instant().plus(pause));
+        }
+        return run;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.assay.lakehouse.silver;
+
+import dev.assay.core.TableName;
+import dev.assay.lakehouse.engine.Accepted;
+import dev.assay.lakehouse.engine.Arrival;
+import dev.assay.lakehouse.engine.CheckedRows;
+import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.Reference;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Finds the published rows of other datasets whose parents this attempt's staged tables no longer have. */
+record OrphanedChildren(Attempt attempt) {
+
+    Map<TableName, Long> count() {
+        Map<TableName, Long> orphans = new TreeMap<>();
+        attempt.relatives.descendantsOf(attempt.dataset.name()).stream()
+                .filter(child -> !child.equals(attempt.dataset.name()))
+                .flatMap(child -> attempt.relatives.liveMajorsOf(child).stream())
+                .forEach(child -> orphans.put(child.silver(), orphansIn(child)));
+        return orphans;
+    }
+
+    private long orphansIn(LiveMajor child) {
+        List<Reference> references = new ForeignKeys(attempt.lake, attempt.ledger, attempt.relatives)
+                .of(child.dataset(), List.of()).stream()
+                        .filter(key -> key.parents().stream().anyMatch(this::isThis))
+                        .map(key -> new Reference(
+                                key.columns(),
+                                key.reason(),
+                                key.ownTargets(),
+                                key.parents().stream()
+                                        .map(parent -> isThis(parent) ? staged(parent) : parent)
+                                        .toList()))
+                        .toList();
+        if (references.isEmpty()) {
+            return 0;
+        }
+        return new PublishedRows(attempt)
+                .check(child.dataset(), child.version().major(), references, CheckedRows::orphanRows)
+                .orElse(0L);
+    }
+
+    private boolean isThis(Reference.Parent parent) {
+        return parent.dataset().equals(attempt.dataset);
+    }
+
+    private Reference.Parent staged(Reference.Parent parent) {
+        return new Reference.Parent(
+                parent.dataset(),
+                parent.targets(),
+                attempt.silver.candidateFiles(),
+                parent.accepted()
+                        .map(earlier -> new Reference.Earlier(
+                                new WithQuarantine(earlier.rows(), attempt.quarantine.candidateFiles()),
+                                earlier.excused())));
+    }
+
+    private record WithQuarantine(Accepted batches, PlannedFiles rejected) implements Accepted {
+        @Override
+        public List<Arrival> batchesAfter(long batchId) {
+            return batches.batchesAfter(batchId);
+        }
+
+        @Override
+        public Engine.BronzeRows rowsOf(List<Arrival> wanted) {
+            return batches.rowsOf(wanted);
+        }
+    }
+}
