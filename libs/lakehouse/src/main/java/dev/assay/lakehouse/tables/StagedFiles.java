@@ -3,9 +3,7 @@ package dev.assay.lakehouse.tables;
 import dev.assay.core.Folders;
 import dev.assay.storage.LocalFiles;
 import dev.assay.storage.Storage;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +14,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
@@ -26,15 +23,9 @@ import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
-import org.apache.iceberg.parquet.ParquetUtil;
-import org.apache.parquet.format.Util;
-import org.apache.parquet.format.converter.ParquetMetadataConverter;
-import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 
 /** The Parquet files that one attempt has written, in folders that no other attempt and no reader knows. */
 final class StagedFiles implements AutoCloseable {
-    private static final int FOOTER_TAIL_BYTES = 8;
-
     private final Storage storage;
     private final LocalFiles local;
     private final String dataFolder;
@@ -137,15 +128,14 @@ final class StagedFiles implements AutoCloseable {
         List<Written> files = new ArrayList<>();
         try {
             for (Path file : Folders.children(folder)) {
-                ParquetMetadata footer = footer(file);
-                Metrics metrics = ParquetUtil.footerMetrics(footer, Stream.empty(), config);
+                FileMetrics footer = new FileMetrics(org.apache.iceberg.Files.localInput(file.toFile()));
+                Metrics metrics = footer.under(config);
                 if (metrics.recordCount() == 0) {
                     Files.delete(file);
                     continue;
                 }
                 unstored.put(file, locationOf(file));
-                files.add(
-                        new Written(locationOf(file), Files.size(file), metrics, ParquetUtil.getSplitOffsets(footer)));
+                files.add(new Written(locationOf(file), Files.size(file), metrics, footer.splitOffsets()));
             }
             if (files.isEmpty()) {
                 Files.delete(folder);
@@ -154,17 +144,5 @@ final class StagedFiles implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         return files;
-    }
-
-    /** Parquet's own file reader needs Hadoop. */
-    private static ParquetMetadata footer(Path file) throws IOException {
-        try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
-            in.seek(in.length() - FOOTER_TAIL_BYTES);
-            byte[] footer = new byte[Integer.reverseBytes(in.readInt())];
-            in.seek(in.length() - FOOTER_TAIL_BYTES - footer.length);
-            in.readFully(footer);
-            return new ParquetMetadataConverter()
-                    .fromParquetMetadata(Util.readFileMetaData(new ByteArrayInputStream(footer)));
-        }
     }
 }
