@@ -2,6 +2,7 @@ package dev.assay.silver;
 
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Rebuilt;
+import dev.assay.api.batches.Substitution;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.runs.Acceptance;
 import dev.assay.api.runs.PromoteRequest;
@@ -28,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,12 +74,17 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         Order order = order(promotion.accept());
         List<Verdict> verdicts = new ArrayList<>();
         while (true) {
-            Optional<LiveMajor> next = datasets.liveMajorsAmong(batch.dataset(), promotion.majors()).stream()
+            Optional<LiveMajor> next = majorsFor(batch, promotion.majors()).stream()
                     .filter(major -> verdicts.stream()
                             .noneMatch(verdict -> verdict.table().equals(major.silver())))
                     .findFirst();
             if (next.isEmpty()) {
-                return new Changes(verdicts, silver.admitOrphans(batch.dataset(), order));
+                List<Rebuilt> rebuilt = new ArrayList<>();
+                if (mayHaveTakenParents(batch, verdicts)) {
+                    rebuilt.addAll(silver.rebuildDescendants(batch.dataset(), order));
+                }
+                rebuilt.addAll(silver.admitOrphans(batch.dataset(), order));
+                return new Changes(verdicts, rebuilt);
             }
             verdicts.add(
                     promotion.retry()
@@ -155,6 +162,32 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         }
         rebuilt.addAll(silver.admitOrphans(request.dataset(), order));
         return new Changes(List.of(), rebuilt);
+    }
+
+    /** A replacement also goes to the majors that have inherited the batch that it replaces. */
+    private List<LiveMajor> majorsFor(BronzeBatch batch, List<Integer> wanted) {
+        Substitution what = batch.substitution();
+        if (what == null || what.kind() != Substitution.Kind.REPLACEMENT || wanted.isEmpty()) {
+            return datasets.liveMajorsAmong(batch.dataset(), wanted);
+        }
+        return datasets.liveMajorsOf(batch.dataset()).stream()
+                .filter(major -> wanted.contains(major.version().major())
+                        || LongStream.of(what.place(), what.of(), batch.batchId())
+                                .mapToObj(id -> verdictsOn(List.of(major), id))
+                                .flatMap(List::stream)
+                                .anyMatch(Verdict::accepted))
+                .toList();
+    }
+
+    /** A settled reject was a parent only if another major had published it, or if it waited in a cycle of keys. */
+    private boolean mayHaveTakenParents(BronzeBatch batch, List<Verdict> verdicts) {
+        Substitution what = batch.substitution();
+        if (what == null || verdicts.stream().noneMatch(Verdict::accepted)) {
+            return false;
+        }
+        return what.amends()
+                ? verdicts.size() > 1 || datasets.descendantsOf(batch.dataset()).contains(batch.dataset())
+                : what.kind() == Substitution.Kind.REPLACEMENT;
     }
 
     private List<LiveMajor> majors(String dataset, @Nullable Integer major) {

@@ -69,7 +69,7 @@ public class Originals {
                         () -> new AssayException(
                                 ErrorCode.NOT_FOUND,
                                 "The original of " + original.name()
-                                        + " is gone, by an erasure or by retention, and cannot be read again. Load it anew with --again."));
+                                        + " is gone, by an erasure or by retention, and cannot be read again. Load it anew with --replaces and its batch's id."));
         try {
             Path copy = Files.createTempFile(Folders.create(copies), "original-", "");
             FileCipher.open(storage.readable(sealed(original), copies), copy, key);

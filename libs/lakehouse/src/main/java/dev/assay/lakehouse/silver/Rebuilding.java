@@ -9,6 +9,7 @@ import dev.assay.core.ColumnNames;
 import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.Places;
 import dev.assay.lakehouse.rules.TableRules;
 import dev.assay.lakehouse.tables.Forgetting;
 import dev.assay.lakehouse.tables.Layouts;
@@ -86,9 +87,11 @@ record Rebuilding(Attempt attempt) {
 
     /** Takes out the batches up to this one. Empty if it has none of them. */
     Optional<Rebuilt> expire(long batchId) {
+        Places places = attempt.accepted.places();
         List<Verdict> expired = Stream.concat(
                         Arrival.ids(attempt.accepted.withIdsAbove(0)).stream(), blocked().stream())
-                .filter(id -> id <= batchId)
+                // By place, or an old delivery that was mended late would outlive those that had overwritten it.
+                .filter(id -> places.placeOf(id) <= batchId)
                 .flatMap(id -> attempt.recorded(id).stream())
                 .map(verdict -> verdict.expiredBy(attempt.order.runId()))
                 .toList();
@@ -148,17 +151,7 @@ record Rebuilding(Attempt attempt) {
         attempt.silver.replaceAllRows();
         attempt.followers().forEach(TableDraft::replaceAllRows);
         try (CheckedRows rows = attempt.check(bronze, true)) {
-            rows.stageRejected(attempt.quarantine);
-            Audit.require(attempt.quarantine, "staged rows", attempt.quarantine.stagedRows(), rows.rejectedRows());
-            if (!blocked.isEmpty()) {
-                // Only the quarantine knows these rejects. Those in a damaged file come back with a retry.
-                attempt.quarantine.disregard(new FileCheck(attempt.lake, attempt.engine, attempt.order.cancellation())
-                        .damaged(attempt.quarantine));
-                rows.stageStoredRejects(
-                        attempt.quarantine, attempt.accepted.after(verdicts).rowsWithIds(blocked));
-            }
-            long kept = rows.stageWhole(attempt.drafts, batches);
-            attempt.audit().silver(attempt.silver, kept, 0);
+            long kept = stageAll(rows, attempt.accepted.after(verdicts), blocked);
             Optional<RowsWouldLeave> leaving =
                     publishedUnderOtherRules().map(major -> RowsWouldLeave.measure(attempt, major, bronze, afterBatch));
             List<Check> checks = new ArrayList<>();
@@ -175,6 +168,21 @@ record Rebuilding(Attempt attempt) {
                     checks);
             return new Staged(rebuilt, leaving);
         }
+    }
+
+    /** Stages and audits every table, of the checked rows of all these batches. Returns how many rows silver has. */
+    long stageAll(CheckedRows rows, AcceptedBatches accepted, List<Long> blocked) {
+        rows.stageRejected(attempt.quarantine);
+        Audit.require(attempt.quarantine, "staged rows", attempt.quarantine.stagedRows(), rows.rejectedRows());
+        if (!blocked.isEmpty()) {
+            // Only the quarantine knows these rejects. Those in a damaged file come back with a retry.
+            attempt.quarantine.disregard(new FileCheck(attempt.lake, attempt.engine, attempt.order.cancellation())
+                    .damaged(attempt.quarantine));
+            rows.stageStoredRejects(attempt.quarantine, accepted.rowsWithIds(blocked));
+        }
+        long kept = rows.stageWhole(attempt.drafts, accepted.batchesAfter(0));
+        attempt.audit().silver(attempt.silver, kept, 0);
+        return kept;
     }
 
     /** The major whose table readers have in the place of the one that is being built. */

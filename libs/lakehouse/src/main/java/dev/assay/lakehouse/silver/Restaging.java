@@ -1,7 +1,6 @@
 package dev.assay.lakehouse.silver;
 
 import dev.assay.contracts.model.LoadSettings;
-import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.CheckedRows.Merged;
 import dev.assay.lakehouse.tables.TableDraft;
@@ -31,19 +30,13 @@ final class Restaging {
         staged = true;
         attempt.tables().forEach(TableDraft::discardRows);
         attempt.tables().stream().filter(table -> table != attempt.quarantine).forEach(TableDraft::replaceAllRows);
-        List<Arrival> batches = after.batchesAfter(0);
+
         List<Long> blocked = new ArrayList<>(attempt.ledger.blocked(after.dataset(), after.major()));
         blocked.removeAll(judged);
         long kept;
-        try (CheckedRows rows = attempt.check(after.rowsOf(batches), true)) {
-            rows.stageRejected(attempt.quarantine);
-            Audit.require(attempt.quarantine, "staged rows", attempt.quarantine.stagedRows(), rows.rejectedRows());
-            if (!blocked.isEmpty()) {
-                rows.stageStoredRejects(attempt.quarantine, after.rowsWithIds(blocked));
-            }
-            kept = rows.stageWhole(attempt.drafts, batches);
+        try (CheckedRows rows = attempt.check(after.rowsOf(after.batchesAfter(0)), true)) {
+            kept = new Rebuilding(attempt).stageAll(rows, after, blocked);
         }
-        attempt.audit().silver(attempt.silver, kept, 0);
         long lost = attempt.storedRows() + merged.inserted() - merged.deleted() - kept;
         return merged.withRemoved(
                 attempt.dataset.load().mode() == LoadSettings.Mode.SNAPSHOT ? Math.max(merged.removed(), lost) : 0);

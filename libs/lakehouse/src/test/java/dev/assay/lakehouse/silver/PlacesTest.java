@@ -149,6 +149,17 @@ class PlacesTest {
         assertThat(substitutes.replace(1, "id,n\n1,1\n").blockedBecause()).contains("lacks 2 of");
     }
 
+    @Test
+    void aReplacementExpiresWithItsPlace() {
+        lake.lenient(ID, N).load("id,n\n1,1\n");
+        lake.load("id,n\n1,20\n");
+        substitutes.replace(1, "id,n\n1,10\n");
+
+        lake.silver().expire(lake.major, 2, Order.plain("maintain"));
+
+        assertThat(lake.rows(ROWS)).isEmpty();
+    }
+
     /** The second lake takes each place's final rows at once, and in turn. */
     @ParameterizedTest
     @ValueSource(strings = {"loadMode: merge", "loadMode: snapshot", "sequenceBy: seq"})
