@@ -61,8 +61,7 @@ record RepeatedFiles(Attempt attempt, BronzeBatch batch) {
                 Arrival.ids(attempt.accepted.batchesAfter(Math.max(0, batch.batchId() - RECENT_BATCHES))).stream()
                         .filter(id -> !batch.replaces().equals(Optional.of(id)))
                         .toList();
-        // With one batch before it, nothing has changed since that it could undo.
-        if (earlier.size() < 2) {
+        if (earlier.isEmpty()) {
             return Optional.empty();
         }
         TableVersion bronze = attempt.lake.get(TableName.bronze(batch.dataset()));
