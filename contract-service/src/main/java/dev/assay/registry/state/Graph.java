@@ -30,7 +30,12 @@ public final class Graph {
         this.registry = registry;
         List<TableEntry> entries = new ArrayList<>();
         registry.datasetNames().forEach(dataset -> addDataset(dataset, entries));
-        registry.models().forEach(model -> entries.add(entryOf(model)));
+        // In one pass, since a graph is made for every model that a run builds.
+        Map<TableName, Integer> oldest = new HashMap<>();
+        registry.models()
+                .forEach(model ->
+                        oldest.merge(plain(model.table()), model.table().major().orElse(-1), Math::min));
+        registry.models().forEach(model -> entries.add(entryOf(model, oldest)));
         this.directory = new TableDirectory(List.copyOf(entries));
         for (TableEntry entry : entries) {
             tableByName.put(entry.table(), entry.table());
@@ -149,13 +154,10 @@ public final class Graph {
     }
 
     /** {@code gold.x} is the model of that name, else the oldest {@code gold.x_vN}. */
-    private TableEntry entryOf(StoredModel model) {
+    private TableEntry entryOf(StoredModel model, Map<TableName, Integer> oldestMajors) {
         TableName table = model.table();
-        TableName plain = new TableName(table.layer(), table.stem());
-        boolean oldest = registry.models().stream()
-                .map(StoredModel::table)
-                .filter(other -> other.layer() == table.layer() && other.stem().equals(table.stem()))
-                .allMatch(other -> other.major().orElse(-1) >= table.major().orElse(-1));
+        TableName plain = plain(table);
+        boolean oldest = oldestMajors.getOrDefault(plain, -1) == table.major().orElse(-1);
         StoredModel.OwnContract own = model.contract();
         return new TableEntry(
                 table,
@@ -164,5 +166,9 @@ public final class Graph {
                 own == null ? null : own.version().toString(),
                 State.LIVE,
                 registry.isView(model));
+    }
+
+    private static TableName plain(TableName table) {
+        return new TableName(table.layer(), table.stem());
     }
 }

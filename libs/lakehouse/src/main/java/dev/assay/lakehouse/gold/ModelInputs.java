@@ -127,7 +127,8 @@ final class ModelInputs {
                                             ModelOutcome.Status.FAILED,
                                             input.name() + " has never been built, so " + model.table()
                                                     + " cannot follow its other inputs. Load a batch into each dataset that "
-                                                    + input.name() + " reads, or take it out of the SQL.")
+                                                    + input.name() + " reads and run `assay rebuild " + input.name()
+                                                    + "`, or take it out of the SQL.")
                                     : new NotReady(ModelOutcome.Status.WAITING, input.name() + " has no data yet")));
         });
         return List.copyOf(found.values());
