@@ -69,6 +69,20 @@ class PartitionsIT {
                 .containsExactly(2, 1);
     }
 
+    @Test
+    void aRowGroupWithANanOrALongTextIsNotSkipped() {
+        Path python = Needs.pyIceberg();
+        stack.write("bounds/gold/unbounded.sql", """
+                SELECT range AS id,
+                       CASE range WHEN 200000 THEN 'nan'::DOUBLE WHEN 200001 THEN 99 ELSE 1 END AS ratio,
+                       CASE range WHEN 200000 THEN repeat('語', 90) WHEN 200001 THEN 'z' ELSE 'a' END AS note
+                FROM range(250000)
+                """);
+        stack.assay("apply", stack.folder.resolve("bounds")).exits(0);
+
+        assertSameRows(python, "gold.unbounded", "id", "ratio = 99", "note = 'z'");
+    }
+
     /** Returns how many files PyIceberg planned under each filter. */
     private static List<Integer> assertSameRows(Path python, String table, String columns, String... filters) {
         String metadata = stack.assay("describe", table, "--json")

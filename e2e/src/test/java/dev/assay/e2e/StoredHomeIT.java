@@ -50,6 +50,7 @@ class StoredHomeIT {
                 assertThat(analyst.rows("SELECT * FROM gold.revenue ORDER BY state"))
                         .containsExactly("new,7", "paid,400");
             }
+            stack.assay("verify").exits(0).says("Nothing differs");
             Map<String, String> asAnalyst = Map.of(
                     "ASSAY_URL",
                     stack.url("query-service"),
@@ -75,6 +76,7 @@ class StoredHomeIT {
             stack.assay("maintain").exits(0);
             stack.assay("rebuild", "silver.orders").exits(0);
             assertThat(stack.rows("FROM silver.orders ORDER BY id")).isEqualTo(before);
+            stack.assay("verify").exits(0);
         }
     }
 }

@@ -1,0 +1,22 @@
+package dev.assay.cli.runs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.assay.api.upkeep.Verification;
+import dev.assay.core.TableName;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class VerifyCommandTest {
+    @Test
+    void aTableThatIsBehindFailsOnlyIfItHasNotMoved() {
+        assertThat(VerifyCommand.unlessCatchingUp(behind(4), List.of(behind(4))).failed())
+                .isTrue();
+        assertThat(VerifyCommand.unlessCatchingUp(behind(5), List.of(behind(4))).failed())
+                .isFalse();
+    }
+
+    private static Verification behind(long version) {
+        return Verification.behind(TableName.parse("gold.m"), Verification.Subject.ROWS, version, "");
+    }
+}
