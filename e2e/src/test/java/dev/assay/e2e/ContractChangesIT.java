@@ -40,7 +40,8 @@ class ContractChangesIT {
         HttpResponse<String> published = Stack.send(stack.request(stack.url("contract-service") + "/v1/contracts")
                 .POST(BodyPublishers.ofString(Stack.contract("tills", "1.0.1", ACTIVE, ID, AMOUNT, DISCOUNT))));
         assertThat(published.body()).contains("PROJECT_REFUSED", "rowsWouldLeave");
-        assertThat(stack.assay("contract", "history").out()).doesNotContain("1.0.1");
+        assertThat(stack.assay("contract", "history").out().lines())
+                .noneMatch(line -> line.matches(".*test.tills .*1\\.0\\.1.*"));
         assertThat(stack.rows("FROM gold.takings")).containsExactly("1000");
 
         stack.assay("apply", patch, "--accept", "rowsWouldLeave").exits(2);

@@ -10,17 +10,16 @@ import dev.assay.api.runs.Retrying;
 import dev.assay.api.runs.RevertRequest;
 import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.runs.Run;
+import dev.assay.cli.shell.AcceptOption;
 import dev.assay.cli.shell.DatasetArgument;
 import dev.assay.cli.shell.Subcommand;
-import dev.assay.core.AssayException;
-import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -29,15 +28,8 @@ public final class RepairCommands {
     private RepairCommands() {}
 
     abstract static class Repair extends Subcommand {
-        @Option(
-                names = "--accept",
-                paramLabel = "CHECK",
-                description = "Publish although this check fails. It goes on record.")
-        List<String> checks = new ArrayList<>();
-
-        @Option(names = "--reason", paramLabel = "TEXT", description = "Why the failure is accepted.")
-        @Nullable
-        String reason;
+        @Mixin
+        AcceptOption accept = new AcceptOption();
 
         @Option(names = "--no-wait", description = "Return once the run has started.")
         boolean noWait;
@@ -46,11 +38,7 @@ public final class RepairCommands {
 
         @Override
         public Integer call() {
-            if (checks.isEmpty() != (reason == null)) {
-                throw new AssayException(
-                        ErrorCode.BAD_REQUEST, "--accept and --reason go together: the reason goes on record.");
-            }
-            Run run = start(reason == null ? null : new Acceptance(checks, reason));
+            Run run = start(accept.acceptance());
             return RunsCommand.report(terminal(), noWait ? run : new RunWatch(shell(), api()).await(run.runId()));
         }
     }
