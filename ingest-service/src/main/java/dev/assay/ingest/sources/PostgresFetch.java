@@ -60,7 +60,7 @@ record PostgresFetch(
             reader.readRange(backfill, lines);
             return backfill;
         })) {
-            rows.delivery(feed(null)).ifPresent(delivery -> ledger.land(source, delivery));
+            rows.delivery(feed(null, false)).ifPresent(delivery -> ledger.land(source, delivery));
         }
         return Remarks.NONE;
     }
@@ -85,15 +85,14 @@ record PostgresFetch(
                         : reader.readFrom(last, modes.contains(LoadSettings.Mode.APPEND), lines))) {
             PostgresReader.Position next = rows.result().next();
             // Release 0.1.0 kept no hashes of a whole read, so only its last batch says what is loaded.
-            boolean repeat = whole
-                    && mark.isPresent()
-                    && last.columns().isEmpty()
-                    && sameAsNewest(rows.upload()).isPresent();
+            boolean known = mark.isPresent() && !(whole && last.columns().isEmpty());
+            boolean repeat =
+                    mark.isPresent() && !known && sameAsNewest(rows.upload()).isPresent();
             if (rows.records() > 0 || !next.equals(last)) {
                 ledger.advance(
                         source,
                         stored.movedTo(mark(next), next.seen()),
-                        rows.delivery(feed(next.watermark().reached())).filter(any -> !repeat));
+                        rows.delivery(feed(next.watermark().reached(), known)).filter(any -> !repeat));
             }
             if (whole && rows.records() == 0) {
                 ledger.recordUnchanged(source);
@@ -154,7 +153,7 @@ record PostgresFetch(
             Optional<Batch> same = sameAsNewest(upload);
             String key = same.map(Batch::idempotencyKey).orElse("postgres:" + upload.uploadId());
             List<PromoteRequest> unsettled = ledger.unpromoted(source);
-            ledger.advance(source, next, Optional.of(new Delivery(upload, key, false, feed(null))));
+            ledger.advance(source, next, Optional.of(new Delivery(upload, key, false, feed(null, false))));
             // A repeat counts as a delivery, and needs no run of its own.
             same.filter(batch -> batch.bronze() != null
                             && batch.majors().equals(source.majors())
@@ -179,7 +178,8 @@ record PostgresFetch(
                 at.columns());
     }
 
-    private Feed feed(@Nullable String floor) {
-        return new Feed(Feed.Kind.POSTGRES, source.name(), floor, List.of());
+    /** @param knownToBeNew whether the rows were held against those read before, so that equal ones are no repeat */
+    private Feed feed(@Nullable String floor, boolean knownToBeNew) {
+        return new Feed(Feed.Kind.POSTGRES, source.name(), floor, List.of(), knownToBeNew);
     }
 }

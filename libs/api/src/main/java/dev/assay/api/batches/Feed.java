@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param source its name in assay.yaml
  * @param cursor how far a PostgreSQL source had read with this batch
  * @param offsets the Kafka records that this batch holds
- * @param again its sender asked for it even if it repeats another
+ * @param again its sender asked for it even if it repeats another, or its source knows the rows to be new
  */
 public record Feed(
         Kind kind, @Nullable String source, @Nullable String cursor, List<Offsets> offsets, boolean again) {
