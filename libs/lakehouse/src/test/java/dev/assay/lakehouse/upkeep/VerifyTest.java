@@ -64,6 +64,14 @@ class VerifyTest {
     }
 
     @Test
+    void batchesThatRetentionHasRemovedAreNotMissed() {
+        lake.silver().expire(lake.major, 1, Order.plain("expire"));
+        lake.bronze().tidy(TableName.bronze("t"), 1, Instant.now(), false, new Cancellation());
+
+        assertThat(silver()).hasSize(6).allMatch(found -> found.status() == Status.OK);
+    }
+
+    @Test
     void aChangedRowIsCountedAndARebuildMendsIt() {
         tamper(SILVER, "SELECT * REPLACE (if(id = 2, 4711.5, x) AS x) FROM silver.t_v1");
 
