@@ -64,7 +64,16 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
                         .filter(verdict -> !verdict.blocked())
                         .map(Verdict::table),
                 changes.rebuilt().stream().filter(table -> !table.blocked()).map(Rebuilt::table));
-        return new Report(notified, plan(registry, withDescendants(registry, published)));
+        Graph graph = new Graph(registry);
+        return new Report(
+                notified,
+                plan(
+                        graph,
+                        ScheduledModels.after(
+                                changes.verdicts(),
+                                registry,
+                                graph,
+                                withDescendants(registry, published).toList())));
     }
 
     /** An attempt whose report was lost may have admitted their orphans. */

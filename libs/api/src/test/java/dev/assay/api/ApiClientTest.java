@@ -9,6 +9,7 @@ import dev.assay.api.registry.DatasetEntry;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
@@ -31,7 +32,7 @@ class ApiClientTest {
             """)
     void anUnreadableAnswerIsToldFromALostOne(
             int status, String type, String body, int lost, ErrorCode code, String cause) throws IOException {
-        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             exchange.getResponseHeaders().set("Content-Type", type);
             exchange.sendResponseHeaders(status, body.length() + lost);

@@ -8,7 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.runs.Acceptance;
+import dev.assay.core.Cancellation;
 import dev.assay.lakehouse.TestLake;
+import dev.assay.lakehouse.silver.Order;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -61,7 +64,9 @@ class JsonReadingTest {
                         Stream.of((a + "\n" + b).getBytes(UTF_16LE)))
                 .toList();
 
-        lake.promote(lake.append(lake.landed(files)));
+        // The files have the same rows on purpose.
+        Order accepting = new Order("run", new Acceptance(List.of("repeatedFile"), "twins"), new Cancellation());
+        lake.silver().promote(lake.major, lake.append(lake.landed(files)), accepting);
 
         assertThat(lake.rows("SELECT sku, amt, count(*) FROM silver.t_v1 GROUP BY ALL ORDER BY sku"))
                 .containsExactly("|NULL|7", "Ä,\"}|12345678901234567.89|7");

@@ -48,7 +48,7 @@ class AnySequenceTest extends Mishaps {
     @MethodSource("seeds")
     void silverFollowsTheRulesAndVerifiesAndTakesTheNextGoodBatch(int seed) {
         random = new Random(31L * seed + 7919L * seed * seed);
-        model = new RulesModel(Mode.values()[seed % 3]);
+        model = new RulesModel(List.of(Mode.values()).get(seed % 3));
         history = model.mode != Mode.APPEND && seed % 2 == 1;
         declare();
         load(file(1));

@@ -82,7 +82,7 @@ class ConventionsTest {
                         "name: lat, logicalType: number");
 
         lake.load("x;price;lat\n1.000;2,5;\n");
-        lake.load("x;price;lat\n1,000;2.5;\n");
+        lake.load("x;price;lat\n1,000;3.5;\n");
         lake.load("x;price;lat\n1;2,5;52.123\n");
 
         assertThat(outcomes(lake)).isEqualTo("1000 1000 ?");

@@ -126,7 +126,7 @@ class MergeTest {
         TestLake lake = snapshots();
         BronzeBatch empty = lake.land("id,seq\n");
         assertThat(lake.promote(empty).blockedBecause())
-                .isEqualTo("this snapshot lacks 3 of the table's 3 keys (100%); the limit is 50%");
+                .isEqualTo("this snapshot lacks 3 of the table's 3 keys (100%); the limit is 10%");
         assertThat(lake.rows(SILVER)).hasSize(3);
         Order accepting =
                 new Order("retry", new Acceptance(List.of("maxRemovedPercent"), "closed"), new Cancellation());

@@ -8,13 +8,14 @@ import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.Verdict;
 import java.util.List;
 import java.util.Random;
-import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RepeatedFileTest extends Mishaps {
-    private static final IntFunction<String> LINE = i -> "R" + i + "," + i;
+    private static String line(int i) {
+        return "R" + i + "," + i;
+    }
 
     @Test
     void theSameRowsUnderAnotherNameAreBlockedHoweverTheyAreSaved() {
@@ -48,7 +49,7 @@ class RepeatedFileTest extends Mishaps {
     @ValueSource(ints = {30, 9000})
     void aFileThatWasCorrectedInPlaceIsBlockedAndOffersToReplace(int rows) {
         contract(REF, AMOUNT);
-        String corrected = csv("ref,amount", 1, rows, LINE);
+        String corrected = csv("ref,amount", 1, rows, RepeatedFileTest::line);
         published(corrected.replace("R7,7\n", "R7,n/a\n"));
         assertThat(lake.load(corrected).blockedBecause()).contains("mostly the same rows as batch 1", "--replaces 1");
         assertThat(lake.rows("SELECT count(*) FROM silver.t_v1")).containsExactly(String.valueOf(rows - 1));
@@ -58,9 +59,10 @@ class RepeatedFileTest extends Mishaps {
     void anExportThatHoldsSeveralEarlierFilesIsBlocked() {
         contract(REF, AMOUNT);
         for (int day = 0; day < 4; day++) {
-            quietlyPublished(csv("ref,amount", 10 * day + 1, 10 * day + 10, LINE));
+            quietlyPublished(csv("ref,amount", 10 * day + 1, 10 * day + 10, RepeatedFileTest::line));
         }
-        assertThat(lake.load(csv("ref,amount", 1, 100, LINE)).blockedBecause()).contains("40 rows would count twice");
+        assertThat(lake.load(csv("ref,amount", 1, 100, RepeatedFileTest::line)).blockedBecause())
+                .contains("40 rows would count twice");
     }
 
     @Test
@@ -69,15 +71,16 @@ class RepeatedFileTest extends Mishaps {
         String monday = "ref,amount\nA,10\nB,20\n";
         assertThat(lake.load(monday, monday).blockedBecause()).contains("file2.csv", "another file of this batch");
         published(monday);
-        assertThat(lake.load(csv("ref,amount", 1, 50, LINE), monday).blockedBecause())
+        assertThat(lake.load(csv("ref,amount", 1, 50, RepeatedFileTest::line), monday)
+                        .blockedBecause())
                 .contains("file2.csv", "batch 2");
     }
 
     @Test
     void anOverlapIsTold() {
         contract(REF, AMOUNT);
-        published(csv("ref,amount", 1, 100, LINE));
-        assertThat(published(csv("ref,amount", 81, 180, LINE)).checks())
+        published(csv("ref,amount", 1, 100, RepeatedFileTest::line));
+        assertThat(published(csv("ref,amount", 81, 180, RepeatedFileTest::line)).checks())
                 .extracting(Check::detail)
                 .containsExactly("file1.csv shares 20 rows with batch 1. With no key, they count twice.");
     }
@@ -88,7 +91,7 @@ class RepeatedFileTest extends Mishaps {
         lake.contract("1.0.0", List.of("onAnomaly: off"), REF, AMOUNT);
         Random random = new Random(different);
         for (int day = 0; day < 12; day++) {
-            quietlyPublished(csv("ref,amount", 1, 35 + random.nextInt(10), i -> LINE.apply(random.nextInt(different))));
+            quietlyPublished(csv("ref,amount", 1, 35 + random.nextInt(10), i -> line(random.nextInt(different))));
         }
     }
 

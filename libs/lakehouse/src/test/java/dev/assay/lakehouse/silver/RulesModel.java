@@ -80,7 +80,8 @@ final class RulesModel {
     /** The name of the stop that a batch which is not yet accepted meets; empty text for none. */
     String stopOf(Batch batch, boolean budgetAccepted) {
         if (!budgetAccepted
-                && 100 * batch.rows.stream().filter(this::isRejected).count() > BUDGET_PERCENT * batch.rows.size()) {
+                && 100 * batch.rows.stream().filter(this::isRejected).count()
+                        > (long) BUDGET_PERCENT * batch.rows.size()) {
             return "maxRejectedPercent";
         }
         if (mode == Mode.SNAPSHOT || in(State.ACCEPTED).stream().noneMatch(other -> other.file.equals(batch.file))) {

@@ -50,14 +50,18 @@ record Downstream(Services services, Progress progress) {
                 : Run.Status.PUBLISHED;
     }
 
+    /** Whoever sends a reverted batch again wants it in, and it is not. */
+    Run.Status followRetry(Changes changes, @Nullable Acceptance accept) {
+        Run.Status status = follow(changes, accept);
+        return changes.verdicts().stream().anyMatch(verdict -> verdict.status() == Verdict.Status.REVERTED)
+                ? Run.Status.BLOCKED
+                : status;
+    }
+
     /** The same for a batch, which another run may have promoted already. */
     Run.Status followBatch(Changes changes) {
-        Run.Status status = follow(changes, null);
+        Run.Status status = followRetry(changes, null);
         boolean news = changes.verdicts().stream().map(Verdict::runId).anyMatch(progress.runId()::equals);
-        // Whoever sends it again wants it in, and it is not.
-        if (changes.verdicts().stream().anyMatch(verdict -> verdict.status() == Verdict.Status.REVERTED)) {
-            return Run.Status.BLOCKED;
-        }
         return status == Run.Status.PUBLISHED && !news ? Run.Status.ALREADY_LOADED : status;
     }
 

@@ -34,7 +34,7 @@ public final class RetryStory implements Retry {
             }
             Changes changes =
                     new Promoting(services).promote(new Promotion(bronze, batch.majors(), true, request.accept()));
-            return new Downstream(services, progress).follow(changes, request.accept());
+            return new Downstream(services, progress).followRetry(changes, request.accept());
         });
     }
 }
