@@ -46,6 +46,7 @@ final class NewRows {
         }
     }
 
+    @SuppressWarnings("ArrayRecordComponent") // Rows are never compared.
     private record Row(byte[] json, boolean remember, byte @Nullable [] identity, boolean trusted) {}
 
     private interface Visitor {
