@@ -71,6 +71,7 @@ public final class Bench implements Callable<Integer> {
         SPARK,
         PII,
         JSON,
+        PROFILES,
         TENFOLD,
         DATASETS,
         UP,
@@ -89,6 +90,7 @@ public final class Bench implements Callable<Integer> {
             case SPARK -> new AgainstSpark(peer);
             case PII -> new WithPersonalData();
             case JSON -> new AsJsonLines();
+            case PROFILES -> new WithoutProfiles();
             case TENFOLD -> new TenTimesTheRows();
             case UP -> new StartingUp();
             case DATASETS -> new ManyDatasets();

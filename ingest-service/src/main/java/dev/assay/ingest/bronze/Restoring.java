@@ -144,10 +144,7 @@ public class Restoring {
                                             .reversed()),
                             versions.stream())
                     .flatMap(version ->
-                            ContractReader.read(version.file(), version.source())
-                                    .orThrow()
-                                    .dataset(entry.name())
-                                    .stream())
+                            ContractReader.readStored(version.file(), version.source()).dataset(entry.name()).stream())
                     .filter(dataset -> dataset.read().fingerprint().equals(batch.readWith()))
                     .findFirst();
         }

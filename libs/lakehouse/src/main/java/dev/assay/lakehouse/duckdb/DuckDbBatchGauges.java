@@ -3,6 +3,7 @@ package dev.assay.lakehouse.duckdb;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.Literals;
 import dev.assay.core.Cancellation;
 import dev.assay.lakehouse.engine.BatchGauges;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
@@ -15,6 +16,8 @@ import java.util.Optional;
 import java.util.function.Function;
 
 record DuckDbBatchGauges(EngineSettings settings, Dataset dataset, Cancellation cancellation) implements BatchGauges {
+    private static final int NAMESAKES = 7;
+
     @Override
     public Profile.Taken profile(long rows, PlannedFiles sample) {
         return in(session -> new ProfileSql(session, dataset, ParquetSql.scan(session, sample)).take(rows));
@@ -50,7 +53,31 @@ record DuckDbBatchGauges(EngineSettings settings, Dataset dataset, Cancellation 
 
     @Override
     public Optional<Repeat> repeatedRows(BronzeBatch batch, PlannedFiles staged, PlannedFiles table) {
-        return in(session -> new RepeatedRowsSql(session, dataset, batch).find(staged, table));
+        return in(session -> new RepeatedRowsSql(session, dataset.columns(), batch).find(staged, table));
+    }
+
+    @Override
+    public Optional<Repeat> rewrittenFile(
+            BronzeBatch batch, BronzeRows earlier, PlannedFiles staged, PlannedFiles table) {
+        List<Column> labels = dataset.columns().stream()
+                .filter(column -> !Literals.isNumeric(column.type()) || ProfileSql.isIdentifier(column))
+                .toList();
+        if (labels.isEmpty() || labels.size() == dataset.columns().size()) {
+            return Optional.empty();
+        }
+        return in(session -> {
+            List<Long> namesakes = session.list(
+                    "SELECT DISTINCT _batch_id FROM %s WHERE _source = %s AND _batch_id IN (%s) ORDER BY 1 DESC LIMIT %s"
+                            .formatted(
+                                    ParquetSql.scan(session, earlier.files()),
+                                    Sql.text(batch.files().get(0).name()),
+                                    Sql.join(earlier.batchIds(), String::valueOf),
+                                    NAMESAKES),
+                    row -> row.getLong(1));
+            return namesakes.isEmpty()
+                    ? Optional.empty()
+                    : new RepeatedRowsSql(session, labels, batch).findMostOf(namesakes, staged, table);
+        });
     }
 
     @Override

@@ -106,9 +106,11 @@ record ProfileSql(Session session, Dataset dataset, String sample) {
     }
 
     private boolean isQuantity(Column column) {
-        return Literals.isNumeric(column.type())
-                && isPlain(column)
-                && !IDENTIFIER.matcher(column.name()).matches();
+        return Literals.isNumeric(column.type()) && isPlain(column) && !isIdentifier(column);
+    }
+
+    static boolean isIdentifier(Column column) {
+        return IDENTIFIER.matcher(column.name()).matches();
     }
 
     private boolean mayHaveFewValues(Column column) {

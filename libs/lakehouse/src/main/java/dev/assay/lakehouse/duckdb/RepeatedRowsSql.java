@@ -1,7 +1,7 @@
 package dev.assay.lakehouse.duckdb;
 
 import dev.assay.api.batches.BronzeBatch;
-import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.Column;
 import dev.assay.lakehouse.engine.BatchGauges.Extent;
 import dev.assay.lakehouse.engine.BatchGauges.Repeat;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -12,12 +12,28 @@ import java.util.stream.IntStream;
 /**
  * Looks for an appended batch's rows among those that came before. It compares values, so that neither a file's name
  * nor the way in which it was saved matters. A unit is an earlier batch, or a file of this one.
+ *
+ * @param columns those that are compared
  */
-record RepeatedRowsSql(Session session, Dataset dataset, BronzeBatch batch) {
+record RepeatedRowsSql(Session session, List<Column> columns, BronzeBatch batch) {
     /** Of each file, about this many rows are looked up. */
     private static final int PROBES = 2000;
 
     Optional<Repeat> find(PlannedFiles staged, PlannedFiles table) {
+        return lookUp(staged, ParquetSql.scan(session, table))
+                ? same().or(this::most).or(this::some)
+                : Optional.empty();
+    }
+
+    /** Rows that these batches share with each other too are how the feed looks, and no evidence. */
+    Optional<Repeat> findMostOf(List<Long> batchIds, PlannedFiles staged, PlannedFiles table) {
+        String rows = "(FROM %s WHERE _batch_id IN (%s, %s))"
+                .formatted(ParquetSql.scan(session, table), batch.batchId(), Sql.join(batchIds, String::valueOf));
+        return lookUp(staged, rows) ? most() : Optional.empty();
+    }
+
+    /** False if no other unit has any of the rows. */
+    private boolean lookUp(PlannedFiles staged, String table) {
         List<BronzeBatch.Source> files = batch.files();
         List<Integer> filled = IntStream.range(0, files.size())
                 .filter(i -> files.get(i).rows() > 0)
@@ -31,39 +47,51 @@ record RepeatedRowsSql(Session session, Dataset dataset, BronzeBatch batch) {
                                 Sql.join(
                                         filled,
                                         i -> Long.toString(1 + files.get(i).rows() / PROBES))));
-        String values =
-                Sql.join(IntStream.range(0, dataset.columns().size()).boxed().toList(), i -> "v" + i);
-        String named = "(SELECT * FROM %s t(" + values + ", _batch_id, _row))";
-        session.run("CREATE VIEW stored AS FROM " + named.formatted(ParquetSql.scan(session, table)));
+        String values = Sql.join(IntStream.range(0, columns.size()).boxed().toList(), i -> "v" + i);
+        session.run("CREATE VIEW stored AS FROM " + named(table, values));
         session.run("""
                 CREATE TABLE probes AS
                 SELECT %1$s, _row, step
                 FROM (FROM %2$s WHERE _batch_id = %3$s) ASOF JOIN files ON _row >= first_row WHERE (_row - first_row) %% step = 0
-                """.formatted(values, named.formatted(ParquetSql.scan(session, staged)), batch.batchId()));
+                """.formatted(values, named(ParquetSql.scan(session, staged), values), batch.batchId()));
         session.joinsAsWritten()
                 .run("CREATE TABLE met AS SELECT _batch_id, _row, hash(%s) AS h FROM stored s SEMI JOIN probes p ON %s"
                         .formatted(values, sameValues()));
         if (filled.size() == 1
                 && session.count("SELECT count(*) FROM met WHERE _batch_id <> " + batch.batchId()) == 0) {
-            return Optional.empty();
+            return false;
         }
         defineUnits();
+        return true;
+    }
+
+    private String named(String rows, String values) {
+        return "(FROM (SELECT %s, _batch_id, _row FROM %s) t(%s, _batch_id, _row))"
+                .formatted(Sql.join(columns, column -> Sql.name(column.name())), rows, values);
+    }
+
+    private Optional<Repeat> same() {
         return repeat(Extent.ALL, """
                         SELECT file, batch, n FROM (
                             SELECT file, n, min(batch) OVER alike AS batch, min(unit) OVER alike < unit AS later
                             FROM (SELECT unit, sum(h) AS digest FROM placed GROUP BY unit) JOIN units USING (unit)
                             WINDOW alike AS (PARTITION BY digest, n))
                         WHERE later AND file IS NOT NULL
-                        """)
-                .or(() -> repeat(Extent.MOST, """
+                        """);
+    }
+
+    private Optional<Repeat> most() {
+        return repeat(Extent.MOST, """
                         SELECT file, arg_max(batch, shared), least(sum(shared), max(own)) FROM pairs
                         WHERE 2 * shared > least(own, theirs) GROUP BY file
-                        HAVING sum(found) >= least(3, max(own) - 1) AND sum(found) >= 2 AND (10 * sum(shared) > max(own) OR sum(found) >= 20)
-                        """))
-                .or(
-                        () -> repeat(
-                                Extent.SOME,
-                                "SELECT file, batch, shared FROM pairs WHERE found >= 10 AND 10 * shared >= own AND NOT repeats"));
+                        HAVING sum(found) >= least(3, max(own) - 1, max(theirs)) AND sum(found) >= 2 AND (10 * sum(shared) > max(own) OR sum(found) >= 20)
+                        """);
+    }
+
+    private Optional<Repeat> some() {
+        return repeat(
+                Extent.SOME,
+                "SELECT file, batch, shared FROM pairs WHERE found >= 10 AND 10 * shared >= own AND NOT repeats");
     }
 
     /**
@@ -98,8 +126,7 @@ record RepeatedRowsSql(Session session, Dataset dataset, BronzeBatch batch) {
 
     /** With a plain equality wherever it will do, DuckDB skips the row groups whose bounds rule out every probe. */
     private String sameValues() {
-        List<Integer> places =
-                IntStream.range(0, dataset.columns().size()).boxed().toList();
+        List<Integer> places = IntStream.range(0, columns.size()).boxed().toList();
         return session
                 .list(
                         "SELECT unnest([%s]) FROM probes"

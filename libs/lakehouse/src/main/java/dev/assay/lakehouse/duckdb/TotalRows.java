@@ -9,11 +9,13 @@ import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.input.TableNotes;
 import dev.assay.lakehouse.tables.Layouts;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * The files' last rows that are labelled as totals and equal the sums above them. They follow from bronze and the
+ * The files' last rows that are labelled as totals and equal the sums above them, with their subtotals. They follow from bronze and the
  * contract alone, so a rebuild finds the same, and every engine rejects these.
  */
 public record TotalRows(List<Row> rows) {
@@ -28,7 +30,7 @@ public record TotalRows(List<Row> rows) {
             return new TotalRows(List.of());
         }
         try (Session session = Session.open(settings, cancellation).unordered()) {
-            List<Row> labelled = labelled(settings, session, bronze).stream()
+            List<Row> labelled = labelledLast(settings, session, bronze).stream()
                     .filter(row -> !bronze.places().amends(row.batchId()))
                     .toList();
             return new TotalRows(
@@ -50,8 +52,7 @@ public record TotalRows(List<Row> rows) {
                 + Sql.join(rows, row -> "'" + row.batchId() + ":" + row.row() + "'") + ")";
     }
 
-    private static List<Row> labelled(EngineSettings settings, Session session, BronzeRows bronze) {
-        List<String> cells = Layouts.cells(bronze.files().schema());
+    private static List<Row> labelledLast(EngineSettings settings, Session session, BronzeRows bronze) {
         session.run(
                 """
                 CREATE TABLE last_rows AS
@@ -61,21 +62,29 @@ public record TotalRows(List<Row> rows) {
         Unsealing last =
                 new Unsealing(bronze.files(), "(_batch_id, _row) IN (SELECT (_batch_id, _row) FROM last_rows)");
         last.prepare(session, settings.keys());
-        return cells.isEmpty()
-                ? List.of()
-                : session.joinsAsWritten()
-                        .list(
-                                """
-                                SELECT _batch_id, _row, l.first_row FROM %s b JOIN last_rows l USING (_batch_id, _row)
-                                WHERE list_bool_or(list_transform([%s], lambda assay_cell: regexp_full_match(assay_cell, %s)))
-                                """.formatted(
-                                                last.relation(session),
-                                                Sql.join(cells, cell -> "b." + Sql.name(cell)),
-                                                Sql.text(TableNotes.TOTAL.pattern())),
-                                row -> new Row(row.getLong(1), row.getLong(2), row.getLong(3)));
+        return session.joinsAsWritten()
+                .list(
+                        "SELECT _batch_id, _row, l.first_row FROM %s b JOIN last_rows l USING (_batch_id, _row) WHERE %s"
+                                .formatted(last.relation(session), isLabelled(bronze)),
+                        TotalRows::row);
     }
 
-    /** One number must be a sum, and each other one a sum or, like a mean price, within the range of its column. */
+    /** True of a bronze row {@code b}. */
+    private static String isLabelled(BronzeRows bronze) {
+        return "list_bool_or(list_transform([%s]::VARCHAR[], lambda assay_cell: regexp_full_match(assay_cell, %s)))"
+                .formatted(
+                        Sql.join(Layouts.cells(bronze.files().schema()), cell -> "b." + Sql.name(cell)),
+                        Sql.text(TableNotes.TOTAL.pattern()));
+    }
+
+    private static Row row(ResultSet row) throws SQLException {
+        return new Row(row.getLong(1), row.getLong(2), row.getLong(3));
+    }
+
+    /**
+     * One number must be a sum, and each other one a sum or, like a mean price, within the range of its column. If that
+     * holds only with the other labelled rows set {@code apart}, they are subtotals.
+     */
     private static List<Row> summing(
             EngineSettings settings,
             Session session,
@@ -91,10 +100,18 @@ public record TotalRows(List<Row> rows) {
         Unsealing.of(whole).prepare(session, settings.keys());
         return session.list(
                 """
-                SELECT _batch_id, last_row, first_row
-                FROM (SELECT *, _row = last_row AS last FROM (%s) JOIN (VALUES %s) f(_batch_id, last_row, first_row) USING (_batch_id)
-                      WHERE _row BETWEEN first_row AND last_row)
-                GROUP BY ALL HAVING (%s) AND %s ORDER BY ALL
+                WITH files AS (FROM (VALUES %2$s) f(_batch_id, last_row, first_row)),
+                labels AS (SELECT _batch_id, _row, true AS labelled FROM %5$s b WHERE %6$s),
+                summed AS (
+                    SELECT _batch_id, last_row, first_row, apart
+                    FROM (SELECT *, _row = last_row AS last FROM (%1$s) JOIN files USING (_batch_id)
+                          LEFT JOIN labels USING (_batch_id, _row) WHERE _row BETWEEN first_row AND last_row),
+                         (VALUES (false), (true)) ways(apart)
+                    WHERE last OR labelled IS NULL OR NOT apart
+                    GROUP BY ALL HAVING (%3$s) AND %4$s)
+                SELECT _batch_id, _row, first_row
+                FROM (SELECT _batch_id, last_row, first_row, min(apart) AS apart FROM summed GROUP BY ALL)
+                JOIN labels USING (_batch_id) WHERE _row BETWEEN if(apart, first_row, last_row) AND last_row ORDER BY ALL
                 """.formatted(
                         check.select(session, whole, Conventions.survey(session, check, whole)),
                         Sql.join(labelled, row -> "(" + row.batchId() + ", " + row.row() + ", " + row.firstRow() + ")"),
@@ -108,8 +125,10 @@ public record TotalRows(List<Row> rows) {
                                                         isSum(check, column),
                                                         total(check, column),
                                                         check.valueOf(column.name())))
-                                .collect(Collectors.joining(" AND "))),
-                row -> new Row(row.getLong(1), row.getLong(2), row.getLong(3)));
+                                .collect(Collectors.joining(" AND ")),
+                        Unsealing.of(whole).relation(session),
+                        isLabelled(bronze)),
+                TotalRows::row);
     }
 
     private static String total(CheckSql check, Column column) {
@@ -123,7 +142,7 @@ public record TotalRows(List<Row> rows) {
                 ? Math.pow(10, -decimal.scale())
                 : 0;
         return """
-                (abs(%1$s::DOUBLE - %2$s) <= 1e-9 * abs(%2$s) + %3$s * sqrt(count(*) - 2)
+                (abs(%1$s::DOUBLE - %2$s) <= 1e-9 * abs(%2$s) + %3$s * sqrt(greatest(count(*) - 2, 0))
                  OR (%1$s > %2$s AND count(*) FILTER (NOT last AND %4$s IS NULL AND _cells[%5$s] IS NOT NULL) > 0))
                 """.formatted(
                         total(check, column),

@@ -23,6 +23,10 @@ public interface BatchGauges {
      */
     Optional<Repeat> repeatedRows(BronzeBatch batch, PlannedFiles staged, PlannedFiles table);
 
+    /** The same for a batch of one file, whose rows are mostly those of an earlier file of its name but for their amounts. */
+    Optional<Repeat> rewrittenFile(
+            BronzeBatch batch, Engine.BronzeRows earlier, PlannedFiles staged, PlannedFiles table);
+
     /**
      * A file of a merged batch that is all but an earlier one, and would undo what has changed since.
      *

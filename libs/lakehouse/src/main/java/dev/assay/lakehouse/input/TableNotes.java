@@ -35,8 +35,8 @@ public final class TableNotes {
             notes.add("blank lines skipped: " + blankRows);
         }
         if (TOTAL.matcher(lastRowBegins).matches()) {
-            notes.add(
-                    "the last row begins with \"" + lastRowBegins.strip() + "\", and is read as a row like any other");
+            notes.add("the last row begins with \"" + lastRowBegins.strip()
+                    + "\", and is a row unless it equals the sums above it");
         }
         return notes;
     }

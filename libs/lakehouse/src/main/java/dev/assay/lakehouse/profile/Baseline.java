@@ -109,8 +109,7 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
                     double shift = value - series.median();
                     double gap = series.gapTo(value);
                     boolean gross = Math.abs(shift) >= GROSS_SIZE
-                            && Math.min(gap, series.gapToNewest(value))
-                                    > max(SAME_UNIT, 2 * series.spread(), SPREADS * error);
+                            && series.gapToAllowed(value) > max(SAME_UNIT, 2 * series.spread(), SPREADS * error);
                     boolean taught = series.points().get(0).gross() && series.gapToNewest(value) <= SIZE_FLOOR;
                     if (!gross && (taught || gap <= max(SIZE_FLOOR, SPREADS * series.spread(), sigmas * error))) {
                         return Optional.empty();
@@ -146,7 +145,7 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
                     double error = Math.sqrt(usual * (1 - usual) / among);
                     boolean gross = usual >= share.grossFrom
                             && value <= usual / 10
-                            && Math.min(gap, series.gapToNewest(value)) > max(SHARE_FLOOR, series.spread(), 2 * error);
+                            && series.gapToAllowed(value) > max(SHARE_FLOOR, series.spread(), 2 * error);
                     boolean taught = series.points().get(0).gross() && series.gapToNewest(value) <= SHARE_FLOOR;
                     if (!gross && (taught || gap <= max(SHARE_FLOOR, SPREADS * series.spread(), sigmas * error))) {
                         return Optional.empty();

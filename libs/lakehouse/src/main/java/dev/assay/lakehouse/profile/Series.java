@@ -67,6 +67,14 @@ record Series(List<Point> points) {
         return Math.abs(value - points.get(0).value());
     }
 
+    /** The same for a gross change, which is not stopped twice: the last batch and any that was let through count too. */
+    double gapToAllowed(double value) {
+        return points.stream()
+                .filter(Point::gross)
+                .mapToDouble(point -> Math.abs(point.value() - value))
+                .reduce(Math.min(gapTo(value), gapToNewest(value)), Math::min);
+    }
+
     private DoubleStream gaps(double value, boolean unusual) {
         return points.stream()
                 .filter(point -> point.unusual() == unusual)

@@ -42,6 +42,8 @@ record MissingColumns(Attempt attempt, BronzeBatch batch, List<Column> absent, L
                 .filter(name -> recent.stream()
                         .noneMatch(verdict -> verdict.newColumns().contains(name)))
                 .toList();
+        boolean showsItsShape = hasHeader()
+                || (!recent.isEmpty() && batch.rows() > 1 && !batch.feed().carriesEvents());
         for (Column column : absent) {
             List<Verdict> lacking = recent.stream()
                     .filter(verdict -> verdict.missingColumns().contains(column.name()))
@@ -54,7 +56,7 @@ record MissingColumns(Attempt attempt, BronzeBatch batch, List<Column> absent, L
             if (alike.isPresent()) {
                 return Optional.of(inItsPlace(column, List.of(alike.get())));
             }
-            if (hasHeader() && lacking.isEmpty() && !fresh.isEmpty()) {
+            if (showsItsShape && lacking.isEmpty() && !fresh.isEmpty()) {
                 return Optional.of(inItsPlace(column, fresh));
             }
         }

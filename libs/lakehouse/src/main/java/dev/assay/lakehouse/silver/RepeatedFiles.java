@@ -23,9 +23,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 
-/** Stops a file that has come before under another name, where it would double rows or take them back. */
+/** Stops a file that has come before, where it would double rows or take them back. */
 record RepeatedFiles(Attempt attempt, BronzeBatch batch) {
-    /** How far back a merged batch is compared, so that the cost follows its own size and not the table's. */
+    /** How far back bronze is searched, so that the cost follows its own size and not the table's. */
     private static final int RECENT_BATCHES = 1000;
 
     private static final long RECENT_ROWS = 1_000_000;
@@ -41,36 +41,63 @@ record RepeatedFiles(Attempt attempt, BronzeBatch batch) {
             return merged.inserted() == 0
                             || (attempt.storedRows() == 0 && batch.files().size() == 1)
                     ? Optional.empty()
-                    : attempt.batchGauges()
-                            .repeatedRows(batch, attempt.silver.stagedFiles(), attempt.silver.candidateFiles())
-                            .map(this::doubling);
+                    : appended();
         }
         boolean mayRevive = attempt.dataset.load().deleteWhen() != null && merged.inserted() > 0;
         // A row of a database that goes back to an older value has done just that.
         return mode == Mode.MERGE
-                        && (batch.substitution() == null
-                                || batch.substitution().kind() != Substitution.Kind.REPLACEMENT)
+                        && !isReplacement()
                         && batch.feed().kind() != Feed.Kind.POSTGRES
                         && (merged.updated() + merged.deleted() > 0 || mayRevive)
                 ? stale(merged).map(this::undoing)
                 : Optional.empty();
     }
 
+    private Optional<Check> appended() {
+        PlannedFiles staged = attempt.silver.stagedFiles();
+        PlannedFiles table = attempt.silver.candidateFiles();
+        Optional<Check> repeated =
+                attempt.batchGauges().repeatedRows(batch, staged, table).map(this::doubling);
+        if (repeated.filter(Check::blocks).isPresent()
+                || batch.files().size() > 1
+                || batch.feed().kind() == Feed.Kind.POSTGRES
+                || isReplacement()) {
+            return repeated;
+        }
+        return earlier(bronze())
+                .flatMap(earlier -> attempt.batchGauges().rewrittenFile(batch, earlier, staged, table))
+                .map(repeat -> stop(
+                        repeat,
+                        "%s came before as batch %s, with mostly the same rows but other amounts, so %s would count twice."
+                                .formatted(repeat.file(), repeat.of(), rows(repeat.rows()))))
+                .or(() -> repeated);
+    }
+
     private Optional<Repeat> stale(CheckedRows.Merged merged) {
-        List<Long> earlier =
+        TableVersion bronze = bronze();
+        return earlier(bronze)
+                .flatMap(earlier -> attempt.batchGauges()
+                        .staleFile(
+                                BronzeRows.of(bronze, List.of(batch.batchId())),
+                                attempt.silver.stagedFiles(),
+                                merged.deleted(),
+                                earlier));
+    }
+
+    private Optional<BronzeRows> earlier(TableVersion bronze) {
+        List<Long> ids =
                 Arrival.ids(attempt.accepted.batchesAfter(Math.max(0, batch.batchId() - RECENT_BATCHES))).stream()
                         .filter(id -> !batch.replaces().equals(Optional.of(id)))
                         .toList();
-        if (earlier.isEmpty()) {
-            return Optional.empty();
-        }
-        TableVersion bronze = attempt.lake.get(TableName.bronze(batch.dataset()));
-        return attempt.batchGauges()
-                .staleFile(
-                        BronzeRows.of(bronze, List.of(batch.batchId())),
-                        attempt.silver.stagedFiles(),
-                        merged.deleted(),
-                        BronzeRows.of(withinReach(bronze), earlier));
+        return ids.isEmpty() ? Optional.empty() : Optional.of(BronzeRows.of(withinReach(bronze), ids));
+    }
+
+    private TableVersion bronze() {
+        return attempt.lake.get(TableName.bronze(batch.dataset()));
+    }
+
+    private boolean isReplacement() {
+        return batch.substitution() != null && batch.substitution().kind() == Substitution.Kind.REPLACEMENT;
     }
 
     /** The newest files, and those of any commit that has just as many rows as this batch. */
@@ -127,12 +154,16 @@ record RepeatedFiles(Attempt attempt, BronzeBatch batch) {
     }
 
     private Check stop(Repeat repeat, String why) {
-        return Gate.stop(
-                Check.REPEATED_FILE,
-                "new rows",
-                repeat.of() == batch.batchId()
-                        ? why + " Load the batch without it."
-                        : why + " If it corrects that batch, load it with --replaces " + repeat.of() + ".");
+        String wayOut;
+        if (repeat.of() == batch.batchId()) {
+            wayOut = "Load the batch without it.";
+        } else if (isReplacement()) {
+            wayOut = "If it stands for that batch too, run `assay revert %s %s` and retry."
+                    .formatted(batch.dataset(), repeat.of());
+        } else {
+            wayOut = "If it corrects that batch, load it with --replaces " + repeat.of() + ".";
+        }
+        return Gate.stop(Check.REPEATED_FILE, "new rows", why + " " + wayOut);
     }
 
     private static String rows(long count) {

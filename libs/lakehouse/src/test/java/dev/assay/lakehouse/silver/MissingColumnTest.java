@@ -93,6 +93,17 @@ class MissingColumnTest extends Mishaps {
     }
 
     @Test
+    void aFieldThatEveryJsonRecordHasRenamedIsBlocked() {
+        contract(ID, AMOUNT);
+        String records = "{\"id\":\"1\",\"amount\":100}\n{\"id\":\"2\",\"amount\":200}\n";
+        lake.promote(landed(Feed.UPLOAD, ".jsonl", records));
+        assertThat(lake.promote(landed(Feed.UPLOAD, ".jsonl", records.replace("amount", "total")))
+                        .blockedBecause())
+                .contains("If total is amount");
+        assertThat(sum()).isEqualTo("300.00");
+    }
+
+    @Test
     void theSettingLetsItThrough() {
         lake.contract("1.0.0", List.of("onMissingColumn: null"), ID, EMAIL);
         published("id,email\n1,a@x.org\n");

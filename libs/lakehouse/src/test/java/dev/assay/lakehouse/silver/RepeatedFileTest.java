@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Check;
 import dev.assay.api.batches.Feed;
+import dev.assay.api.batches.Substitution;
 import dev.assay.api.batches.Verdict;
+import dev.assay.lakehouse.Substitutes;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -63,6 +65,30 @@ class RepeatedFileTest extends Mishaps {
         }
         assertThat(lake.load(csv("ref,amount", 1, 100, RepeatedFileTest::line)).blockedBecause())
                 .contains("40 rows would count twice");
+    }
+
+    @Test
+    void theWayOutOfSeveralBatchesEnds() {
+        contract(REF, AMOUNT);
+        published(csv("ref,amount", 1, 2, RepeatedFileTest::line));
+        published(csv("ref,amount", 3, 12, RepeatedFileTest::line));
+        BronzeBatch week = new Substitutes(lake)
+                .landInPlaceOf(2, Substitution.Kind.REPLACEMENT, csv("ref,amount", 1, 15, RepeatedFileTest::line));
+        assertThat(lake.promote(week).blockedBecause()).contains("assay revert t 1");
+        lake.silver().revert(lake.major, 1, Order.plain("revert"));
+        assertThat(lake.silver().retry(lake.major, week, Order.plain("retry")).blockedBecause())
+                .isNull();
+        assertThat(sum()).isEqualTo("120.00");
+    }
+
+    @Test
+    void aFileWhoseAmountsWereAllCorrectedIsBlockedUnlessThatIsHowItsFeedLooks() {
+        contract(REF, AMOUNT);
+        published(csv("ref,amount", 1, 40, i -> "R" + i + "," + 100 * i));
+        BronzeBatch rewritten = lake.land(csv("ref,amount", 1, 40, RepeatedFileTest::line));
+        assertThat(lake.promote(rewritten).blockedBecause()).contains("other amounts", "--replaces 1");
+        accept(rewritten, "repeatedFile");
+        quietlyPublished(csv("ref,amount", 1, 40, i -> "R" + i + "," + 2 * i));
     }
 
     @Test

@@ -52,6 +52,15 @@ class TotalRowTest extends Mishaps {
     }
 
     @Test
+    void subtotalsGoWithATotalThatLeavesThemOut() {
+        contract(REF, AMOUNT);
+        published("ref,amount\nF,1\nG,2\nSubtotal,3\nH,4\nI,5\nSubtotal,9\nTotal,12\n");
+        assertThat(sum()).isEqualTo("12.00");
+        published("ref,amount\nShell,10\nTotal,70\nTotal,80\n");
+        assertThat(sum()).isEqualTo("92.00");
+    }
+
+    @Test
     void aCustomerCalledTotalIsARow() {
         contract(REF, AMOUNT);
         assertThat(published("ref,amount\nA,10\nB,20\nTotal,25\n").rejections()).isEmpty();

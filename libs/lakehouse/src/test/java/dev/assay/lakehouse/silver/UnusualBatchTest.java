@@ -96,6 +96,16 @@ class UnusualBatchTest extends Mishaps {
     }
 
     @Test
+    void aLevelThatIsAcceptedLateIsNotStoppedAgain() {
+        steady(7);
+        BronzeBatch cents = lake.land(day(100));
+        lake.promote(cents);
+        quietlyPublished(day(1));
+        accept(cents, "onAnomaly");
+        assertThat(told(published(day(100)))).contains("times larger");
+    }
+
+    @Test
     void aNewMajorKeepsTheBaselineAndTheSettingDecides() {
         steady(7);
         declare("2.0.0");
