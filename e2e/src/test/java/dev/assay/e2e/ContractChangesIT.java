@@ -27,21 +27,21 @@ class ContractChangesIT {
 
     @Test
     void aPatchThatWouldTakeRowsOutIsRefusedThenAcceptedThenWithdrawn() {
-        stack.write("tills/gold/takings.sql", "SELECT sum(amount) AS revenue FROM silver.tills");
+        stack.write("kiosks/gold/takings.sql", "SELECT sum(amount) AS revenue FROM silver.kiosks");
         stack.write(
-                "tills/assay.yaml",
+                "kiosks/assay.yaml",
                 "consumers: [{name: cashiers, reads: [gold.takings], notify: ['" + inbox.url("cashiers") + "']}]");
-        stack.assay("apply", project("tills", "1.0.0", ID, AMOUNT)).exits(0);
-        stack.load("tills", SALES).exits(0);
-        Path patch = project("tills", "1.0.1", ID, AMOUNT, DISCOUNT);
+        stack.assay("apply", project("kiosks", "1.0.0", ID, AMOUNT)).exits(0);
+        stack.load("kiosks", SALES).exits(0);
+        Path patch = project("kiosks", "1.0.1", ID, AMOUNT, DISCOUNT);
 
         stack.assay("plan", patch).exits(1).says("would reject 3 of the 4 rows", "--accept rowsWouldLeave");
         stack.assay("apply", patch).exits(1).says("rowsWouldLeave", "discount: not an integer");
         HttpResponse<String> published = Stack.send(stack.request(stack.url("contract-service") + "/v1/contracts")
-                .POST(BodyPublishers.ofString(Stack.contract("tills", "1.0.1", ACTIVE, ID, AMOUNT, DISCOUNT))));
+                .POST(BodyPublishers.ofString(Stack.contract("kiosks", "1.0.1", ACTIVE, ID, AMOUNT, DISCOUNT))));
         assertThat(published.body()).contains("PROJECT_REFUSED", "rowsWouldLeave");
         assertThat(stack.assay("contract", "history").out().lines())
-                .noneMatch(line -> line.matches(".*test.tills .*1\\.0\\.1.*"));
+                .noneMatch(line -> line.matches(".*test.kiosks .*1\\.0\\.1.*"));
         assertThat(stack.rows("FROM gold.takings")).containsExactly("1000");
 
         stack.assay("apply", patch, "--accept", "rowsWouldLeave").exits(2);
@@ -52,13 +52,13 @@ class ContractChangesIT {
                 .says("accepted");
         assertThat(stack.rows("FROM gold.takings")).containsExactly("100");
 
-        stack.assay("contract", "withdraw", "tills@1.0.1", "--reason", "they were real")
+        stack.assay("contract", "withdraw", "kiosks@1.0.1", "--reason", "they were real")
                 .exits(0)
                 .says("1.0.0 is in force again");
         assertThat(stack.rows("FROM gold.takings")).containsExactly("1000");
         assertThat(inbox.first("cashiers", "contract.withdrawn")).contains("they were real");
         stack.assay("contract", "history").exits(0).says("rowsWouldLeave: test sales", "withdrawn");
-        stack.load("tills", "id,amount\n5,1\n").exits(0);
+        stack.load("kiosks", "id,amount\n5,1\n").exits(0);
     }
 
     @Test

@@ -35,18 +35,18 @@ class MishapsIT {
 
     @Test
     void aFeedThatRepeatsShrinksOrChangesItsUnit() {
-        Path contract = apply("takings", "append", "name: ref, logicalType: string", AMOUNT);
+        Path contract = apply("turnover", "append", "name: ref, logicalType: string", AMOUNT);
         for (int day = 1; day <= 7; day++) {
-            stack.load("takings", day(day, 40, 1)).exits(0);
+            stack.load("turnover", day(day, 40, 1)).exits(0);
         }
-        Path copy = stack.write("data/takings-copy.csv", day(2, 40, 1));
-        stack.assay("load", "takings", copy).exits(1).says("the same rows as batch 2", "--accept repeatedFile");
-        stack.assay("load", "takings", copy, "--again").exits(0);
+        Path copy = stack.write("data/turnover-copy.csv", day(2, 40, 1));
+        stack.assay("load", "turnover", copy).exits(1).says("the same rows as batch 2", "--accept repeatedFile");
+        stack.assay("load", "turnover", copy, "--again").exits(0);
 
-        stack.load("takings", day(8, 4, 1)).exits(0).says("warning  onAnomaly: it has 4 rows; usually about 40");
-        assertThat(inbox.first("takings", "batch.unusual")).contains("usually about 40", "assay revert takings");
+        stack.load("turnover", day(8, 4, 1)).exits(0).says("warning  onAnomaly: it has 4 rows; usually about 40");
+        assertThat(inbox.first("turnover", "batch.unusual")).contains("usually about 40", "assay revert turnover");
 
-        String run = stack.load("takings", day(9, 40, 100), "--json")
+        String run = stack.load("turnover", day(9, 40, 100), "--json")
                 .exits(1)
                 .json()
                 .path("run_id")
@@ -54,20 +54,20 @@ class MishapsIT {
         stack.assay("runs", run).says("100 times larger", "--accept onAnomaly");
         stack.assay("retry", run, "--accept", "onAnomaly", "--reason", "cents from now on")
                 .exits(0);
-        stack.load("takings", day(10, 40, 100)).exits(0);
+        stack.load("turnover", day(10, 40, 100)).exits(0);
 
-        Path renamed = stack.write("data/takings-renamed.csv", "ref,amout\nA,1\n");
+        Path renamed = stack.write("data/turnover-renamed.csv", "ref,amout\nA,1\n");
         stack.assay("contract", "check", contract, renamed, "--strict").exits(1).says("amout", "sourceName");
     }
 
     @Test
     void aSnapshotWithAFooterAndARejectedUpdate() {
-        apply("shelves", "snapshot", "name: ref, logicalType: string, primaryKey: true", AMOUNT);
-        stack.load("shelves", day(1, 100, 1)).exits(0);
-        stack.load("shelves", day(1, 70, 1).replace("1-5,25", "1-5,n/a") + "End of report\n")
+        apply("lockers", "snapshot", "name: ref, logicalType: string, primaryKey: true", AMOUNT);
+        stack.load("lockers", day(1, 100, 1)).exits(0);
+        stack.load("lockers", day(1, 70, 1).replace("1-5,25", "1-5,n/a") + "End of report\n")
                 .exits(0)
                 .says("lacks 30 of the table's keys", "1 key keeps an older row");
-        assertThat(inbox.first("shelves", "batch.unusual")).contains("lacks 30");
-        stack.assay("describe", "silver.shelves").exits(0).says("1 key keeps an older row");
+        assertThat(inbox.first("lockers", "batch.unusual")).contains("lacks 30");
+        stack.assay("describe", "silver.lockers").exits(0).says("1 key keeps an older row");
     }
 }

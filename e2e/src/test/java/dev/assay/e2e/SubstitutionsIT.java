@@ -29,47 +29,47 @@ class SubstitutionsIT {
     void mondaysSnapshotStaysBeneathTuesdaysWhenItIsReadAgain() {
         String snapshots = "{property: loadMode, value: snapshot}";
         String monday = "id~n\n1~10\n2~10\n";
-        apply("shelves", "1.0.0", snapshots, ID, ANY);
-        String run = stack.load("shelves", monday, "--json")
+        apply("racks", "1.0.0", snapshots, ID, ANY);
+        String run = stack.load("racks", monday, "--json")
                 .exits(1)
                 .json()
                 .path("run_id")
                 .asText();
-        stack.load("shelves", "id,n\n1,20\n3,20\n").exits(0);
-        apply("shelves", "1.1.0", snapshots + ", {property: delimiter, value: '~'}", ID, ANY);
+        stack.load("racks", "id,n\n1,20\n3,20\n").exits(0);
+        apply("racks", "1.1.0", snapshots + ", {property: delimiter, value: '~'}", ID, ANY);
 
         stack.assay("retry", run).exits(0).says("batch 3 is batch 1 read again");
 
-        assertThat(stack.rows("SELECT id, n FROM silver.shelves ORDER BY id")).containsExactly("1,20", "3,20");
+        assertThat(stack.rows("SELECT id, n FROM silver.racks ORDER BY id")).containsExactly("1,20", "3,20");
         // It is not the latest snapshot, so to send it once more is news.
-        stack.load("shelves", monday).exits(0).says("batch 4");
+        stack.load("racks", monday).exits(0).says("batch 4");
     }
 
     @Test
     void aDroppedFileThatIsCorrectedInPlaceReplacesItsBatch() {
-        Sourced tills = Sourced.of("tills", "append");
+        Sourced booths = Sourced.of("booths", "append");
         String good = IntStream.rangeClosed(1, 29)
                 .mapToObj(id -> id + ",t" + id + "\n")
                 .collect(Collectors.joining("", "id,name\n", ""));
-        stack.write("tills/in/day.csv", good + "x,last\n");
-        stack.write("tills/gold/till_count.sql", "SELECT count(*) AS n FROM silver.tills");
-        tills.apply("folder: in, settle: PT1S");
-        tills.source("run").exits(0).says("29 inserted");
-        Path file = stack.write("tills/in/day.csv", good + "30,last\n");
-        tills.source("run").exits(1).says("--replaces 1");
+        stack.write("booths/in/day.csv", good + "x,last\n");
+        stack.write("booths/gold/till_count.sql", "SELECT count(*) AS n FROM silver.booths");
+        booths.apply("folder: in, settle: PT1S");
+        booths.source("run").exits(0).says("29 inserted");
+        Path file = stack.write("booths/in/day.csv", good + "30,last\n");
+        booths.source("run").exits(1).says("--replaces 1");
 
-        stack.assay("load", "tills", file, "--replaces", 9).exits(2).says("has no batch 9");
-        stack.assay("load", "tills", file, "--replaces", 1).exits(0).says("30 inserted", "batch 3 replaces batch 1");
-        stack.assay("load", "tills", file, "--replaces", 1).exits(0).says("already loaded");
+        stack.assay("load", "booths", file, "--replaces", 9).exits(2).says("has no batch 9");
+        stack.assay("load", "booths", file, "--replaces", 1).exits(0).says("30 inserted", "batch 3 replaces batch 1");
+        stack.assay("load", "booths", file, "--replaces", 1).exits(0).says("already loaded");
 
-        tills.source("run").exits(0).says("nothing new");
+        booths.source("run").exits(0).says("nothing new");
         assertThat(stack.rows("FROM gold.till_count")).containsExactly("30");
-        assertThat(stack.rows("FROM quarantine.tills")).isEmpty();
+        assertThat(stack.rows("FROM quarantine.booths")).isEmpty();
 
-        Path again = stack.write("data/tills.csv", good + "31,last\n");
-        stack.assay("load", "tills", again).exits(1).says("--replaces 3");
-        stack.assay("load", "tills", again, "--replaces", 3).exits(0).says("batch 5 replaces batch 3");
-        assertThat(stack.rows("SELECT count(*), max(id) FROM silver.tills")).containsExactly("30,31");
+        Path again = stack.write("data/booths.csv", good + "31,last\n");
+        stack.assay("load", "booths", again).exits(1).says("--replaces 3");
+        stack.assay("load", "booths", again, "--replaces", 3).exits(0).says("batch 5 replaces batch 3");
+        assertThat(stack.rows("SELECT count(*), max(id) FROM silver.booths")).containsExactly("30,31");
     }
 
     @Test
