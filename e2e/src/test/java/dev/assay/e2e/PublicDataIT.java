@@ -102,7 +102,14 @@ class PublicDataIT {
                                 "name: val, logicalType: string"))
                 .exits(0);
         List<Path> files = Folders.children(spectrum.resolve("csvs"));
-        stack.assay(Stream.concat(Stream.of("load", "spectrum"), files.stream()).toArray())
+        // The files have nothing in common, but for some that are twins.
+        String run = stack.assay(Stream.concat(Stream.of("load", "--json", "spectrum"), files.stream())
+                        .toArray())
+                .exits(1)
+                .json()
+                .path("run_id")
+                .asText();
+        stack.assay("retry", run, "--accept", "onMissingColumn", "--accept", "repeatedFile", "--reason", "samples")
                 .exits(0);
 
         assertThat(files).hasSize(11);

@@ -56,7 +56,9 @@ class SecondReaderIT {
 
         stack.write("items/contracts/items.yaml", Stack.contract("items", "1.0.1", "status: active", COLUMNS));
         stack.assay("apply", project).exits(0).says("built from bronze");
-        stack.load("items", "id,note\n1,last\n").exits(0).says("1 updated");
+        stack.load("items", "id,price,day,seen,sold,box,note\n1,,,,,,last\n")
+                .exits(0)
+                .says("1 updated");
         assertSameRows(python);
     }
 

@@ -89,6 +89,7 @@ class AnySequenceTest extends Mishaps {
     /** Every amount is new. A few discounts are no integers, which matters once the contract names them. */
     private String file(int bad) {
         int skipped = random.nextInt(ROWS + 1);
+        String prefix = model.mode == Mode.APPEND ? "F" + amounts + "-" : "K";
         int firstBad = random.nextInt(ROWS);
         boolean fraction = bad == 1 && random.nextBoolean();
         return csv("id,amount,discount", 0, ROWS - 1, i -> {
@@ -96,7 +97,7 @@ class AnySequenceTest extends Mishaps {
             String amount = place >= bad
                     ? String.valueOf(++amounts)
                     : random.nextBoolean() ? "n/a" : String.valueOf(model.maximum + ++amounts);
-            return "K" + (i < skipped ? i : i + 1) + "," + amount + "," + (fraction && place == 1 ? "2.50" : "1");
+            return prefix + (i < skipped ? i : i + 1) + "," + amount + "," + (fraction && place == 1 ? "2.50" : "1");
         });
     }
 
