@@ -91,6 +91,12 @@ class GatesIT {
                     .says("accepted", "platinum.shelf_features: built");
             assertThat(analyst.rows(SUMMARY + "platinum.shelf_features")).containsExactly(whole(500));
             assertThat(inbox.first("pricing", "checks.waived")).contains("new price list");
+
+            stack.write("prices/gold/shelf.sql", "SELECT *, 1 AS xmin FROM silver.price_list");
+            stack.assay("apply", stack.folder.resolve("prices"));
+            assertThat(inbox.first("pricing", "copy.stuck")).contains("gold.shelf", "xmin");
+            stack.write("prices/gold/shelf.sql", "FROM silver.price_list");
+            stack.assay("apply", stack.folder.resolve("prices")).exits(0);
         } finally {
             done.set(true);
             readers.shutdown();

@@ -4,8 +4,10 @@ import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.Page;
 import dev.assay.api.batches.Preview;
+import dev.assay.api.batches.Reliance;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.Proposal;
+import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
@@ -31,9 +33,11 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 public class SilverResource {
     private final PostgresLedger ledger;
     private final SilverTables silver;
+    private final RegisteredRelatives datasets;
 
     SilverResource(Lake lake, Engine engine, PostgresLedger ledger, RegisteredRelatives datasets) {
         this.ledger = ledger;
+        this.datasets = datasets;
         this.silver = new SilverTables(lake, engine, ledger, datasets);
     }
 
@@ -59,22 +63,37 @@ public class SilverResource {
     @Allowed(value = Who.ENGINEERS, services = Service.CONTRACT, audited = false)
     @Operation(summary = "What an unpublished contract would do to the rows that silver holds")
     public Preview preview(Proposal proposal) {
-        LiveMajor proposed = majorsOf(required(required(proposal, "a body").source(), "source")).stream()
+        String text = required(required(proposal, "a body").source(), "source");
+        // A withdrawal goes back to a stored version, which an earlier release may have let through.
+        Contract contract = proposal.since() == null
+                ? ContractReader.read("source", text).orThrow()
+                : ContractReader.readStored("source", text);
+        LiveMajor proposed = majorsOf(contract).stream()
                 .filter(major -> major.dataset().name().equals(proposal.dataset()))
                 .findFirst()
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNKNOWN_DATASET, "The contract has no dataset " + proposal.dataset() + "."));
         List<LiveMajor> others = Stream.ofNullable(proposal.others())
                 .flatMap(List::stream)
-                .flatMap(source -> majorsOf(source).stream())
+                .flatMap(source -> majorsOf(ContractReader.readStored("source", source)).stream())
                 .filter(other -> !other.silver().equals(proposed.silver()))
                 .toList();
         return silver.preview(
                 proposed, others, proposal.since(), new Order("preview", proposal.accept(), new Cancellation()));
     }
 
+    @GET
+    @Path("previews/{dataset}/{major}/reliance")
+    @Allowed(value = Who.ENGINEERS, services = Service.CONTRACT)
+    @Operation(summary = "The batches that only this major has, and the rows whose parents only it has")
+    public Reliance reliance(String dataset, int major) {
+        return silver.reliance(
+                datasets.liveMajorsAmong(dataset, List.of(major)).get(0),
+                new Order("preview", null, new Cancellation()));
+    }
+
     /** Later than any revision that a table is under. */
-    private static List<LiveMajor> majorsOf(String source) {
-        return LiveMajor.allOf(ContractReader.read("source", source).orThrow(), Long.MAX_VALUE);
+    private static List<LiveMajor> majorsOf(Contract contract) {
+        return LiveMajor.allOf(contract, Long.MAX_VALUE);
     }
 }

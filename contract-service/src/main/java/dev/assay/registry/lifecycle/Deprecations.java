@@ -1,10 +1,13 @@
 package dev.assay.registry.lifecycle;
 
+import dev.assay.api.batches.Reliance;
 import dev.assay.api.registry.Consumer;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.MajorRequest;
 import dev.assay.api.registry.TableEntry.State;
+import dev.assay.api.runs.Acceptance;
+import dev.assay.api.runs.RefreshRequest;
 import dev.assay.contracts.model.Span;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
@@ -92,7 +95,7 @@ public record Deprecations(Edit edit) {
         return Effect.of(id + " is no longer deprecated.");
     }
 
-    public Effect retire(DatasetMajor id, MajorRequest.Retire request) {
+    public Effect retire(DatasetMajor id, MajorRequest.Retire request, Reliance reliance) {
         Registry registry = edit.registry();
         Major major = registry.requireMajor(id);
         if (!major.isFed()) {
@@ -103,7 +106,7 @@ public record Deprecations(Edit edit) {
                 .toList();
         if (!binding.isEmpty()
                 && binding.stream().allMatch(other -> other.version().major() < id.major())) {
-            return new Removals(edit).draftMajor(major);
+            return orphaning(new Removals(edit).draftMajor(major), id, reliance);
         }
         boolean superseded = binding.stream().anyMatch(other -> other.version().major() > id.major());
         if (!superseded) {
@@ -112,17 +115,30 @@ public record Deprecations(Edit edit) {
                     id
                             + " is its contract's newest major. Publish its successor first, or use `assay remove dataset`.");
         }
-        String inUse = inUse(major);
+        String inUse = inUse(major, reliance);
         if (!inUse.isEmpty() && !request.force()) {
             throw new AssayException(
                     ErrorCode.IN_USE, id + " is still in use. " + inUse + " --force retires it regardless, on record.");
         }
         List<StoredModel> readers = edit.graph().readersOf(id.silver());
         retire(major, inUse, Objects.requireNonNullElse(request.reason(), ""));
-        return Effect.refreshing(
+        Effect retired = Effect.refreshing(
                 id + " is retired" + (inUse.isEmpty() ? "." : ", by force. " + inUse),
                 List.of(),
                 readers.stream().map(StoredModel::table).toList());
+        return orphaning(retired, id, reliance);
+    }
+
+    /** Rows that are left with no parent go to quarantine now, and not with whatever rebuild comes next. */
+    private static Effect orphaning(Effect effect, DatasetMajor gone, Reliance reliance) {
+        if (reliance.children().isEmpty()) {
+            return effect;
+        }
+        Acceptance accept = new Acceptance(List.of(Acceptance.ROWS_WOULD_LEAVE), gone + " was retired");
+        return new Effect(
+                effect.message(),
+                new RefreshRequest(List.of(gone.dataset()), effect.refresh().models(), accept, false, null),
+                effect.purge());
     }
 
     public void remind(DatasetMajor id, Instant due) {
@@ -138,7 +154,7 @@ public record Deprecations(Edit edit) {
     }
 
     /** False if the major is still deprecated afterwards. */
-    public boolean retireIfUnused(DatasetMajor id, Instant now) {
+    public boolean retireIfUnused(DatasetMajor id, Instant now, Reliance reliance) {
         Major major = edit.registry().major(id).orElse(null);
         if (major == null || major.notice() == null) {
             return true;
@@ -146,7 +162,7 @@ public record Deprecations(Edit edit) {
         if (now.isBefore(major.notice().endsAt())) {
             return false;
         }
-        String inUse = inUse(major);
+        String inUse = inUse(major, reliance);
         if (inUse.isEmpty()) {
             retire(major, "", "its notice period ended");
         } else {
@@ -171,10 +187,11 @@ public record Deprecations(Edit edit) {
         }
     }
 
-    private String inUse(Major major) {
-        return ChangeNotices.inUse(
+    private String inUse(Major major, Reliance reliance) {
+        String readers = ChangeNotices.inUse(
                 edit.graph().unacknowledged(major, Acknowledgement.DEPRECATION),
                 edit.graph().readersOf(major.id().silver()));
+        return (readers + " " + reliance.ofChildren()).strip();
     }
 
     private static Notice noticeOf(Major major) {

@@ -1,7 +1,10 @@
 package dev.assay.registry.planning;
 
+import dev.assay.api.batches.Reliance;
+import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.Withdrawal;
+import dev.assay.api.runs.Acceptance;
 import dev.assay.contracts.model.Version;
 import dev.assay.core.Finding;
 import dev.assay.lakehouse.engine.EngineSettings;
@@ -14,11 +17,17 @@ import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredContract;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Holds the withdrawal of a version to what an apply is held to: models, foreign keys and the stored rows must bear it. */
-public record WithdrawalPlanner(EngineSettings engine, Previewer previewer) {
+public record WithdrawalPlanner(
+        EngineSettings engine, Previewer previewer, Function<DatasetMajor, Reliance> reliances) {
+    private static final int LISTED_BATCHES = 10;
 
     public Effect withdraw(Edit edit, String dataset, Version version, Withdrawal request) {
+        List<Major> before = edit.registry().majors();
         Withdrawals.Withdrawn withdrawn =
                 new Withdrawals(edit).withdraw(dataset, version, request.reason(), request.accept());
         Registry registry = edit.registry();
@@ -42,8 +51,45 @@ public record WithdrawalPlanner(EngineSettings engine, Previewer previewer) {
                                 restored.contract(),
                                 withdrawn.version().stored().publishedAt(),
                                 "assay contract withdraw " + dataset + "@" + version));
+        Acceptance accept = request.accept();
+        if (accept == null || !accept.checks().contains(Acceptance.ROWS_WOULD_LEAVE)) {
+            before.stream()
+                    .map(Major::id)
+                    .filter(major -> registry.major(major).isEmpty())
+                    .flatMap(major -> lossOf(major, version).stream())
+                    .forEach(loss -> findings.add(
+                            Finding.error(withdrawn.version().stored().file(), 0, loss)));
+        }
         Planner.requireAccepted(findings, "Nothing was withdrawn.");
         return withdrawn.effect();
+    }
+
+    /** A major that is applied again starts from the batches of the one before it, and would lack these. */
+    private Optional<String> lossOf(DatasetMajor major, Version version) {
+        Reliance reliance = reliances.apply(major);
+        if (reliance.equals(Reliance.NONE)) {
+            return Optional.empty();
+        }
+        List<Long> batches = reliance.batches();
+        String own = batches.isEmpty()
+                ? ""
+                : "Batches that only it has: %s%s. They would be in no silver table until they are loaded with --again."
+                        .formatted(
+                                batches.stream()
+                                        .limit(LISTED_BATCHES)
+                                        .map(String::valueOf)
+                                        .collect(Collectors.joining(", ")),
+                                batches.size() > LISTED_BATCHES
+                                        ? " and " + (batches.size() - LISTED_BATCHES) + " more"
+                                        : "");
+        return Optional.of(
+                "%s would be deleted. %s\n  If this is meant: assay contract withdraw %s@%s --accept %s --reason TEXT"
+                        .formatted(
+                                major.silver(),
+                                (own + " " + reliance.ofChildren()).strip(),
+                                major.dataset(),
+                                version,
+                                Acceptance.ROWS_WOULD_LEAVE));
     }
 
     private static Project.File fileOf(StoredContract contract) {

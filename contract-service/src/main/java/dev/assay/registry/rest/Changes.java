@@ -1,7 +1,10 @@
 package dev.assay.registry.rest;
 
 import dev.assay.api.ApiClient;
+import dev.assay.api.batches.Reliance;
+import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.Done;
+import dev.assay.api.registry.MajorRequest;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.Rehearsal;
@@ -13,7 +16,9 @@ import dev.assay.kit.access.Acceptances;
 import dev.assay.kit.access.Access;
 import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.registry.access.ProducerScope;
+import dev.assay.registry.lifecycle.Deprecations;
 import dev.assay.registry.lifecycle.Effect;
+import dev.assay.registry.lifecycle.Reliances;
 import dev.assay.registry.planning.Planner;
 import dev.assay.registry.planning.Previewer;
 import dev.assay.registry.planning.WithdrawalPlanner;
@@ -94,8 +99,13 @@ public class Changes {
         Acceptances.noted(request.accept(), access);
         // Its run lets rows leave, so it cannot stand in for the preview.
         SilverPreviews previews = new SilverPreviews(services, runs, true);
-        WithdrawalPlanner withdrawals = new WithdrawalPlanner(planner.engine(), previews);
+        WithdrawalPlanner withdrawals = new WithdrawalPlanner(planner.engine(), previews, previews::reliance);
         return make(edit -> withdrawals.withdraw(edit, dataset, version, request), previews::stopAsking);
+    }
+
+    Done retire(DatasetMajor major, MajorRequest.Retire request) {
+        Reliance reliance = new Reliances(services).onParent(store.read(), major);
+        return make(edit -> new Deprecations(edit).retire(major, request, reliance));
     }
 
     Done make(Function<Edit, Effect> change) {

@@ -114,8 +114,7 @@ public class DatasetsResource {
             }
             access.note("forced" + (request.reason() == null ? "" : ": " + request.reason()));
         }
-        return changes.make(
-                edit -> new Deprecations(edit).retire(new DatasetMajor(name, major), required(request, "a body")));
+        return changes.retire(new DatasetMajor(name, major), request);
     }
 
     @POST

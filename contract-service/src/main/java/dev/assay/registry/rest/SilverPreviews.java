@@ -2,11 +2,14 @@ package dev.assay.registry.rest;
 
 import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Preview;
+import dev.assay.api.batches.Reliance;
+import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.Proposal;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;
 import dev.assay.core.Layer;
+import dev.assay.registry.lifecycle.Reliances;
 import dev.assay.registry.planning.Previewer;
 import dev.assay.registry.workflow.RunDispatcher;
 import java.util.ArrayList;
@@ -21,6 +24,7 @@ final class SilverPreviews implements Previewer {
     private final RunDispatcher runs;
     private final boolean required;
     private final Map<Proposal, Optional<Preview>> known = new HashMap<>();
+    private final Map<DatasetMajor, Reliance> reliances = new HashMap<>();
     private final List<Finding> warnings = new ArrayList<>();
     private boolean asking = true;
 
@@ -34,6 +38,12 @@ final class SilverPreviews implements Previewer {
     @Override
     public Optional<Preview> preview(Proposal proposal) {
         return asking ? known.computeIfAbsent(proposal, this::ask) : known.getOrDefault(proposal, Optional.empty());
+    }
+
+    Reliance reliance(DatasetMajor major) {
+        return asking
+                ? reliances.computeIfAbsent(major, new Reliances(services)::on)
+                : reliances.getOrDefault(major, Reliance.NONE);
     }
 
     /** For the registry's turn, in which nothing may wait for another service. */

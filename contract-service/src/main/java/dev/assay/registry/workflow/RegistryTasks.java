@@ -1,7 +1,9 @@
 package dev.assay.registry.workflow;
 
+import dev.assay.api.ApiClient;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
+import dev.assay.api.batches.Reliance;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.contracts.model.Span;
@@ -9,6 +11,7 @@ import dev.assay.core.TableName;
 import dev.assay.kit.temporal.TaskQueue;
 import dev.assay.registry.freshness.FreshnessWatch;
 import dev.assay.registry.lifecycle.Deprecations;
+import dev.assay.registry.lifecycle.Reliances;
 import dev.assay.registry.notices.ModelNotices;
 import dev.assay.registry.notices.VerdictNotices;
 import dev.assay.registry.schedules.ScheduledModels;
@@ -37,8 +40,15 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
     private final VerdictNotices notices;
     private final SourceStates sources;
     private final FreshnessWatch freshness;
+    private final Reliances reliances;
 
-    RegistryTasks(RegistryStore store, VerdictNotices notices, SourceStates sources, FreshnessWatch freshness) {
+    RegistryTasks(
+            RegistryStore store,
+            VerdictNotices notices,
+            SourceStates sources,
+            FreshnessWatch freshness,
+            ApiClient services) {
+        this.reliances = new Reliances(services);
         this.freshness = freshness;
         this.store = store;
         this.notices = notices;
@@ -161,7 +171,11 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
 
     @Override
     public boolean retireIfUnused(DatasetMajor major, Instant now) {
-        return store.change(edit -> new Deprecations(edit).retireIfUnused(major, now));
+        // Asking reads the children's rows, so it waits until nothing else keeps the major.
+        Reliance reliance = new Deprecations(store.rehearse()).retireIfUnused(major, now, Reliance.NONE)
+                ? reliances.onParent(store.read(), major)
+                : Reliance.NONE;
+        return store.change(edit -> new Deprecations(edit).retireIfUnused(major, now, reliance));
     }
 
     private static List<PlannedModel> plan(Registry registry, Stream<TableName> changed) {

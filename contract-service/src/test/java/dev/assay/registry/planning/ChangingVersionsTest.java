@@ -5,24 +5,29 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.api.batches.Check;
 import dev.assay.api.batches.Preview;
+import dev.assay.api.batches.Reliance;
 import dev.assay.api.registry.DatasetMajor;
+import dev.assay.api.registry.MajorRequest;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.Proposal;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.api.registry.Withdrawal;
 import dev.assay.api.runs.Acceptance;
+import dev.assay.api.runs.RefreshRequest;
 import dev.assay.contracts.model.Version;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.notifications.NotifySettings;
 import dev.assay.notifications.Recipient;
 import dev.assay.notifications.Targets;
+import dev.assay.registry.lifecycle.Deprecations;
 import dev.assay.registry.lifecycle.Effect;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,6 +51,7 @@ class ChangingVersionsTest {
     private Registry registry = Registry.EMPTY;
     private Edit edit = new Edit(registry, 0, NOW);
     private boolean rowsWouldLeave;
+    private Reliance reliance = Reliance.NONE;
 
     private Optional<Preview> preview(Proposal proposal) {
         Check leaving =
@@ -86,9 +92,13 @@ class ChangingVersionsTest {
     }
 
     private Effect withdraw(String version) {
+        return withdraw(version, null);
+    }
+
+    private Effect withdraw(String version, Acceptance accept) {
         edit = new Edit(registry, edit.revision() + 1, NOW);
-        Effect effect = new WithdrawalPlanner(engine(), this::preview)
-                .withdraw(edit, "orders", Version.parse(version), new Withdrawal("a slip", null));
+        Effect effect = new WithdrawalPlanner(engine(), this::preview, major -> reliance)
+                .withdraw(edit, "orders", Version.parse(version), new Withdrawal("a slip", accept));
         registry = edit.registry();
         return effect;
     }
@@ -155,6 +165,36 @@ class ChangingVersionsTest {
         assertThat(registry.majors()).singleElement().returns(TableEntry.State.LIVE, Major::state);
         assertThat(told())
                 .containsExactly("contract.withdrawn [team, finance]", "deprecation.cancelled [team, finance]");
+    }
+
+    @Test
+    void aMajorWithBatchesOfItsOwnIsWithdrawnOnlyIfThatIsMeant() {
+        apply(orders("1.0.0", NOTE));
+        apply(orders("2.0.0", ""));
+        reliance = new Reliance(List.of(4L, 7L), List.of());
+
+        assertThatThrownBy(() -> withdraw("2.0.0"))
+                .hasMessageContainingAll("only it has: 4, 7.", "withdraw orders@2.0.0 --accept rowsWouldLeave");
+        assertThat(withdraw("2.0.0", MEANT).purge()).isNotEmpty();
+    }
+
+    @Test
+    void aMajorWithParentsOfItsOwnRetiresOnlyByForceAndThenTheChildrenFollow() {
+        apply(orders("1.0.0", NOTE));
+        apply(orders("2.0.0", ""));
+        Reliance parents =
+                new Reliance(List.of(), List.of(new Reliance.Children(TableName.parse("silver.items_v1"), 2)));
+        Deprecations deprecations = new Deprecations(edit);
+
+        assertThat(deprecations.retireIfUnused(FIRST, NOW.plus(Duration.ofDays(365)), parents))
+                .isFalse();
+        assertThatThrownBy(() -> deprecations.retire(FIRST, new MajorRequest.Retire(false, null), parents))
+                .hasMessageContaining("2 in silver.items_v1");
+        RefreshRequest refresh = deprecations
+                .retire(FIRST, new MajorRequest.Retire(true, null), parents)
+                .refresh();
+        assertThat(refresh.datasets()).containsExactly("orders");
+        assertThat(refresh.accept().checks()).containsExactly("rowsWouldLeave");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.assay.registry.planning;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.assay.api.batches.Reliance;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.MajorRequest;
@@ -157,15 +158,15 @@ class PlannerTest {
 
         Instant end = Instant.parse("2026-04-15T00:00:00Z");
         change(deprecations -> deprecations.acknowledge(FIRST, "risk"));
-        change(deprecations ->
-                assertThat(deprecations.retireIfUnused(FIRST, end)).isFalse());
+        change(deprecations -> assertThat(deprecations.retireIfUnused(FIRST, end, Reliance.NONE))
+                .isFalse());
         assertThat(sent).containsExactly("deprecation.overdue [team-shop]");
 
         apply("gold/m.sql", "FROM silver.orders_v2");
-        change(deprecations -> assertThat(deprecations.retireIfUnused(FIRST, end.minusSeconds(1)))
+        change(deprecations -> assertThat(deprecations.retireIfUnused(FIRST, end.minusSeconds(1), Reliance.NONE))
                 .isFalse());
-        change(deprecations ->
-                assertThat(deprecations.retireIfUnused(FIRST, end)).isTrue());
+        change(deprecations -> assertThat(deprecations.retireIfUnused(FIRST, end, Reliance.NONE))
+                .isTrue());
         assertThat(sent).containsExactly("contract.retired [team-shop, finance, risk]");
         assertThat(resolve("quarantine.orders")).isEqualTo("quarantine.orders_v2");
         assertThat(errors(orders("1.1.0", "active", "a, b, c"))).contains("is retired");
@@ -179,8 +180,8 @@ class PlannerTest {
         orders("2.1.0", "active", "a, c");
         assertThat(registry.requireMajor(FIRST).state()).isEqualTo(State.LIVE);
         assertThat(orders("1.1.0", "active", "a, b, c").refused()).isFalse();
-        assertThatThrownBy(() -> change(deprecations ->
-                        deprecations.retire(new DatasetMajor("orders", 2), new MajorRequest.Retire(true, null))))
+        assertThatThrownBy(() -> change(deprecations -> deprecations.retire(
+                        new DatasetMajor("orders", 2), new MajorRequest.Retire(true, null), Reliance.NONE)))
                 .hasMessageContaining("newest major");
     }
 

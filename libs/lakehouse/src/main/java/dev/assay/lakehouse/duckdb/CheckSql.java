@@ -207,7 +207,7 @@ final class CheckSql {
         return ways.isEmpty() ? "false" : "coalesce(" + String.join(" OR ", ways) + ", false)";
     }
 
-    private static String cell(Column column, List<String> available) {
+    static String cell(Column column, List<String> available) {
         List<String> sources = SourceColumns.of(column, available);
         return switch (sources.size()) {
             case 0 -> "NULL::VARCHAR";

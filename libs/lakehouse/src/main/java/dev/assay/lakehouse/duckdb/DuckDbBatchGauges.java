@@ -19,8 +19,9 @@ record DuckDbBatchGauges(EngineSettings settings, Dataset dataset, Cancellation 
     private static final int NAMESAKES = 7;
 
     @Override
-    public Profile.Taken profile(long rows, PlannedFiles sample) {
-        return in(session -> new ProfileSql(session, dataset, ParquetSql.scan(session, sample)).take(rows));
+    public Profile.Taken profile(BronzeBatch batch, PlannedFiles sample) {
+        return in(session ->
+                new ProfileSql(session, dataset, ParquetSql.scan(session, sample)).take(batch.rows(), batch.files()));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.duckdb;
 
+import dev.assay.api.batches.BronzeBatch;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType.Scalar;
 import dev.assay.contracts.model.Dataset;
@@ -30,12 +31,16 @@ record ProfileSql(Session session, Dataset dataset, String sample) {
     /** A number that only names something has no unit, and may jump to a new range at any time. */
     private static final Pattern IDENTIFIER = Pattern.compile("(?i:(.*[^a-z])?(id|key|code|no|nr))|.*[a-z](Id|ID)");
 
-    Profile.Taken take(long rows) {
+    private static final String DECILES =
+            "quantile_cont(ln(abs(nullif(cell, 0))), [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9])";
+
+    Profile.Taken take(long rows, List<BronzeBatch.Source> files) {
         session.run("CREATE OR REPLACE TABLE picked AS FROM " + sample);
         long sampled = session.count("SELECT count(*) FROM picked");
         Map<String, String> names = new HashMap<>();
         Map<Integer, Map<String, Double>> mixes = mixes(names);
         Map<Integer, Profile.Numbers> numbers = numbers();
+        Map<Integer, Profile.Range> ranges = files.size() > 1 ? ranges(files) : Map.of();
         List<Profile.Column> columns = session.list(
                 "SELECT place, avg(cell::INTEGER) FROM %s GROUP BY place ORDER BY place"
                         .formatted(cells(column -> true, ProfileSql::isFilled)),
@@ -43,7 +48,8 @@ record ProfileSql(Session session, Dataset dataset, String sample) {
                         dataset.columns().get(row.getInt(1)).name(),
                         brief(row.getDouble(2)),
                         numbers.get(row.getInt(1)),
-                        mixes.getOrDefault(row.getInt(1), Map.of())));
+                        mixes.getOrDefault(row.getInt(1), Map.of()),
+                        ranges.get(row.getInt(1))));
         return new Profile.Taken(new Profile(rows, sampled, columns, List.of(), List.of()), names);
     }
 
@@ -53,9 +59,9 @@ record ProfileSql(Session session, Dataset dataset, String sample) {
                 """
                 SELECT place, n, non_zero, negative, coalesce(list_avg(deciles), 0), coalesce(deciles[9] - deciles[1], 0)
                 FROM (SELECT place, count(*) AS n, avg((cell <> 0)::INTEGER) AS non_zero, avg((cell < 0)::INTEGER) AS negative,
-                             quantile_cont(ln(abs(nullif(cell, 0))), [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]) AS deciles
+                             %s AS deciles
                       FROM (SELECT place, cell::DOUBLE AS cell FROM %s) WHERE isfinite(cell) GROUP BY place)
-                """.formatted(cells(this::isQuantity, column -> Sql.name(column.name()) + "::DOUBLE")),
+                """.formatted(DECILES, quantities()),
                 row -> numbers.put(
                         row.getInt(1),
                         new Profile.Numbers(
@@ -65,6 +71,44 @@ record ProfileSql(Session session, Dataset dataset, String sample) {
                                 brief(row.getDouble(5)),
                                 brief(row.getDouble(6) / DECILES_APART))));
         return numbers;
+    }
+
+    private Map<Integer, Profile.Range> ranges(List<BronzeBatch.Source> files) {
+        Map<Integer, Profile.Range> ranges = new HashMap<>();
+        session.forEach(
+                """
+                WITH files AS (SELECT unnest([%1$s]::BIGINT[]) AS first_row),
+                fills AS (
+                    SELECT place, avg(cell::INTEGER) AS filled FROM %2$s ASOF JOIN files ON _row >= first_row
+                    GROUP BY place, first_row HAVING count(*) >= %5$s),
+                sizes AS (
+                    SELECT place, list_avg(%4$s) AS size
+                    FROM (SELECT place, _row, cell::DOUBLE AS cell FROM %3$s) ASOF JOIN files ON _row >= first_row
+                    WHERE isfinite(cell) AND cell <> 0 GROUP BY place, first_row HAVING count(*) >= %5$s)
+                FROM (SELECT place, min(filled) FROM fills GROUP BY place)
+                LEFT JOIN (SELECT place, min(size), max(size) FROM sizes GROUP BY place) USING (place)
+                """.formatted(
+                                Sql.join(
+                                        files.stream()
+                                                .map(BronzeBatch.Source::firstRow)
+                                                .distinct()
+                                                .toList(),
+                                        String::valueOf),
+                                cells(column -> true, ProfileSql::isFilled),
+                                quantities(),
+                                DECILES,
+                                Profile.FEWEST_ROWS),
+                row -> ranges.put(
+                        row.getInt(1),
+                        row.getObject(3) == null
+                                ? new Profile.Range(brief(row.getDouble(2)), null, null)
+                                : new Profile.Range(
+                                        brief(row.getDouble(2)), brief(row.getDouble(3)), brief(row.getDouble(4)))));
+        return ranges;
+    }
+
+    private String quantities() {
+        return cells(this::isQuantity, column -> Sql.name(column.name()) + "::DOUBLE");
     }
 
     /** Text that begins with a digit is mostly a date or a period, which moves on by itself. */
@@ -92,7 +136,7 @@ record ProfileSql(Session session, Dataset dataset, String sample) {
     /** A row for each cell of these columns, so that a wide table costs no more aggregates than a narrow one. */
     private String cells(Predicate<Column> wanted, Function<Column, String> cell) {
         List<Column> columns = dataset.columns().stream().filter(wanted).toList();
-        return "(SELECT unnest([%s]::INTEGER[]) AS place, unnest([%s]) AS cell FROM picked)"
+        return "(SELECT unnest([%s]::INTEGER[]) AS place, unnest([%s]) AS cell, _row FROM picked)"
                 .formatted(
                         Sql.join(
                                 columns,

@@ -6,7 +6,6 @@ import dev.assay.lakehouse.engine.BatchGauges.Repeat;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PlannedFiles;
-import dev.assay.lakehouse.values.SourceColumns;
 import java.util.List;
 import java.util.Optional;
 
@@ -70,14 +69,9 @@ record StaleFileSql(Session session, Dataset dataset) {
         List<String> available = Layouts.cells(rows.files().schema());
         return "SELECT _batch_id, _row, _source, %s AS k, hash(%s) AS h FROM %s WHERE _raw IS NULL AND _batch_id IN (%s)"
                 .formatted(
-                        cell(dataset.key().get(0), available),
-                        Sql.join(dataset.columns(), column -> cell(column.name(), available)),
+                        CheckSql.cell(dataset.column(dataset.key().get(0)).orElseThrow(), available),
+                        Sql.join(dataset.columns(), column -> CheckSql.cell(column, available)),
                         ParquetSql.scan(session, rows.files()),
                         Sql.join(rows.batchIds(), String::valueOf));
-    }
-
-    private String cell(String column, List<String> available) {
-        List<String> sources = SourceColumns.of(dataset.column(column).orElseThrow(), available);
-        return sources.isEmpty() ? "NULL::VARCHAR" : "coalesce(" + Sql.names(sources) + ")";
     }
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
 /** Takes the measures by which a dataset's batch is judged as a whole. They read files, whichever engine wrote them. */
 public interface BatchGauges {
     /** @param sample good rows of the batch, with silver's columns */
-    Profile.Taken profile(long rows, PlannedFiles sample);
+    Profile.Taken profile(BronzeBatch batch, PlannedFiles sample);
 
     /** For each of the columns, how many stored values the batch's staged rows would take away. */
     List<Long> blanked(long batchId, List<Column> columns, PlannedFiles stored, PlannedFiles staged);

@@ -1,6 +1,7 @@
 package dev.assay.lakehouse.engine;
 
 import dev.assay.contracts.model.Dataset;
+import dev.assay.core.TableName;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +14,8 @@ import java.util.Optional;
  */
 public record Reference(List<String> columns, String reason, List<String> ownTargets, List<Parent> parents) {
     /** @param accepted empty where silver alone holds every parent that was ever accepted */
-    public record Parent(Dataset dataset, List<String> targets, PlannedFiles silver, Optional<Earlier> accepted) {}
+    public record Parent(
+            TableName table, Dataset dataset, List<String> targets, PlannedFiles silver, Optional<Earlier> accepted) {}
 
     /** @param excused a rejected row with no other reasons than these is a parent all the same */
     public record Earlier(Accepted rows, List<String> excused) {}

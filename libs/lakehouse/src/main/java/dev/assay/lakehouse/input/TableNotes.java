@@ -6,7 +6,13 @@ import java.util.regex.Pattern;
 
 /** What the run should say of the rows around a table's data, in a text file or a sheet. */
 public final class TableNotes {
-    public static final Pattern TOTAL = Pattern.compile("(?i)\\s*((grand |sub)?totals?|sum|summe|gesamt):?\\s*");
+    private static final String WORDS =
+            "((grand |sub)?total[set]?|totaal|sum|summ[ae]|gesamt(summe|ergebnis)?|razem|итого|всего|合計|合计|总计|합계)";
+
+    public static final Pattern TOTAL = Pattern.compile("(?i)\\s*" + WORDS + ":?\\s*");
+
+    /** As in "Total EUR" or "Monthly total", but also in "Total Recall". */
+    public static final Pattern LIKE_A_TOTAL = Pattern.compile("(?i)(.*\\PL)?" + WORDS + "(\\PL.*)?");
 
     private final HeaderSearch.Header header;
     private long blankRows;

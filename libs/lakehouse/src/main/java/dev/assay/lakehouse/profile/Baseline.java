@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Holds a batch against the recent accepted ones, newest first. A metric stands out only if it is further from every
@@ -52,6 +53,35 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
         if (measured.size() < FEWEST_BATCHES) {
             return List.of();
         }
+        List<Anomaly> found = judgeWhole(batch);
+        if (batch.profile().columns().stream().allMatch(column -> column.range() == null)) {
+            return found;
+        }
+        for (Profile.End end : Profile.End.values()) {
+            Profile.Taken file = new Profile.Taken(batch.profile().at(end), batch.names());
+            // Files may differ every day, so one is odd only if it is like neither end of the earlier batches.
+            List<String> unlikeTheGreatest = grossAgainst(Profile.End.GREATEST, file)
+                    .map(Anomaly::metric)
+                    .toList();
+            grossAgainst(Profile.End.LEAST, file)
+                    .filter(odd -> unlikeTheGreatest.contains(odd.metric()))
+                    .forEach(odd -> {
+                        found.removeIf(known -> known.metric().equals(odd.metric()) && !known.gross());
+                        if (found.stream().noneMatch(known -> known.metric().equals(odd.metric()))) {
+                            found.add(new Anomaly(
+                                    odd.metric(), true, odd.usual(), "in one of its files, " + odd.description()));
+                        }
+                    });
+        }
+        return found;
+    }
+
+    private Stream<Anomaly> grossAgainst(Profile.End end, Profile.Taken file) {
+        return new Baseline(measured.stream().map(earlier -> earlier.at(end)).toList(), List.of())
+                .judgeWhole(file).stream().filter(Anomaly::gross);
+    }
+
+    private List<Anomaly> judgeWhole(Profile.Taken batch) {
         Profile profile = batch.profile();
         List<Anomaly> found = new ArrayList<>();
         volume(profile.rows()).ifPresent(found::add);

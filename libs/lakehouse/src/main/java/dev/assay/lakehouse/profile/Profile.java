@@ -21,9 +21,41 @@ public record Profile(long rows, long sampled, List<Column> columns, List<String
     /**
      * @param filled the share of rows that have a value
      * @param mix for a column of few values, each one's share, under a digest of it
+     * @param range null for a batch of one file
      */
     public record Column(
-            String name, double filled, @Nullable Numbers numbers, Map<String, Double> mix) {}
+            String name,
+            double filled,
+            @Nullable Numbers numbers,
+            Map<String, Double> mix,
+            @Nullable Range range) {
+
+        private Column at(End end) {
+            if (range == null) {
+                return this;
+            }
+            Double size = end == End.LEAST ? range.leastLogSize() : range.greatestLogSize();
+            return new Column(
+                    name,
+                    end == End.LEAST ? range.leastFilled() : filled,
+                    numbers == null || size == null
+                            ? numbers
+                            : new Numbers(numbers.count, numbers.nonZero, numbers.negative, size, numbers.logSpread),
+                    mix,
+                    null);
+        }
+    }
+
+    /** Over those of a batch's files that are large enough to measure. */
+    public record Range(
+            double leastFilled,
+            @Nullable Double leastLogSize,
+            @Nullable Double greatestLogSize) {}
+
+    enum End {
+        LEAST,
+        GREATEST
+    }
 
     /**
      * @param count the values; the shares are of these
@@ -48,6 +80,12 @@ public record Profile(long rows, long sampled, List<Column> columns, List<String
 
     public boolean hasColumns() {
         return !columns.isEmpty();
+    }
+
+    /** As if each column were throughout what it is in the file at this end of its range. */
+    Profile at(End end) {
+        return new Profile(
+                rows, sampled, columns.stream().map(column -> column.at(end)).toList(), unusual, gross);
     }
 
     Optional<Column> column(String name) {

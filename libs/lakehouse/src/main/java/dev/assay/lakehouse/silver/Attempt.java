@@ -108,10 +108,6 @@ final class Attempt implements AutoCloseable {
     }
 
     /** Runs the rules about the table on silver as it would be. */
-    List<Check> gates() {
-        return gates(UnaryOperator.identity());
-    }
-
     List<Check> gates(UnaryOperator<TableRules> selection) {
         return selection
                 .apply(TableRules.ofDataset(major.silver(), dataset))

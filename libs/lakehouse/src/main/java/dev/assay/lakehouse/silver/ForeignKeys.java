@@ -53,6 +53,7 @@ record ForeignKeys(Lake lake, VerdictLedger ledger, Relatives relatives) {
                         .filter(files ->
                                 targets.stream().allMatch(name -> files.schema().findField(name) != null))
                         .map(files -> new Reference.Parent(
+                                major.silver(),
                                 dataset,
                                 targets,
                                 files,

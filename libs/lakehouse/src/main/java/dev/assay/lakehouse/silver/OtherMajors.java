@@ -1,13 +1,17 @@
 package dev.assay.lakehouse.silver;
 
+import dev.assay.api.batches.Reliance;
 import dev.assay.api.batches.Verdict;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import dev.assay.lakehouse.engine.Arrival;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a major takes over from the dataset's other majors. */
+/** What a major takes over from the dataset's other majors, and what it has that they lack. */
 record OtherMajors(Attempt attempt) {
 
     /** The one whose batches a new major starts from. One that was never built has none to pass on. */
@@ -32,6 +36,23 @@ record OtherMajors(Attempt attempt) {
                 .map(verdict -> verdict.endedIn(own, attempt.major.version().toString(), attempt.order.runId()));
         ended.ifPresent(verdict -> attempt.publishRejects(List.of(verdict)));
         return ended;
+    }
+
+    Reliance reliance() {
+        Set<Long> elsewhere = attempt.relatives.liveMajorsOf(attempt.dataset.name()).stream()
+                .filter(other -> !other.silver().equals(attempt.major.silver()))
+                .flatMap(other -> new AcceptedBatches(attempt.lake, attempt.ledger, other).batchesAfter(0).stream())
+                .map(Arrival::batchId)
+                .collect(Collectors.toSet());
+        return new Reliance(
+                Arrival.ids(attempt.accepted.batchesAfter(0)).stream()
+                        .filter(id -> !elsewhere.contains(id))
+                        .toList(),
+                new OrphanedChildren(attempt)
+                        .countWithoutIt().entrySet().stream()
+                                .filter(child -> child.getValue() > 0)
+                                .map(child -> new Reliance.Children(child.getKey(), child.getValue()))
+                                .toList());
     }
 
     /** Those that have given a verdict, newest first. */

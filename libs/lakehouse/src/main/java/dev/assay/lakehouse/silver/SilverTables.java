@@ -4,6 +4,7 @@ import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Check;
 import dev.assay.api.batches.Preview;
 import dev.assay.api.batches.Rebuilt;
+import dev.assay.api.batches.Reliance;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.api.upkeep.Verification;
@@ -178,6 +179,11 @@ public final class SilverTables {
         Relatives after = new ProposedRelatives(
                 relatives, Stream.concat(Stream.of(proposed), others.stream()).toList());
         return attempt(proposed, after, order, attempt -> new Previewing(attempt).run(current, since));
+    }
+
+    /** It publishes nothing. */
+    public Reliance reliance(LiveMajor major, Order order) {
+        return attempt(major, order, attempt -> new OtherMajors(attempt).reliance());
     }
 
     private Verdict judge(LiveMajor major, BronzeBatch batch, Order order, boolean retry) {

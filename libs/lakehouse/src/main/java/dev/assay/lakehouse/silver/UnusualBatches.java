@@ -40,7 +40,7 @@ record UnusualBatches(Attempt attempt, BronzeBatch batch) {
     /** A few rejects must not keep a batch of just enough rows from being judged. */
     private Profile.Taken profile(Optional<TableDraft> sample) {
         return sample.filter(draft -> draft.stagedRows() >= Profile.FEWEST_ROWS * 2 / 3)
-                .map(draft -> attempt.batchGauges().profile(batch.rows(), draft.stagedFiles()))
+                .map(draft -> attempt.batchGauges().profile(batch, draft.stagedFiles()))
                 .orElseGet(() -> Profile.Taken.ofSize(batch.rows()));
     }
 

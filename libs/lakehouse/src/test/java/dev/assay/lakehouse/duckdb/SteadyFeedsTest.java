@@ -71,7 +71,7 @@ class SteadyFeedsTest {
         session.run("""
                 CREATE MACRO uniform(a, b, salt) AS (md5_number_lower(concat(a, ':', b, ':', salt)) %% 1000003 + 0.5) / 1000003;
                 CREATE MACRO normal(a, b, salt) AS sqrt(-2 * ln(uniform(a, b, salt))) * cos(2 * pi() * uniform(a, b, -salt));
-                CREATE TABLE feed AS SELECT day, %s
+                CREATE TABLE feed AS SELECT day, i AS _row, %s
                 FROM (SELECT day, unnest(range(([%s])[day + 1])) AS i FROM range(%s) t(day)) ORDER BY day
                 """.formatted(
                 Sql.join(places, i -> fields.get(i).sql() + " AS c" + i), Sql.join(sizes, String::valueOf), DAYS));
@@ -80,7 +80,7 @@ class SteadyFeedsTest {
             List<Profile> window = List.copyOf(recent.subList(0, Math.min(recent.size(), Baseline.BATCHES)));
             Baseline baseline = new Baseline(window, window);
             String rows = "(FROM feed WHERE day = " + day + ")";
-            Profile.Taken taken = new ProfileSql(session, dataset, rows).take(sizes.get(day));
+            Profile.Taken taken = new ProfileSql(session, dataset, rows).take(sizes.get(day), List.of());
             List<Anomaly> found = baseline.judge(taken);
             recent.add(0, taken.profile().with(found));
             if (day < 7) {
@@ -108,7 +108,8 @@ class SteadyFeedsTest {
                         "if(false, %1$s, NULL) AS %1$s".formatted(filled.name()))) {
                     injected++;
                     String spoilt = "(SELECT * REPLACE (" + fault + ") FROM " + rows + ")";
-                    List<Anomaly> seen = baseline.judge(new ProfileSql(session, dataset, spoilt).take(sizes.get(day)));
+                    List<Anomaly> seen =
+                            baseline.judge(new ProfileSql(session, dataset, spoilt).take(sizes.get(day), List.of()));
                     if (seen.stream().noneMatch(Anomaly::gross)) {
                         missed.add("day " + day + ", " + fault + ": " + seen);
                     }

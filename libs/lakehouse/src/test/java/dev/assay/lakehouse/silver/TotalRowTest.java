@@ -67,4 +67,30 @@ class TotalRowTest extends Mishaps {
         assertThat(published("ref,amount\nC,1\nTotal,3\nD,2\n").rejections()).isEmpty();
         assertThat(published("ref,amount\nE,1\nF,2\nG,3\n").rejections()).isEmpty();
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "-", "Total EUR", "Monthly total:", "TOTAL (2 rows)", "Totaal", "Итого", "合計"})
+    void itsLabelMayBeVagueOrMissing(String label) {
+        contract("name: id, logicalType: integer", REF, AMOUNT);
+
+        published("id,ref,amount\n1,A,10\n2,B,20\n," + label + ",30\n");
+
+        assertThat(sum()).isEqualTo("30.00");
+    }
+
+    @Test
+    void aVagueRowIsARowUnlessItStandsOutAndSumsSeveral() {
+        contract(REF, "name: note, logicalType: string", AMOUNT);
+
+        for (String rows : List.of(
+                "A,,5\n,,5",
+                "B,,1\n,,2\n,,3",
+                "C,,11\nD,,12\n,,24",
+                "E,x,21\nF,y,22\nTotal Recall,z,43",
+                "G,,31\nH,,32\nSumo,,63")) {
+            assertThat(published("ref,note,amount\n" + rows + "\n").rejections())
+                    .as(rows)
+                    .isEmpty();
+        }
+    }
 }

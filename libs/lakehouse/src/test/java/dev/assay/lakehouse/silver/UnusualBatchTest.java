@@ -73,6 +73,30 @@ class UnusualBatchTest extends Mishaps {
     }
 
     @Test
+    void oneOddFileAmongSeveralBlocksTheBatch() {
+        steady(7);
+
+        assertThat(lake.load(day(1), day(1), day(100), day(1), day(1)).blockedBecause())
+                .matches("in one of its files, amount is typically \\d{4}; .* times larger");
+        assertThat(lake.load(day(1), day(0.01), day(1)).blockedBecause()).contains("times smaller");
+        assertThat(lake.load(day(1), day(1), day(100, 1, "paid", "")).blockedBecause())
+                .isEqualTo("in one of its files, note is filled in 0% of the rows; usually in 100%");
+        quietlyPublished(day(50, 1, "paid", "n"), day(0, 1, "paid", "n").strip(), day(50, 1, "paid", "n"));
+    }
+
+    @Test
+    void filesThatDifferEveryDayAreUsual() {
+        declare("1.0.0");
+        for (int day = 0; day < 8; day++) {
+            quietlyPublished(day(1), day(1), day(100, 150, "paid", ""));
+        }
+
+        published(day(1), day(1), day(1));
+        assertThat(lake.load(day(1), day(1), day(100, 15_000, "paid", "")).blockedBecause())
+                .contains("in one of its files, amount");
+    }
+
+    @Test
     void theEighthBatchIsTheFirstThatIsJudged() {
         steady(6);
         BronzeBatch seventh = lake.land(day(100));
