@@ -35,6 +35,7 @@ public record WithdrawalPlanner(
         List<Finding> findings = new ArrayList<>();
         new ModelSteps(edit, engine, findings)
                 .check(majors.stream().map(major -> major.id().silver()).toList());
+        String next = findings.isEmpty() ? "" : " First change or remove the models that need this version.";
         majors.stream()
                 .flatMap(parent -> new Families(registry).childrenOf(parent.id().dataset()).stream())
                 .distinct()
@@ -60,7 +61,7 @@ public record WithdrawalPlanner(
                     .forEach(loss -> findings.add(
                             Finding.error(withdrawn.version().stored().file(), 0, loss)));
         }
-        Planner.requireAccepted(findings, "Nothing was withdrawn.");
+        Planner.requireAccepted(findings, "Nothing was withdrawn." + next);
         return withdrawn.effect();
     }
 

@@ -243,13 +243,20 @@ public final class RunText {
                 .map(check -> " --accept " + check.name())
                 .distinct()
                 .collect(Collectors.joining());
-        return accept.isEmpty()
-                ? List.of((run.kind() == Run.Kind.ERASE
-                                ? "Once each is mended or applied: "
-                                : "After a fix to the contract: ")
-                        + retry)
-                : List.of(
-                        "After a fix: " + retry, "If the data is right as it is: " + retry + accept + " --reason TEXT");
+        List<String> ways = new ArrayList<>();
+        if (run.kind() == Run.Kind.PROMOTE && run.verdicts().stream().anyMatch(Verdict::blocked)) {
+            ways.add("If the file was wrong: assay load %s FILE --replaces %s".formatted(run.dataset(), run.batchId()));
+        }
+        if (accept.isEmpty()) {
+            ways.add((run.kind() == Run.Kind.ERASE
+                            ? "Once each is mended or applied: "
+                            : "After a fix to the contract: ")
+                    + retry);
+        } else {
+            ways.add("After a fix to the project: " + retry);
+            ways.add("If the data is right as it is: " + retry + accept + " --reason TEXT");
+        }
+        return ways;
     }
 
     static String subject(Run run) {

@@ -40,7 +40,8 @@ record ProfileSql(Session session, Dataset dataset, String sample) {
         Map<String, String> names = new HashMap<>();
         Map<Integer, Map<String, Double>> mixes = mixes(names);
         Map<Integer, Profile.Numbers> numbers = numbers();
-        Map<Integer, Profile.Range> ranges = files.size() > 1 ? ranges(files) : Map.of();
+        Map<String, Profile.EndFiles> ends = new HashMap<>();
+        Map<Integer, Profile.Range> ranges = files.size() > 1 ? ranges(files, ends) : Map.of();
         List<Profile.Column> columns = session.list(
                 "SELECT place, avg(cell::INTEGER) FROM %s GROUP BY place ORDER BY place"
                         .formatted(cells(column -> true, ProfileSql::isFilled)),
@@ -50,7 +51,7 @@ record ProfileSql(Session session, Dataset dataset, String sample) {
                         numbers.get(row.getInt(1)),
                         mixes.getOrDefault(row.getInt(1), Map.of()),
                         ranges.get(row.getInt(1))));
-        return new Profile.Taken(new Profile(rows, sampled, columns, List.of(), List.of()), names);
+        return new Profile.Taken(new Profile(rows, sampled, columns, List.of(), List.of()), names, ends);
     }
 
     private Map<Integer, Profile.Numbers> numbers() {
@@ -73,37 +74,44 @@ record ProfileSql(Session session, Dataset dataset, String sample) {
         return numbers;
     }
 
-    private Map<Integer, Profile.Range> ranges(List<BronzeBatch.Source> files) {
+    private Map<Integer, Profile.Range> ranges(List<BronzeBatch.Source> files, Map<String, Profile.EndFiles> ends) {
+        Map<Long, String> names = new HashMap<>();
+        // An empty file begins where the next one does.
+        files.forEach(file -> names.put(file.firstRow(), file.name()));
         Map<Integer, Profile.Range> ranges = new HashMap<>();
         session.forEach(
                 """
                 WITH files AS (SELECT unnest([%1$s]::BIGINT[]) AS first_row),
                 fills AS (
-                    SELECT place, avg(cell::INTEGER) AS filled FROM %2$s ASOF JOIN files ON _row >= first_row
+                    SELECT place, first_row, avg(cell::INTEGER) AS filled FROM %2$s ASOF JOIN files ON _row >= first_row
                     GROUP BY place, first_row HAVING count(*) >= %5$s),
                 sizes AS (
-                    SELECT place, list_avg(%4$s) AS size
+                    SELECT place, first_row, list_avg(%4$s) AS size
                     FROM (SELECT place, _row, cell::DOUBLE AS cell FROM %3$s) ASOF JOIN files ON _row >= first_row
                     WHERE isfinite(cell) AND cell <> 0 GROUP BY place, first_row HAVING count(*) >= %5$s)
-                FROM (SELECT place, min(filled) FROM fills GROUP BY place)
-                LEFT JOIN (SELECT place, min(size), max(size) FROM sizes GROUP BY place) USING (place)
+                FROM (SELECT place, min(filled), arg_min(first_row, filled) FROM fills GROUP BY place)
+                LEFT JOIN (SELECT place, min(size), max(size), arg_min(first_row, size), arg_max(first_row, size)
+                           FROM sizes GROUP BY place) USING (place)
                 """.formatted(
-                                Sql.join(
-                                        files.stream()
-                                                .map(BronzeBatch.Source::firstRow)
-                                                .distinct()
-                                                .toList(),
-                                        String::valueOf),
+                                Sql.join(List.copyOf(names.keySet()), String::valueOf),
                                 cells(column -> true, ProfileSql::isFilled),
                                 quantities(),
                                 DECILES,
                                 Profile.FEWEST_ROWS),
-                row -> ranges.put(
-                        row.getInt(1),
-                        row.getObject(3) == null
-                                ? new Profile.Range(brief(row.getDouble(2)), null, null)
-                                : new Profile.Range(
-                                        brief(row.getDouble(2)), brief(row.getDouble(3)), brief(row.getDouble(4)))));
+                row -> {
+                    double filled = brief(row.getDouble(2));
+                    ranges.put(
+                            row.getInt(1),
+                            row.getObject(4) == null
+                                    ? new Profile.Range(filled, null, null)
+                                    : new Profile.Range(filled, brief(row.getDouble(4)), brief(row.getDouble(5))));
+                    ends.put(
+                            dataset.columns().get(row.getInt(1)).name(),
+                            new Profile.EndFiles(
+                                    names.getOrDefault(row.getLong(3), ""),
+                                    names.getOrDefault(row.getLong(6), ""),
+                                    names.getOrDefault(row.getLong(7), "")));
+                });
         return ranges;
     }
 

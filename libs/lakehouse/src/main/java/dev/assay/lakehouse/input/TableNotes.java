@@ -12,11 +12,12 @@ public final class TableNotes {
     public static final Pattern TOTAL = Pattern.compile("(?i)\\s*" + WORDS + ":?\\s*");
 
     /** As in "Total EUR" or "Monthly total", but also in "Total Recall". */
-    public static final Pattern LIKE_A_TOTAL = Pattern.compile("(?i)(.*\\PL)?" + WORDS + "(\\PL.*)?");
+    public static final Pattern LIKE_A_TOTAL =
+            Pattern.compile("(?i)(.*\\PL)?" + WORDS + "(\\PL.*)?|\\s*(over)?all:?\\s*");
 
     private final HeaderSearch.Header header;
     private long blankRows;
-    private String lastRowBegins = "";
+    private List<String> lastRow = List.of();
 
     public TableNotes(HeaderSearch.Header header) {
         this.header = header;
@@ -28,8 +29,7 @@ public final class TableNotes {
 
     /** It is enough to tell of the last row. */
     public void row(List<String> cells) {
-        lastRowBegins =
-                cells.stream().filter(cell -> !cell.isBlank()).findFirst().orElse("");
+        lastRow = cells;
     }
 
     public List<String> lines() {
@@ -40,10 +40,11 @@ public final class TableNotes {
         if (blankRows > 0) {
             notes.add("blank lines skipped: " + blankRows);
         }
-        if (TOTAL.matcher(lastRowBegins).matches()) {
-            notes.add("the last row begins with \"" + lastRowBegins.strip()
-                    + "\", and is a row unless it equals the sums above it");
-        }
+        lastRow.stream()
+                .filter(TOTAL.asMatchPredicate())
+                .findFirst()
+                .ifPresent(label -> notes.add("the last row says \"" + label.strip()
+                        + "\", and is a row unless it equals the sums above it"));
         return notes;
     }
 }

@@ -5,6 +5,7 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -25,6 +26,7 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
     /** Of false alarms by chance, for a whole batch: it is shared among the metrics. */
     private static final double BUDGET = 0.005;
 
+    private static final String SIZE_OF = "size of ";
     private static final int METRICS_OF_A_COLUMN = 4;
     private static final int FEWEST_VALUES = 8;
     private static final double SPREADS = 3;
@@ -47,6 +49,10 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
             this.word = word;
             this.grossFrom = grossFrom;
         }
+
+        String in(String column) {
+            return word + " in " + column;
+        }
     }
 
     public List<Anomaly> judge(Profile.Taken batch) {
@@ -58,7 +64,7 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
             return found;
         }
         for (Profile.End end : Profile.End.values()) {
-            Profile.Taken file = new Profile.Taken(batch.profile().at(end), batch.names());
+            Profile.Taken file = new Profile.Taken(batch.profile().at(end), batch.names(), batch.ends());
             // Files may differ every day, so one is odd only if it is like neither end of the earlier batches.
             List<String> unlikeTheGreatest = grossAgainst(Profile.End.GREATEST, file)
                     .map(Anomaly::metric)
@@ -69,11 +75,27 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
                         found.removeIf(known -> known.metric().equals(odd.metric()) && !known.gross());
                         if (found.stream().noneMatch(known -> known.metric().equals(odd.metric()))) {
                             found.add(new Anomaly(
-                                    odd.metric(), true, odd.usual(), "in one of its files, " + odd.description()));
+                                    odd.metric(),
+                                    true,
+                                    odd.usual(),
+                                    "in " + fileAt(end, odd.metric(), batch) + ", " + odd.description()));
                         }
                     });
         }
         return found;
+    }
+
+    private static String fileAt(Profile.End end, String metric, Profile.Taken batch) {
+        for (Map.Entry<String, Profile.EndFiles> column : batch.ends().entrySet()) {
+            Profile.EndFiles files = column.getValue();
+            if (metric.equals(SIZE_OF + column.getKey())) {
+                return end == Profile.End.LEAST ? files.smallest() : files.largest();
+            }
+            if (metric.equals(Share.FILLED.in(column.getKey()))) {
+                return files.leastFilled();
+            }
+        }
+        return "one of its files";
     }
 
     private Stream<Anomaly> grossAgainst(Profile.End end, Profile.Taken file) {
@@ -130,7 +152,7 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
     }
 
     private Optional<Anomaly> size(String column, Profile.Numbers numbers, double sigmas) {
-        String metric = "size of " + column;
+        String metric = SIZE_OF + column;
         double value = numbers.logSize();
         double error = numbers.logSpread() / Math.sqrt(numbers.count() * numbers.nonZero());
         return series(metric, column, each -> sized(each).map(Profile.Numbers::logSize))
@@ -166,7 +188,7 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
             long among,
             double sigmas,
             Function<Profile.Column, Optional<Double>> earlier) {
-        String metric = share.word + " in " + column;
+        String metric = share.in(column);
         return series(metric, column, earlier)
                 .map(series -> series.sinceLastLevel(SHARE_FLOOR))
                 .flatMap(series -> {

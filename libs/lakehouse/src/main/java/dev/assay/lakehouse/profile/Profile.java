@@ -52,6 +52,9 @@ public record Profile(long rows, long sampled, List<Column> columns, List<String
             @Nullable Double leastLogSize,
             @Nullable Double greatestLogSize) {}
 
+    /** The files at the ends of a {@link Range}. */
+    public record EndFiles(String leastFilled, String smallest, String largest) {}
+
     enum End {
         LEAST,
         GREATEST
@@ -64,17 +67,21 @@ public record Profile(long rows, long sampled, List<Column> columns, List<String
      */
     public record Numbers(long count, double nonZero, double negative, double logSize, double logSpread) {}
 
-    /** @param names the value that each digest of a mix stands for; they are for messages, and are not stored */
-    public record Taken(Profile profile, Map<String, String> names) {
+    /** With what only messages need, which is not stored.
+     *
+     * @param names the value that each digest of a mix stands for
+     * @param ends by column, for a batch of several files
+     */
+    public record Taken(Profile profile, Map<String, String> names, Map<String, EndFiles> ends) {
         public static Taken ofSize(long rows) {
-            return new Taken(new Profile(rows, 0, List.of(), List.of(), List.of()), Map.of());
+            return new Taken(new Profile(rows, 0, List.of(), List.of(), List.of()), Map.of(), Map.of());
         }
 
         public Taken without(List<String> columns) {
             List<Column> others = profile.columns.stream()
                     .filter(column -> !columns.contains(column.name()))
                     .toList();
-            return new Taken(new Profile(profile.rows, profile.sampled, others, List.of(), List.of()), names);
+            return new Taken(new Profile(profile.rows, profile.sampled, others, List.of(), List.of()), names, ends);
         }
     }
 

@@ -109,7 +109,7 @@ class CsvReadingTest {
                 .containsExactly(
                         "delimiter :",
                         "lines skipped above the header: 1",
-                        "the last row begins with \"Total\", and is a row unless it equals the sums above it");
+                        "the last row says \"Total\", and is a row unless it equals the sums above it");
         assertThat(lake.rows(BRONZE)).containsExactly("1|Total|1,5|NULL");
         assertThatThrownBy(() -> lake.land("sku:unit_qty\n")).hasMessageContaining("`headerRow`");
     }

@@ -77,10 +77,10 @@ class UnusualBatchTest extends Mishaps {
         steady(7);
 
         assertThat(lake.load(day(1), day(1), day(100), day(1), day(1)).blockedBecause())
-                .matches("in one of its files, amount is typically \\d{4}; .* times larger");
+                .matches("in file3.csv, amount is typically \\d{4}; .* times larger");
         assertThat(lake.load(day(1), day(0.01), day(1)).blockedBecause()).contains("times smaller");
         assertThat(lake.load(day(1), day(1), day(100, 1, "paid", "")).blockedBecause())
-                .isEqualTo("in one of its files, note is filled in 0% of the rows; usually in 100%");
+                .isEqualTo("in file3.csv, note is filled in 0% of the rows; usually in 100%");
         quietlyPublished(day(50, 1, "paid", "n"), day(0, 1, "paid", "n").strip(), day(50, 1, "paid", "n"));
     }
 
@@ -93,7 +93,7 @@ class UnusualBatchTest extends Mishaps {
 
         published(day(1), day(1), day(1));
         assertThat(lake.load(day(1), day(1), day(100, 15_000, "paid", "")).blockedBecause())
-                .contains("in one of its files, amount");
+                .contains(".csv, amount");
     }
 
     @Test

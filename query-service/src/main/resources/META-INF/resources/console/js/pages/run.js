@@ -46,7 +46,7 @@ function trouble({ run_id, status, error, verdicts, rebuilt: tables, models: bui
     verdicts.filter((each) => each.status === "blocked").map((each) => h("p", `${silverOf(each)}: ${each.blocked_because}.`)),
     built.filter((model) => model.status === "blocked").map((model) => h("p", `${model.table}: ${model.reason}`)),
     h("p", "Readers see the last good version. ", told),
-    h("div.row", "After a fix:", command(retry)),
+    h("div.row", "After a fix to the project:", command(retry)),
     accept && h("div.row", "If the data is right as it is:", command(`${retry} ${accept} --reason TEXT`)),
   );
 }
