@@ -64,7 +64,7 @@ public record TotalRows(List<Row> rows) {
             EngineSettings settings, Session session, Dataset dataset, BronzeRows bronze) {
         session.run("""
                 CREATE TABLE last_rows AS
-                SELECT _batch_id, unnest(max(_row, %3$s)) AS _row, min(_row) AS first_row FROM %1$s
+                SELECT _batch_id, unnest(max(_row, %3$s)) AS _row, min(_row) AS assay_first FROM %1$s
                 WHERE _raw IS NULL AND _batch_id IN (%2$s) GROUP BY _batch_id, _source HAVING count(*) > 1
                 """.formatted(
                         ParquetSql.scan(session, bronze.files()),
@@ -84,8 +84,8 @@ public record TotalRows(List<Row> rows) {
         return session.joinsAsWritten()
                 .list(
                         """
-                        SELECT _batch_id, _row, l.first_row FROM %s b JOIN last_rows l USING (_batch_id, _row) WHERE %s
-                        QUALIFY _row = max(_row) OVER (PARTITION BY _batch_id, l.first_row) AND _row > l.first_row AND (%s OR %s)
+                        SELECT _batch_id, _row, l.assay_first FROM %s b JOIN (FROM last_rows) l USING (_batch_id, _row) WHERE %s
+                        QUALIFY _row = max(_row) OVER (PARTITION BY _batch_id, l.assay_first) AND _row > l.assay_first AND (%s OR %s)
                         """.formatted(
                                         last.relation(session),
                                         hasNumber,
