@@ -80,32 +80,32 @@ class ContractChangesIT {
 
     @Test
     void whatRestsOnOneMajorAloneKeepsItFromGoing() {
-        stack.assay("apply", project("depots", "1.0.0", ID, AMOUNT)).exits(0);
+        stack.assay("apply", project("garages", "1.0.0", ID, AMOUNT)).exits(0);
         stack.assay(
                         "apply",
                         project(
-                                "vans",
+                                "cabs",
                                 "1.0.0",
                                 ID,
-                                "name: depot, logicalType: integer, relationships: [{to: depots.id}]"))
+                                "name: depot, logicalType: integer, relationships: [{to: garages.id}]"))
                 .exits(0);
-        stack.load("depots", "id,amount\n1,1\n").exits(0);
-        stack.assay("apply", project("depots", "2.0.0", ID, AMOUNT)).exits(0);
-        stack.assay("load", "depots@1", stack.write("depots-old.csv", "id,amount\n2,1\n"))
+        stack.load("garages", "id,amount\n1,1\n").exits(0);
+        stack.assay("apply", project("garages", "2.0.0", ID, AMOUNT)).exits(0);
+        stack.assay("load", "garages@1", stack.write("garages-old.csv", "id,amount\n2,1\n"))
                 .exits(0);
-        stack.assay("load", "depots@2", stack.write("depots-new.csv", "id,amount\n3,1\n"))
+        stack.assay("load", "garages@2", stack.write("garages-new.csv", "id,amount\n3,1\n"))
                 .exits(0);
-        stack.load("vans", "id,depot\n10,1\n20,2\n21,2\n30,3\n").exits(0);
+        stack.load("cabs", "id,depot\n10,1\n20,2\n21,2\n30,3\n").exits(0);
 
-        stack.assay("contract", "withdraw", "depots@2.0.0")
+        stack.assay("contract", "withdraw", "garages@2.0.0")
                 .exits(1)
-                .says("Batches that only it has: 3.", "1 in silver.vans_v1", "--accept rowsWouldLeave");
-        stack.assay("contract", "retire", "depots@1").says("still in use", "2 in silver.vans_v1");
-        assertThat(stack.rows("SELECT count(*) FROM silver.vans")).containsExactly("4");
+                .says("Batches that only it has: 3.", "1 in silver.cabs_v1", "--accept rowsWouldLeave");
+        stack.assay("contract", "retire", "garages@1").says("still in use", "2 in silver.cabs_v1");
+        assertThat(stack.rows("SELECT count(*) FROM silver.cabs")).containsExactly("4");
 
-        stack.assay("contract", "retire", "depots@1", "--force").exits(0);
-        assertThat(stack.rows("SELECT id FROM silver.vans ORDER BY id")).containsExactly("10", "30");
-        stack.assay("verify", "silver.vans").exits(0);
+        stack.assay("contract", "retire", "garages@1", "--force").exits(0);
+        assertThat(stack.rows("SELECT id FROM silver.cabs ORDER BY id")).containsExactly("10", "30");
+        stack.assay("verify", "silver.cabs").exits(0);
     }
 
     @Test
