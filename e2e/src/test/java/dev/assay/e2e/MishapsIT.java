@@ -40,7 +40,9 @@ class MishapsIT {
             stack.load("turnover", day(day, 40, 1)).exits(0);
         }
         Path copy = stack.write("data/turnover-copy.csv", day(2, 40, 1));
-        stack.assay("load", "turnover", copy).exits(1).says("the same rows as batch 2", "--accept repeatedFile");
+        stack.assay("load", "turnover", copy)
+                .exits(1)
+                .says("the same rows as batch 2", "--accept repeatedFile", "FILE --replaces");
         stack.assay("load", "turnover", copy, "--again").exits(0);
 
         stack.load("turnover", day(8, 4, 1)).exits(0).says("warning  onAnomaly: it has 4 rows; usually about 40");

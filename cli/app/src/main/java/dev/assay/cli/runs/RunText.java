@@ -244,7 +244,11 @@ public final class RunText {
                 .distinct()
                 .collect(Collectors.joining());
         List<String> ways = new ArrayList<>();
-        if (run.kind() == Run.Kind.PROMOTE && run.verdicts().stream().anyMatch(Verdict::blocked)) {
+        // A batch of corrections cannot be replaced.
+        if (run.kind() == Run.Kind.PROMOTE
+                && run.bronze() != null
+                && !run.bronze().amends()
+                && run.verdicts().stream().anyMatch(Verdict::blocked)) {
             ways.add("If the file was wrong: assay load %s FILE --replaces %s".formatted(run.dataset(), run.batchId()));
         }
         if (accept.isEmpty()) {

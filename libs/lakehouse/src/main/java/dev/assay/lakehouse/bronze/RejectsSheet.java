@@ -137,7 +137,8 @@ public record RejectsSheet(String name, List<String> columns, List<Entry> rows) 
         }
 
         private static long id(Map<String, String> cells, String column, long number) {
-            String cell = cells.getOrDefault(asRead(column), "").strip().replaceFirst("[.,]0+$", "");
+            // A spreadsheet may add decimals, but 1,000 is not 1.
+            String cell = cells.getOrDefault(asRead(column), "").strip().replaceFirst("[.,]00?$", "");
             if (!cell.matches("[1-9][0-9]{0,17}")) {
                 throw new Unreadable(
                         "has no %s in its row %s. Each row must keep the _batch_id and _row that `assay rejects --format csv` gave it; a new row goes in by `assay load`."

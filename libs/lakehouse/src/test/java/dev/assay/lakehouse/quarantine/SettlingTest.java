@@ -226,6 +226,8 @@ class SettlingTest {
             _batch_id,_row,ref,n/1,9,B,2         | row 9 of batch 1 is not in bronze.t
             _batch_id,_row,ref,n/1,2,B,2/1,2,B,3 | is in its row 1 too
             _batch_id,_row,ref,n/1,2,B,2/,,C,3   | has no _batch_id in its row 2
+            _batch_id,_row,ref,n/1,2.000,B,2     | has no _row in its row 1
+            _batch_id,_row,ref,n/1.0,1.00,A,5    | row 1 of batch 1 is not in quarantine
             ref,n/B,2                            | has no _batch_id in its row 1
             _batch_id,_row,ref,m/1,2,B,2         | lacks, "m"
             _batch_id,_row,ref,n/1,2,B,2/1,2,B   | wrong number of cells in its row 2
