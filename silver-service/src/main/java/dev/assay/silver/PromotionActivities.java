@@ -157,7 +157,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         List<Rebuilt> rebuilt = new ArrayList<>();
         majors.forEach(major -> work.apply(major, order).ifPresent(rebuilt::add));
         // Whether or not this attempt rebuilt anything: the one before it may have got half-way.
-        if (request.accept() != null && request.accept().checks().contains(Acceptance.ROWS_WOULD_LEAVE)) {
+        if (Acceptance.covers(request.accept(), Acceptance.ROWS_WOULD_LEAVE)) {
             rebuilt.addAll(silver.rebuildDescendants(request.dataset(), order));
         }
         rebuilt.addAll(silver.admitOrphans(request.dataset(), order));

@@ -52,8 +52,7 @@ public record WithdrawalPlanner(
                                 restored.contract(),
                                 withdrawn.version().stored().publishedAt(),
                                 "assay contract withdraw " + dataset + "@" + version));
-        Acceptance accept = request.accept();
-        if (accept == null || !accept.checks().contains(Acceptance.ROWS_WOULD_LEAVE)) {
+        if (!Acceptance.covers(request.accept(), Acceptance.ROWS_WOULD_LEAVE)) {
             before.stream()
                     .map(Major::id)
                     .filter(major -> registry.major(major).isEmpty())

@@ -1,6 +1,7 @@
 package dev.assay.ingest.bronze;
 
 import dev.assay.api.batches.Batch;
+import dev.assay.api.runs.Acceptance;
 import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.AssayException;
@@ -62,8 +63,7 @@ public class BronzeUpkeep implements UpkeepActivities.OfBronze {
 
     @Override
     public Tidied restoreBronze(ReworkRequest request) {
-        boolean acceptsLoss =
-                request.accept() != null && request.accept().checks().contains(BronzeRestore.LOST_BATCHES);
+        boolean acceptsLoss = Acceptance.covers(request.accept(), BronzeRestore.LOST_BATCHES);
         return restoring.restore(request.dataset(), acceptsLoss, ActivityGuard.cancellation());
     }
 

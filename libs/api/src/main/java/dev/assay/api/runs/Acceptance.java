@@ -1,6 +1,7 @@
 package dev.assay.api.runs;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a table through although these checks fail.
@@ -15,5 +16,9 @@ public record Acceptance(List<String> checks, String reason) {
     /** As it goes on record. */
     public String wording() {
         return String.join(", ", checks) + ": " + reason;
+    }
+
+    public static boolean covers(@Nullable Acceptance accept, String check) {
+        return accept != null && accept.checks.contains(check);
     }
 }

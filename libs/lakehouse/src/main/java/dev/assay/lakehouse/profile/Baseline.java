@@ -64,25 +64,29 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
             return found;
         }
         for (Profile.End end : Profile.End.values()) {
-            Profile.Taken file = new Profile.Taken(batch.profile().at(end), batch.names(), batch.ends());
-            // Files may differ every day, so one is odd only if it is like neither end of the earlier batches.
-            List<String> unlikeTheGreatest = grossAgainst(Profile.End.GREATEST, file)
-                    .map(Anomaly::metric)
-                    .toList();
-            grossAgainst(Profile.End.LEAST, file)
-                    .filter(odd -> unlikeTheGreatest.contains(odd.metric()))
-                    .forEach(odd -> {
-                        found.removeIf(known -> known.metric().equals(odd.metric()) && !known.gross());
-                        if (found.stream().noneMatch(known -> known.metric().equals(odd.metric()))) {
-                            found.add(new Anomaly(
-                                    odd.metric(),
-                                    true,
-                                    odd.usual(),
-                                    "in " + fileAt(end, odd.metric(), batch) + ", " + odd.description()));
-                        }
-                    });
+            for (Anomaly odd : oddAt(end, batch)) {
+                found.removeIf(known -> known.metric().equals(odd.metric()) && !known.gross());
+                if (found.stream().noneMatch(known -> known.metric().equals(odd.metric()))) {
+                    found.add(odd);
+                }
+            }
         }
         return found;
+    }
+
+    /** Files may differ every day, so one is odd only if it is like neither end of the earlier batches. */
+    private List<Anomaly> oddAt(Profile.End end, Profile.Taken batch) {
+        Profile.Taken file = new Profile.Taken(batch.profile().at(end), batch.names(), batch.ends());
+        List<String> unlikeTheGreatest =
+                grossAgainst(Profile.End.GREATEST, file).map(Anomaly::metric).toList();
+        return grossAgainst(Profile.End.LEAST, file)
+                .filter(odd -> unlikeTheGreatest.contains(odd.metric()))
+                .map(odd -> new Anomaly(
+                        odd.metric(),
+                        true,
+                        odd.usual(),
+                        "in " + fileAt(end, odd.metric(), batch) + ", " + odd.description()))
+                .toList();
     }
 
     private static String fileAt(Profile.End end, String metric, Profile.Taken batch) {

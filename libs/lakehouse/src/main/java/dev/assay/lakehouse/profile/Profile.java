@@ -67,7 +67,8 @@ public record Profile(long rows, long sampled, List<Column> columns, List<String
      */
     public record Numbers(long count, double nonZero, double negative, double logSize, double logSpread) {}
 
-    /** With what only messages need, which is not stored.
+    /**
+     * A profile, and what only messages need and is not stored.
      *
      * @param names the value that each digest of a mix stands for
      * @param ends by column, for a batch of several files
