@@ -2,10 +2,13 @@ package dev.assay.gold;
 
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.ModelOutcome.Status;
+import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.RollbackRequest;
 import dev.assay.api.upkeep.Tidied;
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import dev.assay.kit.lake.PersonsBeingErased;
 import dev.assay.kit.lake.RegisteredModels;
 import dev.assay.kit.lake.Retention;
 import dev.assay.kit.registry.RegistryClient;
@@ -19,6 +22,7 @@ import io.temporal.activity.Activity;
 import io.temporal.worker.Worker;
 import jakarta.inject.Singleton;
 import java.util.EnumSet;
+import java.util.List;
 
 @Singleton
 public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue {
@@ -29,9 +33,16 @@ public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue
     private final Serving serving;
 
     ModelActivities(
-            Lake lake, Engine engine, BuildLog log, RegistryClient registry, Serving serving, Retention retention) {
+            Lake lake,
+            Engine engine,
+            BuildLog log,
+            RegistryClient registry,
+            Serving serving,
+            Retention retention,
+            PersonsBeingErased persons) {
         this.lake = lake;
-        this.models = new RegisteredModels(lake, engine, registry, retention);
+        this.models =
+                new RegisteredModels(lake, engine, registry, retention, persons, List.of(Layer.GOLD, Layer.PLATINUM));
         this.log = log;
         this.registry = registry;
         this.serving = serving;
@@ -44,7 +55,20 @@ public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue
 
     @Override
     public ModelOutcome buildModel(BuildOrder order) {
-        ModelOutcome outcome = models.buildModel(order);
+        return loggedAndServed(models.buildModel(order));
+    }
+
+    @Override
+    public List<TableName> modelsBuiltFrom(List<String> datasets, List<TableName> others) {
+        return models.modelsBuiltFrom(datasets, others);
+    }
+
+    @Override
+    public ModelOutcome eraseFromModel(TableName model, EraseRequest request) {
+        return loggedAndServed(models.eraseFromModel(model, request));
+    }
+
+    private ModelOutcome loggedAndServed(ModelOutcome outcome) {
         if (EnumSet.of(Status.BUILT, Status.BLOCKED, Status.FAILED).contains(outcome.status())
                 || undoesAFailure(outcome)) {
             log.record(Activity.getExecutionContext().getInfo().getWorkflowId(), outcome);

@@ -17,22 +17,25 @@ import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.kit.ServiceConfig;
 import dev.assay.kit.registry.RegistryClient;
+import dev.assay.lakehouse.duckdb.DuckDbEngine;
 import dev.assay.lakehouse.duckdb.UserSql;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Scope;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableHistory;
+import dev.assay.lakehouse.upkeep.FileCheck;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +58,7 @@ public class Queries {
      * Writes {@code columns} and {@code rows} as JSON to a file that the caller deletes. A result goes to disk first so
      * that one which fails in its last row is an error, and never a short answer.
      */
-    Path run(Caller caller, String sql, @Nullable Instant asOf, @Nullable Integer limit, Cancellation cancellation)
-            throws IOException {
+    Path run(Caller caller, String sql, @Nullable Instant asOf, @Nullable Integer limit, Cancellation cancellation) {
         List<TableName> names = UserSql.parse(settings, sql).tables();
         for (TableName name : names) {
             caller.requireRead(name);
@@ -65,8 +67,24 @@ public class Queries {
                 throw caller.refusal("read " + name);
             }
         }
-        Scope tables = plan(names, asOf);
-        Path result = Files.createTempFile(settings.scratch(), "result-", ".json");
+        return reading(names, asOf, cancellation, tables -> write(sql, tables, limit, cancellation));
+    }
+
+    private <T> T reading(
+            List<TableName> names, @Nullable Instant asOf, Cancellation cancellation, Function<Scope, T> work) {
+        return new FileCheck(lake, new DuckDbEngine(settings), cancellation)
+                .reading(
+                        () -> names.stream()
+                                .map(name -> registry.directory()
+                                        .find(name)
+                                        .map(TableEntry::table)
+                                        .orElse(name))
+                                .toList(),
+                        () -> work.apply(plan(names, asOf)));
+    }
+
+    private Path write(String sql, Scope tables, @Nullable Integer limit, Cancellation cancellation) {
+        Path result = settings.scratch().resolve("result-" + UUID.randomUUID() + ".json");
         try (UserSql select = UserSql.bind(settings, cancellation, sql, tables);
                 JsonGenerator json = Json.MAPPER.createGenerator(result.toFile(), JsonEncoding.UTF8)) {
             json.writeStartObject();
@@ -80,7 +98,10 @@ public class Queries {
             }
             json.writeEndObject();
             return result;
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException e) {
+            Folders.deleteTree(result);
+            throw new UncheckedIOException(e);
+        } catch (RuntimeException e) {
             Folders.deleteTree(result);
             throw e;
         }
@@ -88,9 +109,11 @@ public class Queries {
 
     /** A view's columns and its number of rows. */
     ViewSize measure(TableName view, Cancellation cancellation) {
-        try (UserSql select = UserSql.bind(settings, cancellation, "FROM " + view, plan(List.of(view), null))) {
-            return new ViewSize(select.columns(), select.countRows());
-        }
+        return reading(List.of(view), null, cancellation, tables -> {
+            try (UserSql select = UserSql.bind(settings, cancellation, "FROM " + view, tables)) {
+                return new ViewSize(select.columns(), select.countRows());
+            }
+        });
     }
 
     record ViewSize(List<TableColumn> columns, long rows) {}

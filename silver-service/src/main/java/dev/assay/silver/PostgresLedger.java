@@ -3,6 +3,7 @@ package dev.assay.silver;
 import dev.assay.api.Page;
 import dev.assay.api.batches.Verdict;
 import dev.assay.core.Json;
+import dev.assay.kit.Examples;
 import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.profile.Profile;
 import dev.assay.lakehouse.profile.ProfileFormat;
@@ -135,6 +136,10 @@ public class PostgresLedger implements VerdictLedger {
                 .list());
         Page<Entry> page = Page.of(entries, limit, entry -> Long.toString(entry.position()));
         return new Page<>(page.items().stream().map(Entry::verdict).toList(), page.next());
+    }
+
+    void forgetExamples(String dataset) {
+        Examples.forget(jdbi, "verdicts", "verdict", List.of(dataset));
     }
 
     /** A profile stays while a later major has inherited its batch. */

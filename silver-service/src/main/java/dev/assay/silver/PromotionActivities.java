@@ -10,7 +10,9 @@ import dev.assay.api.runs.RevertRequest;
 import dev.assay.api.runs.ReworkRequest;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import dev.assay.kit.lake.PersonsBeingErased;
 import dev.assay.kit.lake.RegisteredModels;
 import dev.assay.kit.lake.Retention;
 import dev.assay.kit.registry.RegistryClient;
@@ -51,11 +53,12 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
             RegistryClient registry,
             RegisteredRelatives datasets,
             IngestedBatches batches,
-            Retention retention) {
+            Retention retention,
+            PersonsBeingErased persons) {
         this.lake = lake;
         this.silver = new SilverTables(lake, engine, ledger, datasets);
-        this.models = new RegisteredModels(lake, engine, registry, retention);
-        this.upkeep = new SilverUpkeep(silver, datasets, retention);
+        this.models = new RegisteredModels(lake, engine, registry, retention, persons, List.of(Layer.SILVER));
+        this.upkeep = new SilverUpkeep(lake, engine, silver, ledger, datasets, retention, persons);
         this.ledger = ledger;
         this.registry = registry;
         this.datasets = datasets;

@@ -40,6 +40,10 @@ public class RegisteredRelatives implements Relatives {
         return live(entry, entry.liveMajorsAmong(wanted));
     }
 
+    List<String> all() {
+        return registry.datasets().stream().map(DatasetEntry::name).toList();
+    }
+
     /** The retired ones too. */
     List<LiveMajor> everyMajorOf(String dataset) {
         DatasetEntry entry = registry.dataset(dataset);

@@ -6,6 +6,8 @@ import dev.assay.api.batches.Rejection;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.core.Sha256;
+import dev.assay.kit.Examples;
+import dev.assay.lakehouse.values.Reasons;
 import dev.assay.notifications.Details;
 import dev.assay.notifications.Dispatcher;
 import dev.assay.notifications.Event;
@@ -139,6 +141,15 @@ public class VerdictNotices {
         });
     }
 
+    /** What {@link #describe} has quoted, before a dataset was known to be personal. */
+    public void forgetExamples(List<String> datasets) {
+        jdbi.useHandle(handle -> handle.createUpdate(
+                        "UPDATE notification_events SET event = regexp_replace(event, :quoted, '', 'g') WHERE event ~ :quoted AND event ~ :about")
+                .bind("quoted", "; e\\.g\\. \\\\\"" + Examples.IN_A_STRING)
+                .bind("about", Examples.naming(datasets))
+                .execute());
+    }
+
     private List<String> tell(Registry registry, DatasetMajor id, Details details, Consumer<Telling> what) {
         List<Recipient> told = new ArrayList<>();
         registry.major(id)
@@ -214,6 +225,12 @@ public class VerdictNotices {
             boolean news = isNews(rule(rejection), now.minus(FORGOTTEN_AFTER));
             for (String value : rejection.strayValues()) {
                 news |= isNews(rule(rejection) + "\n" + value, now.minus(FORGOTTEN_AFTER));
+            }
+            // Values that may be personal are not known here, so there it counts that the rows are ten times as many.
+            if (rejection.strayValues().isEmpty() && rejection.reason().startsWith(Reasons.OUTSIDE_ENUM)) {
+                news |= isNews(
+                        rule(rejection) + "\n" + Long.toString(rejection.rows()).length() + " digits",
+                        now.minus(FORGOTTEN_AFTER));
             }
             return news;
         }

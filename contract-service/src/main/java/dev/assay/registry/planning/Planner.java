@@ -45,8 +45,11 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
         this(engine, targets, new DropRoots(List.of(), List.of()));
     }
 
-    /** @param refresh all that the project names, changed or not, so that applying again finishes an apply that broke off */
-    public record Planned(Plan plan, RefreshRequest refresh) {}
+    /**
+     * @param refresh all that the project names, changed or not, so that applying again finishes an apply that broke off
+     * @param droppedMarks of personal data, for which it takes an admin
+     */
+    public record Planned(Plan plan, RefreshRequest refresh, List<String> droppedMarks) {}
 
     /** @param previewer tries a contract on the stored rows; without it they are not looked at */
     public Planned plan(Project project, Edit edit, Optional<Previewer> previewer) {
@@ -92,6 +95,9 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
                         .check(edit.graph().downstreamOf(changed)));
             }
             contracts.steps().stream().filter(step -> step.model().isEmpty()).forEach(models::checkRules);
+            contracts.steps().stream()
+                    .filter(step -> step.model().isEmpty())
+                    .forEach(step -> findings.addAll(new MarkChecks(before, edit.registry()).lacking(step)));
             findings.addAll(consumers.check());
             findings.addAll(sources.check(contracts.steps()));
             MergeSettings settings = new MergeSettings(edit.registry(), engine);
@@ -122,6 +128,9 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
                         stored.map(rows -> previews(step, rows)).orElse(List.of())))
                 .toList();
         noteAcceptance(project.accept(), contracts.steps(), edit);
+        List<String> droppedMarks = contracts.steps().stream()
+                .flatMap(step -> noteDroppedMarks(step, before, edit, findings).stream())
+                .toList();
         Plan plan = new Plan(
                 findings.stream().anyMatch(Finding::refuses),
                 findings.stream()
@@ -133,7 +142,8 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
                 consumers.steps(),
                 sources.steps(),
                 null);
-        return new Planned(plan, new RefreshRequest(datasets, modelTables, project.accept(), false, edit.now()));
+        return new Planned(
+                plan, new RefreshRequest(datasets, modelTables, project.accept(), false, edit.now()), droppedMarks);
     }
 
     /** @param otherwise what the error begins with */
@@ -166,6 +176,32 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
                         || preview.admitted() > 0
                         || (changed && step.gate().base().isPresent()))
                 .toList();
+    }
+
+    private static List<String> noteDroppedMarks(
+            ContractSteps.Step step, Registry before, Edit edit, List<Finding> findings) {
+        List<String> dropped = new MarkChecks(before, edit.registry()).dropped(step);
+        if (!dropped.isEmpty()) {
+            String what = step.contract().version() + " drops " + String.join(", ", dropped);
+            edit.log(step.contract().id(), "unmarked", what);
+            boolean replacesDraft = before.version(
+                            step.contract().id(), step.contract().version())
+                    .isPresent();
+            findings.add(
+                    replacesDraft
+                            ? Finding.error(
+                                    step.file().path(),
+                                    0,
+                                    what
+                                            + ". Raise the version, even of a draft: an erasure needs the old one to find what was stored under it.")
+                            : new Finding(
+                                    Finding.Severity.WARNING,
+                                    step.file().path(),
+                                    0,
+                                    what
+                                            + ". That takes an admin, and goes on record. What was stored under a mark stays sealed, and within an erasure's reach."));
+        }
+        return dropped;
     }
 
     private static void noteAcceptance(@Nullable Acceptance accept, List<ContractSteps.Step> steps, Edit edit) {

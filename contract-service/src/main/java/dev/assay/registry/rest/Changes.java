@@ -1,6 +1,7 @@
 package dev.assay.registry.rest;
 
 import dev.assay.api.ApiClient;
+import dev.assay.api.access.AccessRole;
 import dev.assay.api.batches.Reliance;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.Done;
@@ -30,6 +31,7 @@ import dev.assay.registry.store.RegistryStore;
 import dev.assay.registry.workflow.DeprecationWatch;
 import dev.assay.registry.workflow.RunDispatcher;
 import jakarta.inject.Singleton;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -72,6 +74,7 @@ public class Changes {
         RegistryStore.Made<Plan> applied = store.changeAhead(
                 edit -> {
                     Planner.Planned planned = accepted(project, edit, Optional.of(previews), "Nothing was applied.");
+                    requireAdmin(planned.droppedMarks());
                     edit.start(planned.refresh());
                     return planned.plan();
                 },
@@ -131,6 +134,16 @@ public class Changes {
         Planner.Planned planned = planner.plan(project, edit, previewer);
         Planner.requireAccepted(planned.plan().findings(), otherwise);
         return planned;
+    }
+
+    private void requireAdmin(List<String> droppedMarks) {
+        if (!droppedMarks.isEmpty()) {
+            String marks = String.join(", ", droppedMarks);
+            if (access.caller().role() != AccessRole.ADMIN) {
+                throw access.caller().refusal("drop " + marks);
+            }
+            access.note("dropped " + marks);
+        }
     }
 
     private void requireAllowed(Project project, Registry registry) {

@@ -30,6 +30,7 @@ import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -124,14 +125,23 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
 
     @Override
     public List<PlannedModel> planEveryModel(List<String> datasets) {
+        return planErasure(datasets, List.of());
+    }
+
+    @Override
+    public List<PlannedModel> planErasure(List<String> datasets, List<TableName> models) {
         Registry registry = store.read();
         Graph graph = new Graph(registry);
+        Stream<TableName> silver = datasets.stream()
+                .flatMap(name -> registry.majorsOf(name).stream())
+                .map(major -> major.id().silver());
         return plan(
-                graph,
-                graph.downstreamOf(datasets.stream()
-                        .flatMap(name -> registry.majorsOf(name).stream())
-                        .map(major -> major.id().silver())
-                        .toList()));
+                graph, graph.downstreamOf(Stream.concat(silver, models.stream()).toList()));
+    }
+
+    @Override
+    public void forgetExamples(List<String> datasets) {
+        notices.forgetExamples(datasets);
     }
 
     @Override
@@ -141,9 +151,23 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
                 registry.datasetNames().stream()
                         .map(name -> new Kept(
                                 name,
-                                retentionOf(registry, name).map(Span::toString).orElse(null)))
+                                retentionOf(registry, name).map(Span::toString).orElse(null),
+                                retentionByColumn(registry, name)))
                         .toList(),
                 registry.models().stream().map(StoredModel::table).sorted().toList());
+    }
+
+    private static @Nullable List<KeptByColumn> retentionByColumn(Registry registry, String dataset) {
+        List<Major> live =
+                registry.majorsOf(dataset).stream().filter(Major::isFed).toList();
+        List<KeptByColumn> promised = live.stream()
+                .flatMap(major -> registry.contractOf(major).contract().retentionByColumn(dataset).stream()
+                        .map(age -> new KeptByColumn(
+                                major.id().major(),
+                                Objects.requireNonNull(age.column()),
+                                age.limit().toString())))
+                .toList();
+        return live.isEmpty() || promised.size() < live.size() ? null : promised;
     }
 
     private static Optional<Span> retentionOf(Registry registry, String dataset) {

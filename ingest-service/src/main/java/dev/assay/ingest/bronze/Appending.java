@@ -7,6 +7,7 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Fault;
 import dev.assay.core.Folders;
 import dev.assay.core.TableName;
 import dev.assay.ingest.keys.KeyStore;
@@ -21,6 +22,7 @@ import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -36,6 +38,7 @@ public class Appending {
     private final BatchLedger ledger;
     private final Originals originals;
     private final RegistryClient registry;
+    final Sealings sealings;
 
     Appending(
             Lake lake,
@@ -44,7 +47,9 @@ public class Appending {
             KeyStore keys,
             BatchLedger ledger,
             Originals originals,
-            RegistryClient registry) {
+            RegistryClient registry,
+            Sealings sealings) {
+        this.sealings = sealings;
         this.lake = lake;
         this.engine = engine;
         this.scratch = settings.scratch();
@@ -56,7 +61,7 @@ public class Appending {
 
     /** Makes the dataset's table, and seals whatever is stored that its contracts now call personal. */
     public void prepare(String dataset, Cancellation cancellation) {
-        Sealing sealing = Sealing.of(registry.everyMajor(registry.dataset(dataset)));
+        Sealing sealing = sealings.of(registry.dataset(dataset));
         if (sealing.personal()) {
             settleLedger(dataset);
         }
@@ -71,7 +76,7 @@ public class Appending {
 
     public Batch append(Batch batch, Cancellation cancellation) {
         DatasetEntry entry = registry.dataset(batch.dataset());
-        Sealing sealing = Sealing.of(registry.everyMajor(entry));
+        Sealing sealing = sealings.of(entry);
         TableName table = TableName.bronze(batch.dataset());
         if (sealing.personal()) {
             // It may have landed just before the contract said so.
@@ -88,8 +93,24 @@ public class Appending {
         return ledger.get(batch.dataset(), batch.batchId());
     }
 
+    /** Takes the landed batches to bronze, and gives those that cannot be read. */
+    public List<Batch> appendLanded(String dataset, Cancellation cancellation) {
+        List<Batch> unreadable = new ArrayList<>();
+        for (Batch batch : ledger.notInBronze(dataset)) {
+            try {
+                append(batch, cancellation);
+            } catch (AssayException e) {
+                if (e.code().fault() != Fault.CALL || e.code() == ErrorCode.SETTING_INVALID) {
+                    throw e;
+                }
+                unreadable.add(batch);
+            }
+        }
+        return unreadable;
+    }
+
     /** Before snapshots are forgotten: until the ledger has a batch, only its snapshot says that it is in bronze. */
-    void settleLedger(String dataset) {
+    public void settleLedger(String dataset) {
         ledger.notInBronze(dataset).stream()
                 .filter(batch ->
                         bronze.find(TableName.bronze(dataset), batch.batchId()).isPresent())

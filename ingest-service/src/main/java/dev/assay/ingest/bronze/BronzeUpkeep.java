@@ -1,27 +1,37 @@
 package dev.assay.ingest.bronze;
 
 import dev.assay.api.batches.Batch;
+import dev.assay.api.lineage.BatchSet;
+import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.Acceptance;
 import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.ingest.landing.BatchLedger;
 import dev.assay.ingest.landing.Originals;
 import dev.assay.kit.lake.Retention;
+import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.lakehouse.bronze.BronzeRestore;
+import dev.assay.lakehouse.bronze.BronzeThinning;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.Losses;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.upkeep.FileCheck;
 import dev.assay.workflows.api.RegistryActivities;
 import dev.assay.workflows.api.UpkeepActivities;
 import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Bronze's part in the upkeep: expired rows, old originals, old versions and stray files. */
 @Singleton
@@ -33,6 +43,7 @@ public class BronzeUpkeep implements UpkeepActivities.OfBronze {
     private final Originals originals;
     private final Retention retention;
     private final Restoring restoring;
+    private final RegistryClient registry;
 
     BronzeUpkeep(
             Lake lake,
@@ -41,7 +52,9 @@ public class BronzeUpkeep implements UpkeepActivities.OfBronze {
             BatchLedger ledger,
             Originals originals,
             Retention retention,
-            Restoring restoring) {
+            Restoring restoring,
+            RegistryClient registry) {
+        this.registry = registry;
         this.lake = lake;
         this.engine = engine;
         this.restoring = restoring;
@@ -53,9 +66,59 @@ public class BronzeUpkeep implements UpkeepActivities.OfBronze {
 
     @Override
     public long lastExpiredBatch(RegistryActivities.Kept dataset) {
-        return retention.rowsBefore(dataset.retention()).stream()
-                .flatMap(limit -> batches(dataset.name()).stream()
-                        .filter(batch -> batch.landedAt().isBefore(limit)))
+        return retention
+                .rowsBefore(dataset.retention())
+                .map(limit -> landedThrough(dataset.name(), limit))
+                .orElse(0L);
+    }
+
+    @Override
+    public List<Tidied> thinBronze(
+            RegistryActivities.Kept dataset, List<UpkeepActivities.Accepted> accepted, boolean dryRun) {
+        TableName table = TableName.bronze(dataset.name());
+        DatasetEntry entry = registry.dataset(dataset.name());
+        List<BronzeThinning.Retention> majors = new ArrayList<>();
+        for (RegistryActivities.KeptByColumn kept : Objects.requireNonNull(dataset.byColumn())) {
+            retention
+                    .rowsBefore(kept.retention())
+                    .ifPresent(limit -> majors.add(new BronzeThinning.Retention(
+                            registry.declared(
+                                    entry,
+                                    entry.liveMajorsAmong(List.of(kept.major())).get(0)),
+                            kept.major(),
+                            kept.column(),
+                            limit,
+                            accepted.stream()
+                                    .filter(each -> each.major() == kept.major())
+                                    .findFirst()
+                                    .orElseThrow()
+                                    .batches(),
+                            landedThrough(dataset.name(), limit))));
+        }
+        if (majors.isEmpty()) {
+            return List.of();
+        }
+        Cancellation cancellation = ActivityGuard.cancellation();
+        try {
+            BronzeThinning.Thinned thinned = new FileCheck(lake, engine, cancellation)
+                    .diagnosing(
+                            () -> List.of(table),
+                            () -> new BronzeThinning(lake, engine, cancellation).run(majors, dryRun));
+            long files = dryRun
+                    ? thinned.rowsByBatch().keySet().stream()
+                            .mapToLong(id -> originals.kept(ledger.get(dataset.name(), id)))
+                            .sum()
+                    : 0;
+            return Stream.concat(Stream.of(Tidied.of(table, thinned.rows(), files)), thinned.keys().stream())
+                    .toList();
+        } catch (AssayException e) {
+            return List.of(Tidied.failed(table, e));
+        }
+    }
+
+    private long landedThrough(String dataset, Instant limit) {
+        return batches(dataset).stream()
+                .filter(batch -> batch.landedAt().isBefore(limit))
                 .mapToLong(Batch::batchId)
                 .max()
                 .orElse(0);
@@ -90,7 +153,9 @@ public class BronzeUpkeep implements UpkeepActivities.OfBronze {
         // One that has yet to reach bronze would be lost with its original, and a batch that was read again shares its
         // files.
         List<Batch> all = batches(dataset);
+        BatchSet thinned = Losses.of(lake.find(table.table())).thinned();
         Predicate<Batch> isOld = batch -> batch.batchId() <= expiry.throughBatch()
+                || thinned.contains(batch.batchId())
                 || (batch.bronze() != null
                         && retention
                                 .originalsBefore()

@@ -25,7 +25,6 @@ import dev.assay.lakehouse.bronze.BronzeTables;
 import dev.assay.lakehouse.bronze.BronzeTables.Landed;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
-import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.tables.Lake;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -81,7 +80,7 @@ public class Restoring {
     Tidied restore(String dataset, boolean acceptsLoss, Cancellation cancellation) {
         DatasetEntry entry = registry.dataset(dataset);
         Tidied restored = new BronzeRestore(lake, engine, scratch, keys, cancellation)
-                .run(Sealing.of(registry.everyMajor(entry)), new Landings(entry), acceptsLoss);
+                .run(appending.sealings.of(entry), new Landings(entry), acceptsLoss);
         if (!restored.changesNothing()) {
             // The damage may have kept it from being sealed, or an erased person's originals from being destroyed.
             appending.prepare(dataset, cancellation);

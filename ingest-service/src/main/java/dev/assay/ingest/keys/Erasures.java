@@ -1,217 +1,238 @@
 package dev.assay.ingest.keys;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.assay.api.batches.Batch;
+import dev.assay.api.ApiClient;
+import dev.assay.api.batches.QuarantinedRows;
 import dev.assay.api.privacy.EraseRequest;
-import dev.assay.api.privacy.Holdings;
-import dev.assay.api.privacy.Person;
-import dev.assay.api.registry.DatasetEntry;
+import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Fault;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.ingest.bronze.Appending;
+import dev.assay.ingest.bronze.Sealings;
 import dev.assay.ingest.landing.BatchLedger;
 import dev.assay.ingest.landing.Originals;
 import dev.assay.ingest.landing.Uploads;
-import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.lakehouse.engine.Engine;
-import dev.assay.lakehouse.engine.Vault;
+import dev.assay.lakehouse.erasure.BronzeErasure;
+import dev.assay.lakehouse.erasure.PersonSearch;
+import dev.assay.lakehouse.sealing.Mentions;
 import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.tables.Lake;
-import dev.assay.lakehouse.tables.PlannedFiles;
-import dev.assay.lakehouse.tables.TableVersion;
 import dev.assay.lakehouse.upkeep.FileCheck;
 import dev.assay.workflows.api.ErasureActivities;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Bronze's part in an erasure, and the answer to what is held of someone. */
+/** Bronze's part in an erasure. Each step can be repeated, whatever an earlier attempt has done of it. */
 @Singleton
 public class Erasures implements ErasureActivities {
     private final Lake lake;
     private final Engine engine;
-    private final RegistryClient registry;
+    private final Sealings sealings;
     private final KeyStore keys;
     private final Tombstones tombstones;
+    private final KnownIdentifiers identifiers;
     private final Appending appending;
     private final BatchLedger ledger;
     private final Originals originals;
     private final Uploads uploads;
+    private final ApiClient services;
 
     Erasures(
             Lake lake,
             Engine engine,
-            RegistryClient registry,
+            Sealings sealings,
             KeyStore keys,
             Tombstones tombstones,
+            KnownIdentifiers identifiers,
             Appending appending,
             BatchLedger ledger,
             Originals originals,
-            Uploads uploads) {
+            Uploads uploads,
+            ApiClient services) {
         this.lake = lake;
         this.engine = engine;
-        this.registry = registry;
+        this.sealings = sealings;
         this.keys = keys;
         this.tombstones = tombstones;
+        this.identifiers = identifiers;
         this.appending = appending;
         this.ledger = ledger;
         this.originals = originals;
         this.uploads = uploads;
-    }
-
-    /** The keyed hashes of the id, as each dataset with this kind of subject would spell it. */
-    List<String> subjectsOf(Person person) {
-        List<String> ids = sealingsOf(person.kind()).stream()
-                .flatMap(sealing -> sealing.subjectsOf(person.kind()).stream())
-                .flatMap(subject -> subject.idIn(person.id()).stream())
-                .toList();
-        if (ids.isEmpty()) {
-            throw new AssayException(
-                    ErrorCode.BAD_REQUEST, "That id names nobody: it is blank, or one of the contract's nullValues.");
-        }
-        return keys.ownersOf(person.kind(), ids).keySet().stream().sorted().toList();
-    }
-
-    Holdings holdings(Person person, boolean withRows) {
-        List<String> subjects = subjectsOf(person);
-        List<Long> own = tombstones.keysOf(subjects);
-        Vault vault = engine.vault(new Cancellation());
-        List<Holdings.InDataset> datasets = new ArrayList<>();
-        for (Sealing sealing : sealingsOf(person.kind())) {
-            Optional<PlannedFiles> bronze =
-                    lake.find(TableName.bronze(sealing.dataset())).map(TableVersion::files);
-            Map<Long, Long> rows =
-                    bronze.map(files -> vault.rowsUnder(files, own)).orElse(Map.of());
-            Map<Long, Long> unattributed = bronze.map(files -> vault.rowsUnder(
-                            files, tombstones.keysOf(List.of(KeyStore.datasetOwner(sealing.dataset())))))
-                    .orElse(Map.of());
-            List<Long> batches = Stream.concat(rows.keySet().stream(), unattributed.keySet().stream())
-                    .distinct()
-                    .sorted()
-                    .toList();
-            datasets.add(new Holdings.InDataset(
-                    sealing.dataset(),
-                    sum(rows),
-                    sum(unattributed),
-                    batches,
-                    batches.isEmpty() ? List.of() : registry.downstreamOf(TableName.bronze(sealing.dataset())),
-                    bronze.filter(files -> withRows && !rows.isEmpty()).stream()
-                            .flatMap(files -> vault.export(files, own).stream())
-                            .map(row -> Json.read(row, JsonNode.class))
-                            .toList()));
-        }
-        return new Holdings(person.kind(), tombstones.has(subjects), datasets);
+        this.services = services;
     }
 
     @Override
     public List<Tidied> destroyKeys(EraseRequest request) {
         Cancellation cancellation = ActivityGuard.cancellation();
-        List<String> datasets =
-                sealingsOf(request.kind()).stream().map(Sealing::dataset).toList();
-        Map<String, Tidied> prepared = new HashMap<>();
-        datasets.forEach(dataset -> prepared.put(dataset, unlessDamaged(request, dataset, () -> {
+        List<Sealing> datasets = sealings.ofPersonalDatasets();
+        Map<String, Tidied> reports = new TreeMap<>();
+        inEach(request, datasets, reports, sealing -> {
+            TableName table = TableName.bronze(sealing.dataset());
             // In full, since the originals that could mend it are about to be destroyed.
-            new FileCheck(lake, engine, cancellation).requireWhole(List.of(TableName.bronze(dataset)));
-            appending.prepare(dataset, cancellation);
-            return Tidied.of(TableName.bronze(dataset), 0, 0);
-        })));
-        List<Long> destroyed = tombstones.destroy(request.subjects(), datasets);
+            new FileCheck(lake, engine, cancellation).requireWhole(List.of(table));
+            appending.prepare(sealing.dataset(), cancellation);
+            appending.appendLanded(sealing.dataset(), cancellation);
+            return Tidied.of(table, 0, 0);
+        });
+
+        List<Long> own = tombstones.keysOf(request.subjects());
+        Identifiers known = identifiers.add(
+                request,
+                BronzeErasure.identify(
+                        identifiers.of(request),
+                        whole(datasets, reports)
+                                .map(sealing -> new BronzeErasure(lake, engine, keys, sealing, own, cancellation))
+                                .toList()));
+        inEach(
+                request,
+                datasets,
+                reports,
+                sealing -> wipe(request, known, new BronzeErasure(lake, engine, keys, sealing, own, cancellation)));
+
+        tombstones.destroy(request.subjects());
         uploads.dropUnclaimed();
-        return datasets.stream()
-                .map(dataset -> Optional.ofNullable(prepared.get(dataset))
-                        .filter(table -> table.failure() != null)
-                        .orElseGet(() -> unlessDamaged(
-                                request, dataset, () -> destroyOriginals(dataset, destroyed, cancellation))))
-                .filter(found -> !found.changesNothing())
+        inEach(request, datasets, reports, sealing -> destroyOtherOriginals(request, known, sealing, cancellation));
+        return reports.values().stream()
+                .filter(table -> !table.changesNothing())
                 .toList();
     }
 
     @Override
-    public List<String> datasetsPutOff(EraseRequest request) {
-        List<String> known =
-                registry.datasets().stream().map(DatasetEntry::name).toList();
-        return tombstones.putOff(request.subjects()).stream()
-                .filter(known::contains)
+    public List<String> datasetsToClear(EraseRequest request) {
+        List<String> registered =
+                sealings.ofPersonalDatasets().stream().map(Sealing::dataset).toList();
+        return tombstones.datasets(request.subjects()).stream()
+                .filter(registered::contains)
                 .toList();
     }
 
-    /** A damaged table fails alone. It keeps its originals, which it is restored from. */
-    private Tidied unlessDamaged(EraseRequest request, String dataset, Supplier<Tidied> work) {
-        TableName table = TableName.bronze(dataset);
-        try {
-            return new FileCheck(lake, engine, ActivityGuard.cancellation()).diagnosing(() -> List.of(table), work);
-        } catch (AssayException e) {
-            if (e.code() != ErrorCode.TABLE_DAMAGED) {
-                throw e;
+    @Override
+    public List<Tidied> searchBronze(EraseRequest request) {
+        Cancellation cancellation = ActivityGuard.cancellation();
+        PersonSearch search = new PersonSearch(lake, engine, identifiers.of(request), cancellation);
+        List<Long> own = tombstones.keysOf(request.subjects());
+        List<Tidied> found = new ArrayList<>();
+        for (Sealing sealing : sealings.ofPersonalDatasets()) {
+            TableName table = TableName.bronze(sealing.dataset());
+            Tidied inTable = search.in(table, sealing);
+            found.add(inTable);
+            long files = inTable.failure() != null
+                    ? 0
+                    : batchesNaming(table, own, cancellation).stream()
+                            .mapToLong(id -> originals.kept(ledger.get(sealing.dataset(), id)))
+                            .sum();
+            if (files > 0) {
+                found.add(Tidied.stillHolding(table, files, "original files"));
             }
-            tombstones.putOff(request.subjects(), dataset);
-            return Tidied.failed(table, e);
         }
+        return found.stream().filter(table -> !table.changesNothing()).toList();
     }
 
     @Override
     public void finishErasure(EraseRequest request) {
+        identifiers.forget(request);
         tombstones.finish(request.subjects());
     }
 
-    /** A batch that lands later meets the tombstone. One that has landed goes to bronze first, to show whom it holds. */
-    private Tidied destroyOriginals(String dataset, List<Long> keyIds, Cancellation cancellation) {
-        List<Batch> holding = new ArrayList<>();
-        for (Batch batch : ledger.notInBronze(dataset)) {
+    /** What will say where the person was goes on record first, and the originals go while bronze still shows which. */
+    private Tidied wipe(EraseRequest request, Identifiers known, BronzeErasure table) {
+        String dataset = table.sealing().dataset();
+        BronzeErasure.Found found = table.find(known);
+        if (found.batches().isEmpty()
+                && !table.mayHaveLost(known)
+                && !tombstones.datasets(request.subjects()).contains(dataset)) {
+            return Tidied.of(table.table(), 0, 0);
+        }
+        tombstones.noteDataset(request.subjects(), dataset);
+        long gone = destroyOriginals(dataset, found.batches());
+        appending.settleLedger(dataset);
+        return table.wipe(known, found, batchId -> quarantined(dataset, batchId))
+                .plus(Tidied.of(table.table(), 0, gone));
+    }
+
+    /** A batch that lands later meets the tombstone. One that has landed meanwhile goes to bronze, to show whom it holds. */
+    private Tidied destroyOtherOriginals(
+            EraseRequest request, Identifiers known, Sealing sealing, Cancellation cancellation) {
+        TableName table = TableName.bronze(sealing.dataset());
+        List<Long> own = tombstones.keysOf(request.subjects());
+        boolean hasKind = !sealing.subjectsOf(request.kind()).isEmpty();
+        Mentions mentions = new Mentions(
+                Stream.concat(known.identifying().stream(), known.ids().stream().filter(any -> hasKind))
+                        .toList());
+        long gone = appending.appendLanded(sealing.dataset(), cancellation).stream()
+                .filter(unreadable -> originals.mention(unreadable, mentions, hasKind && !own.isEmpty()))
+                .mapToLong(originals::destroy)
+                .sum();
+        Set<Long> late = batchesNaming(table, own, cancellation);
+        if (!late.isEmpty()) {
+            tombstones.noteDataset(request.subjects(), sealing.dataset());
+        }
+        return Tidied.of(table, 0, gone + destroyOriginals(sealing.dataset(), late));
+    }
+
+    private Set<Long> batchesNaming(TableName table, List<Long> keyIds, Cancellation cancellation) {
+        return lake.find(table)
+                .map(found -> engine.vault(cancellation)
+                        .rowsUnder(found.files(), keyIds)
+                        .keySet())
+                .orElse(Set.of());
+    }
+
+    private long destroyOriginals(String dataset, Collection<Long> batchIds) {
+        return batchIds.stream()
+                .mapToLong(id -> originals.destroy(ledger.get(dataset, id)))
+                .sum();
+    }
+
+    private QuarantinedRows quarantined(String dataset, long batchId) {
+        try {
+            return services.get(ApiClient.path("/v1/verdicts/%s/%s/rejects", dataset, batchId), QuarantinedRows.class);
+        } catch (AssayException e) {
+            // The erasure builds a damaged quarantine anew, and must not wait for it.
+            if (e.code() == ErrorCode.TABLE_DAMAGED) {
+                return new QuarantinedRows(List.of());
+            }
+            throw e;
+        }
+    }
+
+    /** A damaged table fails alone, and has no part in later steps. It keeps its originals, which it is restored from. */
+    private void inEach(
+            EraseRequest request, List<Sealing> datasets, Map<String, Tidied> reports, Function<Sealing, Tidied> step) {
+        FileCheck files = new FileCheck(lake, engine, ActivityGuard.cancellation());
+        for (Sealing sealing : whole(datasets, reports).toList()) {
+            TableName table = TableName.bronze(sealing.dataset());
+            Tidied report;
             try {
-                appending.append(batch, cancellation);
+                report = files.diagnosing(() -> List.of(table), () -> step.apply(sealing));
             } catch (AssayException e) {
-                if (e.code().fault() != Fault.CALL || e.code() == ErrorCode.SETTING_INVALID) {
+                if (e.code() != ErrorCode.TABLE_DAMAGED) {
                     throw e;
                 }
-                // Nobody can say who is in a file that cannot be read.
-                holding.add(batch);
+                tombstones.noteDataset(request.subjects(), sealing.dataset());
+                report = Tidied.failed(table, e);
             }
+            reports.merge(sealing.dataset(), report, Tidied::plus);
         }
-        TableName table = TableName.bronze(dataset);
-        Map<Long, Long> rows =
-                engine.vault(cancellation).rowsUnder(lake.get(table).files(), keyIds);
-        rows.keySet().forEach(id -> holding.add(ledger.get(dataset, id)));
-        return Tidied.of(
-                table, sum(rows), holding.stream().mapToLong(originals::destroy).sum());
     }
 
-    private List<Sealing> sealingsOf(String kind) {
-        List<Sealing> all = registry.datasets().stream()
-                .map(entry -> Sealing.of(registry.everyMajor(entry)))
-                .toList();
-        List<Sealing> found = all.stream()
-                .filter(sealing -> !sealing.subjectsOf(kind).isEmpty())
-                .toList();
-        if (found.isEmpty()) {
-            List<String> kinds = all.stream()
-                    .flatMap(sealing -> sealing.subjects().stream())
-                    .map(Sealing.Subject::kind)
-                    .distinct()
-                    .sorted()
-                    .toList();
-            throw new AssayException(
-                    ErrorCode.NOT_FOUND,
-                    "No contract has a column with that kind of subject, so nothing was erased. "
-                            + (kinds.isEmpty()
-                                    ? "Mark the person's id, as in `subject: customer`, and apply."
-                                    : "The kinds are " + String.join(", ", kinds) + "."));
-        }
-        return found;
-    }
-
-    private static long sum(Map<Long, Long> rowsByBatch) {
-        return rowsByBatch.values().stream().mapToLong(Long::longValue).sum();
+    private static Stream<Sealing> whole(List<Sealing> datasets, Map<String, Tidied> reports) {
+        return datasets.stream()
+                .filter(sealing -> Optional.ofNullable(reports.get(sealing.dataset()))
+                        .map(Tidied::failure)
+                        .isEmpty());
     }
 }

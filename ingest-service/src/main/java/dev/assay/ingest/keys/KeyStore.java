@@ -76,7 +76,7 @@ public class KeyStore implements KeyIssuer {
 
     @Override
     public SealKey ofDataset(String dataset) {
-        return of(datasetOwner(dataset));
+        return of("dataset " + dataset);
     }
 
     /** A new one each time, since a file's key must never seal other bytes. */
@@ -123,8 +123,13 @@ public class KeyStore implements KeyIssuer {
         }
     }
 
-    static String datasetOwner(String dataset) {
-        return "dataset " + dataset;
+    /** It seals what the person is known by, for as long as their erasure lasts. */
+    SealKey ofErasure(String subject) {
+        return of("erasure " + subject);
+    }
+
+    void destroyOfErasure(String subject) {
+        jdbi.useHandle(handle -> handle.execute("DELETE FROM keys WHERE owner = ?", "erasure " + subject));
     }
 
     /** Wraps every key with the first master key, and says how many needed it. */

@@ -5,6 +5,7 @@ import static dev.assay.kit.rest.Problems.required;
 import dev.assay.api.ApiClient;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.privacy.Holdings;
+import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.privacy.KeyExchange;
 import dev.assay.api.privacy.Person;
 import dev.assay.api.registry.Done;
@@ -28,13 +29,15 @@ import org.jboss.resteasy.reactive.RestQuery;
 /** An id is always in a body, never in a URL, which logs and traces would keep. */
 @Path("/v1")
 public class PrivacyResource {
-    private final Erasures erasures;
+    private final Subjects subjects;
+    private final KnownIdentifiers identifiers;
     private final KeyStore keys;
     private final ApiClient services;
     private final Access access;
 
-    PrivacyResource(Erasures erasures, KeyStore keys, ApiClient services, Access access) {
-        this.erasures = erasures;
+    PrivacyResource(Subjects subjects, KnownIdentifiers identifiers, KeyStore keys, ApiClient services, Access access) {
+        this.subjects = subjects;
+        this.identifiers = identifiers;
         this.keys = keys;
         this.services = services;
         this.access = access;
@@ -46,8 +49,10 @@ public class PrivacyResource {
     @ResponseStatus(202)
     @Operation(summary = "Erase a person from every dataset with that kind of subject")
     public Run erase(Person person) {
-        List<String> subjects = noted(person);
-        return services.post("/v1/runs/erase", new EraseRequest(person.kind(), subjects, null), Run.class);
+        List<String> ids = noted(person);
+        EraseRequest request = new EraseRequest(person.kind(), subjects.hashesOf(person.kind(), ids), null);
+        identifiers.add(request, KnownIdentifiers.ofIds(person.kind(), ids));
+        return services.post("/v1/runs/erase", request, Run.class);
     }
 
     @POST
@@ -55,8 +60,19 @@ public class PrivacyResource {
     @Allowed(Who.ADMINS)
     @Operation(summary = "What an erasure of this person would remove; with `rows`, also their rows")
     public Holdings find(Person person, @RestQuery boolean rows) {
-        noted(person);
-        return erasures.holdings(person, rows);
+        List<String> ids = noted(person);
+        return subjects.holdings(person.kind(), ids, rows);
+    }
+
+    @POST
+    @Path("subjects/identifiers")
+    @Allowed(
+            value = Who.ONLY_SERVICES,
+            services = {Service.SILVER, Service.GOLD},
+            audited = false)
+    @Operation(summary = "What the person of an unfinished erasure is known by, for the services that look for them")
+    public Identifiers identifiers(EraseRequest request) {
+        return identifiers.of(required(request, "a body"));
     }
 
     @POST
@@ -92,8 +108,8 @@ public class PrivacyResource {
     private List<String> noted(Person person) {
         required(required(person, "a body").id(), "id");
         required(person.kind(), "kind");
-        List<String> subjects = erasures.subjectsOf(person);
-        access.note(person.kind() + " " + subjects.get(0));
-        return subjects;
+        List<String> ids = subjects.idsOf(person);
+        access.note(person.kind() + " " + subjects.hashesOf(person.kind(), ids).get(0));
+        return ids;
     }
 }

@@ -13,10 +13,12 @@ public class Tombstones {
         this.jdbi = jdbi;
     }
 
-    /** The numbers of these owners' keys, where they have one. */
+    /** The numbers of these people's keys, and of those that their unfinished erasure has destroyed. */
     List<Long> keysOf(List<String> owners) {
-        return jdbi.withHandle(handle -> handle.createQuery(
-                        "SELECT key_id FROM keys WHERE owner = ANY (:owners) AND wrapped IS NOT NULL")
+        return jdbi.withHandle(handle -> handle.createQuery("""
+                        SELECT key_id FROM keys WHERE owner = ANY (:owners) AND wrapped IS NOT NULL
+                        UNION SELECT key_id FROM erasing WHERE subject = ANY (:owners)
+                        """)
                 .bindArray("owners", String.class, owners)
                 .mapTo(Long.class)
                 .list());
@@ -30,9 +32,8 @@ public class Tombstones {
                 .one());
     }
 
-    /** Gives the numbers of the person's keys and the datasets' that this erasure has destroyed, in any attempt. */
-    List<Long> destroy(List<String> subjects, List<String> datasets) {
-        return jdbi.inTransaction(transaction -> {
+    void destroy(List<String> subjects) {
+        jdbi.useTransaction(transaction -> {
             for (String subject : subjects) {
                 transaction.execute(
                         "INSERT INTO keys (owner) VALUES (?) ON CONFLICT (owner) DO UPDATE SET master = NULL, wrapped = NULL",
@@ -42,26 +43,18 @@ public class Tombstones {
                         subject);
                 transaction.execute("UPDATE keys SET key_id = NULL WHERE owner = ?", subject);
             }
-            datasets.forEach(dataset -> transaction.execute(
-                    "WITH gone AS (DELETE FROM keys WHERE owner = ? RETURNING key_id) INSERT INTO erasing SELECT ?, key_id FROM gone",
-                    KeyStore.datasetOwner(dataset),
-                    subjects.get(0)));
-            return transaction
-                    .createQuery("SELECT key_id FROM erasing WHERE subject = ANY (:subjects)")
-                    .bindArray("subjects", String.class, subjects)
-                    .mapTo(Long.class)
-                    .list();
         });
     }
 
-    void putOff(List<String> subjects, String dataset) {
+    /** Its other tables are still to be cleared. */
+    void noteDataset(List<String> subjects, String dataset) {
         jdbi.useHandle(handle -> handle.execute(
-                "INSERT INTO erasures_put_off VALUES (?, ?) ON CONFLICT DO NOTHING", subjects.get(0), dataset));
+                "INSERT INTO erasure_datasets VALUES (?, ?) ON CONFLICT DO NOTHING", subjects.get(0), dataset));
     }
 
-    List<String> putOff(List<String> subjects) {
+    List<String> datasets(List<String> subjects) {
         return jdbi.withHandle(handle -> handle.createQuery(
-                        "SELECT DISTINCT dataset FROM erasures_put_off WHERE subject = ANY (:subjects) ORDER BY 1")
+                        "SELECT DISTINCT dataset FROM erasure_datasets WHERE subject = ANY (:subjects) ORDER BY 1")
                 .bindArray("subjects", String.class, subjects)
                 .mapTo(String.class)
                 .list());
@@ -70,7 +63,7 @@ public class Tombstones {
     /** From here on nothing ties the tombstone to the rows that bronze still has. */
     void finish(List<String> subjects) {
         jdbi.useHandle(handle -> handle.createUpdate("""
-                        WITH searched AS (DELETE FROM erasures_put_off WHERE subject = ANY (:subjects))
+                        WITH searched AS (DELETE FROM erasure_datasets WHERE subject = ANY (:subjects))
                         DELETE FROM erasing WHERE subject = ANY (:subjects)
                         """)
                 .bindArray("subjects", String.class, subjects)

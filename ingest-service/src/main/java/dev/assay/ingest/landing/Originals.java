@@ -7,6 +7,7 @@ import dev.assay.core.Folders;
 import dev.assay.ingest.keys.KeyStore;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.sealing.FileCipher;
+import dev.assay.lakehouse.sealing.Mentions;
 import dev.assay.lakehouse.sealing.SealKey;
 import dev.assay.storage.Storage;
 import jakarta.inject.Singleton;
@@ -76,6 +77,29 @@ public class Originals {
             return copy;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /**
+     * For a batch that cannot be read as a table.
+     *
+     * @param opaque the answer for a file that is no text, such as a broken archive
+     */
+    public boolean mention(Batch batch, Mentions mentions, boolean opaque) {
+        Path copies = scratch.resolve("opened-" + UUID.randomUUID());
+        try {
+            return kept(batch) > 0
+                    && batch.files().stream()
+                            .anyMatch(file ->
+                                    mentions.areInFile(readable(file, copies)).orElse(opaque));
+        } catch (AssayException e) {
+            // What is left of a batch that was destroyed half-way.
+            if (e.code() == ErrorCode.NOT_FOUND) {
+                return true;
+            }
+            throw e;
+        } finally {
+            Folders.deleteTree(copies);
         }
     }
 

@@ -1,10 +1,12 @@
 package dev.assay.lakehouse;
 
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.MemoryCatalog;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -54,5 +56,10 @@ public final class FaultyCatalog implements Lake.Catalog {
     @Override
     public void drop(TableName name) {
         real.drop(name);
+    }
+
+    @Override
+    public List<TableName> tables(Layer layer) {
+        return real.tables(layer);
     }
 }

@@ -2,9 +2,12 @@ package dev.assay.lakehouse;
 
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.registry.Model;
 import dev.assay.api.runs.BuildOrder;
+import dev.assay.api.upkeep.Tidied;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.Cancellation;
@@ -16,12 +19,14 @@ import dev.assay.lakehouse.duckdb.UserSql;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineChoice;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.erasure.BronzeErasure;
 import dev.assay.lakehouse.gold.ModelTables;
 import dev.assay.lakehouse.sealing.MemoryKeys;
 import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.silver.LiveMajor;
 import dev.assay.lakehouse.silver.MemoryLedger;
 import dev.assay.lakehouse.silver.Order;
+import dev.assay.lakehouse.silver.Quarantines;
 import dev.assay.lakehouse.silver.Relatives;
 import dev.assay.lakehouse.silver.SilverTables;
 import dev.assay.lakehouse.tables.Lake;
@@ -37,6 +42,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -148,8 +154,54 @@ public final class TestLake {
 
     /** Each call has its own locks, as another process would. */
     public BronzeBatch append(BronzeTables.Landed batch) {
-        return bronze().append(major.dataset(), Sealing.of(List.of(major.dataset())), batch, new Cancellation());
+        return bronze().append(major.dataset(), sealing(), batch, new Cancellation());
     }
+
+    public Sealing sealing() {
+        return sealingOf(dataset);
+    }
+
+    private Sealing sealingOf(String name) {
+        return Sealing.of(
+                List.of(majors.get(name).dataset()),
+                versions.stream()
+                        .map(LiveMajor::dataset)
+                        .filter(each -> each.name().equals(name))
+                        .toList(),
+                parent -> Optional.of(parent).filter(majors::containsKey).map(this::sealingOf));
+    }
+
+    /** Erases a customer from every dataset, in the order of the workflow's steps. */
+    public Erased erase(String id) {
+        List<Sealing> personal = majors.keySet().stream()
+                .map(this::sealingOf)
+                .filter(Sealing::personal)
+                .toList();
+        personal.forEach(sealing -> bronze().prepare(sealing, new Cancellation()));
+        List<BronzeErasure> tables = personal.stream()
+                .map(sealing ->
+                        new BronzeErasure(lake, engine, keys, sealing, keys.keysOf("customer", id), new Cancellation()))
+                .toList();
+        Identifiers known = BronzeErasure.identify(
+                new Identifiers("customer", "salt of " + id, List.of(id), List.of(), List.of(), List.of()), tables);
+        List<LiveMajor> cleared = new ArrayList<>();
+        for (BronzeErasure table : tables) {
+            LiveMajor own = majors.get(table.sealing().dataset());
+            BronzeErasure.Found found = table.find(known);
+            if (!found.batches().isEmpty() || table.mayHaveLost(known)) {
+                table.wipe(known, found, batchId -> Quarantines.held(lake, engine, List.of(own), batchId));
+                cleared.add(own);
+            }
+        }
+        keys.erase("customer", id);
+        List<Tidied> removed = new ArrayList<>();
+        List<Rebuilt> rebuilt = cleared.stream()
+                .flatMap(own -> silver().erase(own, Order.plain("erase"), removed::add).stream())
+                .toList();
+        return new Erased(known, rebuilt, removed);
+    }
+
+    public record Erased(Identifiers known, List<Rebuilt> rebuilt, List<Tidied> removed) {}
 
     public BronzeTables bronze() {
         return new BronzeTables(lake, engine, settings.scratch(), keys);

@@ -86,7 +86,7 @@ final class Verdicts {
                                 " LEFT SEMI JOIN " + Scan.of(job, holder).with(ColumnNames.BATCH_ID, ColumnNames.ROW)
                                         + " USING (_batch_id, _row)")
                         .orElse("");
-        Survey survey = new Survey(dataset, bronze.correctedBatches());
+        Survey survey = bronze.survey(dataset);
         boolean partly = !filter.isEmpty() || !bronze.areWholeBatches();
         if (partly) {
             survey(survey, whole);

@@ -59,10 +59,13 @@ public final class PersonCommands {
                 lines.add("  " + held.dataset() + ": " + count(held.rows(), "row") + " in bronze"
                         + (held.unattributed() == 0
                                 ? ""
-                                : ", and " + count(held.unattributed()) + " that cannot be attributed to anyone"));
+                                : ", and " + count(held.unattributed())
+                                        + " more, with no subject, holding their id or an identifying value"));
                 if (!held.batches().isEmpty()) {
                     lines.add("    the originals of " + count(held.batches().size())
                             + (held.batches().size() == 1 ? " batch" : " batches") + " would be destroyed");
+                }
+                if (!held.tables().isEmpty()) {
                     lines.add("    built again, with no earlier versions: "
                             + held.tables().stream().map(Object::toString).collect(Collectors.joining(", ")));
                 }

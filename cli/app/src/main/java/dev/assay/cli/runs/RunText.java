@@ -66,7 +66,7 @@ public final class RunText {
         // No retry brings a reverted batch back, and its verdict says what does.
         boolean reverted = run.kind() != Run.Kind.REVERT
                 && run.verdicts().stream().anyMatch(verdict -> verdict.status() == Verdict.Status.REVERTED);
-        if (run.status() == Run.Status.BLOCKED && run.pulled() == null && !reverted) {
+        if (run.status() == Run.Status.BLOCKED && run.pulled() == null && !reverted && run.kind() != Run.Kind.ERASE) {
             lines.addAll(waysOn(run));
         }
         return lines;
@@ -196,7 +196,7 @@ public final class RunText {
         List<String> lines = new ArrayList<>();
         if (model.status() != ModelOutcome.Status.CURRENT) {
             String what = model.status() == ModelOutcome.Status.BLOCKED
-                    ? "and readers see it as it was"
+                    ? model.tidied() == null ? "and readers see it as it was" : "and readers see its last good version"
                     : model.rows() != null ? count(model.rows(), "row") : model.reason();
             lines.add("  " + model.table() + ": " + model.status().label() + ", " + what
                     + RecomputedText.of(model.recomputed()));
@@ -252,10 +252,7 @@ public final class RunText {
             ways.add("If the file was wrong: assay load %s FILE --replaces %s".formatted(run.dataset(), run.batchId()));
         }
         if (accept.isEmpty()) {
-            ways.add((run.kind() == Run.Kind.ERASE
-                            ? "Once each is mended or applied: "
-                            : "After a fix to the contract: ")
-                    + retry);
+            ways.add("After a fix to the contract: " + retry);
         } else {
             ways.add("After a fix to the project: " + retry);
             ways.add("If the data is right as it is: " + retry + accept + " --reason TEXT");

@@ -2,13 +2,19 @@ package dev.assay.cli.runs;
 
 import static dev.assay.cli.shell.Terminal.count;
 
+import dev.assay.api.batches.Check;
+import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.runs.Run;
+import dev.assay.api.serving.ServedCopy;
 import dev.assay.api.upkeep.Compacted;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.cli.shell.TextTable;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What an erasure or the upkeep did, told for a person. */
 final class TidyText {
@@ -25,18 +31,57 @@ final class TidyText {
         List<String> lines = new ArrayList<>();
         lines.addAll(removed(run.tidied()));
         lines.addAll(compacted(run.tidied()));
-        if (run.status() == Run.Status.PUBLISHED && run.tidied().isEmpty()) {
+        if (erasure) {
+            lines.addAll(ofErasure(run));
+        } else if (run.status() == Run.Status.PUBLISHED && run.tidied().isEmpty()) {
+            lines.add("There is nothing to remove or to compact.");
+        }
+        return lines;
+    }
+
+    private static List<String> ofErasure(Run run) {
+        List<String> lines = new ArrayList<>();
+        for (ModelOutcome model : run.models()) {
+            Tidied left = model.tidied();
+            if (model.status() != ModelOutcome.Status.BUILT && left != null && left.versions() > 0) {
+                lines.add(model.table() + " was not built again. It has lost " + count(left.rows(), "row")
+                        + " that named this person, and its totals count them until it is.");
+            }
+        }
+        List<String> places = new ArrayList<>();
+        for (Tidied table : run.tidied()) {
+            Check found = table.remains();
+            if (found != null) {
+                places.add("  " + table.table() + ": " + found.detail() + " (" + found.value() + ")");
+            }
+        }
+        run.models().stream()
+                .flatMap(model -> model.copies().stream())
+                .filter(copy -> copy.state() != ServedCopy.State.CURRENT)
+                .forEach(copy -> places.add("  the copy of " + copy.name() + " in PostgreSQL"));
+        if (run.status() == Run.Status.RUNNING) {
+            return lines;
+        }
+        if (run.status() != Run.Status.PUBLISHED) {
+            lines.add("The erasure is NOT complete" + (places.isEmpty() ? "." : ". This person is still in:"));
+        } else if (run.tidied().isEmpty()) {
             lines.add(
-                    erasure
-                            ? "No table held this person. They are kept out of later loads all the same."
-                            : "There is nothing to remove or to compact.");
-        } else if (erasure && run.status() == Run.Status.PUBLISHED) {
+                    "The erasure is complete: no table held this person. They are kept out of later loads all the same.");
+        } else {
             lines.add(
-                    "Bronze keeps its rows, but their personal cells can never be opened. This person is kept out of later loads.");
-            lines.add("Time travel to before now has ended on the other tables above.");
-        } else if (erasure && run.status() != Run.Status.RUNNING) {
+                    "Bronze keeps its rows without their personal cells. Time travel to before now has ended on the tables above.");
             lines.add(
-                    "The erasure is NOT complete: a table or a copy that was not built again may still hold this person.");
+                    places.isEmpty()
+                            ? "The erasure is complete: a search of every version found this person nowhere. They are kept out of later loads."
+                            : "The erasure has ended. It was accepted that this person is still in:");
+        }
+        lines.addAll(places);
+        if (run.status() == Run.Status.BLOCKED) {
+            lines.add("Once that is mended: assay retry " + run.runId());
+        }
+        if (run.status() == Run.Status.BLOCKED && run.tidied().stream().anyMatch(Tidied::blocks)) {
+            lines.add("If it may stay, or is not about them: assay retry " + run.runId() + " --accept "
+                    + Check.PERSON_REMAINS + " --reason TEXT");
         }
         return lines;
     }
@@ -47,8 +92,10 @@ final class TidyText {
     }
 
     private static List<String> removed(List<Tidied> tidied) {
-        List<Tidied> tables =
-                tidied.stream().filter(each -> !each.removesNothing()).toList();
+        Collection<Tidied> tables = tidied.stream()
+                .filter(each -> !each.removesNothing())
+                .collect(Collectors.toMap(Tidied::table, each -> each, Tidied::plus, LinkedHashMap::new))
+                .values();
         TextTable table = new TextTable(Set.of(1, 2, 3, 4, 5))
                 .add("removed from", "rows", "originals", "versions", "files", "branches");
         tables.forEach(each -> table.add(

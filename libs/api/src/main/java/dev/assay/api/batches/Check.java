@@ -28,6 +28,8 @@ public record Check(
     public static final String REPEATED_FILE = "repeatedFile";
     public static final String SKIPPED_REMOVALS = "skippedRemovals";
 
+    public static final String PERSON_REMAINS = "personRemains";
+
     public enum Severity implements Labelled {
         INFO,
         WARNING,

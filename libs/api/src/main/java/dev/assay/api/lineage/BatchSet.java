@@ -3,9 +3,11 @@ package dev.assay.api.lineage;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Ids of batches, as runs of neighbours, so that the set stays small however many there are. */
@@ -40,6 +42,25 @@ public record BatchSet(@JsonValue List<Range> ranges) {
                         new Range(Math.max(range.first, id + 1), range.last)))
                 .filter(range -> range.first <= range.last)
                 .toList());
+    }
+
+    public boolean contains(long id) {
+        return ranges.stream().anyMatch(range -> range.first <= id && id <= range.last);
+    }
+
+    public List<Long> ids() {
+        return ranges.stream()
+                .flatMap(
+                        range -> LongStream.rangeClosed(range.first, range.last).boxed())
+                .toList();
+    }
+
+    public BatchSet withAll(Collection<Long> ids) {
+        BatchSet all = this;
+        for (long id : ids) {
+            all = all.with(id);
+        }
+        return all;
     }
 
     public boolean containsAll(BatchSet other) {

@@ -9,7 +9,7 @@ public record Holdings(String kind, boolean erased, List<InDataset> datasets) {
 
     /**
      * @param rows in bronze, from which all the rest is made
-     * @param unattributed malformed lines and rows with no subject, whose personal cells any erasure destroys
+     * @param unattributed malformed lines and rows with no subject that hold the person's id or an identifying value
      * @param batches those with either, whose original files an erasure destroys
      * @param tables all that an erasure would build again
      * @param exported the person's rows, opened; empty unless asked for

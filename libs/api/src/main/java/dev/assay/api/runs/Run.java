@@ -53,7 +53,9 @@ public record Run(
         return Stream.of(
                         verdicts.stream().map(Verdict::checks),
                         rebuilt.stream().map(Rebuilt::checks),
-                        models.stream().map(ModelOutcome::checks))
+                        models.stream().map(ModelOutcome::checks),
+                        tidied.stream()
+                                .map(table -> Stream.ofNullable(table.remains()).toList()))
                 .flatMap(lists -> lists.flatMap(List::stream))
                 .toList();
     }

@@ -1,9 +1,12 @@
 package dev.assay.api.upkeep;
 
 import dev.assay.api.Problem;
+import dev.assay.api.batches.Check;
+import dev.assay.api.runs.Acceptance;
 import dev.assay.core.AssayException;
 import dev.assay.core.Fault;
 import dev.assay.core.TableName;
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param branches and tags, which Assay never makes
  * @param files that were deleted; in a rebuild, the damaged ones of bronze that were replaced
  * @param failure why the table was left as it was; the others went on
+ * @param remains where an erasure, looking for its person at the end, has found them
  */
 public record Tidied(
         TableName table,
@@ -25,17 +29,18 @@ public record Tidied(
         long files,
         long bytes,
         Compacted compacted,
-        @Nullable Problem failure) {
+        @Nullable Problem failure,
+        @Nullable Check remains) {
     public static Tidied of(TableName table, long rows, long originals) {
-        return new Tidied(table, rows, originals, 0, 0, 0, 0, Compacted.NOTHING, null);
+        return new Tidied(table, rows, originals, 0, 0, 0, 0, Compacted.NOTHING, null, null);
     }
 
     public static Tidied of(TableName table, Compacted compacted) {
-        return new Tidied(table, 0, 0, 0, 0, 0, 0, compacted, null);
+        return new Tidied(table, 0, 0, 0, 0, 0, 0, compacted, null, null);
     }
 
     public static Tidied restored(TableName table, long files, long rowsGivenUp) {
-        return new Tidied(table, rowsGivenUp, 0, 0, 0, files, 0, Compacted.NOTHING, null);
+        return new Tidied(table, rowsGivenUp, 0, 0, 0, files, 0, Compacted.NOTHING, null, null);
     }
 
     /** An error that may pass is thrown again, so that the step is retried. */
@@ -43,7 +48,34 @@ public record Tidied(
         if (error.code().fault() == Fault.TRANSIENT) {
             throw error;
         }
-        return new Tidied(table, 0, 0, 0, 0, 0, 0, Compacted.NOTHING, Problem.of(error.code(), error.getMessage()));
+        return new Tidied(
+                table, 0, 0, 0, 0, 0, 0, Compacted.NOTHING, Problem.of(error.code(), error.getMessage()), null);
+    }
+
+    /** @param where what the count is of */
+    public static Tidied stillHolding(TableName table, long count, String where) {
+        return of(table, 0, 0)
+                .with(new Check(
+                        Check.PERSON_REMAINS,
+                        Check.Severity.ERROR,
+                        Check.Status.FAILED,
+                        BigDecimal.valueOf(count),
+                        "0",
+                        where,
+                        null));
+    }
+
+    public Tidied under(@Nullable Acceptance accept) {
+        return remains == null ? this : with(remains.under(accept));
+    }
+
+    /** Whether it keeps an erasure from being complete. */
+    public boolean blocks() {
+        return remains != null && remains.blocks();
+    }
+
+    private Tidied with(Check found) {
+        return new Tidied(table, rows, originals, versions, branches, files, bytes, compacted, failure, found);
     }
 
     public Tidied plus(Tidied more) {
@@ -56,7 +88,8 @@ public record Tidied(
                 files + more.files,
                 bytes + more.bytes,
                 compacted.plus(more.compacted),
-                failure == null ? more.failure : failure);
+                failure == null ? more.failure : failure,
+                remains == null ? more.remains : remains);
     }
 
     public boolean removesNothing() {
@@ -64,6 +97,6 @@ public record Tidied(
     }
 
     public boolean changesNothing() {
-        return removesNothing() && compacted.equals(Compacted.NOTHING) && failure == null;
+        return removesNothing() && compacted.equals(Compacted.NOTHING) && failure == null && remains == null;
     }
 }

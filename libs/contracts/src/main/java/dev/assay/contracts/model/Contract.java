@@ -44,12 +44,20 @@ public record Contract(
         return datasets.stream().filter(dataset -> dataset.name().equals(name)).findFirst();
     }
 
-    /** How long the dataset's batches are kept; empty if for good. One that is tied to a column is not acted on. */
+    /** How long the dataset's batches are kept; empty if for good. */
     public Optional<Span> retentionOf(String dataset) {
+        return retention(dataset, false).map(MaxAge::limit);
+    }
+
+    /** How long its rows are kept, by the time in one of their columns. */
+    public Optional<MaxAge> retentionByColumn(String dataset) {
+        return retention(dataset, true);
+    }
+
+    private Optional<MaxAge> retention(String dataset, boolean byColumn) {
         return serviceLevels.stream()
-                .filter(level -> level.property().equals(ServiceLevel.RETENTION)
-                        && (level.element() == null || level.element().equalsIgnoreCase(dataset)))
-                .flatMap(level -> level.span().stream())
-                .max(Comparator.comparing(Span::averageLength));
+                .flatMap(level -> MaxAge.ofRetention(level, datasets).stream())
+                .filter(age -> age.dataset().equals(dataset) && (age.column() != null) == byColumn)
+                .max(Comparator.comparing(age -> age.limit().averageLength()));
     }
 }

@@ -8,9 +8,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A promise of freshness, as it bears on one dataset.
+ * A promise of freshness or of retention, as it bears on one dataset.
  *
- * @param column whose newest value gives the age; null for the age of the last delivery
+ * @param column whose values give the age; null for the age of a delivery
  */
 public record MaxAge(String dataset, Span limit, @Nullable String column) {
     private static final Set<ColumnType> POINTS_IN_TIME =
@@ -18,7 +18,22 @@ public record MaxAge(String dataset, Span limit, @Nullable String column) {
 
     /** Empty for another kind of promise, and for one with an element that cannot be measured. */
     public static List<MaxAge> of(ServiceLevel level, List<Dataset> datasets) {
-        Optional<Span> limit = level.span().filter(span -> level.property().equals(ServiceLevel.FRESHNESS));
+        return of(ServiceLevel.FRESHNESS, level, datasets);
+    }
+
+    /** The same for retention. A masked column has no values to go by. */
+    public static List<MaxAge> ofRetention(ServiceLevel level, List<Dataset> datasets) {
+        return of(ServiceLevel.RETENTION, level, datasets).stream()
+                .filter(age -> datasets.stream()
+                        .filter(dataset -> dataset.name().equals(age.dataset))
+                        .flatMap(dataset -> dataset.columns().stream())
+                        .noneMatch(column -> column.name().equals(age.column)
+                                && column.privacy().mask() != Privacy.Mask.NONE))
+                .toList();
+    }
+
+    private static List<MaxAge> of(String property, ServiceLevel level, List<Dataset> datasets) {
+        Optional<Span> limit = level.span().filter(span -> level.property().equals(property));
         if (limit.isEmpty()) {
             return List.of();
         }

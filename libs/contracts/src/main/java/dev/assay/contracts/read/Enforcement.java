@@ -11,7 +11,7 @@ final class Enforcement {
         SERVICE_LEVEL("of the service levels, only freshness and retention have an effect"),
         UNMEASURABLE("its element is not a date or timestamp column of this contract, so it is not monitored"),
         RETENTION_BY_COLUMN(
-                "rows expire by the age of their batch, not by a column; leave the element out to have that"),
+                "its element is not an unmasked date or timestamp column of this contract, so no row expires"),
         VALUE_RULE("values are not checked against it"),
         LIFECYCLE("a major is deprecated by publishing the next, and retired when its notice ends"),
         FOREIGN_SETTING("it is not one of Assay's settings");

@@ -96,8 +96,11 @@ final class ServiceLevels {
             levels.add(level);
             String what = property + " " + value;
             if (property.equals(ServiceLevel.RETENTION)) {
-                if (element != null && datasets.stream().map(Dataset::name).noneMatch(element::equalsIgnoreCase)) {
-                    enforcement.declared(Enforcement.Gap.RETENTION_BY_COLUMN, section.line(key), what);
+                if (element != null
+                        && level.span().isPresent()
+                        && MaxAge.ofRetention(level, datasets).isEmpty()) {
+                    enforcement.declared(
+                            Enforcement.Gap.RETENTION_BY_COLUMN, section.line(key), what + " of " + element);
                 }
             } else if (!property.equals(ServiceLevel.FRESHNESS)) {
                 enforcement.declared(Enforcement.Gap.SERVICE_LEVEL, section.line(key), what);

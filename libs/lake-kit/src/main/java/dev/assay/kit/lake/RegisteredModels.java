@@ -1,6 +1,8 @@
 package dev.assay.kit.lake;
 
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.privacy.EraseRequest;
+import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.registry.Model;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.RollbackRequest;
@@ -8,10 +10,14 @@ import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.erasure.PersonSearch;
+import dev.assay.lakehouse.erasure.StandingModel;
+import dev.assay.lakehouse.gold.BuiltFrom;
 import dev.assay.lakehouse.gold.ModelTables;
 import dev.assay.lakehouse.gold.Rollbacks;
 import dev.assay.lakehouse.tables.Lake;
@@ -19,6 +25,7 @@ import dev.assay.lakehouse.upkeep.FileCheck;
 import dev.assay.workflows.api.ModelBuilding;
 import io.temporal.activity.Activity;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -30,8 +37,18 @@ public final class RegisteredModels implements ModelBuilding {
     private final Engine engine;
     private final Retention retention;
     private final RegistryClient registry;
+    private final PersonsBeingErased persons;
+    private final List<Layer> layers;
 
-    public RegisteredModels(Lake lake, Engine engine, RegistryClient registry, Retention retention) {
+    public RegisteredModels(
+            Lake lake,
+            Engine engine,
+            RegistryClient registry,
+            Retention retention,
+            PersonsBeingErased persons,
+            List<Layer> layers) {
+        this.persons = persons;
+        this.layers = layers;
         this.lake = lake;
         this.engine = engine;
         this.retention = retention;
@@ -75,6 +92,32 @@ public final class RegisteredModels implements ModelBuilding {
                 Activity.getExecutionContext().getInfo().getWorkflowId(),
                 ActivityGuard.cancellation());
         return table;
+    }
+
+    @Override
+    public List<TableName> modelsBuiltFrom(List<String> datasets, List<TableName> models) {
+        return new BuiltFrom(lake, layers).any(datasets, models);
+    }
+
+    @Override
+    public ModelOutcome eraseFromModel(TableName model, EraseRequest request) {
+        Cancellation cancellation = ActivityGuard.cancellation();
+        Identifiers known = persons.of(request);
+        ModelOutcome outcome = registry.directory().entries().stream()
+                        .anyMatch(entry -> entry.table().equals(model))
+                ? buildModel(BuildOrder.afresh(model, request.accept()))
+                : ModelOutcome.notBuilt(model, ModelOutcome.Status.SKIPPED, "it has been removed, and its data kept");
+        try {
+            Tidied cleared = outcome.status() == ModelOutcome.Status.BUILT
+                    ? Objects.requireNonNull(outcome.tidied())
+                    : new FileCheck(lake, engine, cancellation)
+                            .diagnosing(
+                                    () -> List.of(model),
+                                    () -> new StandingModel(lake, engine, known, cancellation).erase(model));
+            return outcome.with(cleared.plus(new PersonSearch(lake, engine, known, cancellation).inModel(model)));
+        } catch (AssayException e) {
+            return outcome.with(Tidied.failed(model, e));
+        }
     }
 
     @Override

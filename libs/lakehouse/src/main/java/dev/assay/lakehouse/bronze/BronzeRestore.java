@@ -1,6 +1,7 @@
 package dev.assay.lakehouse.bronze;
 
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.lineage.BatchSet;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
@@ -10,6 +11,7 @@ import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.bronze.BronzeTables.Landed;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.Losses;
 import dev.assay.lakehouse.engine.Rewriter;
 import dev.assay.lakehouse.sealing.KeyIssuer;
 import dev.assay.lakehouse.sealing.Sealing;
@@ -36,7 +38,7 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
     /** The name under which a person gives up the batches that cannot be read again. */
     public static final String LOST_BATCHES = "lostBatches";
 
-    private static final String GIVEN_UP = "assay.lost-batches";
+    static final String GIVEN_UP = "assay.lost-batches";
 
     /** What has arrived for one dataset. */
     public interface Archive {
@@ -72,9 +74,12 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
                 new ArrayList<>(List.of(Json.read(table.property(GIVEN_UP).orElse("[]"), Long[].class)));
         Map<Long, Long> readable =
                 engine.inspector(cancellation).rowsByBatch(table.files().without(damaged));
+        // Their originals went with their first expired row.
+        BatchSet thinned = Losses.of(draft.base()).thinned();
         List<BronzeBatch> incomplete = archive.batches().stream()
                 .filter(batch -> batch.batchId() > BronzeTables.expiredThrough(table)
                         && !givenUp.contains(batch.batchId())
+                        && !thinned.contains(batch.batchId())
                         && readable.getOrDefault(batch.batchId(), 0L) < batch.rows())
                 .toList();
         dropRowsOf(incomplete.stream().map(BronzeBatch::batchId).toList(), readable.keySet(), damaged, draft);
@@ -86,7 +91,13 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
         }
         long lostRows = lost.stream().mapToLong(BronzeBatch::rows).sum();
         if (!lost.isEmpty() && !acceptsLoss) {
-            throw cannotRestore(table.name(), lost, lostRows);
+            throw cannotRestore(
+                    table.name(),
+                    "batch "
+                            + lost.stream()
+                                    .map(batch -> Long.toString(batch.batchId()))
+                                    .collect(Collectors.joining(", ")),
+                    lostRows);
         }
         requireSealedAsBefore(table, draft);
         lost.forEach(batch -> givenUp.add(batch.batchId()));
@@ -94,14 +105,19 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
         draft.seal(table.latest(Stamp.BATCHES)
                 .map(batches -> Map.of(Stamp.BATCHES, batches))
                 .orElse(Map.of()));
-        if (draft.published().rows() + lostRows != table.rows()) {
+        long unexplained = table.rows() - draft.published().rows() - lostRows;
+        if (unexplained > 0 && !thinned.equals(BatchSet.EMPTY)) {
+            if (!acceptsLoss) {
+                throw cannotRestore(table.name(), "a batch that retention has thinned", unexplained);
+            }
+        } else if (unexplained != 0) {
             throw new AssayException(
                     ErrorCode.AUDIT_FAILED,
                     "Restoring " + table.name()
                             + " would have changed its number of rows, so nothing was published. Please report this.");
         }
         draft.publishShape();
-        return Tidied.restored(table.name(), damaged.size(), lostRows);
+        return Tidied.restored(table.name(), damaged.size(), lostRows + unexplained);
     }
 
     /** A batch may also have rows in files that are whole, beside those of other batches. */
@@ -150,15 +166,11 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
                 .ifPresent(before -> draft.setProperty(SealedBronze.ATTRIBUTION, before));
     }
 
-    private static AssayException cannotRestore(TableName table, List<BronzeBatch> lost, long rows) {
+    private static AssayException cannotRestore(TableName table, String batches, long rows) {
         return new AssayException(ErrorCode.TABLE_DAMAGED, """
-                %1$s cannot be restored, and is unchanged: the original of batch %2$s is gone or damaged, or no \
+                %1$s cannot be restored, and is unchanged: the original of %2$s is gone or damaged, or no \
                 version of the contract has the settings that it was read with. Put back from a backup the files that \
                 `assay verify %1$s` names. Or give up those %3$s rows, in silver too, with \
-                `assay rebuild %1$s --accept %4$s --reason TEXT`.""".formatted(
-                table,
-                lost.stream().map(batch -> Long.toString(batch.batchId())).collect(Collectors.joining(", ")),
-                rows,
-                LOST_BATCHES));
+                `assay rebuild %1$s --accept %4$s --reason TEXT`.""".formatted(table, batches, rows, LOST_BATCHES));
     }
 }

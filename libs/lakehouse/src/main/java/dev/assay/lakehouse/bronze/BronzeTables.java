@@ -11,6 +11,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.Losses;
 import dev.assay.lakehouse.engine.Places;
 import dev.assay.lakehouse.sealing.KeyIssuer;
 import dev.assay.lakehouse.sealing.Sealing;
@@ -78,6 +79,13 @@ public final class BronzeTables {
         return bronze.property(EXPIRED_THROUGH).map(Long::parseLong).orElse(0L);
     }
 
+    /** To retention, or with a damaged file. */
+    public static boolean hasLostRows(TableVersion bronze) {
+        return expiredThrough(bronze) > 0
+                || Losses.of(Optional.of(bronze)).thinnings() > 0
+                || !bronze.property(BronzeRestore.GIVEN_UP).orElse("[]").equals("[]");
+    }
+
     /** Makes the dataset's table unless it is there, and seals what is stored as the contracts ask. */
     public void prepare(Sealing sealing, Cancellation cancellation) {
         TableName table = TableName.bronze(sealing.dataset());
@@ -92,6 +100,7 @@ public final class BronzeTables {
                 return new SealedBronze(engine, scratch, sealing, keys, cancellation).catchUp(draft);
             }
         });
+        upkeep(table, cancellation).finishForgetting();
     }
 
     /** The batch as it was appended, while the snapshot that did so is kept. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A dataset's contract as one SELECT over bronze. Its result has the typed values as {@code v0}, {@code v1}, ...,
@@ -31,8 +32,17 @@ final class CheckSql {
     /** The rule that a line has as many cells as the header. The others are numbered from 1. */
     static final int MALFORMED = 0;
 
-    /** Stands among a row's broken rules if an erasure has removed it. Such a row is neither good nor rejected. */
+    /**
+     * Comes first among a row's broken rules if an erasure has removed it. Such a row is neither good nor rejected. If
+     * nothing follows it, the row deletes its key, so that no older version comes back.
+     */
     static final int ERASED = -2;
+
+    /** Follows it if the row's key cannot be read any more. */
+    static final int KEYLESS = -4;
+
+    /** Follows it if the row was in quarantine when it was erased. */
+    static final int NEVER_ACCEPTED = -5;
 
     /** Comes last among them if a person has dismissed the row, which is neither either. */
     static final int DISMISSED = -3;
@@ -146,11 +156,13 @@ final class CheckSql {
                         i -> cell(column(i), available) + " AS c" + i + ", " + isTyped(column(i), bronze) + " AS y" + i
                                 + (column(i).isPersonal()
                                         ? ", " + erasure.isRedacted(column(i)) + " AS e" + i + ", "
-                                                + erasure.pseudonym(column(i)) + " AS p" + i + ", "
-                                                + erasure.inQuarantine(column(i)) + " AS q" + i
-                                        : "")),
+                                                + erasure.pseudonym(column(i)) + " AS p" + i
+                                        : "")
+                                + (dataset.isPersonal() ? ", " + erasure.inQuarantine(column(i)) + " AS q" + i : "")),
                 erasure.isRemoved() + " AS erased, " + Unsealing.of(bronze).isErased(ColumnNames.RAW)
-                        + " AS erased_line, " + erasure.rawInQuarantine() + " AS kept_line",
+                        + " AS erased_line, " + erasure.hasLostItsKey() + " AS keyless, "
+                        + Unsealing.of(bronze).wasRejected() + " AS never_accepted, " + erasure.rawInQuarantine()
+                        + " AS kept_line",
                 Unsealing.of(bronze).relation(session)
                         + bronze.heldBy()
                                 .map(silver ->
@@ -163,12 +175,34 @@ final class CheckSql {
                 eachColumn(i -> conventions.isInDoubt(i, "t" + i, "v" + i, typed.apply(i)) + " AS d" + i),
                 rules.stream().map(each -> " OR " + each.rule().broken()).collect(Collectors.joining()),
                 eachColumn(i -> stored(i) + " AS v" + i),
-                SealedColumns.any(bronze.files().schema())
-                        ? "WHEN erased_line THEN [%1$s, %2$s] WHEN erased THEN [%1$s]".formatted(ERASED, MALFORMED)
-                        : "",
+                SealedColumns.any(bronze.files().schema()) ? whenErased() : "",
                 MALFORMED,
                 Sql.join(rules, each -> "CASE WHEN " + each.rule().broken() + " THEN " + each.number() + " END"),
-                eachColumn(i -> (column(i).isPersonal() ? "q" : "c") + i));
+                eachColumn(i -> (dataset.isPersonal() ? "q" : "c") + i));
+    }
+
+    /** The columns that say of which key a row is a version, and which. */
+    List<String> identifying() {
+        return Stream.concat(
+                        dataset.key().stream(), Stream.ofNullable(dataset.load().sequenceBy()))
+                .toList();
+    }
+
+    private String whenErased() {
+        return """
+                WHEN erased_line THEN [%1$s, %2$s]
+                WHEN erased THEN list_filter([%1$s, if(keyless, %3$s, NULL), if(never_accepted, %4$s, NULL)%5$s], lambda n: n IS NOT NULL)
+                """.formatted(
+                        ERASED,
+                        MALFORMED,
+                        KEYLESS,
+                        NEVER_ACCEPTED,
+                        rules.stream()
+                                .filter(each -> identifying()
+                                        .contains(column(each.columnIndex()).name()))
+                                .map(each -> ", CASE WHEN NOT keyless AND "
+                                        + each.rule().broken() + " THEN " + each.number() + " END")
+                                .collect(Collectors.joining()));
     }
 
     /** The value as silver has it. */

@@ -29,8 +29,12 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
     }
 
     static Conventions survey(Session session, CheckSql check, BronzeRows bronze) {
+        return new Conventions(check.dataset(), Optional.of(new Settled(clues(session, check, bronze))));
+    }
+
+    static Survey clues(Session session, CheckSql check, BronzeRows bronze) {
         Conventions none = unsurveyed(check.dataset());
-        Survey survey = new Survey(check.dataset(), bronze.correctedBatches());
+        Survey survey = bronze.survey(check.dataset());
         for (int column : IntStream.range(0, check.width())
                 .filter(none.source()::isDetected)
                 .toArray()) {
@@ -40,7 +44,7 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
                 }
             });
         }
-        return new Conventions(check.dataset(), Optional.of(new Settled(survey)));
+        return survey;
     }
 
     /** What was detected, where that is not standard notation. */

@@ -14,6 +14,7 @@ import dev.assay.lakehouse.engine.SilverDrafts;
 import dev.assay.lakehouse.engine.StaleKeys;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.tables.SealedColumns;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.values.Reasons;
 import java.sql.ResultSet;
@@ -146,7 +147,11 @@ final class DuckDbCheckedRows implements CheckedRows {
         RuleSql.Rule rule = numbered.rule();
         Column column = check.column(numbered.columnIndex());
         boolean total = rule.reason().equals(Reasons.TOTALS);
-        String example = column.isPersonal() || total ? null : row.getString(4);
+        // A cell that breaks its rules may have slipped in from any other column.
+        String example =
+                check.dataset().isPersonal() || SealedColumns.any(bronze.files().schema()) || total
+                        ? null
+                        : row.getString(4);
         return new BrokenRule(
                 new Rejection(
                         rule.path(),
@@ -250,12 +255,7 @@ final class DuckDbCheckedRows implements CheckedRows {
 
     private DuckDbMerge merge(SilverDrafts drafts) {
         return new DuckDbMerge(
-                session,
-                check,
-                judging,
-                bronze.places(),
-                drafts,
-                rows() - session.count("SELECT count(*) FROM broken"));
+                session, check, judging, bronze, drafts, rows() - session.count("SELECT count(*) FROM broken"));
     }
 
     private long dismissedRows() {

@@ -7,6 +7,7 @@ import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineChoice;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.engine.Eraser;
 import dev.assay.lakehouse.engine.Gauges;
 import dev.assay.lakehouse.engine.Increments;
 import dev.assay.lakehouse.engine.Inspector;
@@ -15,6 +16,7 @@ import dev.assay.lakehouse.engine.Rejects;
 import dev.assay.lakehouse.engine.Rewriter;
 import dev.assay.lakehouse.engine.Select;
 import dev.assay.lakehouse.engine.TextPart;
+import dev.assay.lakehouse.engine.Thinner;
 import dev.assay.lakehouse.engine.Vault;
 import dev.assay.lakehouse.input.InputFile;
 import dev.assay.lakehouse.parquet.BronzeFile;
@@ -167,6 +169,16 @@ public final class DuckDbEngine implements Engine {
     @Override
     public Vault vault(Cancellation cancellation) {
         return new DuckDbVault(settings, cancellation);
+    }
+
+    @Override
+    public Eraser eraser(Cancellation cancellation) {
+        return new DuckDbEraser(settings, cancellation);
+    }
+
+    @Override
+    public Thinner thinner(Cancellation cancellation) {
+        return new DuckDbThinner(settings, cancellation);
     }
 
     @Override

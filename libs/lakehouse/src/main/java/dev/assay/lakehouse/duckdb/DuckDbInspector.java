@@ -1,10 +1,13 @@
 package dev.assay.lakehouse.duckdb;
 
+import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
+import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Inspector;
 import dev.assay.lakehouse.sql.Volatility;
 import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.values.Survey;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -88,6 +91,15 @@ record DuckDbInspector(EngineSettings settings, Cancellation cancellation) imple
                             .filter(column -> shared(session, List.of(column), floats, all) != all)
                             .map(NestedField::name)
                             .toList()));
+        }
+    }
+
+    @Override
+    public List<Survey.Settlement> conventions(Dataset dataset, Engine.BronzeRows bronze) {
+        try (Session session = Session.open(settings, cancellation).unordered()) {
+            CellReaders.define(session, dataset.columns());
+            Unsealing.of(bronze).prepare(session, settings.keys());
+            return Conventions.clues(session, new CheckSql(dataset), bronze).settlements();
         }
     }
 

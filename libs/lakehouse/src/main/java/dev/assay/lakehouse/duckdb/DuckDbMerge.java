@@ -4,7 +4,7 @@ import dev.assay.contracts.model.LoadSettings.Mode;
 import dev.assay.lakehouse.engine.Accepted;
 import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows.Merged;
-import dev.assay.lakehouse.engine.Places;
+import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.engine.SilverDrafts;
 import dev.assay.lakehouse.tables.TableDraft;
 import java.util.List;
@@ -22,15 +22,17 @@ final class DuckDbMerge {
     private final TimelineSql timeline;
     private final MergeSql merge;
 
-    DuckDbMerge(Session session, CheckSql check, Judging judging, Places places, SilverDrafts drafts, long goodRows) {
+    DuckDbMerge(
+            Session session, CheckSql check, Judging judging, BronzeRows bronze, SilverDrafts drafts, long goodRows) {
         this.session = session;
         this.check = check;
         this.judging = judging;
         this.drafts = drafts;
         this.goodRows = goodRows;
         this.mode = check.dataset().load().mode();
-        this.timeline = new TimelineSql(check, places);
+        this.timeline = new TimelineSql(check, bronze.places());
         this.merge = new MergeSql(timeline);
+        session.run("CREATE OR REPLACE VIEW merging AS FROM " + judging.forMerge("judged", bronze));
     }
 
     Merged batch(Arrival batch, Accepted accepted) {
@@ -52,7 +54,7 @@ final class DuckDbMerge {
             }
         }
         boolean removes = mode == Mode.SNAPSHOT
-                && session.count("SELECT count(*) FROM judged WHERE " + judging.keyIsUnreadable()) == 0;
+                && session.count("SELECT count(*) FROM merging WHERE " + judging.keyIsUnreadable()) == 0;
         merge.inTurn(batch.batchId(), removes).forEach(session::run);
         drafts.history().ifPresent(this::extendHistory);
         return stageChanges();
@@ -76,7 +78,7 @@ final class DuckDbMerge {
         }
         if (needsWholeTimelines()) {
             session.run(timeline.arrivals(batches));
-            defineVersions(timeline.steps("judged", judging.keyIsUnreadable()));
+            defineVersions(timeline.steps("merging", judging.keyIsUnreadable()));
             session.run("CREATE VIEW written AS FROM versions WHERE latest");
             drafts.history().ifPresent(history -> stage(history, timeline.history("versions")));
         } else {
@@ -123,7 +125,7 @@ final class DuckDbMerge {
 
     private boolean hasRowsLateForHistory() {
         return drafts.history().isPresent()
-                && session.count("SELECT count(*) FROM known s JOIN judged w USING (%s) WHERE _broken IS NULL AND %s"
+                && session.count("SELECT count(*) FROM known s JOIN merging w USING (%s) WHERE _broken IS NULL AND %s"
                                 .formatted(timeline.key, timeline.isLate("w", "s")))
                         > 0;
     }
@@ -133,14 +135,16 @@ final class DuckDbMerge {
         // A snapshot bears on the keys that it lacks, too.
         String affected = mode == Mode.SNAPSHOT ? "" : "SEMI JOIN winners USING (" + timeline.key + ")";
         session.run("CREATE TABLE stored AS FROM known " + affected);
-        judging.define("others", accepted.rowsOf(batches), affected);
+        BronzeRows others = accepted.rowsOf(batches);
+        judging.define("others", others, affected);
         // Of the other rows, the quarantine says which are orphans: only an admission may change that.
         session.run("""
                 CREATE VIEW bearing AS
-                SELECT %1$s, _broken FROM judged
-                UNION ALL SELECT %1$s, coalesce(_broken, waiting) FROM others ANTI JOIN judged USING (_batch_id, _row)
+                SELECT %1$s, _broken FROM merging
+                UNION ALL SELECT %1$s, coalesce(_broken, waiting) FROM %3$s ANTI JOIN merging USING (_batch_id, _row)
                 LEFT JOIN (SELECT _batch_id, _row, [-1] AS waiting FROM %2$s) USING (_batch_id, _row)
-                """.formatted(timeline.columns, ParquetSql.scan(session, accepted.rejected())));
+                """.formatted(
+                timeline.columns, ParquetSql.scan(session, accepted.rejected()), judging.forMerge("others", others)));
         String steps = timeline.steps("bearing", judging.keyIsUnreadable());
         defineVersions("(FROM %s %s%s)"
                 .formatted(
@@ -155,7 +159,7 @@ final class DuckDbMerge {
         String changed = "SEMI JOIN written USING (" + timeline.key + ")";
         defineVersions("""
                 (SELECT %1$s FROM known %2$s
-                 UNION ALL SELECT %1$s FROM judged %2$s WHERE _broken IS NULL
+                 UNION ALL SELECT %1$s FROM merging %2$s WHERE _broken IS NULL
                  UNION ALL SELECT %1$s FROM written WHERE _row = 0)
                 """.formatted(timeline.columns, changed));
         stageHistory(history, changed + " WHERE _valid_to IS NULL");
@@ -184,12 +188,15 @@ final class DuckDbMerge {
             Staging.deletes(session, drafts.rows(), "(FROM replaced WHERE NOT gone)");
         }
         drafts.deletes().ifPresent(deletes -> Staging.deletes(session, deletes, "(FROM replaced WHERE gone)"));
-        long losers = session.count("SELECT count(*) FROM losers");
+        // Erased rows are counted apart, and the keys that they delete as removed.
+        session.run("CREATE TABLE of_erased AS SELECT id FROM merging WHERE erased");
+        long losers = session.count("SELECT count(*) FROM losers ANTI JOIN of_erased USING (id)");
         return session.list("""
                         SELECT count(*) FILTER (outcome = 'updated'), count(*) FILTER (outcome = 'deleted'),
                                count(*) FILTER (outcome = 'unchanged'), count(*) FILTER (outcome = 'superseded'),
                                count(*) FILTER (outcome = 'removed')
-                        FROM outcomes
+                        FROM (SELECT outcome FROM outcomes ANTI JOIN of_erased USING (id)
+                              UNION ALL SELECT 'removed' FROM outcomes SEMI JOIN of_erased USING (id) WHERE outcome = 'deleted')
                         """, row -> {
                     long updated = row.getLong(1);
                     long deleted = row.getLong(2);

@@ -35,6 +35,14 @@ record ErasureSql(Dataset dataset, Unsealing rows) {
         return "(" + String.join(" OR ", ways) + ")";
     }
 
+    /** True of a removed row whose key has gone with it. */
+    String hasLostItsKey() {
+        return dataset.key().stream()
+                .flatMap(name -> sources(dataset.column(name).orElseThrow()).stream())
+                .map(source -> " OR " + rows.isErased(source))
+                .collect(Collectors.joining("", "(false", ")"));
+    }
+
     /** True where the column has lost its value, so that its rules no longer apply. */
     String isRedacted(Column column) {
         List<String> sources = sources(column);
@@ -55,14 +63,23 @@ record ErasureSql(Dataset dataset, Unsealing rows) {
                 .formatted(sealedCell(column), Sql.text(CellCipher.erased(CellCipher.OF_PEOPLE)));
     }
 
-    /** A column of the quarantine: sealed if it is personal, and else opened. */
+    /** A column of the quarantine: sealed if it is personal, and else opened but for its misfits. */
     String inQuarantine(Column column) {
         List<String> sources = sources(column);
         if (sources.isEmpty()) {
             return "NULL::VARCHAR";
         }
 
-        return column.isPersonal() ? sealedCell(column) : "coalesce(" + Sql.names(sources) + ")";
+        return "coalesce("
+                + Sql.join(
+                        sources,
+                        source -> column.isPersonal()
+                                        || (dataset.isPersonal()
+                                                && !SealedColumns.isSealed(
+                                                        rows.files().schema(), source))
+                                ? rows.asStored(source)
+                                : Sql.name(source))
+                + ")";
     }
 
     String rawInQuarantine() {

@@ -5,6 +5,7 @@ import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.tables.SealedColumns;
 import dev.assay.lakehouse.values.Reasons;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -101,9 +102,7 @@ final class Judging {
         }
         deleteWhen.get().mark(session, check, checked, name + "_marks");
         // A delete often carries nothing but its key, so only the columns that identify it are held to their rules.
-        List<String> identifying = Stream.concat(
-                        dataset.key().stream(), Stream.ofNullable(dataset.load().sequenceBy()))
-                .toList();
+        List<String> identifying = check.identifying();
         List<String> binding = Stream.concat(identifying.stream(), deleteWhen.get().columns().stream())
                 .toList();
         session.run("""
@@ -118,7 +117,7 @@ final class Judging {
                 check.eachColumn(i -> identifying.contains(check.column(i).name())
                         ? "v" + i
                         : "CASE WHEN m.gone IS NOT TRUE THEN v" + i + " END AS v" + i),
-                CheckSql.ERASED + ", " + rulesOn(binding),
+                CheckSql.ERASED + ", " + CheckSql.KEYLESS + ", " + CheckSql.NEVER_ACCEPTED + ", " + rulesOn(binding),
                 undecidedDelete,
                 checked,
                 name));
@@ -165,6 +164,23 @@ final class Judging {
                 "CREATE VIEW %s AS SELECT r.* REPLACE (coalesce(_broken, rules) AS _broken) FROM %s r LEFT JOIN orphans USING (id)"
                         .formatted(name, rows));
         return new Judged(conventions, session.count("SELECT count(*) FROM orphans"));
+    }
+
+    /** The rows as a merge takes them: an erased one deletes its key. It has {@code erased} beside the other columns. */
+    String forMerge(String rows, BronzeRows bronze) {
+        if (!SealedColumns.any(bronze.files().schema())) {
+            return "(SELECT *, false AS erased FROM " + rows + ")";
+        }
+        return """
+                (SELECT id, %s, _batch_id, _row, if(erased, NULL, _broken) AS _broken, gone OR erased AS gone, erased
+                 FROM (SELECT *, coalesce(_broken = [%s], false) AS erased FROM %s))
+                """.formatted(
+                        check.eachColumn(i ->
+                                check.identifying().contains(check.column(i).name())
+                                        ? "v" + i
+                                        : "CASE WHEN NOT erased THEN v" + i + " END AS v" + i),
+                        CheckSql.ERASED,
+                        rows);
     }
 
     /** What {@link CheckSql} needs before it can read these rows. */

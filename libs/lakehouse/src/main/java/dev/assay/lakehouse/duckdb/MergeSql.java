@@ -3,18 +3,18 @@ package dev.assay.lakehouse.duckdb;
 import java.util.List;
 
 /**
- * Works out what the rows of {@code judged} change in the keys that are {@code known}. Each way of doing so defines
+ * Works out what the rows of {@code merging} change in the keys that are {@code known}. Each way of doing so defines
  * {@code outcomes} (how many winners had each, and how many keys were {@code removed}), {@code replaced} (the known rows
  * that give way) and {@code written}.
  */
 record MergeSql(TimelineSql timeline) {
     /** Defines {@code winners}: the good rows, one for each key. */
     List<String> winners() {
-        String good = "SELECT id, " + timeline.columns + " FROM judged WHERE _broken IS NULL";
+        String good = "SELECT id, " + timeline.columns + " FROM merging WHERE _broken IS NULL";
         KeyHashes hashes = new KeyHashes(timeline.key);
         // Most keys come once. Finding the others by hash and ranking only those is several times faster.
         return List.of(
-                "CREATE TABLE repeated AS FROM " + hashes.repeatedIn("(FROM judged WHERE _broken IS NULL)"),
+                "CREATE TABLE repeated AS FROM " + hashes.repeatedIn("(FROM merging WHERE _broken IS NULL)"),
                 "CREATE TABLE rivals AS %s AND %s".formatted(good, hashes.isAmong("repeated")),
                 "CREATE TABLE losers AS SELECT id FROM rivals ANTI JOIN (FROM %s WHERE latest) USING (id)"
                         .formatted(timeline.versions("rivals")),
@@ -36,12 +36,12 @@ record MergeSql(TimelineSql timeline) {
                             WHEN deletes THEN 'deleted' WHEN gone THEN 'inserted' ELSE 'updated' END AS outcome
                 FROM met
                 """,
-                "CREATE TABLE lacking AS SELECT %1$s, _file, _position FROM known ANTI JOIN judged USING (%1$s) WHERE %2$s"
+                "CREATE TABLE lacking AS SELECT %1$s, _file, _position FROM known ANTI JOIN merging USING (%1$s) WHERE %2$s"
                         .formatted(timeline.key, removes),
                 """
                 CREATE VIEW outcomes AS
-                SELECT outcome FROM matched UNION ALL SELECT 'removed' FROM lacking
-                UNION ALL SELECT 'unchanged' FROM (FROM winners WHERE gone) ANTI JOIN matched USING (id)
+                SELECT id, outcome FROM matched UNION ALL SELECT NULL, 'removed' FROM lacking
+                UNION ALL SELECT id, 'unchanged' FROM (FROM winners WHERE gone) ANTI JOIN matched USING (id)
                 """,
                 """
                 CREATE VIEW replaced AS
@@ -62,12 +62,13 @@ record MergeSql(TimelineSql timeline) {
                 "CREATE VIEW targets AS FROM versions WHERE latest",
                 """
                 CREATE VIEW outcomes AS
-                SELECT CASE WHEN s.gone IS FALSE AND t.gone THEN 'deleted'
+                SELECT w.id,
+                       CASE WHEN s.gone IS FALSE AND t.gone THEN 'deleted'
                             WHEN s.gone IS NOT FALSE AND NOT t.gone THEN 'inserted'
                             WHEN NOT t.gone AND NOT %1$s THEN 'updated'
                             WHEN %2$s OR (w.gone AND t.gone) THEN 'unchanged' ELSE 'superseded' END AS outcome
                 FROM winners w JOIN targets t USING (%3$s) LEFT JOIN stored s USING (%3$s)
-                UNION ALL SELECT 'removed'
+                UNION ALL SELECT NULL, 'removed'
                 FROM (FROM stored WHERE NOT gone) SEMI JOIN (FROM targets WHERE gone) USING (%3$s)
                 ANTI JOIN winners USING (%3$s)
                 """.formatted(timeline.same("t", "s"), timeline.same("w", "t"), timeline.key),

@@ -66,12 +66,12 @@ final class Orphans {
             own.run("""
                     COPY (SELECT DISTINCT %s FROM parents
                           ANTI JOIN (FROM %s WHERE NOT list_has_all([%s]::VARCHAR[], _reasons)) USING (_batch_id, _row)
-                          WHERE NOT gone AND list_contains(_broken, %s) IS NOT TRUE) TO %s
+                          WHERE NOT gone AND list_has_any(_broken, [%s]) IS NOT TRUE) TO %s
                     """.formatted(
                             Sql.join(parent.targets(), theirs::valueOf),
                             ParquetSql.scan(own, earlier.rows().rejected()),
                             Sql.texts(earlier.excused()),
-                            CheckSql.DISMISSED,
+                            CheckSql.DISMISSED + ", " + CheckSql.NEVER_ACCEPTED,
                             file));
         }
         String found = "read_parquet(" + file + ", hive_partitioning = false)";

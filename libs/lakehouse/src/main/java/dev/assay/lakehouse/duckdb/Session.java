@@ -6,6 +6,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.storage.LocalFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -14,8 +15,10 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -40,6 +43,7 @@ final class Session implements AutoCloseable {
     private final Connection connection;
     private final Path spill;
     private final LocalFiles files;
+    private final Set<String> inputs = new HashSet<>();
     private final Cancellation cancellation;
 
     @FunctionalInterface
@@ -114,7 +118,9 @@ final class Session implements AutoCloseable {
 
     /** Where DuckDB finds the files that the manifests name. They stay there until this session is closed. */
     List<String> paths(List<String> locations) {
-        return files.fetch(locations, cancellation);
+        List<String> paths = files.fetch(locations, cancellation);
+        inputs.addAll(paths);
+        return paths;
     }
 
     /** Where the right side of each join is known to be the smaller: DuckDB then builds its hash tables from those. */
@@ -210,6 +216,10 @@ final class Session implements AutoCloseable {
                                 + timeLimit.toString().substring(2).toLowerCase(Locale.ROOT)
                                 + ", and was stopped. Make it do less, or raise ASSAY_QUERY_TIME_LIMIT (for a model or a rule, ASSAY_ENGINE_TIME_LIMIT).",
                         e);
+            }
+            // DuckDB words the loss of a file in many ways, some of which would blame the SQL.
+            if (!inputs.stream().map(Path::of).allMatch(Files::exists)) {
+                throw new AssayException(ErrorCode.INTERRUPTED, "A table was replaced while it was being read.", e);
             }
             throw new Failure(e);
         }

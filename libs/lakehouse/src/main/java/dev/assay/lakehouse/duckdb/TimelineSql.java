@@ -121,7 +121,7 @@ final class TimelineSql {
                         check.eachColumn(i -> left + ".v" + i), left, check.eachColumn(i -> right + ".v" + i), right);
     }
 
-    private String order() {
+    String order() {
         return bySequence ? sequence + ", " + place : place;
     }
 }

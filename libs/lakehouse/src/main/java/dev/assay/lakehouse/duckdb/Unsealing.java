@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.duckdb;
 
+import dev.assay.core.ColumnNames;
 import dev.assay.core.Sha256;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.sealing.CellCipher;
@@ -12,20 +13,26 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
-/** A table's rows with their sealed cells opened. A cell whose key has been destroyed is NULL. */
+/** A table's rows with their sealed cells opened. One whose key has been destroyed is NULL, or a misfit's remainder. */
 record Unsealing(PlannedFiles files, String filter) {
+    private static final Pattern MISFIT =
+            Pattern.compile("(?s)%1$s([sd]:[0-9.]+:[\\w-]*)%1$s(.*)".formatted(CellCipher.MISFIT));
 
     static Unsealing of(Engine.BronzeRows bronze) {
         return new Unsealing(bronze.files(), "_batch_id IN (" + Sql.join(bronze.withBases(), String::valueOf) + ")");
     }
 
     List<NestedField> sealed() {
-        return files.schema().columns().stream().filter(SealedColumns::isSealed).toList();
+        return SealedColumns.of(files.schema());
     }
 
     /** Needs {@link #prepare}. Beside the table's columns it has those that {@link #asStored} names. */
@@ -36,7 +43,7 @@ record Unsealing(PlannedFiles files, String filter) {
     /** A column of the relation as the table has it. No user's column has a control character in its name. */
     String asStored(String column) {
         NestedField field = files.schema().asStruct().field(column);
-        return Sql.name(SealedColumns.isSealed(field) ? "\u0001" + field.fieldId() : column);
+        return Sql.name(SealedColumns.isSealed(field) || clear().contains(field) ? "\u0001" + field.fieldId() : column);
     }
 
     /** True where the cell had a value, which is gone. */
@@ -49,9 +56,25 @@ record Unsealing(PlannedFiles files, String filter) {
     /** True of a row of someone who has been erased. */
     String isOfSomeoneErased() {
         return sealed().stream()
-                .map(field -> " OR (%s AND %s ^@ %s)"
-                        .formatted(isErased(field.name()), asStored(field.name()), Sql.text(CellCipher.OF_PEOPLE)))
+                .map(field -> " OR (%s AND NOT %s ^@ %s)"
+                        .formatted(isErased(field.name()), asStored(field.name()), Sql.text(CellCipher.OF_DATASET)))
                 .collect(Collectors.joining("", "(false", ")"));
+    }
+
+    /** True of such a row if it was in quarantine then. */
+    String wasRejected() {
+        return sealed().stream()
+                .map(field -> " OR %s ^@ %s".formatted(asStored(field.name()), Sql.text(CellCipher.OF_REJECT)))
+                .collect(Collectors.joining("", "coalesce(false", ", false)"));
+    }
+
+    /** The other columns of a table with sealed ones. They may have sealed misfits. */
+    List<NestedField> clear() {
+        return files.schema().columns().stream()
+                .filter(field -> SealedColumns.any(files.schema())
+                        && !SealedColumns.isSealed(field)
+                        && !ColumnNames.isReserved(field.name()))
+                .toList();
     }
 
     void prepare(Session session, Keyring keys) {
@@ -61,25 +84,35 @@ record Unsealing(PlannedFiles files, String filter) {
         }
         String rows = "(FROM " + ParquetSql.scan(session, files) + " WHERE " + filter + ")";
         StringBuilder joins = new StringBuilder();
-        for (NestedField field : sealed()) {
+        List<String> replaced = new ArrayList<>();
+        List<NestedField> both =
+                Stream.concat(sealed().stream(), clear().stream()).toList();
+        for (NestedField field : both) {
             String cell = Sql.name(field.name());
+            boolean whole = SealedColumns.isSealed(field);
+            // As a range, so that the bounds of row groups spare the reading of a column that has no misfit.
+            String wanted = whole ? cell + " IS NOT NULL" : "%1$s >= chr(1) AND %1$s < chr(2)".formatted(cell);
+            if (!whole
+                    && session.count("SELECT count(*) FROM (FROM %s WHERE %s LIMIT 1)".formatted(rows, wanted)) == 0) {
+                continue;
+            }
             String opened = name() + "_" + field.fieldId();
             DistinctCells.define(
                     session,
                     opened,
                     // In the order of their keys, which are then neighbours in the key store.
-                    "SELECT DISTINCT %1$s AS cell FROM %2$s WHERE %1$s IS NOT NULL ORDER BY cell".formatted(cell, rows),
+                    "SELECT DISTINCT %s AS cell FROM %s WHERE %s ORDER BY cell".formatted(cell, rows, wanted),
                     1,
-                    cells -> open(cells, keys));
+                    cells -> open(cells, keys, whole));
             joins.append(" LEFT JOIN %1$s ON t.%2$s = %1$s.cell".formatted(opened, cell));
+            replaced.add(
+                    (whole ? opened + ".result" : "coalesce(%s.result, t.%s)".formatted(opened, cell)) + " AS " + cell);
         }
         session.run("CREATE VIEW %s AS SELECT t.* REPLACE (%s), %s FROM %s t %s"
                 .formatted(
                         name(),
-                        Sql.join(
-                                sealed(),
-                                field -> name() + "_" + field.fieldId() + ".result AS " + Sql.name(field.name())),
-                        Sql.join(sealed(), field -> "t." + Sql.name(field.name()) + " AS " + asStored(field.name())),
+                        String.join(", ", replaced),
+                        Sql.join(both, field -> "t." + Sql.name(field.name()) + " AS " + asStored(field.name())),
                         rows,
                         joins));
     }
@@ -93,15 +126,27 @@ record Unsealing(PlannedFiles files, String filter) {
                         + name() + ")";
     }
 
-    private static List<@Nullable String> open(List<List<@Nullable String>> rows, Keyring keys) {
-        List<String> cells =
-                rows.stream().map(row -> Objects.requireNonNull(row.get(0))).toList();
+    private static List<@Nullable String> open(List<List<@Nullable String>> rows, Keyring keys, boolean whole) {
+        record Stored(Optional<String> cipher, @Nullable String remainder) {}
+        List<Stored> cells = rows.stream()
+                .map(row -> Objects.requireNonNull(row.get(0)))
+                .map(cell -> {
+                    if (whole) {
+                        return new Stored(Optional.of(cell), null);
+                    }
+                    Matcher misfit = MISFIT.matcher(cell);
+                    return misfit.matches()
+                            ? new Stored(Optional.of(misfit.group(1)), misfit.group(2))
+                            : new Stored(Optional.empty(), cell);
+                })
+                .toList();
         Set<Long> ids = new HashSet<>();
-        cells.forEach(cell -> ids.addAll(CellCipher.keysOf(cell)));
+        cells.forEach(cell -> cell.cipher().map(CellCipher::keysOf).ifPresent(ids::addAll));
         Map<Long, SealKey> known = keys.find(ids);
         CellCipher cipher = new CellCipher();
         List<@Nullable String> opened = new ArrayList<>();
-        cells.forEach(cell -> opened.add(cipher.open(cell, known).orElse(null)));
+        cells.forEach(cell -> opened.add(
+                cell.cipher().flatMap(text -> cipher.open(text, known)).orElse(cell.remainder())));
         return opened;
     }
 

@@ -6,6 +6,7 @@ import dev.assay.lakehouse.input.InputFile;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableVersion;
+import dev.assay.lakehouse.values.Survey;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -40,6 +41,10 @@ public interface Engine extends Compute {
 
     Vault vault(Cancellation cancellation);
 
+    Eraser eraser(Cancellation cancellation);
+
+    Thinner thinner(Cancellation cancellation);
+
     Rejects rejects(Cancellation cancellation);
 
     /** For compaction, which is always DuckDB's work. */
@@ -63,14 +68,20 @@ public interface Engine extends Compute {
      * @param files also those of the amendments in force, and of their bases
      * @param heldBy a silver table or a quarantine, if only the rows that it holds are meant
      */
-    record BronzeRows(PlannedFiles files, List<Long> batchIds, Optional<PlannedFiles> heldBy, Places places) {
+    record BronzeRows(
+            PlannedFiles files, List<Long> batchIds, Optional<PlannedFiles> heldBy, Places places, Losses losses) {
         /** As they arrived, whatever has been corrected or dismissed since. */
         public static BronzeRows of(TableVersion bronze, List<Long> batchIds) {
-            return of(bronze.filesOf(batchIds), batchIds);
+            return new BronzeRows(
+                    bronze.filesOf(batchIds),
+                    batchIds,
+                    Optional.empty(),
+                    Places.of(Optional.empty()),
+                    Losses.of(Optional.of(bronze)));
         }
 
         public static BronzeRows of(PlannedFiles files, List<Long> batchIds) {
-            return new BronzeRows(files, batchIds, Optional.empty(), Places.of(Optional.empty()));
+            return new BronzeRows(files, batchIds, Optional.empty(), Places.of(Optional.empty()), Losses.NONE);
         }
 
         /** As the amendments in force leave them. */
@@ -80,15 +91,16 @@ public interface Engine extends Compute {
                             .toList()),
                     Stream.concat(bases.stream(), places.corrections().stream()).toList(),
                     Optional.empty(),
-                    places);
+                    places,
+                    Losses.of(Optional.of(bronze)));
         }
 
         public BronzeRows within(PlannedFiles table) {
-            return new BronzeRows(files, batchIds, Optional.of(table), places);
+            return new BronzeRows(files, batchIds, Optional.of(table), places, losses);
         }
 
         public BronzeRows only(long batchId) {
-            return new BronzeRows(files, List.of(batchId), heldBy, places);
+            return new BronzeRows(files, List.of(batchId), heldBy, places, losses);
         }
 
         public boolean areWholeBatches() {
@@ -100,6 +112,14 @@ public interface Engine extends Compute {
             return Stream.concat(batchIds.stream(), correctedBatches().values().stream())
                     .distinct()
                     .toList();
+        }
+
+        /** To be given the clues in these batches. */
+        public Survey survey(Dataset dataset) {
+            return new Survey(
+                    dataset,
+                    correctedBatches(),
+                    (batchId, column) -> losses.conventionOf(places.baseOf(batchId), column));
         }
 
         /** By batch of corrections. */

@@ -1,6 +1,8 @@
 package dev.assay.lakehouse.engine;
 
+import dev.assay.contracts.model.Dataset;
 import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.values.Survey;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,6 +19,9 @@ public interface Inspector {
 
     /** Holds two tables with the same columns against each other, as bags of rows. Empty if they are equal. */
     Optional<Difference> compare(PlannedFiles stored, PlannedFiles expected, Set<String> ignored, Floats floats);
+
+    /** How these batches write the dataset's numbers and dates. */
+    List<Survey.Settlement> conventions(Dataset dataset, Engine.BronzeRows bronze);
 
     /** What makes the SQL give another answer on the same rows, such as {@code now}. */
     Optional<String> volatility(String sql);

@@ -105,6 +105,11 @@ public record Places(Map<Long, Taken> taken, List<Long> amendments) {
         return mapped(taken.keySet(), this::placeOf);
     }
 
+    /** The batch whose row a row is, or settles. */
+    public String baseSql() {
+        return mapped(taken.keySet(), this::baseOf);
+    }
+
     /**
      * What follows a relation with {@code _batch_id} and {@code _row} to join its settled rows with {@code standing}, the
      * batch whose version of the row counts, and {@code dismissed}.

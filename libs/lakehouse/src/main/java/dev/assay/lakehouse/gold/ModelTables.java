@@ -52,6 +52,9 @@ public final class ModelTables {
         if (order.appliedAt() != null) {
             rollbacks.release(table, order.appliedAt(), cancellation);
         }
+        if (lake.find(table).filter(PersonalTables::isMarked).isPresent()) {
+            upkeep(table, cancellation).finishForgetting();
+        }
         return turns.take(table, cancellation, () -> {
             try (TableDraft draft = lake.draft(table)) {
                 return Rollbacks.heldOutcome(draft).orElseGet(() -> build(current.get(), order, draft, cancellation));
@@ -74,8 +77,12 @@ public final class ModelTables {
 
     /** Deletes old versions and stray files, and compacts. */
     public Tidied tidy(TableName table, Instant replacedBefore, boolean dryRun, Cancellation cancellation) {
-        return new Upkeep(Turn.at(table, lake, turns, cancellation), engine, cancellation)
-                .run(layer -> replacedBefore, dryRun).stream().reduce(Tidied.of(table, 0, 0), Tidied::plus);
+        return upkeep(table, cancellation).run(layer -> replacedBefore, dryRun).stream()
+                .reduce(Tidied.of(table, 0, 0), Tidied::plus);
+    }
+
+    private Upkeep upkeep(TableName table, Cancellation cancellation) {
+        return new Upkeep(Turn.at(table, lake, turns, cancellation), engine, cancellation);
     }
 
     private ModelOutcome build(Model model, BuildOrder order, TableDraft draft, Cancellation cancellation) {

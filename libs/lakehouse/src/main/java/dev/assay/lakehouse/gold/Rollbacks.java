@@ -18,7 +18,6 @@ import dev.assay.lakehouse.tables.TableHistory;
 import dev.assay.lakehouse.tables.TableTurns;
 import dev.assay.lakehouse.tables.TableVersion;
 import java.time.Instant;
-import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -73,10 +72,7 @@ public final class Rollbacks {
             draft.replaceAllRows();
             draft.setProperty(HELD, "true");
             // The rows come from that version's SQL and inputs, which is what the next build must compare with.
-            Map<Stamp, String> stamps = new EnumMap<>(Stamp.class);
-            for (Stamp stamp : Stamp.values()) {
-                old.ofSnapshot(stamp).ifPresent(value -> stamps.put(stamp, value));
-            }
+            Map<Stamp, String> stamps = old.stamps();
             // Else it would pin its readers' other inputs to that time, or keep them from being built.
             stamps.remove(Stamp.ORIGINS);
             long to = new TableHistory(old).newest().orElseThrow().version();

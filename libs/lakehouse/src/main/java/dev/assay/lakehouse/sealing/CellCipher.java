@@ -28,8 +28,20 @@ public final class CellCipher {
     public static final String OF_PEOPLE = "s:";
     /** Begins one under its dataset's key. */
     public static final String OF_DATASET = "d:";
+    /** Begins a wiped cell of a row that silver had rejected, and which so must not count as a version of its key. */
+    public static final String OF_REJECT = "r:";
+
+    /** Stands before and after the sealed form of a misfit, in a column that is otherwise clear. */
+    public static final String MISFIT = "\u0001";
+
     /** The number of no key: what arrives for someone who has been erased is not stored at all. */
     private static final long NO_KEY = 0;
+
+    /** Values are padded to a multiple of this, so that their length does not tell a few possible ones apart. */
+    private static final int BLOCK_BYTES = 32;
+
+    /** No UTF-8 has it. */
+    private static final byte PADDING = (byte) 0xff;
 
     private static final int NONCE_BYTES = 12;
     private static final int TAG_BITS = 128;
@@ -64,7 +76,7 @@ public final class CellCipher {
 
     public String seal(String owner, List<SealKey> keys, String value) {
         byte[] derived = derive(keys);
-        byte[] plain = value.getBytes(StandardCharsets.UTF_8);
+        byte[] plain = padded(value.getBytes(StandardCharsets.UTF_8));
         try {
             hmac.init(new SecretKeySpec(derived, SealKey.BYTES, SealKey.BYTES, "HmacSHA256"));
             byte[] nonce = Arrays.copyOf(hmac.doFinal(plain), NONCE_BYTES);
@@ -103,8 +115,12 @@ public final class CellCipher {
                     Cipher.DECRYPT_MODE,
                     new SecretKeySpec(derive(keys), 0, SealKey.BYTES, "AES"),
                     new GCMParameterSpec(TAG_BITS, sealed, 0, NONCE_BYTES));
-            return Optional.of(
-                    new String(aes.doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES), StandardCharsets.UTF_8));
+            byte[] plain = aes.doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES);
+            int length = plain.length;
+            while (length > 0 && plain[length - 1] == PADDING) {
+                length--;
+            }
+            return Optional.of(new String(plain, 0, length, StandardCharsets.UTF_8));
         } catch (GeneralSecurityException e) {
             throw new AssayException(
                     ErrorCode.INTERNAL,
@@ -112,6 +128,12 @@ public final class CellCipher {
                             + ": the lake and the database are not of the same installation, or a file is damaged.",
                     e);
         }
+    }
+
+    private static byte[] padded(byte[] value) {
+        byte[] padded = Arrays.copyOf(value, (Math.max(0, value.length - 1) / BLOCK_BYTES + 1) * BLOCK_BYTES);
+        Arrays.fill(padded, value.length, padded.length, PADDING);
+        return padded;
     }
 
     private byte[] derive(List<SealKey> keys) {

@@ -18,34 +18,36 @@ public record ChunkSealer(Sealing sealing, List<Sealing.Subject> owners, KeyIssu
     public List<@Nullable String> seal(List<List<@Nullable String>> rows) {
         List<List<Optional<String>>> ids = new ArrayList<>();
         List<Map<String, SealKey>> known = new ArrayList<>();
-        for (int owner = 0; owner < owners.size(); owner++) {
-            Sealing.Subject subject = owners.get(owner);
-            int place = owner + 1;
+        for (int i = 0; i < owners.size(); i++) {
+            Sealing.Subject subject = owners.get(i);
+            int place = i + 1;
             ids.add(rows.stream().map(row -> subject.idIn(row.get(place))).toList());
             known.add(keys.ofPeople(
                     subject.kind(),
-                    ids.get(owner).stream().flatMap(Optional::stream).collect(Collectors.toSet())));
+                    ids.get(i).stream().flatMap(Optional::stream).collect(Collectors.toSet())));
         }
         SealKey unattributed = keys.ofDataset(sealing.dataset());
+        String owner =
+                owners.stream().allMatch(Sealing.Subject::ownsRow) ? CellCipher.OF_PEOPLE : CellCipher.OF_DATASET;
         CellCipher cipher = new CellCipher();
         List<@Nullable String> sealed = new ArrayList<>();
         for (int row = 0; row < rows.size(); row++) {
             List<SealKey> own = new ArrayList<>();
             boolean erased = false;
-            for (int owner = 0; owner < owners.size(); owner++) {
-                Optional<String> id = ids.get(owner).get(row);
-                Optional<SealKey> key = id.map(known.get(owner)::get);
+            for (int i = 0; i < owners.size(); i++) {
+                Optional<String> id = ids.get(i).get(row);
+                Optional<SealKey> key = id.map(known.get(i)::get);
                 key.ifPresent(own::add);
                 erased |= id.isPresent() && key.isEmpty();
             }
             String value = Objects.requireNonNull(rows.get(row).get(0));
             if (erased) {
-                sealed.add(CellCipher.erased(CellCipher.OF_PEOPLE));
+                sealed.add(CellCipher.erased(owner));
             } else {
                 sealed.add(
                         own.isEmpty()
                                 ? cipher.seal(CellCipher.OF_DATASET, List.of(unattributed), value)
-                                : cipher.seal(CellCipher.OF_PEOPLE, own, value));
+                                : cipher.seal(owner, own, value));
             }
         }
         return sealed;

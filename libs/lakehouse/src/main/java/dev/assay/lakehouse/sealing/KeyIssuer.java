@@ -8,6 +8,6 @@ public interface KeyIssuer extends Keyring {
     /** By id. A person who has been erased is left out. */
     Map<String, SealKey> ofPeople(String kind, Collection<String> ids);
 
-    /** For what cannot be attributed to anyone. Any erasure in the dataset destroys it, and the next is another. */
+    /** For what cannot be attributed to anyone. */
     SealKey ofDataset(String dataset);
 }

@@ -41,10 +41,15 @@ public final class MemoryKeys implements KeyIssuer {
         return of(List.of(dataset)).orElseThrow();
     }
 
-    public synchronized void erase(String kind, String person, String dataset) {
+    /** The number of the person's key, if they have one. */
+    public synchronized List<Long> keysOf(String kind, String person) {
+        return Stream.ofNullable(ids.get(List.of(kind, person)))
+                .filter(live::containsKey)
+                .toList();
+    }
+
+    public synchronized void erase(String kind, String person) {
         of(List.of(kind, person)).ifPresent(key -> live.remove(key.id()));
-        live.remove(ofDataset(dataset).id());
-        ids.remove(List.of(dataset));
     }
 
     private Optional<SealKey> of(List<String> owner) {

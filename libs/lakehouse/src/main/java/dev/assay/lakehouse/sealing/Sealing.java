@@ -4,6 +4,7 @@ import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnInput;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.Json;
 import dev.assay.core.Sha256;
@@ -11,11 +12,9 @@ import dev.assay.lakehouse.values.SourceColumns;
 import dev.assay.lakehouse.values.ValueReader;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +24,14 @@ import org.jspecify.annotations.Nullable;
  * @param personal whether any of them has personal data
  * @param clear the match keys of the columns that they declare as not personal. A column that none declares may be a
  *     personal one under a new name, so it is sealed too.
+ * @param majors under their current versions, oldest first
  */
-public record Sealing(String dataset, boolean personal, Set<String> clear, List<Subject> subjects) {
+public record Sealing(boolean personal, Set<String> clear, List<Subject> subjects, List<Dataset> majors) {
 
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
-    public record Subject(String kind, Column column, List<String> nullValues) {
+    /** @param ownsRow false where somebody's row only refers to this person, and so loses no more than the cell */
+    public record Subject(String kind, Column column, List<String> nullValues, boolean ownsRow) {
         /** One spelling for all those that silver takes for the same id; empty if the cell names nobody. */
         public Optional<String> idIn(@Nullable String cell) {
             if (cell == null || nullValues.contains(cell)) {
@@ -58,27 +59,45 @@ public record Sealing(String dataset, boolean personal, Set<String> clear, List<
         }
     }
 
-    /** @param majors oldest first */
+    /** For a dataset with no earlier versions, and no parent with personal data. */
     public static Sealing of(List<Dataset> majors) {
-        Set<String> clear = new TreeSet<>();
-        majors.forEach(major -> clear.addAll(SourceColumns.keys(major)));
-        majors.forEach(major -> clear.removeAll(SourceColumns.keys(major, Column::isPersonal)));
-        Map<String, Subject> subjects = new TreeMap<>();
-        for (Dataset major : majors) {
-            for (Column column : major.columns()) {
-                String kind = column.privacy().subject();
-                if (kind != null) {
-                    subjects.put(
-                            ColumnNames.matchKey(column.name()),
-                            new Subject(kind, column, major.read().nullValues()));
-                }
-            }
-        }
-        return new Sealing(
-                majors.get(0).name(),
-                majors.stream().anyMatch(Dataset::isPersonal),
-                clear,
-                List.copyOf(subjects.values()));
+        return of(majors, List.of(), parent -> Optional.empty());
+    }
+
+    /** @param versions all that have been in force, oldest first */
+    public static Sealing of(
+            List<Dataset> majors, List<Dataset> versions, Function<String, Optional<Sealing>> parents) {
+        Marks marks = new Marks(majors, versions, parents);
+        return new Sealing(marks.anyPersonal(), marks.clear(), marks.subjects(), majors);
+    }
+
+    public String dataset() {
+        return majors.get(0).name();
+    }
+
+    /** How the majors declare a column of bronze; empty if none does. */
+    public List<Column> declarationsOf(String column) {
+        return majors.stream()
+                .flatMap(major -> major.columns().stream())
+                .filter(declared -> !SourceColumns.of(declared, List.of(column)).isEmpty())
+                .toList();
+    }
+
+    public boolean isKey(String column) {
+        return majors.stream()
+                .flatMap(major -> major.key().stream().flatMap(name -> major.column(name).stream()))
+                .anyMatch(key -> !SourceColumns.of(key, List.of(column)).isEmpty());
+    }
+
+    public Optional<Subject> subjectIn(String column) {
+        return subjects.stream()
+                .filter(subject ->
+                        !SourceColumns.of(subject.column(), List.of(column)).isEmpty())
+                .findFirst();
+    }
+
+    public boolean redacts() {
+        return majors.stream().anyMatch(major -> major.table().onErase() == TableSettings.OnErase.REDACT);
     }
 
     public boolean covers(String column) {
@@ -98,7 +117,7 @@ public record Sealing(String dataset, boolean personal, Set<String> clear, List<
     public String attribution() {
         return Sha256.of(Json.write(subjects.stream()
                 .map(subject -> List.of(
-                        subject.kind(),
+                        subject.ownsRow() ? subject.kind() : "refers to " + subject.kind(),
                         subject.column().name(),
                         subject.column().type(),
                         subject.column().input()))

@@ -17,6 +17,7 @@ import dev.assay.lakehouse.rules.TableRules;
 import dev.assay.lakehouse.tables.BatchStamps;
 import dev.assay.lakehouse.tables.JointCommit;
 import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.Stamp;
 import dev.assay.lakehouse.tables.TableDraft;
@@ -72,6 +73,10 @@ final class Attempt implements AutoCloseable {
         this.quarantine = lake.draft(major.quarantine());
         this.drafts = new SilverDrafts(
                 silver, major.history().map(lake::draft), major.deletes().map(lake::draft));
+        // Release 0.1.0 kept no such table for erased rows.
+        drafts.deletes()
+                .filter(deletes -> deletes.base().isEmpty() && isUnderCurrentContract())
+                .ifPresent(deletes -> deletes.reshape(Layouts.silver(dataset)));
     }
 
     boolean isUnderCurrentContract() {

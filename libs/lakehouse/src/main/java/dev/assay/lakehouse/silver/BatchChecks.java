@@ -67,7 +67,9 @@ final class BatchChecks implements AutoCloseable {
                         ? gate.missingColumns()
                         : List.of();
         new UnusualBatches(attempt, batch).checks(sample, decided).forEach(gate::onBatch);
-        gate.onRemovals(merged.removed(), attempt.storedRows());
+        if (attempt.dataset.load().mode() == LoadSettings.Mode.SNAPSHOT) {
+            gate.onRemovals(merged.removed(), attempt.storedRows());
+        }
         if (keysNotRemoved > 0) {
             gate.onBatch(Gate.warning(
                     Check.SKIPPED_REMOVALS,

@@ -7,6 +7,7 @@ import dev.assay.contracts.model.Constraints;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.LoadSettings;
+import dev.assay.contracts.model.TableSettings;
 import dev.assay.contracts.model.Version;
 import dev.assay.core.Json;
 import dev.assay.core.Layer;
@@ -45,13 +46,19 @@ public record LiveMajor(Dataset dataset, Version version, long revision) {
 
     /** Only a sequence can put a later batch's row before a delete. */
     Optional<TableName> deletes() {
-        return dataset.load().deleteWhen() != null && dataset.load().orderedBy() != null
+        boolean erasureDeletes = dataset.isPersonal()
+                && dataset.table().onErase() == TableSettings.OnErase.DELETE
+                && dataset.columns().stream()
+                        .noneMatch(
+                                column -> column.isPersonal() && dataset.key().contains(column.name()));
+        return (dataset.load().deleteWhen() != null || erasureDeletes)
+                        && dataset.load().orderedBy() != null
                 ? Optional.of(deletesOf(dataset.name(), version.major()))
                 : Optional.empty();
     }
 
     /** Those that it may have. */
-    List<TableName> tables() {
+    public List<TableName> tables() {
         return Stream.of(List.of(silver()), companionsOf(dataset.name(), version.major()), List.of(quarantine()))
                 .flatMap(List::stream)
                 .toList();

@@ -4,9 +4,12 @@ import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Check;
 import dev.assay.api.batches.RowCounts;
 import dev.assay.api.batches.Verdict;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
+import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.tables.Stamp;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +79,14 @@ final class Promotion {
         long rejected;
         long erased;
         CheckedRows.Merged merged;
-        try (CheckedRows rows = attempt.check(attempt.accepted.rowsOf(List.of(arrival)), false)) {
+        Engine.BronzeRows bronze = attempt.accepted.rowsOf(List.of(arrival));
+        if (bronze.losses().thinned().contains(batch.batchId())) {
+            throw new AssayException(
+                    ErrorCode.ROWS_EXPIRED,
+                    "Rows of batch " + batch.batchId()
+                            + " have outlived the contract's retention, so it cannot be judged again. Load the file with --again.");
+        }
+        try (CheckedRows rows = attempt.check(bronze, false)) {
             Audit.require(attempt.silver, "rows of the batch in bronze", rows.rows(), batch.rows());
             rejected = rows.rejectedRows();
             erased = rows.erasedRows();

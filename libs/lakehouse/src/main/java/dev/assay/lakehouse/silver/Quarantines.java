@@ -6,6 +6,7 @@ import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.Places;
 import dev.assay.lakehouse.tables.Lake;
+import dev.assay.lakehouse.upkeep.FileCheck;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,8 +21,11 @@ public final class Quarantines {
                             lake.find(TableName.bronze(major.dataset().name())))
                     .withAmendments(batchId);
             lake.find(major.quarantine())
-                    .ifPresent(table ->
-                            ranges.addAll(engine.rejects(new Cancellation()).held(table.files(), batches)));
+                    .ifPresent(any -> ranges.addAll(new FileCheck(lake, engine, new Cancellation())
+                            .reading(
+                                    () -> List.of(major.quarantine()),
+                                    () -> engine.rejects(new Cancellation())
+                                            .held(lake.get(major.quarantine()).files(), batches))));
         }
         return new QuarantinedRows(ranges.stream().distinct().toList());
     }

@@ -4,11 +4,14 @@ import dev.assay.api.batches.Check;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Rebuilt.Cause;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.runs.Acceptance;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.ColumnNames;
+import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
+import dev.assay.lakehouse.engine.Losses;
 import dev.assay.lakehouse.engine.Places;
 import dev.assay.lakehouse.rules.TableRules;
 import dev.assay.lakehouse.tables.Forgetting;
@@ -30,6 +33,9 @@ import java.util.stream.Stream;
 record Rebuilding(Attempt attempt) {
     static final String FINGERPRINT = "assay.contract-fingerprint";
     private static final String PRIVACY = "assay.privacy";
+
+    /** Bronze's {@link Losses#thinnings} when the table was last built from it. */
+    private static final String THINNINGS = "assay.thinnings";
 
     /** @param leaving empty if the rules are the same, or no table was published under others */
     record Staged(Rebuilt table, Optional<RowsWouldLeave> leaving) {}
@@ -85,21 +91,49 @@ record Rebuilding(Attempt attempt) {
         return Optional.empty();
     }
 
-    /** Takes out the batches up to this one. Empty if it has none of them. */
+    /** Takes out the batches up to this one, and the rows that bronze has lost. Empty if it has none of either. */
     Optional<Rebuilt> expire(long batchId) {
+        List<Verdict> expired = expiries(batchId);
+        boolean thinned =
+                hasSameRules() && !attempt.property(THINNINGS).orElse("0").equals(thinnings());
+        return expired.isEmpty() && !thinned ? Optional.empty() : Optional.of(build(Cause.RETENTION, expired));
+    }
+
+    /** By a rehearsal, since a row bears the first batch that brought it and says nothing of those that repeated it. */
+    long keysToExpire(long batchId) {
+        List<Verdict> expired = expiries(batchId);
+        if (expired.isEmpty() || !hasSameRules()) {
+            return 0;
+        }
+        reshape();
+        return Math.max(
+                0,
+                attempt.storedRows() - stage(Cause.RETENTION, expired).table().rows());
+    }
+
+    private String thinnings() {
+        return Long.toString(Losses.of(attempt.lake.find(TableName.bronze(attempt.dataset.name())))
+                .thinnings());
+    }
+
+    private List<Verdict> expiries(long batchId) {
+        if (batchId == 0) {
+            return List.of();
+        }
         Places places = attempt.accepted.places();
-        List<Verdict> expired = Stream.concat(
-                        Arrival.ids(attempt.accepted.withIdsAbove(0)).stream(), blocked().stream())
+        return Stream.concat(Arrival.ids(attempt.accepted.withIdsAbove(0)).stream(), blocked().stream())
                 // By place, or an old delivery that was mended late would outlive those that had overwritten it.
                 .filter(id -> places.placeOf(id) <= batchId)
                 .flatMap(id -> attempt.recorded(id).stream())
                 .map(verdict -> verdict.expiredBy(attempt.order.runId()))
                 .toList();
-        return expired.isEmpty() ? Optional.empty() : Optional.of(build(Cause.RETENTION, expired));
     }
 
-    Rebuilt erase(Consumer<Tidied> removed) {
-        return build(Cause.ERASURE, hasSameRules() ? List.of() : inherited(), removed);
+    /** Empty for a new major whose checks have kept it from ever having rows. */
+    Optional<Rebuilt> erase(Consumer<Tidied> removed) {
+        return attempt.property(FINGERPRINT).isEmpty()
+                ? Optional.empty()
+                : Optional.of(build(Cause.ERASURE, hasSameRules() ? List.of() : inherited(), removed));
     }
 
     private List<Long> blocked() {
@@ -117,6 +151,7 @@ record Rebuilding(Attempt attempt) {
                 || (attempt.dataset.isPersonal()
                         && !attempt.property(PRIVACY).equals(Optional.of(attempt.major.privacy())));
         reshape();
+        attempt.silver.setProperty(THINNINGS, thinnings());
         List<Forgetting> past =
                 forgets ? attempt.tables().stream().map(Forgetting::everything).toList() : List.of();
         Rebuilt rebuilt = stage(cause, verdicts).table();
@@ -157,6 +192,11 @@ record Rebuilding(Attempt attempt) {
             List<Check> checks = new ArrayList<>();
             leaving.flatMap(found -> found.check(rows, cause == Cause.ERASURE)).ifPresent(checks::add);
             checks.addAll(attempt.gates(TableRules::forRebuild));
+            if (cause == Cause.ERASURE) {
+                checks.replaceAll(check -> check.blocks()
+                        ? check.under(new Acceptance(List.of(check.name()), "no check holds an erasure back"))
+                        : check);
+            }
             Rebuilt rebuilt = new Rebuilt(
                     attempt.major.silver(),
                     cause,

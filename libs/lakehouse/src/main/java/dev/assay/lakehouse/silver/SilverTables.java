@@ -74,6 +74,7 @@ public final class SilverTables {
                 return major;
             });
         }
+        upkeep(major, order).finishForgetting();
         return rebuilt;
     }
 
@@ -102,13 +103,18 @@ public final class SilverTables {
         return reverted;
     }
 
-    /** Takes the batches up to this one out of the major's tables. */
+    /** How many keys, or rows where there is no key, {@link #expire} would take from silver with the batches. */
+    public long keysToExpire(LiveMajor major, long batchId, Order order) {
+        return attempt(standing(major), order, attempt -> new Rebuilding(attempt).keysToExpire(batchId));
+    }
+
+    /** Takes out of the major's tables the batches up to this one, and the rows that retention has taken from bronze. */
     public Optional<Rebuilt> expire(LiveMajor major, long batchId, Order order) {
         return attempt(standing(major), order, attempt -> new Rebuilding(attempt).expire(batchId));
     }
 
     /** Builds the major's tables again without whoever has been erased, and deletes their other versions and files. */
-    public Rebuilt erase(LiveMajor major, Order order, Consumer<Tidied> removed) {
+    public Optional<Rebuilt> erase(LiveMajor major, Order order, Consumer<Tidied> removed) {
         return attempt(standing(major), order, attempt -> new Rebuilding(attempt).erase(removed));
     }
 
@@ -241,7 +247,10 @@ public final class SilverTables {
                         major,
                         order,
                         attempt -> work.apply(
-                                attempt.isUnderCurrentContract() ? attempt.tables() : List.of(),
+                                attempt.tables().stream()
+                                        .filter(table -> attempt.isUnderCurrentContract()
+                                                && table.base().isPresent())
+                                        .toList(),
                                 attempt::commitUpkeep));
             }
         };

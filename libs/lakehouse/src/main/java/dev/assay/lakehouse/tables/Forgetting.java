@@ -18,6 +18,9 @@ import org.apache.iceberg.TableMetadata;
 /** Takes old versions out of a draft, and their files off the disk once that is published. */
 public final class Forgetting {
     private static final String FORGOTTEN_THROUGH = "assay.forgotten-through-batch";
+    /** The file that is deleted last when all old versions go. While it is there, others may be. */
+    private static final String LAST_TO_GO = "assay.last-to-go";
+
     private static final String SWEEP = "assay.last-sweep";
     /** Longer than a query or a model may run by default, so that one that planned before a compaction can finish. */
     private static final Duration FOR_READERS = Duration.ofHours(3);
@@ -60,12 +63,33 @@ public final class Forgetting {
         draft.setProperty(FORGOTTEN_THROUGH, Long.toString(through));
         // The sweep is safe only behind a commit, and one that changes nothing is not made.
         draft.setProperty(SWEEP, UUID.randomUUID().toString());
+        draft.base().filter(any -> all).ifPresent(base -> draft.setProperty(LAST_TO_GO, base.metadataLocation()));
     }
 
     /** The draft's staged rows are to be the table's only version. It must have its schema. */
     public static Forgetting everything(TableDraft draft) {
         draft.replaceAllRows();
         return new Forgetting(draft, lineOf(draft), 0, snapshot -> true, true);
+    }
+
+    /** For a draft that changes no row. */
+    public static Forgetting allButCurrent(TableDraft draft) {
+        List<Snapshot> line = lineOf(draft);
+        return new Forgetting(draft, line, Math.min(1, line.size()), snapshot -> true, true);
+    }
+
+    /** Whether a crash came between the commit that took all old versions and the deletion of their files. */
+    public static boolean isUnfinished(TableDraft draft) {
+        return draft.base()
+                .flatMap(table -> table.property(LAST_TO_GO))
+                .filter(draft.storage()::exists)
+                .isPresent();
+    }
+
+    /** Deletes those files, and keeps the versions that have come since. */
+    public static Forgetting resumed(TableDraft draft) {
+        List<Snapshot> line = lineOf(draft);
+        return new Forgetting(draft, line, line.size(), snapshot -> false, true);
     }
 
     /** A version stays for as long as {@code --as-of} any time since then would read it. */
@@ -92,7 +116,11 @@ public final class Forgetting {
     public Tidied finish() {
         List<StoredFile> garbage = garbage();
         Tidied tidied = tidied(garbage);
-        sweep.delete(garbage);
+        String last = draft.published().property(LAST_TO_GO).orElse("");
+        sweep.delete(
+                garbage.stream().filter(file -> !file.location().equals(last)).toList());
+        sweep.delete(
+                garbage.stream().filter(file -> file.location().equals(last)).toList());
         return tidied;
     }
 
@@ -116,6 +144,7 @@ public final class Forgetting {
                 garbage.size(),
                 garbage.stream().mapToLong(StoredFile::bytes).sum(),
                 Compacted.NOTHING,
+                null,
                 null);
     }
 

@@ -2,16 +2,19 @@ package dev.assay.lakehouse.tables;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.core.Turns;
 import dev.assay.core.Zone;
 import dev.assay.storage.FolderStorage;
 import dev.assay.storage.Storage;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 
@@ -27,6 +30,8 @@ public final class Lake {
         TableOperations operations(TableName table);
 
         void drop(TableName table);
+
+        List<TableName> tables(Layer layer);
     }
 
     public Lake(Catalog catalog, Storage storage) {
@@ -92,6 +97,11 @@ public final class Lake {
         return find(table).orElseThrow(() -> new AssayException(ErrorCode.UNKNOWN_TABLE, table + " does not exist."));
     }
 
+    /** Also those that the registry no longer has. */
+    public List<TableName> tables(Layer layer) {
+        return catalog.tables(layer).stream().sorted().toList();
+    }
+
     /** Begins a change to the table as it is now, or its creation. */
     public TableDraft draft(TableName table) {
         return new TableDraft(table, parsed.operations(table), storage, folder(table));
@@ -124,6 +134,16 @@ public final class Lake {
         @Override
         public void drop(TableName table) {
             dropTable(identifier(table), false);
+        }
+
+        @Override
+        public List<TableName> tables(Layer layer) {
+            Namespace namespace = Namespace.of(layer.label());
+            return namespaceExists(namespace)
+                    ? listTables(namespace).stream()
+                            .map(table -> new TableName(layer, table.name()))
+                            .toList()
+                    : List.of();
         }
 
         private static TableIdentifier identifier(TableName table) {

@@ -1,6 +1,8 @@
 package dev.assay.lakehouse.tables;
 
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import org.apache.iceberg.BaseMetastoreTableOperations;
@@ -58,5 +60,12 @@ public final class MemoryCatalog implements Lake.Catalog {
     @Override
     public void drop(TableName table) {
         metadataFiles.remove(table);
+    }
+
+    @Override
+    public List<TableName> tables(Layer layer) {
+        return metadataFiles.keySet().stream()
+                .filter(table -> table.layer() == layer)
+                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.tables;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.iceberg.Schema;
@@ -23,6 +24,10 @@ public final class SealedColumns {
 
     public static boolean any(Schema schema) {
         return schema.columns().stream().anyMatch(SealedColumns::isSealed);
+    }
+
+    public static List<NestedField> of(Schema schema) {
+        return schema.columns().stream().filter(SealedColumns::isSealed).toList();
     }
 
     public static Schema mark(Schema schema, Predicate<String> sealed) {

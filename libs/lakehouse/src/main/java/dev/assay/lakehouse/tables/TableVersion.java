@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -97,6 +98,15 @@ public final class TableVersion {
         return snapshot().map(snapshot -> snapshot.summary().get(stamp.key()));
     }
 
+    /** All of its own snapshot's. */
+    public Map<Stamp, String> stamps() {
+        Map<Stamp, String> stamps = new EnumMap<>(Stamp.class);
+        for (Stamp stamp : Stamp.values()) {
+            ofSnapshot(stamp).ifPresent(value -> stamps.put(stamp, value));
+        }
+        return stamps;
+    }
+
     /** From the newest of the recent snapshots that has this stamp. */
     public Optional<String> latest(Stamp stamp) {
         return SnapshotLine.held(metadata)
@@ -168,6 +178,10 @@ public final class TableVersion {
 
     private Optional<VersionMark> mark() {
         return snapshot().map(VersionMark::of);
+    }
+
+    FileIO io() {
+        return io;
     }
 
     TableMetadata metadata() {

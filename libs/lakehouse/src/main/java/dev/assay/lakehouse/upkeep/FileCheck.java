@@ -29,6 +29,7 @@ import org.apache.iceberg.exceptions.NotFoundException;
 /** Finds the files of a table's current version that are lost, cut short or cannot be decoded. */
 public record FileCheck(Lake lake, Engine engine, Cancellation cancellation) {
     private static final int FILES_NAMED = 3;
+    private static final int READ_ATTEMPTS = 6;
 
     /** How reading a bad file fails, and also one that an erasure has just replaced. */
     private static final Set<ErrorCode> SYMPTOMS = EnumSet.of(ErrorCode.ENGINE_FAILED, ErrorCode.INTERRUPTED);
@@ -51,6 +52,21 @@ public record FileCheck(Lake lake, Engine engine, Cancellation cancellation) {
             }
             throw e;
         }
+    }
+
+    /** The same for a read that nothing else would repeat: it starts again if an erasure takes its files from under it. */
+    public <T> T reading(Supplier<Collection<TableName>> tables, Supplier<T> work) {
+        for (int attempt = 1; attempt < READ_ATTEMPTS; attempt++) {
+            try {
+                return work.get();
+            } catch (AssayException | NotFoundException | UncheckedIOException e) {
+                if (cancellation.isCancelled()
+                        || (e instanceof AssayException known && known.code() != ErrorCode.INTERRUPTED)) {
+                    throw e;
+                }
+            }
+        }
+        return diagnosing(tables, work);
     }
 
     static boolean mayComeOfDamage(RuntimeException error) {

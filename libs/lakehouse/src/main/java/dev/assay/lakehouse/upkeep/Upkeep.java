@@ -61,6 +61,19 @@ public final class Upkeep {
         });
     }
 
+    /** Deletes what a crash has left of versions that had personal data in the clear. */
+    public void finishForgetting() {
+        turn.take((drafts, commit) -> {
+                    List<TableDraft> due =
+                            drafts.stream().filter(Forgetting::isUnfinished).toList();
+                    List<Forgetting> past =
+                            due.stream().map(Forgetting::resumed).toList();
+                    commit.of(due);
+                    return past;
+                })
+                .forEach(Forgetting::finish);
+    }
+
     /** Removes old versions, branches and stray files, and then compacts. One report for each table. */
     public List<Tidied> run(Function<Layer, Instant> replacedBefore, boolean dryRun) {
         List<TableName> tables = turn.take(
@@ -78,6 +91,7 @@ public final class Upkeep {
                     drafts.stream().flatMap(draft -> draft.base().stream()).toList());
             tables.forEach(table -> reports.add(Tidied.of(table.name(), compaction.preview(table, STEPS))));
         } else {
+            finishForgetting();
             upgrade();
             reports.addAll(compactInSteps());
         }

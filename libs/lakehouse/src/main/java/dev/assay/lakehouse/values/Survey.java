@@ -14,18 +14,24 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 
 /** Settles conventions from the clues that an engine has counted in whole batches. Columns go by their index. */
 public final class Survey {
     private final Dataset dataset;
     private final Map<Long, Long> corrected;
+    private final BiFunction<Long, Column, Optional<Convention>> pinned;
     private final Map<Long, Map<Integer, Evidence>> columns = new TreeMap<>();
     private final Map<Long, Evidence> batches = new HashMap<>();
 
     public record Settlement(long batchId, int column, Convention convention) {}
 
-    /** @param corrected the base of each batch of corrections, whose cells are read as that one's are */
-    public Survey(Dataset dataset, Map<Long, Long> corrected) {
+    /**
+     * @param corrected the base of each batch of corrections, whose cells are read as that one's are
+     * @param pinned what was settled for a batch's column before it lost some of its clues
+     */
+    public Survey(Dataset dataset, Map<Long, Long> corrected, BiFunction<Long, Column, Optional<Convention>> pinned) {
+        this.pinned = pinned;
         this.dataset = dataset;
         this.corrected = corrected;
     }
@@ -56,9 +62,10 @@ public final class Survey {
             settled.add(new Settlement(
                     batchId,
                     index,
-                    Literals.isNumeric(type)
-                            ? evidence.ofNumbers(type, Objects.requireNonNull(batches.get(batchId)))
-                            : evidence.ofDates()));
+                    pinned.apply(batchId, dataset.columns().get(index))
+                            .orElseGet(() -> Literals.isNumeric(type)
+                                    ? evidence.ofNumbers(type, Objects.requireNonNull(batches.get(batchId)))
+                                    : evidence.ofDates())));
         }));
         return settled;
     }

@@ -276,8 +276,7 @@ class SettlingTest {
 
         assertThat(lake.rows("SELECT email FROM silver.t_v1 ORDER BY n"))
                 .containsExactly("ann@example.org", "bob@example.org");
-        lake.keys.erase("customer", "ann", "t");
-        lake.silver().erase(lake.major, Order.plain("erase"), removed -> {});
+        lake.erase("ann");
         assertThat(lake.rows("SELECT DISTINCT email FROM bronze.t WHERE email IS NOT NULL ORDER BY 1"))
                 .containsExactly("bob@example.org", "cy@example.org");
         assertThat(lake.rows(ROWS)).containsExactly("bob|2");

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.api.batches.RowCounts;
-import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
+import dev.assay.lakehouse.LakeTraces;
 import dev.assay.lakehouse.TestLake;
 import dev.assay.lakehouse.bronze.BronzeTables;
 import dev.assay.lakehouse.silver.Order;
@@ -15,21 +15,13 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.Statement;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.avro.file.DataFileStream;
-import org.apache.avro.generic.GenericDatumReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,46 +50,8 @@ class SealingTest {
                         EMAIL);
     }
 
-    private static List<Tidied> erase(TestLake lake, String person) {
-        lake.keys.erase("customer", person, "t");
-        List<Tidied> removed = new ArrayList<>();
-        assertThat(lake.silver()
-                        .erase(lake.major, Order.plain("erase"), removed::add)
-                        .blocked())
-                .isFalse();
-        return removed;
-    }
-
-    /** The layers in whose files, decoded and whether or not a table names them, the text occurs. */
     private Set<String> layersWith(String text) throws Exception {
-        Set<String> layers = new TreeSet<>();
-        Path root = folder.resolve("it's a=lake");
-        try (Stream<Path> files = Files.walk(root);
-                Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-                Statement sql = duck.createStatement()) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                StringBuilder content =
-                        new StringBuilder(new String(Files.readAllBytes(file), StandardCharsets.ISO_8859_1));
-                if (file.toString().endsWith(".parquet")) {
-                    try (ResultSet rows = sql.executeQuery("SELECT t::VARCHAR FROM read_parquet('"
-                            + file.toString().replace("'", "''") + "', hive_partitioning = false) t")) {
-                        while (rows.next()) {
-                            content.append(rows.getString(1));
-                        }
-                    }
-                } else if (file.toString().endsWith(".avro")) {
-                    try (DataFileStream<Object> records =
-                            new DataFileStream<>(Files.newInputStream(file), new GenericDatumReader<>())) {
-                        records.forEach(content::append);
-                    }
-                }
-                if (content.indexOf(text) >= 0) {
-                    layers.add(root.relativize(file).getName(0)
-                            + (file.toString().endsWith(".parquet") ? "" : " metadata"));
-                }
-            }
-        }
-        return layers;
+        return LakeTraces.layersWith(folder, text);
     }
 
     @Test
@@ -112,11 +66,11 @@ class SealingTest {
         assertThat(layersWith("Ada again")).isEmpty();
         assertThat(layersWith("too,many")).isEmpty();
 
-        assertThat(erase(lake, "Ada"))
+        assertThat(lake.erase("Ada").removed())
                 .extracting(table -> table.table() + " " + table.rows())
                 .containsExactly("silver.t_v1 1", "silver.t_history_v1 1", "quarantine.t_v1 2");
         assertThat(layersWith("ada@example")).containsExactly("gold");
-        assertThat(lake.rows(SILVER)).containsExactly("2|Bo|bo@example.com", "4|NULL|NULL");
+        assertThat(lake.rows(SILVER)).containsExactly("2|Bo|bo@example.com", "4|NULL|guest@example.com");
         assertThat(lake.rows(
                         "SELECT count(*), list(who) FILTER (who IS NOT NULL), count(_raw), count(extra) FROM bronze.t"))
                 .containsExactly("5|[\"Bo\"]|0|0");
@@ -127,7 +81,8 @@ class SealingTest {
                         .rows())
                 .isEqualTo(new RowCounts(2, 1, 0, 0, 0, 0, 0, 1, 0, 0));
         lake.silver().rebuild(lake.major, Order.plain("rebuild"));
-        assertThat(lake.rows(SILVER)).containsExactly("2|Bo|bo@example.com", "4|NULL|NULL", "7|Bo|bo@example.com");
+        assertThat(lake.rows(SILVER))
+                .containsExactly("2|Bo|bo@example.com", "4|NULL|guest@example.com", "7|Bo|bo@example.com");
     }
 
     @Test
@@ -148,19 +103,20 @@ class SealingTest {
         assertThat(layersWith("ada@example")).containsExactly("silver");
         assertThat(layersWith("Ada is no")).isEmpty();
 
-        erase(lake, "Ada");
+        lake.erase("Ada");
         assertThat(layersWith("ada@example")).isEmpty();
-        assertThat(lake.rows(SILVER)).containsExactly("2|Bo|bob@example.com", "4|NULL|NULL");
+        assertThat(lake.rows(SILVER)).containsExactly("2|Bo|bob@example.com", "4|NULL|guest@example.com");
     }
 
     @Test
     void redactingKeepsTheRowsAndAKeyStaysAKey() {
         TestLake lake = lake("onErase: redact");
         lake.load(ROWS.replace("Ada is no address", "ada@example.org"));
-        erase(lake, "Ada");
+        lake.erase("Ada");
         lake.load("id,who,email\n6,Ada,ada@example.com\n");
         assertThat(lake.rows(SILVER))
-                .containsExactly("1|NULL|NULL", "2|Bo|bo@example.com", "3|NULL|NULL", "4|NULL|NULL", "6|NULL|NULL");
+                .containsExactly(
+                        "1|NULL|NULL", "2|Bo|bo@example.com", "3|NULL|NULL", "4|NULL|guest@example.com", "6|NULL|NULL");
 
         lake.dataset("people")
                 .contract(
@@ -169,7 +125,7 @@ class SealingTest {
                         WHO + ", primaryKey: true",
                         "name: n, logicalType: integer");
         lake.load("who,n\nCy,1\nCy,2\nDi,3\n");
-        erase(lake, "Cy");
+        lake.erase("Cy");
         assertThat(lake.load("who,n\nCy,4\n").rows().erased()).isOne();
         assertThat(lake.rows("SELECT left(who, 7), n FROM silver.people_v1 ORDER BY n"))
                 .containsExactly("erased-|2", "Di|3");
@@ -179,8 +135,8 @@ class SealingTest {
     void aSnapshotWhoseMalformedLineWentWithAnErasureStillRemovesNothing() {
         TestLake lake = lake("loadMode: snapshot");
         lake.load("id,who,email\n1,Bo,bo@example.com\n2,Cy,cy@example.com\n");
-        lake.load("id,who,email\n1,Bo,bo@example.com\n2,Cy,\"broken\n");
-        erase(lake, "Ada");
+        lake.load("id,who,email\n1,Bo,bo@example.com\n2,Ada,\"broken\n");
+        lake.erase("Ada");
         assertThat(lake.rows(SILVER)).hasSize(2);
     }
 
@@ -206,7 +162,7 @@ class SealingTest {
                 .containsExactly("ada@example.com");
         assertThatThrownBy(() -> lake.append(first)).hasMessageContaining("already");
 
-        erase(lake, "Ada");
+        lake.erase("Ada");
         lake.contract(
                 "1.2.0",
                 List.of(),
@@ -214,8 +170,8 @@ class SealingTest {
                 WHO,
                 "name: email, logicalType: string, customProperties: {pii: true}");
         lake.bronze().prepare(Sealing.of(List.of(lake.major.dataset())), new Cancellation());
-        assertThat(lake.rows("SELECT id, who FROM bronze.t WHERE id IS NOT NULL"))
-                .containsExactly("2|Bo");
+        assertThat(lake.rows("SELECT id, who FROM bronze.t WHERE id IS NOT NULL ORDER BY id"))
+                .containsExactly("2|Bo", "4|NULL");
         assertThat(layersWith("ada@example")).isEmpty();
     }
 
@@ -234,7 +190,7 @@ class SealingTest {
                         lake.rows(
                                 "SELECT length(who), email, born, buyer IS NOT NULL FROM silver.t_v1 t LEFT JOIN silver.u_v1 ON who = buyer ORDER BY t._row"))
                 .containsExactly("32|a***@example.com|***|true", "32|***4567|NULL|false");
-        erase(lake.dataset("t"), "7");
+        lake.erase("7");
         assertThat(lake.rows("SELECT email FROM silver.t_v1")).containsExactly("***4567");
     }
 
@@ -283,7 +239,7 @@ class SealingTest {
     @Test
     void aBatchOfManyFilesIsSealedWholeWhereverAColumnFirstComes() throws Exception {
         TestLake lake = lake();
-        lake.keys.erase("customer", "Gone", "t");
+        lake.keys.erase("customer", "Gone");
         String[] files = IntStream.rangeClosed(1, 20)
                 .mapToObj(id -> "id,who,email%s\n%s,%s,p%s@example.com%s\n"
                         .formatted(

@@ -138,8 +138,7 @@ class ObjectStorageTest {
             stale.drop();
             assertThat(copy).exists();
 
-            lake.keys.erase("customer", "Ada", "t");
-            lake.silver().erase(lake.major, Order.plain("erase"), removed -> {});
+            lake.erase("Ada");
             assertThat(storedData("silver.t_v1")).hasSize(1).doesNotContainAnyElementsOf(withAda);
             assertThat(storage.idleCopies()).doesNotContainAnyElementsOf(withAda);
             try (LocalFiles query = other.localFiles()) {

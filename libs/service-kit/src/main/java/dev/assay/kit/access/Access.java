@@ -22,6 +22,12 @@ public class Access {
 
     /** For the audit log, where neither the route nor its reply says enough. */
     public void note(String detail) {
-        current.getCurrent().put(NOTE, detail);
+        String earlier = current.getCurrent().get(NOTE);
+        current.getCurrent()
+                .put(
+                        NOTE,
+                        earlier == null || detail.contains(earlier)
+                                ? detail
+                                : earlier.contains(detail) ? earlier : earlier + "; " + detail);
     }
 }

@@ -27,7 +27,12 @@ public class RegistryClient {
     private final ApiClient services;
     private final ConcurrentMap<String, Parsed> parsed = new ConcurrentHashMap<>();
 
+    private final ConcurrentMap<String, History> histories = new ConcurrentHashMap<>();
+
     private record Parsed(long revision, Dataset dataset) {}
+
+    /** @param revisions of the majors, one of which changes with every version */
+    private record History(List<Long> revisions, List<Dataset> versions) {}
 
     RegistryClient(ApiClient services) {
         this.services = services;
@@ -77,6 +82,26 @@ public class RegistryClient {
     /** Oldest first, and the retired ones too: bronze still has their rows. */
     public List<Dataset> everyMajor(DatasetEntry entry) {
         return entry.majors().stream().map(major -> declared(entry, major)).toList();
+    }
+
+    /** The dataset under each version that has been in force, oldest first. */
+    public List<Dataset> everyVersion(DatasetEntry entry) {
+        List<Long> revisions =
+                entry.majors().stream().map(DatasetEntry.Major::revision).toList();
+        History known = histories.get(entry.name());
+        if (known == null || !known.revisions().equals(revisions)) {
+            known = new History(
+                    revisions,
+                    versions(entry.contract()).stream()
+                            .filter(version -> version.state() != ContractVersion.State.IN_REVIEW)
+                            .flatMap(version ->
+                                    ContractReader.readStored(version.file(), version.source())
+                                            .dataset(entry.name())
+                                            .stream())
+                            .toList());
+            histories.put(entry.name(), known);
+        }
+        return known.versions();
     }
 
     /** All that is made from the table. */

@@ -7,11 +7,15 @@ import java.util.List;
 
 @ActivityInterface
 public interface ErasureActivities {
-    /** Leaves a tombstone, destroys the keys and the originals, and gives the bronze tables that held anything. */
+
+    /** Wipes the person from bronze, destroys their keys and originals, and gives the tables that held anything. */
     List<Tidied> destroyKeys(EraseRequest request);
 
-    /** The datasets whose bronze was damaged in any attempt at this erasure, and which may so hold the person unseen. */
-    List<String> datasetsPutOff(EraseRequest request);
+    /** Those that held the person in any attempt at this erasure, or were damaged and so may have. */
+    List<String> datasetsToClear(EraseRequest request);
+
+    /** Looks for the person in every bronze table with personal data, and among its originals. */
+    List<Tidied> searchBronze(EraseRequest request);
 
     void finishErasure(EraseRequest request);
 }

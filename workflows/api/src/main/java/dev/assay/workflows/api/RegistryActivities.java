@@ -22,6 +22,12 @@ public interface RegistryActivities {
     /** All that is downstream of any major of the datasets, models with a schedule included. */
     List<PlannedModel> planEveryModel(List<String> datasets);
 
+    /** The same, and those of the models that are registered, with all that is downstream of them. */
+    List<PlannedModel> planErasure(List<String> datasets, List<TableName> models);
+
+    /** Takes the values that they quote out of these datasets' notifications. */
+    void forgetExamples(List<String> datasets);
+
     Estate estate();
 
     /** Null once the major is retired, reinstated or removed. */
@@ -45,6 +51,14 @@ public interface RegistryActivities {
     /** All that has tables. */
     record Estate(List<Kept> datasets, List<TableName> models) {}
 
-    /** @param retention the longest that any of its majors promises; null if one of them sets no end */
-    record Kept(String name, @Nullable String retention) {}
+    /**
+     * @param retention of batches: the longest that any of its live majors promises; null if one of them sets no end
+     * @param byColumn one for each of them; null unless all have one
+     */
+    record Kept(
+            String name,
+            @Nullable String retention,
+            @Nullable List<KeptByColumn> byColumn) {}
+
+    record KeptByColumn(int major, String column, String retention) {}
 }

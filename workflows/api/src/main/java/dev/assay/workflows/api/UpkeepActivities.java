@@ -1,6 +1,8 @@
 package dev.assay.workflows.api;
 
 import dev.assay.api.batches.Rebuilt;
+import dev.assay.api.lineage.BatchSet;
+import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.runs.Acceptance;
 import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.upkeep.Tidied;
@@ -22,9 +24,15 @@ public final class UpkeepActivities {
     /** @param rebuilt the majors whose rows were to change; one that is blocked has not */
     public record Swept(List<Rebuilt> rebuilt, List<Tidied> tidied) {}
 
+    /** What one major's silver is made of. */
+    public record Accepted(int major, BatchSet batches) {}
+
     @ActivityInterface
     public interface OfBronze {
         long lastExpiredBatch(RegistryActivities.Kept dataset);
+
+        /** Takes out the rows that have outlived a retention by column. A dry run also says what silver would lose. */
+        List<Tidied> thinBronze(RegistryActivities.Kept dataset, List<Accepted> accepted, boolean dryRun);
 
         Tidied tidyBronze(Expiry expiry);
 
@@ -32,12 +40,17 @@ public final class UpkeepActivities {
         Tidied restoreBronze(ReworkRequest request);
     }
 
-    /** Both reach the retired majors too. */
+    /** All reach the retired majors too. */
     @ActivityInterface
     public interface OfSilver {
         Swept tidySilver(Expiry expiry);
 
         /** Builds the dataset's tables again without whoever has been erased, as their only version. */
         Swept eraseFromSilver(ReworkRequest request);
+
+        /** Looks for the person in the tables of every dataset with personal data. */
+        List<Tidied> searchSilver(EraseRequest request);
+
+        List<Accepted> acceptedBatches(String dataset);
     }
 }

@@ -3,6 +3,7 @@ package dev.assay.workflows.runs;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.Run;
 import io.temporal.activity.ActivityInterface;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where a workflow writes down how far it is. These are local activities, which cost no round trip to Temporal. */
@@ -12,6 +13,9 @@ public interface Journal {
     void recordStart(Start start);
 
     void recordProgress(String runId, Outcome outcome);
+
+    /** Takes the values that they quote out of these datasets' runs. */
+    void forgetExamples(List<String> datasets);
 
     /** @param request the workflow's input, as JSON */
     record Start(

@@ -7,6 +7,7 @@ import dev.assay.api.runs.Run;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
+import dev.assay.kit.Examples;
 import dev.assay.kit.ServiceConfig;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
@@ -83,6 +84,11 @@ public class RunStore implements Journal {
                 .bind("runId", runId)
                 .execute());
         nextWrite.getAndSet(new CountDownLatch(1)).countDown();
+    }
+
+    @Override
+    public void forgetExamples(List<String> datasets) {
+        Examples.forget(jdbi, "runs", "outcome", datasets);
     }
 
     Optional<Run> find(String runId) {

@@ -37,6 +37,14 @@ record Downstream(Services services, Progress progress) {
     Run.Status build(
             List<RegistryActivities.PlannedModel> plan, Function<TableName, BuildOrder> orders, List<String> notified) {
         List<ModelOutcome> models = new ModelBuilds(services, plan, orders).run();
+        tell(models, notified);
+        return models.stream().anyMatch(model -> model.status() == ModelOutcome.Status.BLOCKED)
+                ? Run.Status.BLOCKED
+                : Run.Status.PUBLISHED;
+    }
+
+    /** Puts the models on the run's record, and tells the owners of those in trouble. */
+    void tell(List<ModelOutcome> models, List<String> notified) {
         List<ModelOutcome> unmet = models.stream()
                 .filter(model -> model.checks().stream().anyMatch(check -> check.status() != Check.Status.PASSED)
                         || hasStuckCopy(model))
@@ -45,9 +53,6 @@ record Downstream(Services services, Progress progress) {
         progress.note(outcome -> outcome.inGold(
                 models,
                 Stream.concat(notified.stream(), owners.stream()).distinct().toList()));
-        return models.stream().anyMatch(model -> model.status() == ModelOutcome.Status.BLOCKED)
-                ? Run.Status.BLOCKED
-                : Run.Status.PUBLISHED;
     }
 
     /** Whoever sends a reverted batch again wants it in, and it is not. */

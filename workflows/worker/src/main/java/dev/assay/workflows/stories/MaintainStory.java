@@ -28,6 +28,12 @@ public final class MaintainStory implements Maintain {
             List<Rebuilt> rebuilt = new ArrayList<>();
             TableFailures failures = new TableFailures();
             for (RegistryActivities.Kept dataset : estate.datasets()) {
+                if (dataset.byColumn() != null) {
+                    List<Tidied> thinned =
+                            bronze.thinBronze(dataset, silver.acceptedBatches(dataset.name()), request.dryRun());
+                    failures.among(thinned);
+                    progress.note(outcome -> outcome.tidying(thinned));
+                }
                 long through = dataset.retention() == null ? 0 : bronze.lastExpiredBatch(dataset);
                 UpkeepActivities.Swept swept =
                         silver.tidySilver(new Expiry(dataset.name(), through, request.dryRun(), request.accept()));

@@ -11,9 +11,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Builds each model as soon as those that it reads are built, so that independent branches run side by side. */
-record ModelBuilds(Services services, List<PlannedModel> plan, Function<TableName, BuildOrder> orders) {
+/**
+ * Builds each model as soon as those that it reads are built, so that independent branches run side by side.
+ *
+ * @param skips whether a model is left alone when one that it reads was not built
+ */
+record ModelBuilds(List<PlannedModel> plan, Function<TableName, ModelOutcome> step, boolean skips) {
     private static final int PASSES = 3;
+
+    ModelBuilds(Services services, List<PlannedModel> plan, Function<TableName, BuildOrder> orders) {
+        this(plan, table -> services.modelsOf(table.layer()).buildModel(orders.apply(table)), true);
+    }
 
     /** A batch that came meanwhile may have left a model's inputs uneven. Another pass brings them level. */
     List<ModelOutcome> run() {
@@ -46,13 +54,13 @@ record ModelBuilds(Services services, List<PlannedModel> plan, Function<TableNam
     private ModelOutcome build(TableName table, List<Promise<ModelOutcome>> inputs) {
         for (Promise<ModelOutcome> promised : inputs) {
             ModelOutcome input = promised.get();
-            if (input.status().stopsDownstream() || input.status() == Status.DEFERRED) {
+            if (skips && (input.status().stopsDownstream() || input.status() == Status.DEFERRED)) {
                 return ModelOutcome.notBuilt(
                         table,
                         input.status().stopsDownstream() ? Status.SKIPPED : Status.DEFERRED,
                         input.table() + " was not built");
             }
         }
-        return services.modelsOf(table.layer()).buildModel(orders.apply(table));
+        return step.apply(table);
     }
 }

@@ -15,6 +15,7 @@ import io.temporal.failure.CanceledFailure;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ final class Progress {
                             .setDoNotIncludeArgumentsIntoMarker(true)
                             .build()));
     private final String runId = Workflow.getInfo().getWorkflowId();
+    private final Run.Kind kind;
     private Outcome outcome = Outcome.NOT_BEGUN;
 
     /** Ends a run for a reason that no activity threw. */
@@ -45,6 +47,7 @@ final class Progress {
     }
 
     Progress(Run.Kind kind, Object request, @Nullable String dataset, @Nullable Long batchId) {
+        this.kind = kind;
         whateverHappens(
                 () -> journal.recordStart(new Journal.Start(runId, kind, Json.write(request), dataset, batchId)));
     }
@@ -58,6 +61,10 @@ final class Progress {
         whateverHappens(() -> journal.recordProgress(runId, outcome));
     }
 
+    void forgetExamples(List<String> datasets) {
+        journal.forgetExamples(datasets);
+    }
+
     /** For the last step, which the run's end writes down. */
     void note(UnaryOperator<Outcome> step) {
         outcome = step.apply(outcome);
@@ -68,7 +75,8 @@ final class Progress {
         Problem problem;
         try {
             Run.Status status = steps.get();
-            problem = failedModel();
+            // An erasure takes its person out of such a model all the same.
+            problem = kind == Run.Kind.ERASE ? null : failedModel();
             if (problem == null) {
                 advance(sofar -> sofar.ended(status));
                 return outcome.abridged();

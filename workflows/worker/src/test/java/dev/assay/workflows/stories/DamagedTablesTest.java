@@ -81,7 +81,9 @@ class DamagedTablesTest {
         return switch (activity) {
             case "Estate" ->
                 new RegistryActivities.Estate(
-                        List.of(new RegistryActivities.Kept("a", null), new RegistryActivities.Kept("b", null)),
+                        List.of(
+                                new RegistryActivities.Kept("a", null, null),
+                                new RegistryActivities.Kept("b", null, null)),
                         List.of(TableName.parse("gold.m")));
             case "TidySilver" -> nothing;
             case "TidyBronze" ->
@@ -91,10 +93,11 @@ class DamagedTablesTest {
             case "TidyModel" -> noted("tidied gold.m", found);
             case "ReportSilver" -> new RegistryActivities.Report(List.of(), List.of());
             case "DestroyKeys" -> mended ? List.of(found) : List.of(damaged, found);
-            case "DatasetsPutOff" -> List.of("a");
+            case "DatasetsToClear" -> List.of("b", "a");
             case "EraseFromSilver" ->
                 noted("cleared " + arguments.get(0, ReworkRequest.class).dataset(), nothing);
-            case "PlanEveryModel" -> List.of();
+            case "PlanErasure", "ModelsBuiltFrom", "SearchBronze", "SearchSilver" -> List.of();
+            case "ForgetExamples" -> "";
             case "FinishErasure" -> noted("finished", "");
             default -> throw new AssayException(ErrorCode.INTERNAL, activity + " was not expected");
         };

@@ -63,6 +63,14 @@ class DeprecationStoryTest {
         }
 
         @Override
+        public List<PlannedModel> planErasure(List<String> datasets, List<TableName> models) {
+            return List.of();
+        }
+
+        @Override
+        public void forgetExamples(List<String> datasets) {}
+
+        @Override
         public Estate estate() {
             throw new UnsupportedOperationException();
         }

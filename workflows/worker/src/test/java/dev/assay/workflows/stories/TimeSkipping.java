@@ -11,6 +11,7 @@ import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
 import io.temporal.worker.WorkerFactoryOptions;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 
 /** The real workflows on Temporal's time-skipping server, with fakes in place of the other services. */
@@ -62,4 +63,7 @@ final class TimeSkipping implements Journal, AutoCloseable {
     public void close() {
         temporal.close();
     }
+
+    @Override
+    public void forgetExamples(List<String> datasets) {}
 }

@@ -1,0 +1,93 @@
+package dev.assay.lakehouse.duckdb;
+
+import dev.assay.api.batches.RowId;
+import dev.assay.lakehouse.sealing.CellCipher;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.tables.SealedColumns;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/**
+ * Whose a row is, by the keys that its sealed cells name. Nothing needs to be opened for it.
+ *
+ * @param cells as they are stored
+ * @param keyIds one person's
+ * @param adopted true of further rows that are theirs
+ */
+record OwnerSql(List<String> cells, List<Long> keyIds, String adopted) {
+
+    static OwnerSql of(PlannedFiles files, List<Long> keyIds) {
+        return of(files, keyIds, Sql::name);
+    }
+
+    static OwnerSql of(PlannedFiles files, List<Long> keyIds, UnaryOperator<String> stored) {
+        return new OwnerSql(
+                SealedColumns.of(files.schema()).stream()
+                        .map(field -> stored.apply(field.name()))
+                        .toList(),
+                keyIds,
+                "false");
+    }
+
+    OwnerSql adopting(List<RowId> rows) {
+        return new OwnerSql(
+                cells,
+                keyIds,
+                rows.isEmpty()
+                        ? "false"
+                        : "((_batch_id, _row) IN (%s))"
+                                .formatted(Sql.join(rows, row -> "(" + row.batchId() + ", " + row.row() + ")")));
+    }
+
+    /** As ranges, which a row group's bounds can rule out. */
+    static String isWiped(String cell) {
+        return List.of(CellCipher.OF_PEOPLE, CellCipher.OF_DATASET, CellCipher.OF_REJECT).stream()
+                .map(CellCipher::erased)
+                .map(start -> "%s BETWEEN %s AND %s".formatted(cell, Sql.text(start), Sql.text(start + "~")))
+                .collect(Collectors.joining(" OR ", "(", ")"));
+    }
+
+    String isTheirs() {
+        return "(" + adopted + " OR " + any(cell -> isUnder(CellCipher.OF_PEOPLE, cell)) + ")";
+    }
+
+    /** Also true of somebody else's row that refers to them. */
+    String namesThem() {
+        return any(cell -> isUnder(".:", cell));
+    }
+
+    /** True where the row is somebody else's, or theirs together with somebody else. */
+    String hasOthers() {
+        return any(cell -> "%s ^@ %s AND NOT regexp_matches(%1$s, %s)"
+                .formatted(cell, Sql.text(CellCipher.OF_PEOPLE), Sql.text("^.:((" + ids() + ")[.:])+[^.:]*$")));
+    }
+
+    /** True of a row with no subject, and of one whose person has been wiped from it. */
+    String isNobodys() {
+        return "NOT "
+                + any(cell -> "%s ^@ %s AND NOT %s".formatted(cell, Sql.text(CellCipher.OF_PEOPLE), isWiped(cell)));
+    }
+
+    /** True of a cell that is another person's alone, as their id is. */
+    String isAnothers(String cell) {
+        return "(%s ^@ %s AND NOT %s AND NOT %s)"
+                .formatted(cell, Sql.text(CellCipher.OF_PEOPLE), isUnder(CellCipher.OF_PEOPLE, cell), adopted);
+    }
+
+    private String isUnder(String owner, String cell) {
+        return keyIds.isEmpty()
+                ? "false"
+                : "regexp_matches(%s, %s)".formatted(cell, Sql.text("^" + owner + "([0-9]+\\.)*(" + ids() + ")[.:]"));
+    }
+
+    private String ids() {
+        return keyIds.stream().map(String::valueOf).collect(Collectors.joining("|"));
+    }
+
+    private String any(UnaryOperator<String> test) {
+        return cells.stream()
+                .map(cell -> " OR (" + test.apply(cell) + ")")
+                .collect(Collectors.joining("", "coalesce(false", ", false)"));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.assay.lakehouse.engine;
+
+import dev.assay.api.lineage.BatchSet;
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.Literals;
+import dev.assay.core.ColumnNames;
+import dev.assay.core.Json;
+import dev.assay.lakehouse.tables.TableDraft;
+import dev.assay.lakehouse.tables.TableVersion;
+import dev.assay.lakehouse.values.Convention;
+import dev.assay.lakehouse.values.Survey;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What bronze remembers of the batches that have lost rows to retention, or cells to an erasure.
+ *
+ * @param thinned those that have lost rows
+ * @param thinnings how often that has happened
+ * @param pins how their numbers and dates were written, which the cells that are left may no longer show
+ */
+public record Losses(BatchSet thinned, long thinnings, List<Pin> pins) {
+    public static final Losses NONE = new Losses(BatchSet.EMPTY, 0, List.of());
+
+    private static final String PROPERTY = "assay.losses";
+
+    /** @param column its match key */
+    public record Pin(String column, boolean numeric, Convention convention, BatchSet batches) {
+        boolean isOf(Column other) {
+            return column.equals(ColumnNames.matchKey(other.name())) && numeric == Literals.isNumeric(other.type());
+        }
+    }
+
+    public static Losses of(Optional<TableVersion> bronze) {
+        return bronze.flatMap(table -> table.property(PROPERTY))
+                .map(json -> Json.read(json, Losses.class))
+                .orElse(NONE);
+    }
+
+    public void noteIn(TableDraft bronze) {
+        bronze.setProperty(PROPERTY, Json.write(this));
+    }
+
+    public Losses thinning(Collection<Long> batchIds) {
+        return new Losses(thinned.withAll(batchIds), thinnings + 1, pins);
+    }
+
+    public Losses pinning(Dataset dataset, List<Survey.Settlement> settled) {
+        List<Pin> all = new ArrayList<>(pins);
+        for (Survey.Settlement each : settled) {
+            Column column = dataset.columns().get(each.column());
+            if (conventionOf(each.batchId(), column).isEmpty()) {
+                Pin pin = all.stream()
+                        .filter(other -> other.isOf(column) && other.convention == each.convention())
+                        .findFirst()
+                        .orElse(new Pin(
+                                ColumnNames.matchKey(column.name()),
+                                Literals.isNumeric(column.type()),
+                                each.convention(),
+                                BatchSet.EMPTY));
+                all.remove(pin);
+                all.add(new Pin(pin.column, pin.numeric, pin.convention, pin.batches.with(each.batchId())));
+            }
+        }
+        return new Losses(thinned, thinnings, all);
+    }
+
+    Optional<Convention> conventionOf(long batchId, Column column) {
+        return pins.stream()
+                .filter(pin -> pin.isOf(column) && pin.batches.contains(batchId))
+                .map(Pin::convention)
+                .findFirst();
+    }
+}

@@ -1,0 +1,73 @@
+package dev.assay.lakehouse.sealing;
+
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Finds values in text, each as a whole: {@code ada@example.com} is not in {@code not.ada@example.com}. Case does not count. */
+public record Mentions(Collection<String> values) {
+    private static final String WORD = "a-zA-Z0-9\\x{C0}-\\x{1FFF}";
+
+    /** These join words into one, as in an address, an id or a decimal number. */
+    private static final String JOINING = "@._+\\-";
+
+    private static final int PIECE_CHARS = 1 << 16;
+    private static final int OVERLAP_CHARS = 1 << 10;
+
+    public boolean isEmpty() {
+        return values.isEmpty();
+    }
+
+    /** Java and DuckDB read it alike. Its first and last group are what stands around the value. */
+    public String pattern() {
+        return "(?i)(^|[^%1$s%2$s]|(?:^|[^%1$s])[%2$s])(?:%3$s)($|[^%1$s%2$s]|[%2$s](?:$|[^%1$s]))"
+                .formatted(
+                        WORD,
+                        JOINING,
+                        values.stream()
+                                .map(value -> value.replaceAll("\\p{Punct}", "\\\\$0"))
+                                .collect(Collectors.joining("|")));
+    }
+
+    public boolean areIn(CharSequence text) {
+        return !isEmpty() && matcher(text).find();
+    }
+
+    /** Empty if none was found, and the file is not plain UTF-8. */
+    public Optional<Boolean> areInFile(Path file) {
+        try (Reader in = new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8)) {
+            char[] piece = new char[PIECE_CHARS];
+            String text = "";
+            boolean plain = true;
+            for (int read = in.read(piece); read >= 0; read = in.read(piece)) {
+                text = text.substring(Math.max(0, text.length() - OVERLAP_CHARS)) + new String(piece, 0, read);
+                if (areIn(text)) {
+                    return Optional.of(true);
+                }
+                plain &= text.indexOf('\0') < 0 && text.indexOf('\uFFFD') < 0;
+            }
+            return plain ? Optional.of(false) : Optional.empty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public String replace(String text, String with) {
+        // Twice, since two neighbours share the character between them.
+        String replacement = "$1" + Matcher.quoteReplacement(with) + "$2";
+        return isEmpty() ? text : matcher(matcher(text).replaceAll(replacement)).replaceAll(replacement);
+    }
+
+    private Matcher matcher(CharSequence text) {
+        return Pattern.compile(pattern(), Pattern.UNICODE_CASE).matcher(text);
+    }
+}
