@@ -88,7 +88,7 @@ class ErasureIT {
                 .doesNotContain("other@");
         stack.assay("erase", "guest", PERSON, "--dry-run")
                 .exits(0)
-                .says("bookings: 3 rows in bronze, and 1 that cannot", "gold.mailing");
+                .says("bookings: 3 rows in bronze, and 1 more", "gold.mailing");
         stack.assay("erase", "gest", PERSON).exits(2).says("The kinds are");
 
         Result erasure = stack.assay("erase", "guest", PERSON)

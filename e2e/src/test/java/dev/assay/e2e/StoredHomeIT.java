@@ -77,6 +77,17 @@ class StoredHomeIT {
             stack.assay("rebuild", "silver.orders").exits(0);
             assertThat(stack.rows("FROM silver.orders ORDER BY id")).isEqualTo(before);
             stack.assay("verify").exits(0);
+
+            assertThat(stack.assay("subject", "export", "buyer", "bo").exits(0).out())
+                    .contains("bo@example.com");
+            stack.assay("erase", "buyer", "bo").exits(0).says("is complete");
+            assertThat(stack.rows("FROM bronze.orders").toString())
+                    .contains("ada@")
+                    .doesNotContain("bo@", "lost");
+            assertThat(stack.rows("FROM silver.orders ORDER BY id"))
+                    .isEqualTo(
+                            before.stream().filter(row -> !row.contains(",bo,")).toList());
+            stack.assay("verify").exits(0);
         }
     }
 }

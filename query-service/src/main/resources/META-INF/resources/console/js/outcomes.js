@@ -50,7 +50,7 @@ export function rowCounts({ read, removed, ...outcomes }) {
     .filter(([, rows]) => rows > 0)
     .map(([name, rows]) => ({ name, value: rows, tone: OUTCOMES[name] ?? "quiet" }));
   return [
-    h("p", `${count(read, "row")} read`, removed > 0 && `; ${count(removed, "key")} removed, which the snapshot lacks`),
+    h("p", `${count(read, "row")} read`, removed > 0 && `; ${count(removed, "key")} removed`),
     strip(parts),
     legend(parts.map((part) => [part.tone, h("strong", number(part.value)), ` ${part.name}`])),
   ];

@@ -2,8 +2,10 @@ package dev.assay.lakehouse.duckdb;
 
 import dev.assay.api.batches.QuarantinedRows;
 import dev.assay.api.batches.RowId;
+import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ColumnNames;
+import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Eraser;
 import dev.assay.lakehouse.engine.Places;
@@ -67,6 +69,13 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
                             places.baseSql(), OwnerSql.of(bronze, keyIds).isTheirs(), ParquetSql.scan(session, bronze)),
                     row -> new RowId(row.getLong(1), row.getLong(2)));
         }
+    }
+
+    @Override
+    public List<RowId> totals(Dataset dataset, Engine.BronzeRows bronze) {
+        return TotalRows.of(settings, dataset, bronze, cancellation).rows().stream()
+                .map(row -> new RowId(row.batchId(), row.row()))
+                .toList();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.assay.lakehouse.engine;
 import dev.assay.api.batches.QuarantinedRows;
 import dev.assay.api.batches.RowId;
 import dev.assay.api.privacy.Identifiers;
+import dev.assay.contracts.model.Dataset;
 import dev.assay.lakehouse.sealing.Mentions;
 import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -21,6 +22,9 @@ public interface Eraser {
 
     /** The rows that a correction of the person's has replaced, and that bore another id or none. */
     List<RowId> corrected(PlannedFiles bronze, Places places, List<Long> keyIds);
+
+    /** The totals of these batches' files. */
+    List<RowId> totals(Dataset dataset, Engine.BronzeRows bronze);
 
     /** Those of the values that another person has in a sealed cell too. */
     Set<String> sharedWithOthers(PlannedFiles bronze, Target person, Collection<String> values);
@@ -49,7 +53,7 @@ public interface Eraser {
 
     record Cell(String column, String text) {}
 
-    /** One person in one dataset, with the rows that were {@link #corrected} to be theirs. */
+    /** One person in one dataset, with the rows that go with theirs although they are not under their key. */
     record Target(Sealing sealing, List<Long> keyIds, List<RowId> adopted, Identifiers identifiers) {}
 
     /** @param idColumns the names of those in which a cell that is one of the ids counts too */

@@ -1,8 +1,11 @@
 package dev.assay.lakehouse.erasure;
 
 import dev.assay.api.batches.QuarantinedRows;
+import dev.assay.api.batches.RowId;
 import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.upkeep.Tidied;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.Literals;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.bronze.BronzeRewrite;
@@ -17,10 +20,10 @@ import dev.assay.lakehouse.tables.Forgetting;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.SealedColumns;
-import dev.assay.lakehouse.tables.StoredVersions;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableTurns;
 import dev.assay.lakehouse.tables.TableVersion;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -89,12 +92,10 @@ public record BronzeErasure(
     public boolean mayHaveLost(Identifiers known) {
         Optional<TableVersion> table = lake.find(table()).filter(BronzeTables::hasLostRows);
         return table.isPresent()
-                && (!keyIds.isEmpty()
-                        || new StoredVersions(table.get())
-                                .files().stream()
-                                        .filter(files -> SealedColumns.any(files.schema()))
-                                        .anyMatch(files ->
-                                                !find(files, known).batches().isEmpty()));
+                && ((!keyIds.isEmpty() && !sealing.subjectsOf(known.kind()).isEmpty())
+                        || lake.stored(table.get()).files().stream()
+                                .filter(files -> SealedColumns.any(files.schema()))
+                                .anyMatch(files -> !find(files, known).batches().isEmpty()));
     }
 
     /**
@@ -169,15 +170,28 @@ public record BronzeErasure(
     }
 
     private Eraser.Target target(Identifiers known) {
-        Places places = Places.of(lake.find(table()));
-        return new Eraser.Target(
-                sealing,
-                keyIds,
-                current()
-                        .filter(any -> !places.taken().isEmpty())
-                        .map(files -> eraser().corrected(files, places, keyIds))
-                        .orElse(List.of()),
-                known);
+        List<RowId> adopted = new ArrayList<>();
+        lake.find(table()).filter(any -> !keyIds.isEmpty()).ifPresent(table -> {
+            Places places = Places.of(Optional.of(table));
+            if (!places.taken().isEmpty()) {
+                adopted.addAll(eraser().corrected(table.files(), places, keyIds));
+            }
+            sealing.majors().forEach(major -> adopted.addAll(personalTotals(major, table)));
+        });
+        return new Eraser.Target(sealing, keyIds, adopted, known);
+    }
+
+    /** A total would give their number away, and without that number would pass for a row like any other. */
+    private List<RowId> personalTotals(Dataset major, TableVersion table) {
+        List<Long> batches = major.columns().stream()
+                        .anyMatch(column -> column.isPersonal()
+                                && Literals.isNumeric(column.type())
+                                && column.privacy().subject() == null)
+                ? List.copyOf(engine.vault(cancellation)
+                        .rowsUnder(table.files(), keyIds)
+                        .keySet())
+                : List.of();
+        return batches.isEmpty() ? List.of() : eraser().totals(major, Engine.BronzeRows.of(table, batches));
     }
 
     private Eraser eraser() {

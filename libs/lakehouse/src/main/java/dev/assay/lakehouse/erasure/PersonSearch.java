@@ -4,13 +4,13 @@ import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.Eraser;
 import dev.assay.lakehouse.sealing.Mentions;
 import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.tables.Lake;
-import dev.assay.lakehouse.tables.StoredVersions;
 import dev.assay.lakehouse.upkeep.FileCheck;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,10 @@ public record PersonSearch(Lake lake, Engine engine, Identifiers known, Cancella
             found = new FileCheck(lake, engine, cancellation)
                     .reading(() -> List.of(table), () -> search(table, sought));
         } catch (AssayException e) {
-            return Tidied.failed(table, e);
+            // The current version is whole, so nothing would mend it but time.
+            return e.code() == ErrorCode.ENGINE_FAILED
+                    ? Tidied.stillHolding(table, 1, "an earlier version that could not be read")
+                    : Tidied.failed(table, e);
         }
         return found.isEmpty()
                 ? Tidied.of(table, 0, 0)
@@ -58,7 +61,7 @@ public record PersonSearch(Lake lake, Engine engine, Identifiers known, Cancella
     private Map<String, Long> search(TableName table, Eraser.Sought sought) {
         Map<String, Long> found = new TreeMap<>();
         lake.find(table).stream()
-                .flatMap(version -> new StoredVersions(version).files().stream())
+                .flatMap(version -> lake.stored(version).files().stream())
                 .forEach(files -> engine.eraser(cancellation)
                         .search(files, sought)
                         .forEach((column, rows) -> found.merge(column, rows, Math::max)));

@@ -5,7 +5,6 @@ import dev.assay.core.TableName;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PersonalTables;
 import dev.assay.lakehouse.tables.Stamp;
-import dev.assay.lakehouse.tables.StoredVersions;
 import dev.assay.lakehouse.tables.TableVersion;
 import java.util.HashSet;
 import java.util.List;
@@ -53,9 +52,9 @@ public record BuiltFrom(Lake lake, List<Layer> layers) {
                 && lake.find(table).isEmpty();
     }
 
-    private static Set<TableName> originsOf(TableVersion table) {
+    private Set<TableName> originsOf(TableVersion table) {
         return Stream.of(Stamp.INPUTS, Stamp.ORIGINS)
-                .flatMap(new StoredVersions(table)::stamped)
+                .flatMap(lake.stored(table)::stamped)
                 .flatMap(json -> Origin.parse(json).stream())
                 .map(Origin::table)
                 .collect(Collectors.toSet());

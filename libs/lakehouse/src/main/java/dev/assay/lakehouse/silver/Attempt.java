@@ -19,6 +19,7 @@ import dev.assay.lakehouse.tables.JointCommit;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.tables.SealedColumns;
 import dev.assay.lakehouse.tables.Stamp;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableVersion;
@@ -71,8 +72,12 @@ final class Attempt implements AutoCloseable {
             ledger.record(joint.last().number(), List.of(Json.read(joint.last().note(), Verdict[].class)));
         }
         this.quarantine = lake.draft(major.quarantine());
+        boolean sealed = dataset.load().orderedBy() != null
+                && lake.find(TableName.bronze(dataset.name()))
+                        .filter(bronze -> SealedColumns.any(bronze.schema()))
+                        .isPresent();
         this.drafts = new SilverDrafts(
-                silver, major.history().map(lake::draft), major.deletes().map(lake::draft));
+                silver, major.history().map(lake::draft), major.deletes(sealed).map(lake::draft));
         // Release 0.1.0 kept no such table for erased rows.
         drafts.deletes()
                 .filter(deletes -> deletes.base().isEmpty() && isUnderCurrentContract())

@@ -44,9 +44,13 @@ public record LiveMajor(Dataset dataset, Version version, long revision) {
                 : Optional.empty();
     }
 
-    /** Only a sequence can put a later batch's row before a delete. */
-    Optional<TableName> deletes() {
-        boolean erasureDeletes = dataset.isPersonal()
+    /**
+     * Only a sequence can put a later batch's row before a delete.
+     *
+     * @param sealed whether bronze has personal data, so that an erased row may delete its key
+     */
+    Optional<TableName> deletes(boolean sealed) {
+        boolean erasureDeletes = (sealed || dataset.isPersonal())
                 && dataset.table().onErase() == TableSettings.OnErase.DELETE
                 && dataset.columns().stream()
                         .noneMatch(

@@ -102,6 +102,10 @@ public final class Lake {
         return catalog.tables(layer).stream().sorted().toList();
     }
 
+    public StoredVersions stored(TableVersion table) {
+        return new StoredVersions(this, table, () -> storage.list(folder(table.name())));
+    }
+
     /** Begins a change to the table as it is now, or its creation. */
     public TableDraft draft(TableName table) {
         return new TableDraft(table, parsed.operations(table), storage, folder(table));

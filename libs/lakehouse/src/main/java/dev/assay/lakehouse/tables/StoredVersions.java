@@ -1,5 +1,8 @@
 package dev.assay.lakehouse.tables;
 
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.storage.StoredFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
@@ -10,6 +13,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
@@ -18,7 +23,16 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 
 /** All that a table still has, in any version or branch. */
-public record StoredVersions(TableVersion table) {
+public final class StoredVersions {
+    private final Lake lake;
+    private final TableVersion table;
+    private final Supplier<List<StoredFile>> listing;
+
+    StoredVersions(Lake lake, TableVersion table, Supplier<List<StoredFile>> listing) {
+        this.lake = lake;
+        this.table = table;
+        this.listing = listing;
+    }
 
     /** Their data files, one set for each schema that they were read with. Rows that were deleted from them count. */
     public List<PlannedFiles> files() {
@@ -39,6 +53,13 @@ public record StoredVersions(TableVersion table) {
                 }
             }
         });
+        // An earlier version may name a file that was lost, and since restored under another name.
+        Set<String> there = listing.get().stream().map(StoredFile::location).collect(Collectors.toSet());
+        if (!files.values().stream().allMatch(there::containsAll)
+                && !lake.get(table.name()).metadataLocation().equals(table.metadataLocation())) {
+            throw new AssayException(ErrorCode.INTERRUPTED, table.name() + " was replaced while it was being read.");
+        }
+        files.values().forEach(paths -> paths.retainAll(there));
         return files.entrySet().stream()
                 .map(each -> new PlannedFiles(
                         Objects.requireNonNull(table.metadata().schemasById().get(each.getKey())),

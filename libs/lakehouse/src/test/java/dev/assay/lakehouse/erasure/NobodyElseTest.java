@@ -114,6 +114,17 @@ class NobodyElseTest extends People {
     }
 
     @Test
+    void aFilesTotalOfAPersonalNumberDoesNotBecomeARow() {
+        contract(List.of(), STATUS, WHO, "name: salary, logicalType: integer, customProperties: {pii: true}");
+        lake.load("status,who,salary\nstaff,ada,10\nstaff,bob,20\nstaff,cy,40\nTotal,,70\n");
+        assertSilver("sum(salary)", "70");
+
+        lake.erase("ada");
+
+        assertSilver("sum(salary)", "60");
+    }
+
+    @Test
     void aRowThatOnlyRefersToThemLosesTheReferenceAndTheirOrdersLinesStay() throws Exception {
         contract(
                 List.of(),

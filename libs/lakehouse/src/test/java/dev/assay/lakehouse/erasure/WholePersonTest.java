@@ -22,6 +22,7 @@ import dev.assay.lakehouse.sealing.CellCipher;
 import dev.assay.lakehouse.sealing.SealKey;
 import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.silver.Order;
+import java.io.File;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -197,6 +198,21 @@ class WholePersonTest extends People {
                 .isEqualTo("cells of status");
         assertThat(search.in(TableName.bronze("t"), lake.dataset("t").sealing()).remains())
                 .isNull();
+    }
+
+    @Test
+    void aLostFileOfAnEarlierVersionDoesNotStopTheSearch() {
+        contract(List.of(), ID, WHO);
+        lake.load("id,who\n1,bob\n");
+        String lost = lake.lake.get(lake.major.silver()).files().data().get(0);
+        lake.silver().rebuild(lake.major, Order.plain("rebuild"));
+        assertThat(new File(lost).delete()).isTrue();
+
+        PersonSearch search =
+                new PersonSearch(lake.lake, lake.engine, lake.erase("ada").known(), new Cancellation());
+
+        assertThat(search.in(lake.major.silver(), lake.sealing()).changesNothing())
+                .isTrue();
     }
 
     @Test

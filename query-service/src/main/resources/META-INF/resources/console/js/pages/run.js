@@ -27,7 +27,7 @@ export async function run({ api, segments: [runId], renewIn }) {
   ];
 }
 
-function trouble({ run_id, status, error, verdicts, rebuilt: tables, models: built, notified }) {
+function trouble({ run_id, kind, status, error, verdicts, rebuilt: tables, models: built, tidied, notified }) {
   const told = notified.length > 0 && muted(`Notified: ${notified.join(", ")}.`);
   if (error) {
     return notice("bad", words(error.code.toLowerCase()), h("p", error.detail), told);
@@ -36,6 +36,17 @@ function trouble({ run_id, status, error, verdicts, rebuilt: tables, models: bui
     return told;
   }
   const retry = `assay retry ${shellWord(run_id)}`;
+  if (kind === "erase") {
+    const holding = tidied.filter(({ remains }) => remains && blocks(remains));
+    return notice(
+      "bad",
+      "The erasure is not complete",
+      holding.map(({ table, remains }) => h("p", `${table} still has this person in ${remains.detail}.`)),
+      built.flatMap(({ copies }) => copies).map(({ name, state }) => state !== "current" && h("p", `The copy of ${name} in PostgreSQL is behind.`)),
+      h("div.row", "Once that is mended:", command(retry)),
+      holding.length > 0 && h("div.row", "If it may stay:", command(`${retry} --accept personRemains --reason TEXT`)),
+    );
+  }
   const failed = [...verdicts, ...tables, ...built]
     .flatMap(({ checks }) => checks)
     .filter(blocks);

@@ -36,11 +36,13 @@ public class RunStore implements Journal {
 
     private final Jdbi jdbi;
     private final Clock clock;
+    private final Histories histories;
     private final Optional<URI> jaeger;
     private final Optional<String> workflowPages;
     private final AtomicReference<CountDownLatch> nextWrite = new AtomicReference<>(new CountDownLatch(1));
 
-    RunStore(Jdbi jdbi, Clock clock, ServiceConfig config) {
+    RunStore(Jdbi jdbi, Clock clock, ServiceConfig config, Histories histories) {
+        this.histories = histories;
         this.jdbi = jdbi;
         this.clock = clock;
         this.jaeger = config.jaegerUrl();
@@ -88,6 +90,14 @@ public class RunStore implements Journal {
 
     @Override
     public void forgetExamples(List<String> datasets) {
+        // Temporal's history cannot be edited, and goes first, while the record still says which.
+        jdbi.withHandle(handle -> Examples.about(
+                                datasets,
+                                handle.createQuery("SELECT run_id FROM runs WHERE ended_at IS NOT NULL AND "
+                                        + Examples.areIn("outcome")))
+                        .mapTo(String.class)
+                        .list())
+                .forEach(histories::delete);
         Examples.forget(jdbi, "runs", "outcome", datasets);
     }
 
