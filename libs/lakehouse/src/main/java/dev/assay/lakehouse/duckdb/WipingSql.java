@@ -39,7 +39,9 @@ final class WipingSql {
     }
 
     static String mentions(String text, Mentions mentions) {
-        return mentions.isEmpty() ? "false" : "regexp_matches(%s, %s)".formatted(text, Sql.text(mentions.pattern()));
+        return mentions.patterns().stream()
+                .map(pattern -> " OR regexp_matches(%s, %s)".formatted(text, Sql.text(pattern)))
+                .collect(Collectors.joining("", "(false", ")"));
     }
 
     /** The rows that hold the person, and are not under their key. */
@@ -89,18 +91,19 @@ final class WipingSql {
         String stored = rows.asStored(column);
         String erased = Sql.text(CellCipher.erased(CellCipher.OF_PEOPLE));
         String gone;
-        if (!person.sealing().isKey(column)) {
-            gone = "if((t._batch_id, t._row) IN (SELECT (_batch_id, _row) FROM rejected), %s, %s)"
-                    .formatted(Sql.text(CellCipher.erased(CellCipher.OF_REJECT)), erased);
-        } else if (person.sealing().redacts()) {
-            // Equal keys stay equal, and become their rows' pseudonym.
-            gone = "coalesce(%s || sha256(%s || %s), %s)"
-                    .formatted(erased, Sql.text(known.salt()), Sql.name(column), stored);
-        } else {
+        if (person.sealing().isKey(column)) {
+            // Equal keys stay equal where the rows stay, and become their pseudonym.
+            String lost = person.sealing().redacts()
+                    ? "coalesce(%s || sha256(%s || %s), %s)"
+                            .formatted(erased, Sql.text(known.salt()), Sql.name(column), stored)
+                    : erased;
             gone = keptKeys.entrySet().stream()
                     .map(key -> " WHEN %s = %s THEN %s"
                             .formatted(Sql.name(column), Sql.text(key.getKey()), Sql.text(key.getValue())))
-                    .collect(Collectors.joining("", "CASE WHEN false THEN NULL", " ELSE " + erased + " END"));
+                    .collect(Collectors.joining("", "CASE WHEN false THEN NULL", " ELSE " + lost + " END"));
+        } else {
+            gone = "if((t._batch_id, t._row) IN (SELECT (_batch_id, _row) FROM rejected), %s, %s)"
+                    .formatted(Sql.text(CellCipher.erased(CellCipher.OF_REJECT)), erased);
         }
         return "CASE WHEN %1$s IS NULL OR %2$s OR %3$s THEN %1$s ELSE %4$s END"
                 .formatted(stored, owner.isAnothers(stored), OwnerSql.isWiped(stored), gone);

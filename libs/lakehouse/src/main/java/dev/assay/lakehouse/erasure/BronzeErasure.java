@@ -143,7 +143,6 @@ public record BronzeErasure(
                 .filter(sealing::isKey)
                 .toList();
         if (key.isEmpty()
-                || sealing.redacts()
                 || key.stream().anyMatch(column -> sealing.subjectIn(column).isPresent())) {
             return Map.of();
         }

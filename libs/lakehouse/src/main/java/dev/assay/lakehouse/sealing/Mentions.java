@@ -7,14 +7,15 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Finds values in text, each as a whole: {@code ada@example.com} is not in {@code not.ada@example.com}. Case does not count. */
-public record Mentions(Collection<String> values) {
+public final class Mentions {
     private static final String WORD = "a-zA-Z0-9\\x{C0}-\\x{1FFF}";
 
     /** These join words into one, as in an address, an id or a decimal number. */
@@ -23,23 +24,36 @@ public record Mentions(Collection<String> values) {
     private static final int PIECE_CHARS = 1 << 16;
     private static final int OVERLAP_CHARS = 1 << 10;
 
-    public boolean isEmpty() {
-        return values.isEmpty();
+    /** DuckDB limits the size of one. */
+    private static final int VALUES_IN_A_PATTERN = 50;
+
+    private final List<Pattern> patterns = new ArrayList<>();
+
+    public Mentions(List<String> values) {
+        for (int from = 0; from < values.size(); from += VALUES_IN_A_PATTERN) {
+            patterns.add(Pattern.compile(
+                    "(?i)(^|[^%1$s%2$s]|(?:^|[^%1$s])[%2$s])(?:%3$s)($|[^%1$s%2$s]|[%2$s](?:$|[^%1$s]))"
+                            .formatted(
+                                    WORD,
+                                    JOINING,
+                                    values.subList(from, Math.min(values.size(), from + VALUES_IN_A_PATTERN)).stream()
+                                            .map(value -> value.replaceAll("\\p{Punct}", "\\\\$0"))
+                                            .collect(Collectors.joining("|"))),
+                    Pattern.UNICODE_CASE));
+        }
     }
 
-    /** Java and DuckDB read it alike. Its first and last group are what stands around the value. */
-    public String pattern() {
-        return "(?i)(^|[^%1$s%2$s]|(?:^|[^%1$s])[%2$s])(?:%3$s)($|[^%1$s%2$s]|[%2$s](?:$|[^%1$s]))"
-                .formatted(
-                        WORD,
-                        JOINING,
-                        values.stream()
-                                .map(value -> value.replaceAll("\\p{Punct}", "\\\\$0"))
-                                .collect(Collectors.joining("|")));
+    public boolean isEmpty() {
+        return patterns.isEmpty();
+    }
+
+    /** Any of them may match. Java and DuckDB read them alike. */
+    public List<String> patterns() {
+        return patterns.stream().map(Pattern::pattern).toList();
     }
 
     public boolean areIn(CharSequence text) {
-        return !isEmpty() && matcher(text).find();
+        return patterns.stream().anyMatch(pattern -> pattern.matcher(text).find());
     }
 
     /** Empty if none was found, and the file is not plain UTF-8. */
@@ -62,12 +76,13 @@ public record Mentions(Collection<String> values) {
     }
 
     public String replace(String text, String with) {
-        // Twice, since two neighbours share the character between them.
         String replacement = "$1" + Matcher.quoteReplacement(with) + "$2";
-        return isEmpty() ? text : matcher(matcher(text).replaceAll(replacement)).replaceAll(replacement);
-    }
-
-    private Matcher matcher(CharSequence text) {
-        return Pattern.compile(pattern(), Pattern.UNICODE_CASE).matcher(text);
+        String result = text;
+        for (Pattern pattern : patterns) {
+            // Twice, since two neighbours share the character between them.
+            result = pattern.matcher(pattern.matcher(result).replaceAll(replacement))
+                    .replaceAll(replacement);
+        }
+        return result;
     }
 }

@@ -56,14 +56,15 @@ class NobodyElseTest extends People {
         assertSilver("id, who", "T1|bob");
     }
 
-    @Test
-    void aPersonalKeyThatChangedHandsDoesNotGoBackEither() {
-        contract(List.of(), EMAIL + ", primaryKey: true", WHO);
+    @ParameterizedTest
+    @ValueSource(strings = {"delete", "redact"})
+    void aPersonalKeyThatChangedHandsDoesNotGoBackEither(String onErase) {
+        contract(List.of("onErase: " + onErase), EMAIL + ", primaryKey: true", WHO);
         lake.load("email,who\ndesk@example.com,bob\nbob@example.com,bob\n");
         lake.load("email,who\ndesk@example.com,alice\n");
 
         lake.erase("alice");
-        assertSilver("email", "bob@example.com");
+        assertSilver("list(email) FILTER (who = 'bob')", "[\"bob@example.com\"]");
 
         lake.erase("bob");
         assertThat(lake.rows("SELECT count(email) FROM bronze.t")).containsExactly("0");
@@ -174,7 +175,8 @@ class NobodyElseTest extends People {
         Mentions mentions = new Mentions(List.of("ada@example.com", "7", "+46 (70) 123"));
 
         assertThat(mentions.areIn(text)).isEqualTo(found);
-        assertThat(lake.rows("SELECT regexp_matches('" + text + "', '" + mentions.pattern() + "')"))
+        assertThat(lake.rows("SELECT regexp_matches('" + text + "', '"
+                        + mentions.patterns().get(0) + "')"))
                 .containsExactly("" + found);
     }
 }

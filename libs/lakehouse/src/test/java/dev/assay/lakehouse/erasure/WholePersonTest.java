@@ -25,6 +25,8 @@ import dev.assay.lakehouse.silver.Order;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -198,6 +200,19 @@ class WholePersonTest extends People {
                 .isEqualTo("cells of status");
         assertThat(search.in(TableName.bronze("t"), lake.dataset("t").sealing()).remains())
                 .isNull();
+    }
+
+    @Test
+    void someoneWithThousandsOfValuesIsErasedToo() {
+        contract(List.of(), ID, WHO, EMAIL);
+        lake.load(IntStream.range(0, 6_000)
+                .mapToObj(n -> n + ",ada,a.rather.long.address." + n + "@example.com\n")
+                .collect(Collectors.joining(
+                        "", "id,who,email\n", "g,,a.rather.long.address.5999@example.com\nb,bob,\n")));
+
+        lake.erase("ada");
+
+        assertSilver("id", "b");
     }
 
     @Test
