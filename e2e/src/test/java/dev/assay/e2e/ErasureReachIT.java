@@ -52,6 +52,9 @@ class ErasureReachIT {
         Path project = stack.project("patrons", ID, who("patrons"));
         List<String> models = List.of("patrons_moved", "patrons_waiting", "patrons_held", "patrons_removed");
         models.forEach(model -> stack.write("patrons/gold/" + model + ".sql", "SELECT who FROM silver.patrons"));
+        stack.write(
+                "patrons/gold/patrons_initials.sql",
+                "SELECT left(who, 5) AS initials, count(DISTINCT who) AS n FROM silver.patrons GROUP BY 1");
         stack.assay("apply", project).exits(0);
         stack.load("patrons", "id,who\n1,Wq1mark\n2,bob\n").exits(0);
         stack.write(
@@ -65,12 +68,15 @@ class ErasureReachIT {
         stack.assay("apply", project);
         stack.assay("rollback", "gold.patrons_held", "--to", 1, "--reason", "wrong")
                 .exits(0);
+        stack.assay("rollback", "gold.patrons_initials", "--to", 1, "--reason", "wrong")
+                .exits(0);
         stack.assay("remove", "model", "patrons_removed").exits(0);
 
         Result erasure = stack.assay("erase", "patrons", "Wq1mark");
 
         assertGone("Wq1mark");
-        erasure.exits(0).says("is complete", "gold.patrons_held was not built again");
+        erasure.exits(0).says("is complete", "gold.patrons_held was not built again", "NULL in initials");
+        assertThat(stack.rows("FROM gold.patrons_initials")).containsExactly(",1", ",1");
         assertThat(stack.rows("FROM gold.patrons_held UNION ALL FROM gold.patrons_waiting"))
                 .containsExactly("bob", "bob");
     }
@@ -188,6 +194,20 @@ class ErasureReachIT {
                         "bob's own words")
                 .exits(0)
                 .says("accepted");
+
+        stack.load("pupils", "id,who,email,note\n4,cy,Wq6mark@example.org,\n5,bob,,see Wq6mark@example.org\n")
+                .exits(0);
+        String run = stack.assay("erase", "pupils", "cy", "--json")
+                .exits(1)
+                .json()
+                .path("run_id")
+                .asText();
+        stack.assay("retry", run, "--accept", "replaceMentions", "--reason", "asked for")
+                .exits(0)
+                .says("is complete");
+        assertGone("Wq6mark");
+        assertThat(stack.rows("SELECT who, left(note, 11) FROM silver.pupils WHERE id = 5"))
+                .containsExactly("bob,see erased-");
     }
 
     /** Last, since Temporal takes a minute over it. Its file may keep the bytes in a free page, so it is asked. */

@@ -7,18 +7,15 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
-import dev.assay.lakehouse.sealing.Sealing;
+import dev.assay.registry.state.DatasetMarks;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Families;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
-import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredContract;
 import dev.assay.registry.state.StoredModel;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -132,32 +129,15 @@ public record Removals(Edit edit) {
     }
 
     private void requireReachable(String name, boolean leavesNoData, Stream<Major> sources) {
-        if (!leavesNoData && sources.map(major -> major.id().dataset()).anyMatch(this::isPersonal)) {
+        if (!leavesNoData
+                && sources.map(major -> major.id().dataset())
+                        .anyMatch(dataset ->
+                                new DatasetMarks(edit.registry()).of(dataset).isPresent())) {
             throw new AssayException(
                     ErrorCode.IN_USE,
                     name
                             + " may hold personal data, which no erasure would reach once it is removed. Remove it with --purge.");
         }
-    }
-
-    /** As bronze is sealed: also by a mark that it once had, or that its parent has. */
-    private boolean isPersonal(String dataset) {
-        return sealingOf(dataset, parent -> sealingOf(parent, further -> Optional.empty()))
-                .filter(Sealing::personal)
-                .isPresent();
-    }
-
-    private Optional<Sealing> sealingOf(String dataset, Function<String, Optional<Sealing>> parents) {
-        Registry registry = edit.registry();
-        List<Major> majors = registry.majorsOf(dataset);
-        return majors.stream()
-                .findFirst()
-                .map(first -> Sealing.of(
-                        majors.stream().map(registry::datasetOf).toList(),
-                        registry.versionsOf(first.contractId()).stream()
-                                .flatMap(version -> version.contract().dataset(dataset).stream())
-                                .toList(),
-                        parents));
     }
 
     private void requireUnfed(Predicate<Source> feeds) {

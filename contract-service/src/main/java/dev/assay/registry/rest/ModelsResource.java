@@ -11,7 +11,10 @@ import dev.assay.core.TableName;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
+import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.registry.lifecycle.Removals;
+import dev.assay.registry.lineage.Analyses;
+import dev.assay.registry.lineage.PersonalColumns;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.ModelDefinitions;
 import dev.assay.registry.state.Registry;
@@ -28,8 +31,10 @@ import org.jboss.resteasy.reactive.RestQuery;
 public class ModelsResource {
     private final RegistryStore store;
     private final Changes changes;
+    private final Analyses analyses;
 
-    ModelsResource(RegistryStore store, Changes changes) {
+    ModelsResource(RegistryStore store, Changes changes, EngineSettings engine) {
+        this.analyses = new Analyses(engine);
         this.store = store;
         this.changes = changes;
     }
@@ -52,14 +57,19 @@ public class ModelsResource {
     @Operation(summary = "One model, such as gold.daily_revenue; refused if a table that it reads is retired")
     public Model get(String table) {
         Registry registry = store.read();
-        TableDirectory directory = new Graph(registry).directory();
+        Graph graph = new Graph(registry);
+        TableDirectory directory = graph.directory();
         StoredModel model = registry.model(
                         directory.resolve(TableName.parse(table)).table())
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNKNOWN_TABLE,
                         table + " is not a model's table. To take a batch out of a dataset, use `assay revert`."));
-        return ModelDefinitions.of(
+        Model defined = ModelDefinitions.of(
                 registry, model, name -> directory.resolve(name).table());
+        return new PersonalColumns(registry, graph, analyses)
+                .of(model.table())
+                .map(defined::carrying)
+                .orElse(defined);
     }
 
     @DELETE

@@ -1,9 +1,11 @@
 package dev.assay.ingest.keys;
 
 import dev.assay.api.ApiClient;
+import dev.assay.api.batches.Check;
 import dev.assay.api.batches.QuarantinedRows;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.privacy.Identifiers;
+import dev.assay.api.runs.Acceptance;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
@@ -122,7 +124,8 @@ public class Erasures implements ErasureActivities {
     @Override
     public List<Tidied> searchBronze(EraseRequest request) {
         Cancellation cancellation = ActivityGuard.cancellation();
-        PersonSearch search = new PersonSearch(lake, engine, identifiers.of(request), cancellation);
+        Identifiers known = identifiers.of(request);
+        PersonSearch search = new PersonSearch(lake, engine, known, cancellation);
         List<Long> own = tombstones.keysOf(request.subjects());
         List<Tidied> found = new ArrayList<>();
         for (Sealing sealing : sealings.ofPersonalDatasets()) {
@@ -138,6 +141,11 @@ public class Erasures implements ErasureActivities {
                 found.add(Tidied.stillHolding(table, files, "original files"));
             }
         }
+        tombstones.datasets(request.subjects()).stream()
+                .filter(any -> !known.shared().isEmpty())
+                .findFirst()
+                .ifPresent(dataset -> found.add(
+                        Tidied.sharing(TableName.bronze(dataset), known.shared().size())));
         return found.stream().filter(table -> !table.changesNothing()).toList();
     }
 
@@ -147,20 +155,31 @@ public class Erasures implements ErasureActivities {
         tombstones.finish(request.subjects());
     }
 
-    /** What will say where the person was goes on record first, and the originals go while bronze still shows which. */
     private Tidied wipe(EraseRequest request, Identifiers known, BronzeErasure table) {
         String dataset = table.sealing().dataset();
         BronzeErasure.Found found = table.find(known);
-        if (found.batches().isEmpty()
-                && !table.mayHaveLost(known)
-                && !tombstones.datasets(request.subjects()).contains(dataset)) {
-            return Tidied.of(table.table(), 0, 0);
+        Tidied report = Tidied.of(table.table(), 0, 0);
+        if (!found.batches().isEmpty()
+                || table.mayHaveLost(known)
+                || tombstones.datasets(request.subjects()).contains(dataset)) {
+            report = beforeRewriting(request, table, found.batches())
+                    .plus(table.wipe(known, found, batchId -> quarantined(dataset, batchId)));
         }
+        List<Long> mentioning = Acceptance.covers(request.accept(), Check.REPLACE_MENTIONS)
+                ? table.batchesMentioning(known)
+                : List.of();
+        return mentioning.isEmpty()
+                ? report
+                : report.plus(beforeRewriting(request, table, mentioning))
+                        .plus(table.replaceMentions(known, mentioning));
+    }
+
+    /** Where the person was goes on record first, and the originals go while bronze still shows which. */
+    private Tidied beforeRewriting(EraseRequest request, BronzeErasure table, List<Long> batches) {
+        String dataset = table.sealing().dataset();
         tombstones.noteDataset(request.subjects(), dataset);
-        long gone = destroyOriginals(dataset, found.batches());
         appending.settleLedger(dataset);
-        return table.wipe(known, found, batchId -> quarantined(dataset, batchId))
-                .plus(Tidied.of(table.table(), 0, gone));
+        return Tidied.of(table.table(), 0, destroyOriginals(dataset, batches));
     }
 
     /** A batch that lands later meets the tombstone. One that has landed meanwhile goes to bronze, to show whom it holds. */
@@ -169,9 +188,10 @@ public class Erasures implements ErasureActivities {
         TableName table = TableName.bronze(sealing.dataset());
         List<Long> own = tombstones.keysOf(request.subjects());
         boolean hasKind = !sealing.subjectsOf(request.kind()).isEmpty();
-        Mentions mentions = new Mentions(
-                Stream.concat(known.identifying().stream(), known.ids().stream().filter(any -> hasKind))
-                        .toList());
+        Mentions mentions = new Mentions(Stream.concat(
+                        known.identifying().stream(),
+                        known.ids().stream().filter(id -> hasKind && !(own.isEmpty() && Identifiers.isShortNumber(id))))
+                .toList());
         long gone = appending.appendLanded(sealing.dataset(), cancellation).stream()
                 .filter(unreadable -> originals.mention(unreadable, mentions, hasKind && !own.isEmpty()))
                 .mapToLong(originals::destroy)

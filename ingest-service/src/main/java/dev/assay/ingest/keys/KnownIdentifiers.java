@@ -21,7 +21,7 @@ public class KnownIdentifiers {
     }
 
     static Identifiers ofIds(String kind, List<String> ids) {
-        return new Identifiers(kind, UUID.randomUUID().toString(), ids, List.of(), List.of(), List.of());
+        return Identifiers.of(kind, UUID.randomUUID().toString(), ids);
     }
 
     Identifiers of(EraseRequest request) {

@@ -95,11 +95,8 @@ public class Subjects {
                         found.unattributedRows(),
                         found.batches(),
                         cleared ? registry.downstreamOf(table.table()) : List.of(),
-                        withRows && found.ownRows() > 0
-                                ? engine
-                                        .vault(table.cancellation())
-                                        .export(lake.get(table.table()).files(), own)
-                                        .stream()
+                        withRows
+                                ? table.export(known).stream()
                                         .map(row -> Json.read(row, JsonNode.class))
                                         .toList()
                                 : List.of()));

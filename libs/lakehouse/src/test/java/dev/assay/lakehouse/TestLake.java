@@ -182,8 +182,7 @@ public final class TestLake {
                 .map(sealing ->
                         new BronzeErasure(lake, engine, keys, sealing, keys.keysOf("customer", id), new Cancellation()))
                 .toList();
-        Identifiers known = BronzeErasure.identify(
-                new Identifiers("customer", "salt of " + id, List.of(id), List.of(), List.of(), List.of()), tables);
+        Identifiers known = BronzeErasure.identify(Identifiers.of("customer", "salt of " + id, List.of(id)), tables);
         List<LiveMajor> cleared = new ArrayList<>();
         for (BronzeErasure table : tables) {
             LiveMajor own = majors.get(table.sealing().dataset());

@@ -53,7 +53,8 @@ public final class PersonCommands {
         private static List<String> describe(Holdings holdings) {
             List<String> lines = new ArrayList<>(List.of(
                     holdings.erased()
-                            ? "This " + holdings.kind() + " has been erased before."
+                            ? "Nothing was erased: this is a dry run. This " + holdings.kind()
+                                    + " has been erased before."
                             : "Nothing was erased: this is a dry run."));
             for (Holdings.InDataset held : holdings.datasets()) {
                 lines.add("  " + held.dataset() + ": " + count(held.rows(), "row") + " in bronze"

@@ -44,14 +44,19 @@ final class TidyText {
         for (ModelOutcome model : run.models()) {
             Tidied left = model.tidied();
             if (model.status() != ModelOutcome.Status.BUILT && left != null && left.versions() > 0) {
-                lines.add(model.table() + " was not built again. It has lost " + count(left.rows(), "row")
-                        + " that named this person, and its totals count them until it is.");
+                lines.add(
+                        model.table()
+                                + " was not built again. This person is taken out of its rows, but its totals count them until it is.");
             }
         }
         List<String> places = new ArrayList<>();
         for (Tidied table : run.tidied()) {
             Check found = table.remains();
-            if (found != null) {
+            if (found != null && found.name().equals(Check.SHARED_VALUES)) {
+                lines.add(
+                        "Another person has " + found.value()
+                                + " of their addresses or numbers too. Those stay in that person's rows, and in rows with no subject.");
+            } else if (found != null) {
                 places.add("  " + table.table() + ": " + found.detail() + " (" + found.value() + ")");
             }
         }
@@ -80,6 +85,8 @@ final class TidyText {
             lines.add("Once that is mended: assay retry " + run.runId());
         }
         if (run.status() == Run.Status.BLOCKED && run.tidied().stream().anyMatch(Tidied::blocks)) {
+            lines.add("To replace what other people's rows say of them: assay retry " + run.runId() + " --accept "
+                    + Check.REPLACE_MENTIONS + " --reason TEXT");
             lines.add("If it may stay, or is not about them: assay retry " + run.runId() + " --accept "
                     + Check.PERSON_REMAINS + " --reason TEXT");
         }

@@ -30,6 +30,11 @@ public record Check(
 
     public static final String PERSON_REMAINS = "personRemains";
 
+    /** No check has this name: accepting it lets an erasure change the cells of other people that mention its person. */
+    public static final String REPLACE_MENTIONS = "replaceMentions";
+
+    public static final String SHARED_VALUES = "sharedValues";
+
     public enum Severity implements Labelled {
         INFO,
         WARNING,

@@ -5,6 +5,7 @@ import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.Labelled;
 import dev.assay.core.TableName;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,19 @@ public record ModelOutcome(
 
     public ModelOutcome with(Tidied report) {
         return new ModelOutcome(table, status, rows, reason, version, checks, copies, recomputed, report);
+    }
+
+    public ModelOutcome warned(List<Check> more) {
+        return new ModelOutcome(
+                table,
+                status,
+                rows,
+                reason,
+                version,
+                Stream.concat(checks.stream(), more.stream()).toList(),
+                copies,
+                recomputed,
+                tidied);
     }
 
     public ModelOutcome served(List<ServedCopy> synced) {

@@ -12,7 +12,7 @@ public record Holdings(String kind, boolean erased, List<InDataset> datasets) {
      * @param unattributed malformed lines and rows with no subject that hold the person's id or an identifying value
      * @param batches those with either, whose original files an erasure destroys
      * @param tables all that an erasure would build again
-     * @param exported the person's rows, opened; empty unless asked for
+     * @param exported both kinds of rows, opened; empty unless asked for
      */
     public record InDataset(
             String dataset,

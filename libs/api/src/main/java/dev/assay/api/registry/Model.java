@@ -1,5 +1,6 @@
 package dev.assay.api.registry;
 
+import dev.assay.api.privacy.PersonalColumn;
 import dev.assay.core.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param file where the project that applied it keeps it
  * @param inputs the stored tables that the SQL reads, directly or through views
  * @param views those that the SQL or the contract's rules read, each after those that it reads itself
+ * @param personal what its columns carry; null if it reads no personal data, or in a list of models
  */
 public record Model(
         TableName table,
@@ -17,7 +19,8 @@ public record Model(
         String sql,
         List<Input> inputs,
         List<View> views,
-        @Nullable OwnContract contract) {
+        @Nullable OwnContract contract,
+        @Nullable List<PersonalColumn> personal) {
 
     /** A name in the SQL, and the table that it stands for now: {@code silver.orders}, {@code silver.orders_v1}. */
     public record Input(TableName name, TableName table) {}
@@ -34,5 +37,19 @@ public record Model(
     /** A model over tables alone, with no contract of its own. */
     public Model(TableName table, String file, String sql, List<Input> inputs) {
         this(table, file, sql, inputs, List.of(), null);
+    }
+
+    public Model(
+            TableName table,
+            String file,
+            String sql,
+            List<Input> inputs,
+            List<View> views,
+            @Nullable OwnContract contract) {
+        this(table, file, sql, inputs, views, contract, null);
+    }
+
+    public Model carrying(List<PersonalColumn> columns) {
+        return new Model(table, file, sql, inputs, views, contract, columns);
     }
 }

@@ -65,6 +65,19 @@ public record Tidied(
                         null));
     }
 
+    /** It does not keep the erasure from being complete. */
+    public static Tidied sharing(TableName table, long values) {
+        return of(table, 0, 0)
+                .with(new Check(
+                        Check.SHARED_VALUES,
+                        Check.Severity.INFO,
+                        Check.Status.FAILED,
+                        BigDecimal.valueOf(values),
+                        "0",
+                        "identifying values that another person has too",
+                        null));
+    }
+
     public Tidied under(@Nullable Acceptance accept) {
         return remains == null ? this : with(remains.under(accept));
     }

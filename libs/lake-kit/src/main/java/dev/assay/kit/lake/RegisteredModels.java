@@ -108,13 +108,14 @@ public final class RegisteredModels implements ModelBuilding {
                 ? buildModel(BuildOrder.afresh(model, request.accept()))
                 : ModelOutcome.notBuilt(model, ModelOutcome.Status.SKIPPED, "it has been removed, and its data kept");
         try {
-            Tidied cleared = outcome.status() == ModelOutcome.Status.BUILT
-                    ? Objects.requireNonNull(outcome.tidied())
+            StandingModel.Left left = outcome.status() == ModelOutcome.Status.BUILT
+                    ? new StandingModel.Left(Objects.requireNonNull(outcome.tidied()), List.of())
                     : new FileCheck(lake, engine, cancellation)
                             .diagnosing(
                                     () -> List.of(model),
                                     () -> new StandingModel(lake, engine, known, cancellation).erase(model));
-            return outcome.with(cleared.plus(new PersonSearch(lake, engine, known, cancellation).inModel(model)));
+            return outcome.warned(left.warnings())
+                    .with(left.tidied().plus(new PersonSearch(lake, engine, known, cancellation).inModel(model)));
         } catch (AssayException e) {
             return outcome.with(Tidied.failed(model, e));
         }

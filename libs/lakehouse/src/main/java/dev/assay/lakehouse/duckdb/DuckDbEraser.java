@@ -2,6 +2,7 @@ package dev.assay.lakehouse.duckdb;
 
 import dev.assay.api.batches.QuarantinedRows;
 import dev.assay.api.batches.RowId;
+import dev.assay.api.privacy.Identifiers;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ColumnNames;
@@ -9,6 +10,8 @@ import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Eraser;
 import dev.assay.lakehouse.engine.Places;
+import dev.assay.lakehouse.sealing.CellCipher;
+import dev.assay.lakehouse.sealing.Mentions;
 import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.SealedColumns;
@@ -21,8 +24,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 
@@ -85,8 +88,8 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
             return shared;
         }
         Unsealing rows = new Unsealing(bronze, "true");
-        OwnerSql owner = OwnerSql.of(bronze, person.keyIds()).adopting(person.adopted());
         try (Session session = open()) {
+            OwnerSql owner = OwnerSql.of(session, bronze, person, Sql::name);
             rows.prepare(session, settings.keys());
             session.run("CREATE TABLE wanted AS SELECT unnest([%s]) AS value".formatted(Sql.texts(values)));
             for (NestedField field : rows.sealed()) {
@@ -107,15 +110,86 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
     }
 
     @Override
-    public Map<Long, Long> unattributed(PlannedFiles bronze, Target person) {
-        Map<Long, Long> found = new TreeMap<>();
+    public List<InBatch> find(PlannedFiles bronze, Target person) {
         try (Session session = open()) {
-            WipingSql wiping = new WipingSql(session, settings.keys(), bronze, person);
-            session.forEach(
-                    "SELECT _batch_id, count(*) FROM %s GROUP BY 1".formatted(wiping.unattributed()),
-                    row -> found.put(row.getLong(1), row.getLong(2)));
+            return session.list(
+                    """
+                    SELECT _batch_id, sum(own), sum(unattributed)
+                    FROM (SELECT _batch_id, %s::INTEGER AS own, 0 AS unattributed FROM %s WHERE %s
+                          UNION ALL SELECT _batch_id, 0, 1 FROM %s)
+                    GROUP BY 1 ORDER BY 1
+                    """.formatted(
+                                    OwnerSql.of(bronze, person.keyIds()).isTheirs(),
+                                    ParquetSql.scan(session, bronze),
+                                    OwnerSql.of(bronze, person.keyIds()).namesThem(),
+                                    new WipingSql(session, settings.keys(), bronze, person).unattributed()),
+                    row -> new InBatch(row.getLong(1), row.getLong(2), row.getLong(3)));
         }
-        return found;
+    }
+
+    @Override
+    public List<String> export(PlannedFiles bronze, Target person) {
+        try (Session session = Session.open(settings, cancellation)) {
+            return session.list(
+                    "SELECT to_json(struct_pack(*COLUMNS(*)))::VARCHAR FROM (SELECT %s FROM %s) ORDER BY _batch_id, _row"
+                            .formatted(
+                                    Sql.join(bronze.schema().columns(), field -> Sql.name(field.name())),
+                                    new WipingSql(session, settings.keys(), bronze, person).theirs()),
+                    row -> row.getString(1));
+        }
+    }
+
+    @Override
+    public List<Long> strayKeys(PlannedFiles bronze, Sealing sealing, Identifiers known) {
+        Set<Long> keys = new HashSet<>();
+        // Where ids are addresses, one of theirs in that column may well be another person's.
+        Mentions addresses = new Mentions(known.identifying().stream()
+                .filter(value -> value.contains("@") && known.ids().stream().noneMatch(id -> id.contains("@")))
+                .toList());
+        for (NestedField field : SealedColumns.of(bronze.schema())) {
+            if (sealing.subjectIn(field.name()).filter(Sealing.Subject::ownsRow).isEmpty()) {
+                continue;
+            }
+            Unsealing ids = new Unsealing(new PlannedFiles(new Schema(field), bronze.data(), List.of()), "true");
+            MisfitSql column = new MisfitSql(sealing, field.name());
+            Misfits misfits = column.misfits();
+            String id = Sql.name(field.name());
+            try (Session session = open()) {
+                ids.prepare(session, settings.keys());
+                session.forEach(
+                        "SELECT DISTINCT %1$s, %2$s, %3$s FROM %4$s WHERE %3$s OR %5$s"
+                                .formatted(
+                                        ids.asStored(field.name()),
+                                        id,
+                                        WipingSql.mentions(id, addresses),
+                                        ids.relation(session),
+                                        column.isSuspect(id)),
+                        row -> {
+                            if (row.getBoolean(3)
+                                    || misfits.remainderOf(row.getString(2)).isPresent()) {
+                                keys.addAll(CellCipher.keysOf(row.getString(1)));
+                            }
+                        });
+            }
+        }
+        return List.copyOf(keys);
+    }
+
+    @Override
+    public List<Long> batchesMentioning(PlannedFiles bronze, Identifiers known) {
+        try (Session session = open()) {
+            return session.list(
+                    "SELECT DISTINCT _batch_id FROM %s"
+                            .formatted(new MentionSql(session, settings.keys(), bronze, known).mentioning()),
+                    row -> row.getLong(1));
+        }
+    }
+
+    @Override
+    public void stageWithoutMentions(PlannedFiles rows, Identifiers known, TableDraft bronze) {
+        try (Session session = open()) {
+            Staging.rows(session, bronze, new MentionSql(session, settings.keys(), rows, known).allRows());
+        }
     }
 
     @Override
@@ -155,18 +229,49 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
     }
 
     @Override
-    public void stageWithout(PlannedFiles rows, Sought sought, TableDraft table) {
+    public void stageWithout(PlannedFiles rows, Striking striking, TableDraft table) {
+        Map<String, String> found =
+                tests(rows, new Sought(striking.mentions(), striking.ids(), striking.references()::contains));
+        Map<String, String> mentioned = tests(rows, new Sought(striking.mentions(), List.of(), column -> false));
+        mentioned.keySet().removeAll(striking.emptied());
+        String theirs = "%s OR (%s AND (%s))"
+                .formatted(
+                        any(tests(
+                                        rows,
+                                        new Sought(
+                                                new Mentions(List.of()),
+                                                striking.ids(),
+                                                striking.idColumns()::contains))
+                                .values()),
+                        "NOT "
+                                + any(striking.idColumns().stream()
+                                        .map(column -> Sql.name(column) + " IS NOT NULL")
+                                        .toList()),
+                        any(mentioned.values()));
         try (Session session = open()) {
             Staging.rows(
                     session,
                     table,
-                    "(FROM %s WHERE (%s) IS NOT TRUE)"
+                    "(SELECT %s FROM (FROM %s WHERE (%s) IS NOT TRUE))"
                             .formatted(
+                                    Sql.join(
+                                            rows.schema().columns(),
+                                            field -> "CASE WHEN %s THEN NULL ELSE %s END AS %2$s"
+                                                    .formatted(
+                                                            striking.emptied().contains(field.name())
+                                                                    ? "true"
+                                                                    : striking.idColumns()
+                                                                                    .contains(field.name())
+                                                                            ? "false"
+                                                                            : found.getOrDefault(field.name(), "false"),
+                                                            Sql.name(field.name()))),
                                     ParquetSql.scan(session, rows),
-                                    tests(rows, sought).values().stream()
-                                            .map(test -> " OR " + test)
-                                            .collect(Collectors.joining("", "false", ""))));
+                                    theirs));
         }
+    }
+
+    private static String any(Collection<String> tests) {
+        return tests.stream().map(test -> " OR " + test).collect(Collectors.joining("", "(false", ")"));
     }
 
     /** By column, for those that could hold anything. */

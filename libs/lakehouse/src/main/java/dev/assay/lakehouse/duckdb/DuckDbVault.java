@@ -85,18 +85,6 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
         return rows;
     }
 
-    @Override
-    public List<String> export(PlannedFiles bronze, List<Long> keyIds) {
-        try (Session session = Session.open(settings, cancellation)) {
-            String rows =
-                    new Unsealing(bronze, OwnerSql.of(bronze, keyIds).isTheirs()).opened(session, settings.keys());
-            return session.list(
-                    "SELECT to_json(struct_pack(*COLUMNS(*)))::VARCHAR FROM %s WHERE %s ORDER BY _batch_id, _row"
-                            .formatted(rows, SealedColumns.any(bronze.schema())),
-                    row -> row.getString(1));
-        }
-    }
-
     /** In a row that an erasure has reached, what was sealed stays as it is, and what is personal only now goes too. */
     private static String erasedAgain(NestedField field, Unsealing source) {
         boolean wasSealed =

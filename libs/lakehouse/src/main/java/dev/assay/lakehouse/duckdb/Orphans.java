@@ -48,7 +48,16 @@ final class Orphans {
                 strikeOutEarlier(missing, reference, parent, parent.accepted().get());
             }
         }
-        return "%s SEMI JOIN %s USING (%s)".formatted(good, missing, String.join(", ", values));
+        return "%s SEMI JOIN %s USING (%s)%s"
+                .formatted(
+                        good,
+                        missing,
+                        String.join(", ", values),
+                        reference
+                                .among()
+                                .map(rows -> " SEMI JOIN " + ParquetSql.positions(session, rows)
+                                        + " USING (_batch_id, _row)")
+                                .orElse(""));
     }
 
     /** Parents that silver no longer holds are read from bronze, in a session that has their contract's readers. */

@@ -1,6 +1,6 @@
 package dev.assay.lakehouse.duckdb;
 
-import dev.assay.api.batches.RowId;
+import dev.assay.lakehouse.engine.Eraser;
 import dev.assay.lakehouse.sealing.CellCipher;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.SealedColumns;
@@ -14,30 +14,33 @@ import java.util.stream.Collectors;
  * @param cells as they are stored
  * @param keyIds one person's
  * @param adopted true of further rows that are theirs
+ * @param strays the numbers, as texts, of keys that are nobody's
  */
-record OwnerSql(List<String> cells, List<Long> keyIds, String adopted) {
+record OwnerSql(List<String> cells, List<Long> keyIds, String adopted, String strays) {
 
     static OwnerSql of(PlannedFiles files, List<Long> keyIds) {
-        return of(files, keyIds, Sql::name);
+        return new OwnerSql(cells(files, Sql::name), keyIds, "false", "('')");
     }
 
-    static OwnerSql of(PlannedFiles files, List<Long> keyIds, UnaryOperator<String> stored) {
+    /** @param stored gives a column's name where the cell is as it is stored */
+    static OwnerSql of(Session session, PlannedFiles files, Eraser.Target person, UnaryOperator<String> stored) {
+        session.run("CREATE TABLE IF NOT EXISTS stray_keys AS SELECT unnest([%s]::VARCHAR[]) AS stray_key"
+                .formatted(Sql.join(person.strayKeys(), id -> "'" + id + "'")));
         return new OwnerSql(
-                SealedColumns.of(files.schema()).stream()
-                        .map(field -> stored.apply(field.name()))
-                        .toList(),
-                keyIds,
-                "false");
-    }
-
-    OwnerSql adopting(List<RowId> rows) {
-        return new OwnerSql(
-                cells,
-                keyIds,
-                rows.isEmpty()
+                cells(files, stored),
+                person.keyIds(),
+                person.adopted().isEmpty()
                         ? "false"
                         : "((_batch_id, _row) IN (%s))"
-                                .formatted(Sql.join(rows, row -> "(" + row.batchId() + ", " + row.row() + ")")));
+                                .formatted(Sql.join(
+                                        person.adopted(), row -> "(" + row.batchId() + ", " + row.row() + ")")),
+                person.strayKeys().isEmpty() ? "('')" : "(FROM stray_keys)");
+    }
+
+    private static List<String> cells(PlannedFiles files, UnaryOperator<String> stored) {
+        return SealedColumns.of(files.schema()).stream()
+                .map(field -> stored.apply(field.name()))
+                .toList();
     }
 
     /** As ranges, which a row group's bounds can rule out. */
@@ -65,14 +68,17 @@ record OwnerSql(List<String> cells, List<Long> keyIds, String adopted) {
 
     /** True of a row with no subject, and of one whose person has been wiped from it. */
     String isNobodys() {
-        return "NOT "
-                + any(cell -> "%s ^@ %s AND NOT %s".formatted(cell, Sql.text(CellCipher.OF_PEOPLE), isWiped(cell)));
+        return "NOT " + any(this::isSomebodys);
     }
 
     /** True of a cell that is another person's alone, as their id is. */
     String isAnothers(String cell) {
-        return "(%s ^@ %s AND NOT %s AND NOT %s)"
-                .formatted(cell, Sql.text(CellCipher.OF_PEOPLE), isUnder(CellCipher.OF_PEOPLE, cell), adopted);
+        return "(%s AND NOT %s AND NOT %s)".formatted(isSomebodys(cell), isUnder(CellCipher.OF_PEOPLE, cell), adopted);
+    }
+
+    private String isSomebodys(String cell) {
+        return "%1$s ^@ %2$s AND NOT %3$s AND split_part(%1$s, ':', 2) NOT IN %4$s"
+                .formatted(cell, Sql.text(CellCipher.OF_PEOPLE), isWiped(cell), strays);
     }
 
     private String isUnder(String owner, String cell) {

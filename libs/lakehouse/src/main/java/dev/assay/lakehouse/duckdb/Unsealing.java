@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's rows with their sealed cells opened. One whose key has been destroyed is NULL, or a misfit's remainder. */
 record Unsealing(PlannedFiles files, String filter) {
-    private static final Pattern MISFIT =
+    static final Pattern MISFIT =
             Pattern.compile("(?s)%1$s([sd]:[0-9.]+:[\\w-]*)%1$s(.*)".formatted(CellCipher.MISFIT));
 
     static Unsealing of(Engine.BronzeRows bronze) {

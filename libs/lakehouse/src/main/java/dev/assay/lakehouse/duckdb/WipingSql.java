@@ -3,14 +3,16 @@ package dev.assay.lakehouse.duckdb;
 import dev.assay.api.batches.QuarantinedRows;
 import dev.assay.api.privacy.Identifiers;
 import dev.assay.core.ColumnNames;
-import dev.assay.core.Sha256;
 import dev.assay.lakehouse.engine.Eraser;
 import dev.assay.lakehouse.sealing.CellCipher;
 import dev.assay.lakehouse.sealing.Keyring;
 import dev.assay.lakehouse.sealing.Mentions;
+import dev.assay.lakehouse.sealing.Sealing;
+import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.SealedColumns;
 import dev.assay.lakehouse.values.Misfits;
+import dev.assay.lakehouse.values.SourceColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,9 +34,9 @@ final class WipingSql {
         this.session = session;
         this.person = person;
         this.known = person.identifiers();
-        OwnerSql stored = OwnerSql.of(files, person.keyIds()).adopting(person.adopted());
+        OwnerSql stored = OwnerSql.of(session, files, person, Sql::name);
         this.rows = new Unsealing(files, stored.isTheirs() + " OR " + stored.isNobodys());
-        this.owner = OwnerSql.of(files, person.keyIds(), rows::asStored).adopting(person.adopted());
+        this.owner = OwnerSql.of(session, files, person, rows::asStored);
         rows.prepare(session, keys);
     }
 
@@ -49,10 +51,14 @@ final class WipingSql {
         return "(FROM %s WHERE %s)".formatted(rows.relation(session), isClaimed());
     }
 
+    /** Those, and the rows that are. */
+    String theirs() {
+        return "(FROM %s WHERE %s OR %s)".formatted(rows.relation(session), owner.isTheirs(), isClaimed());
+    }
+
     /** Every row of the files, as it is to be stored. */
     String allRows(List<QuarantinedRows.Range> rejected, Map<String, String> keptKeys) {
-        session.run("CREATE TABLE theirs AS FROM %s WHERE %s OR %s"
-                .formatted(rows.relation(session), owner.isTheirs(), isClaimed()));
+        session.run("CREATE TABLE theirs AS FROM " + theirs());
         session.run("""
                 CREATE TABLE rejected AS SELECT _batch_id, _row FROM theirs
                 SEMI JOIN (VALUES (0, 0, 0)%s) r(assay_batch, assay_first, assay_last)
@@ -76,15 +82,36 @@ final class WipingSql {
         Stream.concat(rows.sealed().stream(), rows.clear().stream())
                 .forEach(field -> ways.add(mentions(Sql.name(field.name()), new Mentions(known.identifying()))));
         if (!person.sealing().subjectsOf(known.kind()).isEmpty()) {
-            ways.add(mentions(ColumnNames.RAW, new Mentions(known.ids())));
-            // A number in some other column is no id.
+            List<String> numbers =
+                    known.ids().stream().filter(Identifiers::isShortNumber).toList();
             List<String> words =
-                    known.ids().stream().filter(id -> !id.matches("[0-9]+")).toList();
+                    known.ids().stream().filter(id -> !numbers.contains(id)).toList();
+            ways.add(mentions(ColumnNames.RAW, new Mentions(words)));
+            numbers.forEach(number -> person.sealing()
+                    .subjectsOf(known.kind())
+                    .forEach(subject -> ways.add(hasInItsPlace(subject, number))));
             rows.sealed()
                     .forEach(field -> ways.add("list_contains([%s]::VARCHAR[], trim(%s))"
                             .formatted(Sql.texts(words), Sql.name(field.name()))));
         }
         return "(%s OR (%s AND (%s)))".formatted(owner.adopted(), owner.isNobodys(), String.join(" OR ", ways));
+    }
+
+    /** A malformed line has other numbers too. Anywhere counts only if something else has slipped into the id's place. */
+    private String hasInItsPlace(Sealing.Subject subject, String number) {
+        List<String> columns = Layouts.cells(rows.files().schema());
+        String fields = "list_transform(regexp_split_to_array(_raw, '[,;|\\t]'), lambda field: trim(field, ' \"'))";
+        return SourceColumns.of(subject.column(), columns).stream()
+                .map(column -> " OR "
+                        + """
+                        if(ltrim(_raw) ^@ '{', regexp_matches(_raw, %1$s),
+                           coalesce(TRY_CAST(%2$s[%3$s] AS BIGINT) = %4$s, %2$s[%3$s] <> '' AND list_contains(%2$s, '%4$s')))
+                        """.formatted(
+                                        Sql.text("(?i)\"\\Q" + column + "\\E\"\\s*:\\s*\"?" + number + "\\b"),
+                                        fields,
+                                        columns.indexOf(column) + 1,
+                                        number))
+                .collect(Collectors.joining("", "(false", ")"));
     }
 
     private String wiped(String column, Map<String, String> keptKeys) {
@@ -114,8 +141,9 @@ final class WipingSql {
         String cell = Sql.name(field.name());
         String table = "scrubbed_" + field.fieldId();
         MisfitSql column = new MisfitSql(person.sealing(), field.name());
-        Mentions mentions = new Mentions(known.identifying());
-        String pseudonym = "erased-" + Sha256.of(known.salt()).substring(0, 8);
+        Mentions mentions = new Mentions(Stream.concat(known.identifying().stream(), known.shared().stream())
+                .toList());
+        String pseudonym = known.pseudonym();
         DistinctCells.define(
                 session,
                 table,

@@ -80,6 +80,7 @@ public final class EngineChoice implements AutoCloseable {
     /** Bronze stays sealed for as long as any major has had personal data, which the dataset's contract need not show. */
     public Optional<Compute> forRows(Dataset dataset, Engine.BronzeRows rows, List<Reference> references) {
         boolean local = SealedColumns.any(rows.files().schema())
+                || references.stream().anyMatch(reference -> reference.among().isPresent())
                 || (asksForSpark(dataset.table())
                         && references.stream().anyMatch(reference -> staysLocal(dataset, reference)));
         return local ? Optional.empty() : forFiles(dataset);

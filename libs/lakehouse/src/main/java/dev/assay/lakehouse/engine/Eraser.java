@@ -29,8 +29,7 @@ public interface Eraser {
     /** Those of the values that another person has in a sealed cell too. */
     Set<String> sharedWithOthers(PlannedFiles bronze, Target person, Collection<String> values);
 
-    /** For each batch, how many rows that belong to nobody hold the person's id or an identifying value. */
-    Map<Long, Long> unattributed(PlannedFiles bronze, Target person);
+    List<InBatch> find(PlannedFiles bronze, Target person);
 
     /**
      * Stages all the rows, with the person wiped from theirs and from those.
@@ -48,13 +47,44 @@ public interface Eraser {
     /** The columns in which anything was found, each with its number of rows. */
     Map<String, Long> search(PlannedFiles rows, Sought sought);
 
-    /** Stages the rows in which nothing is found. */
-    void stageWithout(PlannedFiles rows, Sought sought, TableDraft table);
+    /** Stages a model's rows without the person's. */
+    void stageWithout(PlannedFiles rows, Striking striking, TableDraft table);
+
+    /** The person's rows and those that go with them for what they hold, opened, each as a JSON object. */
+    List<String> export(PlannedFiles bronze, Target person);
+
+    /** The keys of ids that cannot be anybody's, as when a row's cells have slipped. */
+    List<Long> strayKeys(PlannedFiles bronze, Sealing sealing, Identifiers known);
+
+    /** The batches in which any cell has one of the identifying values. */
+    List<Long> batchesMentioning(PlannedFiles bronze, Identifiers known);
+
+    /** Stages all the rows with those values replaced, and each cell sealed as it was. */
+    void stageWithoutMentions(PlannedFiles rows, Identifiers known, TableDraft bronze);
+
+    /**
+     * A row goes if one of its {@code idColumns} has one of the ids, or if it has no id and a mention. In the rows that
+     * stay, a cell with a mention is emptied, and so is a reference to the person.
+     */
+    record Striking(
+            Mentions mentions,
+            List<String> ids,
+            List<String> idColumns,
+            List<String> references,
+            List<String> emptied) {}
+
+    /**
+     * A batch that has anything of the person's, if only a reference to them.
+     *
+     * @param unattributed rows that belong to nobody, and hold their id or an identifying value
+     */
+    record InBatch(long batchId, long own, long unattributed) {}
 
     record Cell(String column, String text) {}
 
     /** One person in one dataset, with the rows that go with theirs although they are not under their key. */
-    record Target(Sealing sealing, List<Long> keyIds, List<RowId> adopted, Identifiers identifiers) {}
+    record Target(
+            Sealing sealing, List<Long> keyIds, List<RowId> adopted, List<Long> strayKeys, Identifiers identifiers) {}
 
     /** @param idColumns the names of those in which a cell that is one of the ids counts too */
     record Sought(Mentions mentions, List<String> ids, Predicate<String> idColumns) {}

@@ -25,8 +25,5 @@ public interface Vault {
     /** For each batch, how many of its rows have a cell under any of these keys. */
     Map<Long, Long> rowsUnder(PlannedFiles bronze, List<Long> keyIds);
 
-    /** Those rows, opened, each as a JSON object. */
-    List<String> export(PlannedFiles bronze, List<Long> keyIds);
-
     record Clear(TextPart part, Engine.TextOrigin origin) {}
 }

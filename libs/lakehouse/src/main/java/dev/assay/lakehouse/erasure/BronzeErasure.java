@@ -29,9 +29,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One person's erasure from one bronze table. It comes before their key is destroyed, since it must read their rows.
@@ -41,20 +42,17 @@ import java.util.stream.Collectors;
 public record BronzeErasure(
         Lake lake, Engine engine, KeyIssuer keys, Sealing sealing, List<Long> keyIds, Cancellation cancellation) {
 
-    /** Both by batch. */
-    public record Found(Map<Long, Long> own, Map<Long, Long> unattributed) {
+    public record Found(List<Eraser.InBatch> inBatches) {
         public List<Long> batches() {
-            Set<Long> batches = new TreeSet<>(own.keySet());
-            batches.addAll(unattributed.keySet());
-            return List.copyOf(batches);
+            return inBatches.stream().map(Eraser.InBatch::batchId).toList();
         }
 
         public long ownRows() {
-            return own.values().stream().mapToLong(Long::longValue).sum();
+            return inBatches.stream().mapToLong(Eraser.InBatch::own).sum();
         }
 
         public long unattributedRows() {
-            return unattributed.values().stream().mapToLong(Long::longValue).sum();
+            return inBatches.stream().mapToLong(Eraser.InBatch::unattributed).sum();
         }
     }
 
@@ -66,16 +64,50 @@ public record BronzeErasure(
     public static Identifiers identify(Identifiers known, List<BronzeErasure> tables) {
         Identifiers found = tables.stream().map(table -> table.learn(known)).reduce(known, Identifiers::plus);
         return found.less(tables.stream()
-                .flatMap(table -> table.sharedWithOthers(known, found.values()).stream())
+                .flatMap(table -> table.sharedWithOthers(found, found.values()).stream())
                 .collect(Collectors.toSet()));
     }
 
+    /** Earlier versions still have the rows that expired lately. */
     private Identifiers learn(Identifiers known) {
+        List<PlannedFiles> versions = lake.find(table()).stream()
+                .filter(any -> !keyIds.isEmpty())
+                .flatMap(table -> BronzeTables.hasLostRows(table)
+                        ? lake.stored(table).files().stream()
+                        : Stream.of(table.files()))
+                .filter(files -> SealedColumns.any(files.schema()))
+                .toList();
         return new Identifying(known, sealing, keys.maskSecret())
-                .from(current()
-                        .filter(any -> !keyIds.isEmpty())
-                        .map(files -> eraser().cellsOf(files, sealing, keyIds))
-                        .orElse(List.of()));
+                .from(
+                        versions.stream()
+                                .flatMap(files -> eraser().cellsOf(files, sealing, keyIds).stream())
+                                .toList(),
+                        mayHaveLostTheirs(known));
+    }
+
+    private boolean mayHaveLostTheirs(Identifiers known) {
+        return !keyIds.isEmpty()
+                && !sealing.subjectsOf(known.kind()).isEmpty()
+                && lake.find(table()).filter(BronzeTables::hasLostRows).isPresent();
+    }
+
+    /** Not a file's totals, which are other people's too. */
+    public List<String> export(Identifiers known) {
+        return current()
+                .map(files ->
+                        eraser().export(files, new Eraser.Target(sealing, keyIds, List.of(), strayKeys(known), known)))
+                .orElse(List.of());
+    }
+
+    /** The batches in which other people's rows have one of the person's identifying values. */
+    public List<Long> batchesMentioning(Identifiers known) {
+        return current().map(files -> eraser().batchesMentioning(files, known)).orElse(List.of());
+    }
+
+    /** It deletes the table's other versions too. */
+    public Tidied replaceMentions(Identifiers known, List<Long> batches) {
+        rewrite(batches, (files, draft) -> eraser().stageWithoutMentions(files, known, draft));
+        return forgetThePast();
     }
 
     private Set<String> sharedWithOthers(Identifiers known, Collection<String> values) {
@@ -85,14 +117,14 @@ public record BronzeErasure(
     }
 
     public Found find(Identifiers known) {
-        return current().map(files -> find(files, known)).orElse(new Found(Map.of(), Map.of()));
+        return current().map(files -> find(files, known)).orElse(new Found(List.of()));
     }
 
     /** Whether rows have left the table, which may have been this person's and may still be in the tables built from it. */
     public boolean mayHaveLost(Identifiers known) {
         Optional<TableVersion> table = lake.find(table()).filter(BronzeTables::hasLostRows);
         return table.isPresent()
-                && ((!keyIds.isEmpty() && !sealing.subjectsOf(known.kind()).isEmpty())
+                && (mayHaveLostTheirs(known)
                         || lake.stored(table.get()).files().stream()
                                 .filter(files -> SealedColumns.any(files.schema()))
                                 .anyMatch(files -> !find(files, known).batches().isEmpty()));
@@ -110,30 +142,36 @@ public record BronzeErasure(
                         sealing.majors().stream().anyMatch(major -> !major.key().isEmpty()))
                 .flatMap(batchId -> quarantine.apply(batchId).ranges().stream())
                 .toList();
-        TableTurns turns = new TableTurns(lake);
-        if (!found.batches().isEmpty()) {
-            turns.take(table(), cancellation, () -> {
-                try (TableDraft draft = lake.draft(table())) {
-                    BronzeRewrite rewrite = new BronzeRewrite(engine, draft, found.batches(), cancellation);
-                    eraser().stageWiped(
-                                    rewrite.files(),
-                                    target(known),
-                                    rejected,
-                                    keysOfOthersToo(known, rewrite.files()),
-                                    draft);
-                    rewrite.publish(0, rewrite.pinning(sealing.majors()));
-                    return draft;
-                }
-            });
-        }
-        Forgetting past = turns.take(table(), cancellation, () -> {
+        rewrite(
+                found.batches(),
+                (files, draft) ->
+                        eraser().stageWiped(files, target(known), rejected, keysOfOthersToo(known, files), draft));
+        return forgetThePast().plus(Tidied.of(table(), found.ownRows() + found.unattributedRows(), 0));
+    }
+
+    private Tidied forgetThePast() {
+        Forgetting past = new TableTurns(lake).take(table(), cancellation, () -> {
             try (TableDraft draft = lake.draft(table())) {
                 Forgetting all = Forgetting.allButCurrent(draft);
                 draft.publishShape();
                 return all;
             }
         });
-        return past.finish().plus(Tidied.of(table(), found.ownRows() + found.unattributedRows(), 0));
+        return past.finish();
+    }
+
+    private void rewrite(List<Long> batches, BiConsumer<PlannedFiles, TableDraft> stage) {
+        if (batches.isEmpty()) {
+            return;
+        }
+        new TableTurns(lake).take(table(), cancellation, () -> {
+            try (TableDraft draft = lake.draft(table())) {
+                BronzeRewrite rewrite = new BronzeRewrite(engine, draft, batches, cancellation);
+                stage.accept(rewrite.files(), draft);
+                rewrite.publish(0, rewrite.pinning(sealing.majors()));
+                return draft;
+            }
+        });
     }
 
     /** A personal key that somebody else has had too stays readable, or their older version of it would come back. */
@@ -160,8 +198,7 @@ public record BronzeErasure(
     }
 
     private Found find(PlannedFiles files, Identifiers known) {
-        return new Found(
-                engine.vault(cancellation).rowsUnder(files, keyIds), eraser().unattributed(files, target(known)));
+        return new Found(eraser().find(files, target(known)));
     }
 
     private Optional<PlannedFiles> current() {
@@ -177,7 +214,14 @@ public record BronzeErasure(
             }
             sealing.majors().forEach(major -> adopted.addAll(personalTotals(major, table)));
         });
-        return new Eraser.Target(sealing, keyIds, adopted, known);
+        return new Eraser.Target(sealing, keyIds, adopted, strayKeys(known), known);
+    }
+
+    private List<Long> strayKeys(Identifiers known) {
+        return current()
+                .filter(any -> !known.identifying().isEmpty())
+                .map(files -> eraser().strayKeys(files, sealing, known))
+                .orElse(List.of());
     }
 
     /** A total would give their number away, and without that number would pass for a row like any other. */

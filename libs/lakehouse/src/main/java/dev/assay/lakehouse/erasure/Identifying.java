@@ -36,6 +36,9 @@ final class Identifying {
     /** A longer text is no name, and would only make every search slow. */
     private static final int LONGEST = 200;
 
+    /** Without its spaces, a shorter number may be an order's. */
+    private static final int SHORTEST_BARE_NUMBER = 8;
+
     private final Identifiers known;
     private final Sealing sealing;
     private final String maskSecret;
@@ -50,7 +53,7 @@ final class Identifying {
     }
 
     /** What these cells of the person's own rows add. */
-    Identifiers from(List<Eraser.Cell> cells) {
+    Identifiers from(List<Eraser.Cell> cells, boolean partial) {
         List<Sealing.Subject> subjects = sealing.subjectsOf(known.kind());
         for (Sealing.Subject subject : subjects) {
             known.ids().stream().flatMap(id -> subject.idIn(id).stream()).forEach(id -> addId(id, subject.column()));
@@ -71,7 +74,9 @@ final class Identifying {
                 List.copyOf(ids),
                 subjects.stream().map(subject -> subject.column().name()).toList(),
                 List.copyOf(identifying),
-                List.copyOf(personal));
+                List.copyOf(personal),
+                List.of(),
+                partial);
     }
 
     private void addId(String id, Column column) {
@@ -106,9 +111,13 @@ final class Identifying {
                 (points ? identifying : personal).add(value);
             }
             if (points
-                    && declared.stream()
-                            .flatMap(Column::withParts)
-                            .anyMatch(part -> part.privacy().mask() == Privacy.Mask.HASH)) {
+                    && !value.contains("@")
+                    && value.replaceAll("[ ()./-]", "").length() > SHORTEST_BARE_NUMBER) {
+                identifying.add(value.replaceAll("[ ()./-]", ""));
+            }
+            if (declared.stream()
+                    .flatMap(Column::withParts)
+                    .anyMatch(part -> part.privacy().mask() == Privacy.Mask.HASH)) {
                 personal.add(hash(value));
             }
         }

@@ -35,11 +35,7 @@ public record PersonSearch(Lake lake, Engine engine, Identifiers known, Cancella
     }
 
     private Tidied in(TableName table, Predicate<String> idColumns) {
-        return in(table, new Eraser.Sought(new Mentions(known.identifying()), known.ids(), idColumns), "");
-    }
-
-    /** @param why follows the place in the report */
-    Tidied in(TableName table, Eraser.Sought sought, String why) {
+        Eraser.Sought sought = new Eraser.Sought(new Mentions(known.identifying()), known.ids(), idColumns);
         Map<String, Long> found;
         try {
             found = new FileCheck(lake, engine, cancellation)
@@ -55,7 +51,7 @@ public record PersonSearch(Lake lake, Engine engine, Identifiers known, Cancella
                 : Tidied.stillHolding(
                         table,
                         found.values().stream().mapToLong(Long::longValue).sum(),
-                        "cells of " + String.join(", ", found.keySet()) + why);
+                        "cells of " + String.join(", ", found.keySet()));
     }
 
     private Map<String, Long> search(TableName table, Eraser.Sought sought) {

@@ -5,6 +5,7 @@ import dev.assay.core.TableName;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PersonalTables;
 import dev.assay.lakehouse.tables.Stamp;
+import dev.assay.lakehouse.tables.TableHistory;
 import dev.assay.lakehouse.tables.TableVersion;
 import java.util.HashSet;
 import java.util.List;
@@ -44,6 +45,15 @@ public record BuiltFrom(Lake lake, List<Layer> layers) {
                     .toList();
         } while (reached.addAll(found));
         return found;
+    }
+
+    /** Whether a version that this one was built from is gone, as all are that an erasure has reached. */
+    public static boolean hasLostAnInput(Lake lake, TableVersion model) {
+        return model.ofSnapshot(Stamp.INPUTS).stream()
+                .flatMap(json -> Origin.parse(json).stream())
+                .anyMatch(input -> lake.find(input.table())
+                        .flatMap(table -> new TableHistory(table).find(input.snapshotId()))
+                        .isEmpty());
     }
 
     /** Not every service sees bronze. */

@@ -126,6 +126,9 @@ public final class ModelTables {
         boolean scheduled =
                 contract.filter(dataset -> dataset.table().schedule() != null).isPresent();
         stamps.put(Stamp.ORIGINS, Json.write(inputs.origins(scheduled)));
+        if (model.personal() != null) {
+            stamps.put(Stamp.PERSONAL_COLUMNS, Json.write(model.personal()));
+        }
         Optional<Forgetting> past = Optional.of(draft).filter(any -> afresh).map(Forgetting::everything);
         cancellation.throwIfCancelled();
         draft.publish(stamps);

@@ -7,6 +7,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
+import dev.assay.lakehouse.bronze.BronzeTables;
 import dev.assay.lakehouse.engine.BatchGauges;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
@@ -23,6 +24,7 @@ import dev.assay.lakehouse.tables.SealedColumns;
 import dev.assay.lakehouse.tables.Stamp;
 import dev.assay.lakehouse.tables.TableDraft;
 import dev.assay.lakehouse.tables.TableVersion;
+import dev.assay.lakehouse.upkeep.FileCheck;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -94,8 +96,31 @@ final class Attempt implements AutoCloseable {
 
     /** @param whole whether these are all the rows that the table will be made of */
     CheckedRows check(BronzeRows rows, boolean whole) {
-        List<Reference> references =
-                new ForeignKeys(lake, ledger, relatives).of(dataset, whole ? List.of() : List.of(major));
+        return check(rows, new ForeignKeys(lake, ledger, relatives).of(dataset, whole ? List.of() : List.of(major)));
+    }
+
+    /** For all the rows, under the rules that they were judged by. One that had a parent keeps it when that expires. */
+    CheckedRows checkAgain(BronzeRows rows) {
+        return check(
+                rows,
+                new ForeignKeys(lake, ledger, relatives)
+                        .of(dataset, List.of()).stream()
+                                .map(key -> key.parents().stream().anyMatch(this::hasLostRows)
+                                                && new FileCheck(lake, engine, order.cancellation())
+                                                        .damaged(quarantine)
+                                                        .isEmpty()
+                                        ? key.onlyAmong(quarantine.baseFiles())
+                                        : key)
+                                .toList());
+    }
+
+    private boolean hasLostRows(Reference.Parent parent) {
+        return lake.find(TableName.bronze(parent.dataset().name()))
+                .filter(BronzeTables::hasLostRows)
+                .isPresent();
+    }
+
+    private CheckedRows check(BronzeRows rows, List<Reference> references) {
         return engine.choice()
                 .forRows(dataset, rows, references)
                 .orElse(engine)

@@ -29,8 +29,10 @@ import java.util.stream.Stream;
 /**
  * Builds a major's tables again from its accepted batches. Their budgets are not judged again, but the table's rules are,
  * and under another contract so is what would become of the published rows.
+ *
+ * @param parentsHaveLeft by a revert or a change of contract, which unlike retention makes their children orphans
  */
-record Rebuilding(Attempt attempt) {
+record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
     static final String FINGERPRINT = "assay.contract-fingerprint";
     private static final String PRIVACY = "assay.privacy";
 
@@ -39,6 +41,10 @@ record Rebuilding(Attempt attempt) {
 
     /** @param leaving empty if the rules are the same, or no table was published under others */
     record Staged(Rebuilt table, Optional<RowsWouldLeave> leaving) {}
+
+    Rebuilding(Attempt attempt) {
+        this(attempt, false);
+    }
 
     /** Brings the tables under the current contract; empty if their rows could stay. */
     Optional<Rebuilt> conform() {
@@ -185,7 +191,8 @@ record Rebuilding(Attempt attempt) {
         Engine.BronzeRows bronze = attempt.accepted.after(verdicts).rowsOf(batches);
         attempt.silver.replaceAllRows();
         attempt.followers().forEach(TableDraft::replaceAllRows);
-        try (CheckedRows rows = attempt.check(bronze, true)) {
+        try (CheckedRows rows =
+                hasSameRules() && !parentsHaveLeft ? attempt.checkAgain(bronze) : attempt.check(bronze, true)) {
             long kept = stageAll(rows, attempt.accepted.after(verdicts), blocked);
             Optional<RowsWouldLeave> leaving =
                     publishedUnderOtherRules().map(major -> RowsWouldLeave.measure(attempt, major, bronze, afterBatch));

@@ -87,7 +87,7 @@ public final class SilverTables {
         return relatives.descendantsOf(dataset).stream()
                 .filter(child -> !child.equals(dataset))
                 .flatMap(child -> relatives.liveMajorsOf(child).stream())
-                .flatMap(major -> rebuild(major, order).stream())
+                .flatMap(major -> repair(major, order, attempt -> new Rebuilding(attempt, true).rebuild()).stream())
                 .toList();
     }
 

@@ -17,6 +17,8 @@ public enum Stamp {
     INPUTS("assay.inputs"),
     /** The same of every table that it was built from, however indirectly. */
     ORIGINS("assay.origins"),
+    /** Its columns that carry personal data, as JSON, if it reads any. */
+    PERSONAL_COLUMNS("assay.personal-columns"),
     /** The engine that computed the rows, if that was not DuckDB. */
     ENGINE("assay.engine"),
     CONTRACT_SHA256("assay.contract-sha256"),

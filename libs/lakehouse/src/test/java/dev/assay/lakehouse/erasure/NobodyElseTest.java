@@ -105,6 +105,18 @@ class NobodyElseTest extends People {
     }
 
     @Test
+    void aShortNumberClaimsAMalformedLineOnlyFromTheIdsPlace() {
+        contract(List.of(), ID, WHO.replace("string", "integer"), "name: n, logicalType: integer");
+        lake.load("id,who,n\na,4,1\nb,4,1,extra\nc,5,4,extra\nd,,4,extra\ne,f,4,1\n");
+        lake.load("{\"id\": \"g\", \"who\": 5, \"n\": 1}\n{\"who\": 4, \"n\": 1,,\n{\"who\": 45, \"n\": 4,,\n");
+
+        lake.erase("4");
+
+        assertThat(lake.rows("SELECT _raw FROM quarantine.t_v1 ORDER BY _batch_id, _row"))
+                .containsExactly("c,5,4,extra", "d,,4,extra", "{\"who\": 45, \"n\": 4,,");
+    }
+
+    @Test
     void theOthersDatesReadAsBeforeThoughOnlyTheirsShowedHowTheyAreWritten() {
         contract(List.of(), ID, WHO, "name: born, logicalType: date, customProperties: {pii: true}");
         lake.load("id,who,born\n1,ada,28/02/1990\n2,bob,01/03/1985\n");

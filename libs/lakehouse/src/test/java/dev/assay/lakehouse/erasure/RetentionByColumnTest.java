@@ -90,6 +90,33 @@ class RetentionByColumnTest extends People {
     }
 
     @Test
+    void theChildrenOfAnExpiredRowStayAndAnOrphanStaysOne() {
+        contract(List.of(), ID, CLOSED);
+        lake.load("id,closed\nA,2019-01-01\nB,\n");
+        lake.dataset("u");
+        contract(List.of(), "name: parent, logicalType: string, relationships: [{to: t.id}]");
+        lake.load("parent\nA\nB\nC\n");
+
+        lake.dataset("t");
+        thin(0, false);
+
+        lake.dataset("u");
+        lake.silver().rebuild(lake.major, Order.plain("rebuild"));
+        assertSilver("parent", "A", "B");
+    }
+
+    @Test
+    void theValuesOfARowThatExpiredLatelyStillLeadToTheirGuestRows() {
+        contract(List.of(), ID, WHO, EMAIL, CLOSED);
+        lake.load("id,who,email,closed\nA,ada,ada@example.com,2019-01-01\nB,,ada@example.com,\nC,bob,,\n");
+        thin(0, false);
+
+        lake.erase("ada");
+
+        assertSilver("id", "C");
+    }
+
+    @Test
     void aDryRunByAgeCountsTheKeysThatNoLaterBatchHasRepeated() {
         contract(List.of(), ID, STATUS);
         lake.load("id,status\nA,x\nB,x\nC,x\n");

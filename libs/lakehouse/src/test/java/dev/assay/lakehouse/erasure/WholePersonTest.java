@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.privacy.Identifiers;
+import dev.assay.api.privacy.PersonalColumn;
+import dev.assay.api.privacy.PersonalColumn.Use;
+import dev.assay.api.registry.Model;
 import dev.assay.api.runs.RollbackRequest;
-import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -29,7 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An erasure leaves nothing of its person, or says where it has. */
 class WholePersonTest extends People {
@@ -243,36 +246,87 @@ class WholePersonTest extends People {
                 .containsExactly(MODEL, TableName.parse("platinum.p"));
     }
 
-    @Test
-    void aHeldModelLosesTheRowsThatNameThemAndStaysHeld() throws Exception {
-        contract(List.of(), ID, WHO, "name: name, logicalType: string, customProperties: {pii: true}");
-        lake.load("id,who,name\n1,ada,Ada King\n2,bob,Bob Hope\n");
-        lake.build("gold.m", "SELECT upper(name) AS name FROM silver.t_v1");
-        lake.build("gold.m", "SELECT who, name FROM silver.t_v1");
-        new Rollbacks(lake.lake, lake.engine)
-                .rollBack(new RollbackRequest(MODEL, 1, "wrong", null), "rollback", new Cancellation());
+    @ParameterizedTest
+    @ValueSource(strings = {"integer", "string"})
+    void anIdThatCannotBeOneIsNotAnotherPersonWithTheirAddress(String type) {
+        contract(
+                List.of(),
+                ID,
+                WHO.replace("string", type),
+                EMAIL,
+                "name: phone, logicalType: string, customProperties: {pii: true}");
+        lake.load(
+                "id,who,email,phone\na,1,amy@example.com,+44 7700 900601\nb,,amy@example.com,\nc,amy@example.com,,\nd,,,+447700900601\ne,2,,\n");
 
-        Tidied left =
-                new StandingModel(lake.lake, lake.engine, lake.erase("ada").known(), new Cancellation()).erase(MODEL);
+        lake.erase("1");
 
-        assertThat(left.remains()).isNull();
-        assertThat(lake.rows("FROM gold.m")).containsExactly("BOB HOPE");
-        assertThat(layersWith("Ada King")).isEmpty();
-        assertThat(lake.build("gold.m", "SELECT who, name FROM silver.t_v1").status())
-                .isEqualTo(ModelOutcome.Status.HELD);
+        assertSilver("id", "e");
+        assertThat(lake.rows("FROM bronze.t").toString()).doesNotContain("amy@");
     }
 
-    @ParameterizedTest
-    @CsvSource({"who, 1, false", "who AS buyer, 2, true", "count(*) AS n, 1, false"})
-    void aNumberUnderAnotherNameIsReportedAndNotGuessedAt(String column, int rowsLeft, boolean reported) {
-        contract(List.of(), ID, WHO.replace("string", "integer"));
-        lake.load("id,who\na,7\nb,8\n");
-        lake.build("gold.m", "SELECT " + column + " FROM silver.t_v1");
+    @Test
+    void mentionsInOtherPeoplesRowsCanBeReplacedAndStaySealed() throws Exception {
+        contract(List.of(), ID, WHO, EMAIL, STATUS, "name: diary, logicalType: string, customProperties: {pii: true}");
+        lake.load(
+                "id,who,email,status,diary\n1,ada,ada@example.com,,\n2,bob,,ask ada@example.com,loves ada@example.com\n");
+        Identifiers known = lake.erase("ada").known();
+        BronzeErasure table =
+                new BronzeErasure(lake.lake, lake.engine, lake.keys, lake.sealing(), List.of(), new Cancellation());
 
-        Tidied left =
-                new StandingModel(lake.lake, lake.engine, lake.erase("7").known(), new Cancellation()).erase(MODEL);
+        table.replaceMentions(known, table.batchesMentioning(known));
 
-        assertThat(lake.rows("FROM gold.m")).hasSize(rowsLeft);
-        assertThat(left.blocks()).isEqualTo(reported);
+        assertThat(lake.rows("SELECT status, diary FROM bronze.t WHERE id = '2'"))
+                .containsExactly("ask " + known.pseudonym() + "|loves " + known.pseudonym());
+        assertThat(layersWith("loves")).containsExactly("silver");
+    }
+
+    private StandingModel.Left eraseFromHeld(String sql, PersonalColumn... carried) {
+        contract(
+                List.of(),
+                WHO.replace("string", "integer") + ", primaryKey: true",
+                "name: name, logicalType: string, customProperties: {pii: true}",
+                "name: boss, logicalType: integer, customProperties: {pii: true}",
+                "name: points, logicalType: integer");
+        lake.load("who,name,boss,points\n1,Ada King,,5\n2,Bob Hope,1,1\n");
+        TableName silver = lake.major.silver();
+        Model model = new Model(MODEL, "m.sql", sql, List.of(new Model.Input(silver, silver)));
+        lake.build(carried.length == 0 ? model : model.carrying(List.of(carried)));
+        lake.build("gold.m", "SELECT name FROM silver.t_v1");
+        new Rollbacks(lake.lake, lake.engine)
+                .rollBack(new RollbackRequest(MODEL, 1, "wrong", null), "rollback", new Cancellation());
+        return new StandingModel(lake.lake, lake.engine, lake.erase("1").known(), new Cancellation()).erase(MODEL);
+    }
+
+    @Test
+    void aHeldModelWithTheIdLosesTheirRowAndAnyReferenceToThemAndStaysHeld() throws Exception {
+        StandingModel.Left left = eraseFromHeld(
+                "SELECT who AS buyer, split_part(name, ' ', 1) AS given, boss, points FROM silver.t_v1",
+                new PersonalColumn("buyer", Use.ID, "customer"),
+                new PersonalColumn("given", Use.DERIVED, null),
+                new PersonalColumn("boss", Use.REFERENCE, "customer"));
+
+        assertThat(left.tidied().blocks()).isFalse();
+        assertThat(left.warnings()).isEmpty();
+        assertThat(lake.rows("FROM gold.m")).containsExactly("2|Bob|NULL|1");
+        assertThat(layersWith("Ada King")).isEmpty();
+        assertThat(lake.build("gold.m", "SELECT 1").status()).isEqualTo(ModelOutcome.Status.HELD);
+    }
+
+    @Test
+    void withoutItTheirRowIsKnownByTheirValuesAndWhatCannotBeRecognisedIsEmptied() {
+        StandingModel.Left left = eraseFromHeld(
+                "SELECT name, split_part(name, ' ', 1) AS given, points FROM silver.t_v1",
+                new PersonalColumn("name", Use.COPY, null),
+                new PersonalColumn("given", Use.DERIVED, null));
+
+        assertThat(lake.rows("FROM gold.m")).containsExactly("Bob Hope|NULL|1");
+        assertThat(left.warnings().get(0).detail()).endsWith("NULL in given");
+    }
+
+    @Test
+    void aVersionThatDoesNotSayWhatItCarriesIsNotCalledClear() {
+        assertThat(eraseFromHeld("SELECT who, points FROM silver.t_v1").tidied().blocks())
+                .isTrue();
+        assertThat(lake.rows("FROM gold.m")).containsExactly("2|1");
     }
 }

@@ -1,0 +1,106 @@
+package dev.assay.lakehouse.duckdb;
+
+import dev.assay.api.privacy.Identifiers;
+import dev.assay.lakehouse.sealing.CellCipher;
+import dev.assay.lakehouse.sealing.Keyring;
+import dev.assay.lakehouse.sealing.Mentions;
+import dev.assay.lakehouse.sealing.SealKey;
+import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.tables.SealedColumns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces a person's identifying values where other people's bronze rows mention them. */
+final class MentionSql {
+    private final Session session;
+    private final Keyring keys;
+    private final Unsealing rows;
+    private final Mentions mentions;
+    private final String pseudonym;
+    private final List<NestedField> columns;
+
+    MentionSql(Session session, Keyring keys, PlannedFiles files, Identifiers known) {
+        this.session = session;
+        this.keys = keys;
+        this.rows = new Unsealing(files, "true");
+        this.mentions = new Mentions(known.identifying());
+        this.pseudonym = known.pseudonym();
+        this.columns =
+                Stream.concat(rows.sealed().stream(), rows.clear().stream()).toList();
+        rows.prepare(session, keys);
+    }
+
+    String mentioning() {
+        return columns.stream()
+                .map(field -> " OR " + WipingSql.mentions(Sql.name(field.name()), mentions))
+                .collect(Collectors.joining("", "(FROM " + rows.relation(session) + " WHERE false", ")"));
+    }
+
+    /** As they are to be stored. */
+    String allRows() {
+        return "(SELECT %s FROM %s t)"
+                .formatted(
+                        Sql.join(
+                                rows.files().schema().columns(),
+                                field -> (columns.contains(field) ? replaced(field) : "t." + Sql.name(field.name()))
+                                        + " AS " + Sql.name(field.name())),
+                        ParquetSql.scan(session, rows.files()));
+    }
+
+    private String replaced(NestedField field) {
+        String cell = Sql.name(field.name());
+        String table = "replaced_" + field.fieldId();
+        DistinctCells.define(
+                session,
+                table,
+                "SELECT DISTINCT %s AS stored, %s AS opened FROM %s WHERE %s"
+                        .formatted(
+                                rows.asStored(field.name()),
+                                cell,
+                                rows.relation(session),
+                                WipingSql.mentions(cell, mentions)),
+                2,
+                cells -> {
+                    List<@Nullable String> results = new ArrayList<>();
+                    cells.forEach(row -> results.add(replace(
+                            Objects.requireNonNull(row.get(0)),
+                            Objects.requireNonNull(row.get(1)),
+                            SealedColumns.isSealed(field))));
+                    return results;
+                });
+        return "coalesce((SELECT r.result FROM %s r WHERE r.stored = t.%s), t.%2$s)".formatted(table, cell);
+    }
+
+    private String replace(String stored, String opened, boolean whole) {
+        String text = mentions.replace(opened, pseudonym);
+        Matcher misfit = Unsealing.MISFIT.matcher(stored);
+        if (whole) {
+            return sealedLike(stored, text);
+        }
+        return misfit.matches()
+                ? CellCipher.MISFIT
+                        + sealedLike(misfit.group(1), text)
+                        + CellCipher.MISFIT
+                        + mentions.replace(misfit.group(2), pseudonym)
+                : text;
+    }
+
+    private String sealedLike(String cell, String text) {
+        List<Long> ids = CellCipher.keysOf(cell);
+        Map<Long, SealKey> known = keys.find(ids);
+        return known.size() < ids.stream().distinct().count()
+                ? cell
+                : new CellCipher()
+                        .seal(
+                                cell.substring(0, CellCipher.OF_PEOPLE.length()),
+                                ids.stream().map(known::get).toList(),
+                                text);
+    }
+}
