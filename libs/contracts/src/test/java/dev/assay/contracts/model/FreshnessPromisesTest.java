@@ -78,6 +78,25 @@ class FreshnessPromisesTest {
                 .contains("not enforced: freshness PT1H of " + element);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            type: date | c
+            type: text |
+            type: date, config: {mask: redact} |
+            """)
+    void aRetentionGoesByItsColumnOrLintSaysThatItCannot(String field, String column) {
+        ContractReading reading =
+                reading(dcs("servicelevels: {retention: {period: P1Y, timestampField: orders.c}}", "", field));
+
+        assertThat(reading.orThrow().retentionOf("orders")).isEmpty();
+        assertThat(reading.orThrow()
+                        .retentionByColumn("orders")
+                        .map(MaxAge::column)
+                        .orElse(null))
+                .isEqualTo(column);
+        assertThat(reading.findings().toString().contains("no row expires")).isEqualTo(column == null);
+    }
+
     private static ContractReading promising(String element, String type) {
         return reading(dcs(
                 "servicelevels: {freshness: {threshold: 1h, timestampField: '" + element + "'}}",

@@ -142,7 +142,7 @@ public class RepairsResource {
                 .distinct()
                 .toList();
         for (String name : names) {
-            if (!failed.contains(name)) {
+            if (!failed.contains(name.equals(Check.REPLACE_MENTIONS) ? Check.PERSON_REMAINS : name)) {
                 throw new AssayException(
                         ErrorCode.BAD_REQUEST,
                         "Run " + run.runId() + " failed no check named " + name + ". "
