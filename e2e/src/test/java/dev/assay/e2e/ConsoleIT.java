@@ -68,7 +68,7 @@ class ConsoleIT {
         stack.assay("apply", stack.folder.resolve("fares")).exits(0);
     }
 
-    private static String linkIn(Result command) {
+    static String linkIn(Result command) {
         assertThat(command.exits(0).out()).doesNotContain(stack.token());
         return Pattern.compile("http\\S+/console/\\S+")
                 .matcher(command.out())

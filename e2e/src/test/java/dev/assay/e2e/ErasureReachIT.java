@@ -202,6 +202,12 @@ class ErasureReachIT {
                 .json()
                 .path("run_id")
                 .asText();
+        try (Browser browser = new Browser()) {
+            browser.open(ConsoleIT.linkIn(stack.assay("up")))
+                    .shows("Overview")
+                    .open(stack.url("query-service") + "/console/#/runs/" + run)
+                    .shows("The erasure is not complete", "cells of note (1)", "--accept replaceMentions");
+        }
         stack.assay("retry", run, "--accept", "replaceMentions", "--reason", "asked for")
                 .exits(0)
                 .says("is complete");

@@ -173,15 +173,7 @@ public final class TestLake {
 
     /** Erases a customer from every dataset, in the order of the workflow's steps. */
     public Erased erase(String id) {
-        List<Sealing> personal = majors.keySet().stream()
-                .map(this::sealingOf)
-                .filter(Sealing::personal)
-                .toList();
-        personal.forEach(sealing -> bronze().prepare(sealing, new Cancellation()));
-        List<BronzeErasure> tables = personal.stream()
-                .map(sealing ->
-                        new BronzeErasure(lake, engine, keys, sealing, keys.keysOf("customer", id), new Cancellation()))
-                .toList();
+        List<BronzeErasure> tables = personalTables(id);
         Identifiers known = BronzeErasure.identify(Identifiers.of("customer", "salt of " + id, List.of(id)), tables);
         List<LiveMajor> cleared = new ArrayList<>();
         for (BronzeErasure table : tables) {
@@ -198,6 +190,24 @@ public final class TestLake {
                 .flatMap(own -> silver().erase(own, Order.plain("erase"), removed::add).stream())
                 .toList();
         return new Erased(known, rebuilt, removed);
+    }
+
+    public List<String> export(String id) {
+        List<BronzeErasure> tables = personalTables(id);
+        Identifiers known = BronzeErasure.identify(Identifiers.of("customer", "salt", List.of(id)), tables);
+        return tables.stream().flatMap(table -> table.export(known).stream()).toList();
+    }
+
+    private List<BronzeErasure> personalTables(String id) {
+        List<Sealing> personal = majors.keySet().stream()
+                .map(this::sealingOf)
+                .filter(Sealing::personal)
+                .toList();
+        personal.forEach(sealing -> bronze().prepare(sealing, new Cancellation()));
+        return personal.stream()
+                .map(sealing ->
+                        new BronzeErasure(lake, engine, keys, sealing, keys.keysOf("customer", id), new Cancellation()))
+                .toList();
     }
 
     public record Erased(Identifiers known, List<Rebuilt> rebuilt, List<Tidied> removed) {}

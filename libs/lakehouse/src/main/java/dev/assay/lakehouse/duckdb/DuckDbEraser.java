@@ -5,7 +5,6 @@ import dev.assay.api.batches.RowId;
 import dev.assay.api.privacy.Identifiers;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
-import dev.assay.core.ColumnNames;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Eraser;
@@ -24,9 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 
 record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implements Eraser {
@@ -207,7 +204,7 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
 
     @Override
     public Map<String, Long> search(PlannedFiles rows, Sought sought) {
-        Map<String, String> tests = tests(rows, sought);
+        Map<String, String> tests = SoughtSql.tests(rows, sought);
         Map<String, Long> found = new LinkedHashMap<>();
         if (tests.isEmpty() || rows.data().isEmpty()) {
             return found;
@@ -230,68 +227,9 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
 
     @Override
     public void stageWithout(PlannedFiles rows, Striking striking, TableDraft table) {
-        Map<String, String> found =
-                tests(rows, new Sought(striking.mentions(), striking.ids(), striking.references()::contains));
-        Map<String, String> mentioned = tests(rows, new Sought(striking.mentions(), List.of(), column -> false));
-        mentioned.keySet().removeAll(striking.emptied());
-        String theirs = "%s OR (%s AND (%s))"
-                .formatted(
-                        any(tests(
-                                        rows,
-                                        new Sought(
-                                                new Mentions(List.of()),
-                                                striking.ids(),
-                                                striking.idColumns()::contains))
-                                .values()),
-                        "NOT "
-                                + any(striking.idColumns().stream()
-                                        .map(column -> Sql.name(column) + " IS NOT NULL")
-                                        .toList()),
-                        any(mentioned.values()));
         try (Session session = open()) {
-            Staging.rows(
-                    session,
-                    table,
-                    "(SELECT %s FROM (FROM %s WHERE (%s) IS NOT TRUE))"
-                            .formatted(
-                                    Sql.join(
-                                            rows.schema().columns(),
-                                            field -> "CASE WHEN %s THEN NULL ELSE %s END AS %2$s"
-                                                    .formatted(
-                                                            striking.emptied().contains(field.name())
-                                                                    ? "true"
-                                                                    : striking.idColumns()
-                                                                                    .contains(field.name())
-                                                                            ? "false"
-                                                                            : found.getOrDefault(field.name(), "false"),
-                                                            Sql.name(field.name()))),
-                                    ParquetSql.scan(session, rows),
-                                    theirs));
+            Staging.rows(session, table, SoughtSql.without(rows, ParquetSql.scan(session, rows), striking));
         }
-    }
-
-    private static String any(Collection<String> tests) {
-        return tests.stream().map(test -> " OR " + test).collect(Collectors.joining("", "(false", ")"));
-    }
-
-    /** By column, for those that could hold anything. */
-    private static Map<String, String> tests(PlannedFiles rows, Sought sought) {
-        Map<String, String> tests = new LinkedHashMap<>();
-        for (NestedField field : rows.schema().columns()) {
-            String text = "CAST(" + Sql.name(field.name()) + " AS VARCHAR)";
-            List<String> ways = new ArrayList<>();
-            if (!sought.mentions().isEmpty()
-                    && (field.type().isNestedType() || field.type().typeId() == Type.TypeID.STRING)) {
-                ways.add(WipingSql.mentions(text, sought.mentions()));
-            }
-            if (!sought.ids().isEmpty() && sought.idColumns().test(field.name())) {
-                ways.add(text + " IN (" + Sql.texts(sought.ids()) + ")");
-            }
-            if (!ways.isEmpty() && (!ColumnNames.isReserved(field.name()) || SealedColumns.isSealed(field))) {
-                tests.put(field.name(), "(" + String.join(" OR ", ways) + ")");
-            }
-        }
-        return tests;
     }
 
     private Session open() {

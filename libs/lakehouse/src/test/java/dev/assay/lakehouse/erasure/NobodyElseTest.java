@@ -71,6 +71,19 @@ class NobodyElseTest extends People {
     }
 
     @Test
+    void anExportHasTheRowsThatAnErasureWouldTake() {
+        contract(List.of(), ID, WHO, EMAIL);
+        lake.load("id,who,email\nT1,al,al@example.com\nT2,,al@example.com\nT3,,guest@example.com\nT4,bob,\n");
+
+        assertThat(lake.export("al"))
+                .satisfiesExactly(
+                        own -> assertThat(own).contains("T1", "al@example.com"),
+                        asAGuest -> assertThat(asAGuest).contains("T2", "al@example.com"));
+        lake.erase("al");
+        assertSilver("id", "T3", "T4");
+    }
+
+    @Test
     void erasingSomeoneWhoNeverExistedChangesNothing() {
         contract(List.of(), ID, WHO, EMAIL);
         lake.load("id,who,email\n1,,guest@example.com\n2,bob,bob@example.com\n3,,too,many\n");

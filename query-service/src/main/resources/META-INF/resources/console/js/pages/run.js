@@ -44,6 +44,7 @@ function trouble({ run_id, kind, status, error, verdicts, rebuilt: tables, model
       holding.map(({ table, remains }) => h("p", `${table} still has this person in ${remains.detail}.`)),
       built.flatMap(({ copies }) => copies).map(({ name, state }) => state !== "current" && h("p", `The copy of ${name} in PostgreSQL is behind.`)),
       h("div.row", "Once that is mended:", command(retry)),
+      holding.length > 0 && h("div.row", "To replace mentions in other people's rows:", command(`${retry} --accept replaceMentions --reason TEXT`)),
       holding.length > 0 && h("div.row", "If it may stay:", command(`${retry} --accept personRemains --reason TEXT`)),
     );
   }
