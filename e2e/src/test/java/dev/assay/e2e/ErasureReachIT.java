@@ -206,7 +206,7 @@ class ErasureReachIT {
             browser.open(ConsoleIT.linkIn(stack.assay("up")))
                     .shows("Overview")
                     .open(stack.url("query-service") + "/console/#/runs/" + run)
-                    .shows("The erasure is not complete", "cells of note (1)", "--accept replaceMentions");
+                    .shows("The erasure is not complete", "in cells of note", "--accept replaceMentions");
         }
         stack.assay("retry", run, "--accept", "replaceMentions", "--reason", "asked for")
                 .exits(0)

@@ -41,6 +41,8 @@ class VerifyIT {
             stack.assay("verify").exits(1).says("To mend it: assay rebuild bronze.bills");
             assertThat(stack.assay("maintain", "--json").exits(3).out()).contains("TABLE_DAMAGED");
             Result erasure = stack.assay("erase", "guest", "ann", "--json").exits(3);
+            assertThat(erasure.json().at("/error/code").asText()).isEqualTo("TABLE_DAMAGED");
+            assertThat(erasure.json().at("/error/detail").asText()).containsOnlyOnce("bronze.bills is damaged");
             assertThat(stack.rows("FROM gold.all_stays")).containsExactly("20");
 
             stack.assay("rebuild", "bronze.bills").exits(0).says("3 damaged files replaced");

@@ -127,20 +127,18 @@ public class Erasures implements ErasureActivities {
         Identifiers known = identifiers.of(request);
         PersonSearch search = new PersonSearch(lake, engine, known, cancellation);
         List<Long> own = tombstones.keysOf(request.subjects());
+        List<Sealing> datasets = sealings.ofPersonalDatasets();
         List<Tidied> found = new ArrayList<>();
-        for (Sealing sealing : sealings.ofPersonalDatasets()) {
+        datasets.forEach(sealing -> found.add(search.in(TableName.bronze(sealing.dataset()), sealing)));
+        Map<String, Tidied> inOriginals = new TreeMap<>();
+        inEach(request, datasets, inOriginals, sealing -> {
             TableName table = TableName.bronze(sealing.dataset());
-            Tidied inTable = search.in(table, sealing);
-            found.add(inTable);
-            long files = inTable.failure() != null
-                    ? 0
-                    : batchesNaming(table, own, cancellation).stream()
-                            .mapToLong(id -> originals.kept(ledger.get(sealing.dataset(), id)))
-                            .sum();
-            if (files > 0) {
-                found.add(Tidied.stillHolding(table, files, "original files"));
-            }
-        }
+            long files = batchesNaming(table, own, cancellation).stream()
+                    .mapToLong(id -> originals.kept(ledger.get(sealing.dataset(), id)))
+                    .sum();
+            return files > 0 ? Tidied.stillHolding(table, files, "original files") : Tidied.of(table, 0, 0);
+        });
+        found.addAll(inOriginals.values());
         tombstones.datasets(request.subjects()).stream()
                 .filter(any -> !known.shared().isEmpty())
                 .findFirst()
