@@ -28,13 +28,13 @@ import dev.assay.lakehouse.upkeep.FileCheck;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +67,13 @@ public class Queries {
                 throw caller.refusal("read " + name);
             }
         }
-        return reading(names, asOf, cancellation, tables -> write(sql, tables, limit, cancellation));
+        return reading(names, asOf, cancellation, tables -> {
+            try {
+                return write(sql, tables, limit, cancellation);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     private <T> T reading(
@@ -83,8 +89,9 @@ public class Queries {
                         () -> work.apply(plan(names, asOf)));
     }
 
-    private Path write(String sql, Scope tables, @Nullable Integer limit, Cancellation cancellation) {
-        Path result = settings.scratch().resolve("result-" + UUID.randomUUID() + ".json");
+    private Path write(String sql, Scope tables, @Nullable Integer limit, Cancellation cancellation)
+            throws IOException {
+        Path result = Files.createTempFile(settings.scratch(), "result-", ".json");
         try (UserSql select = UserSql.bind(settings, cancellation, sql, tables);
                 JsonGenerator json = Json.MAPPER.createGenerator(result.toFile(), JsonEncoding.UTF8)) {
             json.writeStartObject();
@@ -98,10 +105,7 @@ public class Queries {
             }
             json.writeEndObject();
             return result;
-        } catch (IOException e) {
-            Folders.deleteTree(result);
-            throw new UncheckedIOException(e);
-        } catch (RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             Folders.deleteTree(result);
             throw e;
         }
