@@ -38,7 +38,7 @@ public class Appending {
     private final BatchLedger ledger;
     private final Originals originals;
     private final RegistryClient registry;
-    final Sealings sealings;
+    private final Sealings sealings;
 
     Appending(
             Lake lake,

@@ -51,6 +51,7 @@ public class Restoring {
     private final Path scratch;
     private final KeyStore keys;
     private final Appending appending;
+    private final Sealings sealings;
     private final BatchLedger ledger;
     private final Originals originals;
     private final RegistryClient registry;
@@ -62,6 +63,7 @@ public class Restoring {
             EngineSettings settings,
             KeyStore keys,
             Appending appending,
+            Sealings sealings,
             BatchLedger ledger,
             Originals originals,
             RegistryClient registry,
@@ -71,6 +73,7 @@ public class Restoring {
         this.scratch = settings.scratch();
         this.keys = keys;
         this.appending = appending;
+        this.sealings = sealings;
         this.ledger = ledger;
         this.originals = originals;
         this.registry = registry;
@@ -80,7 +83,7 @@ public class Restoring {
     Tidied restore(String dataset, boolean acceptsLoss, Cancellation cancellation) {
         DatasetEntry entry = registry.dataset(dataset);
         Tidied restored = new BronzeRestore(lake, engine, scratch, keys, cancellation)
-                .run(appending.sealings.of(entry), new Landings(entry), acceptsLoss);
+                .run(sealings.of(entry), new Landings(entry), acceptsLoss);
         if (!restored.changesNothing()) {
             // The damage may have kept it from being sealed, or an erased person's originals from being destroyed.
             appending.prepare(dataset, cancellation);

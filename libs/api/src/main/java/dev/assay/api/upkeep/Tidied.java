@@ -54,28 +54,22 @@ public record Tidied(
 
     /** @param where what the count is of */
     public static Tidied stillHolding(TableName table, long count, String where) {
-        return of(table, 0, 0)
-                .with(new Check(
-                        Check.PERSON_REMAINS,
-                        Check.Severity.ERROR,
-                        Check.Status.FAILED,
-                        BigDecimal.valueOf(count),
-                        "0",
-                        where,
-                        null));
+        return finding(table, Check.PERSON_REMAINS, Check.Severity.ERROR, count, where);
     }
 
     /** It does not keep the erasure from being complete. */
     public static Tidied sharing(TableName table, long values) {
+        return finding(
+                table,
+                Check.SHARED_VALUES,
+                Check.Severity.INFO,
+                values,
+                "identifying values that another person has too");
+    }
+
+    private static Tidied finding(TableName table, String check, Check.Severity severity, long count, String what) {
         return of(table, 0, 0)
-                .with(new Check(
-                        Check.SHARED_VALUES,
-                        Check.Severity.INFO,
-                        Check.Status.FAILED,
-                        BigDecimal.valueOf(values),
-                        "0",
-                        "identifying values that another person has too",
-                        null));
+                .with(new Check(check, severity, Check.Status.FAILED, BigDecimal.valueOf(count), "0", what, null));
     }
 
     public Tidied under(@Nullable Acceptance accept) {

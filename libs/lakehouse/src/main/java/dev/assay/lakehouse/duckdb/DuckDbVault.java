@@ -25,9 +25,7 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
         try (Session session = Session.open(settings, cancellation).unordered()) {
             Unsealing source = new Unsealing(rows, "true");
             source.prepare(session, keys);
-            String lost = source.sealed().stream()
-                    .map(field -> " OR " + source.isErased(field.name()))
-                    .collect(Collectors.joining("", "(false", ")"));
+            String lost = Sql.any(source.sealed(), field -> source.isErased(field.name()));
             session.run("CREATE VIEW clear AS FROM " + source.relation(session) + " WHERE NOT " + lost);
             Staging.rows(session, bronze, new SealingSql(session, sealing, keys, rows.schema()).rows(bronze.schema()));
             if (!source.sealed().isEmpty()) {

@@ -37,10 +37,8 @@ record ErasureSql(Dataset dataset, Unsealing rows) {
 
     /** True of a removed row whose key has gone with it. */
     String hasLostItsKey() {
-        return dataset.key().stream()
-                .flatMap(name -> sources(dataset.column(name).orElseThrow()).stream())
-                .map(source -> " OR " + rows.isErased(source))
-                .collect(Collectors.joining("", "(false", ")"));
+        return Sql.any(
+                dataset.key(), name -> Sql.any(sources(dataset.column(name).orElseThrow()), rows::isErased));
     }
 
     /** True where the column has lost its value, so that its rules no longer apply. */

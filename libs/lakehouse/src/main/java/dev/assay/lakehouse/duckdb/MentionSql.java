@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -32,15 +30,15 @@ final class MentionSql {
         this.rows = new Unsealing(files, "true");
         this.mentions = new Mentions(known.identifying());
         this.pseudonym = known.pseudonym();
-        this.columns =
-                Stream.concat(rows.sealed().stream(), rows.clear().stream()).toList();
+        this.columns = rows.sealedAndClear();
         rows.prepare(session, keys);
     }
 
     String mentioning() {
-        return columns.stream()
-                .map(field -> " OR " + WipingSql.mentions(Sql.name(field.name()), mentions))
-                .collect(Collectors.joining("", "(FROM " + rows.relation(session) + " WHERE false", ")"));
+        return "(FROM %s WHERE %s)"
+                .formatted(
+                        rows.relation(session),
+                        Sql.any(columns, field -> WipingSql.mentions(Sql.name(field.name()), mentions)));
     }
 
     /** As they are to be stored. */

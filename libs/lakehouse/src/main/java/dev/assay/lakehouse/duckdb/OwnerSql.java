@@ -92,8 +92,6 @@ record OwnerSql(List<String> cells, List<Long> keyIds, String adopted, String st
     }
 
     private String any(UnaryOperator<String> test) {
-        return cells.stream()
-                .map(cell -> " OR (" + test.apply(cell) + ")")
-                .collect(Collectors.joining("", "coalesce(false", ", false)"));
+        return "coalesce(" + Sql.any(cells, cell -> "(" + test.apply(cell) + ")") + ", false)";
     }
 }

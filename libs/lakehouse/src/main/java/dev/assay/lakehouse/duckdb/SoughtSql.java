@@ -7,11 +7,9 @@ import dev.assay.lakehouse.sealing.Mentions;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.SealedColumns;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 
@@ -58,13 +56,8 @@ final class SoughtSql {
         Map<String, String> byId = tests(rows, new Sought(NO_MENTIONS, striking.ids(), striking.idColumns()::contains));
         Map<String, String> byMention = tests(rows, new Sought(striking.mentions(), List.of(), column -> false));
         byMention.keySet().removeAll(striking.emptied());
-        String hasAnId = any(striking.idColumns().stream()
-                .map(column -> Sql.name(column) + " IS NOT NULL")
-                .toList());
-        return "%s OR (NOT %s AND %s)".formatted(any(byId.values()), hasAnId, any(byMention.values()));
-    }
-
-    private static String any(Collection<String> tests) {
-        return tests.stream().map(test -> " OR " + test).collect(Collectors.joining("", "(false", ")"));
+        String hasAnId = Sql.any(striking.idColumns(), column -> Sql.name(column) + " IS NOT NULL");
+        return "%s OR (NOT %s AND %s)"
+                .formatted(Sql.any(byId.values(), test -> test), hasAnId, Sql.any(byMention.values(), test -> test));
     }
 }

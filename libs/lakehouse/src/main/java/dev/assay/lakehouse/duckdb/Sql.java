@@ -29,4 +29,9 @@ final class Sql {
     static <T> String join(Collection<T> items, Function<T, String> toSql) {
         return items.stream().map(toSql).collect(Collectors.joining(", "));
     }
+
+    /** True if the test is of any item; false of none. */
+    static <T> String any(Collection<T> items, Function<T, String> test) {
+        return items.stream().map(item -> " OR " + test.apply(item)).collect(Collectors.joining("", "(false", ")"));
+    }
 }

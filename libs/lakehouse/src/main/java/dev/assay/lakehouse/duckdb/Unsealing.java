@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
@@ -55,17 +54,17 @@ record Unsealing(PlannedFiles files, String filter) {
 
     /** True of a row of someone who has been erased. */
     String isOfSomeoneErased() {
-        return sealed().stream()
-                .map(field -> " OR (%s AND NOT %s ^@ %s)"
-                        .formatted(isErased(field.name()), asStored(field.name()), Sql.text(CellCipher.OF_DATASET)))
-                .collect(Collectors.joining("", "(false", ")"));
+        return Sql.any(
+                sealed(),
+                field -> "(%s AND NOT %s ^@ %s)"
+                        .formatted(isErased(field.name()), asStored(field.name()), Sql.text(CellCipher.OF_DATASET)));
     }
 
     /** True of such a row if it was in quarantine then. */
     String wasRejected() {
-        return sealed().stream()
-                .map(field -> " OR %s ^@ %s".formatted(asStored(field.name()), Sql.text(CellCipher.OF_REJECT)))
-                .collect(Collectors.joining("", "coalesce(false", ", false)"));
+        return "coalesce("
+                + Sql.any(sealed(), field -> asStored(field.name()) + " ^@ " + Sql.text(CellCipher.OF_REJECT))
+                + ", false)";
     }
 
     /** The other columns of a table with sealed ones. They may have sealed misfits. */
@@ -77,6 +76,10 @@ record Unsealing(PlannedFiles files, String filter) {
                 .toList();
     }
 
+    List<NestedField> sealedAndClear() {
+        return Stream.concat(sealed().stream(), clear().stream()).toList();
+    }
+
     void prepare(Session session, Keyring keys) {
         if (sealed().isEmpty()
                 || session.count("SELECT count(*) FROM duckdb_views() WHERE view_name = " + Sql.text(name())) > 0) {
@@ -85,8 +88,7 @@ record Unsealing(PlannedFiles files, String filter) {
         String rows = "(FROM " + ParquetSql.scan(session, files) + " WHERE " + filter + ")";
         StringBuilder joins = new StringBuilder();
         List<String> replaced = new ArrayList<>();
-        List<NestedField> both =
-                Stream.concat(sealed().stream(), clear().stream()).toList();
+        List<NestedField> both = sealedAndClear();
         for (NestedField field : both) {
             String cell = Sql.name(field.name());
             boolean whole = SealedColumns.isSealed(field);

@@ -41,9 +41,7 @@ final class WipingSql {
     }
 
     static String mentions(String text, Mentions mentions) {
-        return mentions.patterns().stream()
-                .map(pattern -> " OR regexp_matches(%s, %s)".formatted(text, Sql.text(pattern)))
-                .collect(Collectors.joining("", "(false", ")"));
+        return Sql.any(mentions.patterns(), pattern -> "regexp_matches(%s, %s)".formatted(text, Sql.text(pattern)));
     }
 
     /** The rows that hold the person, and are not under their key. */
@@ -79,8 +77,8 @@ final class WipingSql {
 
     private String isClaimed() {
         List<String> ways = new ArrayList<>();
-        Stream.concat(rows.sealed().stream(), rows.clear().stream())
-                .forEach(field -> ways.add(mentions(Sql.name(field.name()), new Mentions(known.identifying()))));
+        Mentions identifying = new Mentions(known.identifying());
+        rows.sealedAndClear().forEach(field -> ways.add(mentions(Sql.name(field.name()), identifying)));
         if (!person.sealing().subjectsOf(known.kind()).isEmpty()) {
             List<String> numbers =
                     known.ids().stream().filter(Identifiers::isShortNumber).toList();
@@ -101,17 +99,14 @@ final class WipingSql {
     private String hasInItsPlace(Sealing.Subject subject, String number) {
         List<String> columns = Layouts.cells(rows.files().schema());
         String fields = "list_transform(regexp_split_to_array(_raw, '[,;|\\t]'), lambda field: trim(field, ' \"'))";
-        return SourceColumns.of(subject.column(), columns).stream()
-                .map(column -> " OR "
-                        + """
+        return Sql.any(SourceColumns.of(subject.column(), columns), column -> """
                         if(ltrim(_raw) ^@ '{', regexp_matches(_raw, %1$s),
                            coalesce(TRY_CAST(%2$s[%3$s] AS BIGINT) = %4$s, %2$s[%3$s] <> '' AND list_contains(%2$s, '%4$s')))
                         """.formatted(
-                                        Sql.text("(?i)\"\\Q" + column + "\\E\"\\s*:\\s*\"?" + number + "\\b"),
-                                        fields,
-                                        columns.indexOf(column) + 1,
-                                        number))
-                .collect(Collectors.joining("", "(false", ")"));
+                        Sql.text("(?i)\"\\Q" + column + "\\E\"\\s*:\\s*\"?" + number + "\\b"),
+                        fields,
+                        columns.indexOf(column) + 1,
+                        number));
     }
 
     private String wiped(String column, Map<String, String> keptKeys) {
