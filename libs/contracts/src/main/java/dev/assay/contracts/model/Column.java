@@ -23,10 +23,17 @@ public record Column(
 
     /** A column with no rule but its type. */
     public static Column of(String name, ColumnType type, boolean required) {
-        ColumnInput asItComes =
-                new ColumnInput(List.of(), List.of(), null, null, null, ColumnInput.OnViolation.QUARANTINE);
+
         return new Column(
-                name, type, required, Constraints.NONE, asItComes, false, Privacy.NONE, List.of(), Wording.NONE);
+                name,
+                type,
+                required,
+                Constraints.NONE,
+                ColumnInput.AS_IT_COMES,
+                false,
+                Privacy.NONE,
+                List.of(),
+                Wording.NONE);
     }
 
     /** The fields of an object, the item of an array, or the key and value of a map; none for a scalar. */

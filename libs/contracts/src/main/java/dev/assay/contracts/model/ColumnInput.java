@@ -1,5 +1,7 @@
 package dev.assay.contracts.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import dev.assay.core.Labelled;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,8 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param sourceNames its other names in the input; its own name always matches too
  * @param defaultValue its value, as text, where the input has none; in the form that {@link Literals} gives, so
  *     a date is in ISO 8601 whatever the format
- * @param format how a date, time or timestamp is written, in the JDK's pattern letters; null for ISO 8601
+ * @param format how a date, time or timestamp is written, in the JDK's pattern letters or as a {@link TimeCount};
+ *     null for ISO 8601
  * @param defaultZone the zone of a timestamp that names none; null for UTC
+ * @param yearsFrom the first of the hundred years that two digits mean
+ * @param symbol text before or after a number, which is dropped
  */
 public record ColumnInput(
         List<String> sourceNames,
@@ -19,7 +24,12 @@ public record ColumnInput(
         @Nullable String defaultValue,
         @Nullable String format,
         @Nullable String defaultZone,
-        OnViolation onViolation) {
+        OnViolation onViolation,
+        // Left out when unset, since stored tables hold a hash of this record's JSON.
+        @JsonInclude(Include.NON_NULL) @Nullable Integer yearsFrom,
+        @JsonInclude(Include.NON_NULL) @Nullable String symbol) {
+    public static final ColumnInput AS_IT_COMES =
+            new ColumnInput(List.of(), List.of(), null, null, null, OnViolation.QUARANTINE, null, null);
 
     public record ValueMapping(String from, String to) {}
 

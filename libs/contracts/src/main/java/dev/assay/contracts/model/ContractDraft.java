@@ -13,11 +13,11 @@ public final class ContractDraft {
 
     /** @param dataset any text, such as a file's name without its extension; a valid name is made from it */
     public static Contract of(String dataset, List<Field> fields) {
-        return of(dataset, fields, false);
+        return of(dataset, fields, false, ReadSettings.DEFAULTS);
     }
 
     /** @param whole whether each batch has all the rows, which with a key makes it a snapshot */
-    public static Contract of(String dataset, List<Field> fields, boolean whole) {
+    public static Contract of(String dataset, List<Field> fields, boolean whole, ReadSettings read) {
         String name = validName(dataset);
         List<String> key = fields.stream().filter(Field::key).map(Field::name).toList();
         List<Column> columns = fields.stream()
@@ -31,7 +31,7 @@ public final class ContractDraft {
                 whole && !key.isEmpty()
                         ? LoadSettings.defaults(LoadSettings.Mode.SNAPSHOT)
                         : LoadSettings.defaults(key),
-                ReadSettings.DEFAULTS,
+                read,
                 TableSettings.DEFAULTS,
                 List.of(),
                 List.of(),

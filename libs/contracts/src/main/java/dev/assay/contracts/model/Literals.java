@@ -13,11 +13,14 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +38,9 @@ public final class Literals {
             .toFormatter(Locale.ROOT)
             .withResolverStyle(ResolverStyle.STRICT);
 
+    private static final String UNQUOTED = "(?=[^']*(?:'[^']*'[^']*)*$)";
+    private static final Pattern SHORT_YEAR = Pattern.compile("(?<![yu])[yu]{2}(?![yu])" + UNQUOTED);
+
     private Literals() {}
 
     /** Without trailing zeros, so that equal numbers are {@code equals}. */
@@ -45,10 +51,30 @@ public final class Literals {
                 : Optional.empty();
     }
 
-    /** For a column's format. Strict, so that 31 February is no date; the year of an era would then need the era. */
-    public static DateTimeFormatter formatter(String format) {
-        return DateTimeFormatter.ofPattern(format.replaceAll("y(?=[^']*(?:'[^']*'[^']*)*$)", "u"), Locale.ENGLISH)
-                .withResolverStyle(ResolverStyle.STRICT);
+    /** For a column's format. It throws {@link DateTimeException} at a text that is written otherwise. */
+    public static Function<String, TemporalAccessor> parser(
+            ColumnType type, String format, @Nullable Integer yearsFrom) {
+        Optional<TimeCount> count = TimeCount.named(format);
+        return count.isPresent() ? text -> count.get().parse(text, type) : formatter(format, yearsFrom)::parse;
+    }
+
+    /** Strict, so that 31 February is no date; the year of an era would then need the era. */
+    public static DateTimeFormatter formatter(String pattern, @Nullable Integer yearsFrom) {
+        String proleptic = pattern.replaceAll("y" + UNQUOTED, "u");
+        Matcher shortYear = SHORT_YEAR.matcher(proleptic);
+        DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+        if (yearsFrom != null && shortYear.find()) {
+            builder.appendPattern(proleptic.substring(0, shortYear.start()))
+                    .appendValueReduced(ChronoField.YEAR, 2, 2, yearsFrom)
+                    .appendPattern(proleptic.substring(shortYear.end()));
+        } else {
+            builder.appendPattern(proleptic);
+        }
+        return builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
+    }
+
+    public static boolean hasShortYear(String format) {
+        return SHORT_YEAR.matcher(format).find();
     }
 
     public static boolean isNumeric(ColumnType type) {

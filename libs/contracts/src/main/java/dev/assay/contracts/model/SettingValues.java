@@ -65,6 +65,8 @@ public final class SettingValues {
                 .with(Setting.ON_ANOMALY, new Choice(load.onAnomaly()))
                 .with(Setting.NULL_VALUES, new Texts(read.nullValues()))
                 .text(Setting.DELIMITER, read.delimiter())
+                .text(Setting.QUOTE, ReadSettings.label(read.quote()))
+                .text(Setting.ESCAPE, ReadSettings.label(read.escape()))
                 .text(Setting.ENCODING, read.encoding())
                 .with(Setting.HEADER_ROW, headerRow == null ? null : new Amount(BigDecimal.valueOf(headerRow)))
                 .text(Setting.SHEET, read.sheet())
@@ -84,10 +86,13 @@ public final class SettingValues {
     }
 
     private static SettingValues of(ColumnInput input, Privacy privacy) {
+        Integer yearsFrom = input.yearsFrom();
         return new SettingValues()
                 .with(Setting.SOURCE_NAME, new Texts(input.sourceNames()))
                 .with(Setting.SOURCE_VALUES, new Mappings(input.sourceValues()))
                 .text(Setting.DEFAULT, input.defaultValue())
+                .text(Setting.SYMBOL, input.symbol())
+                .with(Setting.YEARS_FROM, yearsFrom == null ? null : new Amount(BigDecimal.valueOf(yearsFrom)))
                 .with(Setting.ON_VIOLATION, new Choice(input.onViolation()))
                 .with(Setting.PII, new Flag(privacy.pii()))
                 .with(Setting.MASK, new Choice(privacy.mask()))

@@ -38,7 +38,25 @@ record ColumnSettings(Section settings, ValueForm form, Constraints rules) {
                 value(settings, Setting.DEFAULT.key()).orElse(null),
                 form.format(),
                 form.zone(),
-                settings.choice(Setting.ON_VIOLATION.key(), ColumnInput.OnViolation.QUARANTINE));
+                settings.choice(Setting.ON_VIOLATION.key(), ColumnInput.OnViolation.QUARANTINE),
+                form.yearsFrom(),
+                symbol().orElse(null));
+    }
+
+    /** One that could be part of a number would change the number as it is dropped. */
+    private Optional<String> symbol() {
+        String key = Setting.SYMBOL.key();
+        if (settings.has(key) && !Literals.isNumeric(form.type())) {
+            settings.warn(
+                    key,
+                    "symbol is for numbers, and is ignored in a column of type "
+                            + form.type().label() + ".");
+            return Optional.empty();
+        }
+        return settings.parsed(
+                key,
+                "text such as $ or kg, which does not start like a number",
+                text -> Optional.of(text.strip()).filter(symbol -> symbol.matches("[^-+0-9.,()\u2212].*")));
     }
 
     private List<ValueMapping> sourceValues() {

@@ -3,6 +3,7 @@ package dev.assay.contracts.read;
 import dev.assay.contracts.document.Documents;
 import dev.assay.contracts.document.Node;
 import dev.assay.contracts.document.Section;
+import dev.assay.contracts.model.ReadSettings;
 import dev.assay.contracts.model.Setting;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -39,6 +40,11 @@ final class CustomProperties {
                         key,
                         Arrays.stream(Setting.values())
                                 .filter(setting -> setting.level() == level)
+                                // Common words are close to these two, such as quota and scope.
+                                .filter(setting -> (setting != Setting.QUOTE && setting != Setting.ESCAPE)
+                                        || (all.written(key).orElse(null) instanceof Node.Scalar value
+                                                && ReadSettings.parseMark(value.text())
+                                                        .isPresent()))
                                 .map(Setting::key)
                                 .toList())
                 .ifPresentOrElse(

@@ -13,10 +13,9 @@ import dev.assay.contracts.model.TableSettings;
 import dev.assay.contracts.model.Timetable;
 import dev.assay.core.Labelled;
 import java.math.BigDecimal;
-import java.nio.charset.Charset;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and checks the settings of a dataset. */
 record DatasetSettings(Section settings, List<Column> columns) {
@@ -57,16 +56,14 @@ record DatasetSettings(Section settings, List<Column> columns) {
     }
 
     ReadSettings read() {
+        Character delimiter = settings.parsed(
+                        Setting.DELIMITER.key(), ReadSettings.DELIMITERS, ReadSettings::parseDelimiter)
+                .orElse(null);
         return new ReadSettings(
-                settings.parsed(
-                                Setting.DELIMITER.key(),
-                                "tab, or one ASCII character that is neither a quote nor a line end",
-                                DatasetSettings::delimiter)
-                        .orElse(null),
-                settings.parsed(
-                                Setting.ENCODING.key(),
-                                "the name of an encoding such as UTF-8 or windows-1252",
-                                DatasetSettings::encoding)
+                delimiter,
+                mark(Setting.QUOTE, delimiter),
+                mark(Setting.ESCAPE, delimiter),
+                settings.parsed(Setting.ENCODING.key(), ReadSettings.ENCODINGS, ReadSettings::parseEncoding)
                         .orElse(null),
                 nullValues(),
                 settings.whole(Setting.HEADER_ROW.key(), 1).orElse(null),
@@ -153,19 +150,11 @@ record DatasetSettings(Section settings, List<Column> columns) {
                         .filter(number -> number.signum() >= 0 && number.compareTo(BigDecimal.valueOf(100)) <= 0));
     }
 
-    private static Optional<Character> delimiter(String text) {
-        if (text.equals("\\t") || text.toLowerCase(Locale.ROOT).equals("tab")) {
-            return Optional.of('\t');
-        }
-        return text.matches("[\\x01-\\x7F&&[^\"\\r\\n]]") ? Optional.of(text.charAt(0)) : Optional.empty();
-    }
-
-    private static Optional<String> encoding(String name) {
-        try {
-            return Optional.of(Charset.forName(name.strip().replaceFirst("(?i)^latin-1$", "latin1"))
-                    .name());
-        } catch (IllegalArgumentException e) {
-            return Optional.empty();
-        }
+    private @Nullable Character mark(Setting setting, @Nullable Character delimiter) {
+        return settings.parsed(
+                        setting.key(),
+                        ReadSettings.MARKS + " other than the delimiter",
+                        text -> ReadSettings.parseMark(text).filter(mark -> !mark.equals(delimiter)))
+                .orElse(null);
     }
 }

@@ -69,7 +69,7 @@ record OdcsColumns(Enforcement enforcement, References references) {
         Section settings = CustomProperties.settings(property, Setting.Level.COLUMN, enforcement);
         DeclaredType declared = DeclaredType.of(property, options);
         ColumnType type = declared.type() == Scalar.JSON ? nested(property, options, path) : declared.type();
-        ValueForm form = ValueForm.of(type, options);
+        ValueForm form = ValueForm.of(type, options, settings);
         ValueRules valueRules = new ValueRules(form, declared, options, path, enforcement);
         valueRules.allowOnly(property, "enum");
         valueRules.allowOnly(options, "enum");

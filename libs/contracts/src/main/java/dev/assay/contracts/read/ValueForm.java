@@ -4,6 +4,8 @@ import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
 import dev.assay.contracts.model.Literals;
+import dev.assay.contracts.model.Setting;
+import dev.assay.contracts.model.TimeCount;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -13,24 +15,30 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a column's values are written.
  *
- * @param format in the JDK's pattern letters; null for ISO 8601, and for what is no date or time
+ * @param format in the JDK's pattern letters, or a {@link TimeCount}; null for ISO 8601, and for what is no date or time
  * @param zone null for UTC
  */
 record ValueForm(
-        ColumnType type, @Nullable String format, @Nullable String zone) {
+        ColumnType type,
+        @Nullable String format,
+        @Nullable String zone,
+        @Nullable Integer yearsFrom) {
+    private static final int LAST_CENTURY = 9900;
     private static final String DATE = "(?:yyyy|uuuu|YYYY)-MM-(?:dd|DD)";
     private static final String TIME = "(?:HH|hh):mm(?::ss)?(?:[.,][Ssf]+)? ?(?:Z+|X+|x+|TZD|[+±](?:HH|hh):?mm)?";
     private static final Pattern ISO = Pattern.compile(DATE + "(?:[T ]" + TIME + ")?|" + TIME);
     private static final ZonedDateTime SAMPLE = ZonedDateTime.of(2031, 11, 23, 17, 48, 0, 0, ZoneId.of("Europe/Paris"));
 
-    static ValueForm of(ColumnType type, Section options) {
+    static ValueForm of(ColumnType type, Section options, Section settings) {
         if (!Literals.isTemporal(type)) {
-            return new ValueForm(type, null, null);
+            return new ValueForm(type, null, null, yearsFrom(null, settings));
         }
         Optional<ZoneId> named = options.parsed("defaultTimezone", "a zone such as Europe/Berlin", ValueForm::zone)
                 .filter(id -> !id.normalized().equals(ZoneOffset.UTC));
@@ -44,9 +52,27 @@ record ValueForm(
                 .filter(written -> !isIsoName(written)
                         && !ISO.matcher(written.replaceAll("['\\[\\]]", "")).matches())
                 .map(written -> written.replaceAll("(?<=d)T(?=[Hh])", "'T'"))
-                .filter(written -> isUsable(written, type, options))
+                .flatMap(written -> TimeCount.named(written)
+                        .map(TimeCount::label)
+                        .or(() -> Optional.of(written).filter(pattern -> isUsable(pattern, type, options))))
                 .orElse(null);
-        return new ValueForm(type, format, zone);
+        return new ValueForm(type, format, zone, yearsFrom(format, settings));
+    }
+
+    private static @Nullable Integer yearsFrom(@Nullable String format, Section settings) {
+        String key = Setting.YEARS_FROM.key();
+        if (settings.has(key) && (format == null || !Literals.hasShortYear(format))) {
+            settings.error(key, "yearsFrom needs a format with a year of two digits, such as dd.MM.yy.");
+            return null;
+        }
+        return settings.parsed(
+                        key,
+                        "a year such as 1950",
+                        text -> Optional.of(text.strip())
+                                .filter(year -> year.matches("[1-9][0-9]{3}"))
+                                .map(Integer::valueOf)
+                                .filter(year -> year <= LAST_CENTURY))
+                .orElse(null);
     }
 
     static boolean isIsoName(String format) {
@@ -63,7 +89,8 @@ record ValueForm(
         try {
             return format == null
                     ? Literals.canonical(type, text, zone)
-                    : Literals.canonical(type, Literals.formatter(format).parse(text), zone);
+                    : Literals.canonical(
+                            type, Literals.parser(type, format, yearsFrom).apply(text), zone);
         } catch (DateTimeException e) {
             return Optional.empty();
         }
@@ -86,7 +113,7 @@ record ValueForm(
     private static boolean isUsable(String format, ColumnType type, Section options) {
         boolean usable;
         try {
-            DateTimeFormatter formatter = Literals.formatter(format);
+            DateTimeFormatter formatter = Literals.formatter(format, null);
             TemporalAccessor back = formatter.parse(formatter.format(SAMPLE));
             usable = (type == Scalar.TIME || SAMPLE.toLocalDate().equals(back.query(TemporalQueries.localDate())))
                     && (type == Scalar.DATE || SAMPLE.toLocalTime().equals(back.query(TemporalQueries.localTime())));
@@ -97,7 +124,11 @@ record ValueForm(
             options.error(
                     "format",
                     "The format " + format + " does not spell a whole " + type.label()
-                            + ". Use yyyy for the year, MM the month, dd the day, HH the hour, mm the minute and ss the second; put other letters in single quotes.");
+                            + ". Use yyyy for the year, MM the month, dd the day, HH the hour, mm the minute and ss the second; put other letters in single quotes."
+                            + " For a number, use one of "
+                            + Stream.of(TimeCount.values())
+                                    .map(TimeCount::label)
+                                    .collect(Collectors.joining(", ")) + ".");
         }
         return usable;
     }

@@ -51,7 +51,7 @@ final class Times implements Notation {
     Times(Column column) {
         ColumnInput input = column.input();
         this.type = (Scalar) column.type();
-        this.format = input.format() == null ? null : Literals.formatter(input.format());
+        this.format = input.format() == null ? null : Literals.formatter(input.format(), input.yearsFrom());
         this.defaultZone = input.defaultZone() == null ? ZoneOffset.UTC : ZoneId.of(input.defaultZone());
     }
 

@@ -5,6 +5,7 @@ import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.ContractDraft;
+import dev.assay.contracts.model.ReadSettings;
 import dev.assay.core.Cancellation;
 import dev.assay.sources.Secrets;
 import java.io.IOException;
@@ -31,7 +32,7 @@ public final class PostgresDraft {
                         field.name(), type(session, relation, field), field.required(), key.contains(field)));
             }
             // Each read of a whole table is its state, so a row that is missing has been deleted.
-            return ContractDraft.of(dataset, fields, place.cursor() == null);
+            return ContractDraft.of(dataset, fields, place.cursor() == null, ReadSettings.DEFAULTS);
         });
     }
 
