@@ -222,14 +222,15 @@ public class VerdictNotices {
 
         /** For an enum each value counts: a renamed status must not hide behind last week's typo. */
         private boolean isNews(Rejection rejection) {
-            boolean news = isNews(rule(rejection), now.minus(FORGOTTEN_AFTER));
+            boolean news = isNews(rejection.kind(), now.minus(FORGOTTEN_AFTER));
             for (String value : rejection.strayValues()) {
-                news |= isNews(rule(rejection) + "\n" + value, now.minus(FORGOTTEN_AFTER));
+                news |= isNews(rejection.kind() + "\n" + value, now.minus(FORGOTTEN_AFTER));
             }
             // Values that may be personal are not known here, so there it counts that the rows are ten times as many.
             if (rejection.strayValues().isEmpty() && rejection.reason().startsWith(Reasons.OUTSIDE_ENUM)) {
                 news |= isNews(
-                        rule(rejection) + "\n" + Long.toString(rejection.rows()).length() + " digits",
+                        rejection.kind() + "\n"
+                                + Long.toString(rejection.rows()).length() + " digits",
                         now.minus(FORGOTTEN_AFTER));
             }
             return news;

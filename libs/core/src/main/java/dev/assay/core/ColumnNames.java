@@ -14,6 +14,9 @@ public final class ColumnNames {
     /** The text of a line that could not be split into the header's cells; NULL for every other row. */
     public static final String RAW = "_raw";
 
+    /** In bronze, why such a line could not be split. */
+    public static final String RAW_REASON = "_raw_reason";
+
     /** In bronze, the row's cells that its file itself calls a number, date or time. */
     public static final String TYPED = "_typed";
 
@@ -23,7 +26,7 @@ public final class ColumnNames {
     public static final String VALID_TO = "_valid_to";
 
     private static final List<String> RESERVED =
-            List.of(BATCH_ID, ROW, INGESTED_AT, SOURCE, RAW, TYPED, REASONS, VALID_FROM, VALID_TO);
+            List.of(BATCH_ID, ROW, INGESTED_AT, SOURCE, RAW, RAW_REASON, TYPED, REASONS, VALID_FROM, VALID_TO);
     private static final Pattern SEPARATORS = Pattern.compile("[\\h\\v_-]+");
     private static final Pattern OUTER_SPACE = Pattern.compile("^[\\h\\v]+|[\\h\\v]+$");
 

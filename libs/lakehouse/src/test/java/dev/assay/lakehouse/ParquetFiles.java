@@ -13,10 +13,14 @@ public final class ParquetFiles {
 
     /** The result of a SELECT. */
     public static byte[] of(Path folder, String select) {
+        return of(folder, select, "COMPRESSION zstd");
+    }
+
+    public static byte[] of(Path folder, String select, String options) {
         Path file = folder.resolve("made.parquet");
         try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = duckDb.createStatement()) {
-            statement.execute("COPY (" + select + ") TO '" + file + "' (COMPRESSION zstd)");
+            statement.execute("COPY (" + select + ") TO '" + file + "' (" + options + ")");
             return Files.readAllBytes(file);
         } catch (SQLException | IOException e) {
             throw new AssertionError(e);

@@ -32,6 +32,7 @@ public final class Workbooks {
     private final StringBuilder links = new StringBuilder(link("s", "styles", "styles.xml"));
     private final StringBuilder sheets = new StringBuilder();
     private boolean from1904;
+    private String calculation = "";
 
     public static String text(String text) {
         return "<c t='inlineStr'><is><t>"
@@ -71,6 +72,12 @@ public final class Workbooks {
         return this;
     }
 
+    /** As a program leaves it that writes formulas and cannot calculate them. */
+    public Workbooks toBeCalculated() {
+        calculation = "<calcPr calcId='124519' fullCalcOnLoad='1'/>";
+        return this;
+    }
+
     public byte[] bytes() {
         parts.put(
                 "_rels/.rels", "<Relationships>" + link("w", "officeDocument", "xl/workbook.xml") + "</Relationships>");
@@ -78,8 +85,8 @@ public final class Workbooks {
         parts.put("xl/styles.xml", STYLES);
         parts.put(
                 "xl/workbook.xml",
-                "<workbook xmlns:r='urn:r'><workbookPr date1904='%s'/><sheets>%s</sheets></workbook>"
-                        .formatted(from1904, sheets));
+                "<workbook xmlns:r='urn:r'><workbookPr date1904='%s'/><sheets>%s</sheets>%s</workbook>"
+                        .formatted(from1904, sheets, calculation));
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
             for (Map.Entry<String, String> part : parts.entrySet()) {

@@ -21,11 +21,9 @@ import dev.assay.lakehouse.values.Reasons;
 import dev.assay.spark.dialect.Sql;
 import dev.assay.spark.rows.RowRules;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Judged rows that the cluster keeps until they are closed. */
@@ -142,24 +140,28 @@ final class SparkCheckedRows implements CheckedRows {
         }
         return job
                 .rows("""
-                SELECT rule, count(*), min(origin)._row, min(origin).example FROM (
-                  SELECT rule, struct(_batch_id, _row, left(_cells[array(0%s)[rule + 1]], %s) AS example) AS origin
-                  FROM %s LATERAL VIEW explode(_broken) AS rule)
-                GROUP BY rule
+                SELECT rule, count(*), min(origin)._row, min(origin).example, coalesce(min(why) <> max(why), false) FROM (
+                  SELECT rule, %1$s AS why,
+                         struct(_batch_id, _row, coalesce(%1$s, if(rule < 0, NULL, left(_cells[array(0%2$s)[rule + 1]], %3$s))) AS example) AS origin
+                  FROM %4$s LATERAL VIEW explode(_broken) AS rule)
+                GROUP BY rule, translate(why, '0123456789', '') ORDER BY 2 DESC, rule, min(origin)
                 """.formatted(
+                                rawReason(),
                                 rules.stream().map(rule -> ", " + rule.column()).collect(Collectors.joining()),
                                 EXAMPLE_LENGTH,
                                 rejected))
                 .stream()
-                .sorted(Comparator.<Row>comparingLong(row -> -row.getLong(1)).thenComparingInt(row -> row.getInt(0)))
-                .map(row -> brokenRule(row.getInt(0), row.getLong(1), row.getLong(2), row.getString(3)))
+                .map(row -> row.getInt(0) == Verdicts.MALFORMED
+                        ? BrokenRule.ofLines(row.getString(3), row.getBoolean(4), row.getLong(1), row.getLong(2))
+                        : brokenRule(row.getInt(0), row.getLong(1), row.getLong(2), row.getString(3)))
                 .toList();
     }
 
+    private String rawReason() {
+        return "_cells[" + (values.width() + 2) + "]";
+    }
+
     private BrokenRule brokenRule(int number, long rows, long firstRow, @Nullable String cell) {
-        if (number == Verdicts.MALFORMED) {
-            return new BrokenRule(new Rejection(null, Reasons.MALFORMED_LINE, rows, firstRow, null, List.of()), false);
-        }
         RowRules.Rule rule = rules.get(number);
         // DuckDB keeps no cells of an orphan, and the verdicts must agree.
         boolean total = rule.reason().equals(Reasons.TOTALS);
@@ -220,8 +222,8 @@ final class SparkCheckedRows implements CheckedRows {
                         Stream.of(Reasons.MALFORMED_LINE),
                         rules.stream().map(rule -> rule.path() + ": " + rule.reason()))
                 .toList();
-        return "(SELECT _batch_id, _row, _cells, transform(_broken, n -> %s[n + 1]) AS _reasons FROM %s)"
-                .formatted(Sql.array(reasons), rejected);
+        return "(SELECT _batch_id, _row, _cells, transform(_broken, n -> coalesce(%s, %s[n + 1])) AS _reasons FROM %s)"
+                .formatted(rawReason(), Sql.array(reasons), rejected);
     }
 
     private void stage(TableDraft quarantine, String rows) {

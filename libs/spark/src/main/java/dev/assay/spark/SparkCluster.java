@@ -23,9 +23,6 @@ import java.util.Optional;
  * ones; it never sees the catalog, so the audit and the commit stay in the service.
  */
 public final class SparkCluster implements Cluster {
-    /** Before a part's cells come the row's number and its raw text. */
-    private static final int FIRST_CELL = 2;
-
     private final Sessions sessions;
     private final EngineSettings settings;
 
@@ -78,16 +75,17 @@ public final class SparkCluster implements Cluster {
             case ColumnNames.BATCH_ID -> origin.batchId() + "L";
             case ColumnNames.ROW -> "line[0]";
             case ColumnNames.RAW -> "line[1]";
+            case ColumnNames.RAW_REASON -> "line[2]";
             case ColumnNames.INGESTED_AT -> Sql.text(origin.ingestedAt().toString());
             case ColumnNames.SOURCE -> Sql.text(origin.source());
             case ColumnNames.TYPED ->
                 part.typed()
                         ? "if(contains(line[%1$s], '1'), filter(%2$s, (name, i) -> substring(line[%1$s], i + 1, 1) = '1'), NULL)"
-                                .formatted(FIRST_CELL + part.width(), Sql.array(origin.columns()))
+                                .formatted(TextPart.FIRST_CELL + part.width(), Sql.array(origin.columns()))
                         : "NULL";
             default ->
                 origin.columns().contains(column)
-                        ? "line[" + (FIRST_CELL + origin.columns().indexOf(column)) + "]"
+                        ? "line[" + (TextPart.FIRST_CELL + origin.columns().indexOf(column)) + "]"
                         : "NULL";
         };
     }

@@ -105,9 +105,11 @@ final class SparkModel {
                 .formatted(
                         Sql.list(
                                 columns.size(),
-                                i -> SparkTypes.cast("c" + i, columns.get(i).type()) + " AS "
+                                i -> SparkTypes.cast(
+                                                "c" + select.placeOf(i),
+                                                columns.get(i).type()) + " AS "
                                         + Sql.name(columns.get(i).name())),
                         Queries.translate(select),
-                        Sql.list(columns.size(), i -> "c" + i));
+                        Sql.list(select.width(), i -> "c" + i));
     }
 }

@@ -34,10 +34,10 @@ import org.apache.spark.sql.types.DataTypes;
 /**
  * Judges bronze rows, each with a {@link RowJudge}. Its views have the {@link Values}, {@code _batch_id}, {@code _row},
  * {@code gone} for a delete, and in rejected rows {@code _broken} (the numbers of the rules) and {@code _cells} (the
- * columns' text, then the source and the raw line).
+ * columns' text, then the source, the raw line and why it is malformed).
  */
 final class Verdicts {
-    /** The rule that a line has as many cells as the header. */
+    /** The rule that a line can be split into cells. */
     static final int MALFORMED = -1;
 
     private static final int DISMISSED = -3;
@@ -167,7 +167,7 @@ final class Verdicts {
                                         .formatted(scan.column(name), scan.column(ColumnNames.TYPED), Sql.text(name)))
                                 .collect(Collectors.joining("", "CASE WHEN false THEN '0' ", "ELSE '0' END")))
                         + ")";
-        return "(SELECT %1$s AS _batch_id, %2$s AS _row, array(%3$s, %4$s, %5$s) AS _cells, %6$s AS typed FROM %7$s WHERE %8$s)"
+        return "(SELECT %1$s AS _batch_id, %2$s AS _row, array(%3$s, %4$s, %5$s, %9$s) AS _cells, %6$s AS typed, year(%10$s) AS arrival FROM %7$s WHERE %8$s)"
                 .formatted(
                         scan.column(ColumnNames.BATCH_ID),
                         scan.column(ColumnNames.ROW),
@@ -181,7 +181,9 @@ final class Verdicts {
                         batchIds.isEmpty()
                                 ? "false"
                                 : scan.column(ColumnNames.BATCH_ID) + " IN (" + Sql.list(batchIds, id -> id + "L")
-                                        + ")");
+                                        + ")",
+                        Layouts.hasRawReasons(schema) ? scan.column(ColumnNames.RAW_REASON) : "NULL",
+                        scan.column(ColumnNames.INGESTED_AT));
     }
 
     /** True of a row whose key cannot be trusted. */
@@ -224,7 +226,7 @@ final class Verdicts {
         String checked = """
                 SELECT %s, _batch_id, _row, _cells, j[%s] AS clue,
                   if(_cells[%s] IS NULL, CAST(split(j[%s], ',') AS ARRAY<INT>), array(%s)) AS _broken
-                FROM (SELECT _batch_id, _row, _cells, %s(_batch_id, _cells, typed) AS j FROM %s)
+                FROM (SELECT _batch_id, _row, _cells, %s(_batch_id, arrival, _cells, typed) AS j FROM %s)
                 """.formatted(
                         values.each(i -> SparkTypes.fromCanonical("j[" + i + "]", values.type(i)) + " AS v" + i),
                         width + 1,

@@ -2,6 +2,7 @@ package dev.assay.cli.contract;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Check;
 import dev.assay.api.batches.Verdict;
 import dev.assay.cli.runs.RunText;
 import dev.assay.cli.shell.Subcommand;
@@ -73,6 +74,7 @@ final class CheckCommand extends Subcommand {
 
     private static boolean isFlawed(Verdict verdict) {
         return verdict.rows().rejected() > 0
+                || verdict.checks().stream().anyMatch(check -> check.name().equals(Check.RESPELT_VALUES))
                 || !(verdict.missingColumns().isEmpty() || verdict.newColumns().isEmpty());
     }
 

@@ -6,11 +6,13 @@ import dev.assay.cli.shell.Subcommand;
 import dev.assay.cli.shell.Terminal;
 import dev.assay.cli.shell.UserFiles;
 import dev.assay.contracts.export.ExportFormat;
+import dev.assay.core.AssayException;
 import dev.assay.lakehouse.trial.TrialLake;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -30,6 +32,9 @@ final class InferCommand extends Subcommand {
     @Nullable
     String source;
 
+    @Mixin
+    ReadOptions reading = new ReadOptions();
+
     @Override
     public Integer call() throws IOException {
         if (source != null) {
@@ -40,16 +45,18 @@ final class InferCommand extends Subcommand {
         String fileName = UserFiles.name(UserFiles.readable(file));
         try (TrialLake lake = new TrialLake()) {
             String dataset = name == null ? fileName.replaceFirst("\\..*", "") : name;
-            TrialLake.Draft draft = lake.infer(dataset, lake.original(fileName, file));
+            TrialLake.Draft draft = lake.infer(dataset, lake.original(fileName, file), reading.settings());
             RunText.notes(draft.bronze()).forEach(line -> terminal().note(line.strip()));
             for (Rejection obstacle : draft.obstacles()) {
                 terminal()
                         .note((obstacle.column() == null
                                         ? Terminal.count(obstacle.rows(), "row") + " left out: "
                                         : obstacle.column() + " is left as text: ")
-                                + obstacle.reason() + "; e.g. " + obstacle.evidence());
+                                + ReadOptions.reworded(obstacle.reason()) + "; e.g. " + obstacle.evidence());
             }
             ExportCommand.print(terminal(), ExportFormat.ODCS, draft.contract());
+        } catch (AssayException e) {
+            throw new AssayException(e.code(), ReadOptions.reworded(String.valueOf(e.getMessage())), e);
         }
         return DONE;
     }

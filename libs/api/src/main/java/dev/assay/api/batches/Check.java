@@ -28,6 +28,8 @@ public record Check(
     public static final String REPEATED_FILE = "repeatedFile";
     public static final String SKIPPED_REMOVALS = "skippedRemovals";
 
+    public static final String RESPELT_VALUES = "respeltValues";
+
     public static final String PERSON_REMAINS = "personRemains";
 
     /** No check has this name: accepting it lets an erasure change the cells of other people that mention its person. */

@@ -2,6 +2,7 @@ package dev.assay.api.batches;
 
 import dev.assay.core.Json;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,13 +20,31 @@ public record Rejection(
         @Nullable String example,
         List<String> strayValues) {
 
+    /** Ends the reason of malformed lines where it has the numbers of the first alone. */
+    public static final String AND_THE_LIKE = " (the others alike)";
+
+    private static final Pattern INVISIBLE =
+            Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Z}\\u034F\\u3164\\uFE00-\\uFE0F&&[^ ]]");
+
+    /** The same from batch to batch, whatever the counts and places in a malformed line's reason. */
+    public String kind() {
+        return column == null ? reason.replace(AND_THE_LIKE, "").replaceAll("[0-9]+", "") : column + ": " + reason;
+    }
+
+    /** In quotes, and with an escape for each character that could not be seen. */
+    public static String shown(String value) {
+        return INVISIBLE
+                .matcher(Json.write(value))
+                .replaceAll(found -> "\\\\u%04X".formatted(found.group().codePointAt(0)));
+    }
+
     /** Such as {@code "n/a", row 7}. */
     public String evidence() {
         List<String> others = strayValues.stream()
                 .filter(value -> !value.equals(example))
-                .map(Json::write)
+                .map(Rejection::shown)
                 .toList();
-        return (example == null ? "" : Json.write(example) + ", ") + "row " + firstRow
+        return (example == null ? "" : shown(example) + ", ") + "row " + firstRow
                 + (others.isEmpty() ? "" : "; also " + String.join(", ", others));
     }
 }

@@ -2,48 +2,44 @@ package dev.assay.contracts.document;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.SavedEncoding;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.Charset;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 
-/** Decodes the encodings that YAML allows, which its first bytes tell apart. Any other would be a guess. */
+/** Decodes a file of a project: by its byte-order mark, else as UTF-8. */
 public final class SavedText {
     private SavedText() {}
 
     public static String decode(byte[] bytes) {
-        Charset charset = charsetOf(bytes);
-        CharBuffer decoded = CharBuffer.allocate(bytes.length);
-        boolean broken = charset.newDecoder()
-                .decode(ByteBuffer.wrap(bytes), decoded, true)
-                .isError();
-        String text = decoded.flip().toString();
-        if (broken) {
-            throw new AssayException(
-                    ErrorCode.FILE_UNREADABLE,
-                    "Line " + text.split("\r\n|\r|\n", -1).length + " is not valid " + charset.name()
-                            + " text. Save the file as UTF-8.");
+        SavedEncoding encoding = SavedEncoding.of(bytes, StandardCharsets.UTF_8);
+        String text;
+        try {
+            text = encoding.charset()
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes).position(encoding.markBytes()))
+                    .toString();
+        } catch (CharacterCodingException e) {
+            throw refusal("Line " + firstBadLine(encoding, bytes) + " is not valid " + encoding.charset() + " text.");
         }
         if (text.indexOf('\0') >= 0) {
-            throw new AssayException(ErrorCode.FILE_UNREADABLE, "The file is not text. A contract is YAML or JSON.");
+            throw refusal("The file has zero bytes: it is not text, or is UTF-16 or UTF-32 with no byte-order mark.");
         }
-        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+        return text;
     }
 
-    private static Charset charsetOf(byte[] bytes) {
-        if (bytes.length < Integer.BYTES) {
-            return StandardCharsets.UTF_8;
+    private static long firstBadLine(SavedEncoding encoding, byte[] bytes) {
+        try {
+            return encoding.firstBadLine(new ByteArrayInputStream(bytes));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        int start = ByteBuffer.wrap(bytes).getInt();
-        if (start >>> 16 == 0) {
-            return Charset.forName("UTF-32BE");
-        }
-        if ((start & 0xFFFF) == 0) {
-            return Charset.forName("UTF-32LE");
-        }
-        if (start >>> 16 == 0xFEFF || bytes[0] == 0) {
-            return StandardCharsets.UTF_16BE;
-        }
-        return start >>> 16 == 0xFFFE || bytes[1] == 0 ? StandardCharsets.UTF_16LE : StandardCharsets.UTF_8;
+    }
+
+    private static AssayException refusal(String why) {
+        return new AssayException(ErrorCode.FILE_UNREADABLE, why + " Save the file as UTF-8.");
     }
 }

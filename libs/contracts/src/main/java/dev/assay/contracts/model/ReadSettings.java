@@ -40,6 +40,20 @@ public record ReadSettings(
                         : Arrays.asList(delimiter, encoding, headerRow, sheet, label(quote), label(escape)));
     }
 
+    /** For a file whose encoding is known, and whose quotes are not in doubt. */
+    public ReadSettings settledAs(String charset) {
+        char mark = quote == null ? '"' : quote;
+        return new ReadSettings(
+                delimiter,
+                mark,
+                escape == null ? mark : escape,
+                charset,
+                nullValues,
+                headerRow,
+                sheet,
+                decimalSeparator);
+    }
+
     public static Optional<Character> parseDelimiter(String text) {
         if (text.equals("\\t") || text.equalsIgnoreCase("tab")) {
             return Optional.of('\t');

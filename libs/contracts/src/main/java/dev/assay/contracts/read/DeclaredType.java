@@ -3,6 +3,7 @@ package dev.assay.contracts.read;
 import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
+import dev.assay.contracts.model.TimeCount;
 import dev.assay.contracts.read.PhysicalType.Range;
 import java.math.BigInteger;
 import java.util.List;
@@ -126,7 +127,9 @@ record DeclaredType(ColumnType type, PhysicalType physical) {
     /** ODCS 3.0 has no other logical type for a timestamp or a time. */
     private static ColumnType date(Section options, PhysicalType physical) {
         String format = options.text("format").orElse("");
-        String letters = ValueForm.isIsoName(format) ? "" : format.replaceAll("'[^']*'", "");
+        String letters = ValueForm.isIsoName(format) || TimeCount.named(format).isPresent()
+                ? ""
+                : format.replaceAll("'[^']*'", "");
         boolean timeOfDay = letters.matches(".*[Hh].*") || format.equals("date-time");
         String stored = physical.logicalType().orElse("");
         if (stored.equals("time") || letters.matches("[^yuYd]*[Hh][^yuYd]*")) {

@@ -35,7 +35,8 @@ class SavedFilesTest {
                 "\uFEFF" + text.replace("\n", "\r\n"),
                 "# moved down\r\r" + text.replace("\n", "\r"),
                 "---\n" + text + "---\n")) {
-            assertThat(contract(ContractReader.decode(saved.getBytes(Charset.forName(encoding)))))
+            String marked = encoding.equals("UTF-8") || saved.startsWith("\uFEFF") ? saved : "\uFEFF" + saved;
+            assertThat(contract(ContractReader.decode(marked.getBytes(Charset.forName(encoding)))))
                     .isEqualTo(contract(text));
         }
     }
@@ -45,6 +46,8 @@ class SavedFilesTest {
         assertThatThrownBy(() -> ContractReader.decode("id: a\nname: café\n".getBytes(StandardCharsets.ISO_8859_1)))
                 .isInstanceOf(AssayException.class)
                 .hasMessageContainingAll("Line 2", "Save the file as UTF-8");
+        assertThatThrownBy(() -> ContractReader.decode("id: a\n".getBytes(StandardCharsets.UTF_16LE)))
+                .hasMessageContainingAll("no byte-order mark", "Save the file as UTF-8");
     }
 
     @Test

@@ -82,8 +82,7 @@ public record AmendmentFile(Path path) implements InputFile {
             }
             String cell = line.cells().get(names.get(i));
             if (cell != null) {
-                byte[] bytes = cell.getBytes(StandardCharsets.UTF_8);
-                Cells.writeQuoted(out, bytes, 0, bytes.length);
+                Cells.writeQuoted(out, cell);
             }
         }
         if (typed) {

@@ -44,6 +44,7 @@ final class BatchStaging {
     private final Map<String, String> spellings = new HashMap<>();
 
     private boolean typed;
+    private boolean malformed;
 
     private interface FileWork<T> {
         T run() throws IOException;
@@ -65,6 +66,8 @@ final class BatchStaging {
         this.cancellation = cancellation;
         bronze.ifPresent(base -> cells.addAll(Layouts.cells(base.schema())));
         this.typed = bronze.filter(base -> Layouts.hasTypedCells(base.schema())).isPresent();
+        this.malformed =
+                bronze.filter(base -> Layouts.hasRawReasons(base.schema())).isPresent();
         dataset.columns().stream().map(Column::name).forEach(name -> spellings.put(ColumnNames.matchKey(name), name));
         cells.forEach(name -> spellings.put(ColumnNames.matchKey(name), name));
     }
@@ -131,6 +134,7 @@ final class BatchStaging {
             throws IOException {
         try (PartWriter parts = new PartWriter(scratch, firstRow, part -> {
             typed |= part.typed();
+            malformed |= part.malformed();
             Engine.TextOrigin origin =
                     new Engine.TextOrigin(batch.batchId(), batch.landedAt(), name, bronzeColumns(part.names()));
             sink.accept(file.format(), part, origin);
@@ -147,7 +151,7 @@ final class BatchStaging {
                 .map(name -> spellings.computeIfAbsent(ColumnNames.matchKey(name), key -> name))
                 .toList();
         columns.stream().filter(name -> !name.isEmpty()).forEach(cells::add);
-        draft.reshape(Layouts.bronze(List.copyOf(cells), typed));
+        draft.reshape(Layouts.bronze(List.copyOf(cells), typed, malformed));
         return columns;
     }
 

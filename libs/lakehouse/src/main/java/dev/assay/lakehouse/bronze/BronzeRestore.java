@@ -13,6 +13,7 @@ import dev.assay.lakehouse.bronze.BronzeTables.Landed;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.Losses;
 import dev.assay.lakehouse.engine.Rewriter;
+import dev.assay.lakehouse.input.TextFile;
 import dev.assay.lakehouse.sealing.KeyIssuer;
 import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.tables.Lake;
@@ -31,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Replaces bronze's lost and damaged files by reading their batches' originals again, under the same ids. */
@@ -86,7 +88,9 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
 
         List<BronzeBatch> lost = new ArrayList<>();
         for (BronzeBatch batch : incomplete) {
-            archive.read(batch, (dataset, landed) -> stage(dataset, landed, sealing, draft))
+            archive.read(
+                            batch,
+                            (dataset, landed) -> stage(dataset, asFirstRead(dataset, landed, batch), sealing, draft))
                     .ifPresentOrElse(again -> requireAlike(batch, again), () -> lost.add(batch));
         }
         long lostRows = lost.stream().mapToLong(BronzeBatch::rows).sum();
@@ -136,6 +140,17 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
                 table.schema(),
                 Stream.concat(damaged.stream(), shared.data().stream()).toList(),
                 List.of()));
+    }
+
+    /** Each file in the encoding that it was read in, and with no new doubt about its quotes. */
+    private static Landed asFirstRead(Dataset dataset, Landed landed, BronzeBatch first) {
+        return landed.with(IntStream.range(0, landed.files().size())
+                .mapToObj(i -> landed.files()
+                        .get(i)
+                        .readWith(dataset.read()
+                                .settledAs(
+                                        TextFile.encodingIn(first.files().get(i).notes()))))
+                .toList());
     }
 
     /** A table that is not sealed yet is restored in the clear, so that it can then be sealed as a whole. */

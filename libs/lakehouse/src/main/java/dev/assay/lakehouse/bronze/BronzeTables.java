@@ -5,6 +5,7 @@ import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.Substitution;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.ReadSettings;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -59,10 +60,25 @@ public final class BronzeTables {
         public Landed(long batchId, String idempotencyKey, Instant landedAt, List<Original> files) {
             this(batchId, idempotencyKey, landedAt, files, Feed.UPLOAD);
         }
+
+        Landed with(List<Original> others) {
+            return new Landed(batchId, idempotencyKey, landedAt, others, feed, substitution);
+        }
     }
 
-    /** @param name as its sender called it */
-    public record Original(String name, Path path) {}
+    /**
+     * @param name as its sender called it
+     * @param settings where they are not the dataset's
+     */
+    public record Original(String name, Path path, Optional<ReadSettings> settings) {
+        public Original(String name, Path path) {
+            this(name, path, Optional.empty());
+        }
+
+        Original readWith(ReadSettings other) {
+            return new Original(name, path, Optional.of(other));
+        }
+    }
 
     private record Appended(BronzeBatch batch, boolean foldIsDue) {}
 

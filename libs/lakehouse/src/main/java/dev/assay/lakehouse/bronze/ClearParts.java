@@ -29,10 +29,7 @@ final class ClearParts implements AutoCloseable {
     void add(TextPart part, Engine.TextOrigin origin) {
         try {
             Path file = Files.move(part.file(), folder.resolve(held.size() + ".csv"));
-            held.add(new Vault.Clear(
-                    new TextPart(
-                            file, part.delimiter(), part.longestLineBytes(), part.names(), part.width(), part.typed()),
-                    origin));
+            held.add(new Vault.Clear(part.movedTo(file), origin));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

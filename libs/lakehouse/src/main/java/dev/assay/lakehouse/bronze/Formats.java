@@ -3,6 +3,7 @@ package dev.assay.lakehouse.bronze;
 import dev.assay.api.batches.Feed;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.ReadSettings;
 import dev.assay.core.Cancellation;
 import dev.assay.lakehouse.csv.CsvFile;
 import dev.assay.lakehouse.engine.Engine;
@@ -63,23 +64,30 @@ final class Formats {
 
     InputFile open(BronzeTables.Original file) throws IOException {
         FileBytes bytes = FileBytes.of(file.path());
+        ReadSettings settings = file.settings().orElse(dataset.read());
         boolean namedAsLines = LINES_NAME.matcher(file.name()).matches();
         if (namedAsLines && feed.carriesEvents()) {
-            return json(TextFile.ofEvents(bytes, dataset.read().encoding()), true);
+            return json(new TextFile(bytes, settings.encoding()), true);
         }
         if (!bytes.gzipped() && bytes.head().startsWith("PK\3\4")) {
-            return new XlsxFile(file.path(), dataset.read(), SourceColumns.keys(dataset));
+            return new XlsxFile(file.path(), settings, SourceColumns.keys(dataset));
         }
         if (!bytes.gzipped() && PARQUET.matcher(bytes.head()).lookingAt()) {
             return engine.openParquet(file.path(), cancellation);
         }
         refuseIfNoTable(bytes.head());
-        return text(TextFile.of(bytes, dataset.read().encoding()), namedAsLines);
+        return text(new TextFile(bytes, settings.encoding()), settings, namedAsLines);
     }
 
-    private InputFile text(TextFile text, boolean namedAsLines) throws IOException {
+    private InputFile text(TextFile text, ReadSettings settings, boolean namedAsLines) throws IOException {
         if (text.isEmpty()) {
             throw new Unreadable("is empty: it has no header and no rows. Check how it was made or sent.");
+        }
+        String first = text.head().lines().findFirst().orElse("");
+        if (first.indexOf('\0') >= 0) {
+            throw new Unreadable(
+                    "has zero bytes in line 1: it is not text, or is UTF-16 or UTF-32 with no byte-order mark."
+                            + " Save it as UTF-8, or set the dataset's `encoding`, such as UTF-16LE.");
         }
         if (JsonFile.begins(text.head())) {
             return json(text, namedAsLines && !text.head().stripLeading().startsWith("["));
@@ -90,15 +98,18 @@ final class Formats {
         if (namedAsLines) {
             return json(text, true);
         }
-        if (text.head().lines().findFirst().orElse("").chars().anyMatch(c -> c < '\t')) {
+        if (first.chars().anyMatch(c -> c < '\t')) {
             throw new Unreadable("is not text, nor of any format that Assay reads. " + SAVE_AS_TABLE);
         }
-        return CsvFile.open(text, dataset.read(), SourceColumns.keys(dataset));
+        return CsvFile.open(text, settings, SourceColumns.keys(dataset));
     }
 
     private JsonFile json(TextFile text, boolean lines) {
         return new JsonFile(
-                text, lines, SourceColumns.keys(dataset, column -> column.type() == ColumnType.Scalar.JSON));
+                text,
+                lines,
+                feed.carriesEvents(),
+                SourceColumns.keys(dataset, column -> column.type() == ColumnType.Scalar.JSON));
     }
 
     private static void refuseIfNoTable(String head) {

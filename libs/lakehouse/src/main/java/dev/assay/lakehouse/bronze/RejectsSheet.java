@@ -9,6 +9,7 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.ErrorCode;
 import dev.assay.lakehouse.csv.CsvRecords;
+import dev.assay.lakehouse.csv.Dialect;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.TextPart;
 import dev.assay.lakehouse.input.HeaderNames;
@@ -17,6 +18,7 @@ import dev.assay.lakehouse.input.Unreadable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,19 +52,11 @@ public record RejectsSheet(String name, List<String> columns, List<Entry> rows) 
 
     public static RejectsSheet read(
             BronzeTables.Original file, Dataset dataset, Engine engine, Path scratch, Cancellation cancellation) {
-        Dataset plain = new Dataset(
-                dataset.name(),
-                dataset.columns(),
-                dataset.key(),
-                dataset.load(),
-                ReadSettings.DEFAULTS,
-                dataset.table(),
-                dataset.foreignKeys(),
-                dataset.rules(),
-                dataset.wording());
+        // Assay wrote it, and not the dataset's sender.
+        BronzeTables.Original sheet = file.readWith(ReadSettings.DEFAULTS.settledAs(StandardCharsets.UTF_8.name()));
         Reader reader = new Reader();
         try (PartWriter parts = new PartWriter(scratch, 1, reader::add)) {
-            new Formats(engine, plain, Feed.UPLOAD, cancellation).open(file).read(parts);
+            new Formats(engine, dataset, Feed.UPLOAD, cancellation).open(sheet).read(parts);
             parts.finish();
             return new RejectsSheet(
                     file.name(),
@@ -70,7 +64,7 @@ public record RejectsSheet(String name, List<String> columns, List<Entry> rows) 
                     reader.rows);
         } catch (Unreadable e) {
             throw new AssayException(
-                    ErrorCode.FILE_UNREADABLE, file.name() + " " + e.getMessage() + " Nothing was changed.", e);
+                    ErrorCode.FILE_UNREADABLE, file.name() + " " + e.withoutSettings() + " Nothing was changed.", e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -88,17 +82,14 @@ public record RejectsSheet(String name, List<String> columns, List<Entry> rows) 
     }
 
     private static final class Reader {
-        /** A part's lines begin with the row's number and the text of a malformed line. */
-        private static final int BEFORE_CELLS = 2;
-
         private final List<Entry> rows = new ArrayList<>();
         private long bytes;
 
         void add(TextPart part) {
             try (InputStream in = Files.newInputStream(part.file())) {
                 bytes += Files.size(part.file());
-                CsvRecords records = new CsvRecords(in, part.delimiter(), false);
-                while (records.next(CsvRecords.ANY_WIDTH)) {
+                CsvRecords records = new CsvRecords(in, Dialect.standard(part.delimiter()));
+                while (records.next()) {
                     if (rows.size() == MOST_ROWS || bytes > MOST_BYTES) {
                         throw new Unreadable(
                                 "has more than 100,000 rows or 32 MiB of cells. Send it in parts, or mend the"
@@ -114,15 +105,15 @@ public record RejectsSheet(String name, List<String> columns, List<Entry> rows) 
         private static Entry entry(TextPart part, List<String> fields) {
             long number = Long.parseLong(fields.get(0));
             if (!fields.get(1).isEmpty()) {
-                throw new Unreadable("has a broken quote or the wrong number of cells in its row " + number
-                        + ". Mend it, and send the file again.");
+                throw new Unreadable("has in its row " + number + " a "
+                        + fields.get(2).replaceFirst(";.*", "") + ". Mend it, and send the file again.");
             }
             Map<String, String> cells = new HashMap<>();
             Set<String> typed = new HashSet<>();
             for (int i = 0; i < part.names().size(); i++) {
                 String name = part.names().get(i);
-                cells.put(isOwn(name) ? name.toLowerCase(Locale.ROOT) : name, fields.get(BEFORE_CELLS + i));
-                String flags = part.typed() ? fields.get(BEFORE_CELLS + part.width()) : "";
+                cells.put(isOwn(name) ? name.toLowerCase(Locale.ROOT) : name, fields.get(TextPart.FIRST_CELL + i));
+                String flags = part.typed() ? fields.get(TextPart.FIRST_CELL + part.width()) : "";
                 if (i < flags.length() && flags.charAt(i) == '1') {
                     typed.add(name);
                 }

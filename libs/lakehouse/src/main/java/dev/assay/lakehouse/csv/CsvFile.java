@@ -7,6 +7,7 @@ import dev.assay.lakehouse.input.HeaderSearch;
 import dev.assay.lakehouse.input.HeaderSearch.Header;
 import dev.assay.lakehouse.input.InputFile;
 import dev.assay.lakehouse.input.PartWriter;
+import dev.assay.lakehouse.input.Row;
 import dev.assay.lakehouse.input.TableNotes;
 import dev.assay.lakehouse.input.TextFile;
 import java.io.IOException;
@@ -30,68 +31,66 @@ public final class CsvFile implements InputFile {
     private static final int SAMPLED_ROWS = 100;
 
     private final TextFile text;
-    private final char delimiter;
-    private final boolean spaced;
+    private final ReadSettings settings;
+    private final Dialect dialect;
     private final Header header;
     private final List<String> columns;
 
-    private record Dialect(char delimiter, boolean spaced, Header header) {}
+    private record Table(Dialect dialect, Header header) {}
 
-    private CsvFile(TextFile text, Dialect dialect) {
+    private CsvFile(TextFile text, ReadSettings settings, Table table) {
         this.text = text;
-        this.delimiter = dialect.delimiter();
-        this.spaced = dialect.spaced();
-        this.header = dialect.header();
+        this.settings = settings;
+        this.dialect = table.dialect();
+        this.header = table.header();
         this.columns = HeaderNames.usable(header.names());
     }
 
     /** @param known the match keys of the contract's columns, by which the header is recognised */
     public static CsvFile open(TextFile text, ReadSettings settings, Set<String> known) throws IOException {
-        List<Dialect> dialects = new ArrayList<>();
-        for (char delimiter : delimiters(text, settings)) {
-            for (boolean spaced : text.head().contains(delimiter + " ") ? List.of(true, false) : List.of(false)) {
-                HeaderSearch search = new HeaderSearch(settings.headerRow(), known);
-                try (InputStream in = text.open()) {
-                    CsvRecords records = records(text, in, delimiter, spaced);
-                    int row = 1;
-                    while (records.next(CsvRecords.ANY_WIDTH)
-                            && search.offer(row, records.isMalformed() ? List.of() : records.cells())) {
-                        row++;
+        List<Table> tables = new ArrayList<>();
+        try {
+            for (char delimiter : delimiters(text, settings)) {
+                for (boolean spaced : text.head().contains(delimiter + " ") ? List.of(true, false) : List.of(false)) {
+                    Dialect dialect = Dialect.of(delimiter, spaced, settings);
+                    Optional<Header> header = findHeader(text, dialect, new HeaderSearch(settings.headerRow(), known));
+                    if (header.isPresent() && (!spaced || isSpaced(text, dialect, header.get()))) {
+                        tables.add(new Table(dialect, header.get()));
                     }
-                } catch (CharacterCodingException e) {
-                    // With a header in hand, reading the rows will say which of them is at fault.
-                    if (dialects.isEmpty() && search.best().isEmpty()) {
-                        throw text.wrongEncoding("its header", e);
-                    }
-                }
-                Optional<Header> header = search.best();
-                if (header.isPresent() && (!spaced || isSpaced(text, delimiter, header.get()))) {
-                    dialects.add(new Dialect(delimiter, spaced, header.get()));
                 }
             }
+        } catch (CharacterCodingException e) {
+            throw text.wrongEncoding(e);
         }
         return new CsvFile(
                 text,
-                dialects.stream()
-                        .min(Comparator.comparing(Dialect::header, HeaderSearch.BEST_FIRST))
+                settings,
+                tables.stream()
+                        .min(Comparator.comparing(Table::header, HeaderSearch.BEST_FIRST))
                         .orElseThrow(() -> HeaderSearch.notFound(settings.headerRow())));
     }
 
+    private static Optional<Header> findHeader(TextFile text, Dialect dialect, HeaderSearch search) throws IOException {
+        try (InputStream in = text.open()) {
+            CsvRecords records = recordsAfter(0, text, in, dialect);
+            int row = 1;
+            while (records.next() && search.offer(row, records.cells())) {
+                row++;
+            }
+        }
+        return search.best();
+    }
+
     /** Text stays as typed, so a space is the delimiter's only if the header and all the first rows have it everywhere. */
-    private static boolean isSpaced(TextFile text, char delimiter, Header header) throws IOException {
+    private static boolean isSpaced(TextFile text, Dialect dialect, Header header) throws IOException {
         boolean spaced = header.filled() > 1;
         try (InputStream in = text.open()) {
-            CsvRecords records = records(text, in, delimiter, true);
-            for (int row = 1;
-                    spaced && row < header.row() + SAMPLED_ROWS && records.next(CsvRecords.ANY_WIDTH);
-                    row++) {
-                spaced = row < header.row()
-                        || records.isMalformed()
+            CsvRecords records = recordsAfter(header.row() - 1, text, in, dialect);
+            for (int row = 0; spaced && row < SAMPLED_ROWS && records.next(); row++) {
+                spaced = records.brokenQuote().isPresent()
                         || records.isBlank()
-                        || records.hasSpaceAfterEachDelimiter(row > header.row());
+                        || records.hasSpaceAfterEachDelimiter(row > 0);
             }
-        } catch (CharacterCodingException toldByTheReading) {
-            return false;
         }
         return spaced;
     }
@@ -103,53 +102,72 @@ public final class CsvFile implements InputFile {
 
     @Override
     public List<String> read(PartWriter rows) throws IOException {
-        int width = columns.size();
         TableNotes around = new TableNotes(header);
+        try {
+            copy(rows, around);
+        } catch (CharacterCodingException e) {
+            throw text.wrongEncoding(e);
+        }
+        List<String> notes = new ArrayList<>(text.notes());
+        if (dialect.delimiter() != ',') {
+            notes.add("delimiter " + (dialect.delimiter() == '\t' ? "tab" : dialect.delimiter()));
+        }
+        if (dialect.spaced()) {
+            notes.add("a space after each delimiter");
+        }
+        notes.addAll(around.lines());
+        return notes;
+    }
+
+    private void copy(PartWriter rows, TableNotes around) throws IOException {
+        int width = columns.size();
         List<Integer> unused = IntStream.range(0, width)
                 .filter(column -> header.names().get(column).isBlank())
                 .boxed()
                 .collect(Collectors.toCollection(ArrayList::new));
-        rows.layOut(columns, width, delimiter);
+        RowWidths widths = new RowWidths(header);
         try (InputStream in = text.open()) {
-            CsvRecords records = records(text, in, delimiter, spaced);
-            for (int skipped = 0; skipped < header.row(); skipped++) {
-                records.next(CsvRecords.ANY_WIDTH);
-            }
-            while (records.next(width)) {
-                if (records.isMalformed()) {
-                    rows.writeMalformed(records.raw());
-                } else if (records.isBlank() && (width > 1 || records.length() == 0)) {
-                    // In a single column, spaces are a value; only an empty line is no row.
+            widths.sample(recordsAfter(header.row(), text, in, dialect));
+        }
+        QuoteDoubts doubts = new QuoteDoubts(dialect, settings, width);
+        rows.layOut(columns, width, dialect.delimiter());
+        try (InputStream in = text.open()) {
+            CsvRecords records = recordsAfter(header.row(), text, in, dialect);
+            Row row = out -> records.writeCells(out, width);
+            while (records.next()) {
+                // In a single column, spaces are a value; only an empty line is no row.
+                if (records.isBlank() && (width > 1 || records.length() == 0)) {
                     around.blankRow();
-                } else {
-                    rows.write(records);
-                    if (!unused.isEmpty()) {
-                        unused.removeIf(records::hasValue);
-                    }
-                    if (records.isNearTheEnd()) {
-                        around.row(records.cells());
-                    }
+                    continue;
+                }
+                if (records.spansLines()) {
+                    doubts.onLines(records, rows.rows() + 1);
+                }
+                Optional<String> fault =
+                        records.brokenQuote().isPresent() ? records.brokenQuote() : widths.misfit(records);
+                if (fault.isPresent()) {
+                    String raw = records.raw();
+                    doubts.onMalformed(raw, rows.rows() + 1);
+                    rows.writeMalformed(raw, fault.get());
+                    continue;
+                }
+                rows.write(row);
+                if (!unused.isEmpty()) {
+                    unused.removeIf(records::hasValue);
+                }
+                if (records.isNearTheEnd()) {
+                    around.row(records.cells());
                 }
             }
-        } catch (CharacterCodingException e) {
-            throw text.wrongEncoding("row " + (rows.rows() + 1), e);
         }
+        doubts.atTheEnd();
         // A delimiter at the end of each line makes no column.
         rows.layOut(
                 IntStream.range(0, width)
                         .mapToObj(column -> unused.contains(column) ? "" : columns.get(column))
                         .toList(),
                 width,
-                delimiter);
-        List<String> notes = new ArrayList<>(text.notes());
-        if (delimiter != ',') {
-            notes.add("delimiter " + (delimiter == '\t' ? "tab" : delimiter));
-        }
-        if (spaced) {
-            notes.add("a space after each delimiter");
-        }
-        notes.addAll(around.lines());
-        return notes;
+                dialect.delimiter());
     }
 
     private static List<Character> delimiters(TextFile text, ReadSettings settings) {
@@ -165,11 +183,11 @@ public final class CsvFile implements InputFile {
     }
 
     /** Excel shows no row for its {@code sep=} line, so none is counted. */
-    private static CsvRecords records(TextFile text, InputStream in, char delimiter, boolean spaced)
+    private static CsvRecords recordsAfter(int rows, TextFile text, InputStream in, Dialect dialect)
             throws IOException {
-        CsvRecords records = new CsvRecords(in, delimiter, spaced);
-        if (hint(text).isPresent()) {
-            records.next(CsvRecords.ANY_WIDTH);
+        CsvRecords records = new CsvRecords(in, dialect);
+        for (int skipped = hint(text).isPresent() ? -1 : 0; skipped < rows; skipped++) {
+            records.next();
         }
         return records;
     }

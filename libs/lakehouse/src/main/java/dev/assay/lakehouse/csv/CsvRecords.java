@@ -1,40 +1,55 @@
 package dev.assay.lakehouse.csv;
 
+import dev.assay.contracts.model.ReadSettings;
 import dev.assay.lakehouse.input.Cells;
 import dev.assay.lakehouse.input.Limits;
 import dev.assay.lakehouse.input.RecordWindow;
-import dev.assay.lakehouse.input.Row;
 import dev.assay.lakehouse.input.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Splits UTF-8 bytes into RFC 4180 records, without making a string of any cell. No library is used because none
- * gives the raw text of a broken line and goes on with the next, which is what keeps every row accounted for.
+ * Splits UTF-8 bytes into records, without making a string of any cell. No library is used because none gives the raw
+ * text of a broken line and goes on with the next, which is what keeps every row accounted for.
  *
- * <p>A record is malformed if it has another number of cells than expected, or if its quotes are broken. In that case it
- * is cut at the end of its first line: one stray quote costs one row, not the rest of the file.
+ * <p>A record whose quotes are broken is cut at the end of its first line: one stray quote costs one row, not the rest
+ * of the file.
  */
-public final class CsvRecords extends RecordWindow implements Row {
-    public static final int ANY_WIDTH = -1;
-
+public final class CsvRecords extends RecordWindow {
     private static final byte QUOTE = '"';
 
+    /** Equal to no byte. */
+    private static final int ABSENT = 256;
+
+    private final Dialect dialect;
     private final byte delimiter;
-    private final boolean spaced;
-    private int[] cellEnds = new int[64];
+    private final int quote;
+    private final int escape;
+
+    /** Where quotes are none, an escape works in every cell. */
+    private final int bareEscape;
+
+    private final boolean countable;
+
+    /** Of each cell's text, without its quotes. */
+    private int[] starts = new int[64];
+
+    private int[] ends = new int[64];
+    private boolean[] quoted = new boolean[64];
     private int cells;
-    private boolean hasQuotes;
+    private boolean asWritten;
     private boolean beyondAscii;
-    private boolean malformed;
+    private boolean spansLines;
     private boolean onlyCounted;
+    private @Nullable String fault;
 
     private enum Scan {
         COMPLETE,
@@ -42,42 +57,56 @@ public final class CsvRecords extends RecordWindow implements Row {
         NEEDS_MORE
     }
 
-    /** @param spaced whether a space after a delimiter belongs to it */
-    public CsvRecords(InputStream in, char delimiter, boolean spaced) {
-        super(in);
-        this.spaced = spaced;
-        this.delimiter = (byte) delimiter;
+    public CsvRecords(InputStream in, Dialect dialect) {
+        this(in, dialect, USUAL_WINDOW);
+    }
+
+    CsvRecords(InputStream in, Dialect dialect, int windowBytes) {
+        super(in, windowBytes);
+        this.dialect = dialect;
+        this.delimiter = (byte) dialect.delimiter();
+        this.quote = dialect.quote() == ReadSettings.NONE ? ABSENT : dialect.quote();
+        this.escape = dialect.escape() == ReadSettings.NONE ? ABSENT : dialect.escape();
+        this.bareEscape = quote == ABSENT ? escape : ABSENT;
+        this.countable = !dialect.spaced() && (quote == QUOTE || (quote == ABSENT && escape == ABSENT));
     }
 
     /** @throws CharacterCodingException if the record is not UTF-8 */
-    public boolean next(int width) throws IOException {
+    public boolean next() throws IOException {
         start = next;
         if (start == limit && !fill()) {
             return false;
         }
-        Scan scan = !spaced && countCells() ? Scan.COMPLETE : scan();
+        fault = null;
+        spansLines = false;
+        Scan scan = countable && countCells() ? Scan.COMPLETE : scan();
         while (scan == Scan.NEEDS_MORE && limit - start <= Limits.RECORD_BYTES) {
             fill();
             scan = scan();
         }
-        malformed = scan != Scan.COMPLETE || (width != ANY_WIDTH && cells != width && !isBlank());
         if (scan != Scan.COMPLETE) {
+            fault = fault == null ? neverClosed() : fault;
             cutAtFirstLineEnd();
         }
-        if ((beyondAscii || malformed) && !isUtf8()) {
+        if ((beyondAscii || fault != null) && !isUtf8()) {
             throw new CharacterCodingException();
         }
         return true;
     }
 
-    public boolean isMalformed() {
-        return malformed;
+    /** What is wrong with the record's quotes. It then has no cells. */
+    public Optional<String> brokenQuote() {
+        return Optional.ofNullable(fault);
+    }
+
+    public int width() {
+        return cells;
     }
 
     /** Nothing but delimiters, as a spreadsheet saves an empty row, or nothing but spaces. */
     boolean isBlank() {
         for (int i = start; i < end; i++) {
-            if (buffer[i] != delimiter && ((cells > 1 && !spaced) || buffer[i] != ' ')) {
+            if (buffer[i] != delimiter && ((cells > 1 && !dialect.spaced()) || buffer[i] != ' ')) {
                 return false;
             }
         }
@@ -90,57 +119,64 @@ public final class CsvRecords extends RecordWindow implements Row {
     }
 
     boolean hasValue(int cell) {
-        findCellEnds();
-        int from = cell == 0 ? start : cellAfter(cellEnds[cell - 1]);
-        return cellEnds[cell] - from > (from < end && buffer[from] == QUOTE ? 2 : 0);
+        findCells();
+        return cell < cells && ends[cell] > starts[cell];
     }
 
-    /**
-     * Whether a space follows each delimiter, the one before an empty last cell aside, and none goes before one.
-     *
-     * @param orQuote whether a quoted cell may follow at once
-     */
+    /** Whether a quoted cell has a line end. */
+    boolean spansLines() {
+        return spansLines;
+    }
+
+    /** Whether a space follows each delimiter, the one before an empty last cell aside, and none goes before one. */
     boolean hasSpaceAfterEachDelimiter(boolean orQuote) {
-        findCellEnds();
-        return IntStream.range(0, cells - 1)
-                .map(cell -> cellEnds[cell])
-                .allMatch(at -> (at + 1 == end || buffer[at + 1] == ' ' || (orQuote && buffer[at + 1] == QUOTE))
-                        && (at < start + 2 || buffer[at - 1] != ' ' || buffer[at - 2] == delimiter));
+        findCells();
+        return IntStream.range(1, cells).allMatch(cell -> {
+            int at = ends[cell - 1];
+            while (buffer[at] != delimiter) {
+                at++;
+            }
+            return (at + 1 == end || buffer[at + 1] == ' ' || (orQuote && buffer[at + 1] == quote))
+                    && (at < start + 2 || buffer[at - 1] != ' ' || buffer[at - 2] == delimiter);
+        });
     }
 
     public List<String> cells() {
-        findCellEnds();
-        List<String> texts = new ArrayList<>(cells);
-        int from = start;
-        for (int cell = 0; cell < cells; cell++) {
-            String text = new String(buffer, from, cellEnds[cell] - from, StandardCharsets.UTF_8);
-            texts.add(
-                    text.startsWith("\"") ? text.substring(1, text.length() - 1).replace("\"\"", "\"") : text);
-            from = cellAfter(cellEnds[cell]);
-        }
-        return texts;
+        findCells();
+        return IntStream.range(0, fault == null ? cells : 0)
+                .mapToObj(this::text)
+                .toList();
     }
 
-    /** Writes the cells so that any strict reader agrees on them: a quote appears only in a quoted cell. */
-    @Override
-    public void writeCells(OutputStream out) throws IOException {
-        if (!hasQuotes && !spaced) {
+    /**
+     * Writes so many cells in RFC 4180, in which any strict reader agrees on them. Those that it lacks are NULL.
+     */
+    public void writeCells(OutputStream out, int width) throws IOException {
+        if (asWritten && width == cells) {
             out.write(buffer, start, end - start);
             return;
         }
-        int from = start;
-        for (int cell = 0; cell < cells; cell++) {
-            int to = cellEnds[cell];
+        findCells();
+        for (int cell = 0; cell < width; cell++) {
             if (cell > 0) {
                 out.write(delimiter);
             }
-            if (from == to || buffer[from] == QUOTE) {
-                out.write(buffer, from, to - from);
-            } else {
-                Cells.writeQuoted(out, buffer, from, to);
+            if (cell >= cells || (!quoted[cell] && starts[cell] == ends[cell])) {
+                continue;
             }
-            from = cellAfter(to);
+            if (quoted[cell] && dialect.hasStandardQuotes()) {
+                out.write(buffer, starts[cell] - 1, ends[cell] - starts[cell] + 2);
+            } else if (quoted[cell] || bareEscape != ABSENT) {
+                Cells.writeQuoted(out, text(cell));
+            } else {
+                Cells.writeQuoted(out, buffer, starts[cell], ends[cell]);
+            }
         }
+    }
+
+    private String text(int cell) {
+        String text = new String(buffer, starts[cell], ends[cell] - starts[cell], StandardCharsets.UTF_8);
+        return quoted[cell] || bareEscape != ABSENT ? dialect.unescaped(text) : text;
     }
 
     /** The quick way through a line of ASCII with no quote, whose cells need not be told apart. False for any other. */
@@ -156,7 +192,7 @@ public final class CsvRecords extends RecordWindow implements Row {
             if (stops != 0) {
                 int at = i + Words.first(stops);
                 cells = 1 + delimiters + Long.bitCount(between & (Long.lowestOneBit(stops) - 1));
-                hasQuotes = false;
+                asWritten = true;
                 beyondAscii = false;
                 onlyCounted = true;
                 return isLineEnd(buffer[at]) && endLine(at);
@@ -166,70 +202,134 @@ public final class CsvRecords extends RecordWindow implements Row {
         return false;
     }
 
-    private void findCellEnds() {
+    private void findCells() {
         if (onlyCounted) {
             scan();
         }
     }
 
     private Scan scan() {
-        byte[] bytes = buffer;
         onlyCounted = false;
         cells = 0;
-        hasQuotes = false;
+        asWritten = !dialect.spaced() && bareEscape == ABSENT;
         beyondAscii = false;
-        int cellStart = start;
-        for (int i = start; i < limit; i++) {
-            byte b = bytes[i];
-            if (b == delimiter) {
-                endCell(i);
-                cellStart = cellAfter(i);
-            } else if (b <= QUOTE) {
+        spansLines = false;
+        fault = null;
+        for (int from = start; ; ) {
+            int opening = afterSpaces(from);
+            int at = opening < limit && buffer[opening] == quote ? quotedCell(from, opening) : bareCell(from);
+            if (at == limit && !exhausted) {
+                fault = null;
+                return Scan.NEEDS_MORE;
+            }
+            if (fault != null) {
+                return Scan.BROKEN;
+            }
+            if (at == limit) {
+                end = limit;
+                next = limit;
+                return Scan.COMPLETE;
+            }
+            if (buffer[at] != delimiter) {
+                return endLine(at) ? Scan.COMPLETE : Scan.NEEDS_MORE;
+            }
+            from = dialect.spaced() && at + 1 < limit && buffer[at + 1] == ' ' ? at + 2 : at + 1;
+        }
+    }
+
+    /** This and the next return where the cell ends. */
+    private int bareCell(int from) {
+        byte[] bytes = buffer;
+        int at = from;
+        for (; at < limit && bytes[at] != delimiter; at++) {
+            byte b = bytes[at];
+            if (b <= QUOTE) {
                 if (isLineEnd(b)) {
-                    endCell(i);
-                    return endLine(i) ? Scan.COMPLETE : Scan.NEEDS_MORE;
+                    break;
                 }
                 beyondAscii |= b < 0;
-                hasQuotes |= b == QUOTE;
-                if (b == QUOTE && i == cellStart) {
-                    i = closingQuote(i + 1);
-                    if (i == limit) {
-                        return exhausted ? Scan.BROKEN : Scan.NEEDS_MORE;
-                    }
-                    if (i + 1 < limit && bytes[i + 1] != delimiter && !isLineEnd(bytes[i + 1])) {
-                        return Scan.BROKEN;
-                    }
-                }
+                asWritten &= b != QUOTE;
+            } else if (b == bareEscape && at + 1 < limit) {
+                beyondAscii |= bytes[++at] < 0;
             }
         }
-        endCell(limit);
-        end = limit;
-        next = limit;
-        return exhausted ? Scan.COMPLETE : Scan.NEEDS_MORE;
+        addCell(from, at, false);
+        return at;
     }
 
-    private int cellAfter(int delimiterAt) {
-        return spaced && delimiterAt + 1 < limit && buffer[delimiterAt + 1] == ' ' ? delimiterAt + 2 : delimiterAt + 1;
-    }
-
-    private int closingQuote(int from) {
-        for (int i = from; i < limit; i++) {
-            beyondAscii |= buffer[i] < 0;
-            if (buffer[i] == QUOTE) {
-                if (i + 1 == limit || buffer[i + 1] != QUOTE) {
-                    return i;
-                }
-                i++;
+    private int quotedCell(int from, int opening) {
+        asWritten &= dialect.hasStandardQuotes() && opening == from;
+        boolean lines = false;
+        boolean hasDelimiter = false;
+        boolean hasEscape = false;
+        int closing = opening + 1;
+        for (; closing < limit; closing++) {
+            byte b = buffer[closing];
+            beyondAscii |= b < 0;
+            lines |= isLineEnd(b);
+            if (lines && opening > from) {
+                break;
             }
+            if (b == escape && closing + 1 < limit && (buffer[closing + 1] == quote || buffer[closing + 1] == escape)) {
+                hasEscape = true;
+                closing++;
+            } else if (b == quote && (escape != ABSENT || endsCell(afterSpaces(closing + 1)))) {
+                break;
+            }
+            hasDelimiter |= b == delimiter;
         }
-        return limit;
+        // Spaces before a quote make it plain text, unless the file has them or the cell could not do without it.
+        boolean padded = opening > from;
+        int after = closing < limit ? afterSpaces(closing + 1) : limit;
+        if (closing < limit && endsCell(after) && !(padded && (lines || !(dialect.spaced() || hasDelimiter)))) {
+            asWritten &= after == closing + 1;
+            spansLines |= lines;
+            addCell(opening + 1, closing, true);
+            return after;
+        }
+        if (padded && (lines || after < limit || exhausted)) {
+            return bareCell(from);
+        }
+        if (closing == limit || lines) {
+            fault = neverClosed();
+            return after;
+        }
+        // A title such as "Blue" live album. With a quote at its end too, those two may or may not be its own.
+        int cell = cells + 1;
+        int at = bareCell(from);
+        if (hasDelimiter || hasEscape || buffer[at - 1] == quote) {
+            fault = "cell " + cell + " has a quote within its quotes; if the file does not double those, set `escape`"
+                    + " to the character before them, or to none";
+        }
+        return at;
     }
 
-    private void endCell(int at) {
-        if (cells == cellEnds.length) {
-            cellEnds = Arrays.copyOf(cellEnds, cells * 2);
+    private String neverClosed() {
+        return "the quote that opens cell " + (cells + 1)
+                + " is not closed; if the file's quotes are plain text, set `quote` to none";
+    }
+
+    private boolean endsCell(int at) {
+        return at == limit || buffer[at] == delimiter || isLineEnd(buffer[at]);
+    }
+
+    private int afterSpaces(int from) {
+        int at = from;
+        while (at < limit && (buffer[at] == ' ' || buffer[at] == '\t') && buffer[at] != delimiter) {
+            at++;
         }
-        cellEnds[cells++] = at;
+        return at;
+    }
+
+    private void addCell(int from, int to, boolean inQuotes) {
+        if (cells == ends.length) {
+            starts = Arrays.copyOf(starts, cells * 2);
+            ends = Arrays.copyOf(ends, cells * 2);
+            quoted = Arrays.copyOf(quoted, cells * 2);
+        }
+        starts[cells] = from;
+        ends[cells] = to;
+        quoted[cells++] = inQuotes;
     }
 
     /** False if it takes another byte to tell CR from CRLF. */

@@ -3,10 +3,13 @@ package dev.assay.lakehouse.duckdb;
 import dev.assay.contracts.model.Column;
 import dev.assay.lakehouse.values.Clue;
 import dev.assay.lakehouse.values.Convention;
+import dev.assay.lakehouse.values.Fault;
 import dev.assay.lakehouse.values.Notation;
 import dev.assay.lakehouse.values.ValueReader;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Java's readers of cells, as functions of a session. Each takes a text and a slot, which stands for a column and a
@@ -18,13 +21,25 @@ final class CellReaders {
     /** After the conventions, a column has one slot for a batch that has not been surveyed. */
     private static final int SLOTS = CONVENTIONS.size() + 1;
 
-    private final List<ValueReader> readers;
-    private final List<Optional<Notation>> notations;
+    /** Above all columns' slots, a slot has the year in which the cell's batch arrived, where that matters. */
+    private static final int SLOTS_A_YEAR = 1 << 17;
+
+    private final List<Column> columns;
+    private final List<Readers> ofAnyYear;
+    private final Map<Integer, Readers> ofAYear = new ConcurrentHashMap<>();
     private volatile boolean metClue;
 
+    private record Readers(ValueReader whole, Optional<Notation> notation) {
+        Readers(Column column, int arrivalYear) {
+            this(ValueReader.of(column, arrivalYear), Notation.of(column, arrivalYear));
+        }
+    }
+
     private CellReaders(List<Column> columns) {
-        this.readers = columns.stream().map(ValueReader::of).toList();
-        this.notations = columns.stream().map(Notation::of).toList();
+        this.columns = columns;
+        this.ofAnyYear = columns.stream()
+                .map(column -> new Readers(column, ValueReader.ANY_YEAR))
+                .toList();
     }
 
     static CellReaders define(Session session, List<Column> columns) {
@@ -37,6 +52,11 @@ final class CellReaders {
                 (text, slot) -> text == null
                         ? null
                         : readers.clue(text, slot).map(Clue::name).orElse(null));
+        session.define(
+                "assay_fault",
+                (text, slot) -> text == null
+                        ? null
+                        : String.valueOf(readers.fault(text, slot).ordinal()));
         return readers;
     }
 
@@ -47,6 +67,16 @@ final class CellReaders {
     /** Reads as if nothing settled the column, and fails the statement at the first cell for which that matters. */
     static String unsurveyedSlot(int column) {
         return String.valueOf(column * SLOTS + CONVENTIONS.size());
+    }
+
+    /** For a row that has bronze's {@code _ingested_at}. */
+    static String withArrival(String slot) {
+        return "(%s + %s * year(make_timestamp(epoch_us(_ingested_at))))::INTEGER".formatted(slot, SLOTS_A_YEAR);
+    }
+
+    /** The ordinal of the {@link Fault} of a text that has no value. */
+    static String faultSql(String text, String slot) {
+        return "assay_fault(" + text + ", " + slot + ")::INTEGER";
     }
 
     /** The canonical text, or NULL. */
@@ -65,20 +95,41 @@ final class CellReaders {
     }
 
     private Optional<String> read(String text, int slot) {
-        Optional<Notation> notation = notations.get(slot / SLOTS);
-        if (notation.isEmpty()) {
-            return readers.get(slot / SLOTS).read(text);
+        Readers readers = readersOf(slot);
+        if (readers.notation.isEmpty()) {
+            return readers.whole.read(text);
         }
-        boolean surveyed = slot % SLOTS < CONVENTIONS.size();
-        if (!surveyed && clue(text, slot).filter(clue -> clue != Clue.POINT).isPresent()) {
+        if (!isSurveyed(slot)
+                && clue(text, slot).filter(clue -> clue != Clue.POINT).isPresent()) {
             metClue = true;
             throw new IllegalStateException("The batch needs a survey");
         }
-        return notation.get()
-                .read(ValueReader.unpadded(text), surveyed ? CONVENTIONS.get(slot % SLOTS) : Convention.OPEN);
+        return readers.notation.get().read(ValueReader.unpadded(text), conventionOf(slot));
+    }
+
+    private Fault fault(String text, int slot) {
+        return readersOf(slot)
+                .notation
+                .map(notation -> notation.whyNot(ValueReader.unpadded(text), conventionOf(slot)))
+                .orElse(Fault.NOT_OF_TYPE);
     }
 
     private Optional<Clue> clue(String text, int slot) {
-        return notations.get(slot / SLOTS).flatMap(notation -> notation.clue(ValueReader.unpadded(text)));
+        return readersOf(slot).notation.flatMap(notation -> notation.clue(ValueReader.unpadded(text)));
+    }
+
+    private Readers readersOf(int slot) {
+        int column = slot % SLOTS_A_YEAR / SLOTS;
+        return slot < SLOTS_A_YEAR
+                ? ofAnyYear.get(column)
+                : ofAYear.computeIfAbsent(slot, key -> new Readers(columns.get(column), slot / SLOTS_A_YEAR));
+    }
+
+    private static boolean isSurveyed(int slot) {
+        return slot % SLOTS_A_YEAR % SLOTS < CONVENTIONS.size();
+    }
+
+    private static Convention conventionOf(int slot) {
+        return isSurveyed(slot) ? CONVENTIONS.get(slot % SLOTS_A_YEAR % SLOTS) : Convention.OPEN;
     }
 }

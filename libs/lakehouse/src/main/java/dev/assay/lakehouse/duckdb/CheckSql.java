@@ -7,7 +7,6 @@ import dev.assay.core.ColumnNames;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.tables.Layouts;
 import dev.assay.lakehouse.tables.SealedColumns;
-import dev.assay.lakehouse.values.ConventionSource;
 import dev.assay.lakehouse.values.Notation;
 import dev.assay.lakehouse.values.SourceColumns;
 import java.util.ArrayList;
@@ -20,16 +19,21 @@ import java.util.stream.Stream;
 /**
  * A dataset's contract as one SELECT over bronze. Its result has the typed values as {@code v0}, {@code v1}, ...,
  * {@code _batch_id} and {@code _row}; and, in rejected rows alone, {@code _broken} (the numbers of the rules) and
- * {@code _cells} (the columns' text, then the source and the raw line).
+ * {@code _cells} (the columns' text, then why the line is malformed, the source and the raw line).
  */
 final class CheckSql {
     private final Dataset dataset;
     private final List<NumberedRule> rules = new ArrayList<>();
 
     /** @param columnIndex of the top-level column that the rule is in */
-    record NumberedRule(int number, int columnIndex, RuleSql.Rule rule) {}
+    record NumberedRule(int number, int columnIndex, RuleSql.Rule rule) {
+        /** The number of the row's reason, or NULL. */
+        String ifBroken() {
+            return "CASE WHEN %s THEN %s + %s END".formatted(rule.broken(), number, rule.fault());
+        }
+    }
 
-    /** The rule that a line has as many cells as the header. The others are numbered from 1. */
+    /** The rule that a line can be split into cells. The others are numbered from 1. */
     static final int MALFORMED = 0;
 
     /**
@@ -51,39 +55,10 @@ final class CheckSql {
         this.dataset = dataset;
         for (int i = 0; i < width(); i++) {
             Column column = column(i);
-            // A version that cannot be ordered cannot be merged.
-            boolean required =
-                    column.required() || column.name().equals(dataset.load().sequenceBy());
-            for (RuleSql.Rule rule : withDoubt(i, RuleSql.of(column, required, "t" + i, "v" + i))) {
-                rules.add(new NumberedRule(
-                        rules.size() + 1,
-                        i,
-                        column.isPersonal()
-                                ? new RuleSql.Rule(
-                                        rule.column(),
-                                        rule.path(),
-                                        rule.reason(),
-                                        "((" + rule.broken() + ") AND NOT e" + i + ")")
-                                : rule));
+            for (RuleSql.Rule rule : RuleSql.of(dataset, column, "t" + i, "v" + i, "f" + i)) {
+                rules.add(new NumberedRule(rules.size() + 1, i, column.isPersonal() ? rule.unless("e" + i) : rule));
             }
         }
-    }
-
-    /** Splits the first rule, that of the type, so that a cell in doubt gets the reason that helps. */
-    private List<RuleSql.Rule> withDoubt(int index, List<RuleSql.Rule> own) {
-        List<RuleSql.Rule> all = new ArrayList<>(own);
-        new ConventionSource(dataset).doubtReason(index).ifPresent(reason -> {
-            RuleSql.Rule type = own.get(0);
-            all.set(
-                    0,
-                    new RuleSql.Rule(
-                            type.column(),
-                            type.path(),
-                            type.reason(),
-                            "(" + type.broken() + " AND NOT d" + index + ")"));
-            all.add(1, new RuleSql.Rule(type.column(), type.path(), reason, "d" + index));
-        });
-        return all;
     }
 
     List<NumberedRule> rules() {
@@ -98,9 +73,10 @@ final class CheckSql {
     String cells(Session session, BronzeRows bronze) {
         Unsealing rows = Unsealing.of(bronze);
         ErasureSql erasure = new ErasureSql(dataset, rows);
-        return "(SELECT _batch_id, _row, [%s, _source, %s] AS _cells FROM %s WHERE %s AND NOT %s)"
+        return "(SELECT _batch_id, _row, [%s, %s, _source, %s] AS _cells FROM %s WHERE %s AND NOT %s)"
                 .formatted(
                         eachColumn(i -> erasure.inQuarantine(column(i))),
+                        rawReason(bronze),
                         erasure.rawInQuarantine(),
                         rows.relation(session),
                         rows.filter(),
@@ -129,7 +105,7 @@ final class CheckSql {
         String cell = cell(column(index), Layouts.cells(bronze.files().schema()));
         return "(SELECT _batch_id, %s AS t, %s AS typed FROM %s WHERE _batch_id IN (%s))"
                 .formatted(
-                        ValueSql.text(column(index), cell, dataset.read().nullValues()),
+                        ValueSql.mapped(column(index), cell, dataset.read().nullValues()),
                         isTyped(column(index), bronze),
                         Unsealing.of(bronze).relation(session),
                         Sql.join(bronze.withBases(), String::valueOf));
@@ -141,15 +117,15 @@ final class CheckSql {
         IntFunction<String> typed = i -> isTyped(column(i), bronze).equals("false") ? "false" : "y" + i;
         List<String> available = Layouts.cells(bronze.files().schema());
         return """
-                WITH cells AS (SELECT %s, %s, _batch_id, _row, _source, _raw FROM %s WHERE _batch_id IN (%s)),
+                WITH cells AS (SELECT %s, %s, _batch_id, _row, _ingested_at, _source, _raw FROM %s WHERE _batch_id IN (%s)),
                      texts AS (SELECT *, %s FROM cells),
                      typed AS (SELECT *, %s FROM texts),
-                     doubted AS (SELECT *, %s FROM typed),
-                     judged AS (SELECT *, CASE WHEN _raw IS NOT NULL%s THEN true ELSE false END AS rejected FROM doubted)
+                     faulted AS (SELECT *, %s FROM typed),
+                     judged AS (SELECT *, CASE WHEN _raw IS NOT NULL%s THEN true ELSE false END AS rejected FROM faulted)
                 SELECT %s, _batch_id, _row,
                        CASE %s WHEN _raw IS NOT NULL THEN [%s]
                             WHEN rejected THEN list_filter([%s]::INTEGER[], lambda n: n IS NOT NULL) END AS _broken,
-                       CASE WHEN rejected THEN [%s, _source, kept_line] END AS _cells
+                       CASE WHEN rejected THEN [%s, raw_reason, _source, kept_line] END AS _cells
                 FROM judged
                 """.formatted(
                 eachColumn(
@@ -162,7 +138,7 @@ final class CheckSql {
                 erasure.isRemoved() + " AS erased, " + Unsealing.of(bronze).isErased(ColumnNames.RAW)
                         + " AS erased_line, " + erasure.hasLostItsKey() + " AS keyless, "
                         + Unsealing.of(bronze).wasRejected() + " AS never_accepted, " + erasure.rawInQuarantine()
-                        + " AS kept_line",
+                        + " AS kept_line, " + rawReason(bronze) + " AS raw_reason",
                 Unsealing.of(bronze).relation(session)
                         + bronze.heldBy()
                                 .map(silver ->
@@ -172,13 +148,24 @@ final class CheckSql {
                 eachColumn(i -> ValueSql.text(column(i), "c" + i, dataset.read().nullValues()) + " AS t" + i),
                 eachColumn(i -> ValueSql.value(column(i), conventions.reading(i, "t" + i, typed.apply(i)), "t" + i)
                         + " AS v" + i),
-                eachColumn(i -> conventions.isInDoubt(i, "t" + i, "v" + i, typed.apply(i)) + " AS d" + i),
-                rules.stream().map(each -> " OR " + each.rule().broken()).collect(Collectors.joining()),
+                eachColumn(i -> "CASE WHEN v%1$s IS NULL THEN %2$s ELSE 0 END AS f%1$s"
+                        .formatted(
+                                i,
+                                ValueSql.fault(column(i), conventions.reading(i, "t" + i, typed.apply(i)), "t" + i))),
+                tested().stream().map(each -> " OR " + each.rule().broken()).collect(Collectors.joining()),
                 eachColumn(i -> stored(i) + " AS v" + i),
                 SealedColumns.any(bronze.files().schema()) ? whenErased() : "",
                 MALFORMED,
-                Sql.join(rules, each -> "CASE WHEN " + each.rule().broken() + " THEN " + each.number() + " END"),
+                Sql.join(tested(), NumberedRule::ifBroken),
                 eachColumn(i -> (dataset.isPersonal() ? "q" : "c") + i));
+    }
+
+    private List<NumberedRule> tested() {
+        return rules.stream().filter(each -> each.rule().isTested()).toList();
+    }
+
+    private static String rawReason(BronzeRows bronze) {
+        return Layouts.hasRawReasons(bronze.files().schema()) ? ColumnNames.RAW_REASON : "NULL::VARCHAR";
     }
 
     /** The columns that say of which key a row is a version, and which. */
@@ -197,11 +184,10 @@ final class CheckSql {
                         MALFORMED,
                         KEYLESS,
                         NEVER_ACCEPTED,
-                        rules.stream()
+                        tested().stream()
                                 .filter(each -> identifying()
                                         .contains(column(each.columnIndex()).name()))
-                                .map(each -> ", CASE WHEN NOT keyless AND "
-                                        + each.rule().broken() + " THEN " + each.number() + " END")
+                                .map(each -> ", CASE WHEN NOT keyless THEN " + each.ifBroken() + " END")
                                 .collect(Collectors.joining()));
     }
 

@@ -14,11 +14,16 @@ import dev.assay.lakehouse.values.Convention;
 import dev.assay.lakehouse.values.JsonShape;
 import dev.assay.lakehouse.values.NumberTypes;
 import dev.assay.lakehouse.values.ValueReader;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.types.Type;
 
 /** Proposes a type for each column of a bronze table: the narrowest that holds every cell and changes none. */
 public final class ColumnProfiles {
@@ -37,11 +42,13 @@ public final class ColumnProfiles {
     private final Session session;
     private final boolean typesItsNumbers;
     private final String typed;
-    private final AtomicReference<JsonShape> shape = new AtomicReference<>(new JsonShape());
+    private final Map<String, Type> declared;
+    private final AtomicReference<JsonShape> shape = new AtomicReference<>(new JsonShape(null));
 
     private boolean metDecimalComma;
 
-    private ColumnProfiles(Session session, FileFormat format, boolean hasTypedCells) {
+    private ColumnProfiles(Session session, FileFormat format, boolean hasTypedCells, Map<String, Type> declared) {
+        this.declared = declared;
         this.session = session;
         this.typesItsNumbers = format == FileFormat.JSON || format == FileFormat.PARQUET;
         this.typed = hasTypedCells ? "_typed" : "[]::VARCHAR[]";
@@ -51,13 +58,23 @@ public final class ColumnProfiles {
                         text != null && Objects.requireNonNull(shape.get()).add(text) ? "" : null);
     }
 
+    /** @param parquet the file, if it is one: only that tells a map from an object */
     public static List<Field> of(
-            EngineSettings settings, PlannedFiles bronze, FileFormat format, List<String> columns) {
+            EngineSettings settings,
+            PlannedFiles bronze,
+            FileFormat format,
+            List<String> columns,
+            Optional<Path> parquet)
+            throws IOException {
+        Map<String, Type> declared = parquet.isEmpty()
+                ? Map.of()
+                : new ParquetInput(settings, parquet.get(), new Cancellation()).nestedTypes();
         try (Session session = Session.open(settings, new Cancellation()).unordered()) {
             CellReaders.define(
                     session, TRIED.stream().map(ColumnProfiles::column).toList());
             session.run("CREATE VIEW cells AS FROM " + ParquetSql.scan(session, bronze) + " WHERE _raw IS NULL");
-            ColumnProfiles profiles = new ColumnProfiles(session, format, Layouts.hasTypedCells(bronze.schema()));
+            ColumnProfiles profiles =
+                    new ColumnProfiles(session, format, Layouts.hasTypedCells(bronze.schema()), declared);
             List<Field> fields = profiles.fields(columns);
             // Once a column has shown a decimal comma, 1.200 in the columns before it is a whole number too.
             return profiles.metDecimalComma ? profiles.fields(columns) : fields;
@@ -77,7 +94,7 @@ public final class ColumnProfiles {
                 SELECT nullif(trim(%s, %s), '') AS t, coalesce(list_contains(%s, %s), false) AS typed FROM cells
                 """.formatted(Sql.name(name), Sql.text(ValueReader.PADDING), typed, Sql.text(name)));
         boolean hasValues = session.count("SELECT count(*) FROM (FROM texts WHERE t IS NOT NULL LIMIT 1)") > 0;
-        ColumnType type = hasValues ? type() : Scalar.TEXT;
+        ColumnType type = hasValues ? type(name) : Scalar.TEXT;
         boolean required = hasValues && session.count("SELECT count(*) - count(t) FROM texts") == 0;
         boolean key = first
                 && required
@@ -89,9 +106,9 @@ public final class ColumnProfiles {
         return new Field(name, type, required, key);
     }
 
-    private ColumnType type() {
+    private ColumnType type(String name) {
         if (every("t[1] IN ('{', '[')")) {
-            JsonShape json = new JsonShape();
+            JsonShape json = new JsonShape(declared.get(name));
             shape.set(json);
             return every("assay_shape(t, 0) IS NOT NULL") ? json.type() : Scalar.TEXT;
         }

@@ -7,11 +7,11 @@ import dev.assay.lakehouse.values.Clue;
 import dev.assay.lakehouse.values.Convention;
 import dev.assay.lakehouse.values.ConventionSource;
 import dev.assay.lakehouse.values.Survey;
+import dev.assay.lakehouse.values.ValueReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Says under which {@link Convention} {@link CheckSql} reads each cell. It follows from the contract and the whole of
@@ -58,8 +58,10 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
                 ? CellReaders.unsurveyedSlot(column)
                 : choose(column, convention -> CellReaders.slot(column, convention));
         String standard = choose(column, convention -> standard(convention, text));
+        String own =
+                "CASE WHEN %s THEN %s ELSE %s END".formatted(typed, CellReaders.slot(column, Convention.TYPED), slot);
         return new ValueSql.Reading(
-                "CASE WHEN %s THEN %s ELSE %s END".formatted(typed, CellReaders.slot(column, Convention.TYPED), slot),
+                ValueReader.needsArrival(dataset.columns().get(column)) ? CellReaders.withArrival(own) : own,
                 standard.equals(text) ? text : "CASE WHEN %s THEN %s ELSE %s END".formatted(typed, text, standard));
     }
 
@@ -73,22 +75,6 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
             case DAY_FIRST -> date.formatted(text, "\\3-\\2-\\1");
             case MONTH_FIRST -> date.formatted(text, "\\3-\\1-\\2");
         };
-    }
-
-    /** True of a cell that has no value for the {@link ConventionSource#doubtReason}. */
-    String isInDoubt(int column, String text, String value, String typed) {
-        if (source().declared(column).isEmpty() && (!source().isDetected(column) || surveyed.isEmpty())) {
-            return "false";
-        }
-        String unread = choose(
-                column,
-                convention -> "[%s]"
-                        .formatted(Sql.texts(Stream.of(Clue.values())
-                                .filter(clue -> !convention.reads(clue))
-                                .map(Clue::name)
-                                .toList())));
-        return "CASE WHEN %s IS NULL AND NOT %s AND regexp_matches(%s, '[0-9]') THEN coalesce(list_contains(%s, %s), false) ELSE false END"
-                .formatted(value, typed, text, unread, CellReaders.clueSql(text, column));
     }
 
     private String clues(Session session, CheckSql check, int column, BronzeRows bronze) {

@@ -127,21 +127,23 @@ final class DuckDbCheckedRows implements CheckedRows {
         return session.list(
                 """
                 WITH tally AS (
-                    SELECT rule, count(*) AS rows, min({b: _batch_id, r: _row}) AS first
-                    FROM (SELECT unnest(_broken) AS rule, _batch_id, _row FROM rejected) GROUP BY rule)
-                SELECT rule, rows, _row, left(_cells[([1, %s])[rule + 1]], %s)
+                    SELECT rule, count(*) AS rows, min({b: _batch_id, r: _row}) AS first, min(why) <> max(why) AS varied
+                    FROM (SELECT unnest(_broken) AS rule, _batch_id, _row, _cells[-3] AS why FROM rejected)
+                    GROUP BY rule, regexp_replace(why, '[0-9]+', '', 'g'))
+                SELECT rule, rows, _row, if(rule = %s, _cells[-3], left(_cells[([1, %s])[rule + 1]], %s)), varied
                 FROM tally JOIN rejected ON _batch_id = first.b AND _row = first.r
-                ORDER BY rows DESC, rule
-                """.formatted(Sql.join(judging.rules(), rule -> rule.columnIndex() + 1 + ""), EXAMPLE_LENGTH),
+                ORDER BY rows DESC, rule, _batch_id, _row
+                """.formatted(
+                                CheckSql.MALFORMED,
+                                Sql.join(judging.rules(), rule -> rule.columnIndex() + 1 + ""),
+                                EXAMPLE_LENGTH),
                 this::brokenRule);
     }
 
     private BrokenRule brokenRule(ResultSet row) throws SQLException {
         int number = row.getInt(1);
         if (number == CheckSql.MALFORMED) {
-            return new BrokenRule(
-                    new Rejection(null, Reasons.MALFORMED_LINE, row.getLong(2), row.getLong(3), null, List.of()),
-                    false);
+            return BrokenRule.ofLines(row.getString(4), row.getBoolean(5), row.getLong(2), row.getLong(3));
         }
         CheckSql.NumberedRule numbered = judging.rules().get(number - 1);
         RuleSql.Rule rule = numbered.rule();
@@ -226,7 +228,8 @@ final class DuckDbCheckedRows implements CheckedRows {
                 ? check.cells(session, bronze)
                         + " JOIN (SELECT _batch_id, _row, _broken FROM rejected) USING (_batch_id, _row)"
                 : "rejected";
-        return asQuarantine(rows, "list_transform(_broken, lambda n: ([" + Sql.texts(reasons) + "])[n + 1])");
+        return asQuarantine(
+                rows, "list_transform(_broken, lambda n: coalesce(_cells[-3], ([" + Sql.texts(reasons) + "])[n + 1]))");
     }
 
     private String asQuarantine(String rows, String reasons) {

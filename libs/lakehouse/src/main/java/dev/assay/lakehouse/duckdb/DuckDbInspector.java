@@ -7,11 +7,14 @@ import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.engine.Inspector;
 import dev.assay.lakehouse.sql.Volatility;
 import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.values.Deviations;
 import dev.assay.lakehouse.values.Survey;
+import dev.assay.lakehouse.values.TextOrder;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -100,6 +103,36 @@ record DuckDbInspector(EngineSettings settings, Cancellation cancellation) imple
             CellReaders.define(session, dataset.columns());
             Unsealing.of(bronze).prepare(session, settings.keys());
             return Conventions.clues(session, new CheckSql(dataset), bronze).settlements();
+        }
+    }
+
+    @Override
+    public Deviations deviations(Dataset dataset, Engine.BronzeRows bronze) {
+        return new DeviationSql(settings, cancellation, dataset).find(bronze);
+    }
+
+    @Override
+    public long misorderedKeys(Dataset dataset, PlannedFiles batch, PlannedFiles stored) {
+        try (Session session = Session.open(settings, cancellation).unordered()) {
+            session.define(
+                    "assay_misordered",
+                    (pair, split) -> pair != null
+                                    && TextOrder.misleads(
+                                            pair.substring(0, pair.offsetByCodePoints(0, split)),
+                                            pair.substring(pair.offsetByCodePoints(0, split)))
+                            ? ""
+                            : null);
+            return session.count("""
+                    WITH batch AS (SELECT %1$s, %2$s FROM %3$s),
+                         versions AS (FROM batch UNION SELECT %1$s, %2$s FROM %4$s SEMI JOIN batch USING (%1$s))
+                    SELECT count(DISTINCT k)
+                    FROM (SELECT row(%1$s) AS k, %2$s AS later, lag(%2$s) OVER (PARTITION BY %1$s ORDER BY %2$s) AS earlier FROM versions)
+                    WHERE CASE WHEN earlier IS NOT NULL THEN assay_misordered(earlier || later, length(earlier)::INTEGER) END IS NOT NULL
+                    """.formatted(
+                            Sql.names(dataset.key()),
+                            Sql.name(Objects.requireNonNull(dataset.load().sequenceBy())),
+                            ParquetSql.scan(session, batch),
+                            ParquetSql.scan(session, stored)));
         }
     }
 

@@ -15,9 +15,15 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 
 /** What a user's Parquet file says of itself, where DuckDB would change a name or a value without a word. */
@@ -52,6 +58,35 @@ final class ParquetFooter {
 
     static Unreadable damaged(Exception cause) {
         return new Unreadable("is a Parquet file that is cut off, damaged or encrypted. Fetch it again.", cause);
+    }
+
+    /** Blames the file only if it has nothing that is sound, and that DuckDB cannot read. */
+    Unreadable unreadable(Session.Failure cause) {
+        return metadata.getRow_groups().stream()
+                .flatMap(group -> group.getColumns().stream())
+                .filter(ColumnChunk::isSetMeta_data)
+                .flatMap(chunk -> beyondDuckDb(chunk.getMeta_data()).stream())
+                .findFirst()
+                .or(() -> Optional.of(
+                                "uses a feature that Assay does not read. Write it with an older version of the format")
+                        .filter(any -> cause.engineMessage().startsWith("Not implemented Error")))
+                .map(why -> new Unreadable("is a Parquet file that " + why + ".", cause))
+                .orElseGet(() -> damaged(cause));
+    }
+
+    private static Optional<String> beyondDuckDb(ColumnMetaData chunk) {
+        if (chunk.getCodec() == CompressionCodec.LZ4 || chunk.getCodec() == CompressionCodec.LZO) {
+            return Optional.of("is compressed with Hadoop's " + chunk.getCodec()
+                    + ", which Assay does not read. Write it with Snappy, Zstandard, gzip or LZ4_RAW");
+        }
+        boolean split = chunk.getEncodings().contains(Encoding.BYTE_STREAM_SPLIT)
+                && chunk.getType() != Type.FLOAT
+                && chunk.getType() != Type.DOUBLE;
+        return split
+                ? Optional.of(
+                        "has the column " + String.join(".", chunk.getPath_in_schema())
+                                + " in BYTE_STREAM_SPLIT, which Assay reads only for floats and doubles. Write it in another encoding")
+                : Optional.empty();
     }
 
     List<String> names() {

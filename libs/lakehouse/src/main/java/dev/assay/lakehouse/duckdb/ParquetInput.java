@@ -4,18 +4,21 @@ import dev.assay.api.batches.FileFormat;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Folders;
 import dev.assay.lakehouse.csv.CsvRecords;
+import dev.assay.lakehouse.csv.Dialect;
 import dev.assay.lakehouse.engine.EngineSettings;
 import dev.assay.lakehouse.input.Cells;
 import dev.assay.lakehouse.input.HeaderNames;
 import dev.assay.lakehouse.input.InputFile;
 import dev.assay.lakehouse.input.Limits;
 import dev.assay.lakehouse.input.PartWriter;
+import dev.assay.lakehouse.input.Row;
 import dev.assay.lakehouse.input.Unreadable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -69,12 +72,13 @@ final class ParquetInput implements InputFile {
             convert(input, text);
             rows.layOutTyped(names, names.size());
             try (InputStream in = Files.newInputStream(text)) {
-                CsvRecords records = new CsvRecords(in, Cells.DELIMITER, false);
-                while (records.next(CsvRecords.ANY_WIDTH)) {
-                    if (records.isMalformed()) {
+                CsvRecords records = new CsvRecords(in, Dialect.standard(Cells.DELIMITER));
+                Row row = out -> records.writeCells(out, records.width());
+                while (records.next()) {
+                    if (records.brokenQuote().isPresent()) {
                         throw Limits.recordTooLong();
                     }
-                    rows.write(records);
+                    rows.write(row);
                 }
             }
         } finally {
@@ -88,12 +92,35 @@ final class ParquetInput implements InputFile {
                 : List.of("Parquet");
     }
 
+    /** Those of the columns that have a map, by name. */
+    Map<String, Type> nestedTypes() throws IOException {
+        try (Session session = Session.open(settings, cancellation)) {
+            Path input = session.newFolder().resolve("input.parquet");
+            footer.expose(input);
+            List<String> types = duckTypes(session, input);
+            return IntStream.range(0, names.size())
+                    .filter(column -> types.get(column).contains("MAP("))
+                    .boxed()
+                    .collect(Collectors.toMap(names::get, column -> typeOf(column, types.get(column))));
+        }
+    }
+
+    private String scan(Path input) {
+        return "read_parquet(%s, hive_partitioning = false) t(%s)"
+                .formatted(
+                        Sql.text(input.toString()),
+                        Sql.join(IntStream.range(0, names.size()).boxed().toList(), i -> "c" + i));
+    }
+
+    private List<String> duckTypes(Session session, Path input) {
+        return session.list("DESCRIBE FROM " + scan(input), row -> row.getString(2));
+    }
+
     private void convert(Path input, Path output) {
         List<Integer> columns = IntStream.range(0, names.size()).boxed().toList();
-        String scan = "read_parquet(%s, hive_partitioning = false) t(%s)"
-                .formatted(Sql.text(input.toString()), Sql.join(columns, i -> "c" + i));
+        String scan = scan(input);
         try (Session session = Session.open(settings, cancellation)) {
-            List<String> types = session.list("DESCRIBE FROM " + scan, row -> row.getString(2));
+            List<String> types = duckTypes(session, input);
             List<Text> texts = columns.stream().map(i -> text(i, types.get(i))).toList();
             // A dictionary lets a small file repeat a long text without end.
             String length = texts.stream()
@@ -108,7 +135,7 @@ final class ParquetInput implements InputFile {
                             scan,
                             Sql.text(output.toString())));
         } catch (Session.Failure e) {
-            throw NOT_THE_FILES_FAULT.matcher(e.engineMessage()).find() ? e : ParquetFooter.damaged(e);
+            throw NOT_THE_FILES_FAULT.matcher(e.engineMessage()).find() ? e : footer.unreadable(e);
         }
     }
 
@@ -121,16 +148,20 @@ final class ParquetInput implements InputFile {
             String utc = footer.isInstantInNanoseconds(column) ? value : "make_timestamp(epoch_us(" + value + "))";
             return new Text("CAST(%s AS VARCHAR) || 'Z'".formatted(utc), true);
         }
+        Type type = typeOf(column, duckType);
+        String cast = "CAST(" + value + " AS " + DuckTypes.of(type) + ")";
+        boolean untyped = type.isNestedType()
+                || Set.of(Type.TypeID.STRING, Type.TypeID.BINARY, Type.TypeID.BOOLEAN)
+                        .contains(type.typeId());
+        return new Text(EXACT.of(cast, type), !untyped || duckType.startsWith("TIME"));
+    }
+
+    private Type typeOf(int column, String duckType) {
         String plainType = FOREIGN_TYPE
                 .matcher(duckType)
                 .replaceAll(found -> found.group(1) == null ? Matcher.quoteReplacement(found.group()) : "VARCHAR");
         try {
-            Type type = DuckTypes.field(value, plainType, 0).type();
-            String cast = "CAST(" + value + " AS " + DuckTypes.of(type) + ")";
-            boolean untyped = type.isNestedType()
-                    || Set.of(Type.TypeID.STRING, Type.TypeID.BINARY, Type.TypeID.BOOLEAN)
-                            .contains(type.typeId());
-            return new Text(EXACT.of(cast, type), !untyped || duckType.startsWith("TIME"));
+            return DuckTypes.field("c" + column, plainType, 0).type();
         } catch (DuckTypes.NoTwinException e) {
             throw new Unreadable(
                     "has the column " + names.get(column) + " of the type " + duckType

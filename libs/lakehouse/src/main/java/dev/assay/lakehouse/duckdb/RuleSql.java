@@ -4,7 +4,9 @@ import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
 import dev.assay.contracts.model.Constraints.Bound;
+import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Literals;
+import dev.assay.lakehouse.values.Fault;
 import dev.assay.lakehouse.values.Paths;
 import dev.assay.lakehouse.values.Reasons;
 import dev.assay.lakehouse.values.ValueRule;
@@ -13,38 +15,64 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles one column's rules, and those of its parts, to conditions that are true where a row breaks them. */
 final class RuleSql {
     private final List<Rule> rules = new ArrayList<>();
     private final String mistyped;
+    private final String faults;
+    private final @Nullable Character decimalSeparator;
 
-    /** @param column the part of the column that the rule is about, with {@code path} as its name */
-    record Rule(Column column, String path, String reason, String broken) {
+    /**
+     * @param column the part of the column that the rule is about, with {@code path} as its name
+     * @param broken {@code false} for a {@link Fault} other than the first, which is found through the first
+     * @param fault in a row that breaks the rule of a type, how many rules further on its reason is
+     */
+    record Rule(Column column, String path, String reason, String broken, String fault) {
+        Rule(Column column, String path, String reason, String broken) {
+            this(column, path, reason, broken, "0");
+        }
+
         boolean isEnum() {
             return reason.startsWith(Reasons.OUTSIDE_ENUM);
         }
+
+        boolean isTested() {
+            return !broken.equals("false");
+        }
+
+        Rule unless(String condition) {
+            return isTested()
+                    ? new Rule(column, path, reason, "(" + broken + " AND NOT " + condition + ")", fault)
+                    : this;
+        }
     }
 
-    private RuleSql(String mistyped) {
+    private RuleSql(String mistyped, String faults, @Nullable Character decimalSeparator) {
         this.mistyped = mistyped;
+        this.faults = faults;
+        this.decimalSeparator = decimalSeparator;
     }
 
     /**
      * @param text the column's text, as from {@link ValueSql#text}
      * @param value its value, as from {@link ValueSql#value}
+     * @param fault as from {@link ValueSql#fault}
      */
-    static List<Rule> of(Column column, boolean required, String text, String value) {
+    static List<Rule> of(Dataset dataset, Column column, String text, String value, String fault) {
         boolean nested = ValueSql.isNested(column.type());
-        RuleSql compiler = new RuleSql(value + ".mistyped");
+        RuleSql compiler = new RuleSql(
+                value + ".mistyped", value + ".faults", dataset.read().decimalSeparator());
         String missing = ValueSql.isMissing(column, text);
         if (column.type() != Scalar.TEXT) {
             // CASE, so that the text is looked at again only in the few rows that have no value.
-            String unreadable = "CASE WHEN %s IS NULL THEN NOT (%s) ELSE %s END"
+            String unreadable = "(CASE WHEN %s IS NULL THEN NOT (%s) ELSE %s END)"
                     .formatted(value, missing, nested ? compiler.isMistyped(column.name()) : "false");
-            compiler.add(column, column.name(), Reasons.notOfType(column), unreadable);
+            compiler.addType(column, column.name(), unreadable, fault);
         }
-        if (required) {
+        // A version that cannot be ordered cannot be merged.
+        if (column.required() || column.name().equals(dataset.load().sequenceBy())) {
             String jsonNull = nested ? value + ".value IS NULL AND NOT " + compiler.isMistyped(column.name()) : "false";
             compiler.add(
                     column,
@@ -53,7 +81,19 @@ final class RuleSql {
                     "CASE WHEN %s IS NULL THEN %s ELSE %s END".formatted(value, missing, jsonNull));
         }
         compiler.addRules(column, column.name(), nested ? value + ".value" : value, UnaryOperator.identity());
+        ValueRule.ofRole(dataset, column)
+                .forEach(rule -> compiler.add(column, column.name(), rule.reason(), broken(rule, column, value)));
         return compiler.rules;
+    }
+
+    private void addType(Column column, String path, String broken, String fault) {
+        for (Fault each : Fault.of(column)) {
+            String reason = Reasons.of(each, column, decimalSeparator);
+            rules.add(
+                    each == Fault.NOT_OF_TYPE
+                            ? new Rule(column, path, reason, broken, fault)
+                            : new Rule(column, path, reason, "false"));
+        }
     }
 
     /** @param anywhere turns a condition on one value of this part into one on the row */
@@ -88,7 +128,7 @@ final class RuleSql {
     }
 
     private void addPart(Column part, String path, String value, UnaryOperator<String> anywhere) {
-        add(part, path, Reasons.notOfType(part), isMistyped(path));
+        addType(part, path, isMistyped(path), "%s[list_position(%s, %s)]".formatted(faults, mistyped, Sql.text(path)));
         if (part.required()) {
             add(part, path, Reasons.MISSING, anywhere.apply(value + " IS NULL") + " AND NOT " + isMistyped(path));
         }
@@ -110,6 +150,10 @@ final class RuleSql {
         }
         if (rule instanceof ValueRule.Matches matches) {
             return lacks(asText, matches.pattern());
+        }
+        if (rule instanceof ValueRule.Avoids avoids) {
+            return "CASE WHEN contains(%s, '+') THEN NOT %s ELSE false END"
+                    .formatted(value, "(" + lacks(value, avoids.pattern()) + ")");
         }
         if (rule instanceof ValueRule.Within within) {
             return beyond(column, value, within.bound(), within.lower());
@@ -158,11 +202,11 @@ final class RuleSql {
 
     /** For a value that has its type already, as in a model's result. */
     static List<Rule> ofTyped(Column column, String value) {
-        RuleSql compiler = new RuleSql("[]::VARCHAR[]");
+        RuleSql compiler = new RuleSql("[]::VARCHAR[]", "[]::INTEGER[]", null);
         if (column.required()) {
             compiler.add(column, column.name(), Reasons.MISSING, value + " IS NULL");
         }
         compiler.addRules(column, column.name(), value, UnaryOperator.identity());
-        return compiler.rules;
+        return compiler.rules.stream().filter(Rule::isTested).toList();
     }
 }

@@ -18,10 +18,10 @@ final class TextSql {
                 .boxed()
                 .toList();
         return """
-                (SELECT %s AS _batch_id, _row, %s AS _ingested_at, %s AS _source, _raw, %s AS _typed, %s
+                (SELECT %s AS _batch_id, _row, %s AS _ingested_at, %s AS _source, _raw, _raw_reason, %s AS _typed, %s
                  FROM read_csv(%s, auto_detect = false, header = false, strict_mode = true, hive_partitioning = false,
                                delim = %s, quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false,
-                               max_line_size = %s, columns = {_row: 'BIGINT', _raw: 'VARCHAR', %s}))
+                               max_line_size = %s, columns = {_row: 'BIGINT', _raw: 'VARCHAR', _raw_reason: 'VARCHAR', %s}))
                 """.formatted(
                         origin.batchId(),
                         "CAST(" + Sql.text(origin.ingestedAt().toString()) + " AS TIMESTAMPTZ)",

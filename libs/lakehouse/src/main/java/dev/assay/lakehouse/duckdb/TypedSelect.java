@@ -40,11 +40,15 @@ public final class TypedSelect {
     private final ParsedSelect parsed;
     private final JsonNode query;
     private final Schema result;
+    private final List<Integer> stored;
+    private final int width;
 
-    private TypedSelect(ParsedSelect parsed, JsonNode query, Schema result) {
+    private TypedSelect(ParsedSelect parsed, JsonNode query, UserSql bound) {
         this.parsed = parsed;
         this.query = query;
-        this.result = result;
+        this.result = bound.tableSchema();
+        this.stored = bound.stored();
+        this.width = bound.columns().size();
     }
 
     /** The SQL passes the same checks as if it were to run here. No row is read. */
@@ -60,7 +64,7 @@ public final class TypedSelect {
             if (!new Probes(session, true).type(query)) {
                 new Probes(session, false).type(query);
             }
-            return new TypedSelect(UserSql.parse(session, sql, scope.home()), query, bound.tableSchema());
+            return new TypedSelect(UserSql.parse(session, sql, scope.home()), query, bound);
         }
     }
 
@@ -83,6 +87,16 @@ public final class TypedSelect {
 
     public Schema result() {
         return result;
+    }
+
+    /** How many columns the query gives. */
+    public int width() {
+        return width;
+    }
+
+    /** Which of them a column of the {@link #result} is. */
+    public int placeOf(int column) {
+        return stored.get(column);
     }
 
     private static final class Probes {

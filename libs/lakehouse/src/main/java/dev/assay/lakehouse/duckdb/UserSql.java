@@ -5,6 +5,7 @@ import dev.assay.api.query.TableColumn;
 import dev.assay.api.registry.Model;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.ColumnNames;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.Layer;
@@ -115,11 +116,27 @@ public final class UserSql implements AutoCloseable {
         return columns;
     }
 
+    /**
+     * The indexes of the columns that a table of the result has. Of Assay's own, which each side of a join brings, it
+     * keeps the first.
+     */
+    List<Integer> stored() {
+        List<String> names = columns.stream().map(TableColumn::name).toList();
+        return IntStream.range(0, names.size())
+                .filter(index -> !ColumnNames.isReserved(names.get(index))
+                        || names.indexOf(names.get(index)) == index
+                        // DuckDB would give the second one that name.
+                        || names.stream()
+                                .anyMatch(name -> name.matches("(?i)" + Pattern.quote(names.get(index)) + "_[0-9]+")))
+                .boxed()
+                .toList();
+    }
+
     /** The schema of a table that holds the result exactly. */
     public Schema tableSchema() {
         List<NestedField> fields = new ArrayList<>();
         Set<String> names = new HashSet<>();
-        for (TableColumn column : columns) {
+        for (TableColumn column : stored().stream().map(columns::get).toList()) {
             if (!names.add(column.name().toLowerCase(Locale.ROOT))) {
                 throw new AssayException(
                         ErrorCode.SQL_INVALID,

@@ -6,6 +6,8 @@ import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
 import dev.assay.contracts.model.Literals;
 import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.values.Fault;
+import dev.assay.lakehouse.values.Spellings;
 import dev.assay.lakehouse.values.ValueReader;
 import java.util.List;
 import java.util.Optional;
@@ -30,8 +32,23 @@ final class ValueSql {
      */
     record Reading(String slot, String standard) {}
 
-    /** The cell once {@code nullValues} and {@code sourceValues} are applied. */
+    /** The cell once {@code nullValues}, {@code sourceValues} and {@link Spellings} are applied. */
     static String text(Column column, String cell, List<String> nullValues) {
+        String text = mapped(column, cell, nullValues);
+        Spellings spellings = Spellings.of(column);
+        if (spellings.byFold().isEmpty()) {
+            return text;
+        }
+        return "CASE WHEN %1$s IN (%2$s) THEN %1$s ELSE coalesce([%3$s][list_position([%4$s], lower(trim(%1$s, %5$s)))], %1$s) END"
+                .formatted(
+                        text,
+                        Sql.texts(spellings.listed()),
+                        Sql.texts(List.copyOf(spellings.byFold().values())),
+                        Sql.texts(List.copyOf(spellings.byFold().keySet())),
+                        Sql.text(ValueReader.PADDING));
+    }
+
+    static String mapped(Column column, String cell, List<String> nullValues) {
         ColumnInput input = column.input();
         if (nullValues.isEmpty() && input.sourceValues().isEmpty()) {
             return cell;
@@ -51,7 +68,7 @@ final class ValueSql {
 
     /**
      * NULL where the text is missing and there is no default, or where it is not of the type. For a nested column it
-     * is a struct of {@code value} and {@code mistyped}.
+     * is a struct of {@code value}, {@code mistyped} and {@code faults}.
      */
     static String value(Column column, Reading reading, String text) {
         String read = CellReaders.readSql(text, reading.slot());
@@ -74,6 +91,14 @@ final class ValueSql {
         return cast(column.type(), canonical);
     }
 
+    /** The ordinal of the {@link Fault} of a text that is not of the type. */
+    static String fault(Column column, Reading reading, String text) {
+        return Fault.of(column).size() == 1
+                ? "0"
+                : "CASE WHEN %s THEN %s ELSE 0 END"
+                        .formatted(mayBeReadable(column, text), CellReaders.faultSql(text, reading.slot()));
+    }
+
     /** A value that the contract names, such as a bound or a member of an enum. */
     static String literal(Column column, String text) {
         return cast(column.type(), Sql.text(ValueReader.literal(column, text)));
@@ -86,7 +111,8 @@ final class ValueSql {
     private static String cast(ColumnType type, String canonical) {
         String duckType = DuckTypes.of(Layouts.typeOf(type));
         if (isNested(type)) {
-            return "CAST(CAST(%s AS JSON) AS STRUCT(value %s, mistyped VARCHAR[]))".formatted(canonical, duckType);
+            return "CAST(CAST(%s AS JSON) AS STRUCT(value %s, mistyped VARCHAR[], faults INTEGER[]))"
+                    .formatted(canonical, duckType);
         }
         // Casting to TIMESTAMPTZ directly goes through ICU's calendar, at twice the cost.
         return type == Scalar.TIMESTAMP

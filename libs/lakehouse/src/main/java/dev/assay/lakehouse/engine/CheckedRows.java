@@ -3,7 +3,9 @@ package dev.assay.lakehouse.engine;
 import dev.assay.api.batches.Rejection;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.TableDraft;
+import dev.assay.lakehouse.values.Reasons;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Bronze rows that have been typed and checked, kept by the engine until they are closed. */
 public interface CheckedRows extends AutoCloseable {
@@ -69,7 +71,17 @@ public interface CheckedRows extends AutoCloseable {
         return broken.stream().map(BrokenRule::rejection).toList();
     }
 
-    record BrokenRule(Rejection rejection, boolean blocksBatch) {}
+    record BrokenRule(Rejection rejection, boolean blocksBatch) {
+        /**
+         * Malformed lines whose reasons differ in their numbers at most.
+         *
+         * @param reason that of the first, if bronze has one
+         */
+        public static BrokenRule ofLines(@Nullable String reason, boolean varied, long rows, long firstRow) {
+            String worded = reason == null ? Reasons.MALFORMED_LINE : reason + (varied ? Rejection.AND_THE_LIKE : "");
+            return new BrokenRule(new Rejection(null, worded, rows, firstRow, null, List.of()), false);
+        }
+    }
 
     /** @param rewritten stored rows that gave way: those updated or gone, and those whose values have another origin */
     record Merged(

@@ -2,6 +2,7 @@ package dev.assay.lakehouse.engine;
 
 import dev.assay.contracts.model.Dataset;
 import dev.assay.lakehouse.tables.PlannedFiles;
+import dev.assay.lakehouse.values.Deviations;
 import dev.assay.lakehouse.values.Survey;
 import java.util.List;
 import java.util.Locale;
@@ -9,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads tables in full, to tell whether they are what they should be. No value of a row comes out. */
+/** Reads tables in full, to tell whether they are what they should be. No personal value comes out. */
 public interface Inspector {
 
     /** Those of the Parquet files that cannot be read to their end, or do not give so many rows. */
@@ -22,6 +23,14 @@ public interface Inspector {
 
     /** How these batches write the dataset's numbers and dates. */
     List<Survey.Settlement> conventions(Dataset dataset, Engine.BronzeRows bronze);
+
+    Deviations deviations(Dataset dataset, Engine.BronzeRows bronze);
+
+    /**
+     * Of a dataset whose {@code sequenceBy} is text, how many keys have versions that sort otherwise as text than they
+     * mean.
+     */
+    long misorderedKeys(Dataset dataset, PlannedFiles batch, PlannedFiles stored);
 
     /** What makes the SQL give another answer on the same rows, such as {@code now}. */
     Optional<String> volatility(String sql);

@@ -84,6 +84,11 @@ public final class Cells implements Row {
         }
     }
 
+    public static void writeQuoted(OutputStream out, String text) throws IOException {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        writeQuoted(out, bytes, 0, bytes.length);
+    }
+
     public static void writeQuoted(OutputStream out, byte[] bytes, int from, int to) throws IOException {
         out.write('"');
         int written = from;

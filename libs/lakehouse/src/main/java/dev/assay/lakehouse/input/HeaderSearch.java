@@ -6,6 +6,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,14 +18,19 @@ public final class HeaderSearch {
     public static final Comparator<Header> BEST_FIRST = Comparator.comparingLong(
                     (Header header) -> -header.knownNames())
             .thenComparing(header -> header.names().size() == 1)
+            .thenComparing(header -> header.knownNames() == 0 && !header.looksLikeNames())
             .thenComparingInt(Header::titles)
             .thenComparingInt(header -> -header.names().size());
 
     private static final int SEARCHED_ROWS = 20;
 
+    /** A number, a date or a label. */
+    private static final Pattern NO_NAME = Pattern.compile("(?s)\\P{L}*+(?<=\\S.{0,40})|.*:\\s*");
+
     private final @Nullable Integer headerRow;
     private final Set<String> known;
     private final List<Header> candidates = new ArrayList<>();
+    private final List<Header> seen = new ArrayList<>();
     private int titles;
     private long fullestAbove;
 
@@ -34,6 +41,19 @@ public final class HeaderSearch {
     public record Header(List<String> names, int row, int titles, long knownNames) {
         public long filled() {
             return names.stream().filter(name -> !name.isBlank()).count();
+        }
+
+        /** Up to its last cell that is not blank. */
+        public int extent() {
+            int extent = names.size();
+            while (extent > 0 && names.get(extent - 1).isBlank()) {
+                extent--;
+            }
+            return extent;
+        }
+
+        boolean looksLikeNames() {
+            return filled() > 1 && names.stream().noneMatch(NO_NAME.asMatchPredicate());
         }
     }
 
@@ -62,10 +82,16 @@ public final class HeaderSearch {
                 : row == headerRow && filled > 0) {
             candidates.add(header);
         }
+        if (filled > 0) {
+            seen.add(header);
+        }
         if (cells.isEmpty() || filled > 0) {
             titles++;
         }
         fullestAbove = Math.max(fullestAbove, filled);
+        if (headerRow == null && known.isEmpty()) {
+            return titles < 3 * SEARCHED_ROWS;
+        }
         return headerRow == null
                 ? titles < SEARCHED_ROWS && (knownNames == 0 || filled == 1 || isLabel(header))
                 : row < headerRow;
@@ -77,6 +103,41 @@ public final class HeaderSearch {
     }
 
     public Optional<Header> best() {
+        return (headerRow == null && known.isEmpty() ? belowAPreamble() : Optional.<Header>empty())
+                .or(this::bestCandidate);
+    }
+
+    /** A bank's export begins with labels and their values, and then has a table of another shape. */
+    private Optional<Header> belowAPreamble() {
+        return IntStream.range(0, seen.size())
+                .filter(index -> !isPreamble(index))
+                .mapToObj(seen::get)
+                .findFirst()
+                .filter(header -> header.looksLikeNames() && header.titles() < SEARCHED_ROWS);
+    }
+
+    private boolean isPreamble(int index) {
+        Header row = seen.get(index);
+        List<Header> below = seen.subList(index + 1, seen.size());
+        long unlike = below.stream()
+                .filter(other ->
+                        other.extent() > row.extent() || (other.names().size() < row.extent() && !row.looksLikeNames()))
+                .count();
+        return row.filled() == 1
+                || 2 * unlike > below.size()
+                || (!row.looksLikeNames() && below.stream().anyMatch(this::beginsABlock))
+                || below.stream().filter(this::beginsABlock).anyMatch(names -> names.extent() > row.extent());
+    }
+
+    /** Names after an empty row, with rows below them. */
+    private boolean beginsABlock(Header row) {
+        int index = seen.indexOf(row);
+        return row.looksLikeNames()
+                && index + 1 < seen.size()
+                && seen.get(index - 1).row() < row.row() - 1;
+    }
+
+    private Optional<Header> bestCandidate() {
         return candidates.stream()
                 .filter(header ->
                         headerRow != null || header.knownNames() > 0 || header.titles() == 0 || known.isEmpty())

@@ -4,7 +4,6 @@ import dev.assay.core.Folders;
 import dev.assay.lakehouse.engine.TextPart;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,6 +28,7 @@ public final class PartWriter extends OutputStream {
     private int width;
     private char delimiter;
     private boolean typed;
+    private boolean malformed;
     private long rows;
     private int buffered;
     private long flushed;
@@ -77,14 +77,18 @@ public final class PartWriter extends OutputStream {
     public void write(long number, Row row) throws IOException {
         long lineStart = beginLine(number);
         write(delimiter);
+        write(delimiter);
         row.writeCells(this);
         endLine(lineStart);
     }
 
-    public void writeMalformed(String raw) throws IOException {
+    /** @param why with counts and places, but nothing of the line's text, which may be personal */
+    public void writeMalformed(String raw, String why) throws IOException {
         long lineStart = beginLine(firstRow + rows);
-        byte[] text = raw.getBytes(StandardCharsets.UTF_8);
-        Cells.writeQuoted(this, text, 0, text.length);
+        malformed = true;
+        Cells.writeQuoted(this, raw);
+        write(delimiter);
+        Cells.writeQuoted(this, "malformed line: " + why);
         for (int cell = 0; cell < (typed ? width + 1 : width); cell++) {
             write(delimiter);
         }
@@ -118,7 +122,7 @@ public final class PartWriter extends OutputStream {
         awaitConsumer();
         if (part != null) {
             part.out().close();
-            TextPart whole = new TextPart(part.file(), delimiter, longestLine, names, width, typed);
+            TextPart whole = new TextPart(part.file(), delimiter, longestLine, names, width, typed, malformed);
             part = null;
             flushed = 0;
             consumed = CompletableFuture.runAsync(() -> consume(whole), task -> new Thread(task, "csv-part").start());

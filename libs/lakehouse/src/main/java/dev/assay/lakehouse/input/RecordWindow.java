@@ -9,11 +9,13 @@ import java.nio.charset.StandardCharsets;
 
 /** A window on a stream of bytes that always holds the whole of the current record. */
 public abstract class RecordWindow {
+    protected static final int USUAL_WINDOW = 1 << 18;
+
     private final InputStream in;
     private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
     private final CharBuffer decoded = CharBuffer.allocate(1 << 12);
 
-    protected byte[] buffer = new byte[1 << 18];
+    protected byte[] buffer;
     protected int limit;
     protected boolean exhausted;
 
@@ -25,7 +27,9 @@ public abstract class RecordWindow {
     /** Where the record after it begins. */
     protected int next;
 
-    protected RecordWindow(InputStream in) {
+    /** @param windowBytes to begin with; at least 1 */
+    protected RecordWindow(InputStream in, int windowBytes) {
+        this.buffer = new byte[windowBytes];
         this.in = in;
     }
 

@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.input;
 
+import dev.assay.core.SavedEncoding;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -9,38 +10,31 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A user's file as UTF-8 without a byte-order mark, whatever its compression and encoding. */
 public final class TextFile {
+    private static final String ENCODING = "encoding ";
+
     private final FileBytes bytes;
-    private final Charset charset;
-    private final int markBytes;
+    private final SavedEncoding encoding;
     private final String head;
 
-    private TextFile(FileBytes bytes, Charset charset) {
-        String mark = Encodings.mark(charset);
+    /** A byte-order mark wins over the declared encoding: it describes this very file. */
+    public TextFile(FileBytes bytes, @Nullable String declared) {
+        byte[] first = bytes.head().getBytes(StandardCharsets.ISO_8859_1);
         this.bytes = bytes;
-        this.charset = charset;
-        this.markBytes = bytes.head().startsWith(mark) ? mark.length() : 0;
-        this.head = new String(bytes.head().substring(markBytes).getBytes(StandardCharsets.ISO_8859_1), charset);
+        this.encoding = SavedEncoding.of(first, declared == null ? StandardCharsets.UTF_8 : Charset.forName(declared));
+        this.head = new String(first, encoding.markBytes(), first.length - encoding.markBytes(), encoding.charset());
     }
 
-    /** A byte-order mark wins over the contract's encoding: it describes this very file. */
-    public static TextFile of(FileBytes bytes, @Nullable String encoding) throws IOException {
-        Optional<Charset> unicode = Encodings.ofUnicode(bytes.head());
-        return new TextFile(
-                bytes,
-                unicode.isPresent()
-                        ? unicode.get()
-                        : Encodings.ofBytes(bytes, encoding == null ? null : Charset.forName(encoding)));
-    }
-
-    /** Nothing is detected in a stream's records: a garbled one must not decide how the others are read. */
-    public static TextFile ofEvents(FileBytes bytes, @Nullable String encoding) throws IOException {
-        return new TextFile(
-                bytes, Encodings.ofBytes(bytes, encoding == null ? StandardCharsets.UTF_8 : Charset.forName(encoding)));
+    /** The encoding in a file's {@link #notes}. */
+    public static String encodingIn(List<String> notes) {
+        return notes.stream()
+                .filter(note -> note.startsWith(ENCODING))
+                .map(note -> note.substring(ENCODING.length()))
+                .findFirst()
+                .orElse(StandardCharsets.UTF_8.name());
     }
 
     /** The first thousands of characters. */
@@ -54,10 +48,10 @@ public final class TextFile {
 
     public InputStream open() throws IOException {
         InputStream in = bytes.open();
-        in.skipNBytes(markBytes);
-        return charset.equals(StandardCharsets.UTF_8)
+        in.skipNBytes(encoding.markBytes());
+        return encoding.isUtf8()
                 ? in
-                : new Utf8Stream(new InputStreamReader(in, charset.newDecoder()));
+                : new Utf8Stream(new InputStreamReader(in, encoding.charset().newDecoder()));
     }
 
     public List<String> notes() {
@@ -65,17 +59,24 @@ public final class TextFile {
         if (bytes.gzipped()) {
             notes.add("gzip");
         }
-        if (!charset.equals(StandardCharsets.UTF_8)) {
-            notes.add("encoding " + charset.name());
+        if (!encoding.isUtf8()) {
+            notes.add(ENCODING + encoding.charset());
         }
         return notes;
     }
 
-    public Unreadable wrongEncoding(String where, CharacterCodingException cause) {
-        return new Unreadable(
-                "is not valid " + charset.name() + " at or after " + where + ", and its encoding is in doubt."
-                        + " Save it as UTF-8, or set the dataset's `encoding`, such as windows-1252.",
-                cause);
+    public Unreadable wrongEncoding(CharacterCodingException cause) throws IOException {
+        try (InputStream in = bytes.open()) {
+            return new Unreadable(
+                    "is not valid %s in line %d%s"
+                            .formatted(
+                                    encoding.charset(),
+                                    encoding.firstBadLine(in),
+                                    encoding.markBytes() > 0
+                                            ? ", though it begins with that byte-order mark. Save it again, as UTF-8."
+                                            : ". Save it as UTF-8, or set the dataset's `encoding`, such as windows-1252."),
+                    cause);
+        }
     }
 
     private static final class Utf8Stream extends InputStream {

@@ -9,4 +9,9 @@ public final class Unreadable extends RuntimeException {
     public Unreadable(String predicate, Throwable cause) {
         super(predicate, cause);
     }
+
+    /** For a file that no dataset's settings apply to. */
+    public String withoutSettings() {
+        return String.valueOf(getMessage()).replaceFirst(", or set the dataset's `.*", ".");
+    }
 }

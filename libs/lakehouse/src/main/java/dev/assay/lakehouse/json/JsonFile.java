@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -22,16 +23,19 @@ public final class JsonFile implements InputFile {
 
     private final TextFile text;
     private final Layout layout;
+    private final boolean events;
     private final Set<String> anyJsonKeys;
 
     /**
      * @param namedAsLines whatever it holds, each line is then a row
+     * @param events whether a record in another encoding costs only itself, since it must not stop a stream
      * @param anyJsonKeys the match keys of the columns that take any JSON value
      */
-    public JsonFile(TextFile text, boolean namedAsLines, Set<String> anyJsonKeys) {
+    public JsonFile(TextFile text, boolean namedAsLines, boolean events, Set<String> anyJsonKeys) {
         String head = text.head();
         Layout lines = head.contains("\r") && !head.contains("\n") ? Layout.CR_LINES : Layout.LINES;
         this.text = text;
+        this.events = events;
         this.layout = namedAsLines || OBJECT_A_LINE.matcher(head).lookingAt() ? lines : Layout.VALUES;
         this.anyJsonKeys = anyJsonKeys;
     }
@@ -50,7 +54,7 @@ public final class JsonFile implements InputFile {
         try {
             return readRecords(rows);
         } catch (CharacterCodingException e) {
-            throw text.wrongEncoding("row " + (rows.rows() + 1), e);
+            throw text.wrongEncoding(e);
         }
     }
 
@@ -58,26 +62,23 @@ public final class JsonFile implements InputFile {
         JsonRow row = new JsonRow(anyJsonKeys);
         findFirstColumns(row);
         row.cells().layOut(rows, row.columns());
-        long garbled = 0;
         try (InputStream in = text.open()) {
             JsonRecords records = new JsonRecords(in, layout);
             while (records.next()) {
-                boolean wellFormed = row.read(records);
+                Optional<String> fault = row.read(records);
                 row.cells().layOut(rows, row.columns());
-                if (wellFormed) {
+                if (fault.isEmpty()) {
                     rows.write(row.cells());
+                } else if (events || records.isText()) {
+                    rows.writeMalformed(records.raw(), fault.get());
                 } else {
-                    rows.writeMalformed(records.raw());
-                    garbled += records.isText() ? 0 : 1;
+                    throw new CharacterCodingException();
                 }
             }
             List<String> notes = new ArrayList<>(text.notes());
             notes.add(0, layout == Layout.VALUES ? "JSON" : "JSON Lines");
             if (records.blankLines() > 0) {
                 notes.add("blank lines skipped: " + records.blankLines());
-            }
-            if (garbled > 0) {
-                notes.add("records that are not UTF-8: " + garbled + "; the dataset's `encoding` can name another");
             }
             return notes;
         }

@@ -21,7 +21,7 @@ final class JsonRecords extends RecordWindow {
     private long blankLines;
 
     JsonRecords(InputStream in, Layout layout) {
-        super(in);
+        super(in, USUAL_WINDOW);
         this.layout = layout;
     }
 

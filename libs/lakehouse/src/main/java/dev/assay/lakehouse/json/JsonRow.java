@@ -1,10 +1,13 @@
 package dev.assay.lakehouse.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.assay.core.ColumnNames;
 import dev.assay.lakehouse.input.Cells;
 import dev.assay.lakehouse.input.HeaderNames;
@@ -15,12 +18,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Turns JSON objects into cells: a column for each key, numbers as typed, and objects and arrays as their JSON. */
 final class JsonRow {
     private static final JsonFactory JSON = JsonFactory.builder()
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(Limits.NESTING + 1)
                     .build())
@@ -49,13 +54,14 @@ final class JsonRow {
         return columns;
     }
 
-    /** False if the record is malformed. */
-    boolean read(JsonRecords source) throws IOException {
+    /** Why the record is malformed, if it is. */
+    Optional<String> read(JsonRecords source) throws IOException {
         int known = columns.size();
         cells.clear(known);
         record++;
-        if (source.isText() && parse(source)) {
-            return true;
+        Optional<String> fault = source.isText() ? parse(source) : Optional.of("it is not UTF-8");
+        if (fault.isEmpty()) {
+            return fault;
         }
         cells.clear(columns.size());
         if (columns.size() > known) {
@@ -63,25 +69,48 @@ final class JsonRow {
             byMatchKey.values().removeIf(column -> column >= known);
             bySpelling.values().removeIf(column -> column >= known);
         }
-        return false;
+        return fault;
     }
 
-    private boolean parse(JsonRecords source) throws IOException {
+    private Optional<String> parse(JsonRecords source) throws IOException {
         try (JsonParser parser = JSON.createParser(source.bytes(), source.offset(), source.length())) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
-                return false;
+                return Optional.of("it is JSON, but no object");
             }
             for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
                 int column = column(key);
-                if (column < 0 || lastSetBy[column] == record || !readValue(parser, source, column)) {
-                    return false;
+                if (column < 0) {
+                    return Optional.of("with its keys the file would have more than " + Limits.COLUMNS + " columns");
+                }
+                if (lastSetBy[column] == record) {
+                    return at("it has a key for the second time", parser.currentTokenLocation(), source);
+                }
+                if (!readValue(parser, source, column)) {
+                    return at("it has half of a surrogate pair, in the text", parser.currentTokenLocation(), source);
                 }
                 lastSetBy[column] = record;
             }
-            return parser.nextToken() == null;
+            return parser.nextToken() == null
+                    ? Optional.empty()
+                    : at("more follows its object", parser.currentTokenLocation(), source);
+        } catch (StreamConstraintsException e) {
+            return Optional.of(
+                    e.getOriginalMessage().contains("nesting")
+                            ? "it is nested more than " + Limits.NESTING + " deep"
+                            : "it has a number or a key of over a thousand characters");
         } catch (JsonProcessingException e) {
-            return false;
+            // Jackson's own words would quote the record.
+            return at(
+                    e.getOriginalMessage().contains("end-of-input") ? "its JSON breaks off" : "it is not valid JSON",
+                    e.getLocation(),
+                    source);
         }
+    }
+
+    private static Optional<String> at(String what, JsonLocation place, JsonRecords source) {
+        int bytes = (int) Math.max(0, Math.min(place.getByteOffset(), source.length() - 1));
+        int characters = new String(source.bytes(), source.offset(), bytes, StandardCharsets.UTF_8).length();
+        return Optional.of(what + " at character " + (characters + 1));
     }
 
     private boolean readValue(JsonParser parser, JsonRecords source, int column) throws IOException {

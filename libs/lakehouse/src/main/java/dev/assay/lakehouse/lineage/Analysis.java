@@ -41,7 +41,7 @@ public final class Analysis {
     /**
      * @param query the SELECT's whole parse tree, which this may change
      * @param inputs under the names that the SQL has for them
-     * @param columns the result's names, as DuckDB gave them when it bound the SELECT
+     * @param columns the result's names, as DuckDB gave them when it bound the SELECT; of two alike, the first counts
      */
     public static Lineage of(
             ParsedSelect select, JsonNode query, Map<TableName, Schema> inputs, List<String> columns, Binder binder) {
@@ -50,7 +50,7 @@ public final class Analysis {
         } catch (CannotTell e) {
             int line = select.lineOf(e.where);
             return Lineage.unknown(
-                    columns,
+                    columns.stream().distinct().toList(),
                     inputs,
                     "Lineage cannot follow " + e.getMessage() + (line > 0 ? ", on line " + line : "") + ".");
         }
@@ -67,6 +67,7 @@ public final class Analysis {
         }
         return new Lineage(
                 IntStream.range(0, found.size())
+                        .filter(i -> names.indexOf(names.get(i)) == i)
                         .mapToObj(i -> new Lineage.Column(
                                 names.get(i), sorted(found.get(i).value().origins())))
                         .toList(),

@@ -64,6 +64,7 @@ public record BronzeFile(TextPart part, Engine.TextOrigin origin, Schema bronze)
                     encoder.constant(DateTimeUtil.microsFromInstant(origin.ingestedAt()), rows);
                 case ColumnNames.SOURCE -> encoder.constant(origin.source(), rows);
                 case ColumnNames.RAW -> encoder.texts(block.raw(), rows);
+                case ColumnNames.RAW_REASON -> encoder.texts(block.rawReasons(), rows);
                 default -> {
                     int index = origin.columns().indexOf(column.name());
                     yield index < 0 ? encoder.nulls(rows) : encoder.texts(block.cells(index), rows);

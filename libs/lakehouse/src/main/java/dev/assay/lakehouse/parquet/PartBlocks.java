@@ -23,7 +23,7 @@ final class PartBlocks implements Closeable {
     private final InputStream in;
     private final byte[] bytes;
     private final long[] numbers;
-    /** The raw line, and then the cells. */
+    /** The raw line and its reason, and then the cells. */
     private final TextCells[] fields;
 
     private long unread;
@@ -35,7 +35,7 @@ final class PartBlocks implements Closeable {
         this.part = part;
         this.unread = Files.size(part.file());
         this.bytes = new byte[(int) Math.min(unread, BLOCK_BYTES) + Long.BYTES];
-        this.fields = new TextCells[1 + part.width()];
+        this.fields = new TextCells[2 + part.width()];
         this.numbers = new long[Math.min(BLOCK_ROWS, Math.min(BLOCK_CELLS, bytes.length) / fields.length)];
         for (int field = 0; field < fields.length; field++) {
             fields[field] = new TextCells(bytes, numbers.length);
@@ -66,8 +66,12 @@ final class PartBlocks implements Closeable {
         return fields[0];
     }
 
+    TextCells rawReasons() {
+        return fields[1];
+    }
+
     TextCells cells(int column) {
-        return fields[1 + column];
+        return fields[2 + column];
     }
 
     private void fill() throws IOException {

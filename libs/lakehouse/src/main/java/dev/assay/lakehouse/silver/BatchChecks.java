@@ -3,8 +3,10 @@ package dev.assay.lakehouse.silver;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Check;
 import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.LoadSettings.OnAnomaly;
+import dev.assay.contracts.model.Setting;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.profile.Profile;
 import dev.assay.lakehouse.rules.TableRules;
@@ -45,7 +47,7 @@ final class BatchChecks implements AutoCloseable {
         if (load.onAnomaly() != OnAnomaly.OFF && batch.rows() >= Profile.FEWEST_ROWS) {
             sample = Optional.of(stage(rows, CheckedRows.sampleOf(SAMPLE_ROWS, batch.rows())));
         }
-        if (TableRules.ofDataset(attempt.major.silver(), attempt.dataset).readTheBatch()) {
+        if (TableRules.ofDataset(attempt.major.silver(), attempt.dataset).readTheBatch() || isOrderedByText()) {
             good = Optional.of(stage(rows, "true").stagedFiles());
         }
         if (load.mode() == LoadSettings.Mode.SNAPSHOT
@@ -79,7 +81,37 @@ final class BatchChecks implements AutoCloseable {
                             "this snapshot lacks %,d of the table's keys. They stay, since it has a line whose key cannot be read; load it without that line to remove them.",
                             keysNotRemoved)));
         }
+        good.filter(any -> isOrderedByText()).ifPresent(this::checkOrder);
         gate.onTable(attempt.gates(rules -> good.map(rules::withBatch).orElse(rules)));
+    }
+
+    private boolean isOrderedByText() {
+        return attempt.dataset.load().mode() != LoadSettings.Mode.APPEND
+                && Optional.ofNullable(attempt.dataset.load().sequenceBy())
+                        .flatMap(attempt.dataset::column)
+                        .filter(column -> column.type() == ColumnType.Scalar.TEXT)
+                        .isPresent();
+    }
+
+    private void checkOrder(PlannedFiles rows) {
+        // In a snapshot, the sequence only decides between the rows of one batch.
+        PlannedFiles stored = attempt.dataset.load().orderedBy() == null
+                        || attempt.silver.base().isEmpty()
+                ? PlannedFiles.none(rows.schema())
+                : attempt.silver.baseFiles();
+        long keys =
+                attempt.engine.inspector(attempt.order.cancellation()).misorderedKeys(attempt.dataset, rows, stored);
+        if (keys > 0) {
+            gate.onBatch(Gate.stop(
+                    Setting.SEQUENCE_BY.key(),
+                    "versions that sort as they mean",
+                    String.format(
+                            Locale.ROOT,
+                            "sequenceBy names %s, which is text, and as text 10 comes before 9 and 01/03 before 28/02: an older version would win for %,d %s. Declare it as a number, date or timestamp.",
+                            attempt.dataset.load().sequenceBy(),
+                            keys,
+                            keys == 1 ? "key" : "keys")));
+        }
     }
 
     private TableDraft stage(CheckedRows rows, String condition) {

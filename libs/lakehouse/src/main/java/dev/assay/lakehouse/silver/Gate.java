@@ -13,6 +13,7 @@ import dev.assay.core.ColumnNames;
 import dev.assay.core.Suggestions;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.rules.TableRules;
+import dev.assay.lakehouse.values.Deviations;
 import dev.assay.lakehouse.values.SourceColumns;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -21,6 +22,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Decides whether a batch as a whole may go on to silver, and words the verdict. */
 final class Gate {
@@ -38,6 +41,7 @@ final class Gate {
 
     private final List<Check> checks = new ArrayList<>();
     private final List<String> objections = new ArrayList<>();
+    private List<String> newFields = List.of();
     private List<Rejection> rejections = List.of();
     private List<String> conventions = List.of();
     private long orphans;
@@ -115,14 +119,39 @@ final class Gate {
         } else if (hasHeader && newColumns.size() == batch.columns().size()) {
             objections.add("it has none of the columns of contract %s; its header is %s."
                     .formatted(major.version(), listed(newColumns)));
-        } else if (!newColumns.isEmpty() && dataset.load().onNewColumn() == OnNewColumn.BLOCK) {
+        } else if (!undeclared().isEmpty() && dataset.load().onNewColumn() == OnNewColumn.BLOCK) {
             exceeded(
                     Setting.ON_NEW_COLUMN,
-                    BigDecimal.valueOf(newColumns.size()),
+                    BigDecimal.valueOf(undeclared().size()),
                     "0",
                     "it has %s, which contract %s does not name, and onNewColumn is block."
-                            .formatted(listed(newColumns), major.version()));
+                            .formatted(listed(undeclared()), major.version()));
         }
+    }
+
+    /** Before {@link #onColumns}. */
+    void onDeviations(Deviations found) {
+        newFields = found.newFields();
+        if (!found.respelt().isEmpty()) {
+            onBatch(warning(
+                    Check.RESPELT_VALUES,
+                    "values as the contract lists them",
+                    found.respelt().stream()
+                            .map(each -> String.format(
+                                            Locale.ROOT,
+                                            "%,d in %s %s read as listed, though in another case or with spaces",
+                                            each.cells(),
+                                            each.path(),
+                                            each.cells() == 1 ? "was" : "were")
+                                    + (each.example().isEmpty()
+                                            ? ""
+                                            : " (" + Rejection.shown(each.example()) + " as " + each.listed() + ")"))
+                            .collect(Collectors.joining("; "))));
+        }
+    }
+
+    private List<String> undeclared() {
+        return Stream.concat(newColumns.stream(), newFields.stream()).toList();
     }
 
     void noteConventions(List<String> detected) {
@@ -194,7 +223,7 @@ final class Gate {
                 isShut() ? 0 : staleKeys,
                 rejections,
                 List.copyOf(checks),
-                newColumns,
+                undeclared(),
                 missingColumns().stream().map(Column::name).toList(),
                 conventions);
     }

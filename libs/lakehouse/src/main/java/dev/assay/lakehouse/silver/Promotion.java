@@ -50,6 +50,11 @@ final class Promotion {
         }
         if (attempt.isUnderCurrentContract()) {
             gate.onTable(unmet);
+            if (!batch.amends()) {
+                gate.onDeviations(attempt.engine
+                        .inspector(attempt.order.cancellation())
+                        .deviations(attempt.dataset, attempt.accepted.rowsOf(List.of(arrival()))));
+            }
             gate.onColumns();
         } else {
             gate.onTableLeftBehind(unmet);
@@ -68,6 +73,10 @@ final class Promotion {
         return verdict;
     }
 
+    private Arrival arrival() {
+        return new Arrival(batch.batchId(), batch.ingestedAt());
+    }
+
     private Verdict judgeDelivery(Succession succession) {
         try (BatchChecks checks = new BatchChecks(attempt, batch, gate)) {
             return judgeRows(succession, checks);
@@ -75,11 +84,10 @@ final class Promotion {
     }
 
     private Verdict judgeRows(Succession succession, BatchChecks checks) {
-        Arrival arrival = new Arrival(batch.batchId(), batch.ingestedAt());
         long rejected;
         long erased;
         CheckedRows.Merged merged;
-        Engine.BronzeRows bronze = attempt.accepted.rowsOf(List.of(arrival));
+        Engine.BronzeRows bronze = attempt.accepted.rowsOf(List.of(arrival()));
         if (bronze.losses().thinned().contains(batch.batchId())) {
             throw new AssayException(
                     ErrorCode.ROWS_EXPIRED,

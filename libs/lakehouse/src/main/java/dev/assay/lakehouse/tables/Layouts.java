@@ -29,17 +29,23 @@ public final class Layouts {
     private Layouts() {}
 
     public static Schema bronze(List<String> cells) {
-        return bronze(cells, false);
+        return bronze(cells, false, false);
     }
 
-    /** @param typed whether the table has had a file whose cells have types */
-    public static Schema bronze(List<String> cells, boolean typed) {
+    /**
+     * @param typed whether the table has had a file whose cells have types
+     * @param malformed whether it has had a malformed line
+     */
+    public static Schema bronze(List<String> cells, boolean typed, boolean malformed) {
         Layouts layout = new Layouts();
         cells.forEach(cell -> layout.add(cell, TEXT));
         layout.addOrigin()
                 .add(ColumnNames.INGESTED_AT, Types.TimestampType.withZone())
                 .add(ColumnNames.SOURCE, TEXT)
                 .add(ColumnNames.RAW, TEXT);
+        if (malformed) {
+            layout.add(ColumnNames.RAW_REASON, TEXT);
+        }
         if (typed) {
             layout.add(ColumnNames.TYPED, Types.ListType.ofOptional(layout.nextId(), TEXT));
         }
@@ -48,6 +54,10 @@ public final class Layouts {
 
     public static boolean hasTypedCells(Schema bronze) {
         return bronze.asStruct().field(ColumnNames.TYPED) != null;
+    }
+
+    public static boolean hasRawReasons(Schema bronze) {
+        return bronze.asStruct().field(ColumnNames.RAW_REASON) != null;
     }
 
     public static Schema silver(Dataset dataset) {

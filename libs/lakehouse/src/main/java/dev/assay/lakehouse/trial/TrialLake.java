@@ -1,6 +1,7 @@
 package dev.assay.lakehouse.trial;
 
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.FileFormat;
 import dev.assay.api.batches.Rejection;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.runs.Acceptance;
@@ -8,6 +9,7 @@ import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.ContractDraft;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.ReadSettings;
 import dev.assay.contracts.model.Version;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
@@ -37,8 +39,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Runs files through the services' own code in a temporary folder, for the commands that need no stack. */
 public final class TrialLake implements AutoCloseable {
@@ -84,8 +88,9 @@ public final class TrialLake implements AutoCloseable {
     }
 
     /** A draft contract that every well-formed row of the file meets. */
-    public Draft infer(String name, BronzeTables.Original file) {
-        Dataset unknown = ContractDraft.of(name, List.of()).datasets().get(0);
+    public Draft infer(String name, BronzeTables.Original file, ReadSettings read) throws IOException {
+        Dataset unknown =
+                ContractDraft.of(name, List.of(), false, read).datasets().get(0);
         BronzeBatch batch = append(unknown, List.of(file));
         if (batch.columns().isEmpty()) {
             throw new AssayException(
@@ -93,12 +98,17 @@ public final class TrialLake implements AutoCloseable {
                     file.name() + " has no well-formed record with a key, so there is nothing to infer from.");
         }
         TableVersion bronze = lake.get(TableName.bronze(unknown.name()));
-        List<ContractDraft.Field> fields =
-                ColumnProfiles.of(settings, bronze.files(), batch.files().get(0).format(), batch.columns());
+        FileFormat format = batch.files().get(0).format();
+        List<ContractDraft.Field> fields = ColumnProfiles.of(
+                settings,
+                bronze.files(),
+                format,
+                batch.columns(),
+                format == FileFormat.PARQUET ? Optional.of(file.path()) : Optional.empty());
         List<Rejection> all = new ArrayList<>();
         // Whether a column's notation is settled depends on the other columns, so the draft is tried until it holds.
         while (true) {
-            Contract contract = ContractDraft.of(name, fields);
+            Contract contract = ContractDraft.of(name, fields, false, read);
             List<Rejection> rejections = rejections(contract.datasets().get(0), bronze);
             List<ContractDraft.Field> weaker =
                     fields.stream().map(field -> weakened(field, rejections)).toList();
@@ -129,7 +139,7 @@ public final class TrialLake implements AutoCloseable {
                 .append(
                         dataset,
                         Sealing.of(List.of(dataset)),
-                        new BronzeTables.Landed(1, "trial", Instant.EPOCH, files),
+                        new BronzeTables.Landed(1, "trial", Instant.now().truncatedTo(ChronoUnit.MICROS), files),
                         new Cancellation());
     }
 

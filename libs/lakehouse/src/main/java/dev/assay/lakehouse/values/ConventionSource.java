@@ -24,19 +24,6 @@ public record ConventionSource(Dataset dataset) {
                         && column.input().format() == null;
     }
 
-    /** Why a cell is rejected that another convention would read; empty for a column that has none. */
-    public Optional<String> doubtReason(int column) {
-        if (!isDetected(column)) {
-            return declared(column)
-                    .map(convention -> "not written with the decimal "
-                            + (convention == Convention.DECIMAL_COMMA ? "comma" : "point") + " of `decimalSeparator`");
-        }
-        return Optional.of(
-                isNumeric(column)
-                        ? "its decimal separator is in doubt, or unlike the column's; set `decimalSeparator`"
-                        : "the column does not settle whether day or month comes first; give it a `format`");
-    }
-
     public boolean isNumeric(int column) {
         return Literals.isNumeric(dataset.columns().get(column).type());
     }

@@ -11,8 +11,11 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** The narrowest type that holds every JSON value that it has been shown. */
@@ -25,15 +28,25 @@ public final class JsonShape {
     private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
     private final Map<String, JsonShape> fields = new LinkedHashMap<>();
     private final List<Scalar> times = new ArrayList<>(TIMES);
+    private final @Nullable Type declared;
+
+    /** Of a list, or the value of a map. */
     private @Nullable JsonShape item;
+
     private int whole;
     private int scale;
+
+    /** @param declared what the file itself says that the values are */
+    public JsonShape(@Nullable Type declared) {
+        this.declared = declared;
+    }
 
     private enum Kind {
         TEXT,
         NUMBER,
         BOOLEAN,
         OBJECT,
+        MAP,
         ARRAY,
         OTHER
     }
@@ -54,9 +67,23 @@ public final class JsonShape {
             case NUMBER -> NumberTypes.holding(whole, scale).orElse(Scalar.JSON);
             case BOOLEAN -> Scalar.BOOLEAN;
             case OBJECT -> struct();
+            case MAP -> map(Objects.requireNonNull(declared).asMapType());
             case ARRAY -> item == null ? Scalar.JSON : new ColumnType.ListOf(Column.of("item", item.type(), false));
             case OTHER -> Scalar.JSON;
         };
+    }
+
+    private ColumnType map(Types.MapType type) {
+        boolean counted = Set.of(Type.TypeID.INTEGER, Type.TypeID.LONG)
+                .contains(type.keyType().typeId());
+        return new ColumnType.MapOf(
+                Column.of("key", counted ? Scalar.INTEGER : Scalar.TEXT, true),
+                Column.of("value", item == null ? Scalar.JSON : item.type(), false));
+    }
+
+    private void addItem(JsonValue value, @Nullable Type type) {
+        item = item == null ? new JsonShape(type) : item;
+        item.add(value);
     }
 
     private ColumnType struct() {
@@ -75,19 +102,26 @@ public final class JsonShape {
     }
 
     private void add(JsonValue value) {
-        if (value instanceof JsonValue.Members members) {
+        if (value instanceof JsonValue.Members members && declared instanceof Types.MapType map) {
+            kinds.add(Kind.MAP);
+            members.byName().values().forEach(part -> addItem(part, map.valueType()));
+        } else if (value instanceof JsonValue.Members members) {
             kinds.add(fields.size() > MOST_FIELDS ? Kind.OTHER : Kind.OBJECT);
             if (!kinds.contains(Kind.OTHER)) {
                 members.byName()
-                        .forEach((name, part) -> fields.computeIfAbsent(name, key -> new JsonShape())
+                        .forEach((name, part) -> fields.computeIfAbsent(
+                                        name,
+                                        key -> new JsonShape(
+                                                declared instanceof Types.StructType struct
+                                                        ? struct.fieldType(key)
+                                                        : null))
                                 .add(part));
             }
         } else if (value instanceof JsonValue.Items items) {
             kinds.add(Kind.ARRAY);
-            for (JsonValue part : items.items()) {
-                item = item == null ? new JsonShape() : item;
-                item.add(part);
-            }
+            items.items()
+                    .forEach(part ->
+                            addItem(part, declared instanceof Types.ListType list ? list.elementType() : null));
         } else if (value instanceof JsonValue.Atom atom) {
             addAtom(atom);
         }

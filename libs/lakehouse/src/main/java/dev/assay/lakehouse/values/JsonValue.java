@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,6 +21,10 @@ sealed interface JsonValue {
                     StreamReadConstraints.builder().maxNestingDepth(100).build())
             .build();
 
+    /** Python writes NaN and Infinity bare. */
+    JsonFactory WITH_NAN =
+            FACTORY.rebuild().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
+
     /** This value's own JSON text. */
     String source();
 
@@ -32,7 +37,11 @@ sealed interface JsonValue {
     record Members(String source, Map<String, JsonValue> byName) implements JsonValue {}
 
     static Optional<JsonValue> parse(String json) {
-        try (JsonParser parser = FACTORY.createParser(json)) {
+        return parse(FACTORY, json);
+    }
+
+    static Optional<JsonValue> parse(JsonFactory factory, String json) {
+        try (JsonParser parser = factory.createParser(json)) {
             if (parser.nextToken() == null) {
                 return Optional.empty();
             }

@@ -8,18 +8,18 @@ import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnInput.ValueMapping;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
+import dev.assay.contracts.model.Literals;
 import dev.assay.core.ColumnNames;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Reads a cell of JSON as an object, array or map. It gives {@code {"value": ..., "mistyped": [...]}}: the declared
- * parts, each scalar as canonical text, and the {@link Paths} of the parts that are not of their type.
+ * Reads a cell of JSON as an object, array or map. It gives {@code {"value": ..., "mistyped": [...], "faults": [...]}}:
+ * the declared parts, each scalar as canonical text; the {@link Paths} of the parts that are not of their type; and for
+ * each of those the ordinal of its first {@link Fault}.
  */
 final class NestedReader implements ValueReader {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
@@ -28,31 +28,28 @@ final class NestedReader implements ValueReader {
     private final Column root;
     private final IdentityHashMap<Column, ValueReader> scalarReaders = new IdentityHashMap<>();
 
-    NestedReader(Column root) {
+    NestedReader(Column root, int arrivalYear) {
         this.root = root;
-        prepare(root);
-    }
-
-    @Override
-    public Optional<String> read(String text) {
-        return JsonValue.parse(text).map(json -> {
-            Set<String> mistyped = new LinkedHashSet<>();
-            ObjectNode result = NODES.objectNode();
-            result.set("value", convert(root, root.name(), json, mistyped));
-            mistyped.forEach(result.putArray("mistyped")::add);
-            return result.toString();
+        root.withParts().filter(part -> part.parts().isEmpty()).forEach(part -> {
+            ValueReader reader = ValueReader.of(part, arrivalYear);
+            Spellings spellings = Spellings.of(part);
+            scalarReaders.put(part, text -> reader.judge(spellings.respelt(text).orElse(text)));
         });
     }
 
-    private void prepare(Column column) {
-        List<Column> parts = column.parts();
-        parts.forEach(this::prepare);
-        if (parts.isEmpty()) {
-            scalarReaders.put(column, ValueReader.of(column));
-        }
+    @Override
+    public Outcome judge(String text) {
+        return Outcome.of(JsonValue.parse(JsonValue.WITH_NAN, text).map(json -> {
+            Map<String, Fault> mistyped = new LinkedHashMap<>();
+            ObjectNode result = NODES.objectNode();
+            result.set("value", convert(root, root.name(), json, mistyped));
+            mistyped.keySet().forEach(result.putArray("mistyped")::add);
+            mistyped.values().stream().map(Fault::ordinal).forEach(result.putArray("faults")::add);
+            return result.toString();
+        }));
     }
 
-    private JsonNode convert(Column column, String path, JsonValue json, Set<String> mistyped) {
+    private JsonNode convert(Column column, String path, JsonValue json, Map<String, Fault> mistyped) {
         ValueReader scalar = scalarReaders.get(column);
         if (scalar != null) {
             return scalar(column, scalar, path, json, mistyped);
@@ -75,7 +72,7 @@ final class NestedReader implements ValueReader {
                 JsonValue name = new JsonValue.Atom(entry.getKey(), entry.getKey());
                 JsonNode key = convert(map.key(), Paths.key(path), name, mistyped);
                 if (key.isNull() || object.has(key.asText())) {
-                    mistyped.add(Paths.key(path));
+                    mistyped.putIfAbsent(Paths.key(path), Fault.NOT_OF_TYPE);
                 } else {
                     object.set(key.asText(), convert(map.value(), Paths.value(path), entry.getValue(), mistyped));
                 }
@@ -83,27 +80,28 @@ final class NestedReader implements ValueReader {
             return object;
         }
         if (!(json instanceof JsonValue.Null)) {
-            mistyped.add(path);
+            mistyped.putIfAbsent(path, Fault.NOT_OF_TYPE);
         }
         return NODES.nullNode();
     }
 
-    private static JsonNode scalar(Column column, ValueReader reader, String path, JsonValue json, Set<String> faults) {
-        Optional<String> value;
+    private static JsonNode scalar(
+            Column column, ValueReader reader, String path, JsonValue json, Map<String, Fault> mistyped) {
+        Outcome outcome;
         if (isMissing(column, json)) {
             String fallback = column.input().defaultValue();
             return fallback == null ? NODES.nullNode() : NODES.textNode(ValueReader.literal(column, fallback));
         } else if (column.type() == Scalar.JSON) {
-            value = Optional.of(json.source());
+            outcome = reader.judge(json.source());
         } else if (json instanceof JsonValue.Atom atom) {
-            value = reader.read(mapped(column, atom.text()));
+            outcome = reader.judge(mapped(column, atom.text()));
         } else {
-            value = Optional.empty();
+            outcome = Literals.isTemporal(column.type()) ? Fault.OTHER_NOTATION : Fault.NOT_OF_TYPE;
         }
-        if (value.isEmpty()) {
-            faults.add(path);
+        if (outcome instanceof Fault fault) {
+            mistyped.putIfAbsent(path, fault);
         }
-        return value.<JsonNode>map(NODES::textNode).orElse(NODES.nullNode());
+        return outcome.value().<JsonNode>map(NODES::textNode).orElse(NODES.nullNode());
     }
 
     private static boolean isMissing(Column column, JsonValue json) {
@@ -114,7 +112,7 @@ final class NestedReader implements ValueReader {
                         && ValueReader.unpadded(atom.text()).isEmpty());
     }
 
-    private static String mapped(Column column, String text) {
+    static String mapped(Column column, String text) {
         return column.input().sourceValues().stream()
                 .filter(mapping -> mapping.from().equals(text))
                 .map(ValueMapping::to)
@@ -123,7 +121,7 @@ final class NestedReader implements ValueReader {
     }
 
     /** By its exact name first, since JSON may have two members that differ only in case. */
-    private static JsonValue member(JsonValue.Members members, Column field) {
+    static JsonValue member(JsonValue.Members members, Column field) {
         List<String> names = Stream.concat(Stream.of(field.name()), field.input().sourceNames().stream())
                 .toList();
         Stream<JsonValue> exact = names.stream().map(name -> members.byName().getOrDefault(name, ABSENT));

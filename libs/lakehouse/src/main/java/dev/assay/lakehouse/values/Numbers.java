@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.values;
 
+import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
 import dev.assay.contracts.model.Literals;
@@ -10,6 +11,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a number only if its type holds every digit. */
 final class Numbers implements Notation {
@@ -23,10 +25,27 @@ final class Numbers implements Notation {
     private static final int DIGITS_OF_A_GROUP = 3;
     private static final int DIGITS_OF_A_DOUBLE = 15;
 
-    private final ColumnType type;
+    private static final int LONGEST = 1000;
 
-    Numbers(ColumnType type) {
-        this.type = type;
+    /**
+     * As a spreadsheet saves a number that it shows in scientific notation: past eleven digits, or in that format. And
+     * the six digits of C's %g.
+     */
+    private static final Pattern SCIENTIFIC = Pattern.compile(
+            "[-+]?[0-9](?:(?:\\.[0-9]+)?E\\+(?:1[1-9]|[2-9][0-9])|\\.[0-9]{2,}E\\+[0-9]{2}|\\.[0-9]{5}e\\+[0-9]{2})");
+
+    private static final Pattern AMID_TEXT = Pattern.compile(
+            "(?=.*[\\p{L}\\p{Sc}%°])(?![^0-9]*[0-9.,]+[eE][-+]?[0-9])[^0-9]*+[0-9][0-9.,'\\h]*+[^0-9]*+");
+
+    private final ColumnType type;
+    private final @Nullable Pattern symbol;
+
+    Numbers(Column column) {
+        String written = column.input().symbol();
+        this.type = column.type();
+        this.symbol = written == null
+                ? null
+                : Pattern.compile("(?<=^|^[-+(\u2212])%1$s\\h*|\\h*%1$s(?=[-)]?$)".formatted(Pattern.quote(written)));
     }
 
     /** Whether 1.234 may as well be meant as it stands. */
@@ -36,29 +55,68 @@ final class Numbers implements Notation {
     }
 
     @Override
-    public Optional<String> read(String text, Convention convention) {
+    public Outcome judge(String written, Convention convention) {
+        if (written.length() > LONGEST) {
+            return Fault.NOT_OF_TYPE;
+        }
+        String text = withoutSymbol(written);
+        Optional<String> number;
         if (convention == Convention.TYPED
                 || (convention != Convention.DECIMAL_COMMA
                         && PLAIN_FRACTION.matcher(text).matches())) {
-            return exact(text);
+            number = Optional.of(text);
+        } else if (isInDoubt(text, convention)) {
+            return Fault.IN_DOUBT;
+        } else {
+            number = standard(text, convention == Convention.DECIMAL_COMMA ? ',' : '.');
         }
-        boolean settled = convention == Convention.DECIMAL_POINT || convention == Convention.DECIMAL_COMMA;
-        if (!settled) {
-            Optional<Clue> clue = clue(text);
-            boolean asItStands = convention == Convention.OPEN
-                    && clue.equals(Optional.of(Clue.POINT_OR_THOUSANDS))
-                    && (holdsThousandths(type)
-                            || standard(text, ',').flatMap(this::exact).isEmpty());
-            if (!asItStands && clue.filter(form -> !convention.reads(form)).isPresent()) {
-                return Optional.empty();
-            }
+        if (convention != Convention.TYPED && number.filter(this::isShortened).isPresent()) {
+            return Fault.SHORTENED;
         }
-        return standard(text, convention == Convention.DECIMAL_COMMA ? ',' : '.')
-                .flatMap(this::exact);
+        Optional<String> exact = number.flatMap(this::exact);
+        return exact.isPresent()
+                ? new Outcome.Value(exact.get())
+                : number.flatMap(Literals::number)
+                        .map(this::misfit)
+                        .orElseGet(() -> AMID_TEXT.matcher(text).matches() ? Fault.AMID_TEXT : Fault.NOT_OF_TYPE);
+    }
+
+    private String withoutSymbol(String text) {
+        return symbol == null || text.length() > LONGEST
+                ? text
+                : symbol.matcher(text).replaceFirst("");
+    }
+
+    private boolean isInDoubt(String text, Convention convention) {
+        if (convention == Convention.DECIMAL_POINT || convention == Convention.DECIMAL_COMMA) {
+            return false;
+        }
+        Optional<Clue> clue = clue(text);
+        boolean asItStands = convention == Convention.OPEN
+                && clue.equals(Optional.of(Clue.POINT_OR_THOUSANDS))
+                && (holdsThousandths(type)
+                        || standard(text, ',').flatMap(this::exact).isEmpty());
+        return !asItStands && clue.filter(form -> !convention.reads(form)).isPresent();
+    }
+
+    /** A double is a measurement, which claims no more digits than it shows. */
+    private boolean isShortened(String number) {
+        return type != Scalar.DOUBLE
+                && number.indexOf('+', 1) > 0
+                && SCIENTIFIC.matcher(number).matches()
+                && new BigDecimal(number).scale() < 0;
+    }
+
+    private Fault misfit(BigDecimal number) {
+        boolean tooFine = type == Scalar.DOUBLE
+                ? Double.isFinite(number.doubleValue())
+                : number.scale() > (type instanceof ColumnType.Decimal decimal ? decimal.scale() : 0);
+        return tooFine ? Fault.TOO_FINE : Fault.OUT_OF_RANGE;
     }
 
     @Override
-    public Optional<Clue> clue(String text) {
+    public Optional<Clue> clue(String written) {
+        String text = withoutSymbol(written);
         boolean hasPoint = text.contains(".");
         boolean hasComma = text.contains(",");
         if (!hasPoint && !hasComma) {

@@ -4,6 +4,7 @@ import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnInput;
 import dev.assay.contracts.model.ColumnType.Scalar;
 import dev.assay.contracts.model.Literals;
+import dev.assay.contracts.model.TimeCount;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -12,184 +13,187 @@ import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a date, time or timestamp only if nothing has to be dropped or guessed. */
 final class Times implements Notation {
-    private static final String YEAR_FIRST = "[0-9]{4}(?<a>[-/.])[0-9]{1,2}\\k<a>[0-9]{1,2}|(?:19|20)[0-9]{6}";
-    private static final String YEAR_LAST = "(?<unordered>[0-9]{1,2}(?<b>[-/.]|\\. )[0-9]{1,2}\\k<b>[0-9]{4})";
-    private static final String MONTH_BY_NAME =
-            "[0-9]{1,2}\\.?[ /-][a-z]{3,9}[.,]?[ /-][0-9]{4}|[a-z]{3,9}\\.? [0-9]{1,2},? [0-9]{4}";
-    private static final Pattern WRITTEN =
-            Pattern.compile("(?i)(?<date>" + YEAR_FIRST + "|" + YEAR_LAST + "|" + MONTH_BY_NAME + ")?"
-                    + "(?:(?:^|(?<=[0-9])(?:T|,? ))(?<time>[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]{1,9})?)?)"
-                    + "(?:\\h?(?<half>[AP])M)? ?(?<zone>Z|UTC|GMT|[+-][0-9]{2}(?::?[0-9]{2})?)?)?");
-    private static final Pattern BETWEEN_FIELDS = Pattern.compile("[-/., ]+");
-    private static final int NOON = 12;
+    /** How far after its batch a year of two digits is still taken to lie in this century. */
+    static final int YEARS_AHEAD = 10;
+
     private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("HH:mm:ss.SSSSSS", Locale.ROOT);
     private static final int LAST_YEAR = 9999;
+    private static final Pattern NUMBER = Pattern.compile("-?[0-9]+(?:[.,][0-9]+)?(?:[eE]\\+?[0-9]+)?");
+    private static final Pattern LONG_YEAR = Pattern.compile("(?:[+-]?[0-9]{5,}|-[0-9]{4})-[0-9]{2}-[0-9]{2}");
+    private static final Pattern SHORT_YEAR =
+            Pattern.compile("(?i)[0-9]{1,2}([-/. ])(?:[0-9]{1,2}|[a-z]{3})\\1[0-9]{2}\\b");
 
     private final Scalar type;
-    private final @Nullable DateTimeFormatter format;
+    private final @Nullable Function<String, TemporalAccessor> format;
+    private final boolean counted;
     private final ZoneId defaultZone;
+    private final int lastFormattedYear;
 
-    private record Parts(
-            @Nullable LocalDate date,
-            @Nullable LocalTime time,
-            @Nullable ZoneId zone) {}
-
-    Times(Column column) {
+    Times(Column column, int arrivalYear) {
         ColumnInput input = column.input();
         this.type = (Scalar) column.type();
-        this.format = input.format() == null ? null : Literals.formatter(input.format(), input.yearsFrom());
+        this.format = input.format() == null ? null : Literals.parser(type, input.format(), input.yearsFrom());
+        this.counted = TimeCount.named(input.format()).isPresent();
         this.defaultZone = input.defaultZone() == null ? ZoneOffset.UTC : ZoneId.of(input.defaultZone());
+        this.lastFormattedYear = guessesCentury(column) ? arrivalYear + YEARS_AHEAD : Integer.MAX_VALUE;
+    }
+
+    static boolean guessesCentury(Column column) {
+        String format = column.input().format();
+        return format != null && Literals.hasShortYear(format) && column.input().yearsFrom() == null;
     }
 
     /** An instant is given in UTC, with no zone written. */
     @Override
-    public Optional<String> read(String text, Convention convention) {
-        if (format == null) {
-            return written(text, convention);
+    public Outcome judge(String text, Convention convention) {
+        if (text.chars().noneMatch(c -> c >= '0' && c <= '9')) {
+            return Fault.NOT_OF_TYPE;
         }
-        return convention == Convention.TYPED
-                ? written(text, convention).or(() -> formatted(text, format))
-                : formatted(text, format);
+        if (format == null) {
+            return WrittenTime.of(text).map(found -> written(found, convention)).orElseGet(() -> unknown(text));
+        }
+        Optional<Outcome> typed = convention == Convention.TYPED
+                        && !(counted && NUMBER.matcher(text).matches())
+                ? WrittenTime.of(text).map(found -> written(found, convention))
+                : Optional.empty();
+        if (typed.flatMap(Outcome::value).isPresent()) {
+            return typed.get();
+        }
+        Outcome formatted = formatted(text, format);
+        return formatted == Fault.OTHER_NOTATION ? typed.orElse(formatted) : formatted;
     }
 
     @Override
     public Optional<Clue> clue(String text) {
-        Matcher found = WRITTEN.matcher(text);
-        if (format != null || !found.matches() || found.group("unordered") == null) {
+        Optional<WrittenTime> found = format == null ? WrittenTime.of(text) : Optional.empty();
+        List<Integer> fields = found.map(WrittenTime::unordered).orElse(List.of());
+        if (fields.isEmpty()
+                || fields.get(0).equals(fields.get(1))
+                || (written(found.orElseThrow(), Convention.DAY_FIRST) instanceof Fault
+                        && written(found.orElseThrow(), Convention.MONTH_FIRST) instanceof Fault)) {
             return Optional.empty();
         }
-        String[] fields = BETWEEN_FIELDS.split(found.group("unordered"), -1);
-        int first = Integer.parseInt(fields[0]);
-        int second = Integer.parseInt(fields[1]);
-        Clue clue = first > Month.values().length
-                ? Clue.DAY_FIRST
-                : second > Month.values().length ? Clue.MONTH_FIRST : Clue.DAY_OR_MONTH_FIRST;
-        return first == second
-                        || read(found, Convention.DAY_FIRST)
-                                .or(() -> read(found, Convention.MONTH_FIRST))
-                                .isEmpty()
-                ? Optional.empty()
-                : Optional.of(clue);
+        int months = Month.values().length;
+        return Optional.of(
+                fields.get(0) > months
+                        ? Clue.DAY_FIRST
+                        : fields.get(1) > months ? Clue.MONTH_FIRST : Clue.DAY_OR_MONTH_FIRST);
     }
 
-    private Optional<String> formatted(String text, DateTimeFormatter pattern) {
+    private static Fault unknown(String text) {
+        if (NUMBER.matcher(text).matches()) {
+            return Fault.A_COUNT;
+        }
+        if (LONG_YEAR.matcher(text).lookingAt()) {
+            return Fault.OUT_OF_RANGE;
+        }
+        return SHORT_YEAR.matcher(text).lookingAt() ? Fault.SHORT_YEAR : Fault.OTHER_NOTATION;
+    }
+
+    private Outcome formatted(String text, Function<String, TemporalAccessor> parser) {
+        TemporalAccessor parsed;
         try {
-            return canonical(parts(pattern.parse(text)));
+            parsed = parser.apply(counted ? text.replace(',', '.') : text);
         } catch (DateTimeException e) {
-            return Optional.empty();
-        }
-    }
-
-    private Optional<String> written(String text, Convention convention) {
-        Matcher found = WRITTEN.matcher(text);
-        return found.matches() ? read(found, convention) : Optional.empty();
-    }
-
-    private Optional<String> read(Matcher found, Convention convention) {
-        String date = found.group("date");
-        String time = found.group("time");
-        String zone = found.group("zone");
-        try {
-            return canonical(new Parts(
-                    date == null ? null : date(date, convention),
-                    time == null ? null : time(time, found.group("half")),
-                    zone == null ? null : ZoneId.of(zone.toUpperCase(Locale.ROOT))));
-        } catch (DateTimeException e) {
-            return Optional.empty();
-        }
-    }
-
-    private static LocalDate date(String text, Convention convention) {
-        String[] fields = BETWEEN_FIELDS.split(text, -1);
-        if (fields.length == 1) {
-            return LocalDate.parse(text, DateTimeFormatter.BASIC_ISO_DATE);
-        }
-        boolean monthFirst = Character.isLetter(fields[0].charAt(0));
-        if (!monthFirst && fields[0].length() > 2) {
-            return date(fields[0], fields[1], fields[2]);
-        }
-        if (!monthFirst && !Character.isLetter(fields[1].charAt(0))) {
-            monthFirst = convention == Convention.MONTH_FIRST;
-            if (!monthFirst
-                    && convention != Convention.DAY_FIRST
-                    && Integer.parseInt(fields[0]) != Integer.parseInt(fields[1])) {
-                throw new DateTimeException("The order of day and month is not settled");
+            if (counted) {
+                return NUMBER.matcher(text).matches() ? Fault.OUT_OF_RANGE : Fault.OTHER_NOTATION;
             }
+            // The JDK gives a cause where the text fits the pattern and its fields make no date or time.
+            String cause =
+                    e.getCause() == null ? null : String.valueOf(e.getCause().getMessage());
+            if (cause == null) {
+                return Fault.OTHER_NOTATION;
+            }
+            if (cause.contains("DayOfWeek")) {
+                return Fault.WRONG_WEEKDAY;
+            }
+            return cause.matches(".*(Hour|Minute|Second).*") ? Fault.NO_SUCH_TIME : Fault.NO_SUCH_DAY;
         }
-        return monthFirst ? date(fields[2], fields[0], fields[1]) : date(fields[2], fields[1], fields[0]);
-    }
-
-    private static LocalDate date(String year, String month, String day) {
-        return LocalDate.of(
-                Integer.parseInt(year),
-                Character.isDigit(month.charAt(0))
-                        ? Month.of(Integer.parseInt(month))
-                        : Stream.of(Month.values())
-                                .filter(each -> each.name().startsWith(month.toUpperCase(Locale.ROOT)))
-                                .findFirst()
-                                .orElseThrow(() -> new DateTimeException("No English month")),
-                Integer.parseInt(day));
-    }
-
-    /** @param half the first letter of AM or PM */
-    private static LocalTime time(String text, @Nullable String half) {
-        LocalTime time = LocalTime.parse((text.charAt(1) == ':' ? "0" : "") + text.replace(',', '.'));
-        if (half == null) {
-            return time;
-        }
-        int hour = ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(time.getHour());
-        return time.withHour(hour % NOON + (half.equalsIgnoreCase("P") ? NOON : 0));
-    }
-
-    private static Parts parts(TemporalAccessor parsed) {
+        LocalDate date = parsed.query(TemporalQueries.localDate());
         ZoneOffset offset = parsed.query(TemporalQueries.offset());
-        return new Parts(
-                parsed.query(TemporalQueries.localDate()),
-                parsed.query(TemporalQueries.localTime()),
-                offset != null ? offset : parsed.query(TemporalQueries.zone()));
+        return date != null && date.getYear() > lastFormattedYear
+                ? Fault.WHICH_CENTURY
+                : canonical(
+                        date,
+                        parsed.query(TemporalQueries.localTime()),
+                        offset != null ? offset : parsed.query(TemporalQueries.zone()));
     }
 
-    private Optional<String> canonical(Parts parts) {
-        LocalDate date = parts.date();
-        LocalTime time = parts.time() == null ? LocalTime.MIDNIGHT : parts.time();
-        if (!time.truncatedTo(ChronoUnit.MICROS).equals(time) || (parts.zone() != null && type != Scalar.TIMESTAMP)) {
-            return Optional.empty();
+    private Outcome written(WrittenTime found, Convention convention) {
+        List<Integer> fields = found.unordered();
+        if (convention != Convention.DAY_FIRST
+                && convention != Convention.MONTH_FIRST
+                && !fields.isEmpty()
+                && !fields.get(0).equals(fields.get(1))) {
+            // Where neither order reads it, the order is not the cause.
+            Outcome likelier =
+                    written(found, fields.get(1) > fields.get(0) ? Convention.MONTH_FIRST : Convention.DAY_FIRST);
+            return likelier instanceof Fault ? likelier : Fault.IN_DOUBT;
         }
-        if (type == Scalar.TIME) {
-            return date == null && parts.time() != null ? Optional.of(CLOCK.format(time)) : Optional.empty();
+        Fault failing = Fault.NO_SUCH_DAY;
+        try {
+            LocalDate date = found.date(convention == Convention.MONTH_FIRST);
+            failing = Fault.NO_SUCH_TIME;
+            LocalTime time = found.time();
+            failing = Fault.UNKNOWN_ZONE;
+            return date != null && found.contradicts(date.getDayOfWeek())
+                    ? Fault.WRONG_WEEKDAY
+                    : canonical(date, time, found.zone());
+        } catch (DateTimeException e) {
+            return found.namesAMonth() ? failing : Fault.OTHER_NOTATION;
         }
-        if (date == null || date.getYear() < 1 || date.getYear() > LAST_YEAR) {
-            return Optional.empty();
+    }
+
+    private Outcome canonical(@Nullable LocalDate date, @Nullable LocalTime given, @Nullable ZoneId named) {
+        LocalTime time = given == null ? LocalTime.MIDNIGHT : given;
+        if (type == Scalar.TIME ? date != null : date == null) {
+            return date == null ? Fault.LACKS_DATE : Fault.HAS_DATE;
+        }
+        if (type == Scalar.DATE && !time.equals(LocalTime.MIDNIGHT)) {
+            return Fault.HAS_TIME;
+        }
+        if (!time.truncatedTo(ChronoUnit.MICROS).equals(time)) {
+            return Fault.TOO_FINE;
+        }
+        if (named != null && type != Scalar.TIMESTAMP) {
+            return Fault.HAS_ZONE;
+        }
+        if (date == null) {
+            return given == null ? Fault.OTHER_NOTATION : new Outcome.Value(CLOCK.format(time));
+        }
+        if (!isInRange(date)) {
+            return Fault.OUT_OF_RANGE;
         }
         if (type == Scalar.DATE) {
-            return time.equals(LocalTime.MIDNIGHT) ? Optional.of(date.toString()) : Optional.empty();
+            return new Outcome.Value(date.toString());
         }
         LocalDateTime local = date.atTime(time);
         if (type == Scalar.TIMESTAMP) {
-            ZoneId zone = parts.zone() == null ? defaultZone : parts.zone();
-            List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
-            // A change of the clocks skips one hour and repeats another.
+            List<ZoneOffset> offsets =
+                    (named == null ? defaultZone : named).getRules().getValidOffsets(local);
             if (offsets.size() != 1) {
-                return Optional.empty();
+                return offsets.isEmpty() ? Fault.SKIPPED_HOUR : Fault.REPEATED_HOUR;
             }
             local = local.minusSeconds(offsets.get(0).getTotalSeconds());
         }
-        return local.getYear() < 1 || local.getYear() > LAST_YEAR
-                ? Optional.empty()
-                : Optional.of(local.toLocalDate() + " " + CLOCK.format(local));
+        return isInRange(local.toLocalDate())
+                ? new Outcome.Value(local.toLocalDate() + " " + CLOCK.format(local))
+                : Fault.OUT_OF_RANGE;
+    }
+
+    private static boolean isInRange(LocalDate date) {
+        return date.getYear() >= 1 && date.getYear() <= LAST_YEAR;
     }
 }

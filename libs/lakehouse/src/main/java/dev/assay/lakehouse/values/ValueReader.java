@@ -17,16 +17,32 @@ public interface ValueReader {
     /** The characters that may surround anything but text, and that alone mean NULL there. */
     String PADDING = " \t\u00a0";
 
+    /** For a value of no batch, whose year of two digits may be any. */
+    int ANY_YEAR = 9999;
+
+    Outcome judge(String text);
+
     /** Empty if the type cannot hold the text exactly. */
-    Optional<String> read(String text);
+    default Optional<String> read(String text) {
+        return judge(text).value();
+    }
+
+    static ValueReader of(Column column) {
+        return of(column, ANY_YEAR);
+    }
 
     /** For a value with no column around it to settle a {@link Convention}. */
-    static ValueReader of(Column column) {
+    static ValueReader of(Column column, int arrivalYear) {
         if (column.type() == Scalar.TEXT) {
-            return Optional::of;
+            return Outcome.Value::new;
         }
-        ValueReader exact = exact(column);
-        return text -> exact.read(unpadded(text));
+        ValueReader exact = exact(column, arrivalYear);
+        return text -> exact.judge(unpadded(text));
+    }
+
+    /** Whether the year in which a batch arrived can matter to the column's cells. */
+    static boolean needsArrival(Column column) {
+        return column.withParts().anyMatch(Times::guessesCentury);
     }
 
     /** For a value written in the contract, which may be ISO 8601 whatever the input's format. */
@@ -51,16 +67,18 @@ public interface ValueReader {
         return text.substring(from, to);
     }
 
-    private static ValueReader exact(Column column) {
-        Optional<Notation> notation = Notation.of(column);
+    private static ValueReader exact(Column column, int arrivalYear) {
+        Optional<Notation> notation = Notation.of(column, arrivalYear);
         if (notation.isPresent()) {
             Convention standard = Literals.isNumeric(column.type()) ? Convention.TYPED : Convention.OPEN;
-            return text -> notation.get().read(text, standard);
+            return text -> notation.get().judge(text, standard);
         }
         if (column.type() == Scalar.JSON) {
-            return text -> JsonValue.parse(text).map(parsed -> text);
+            return text -> Outcome.of(JsonValue.parse(text).map(parsed -> text));
         }
-        return column.type() == Scalar.BOOLEAN ? ValueReader::truth : new NestedReader(column);
+        return column.type() == Scalar.BOOLEAN
+                ? text -> Outcome.of(truth(text))
+                : new NestedReader(column, arrivalYear);
     }
 
     /** With the words that Excel saves in German, French, Spanish, Italian and Dutch. No word is on both sides. */

@@ -4,6 +4,7 @@ import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Constraints;
 import dev.assay.contracts.model.Constraints.Bound;
+import dev.assay.contracts.model.Dataset;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +50,14 @@ public sealed interface ValueRule {
         return rules;
     }
 
+    /** What a top-level column is held to beside its own rules. A spreadsheet makes one key of many long ones. */
+    static List<ValueRule> ofRole(Dataset dataset, Column column) {
+        return column.type() == ColumnType.Scalar.TEXT
+                        && (column.unique() || dataset.key().contains(column.name()))
+                ? List.of(new Avoids("^[0-9]([.,][0-9]+)?E\\+[0-9]{2}$", Reasons.SHORTENED))
+                : List.of();
+    }
+
     record Among(List<String> values) implements ValueRule {
         private static final int LISTED = 8;
 
@@ -64,6 +73,9 @@ public sealed interface ValueRule {
 
     /** @param pattern in RE2's syntax, found anywhere in the text */
     record Matches(String pattern, String reason) implements ValueRule {}
+
+    /** @param pattern in RE2's syntax; only a text with a plus can have it */
+    record Avoids(String pattern, String reason) implements ValueRule {}
 
     record Within(Bound bound, boolean lower) implements ValueRule {
         @Override

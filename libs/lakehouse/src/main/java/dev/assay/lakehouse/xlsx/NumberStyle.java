@@ -4,12 +4,16 @@ import dev.assay.contracts.model.Literals;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -22,6 +26,8 @@ record NumberStyle(Meaning meaning, int digits) {
 
     private static final Pattern DECORATION =
             Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+])[^]]*]|general|g/\\w+|standard");
+    private static final Pattern NOISY_TIME =
+            Pattern.compile("(?<date>[0-9-]{10})?T?(?<time>[0-9:]{8}\\.[0-9]{7})[0-9]*");
     private static final BigDecimal MILLIS_A_DAY =
             BigDecimal.valueOf(Duration.ofDays(1).toMillis());
     private static final BigDecimal AFTER_YEAR_9999 = BigDecimal.valueOf(2_958_466);
@@ -86,14 +92,41 @@ record NumberStyle(Meaning meaning, int digits) {
         return text.length() < digits && text.matches("[0-9]+") ? "0".repeat(digits - text.length()) + text : text;
     }
 
-    /** Excel stores an entered 19.99 as 19.989999999999998, and keeps 15 digits of what it calculates. */
+    /** The strict form writes a serial number as ISO 8601, with the noise of its binary fraction. */
+    static String toMilliseconds(String stored) {
+        Matcher noisy = NOISY_TIME.matcher(stored);
+        if (!noisy.matches()) {
+            return stored;
+        }
+        try {
+            String date = noisy.group("date");
+            LocalDateTime rounded = LocalTime.parse(noisy.group("time"))
+                    .atDate(date == null ? LocalDate.EPOCH : LocalDate.parse(date))
+                    .plus(Duration.ofMillis(1).dividedBy(2))
+                    .truncatedTo(ChronoUnit.MILLIS);
+            return (date == null ? "" : rounded.toLocalDate() + " ") + DateTimeFormatter.ISO_LOCAL_TIME.format(rounded);
+        } catch (DateTimeException e) {
+            return stored;
+        }
+    }
+
+    /**
+     * Excel stores an entered 19.99 as 19.989999999999998, and keeps 15 digits of what it calculates. A result
+     * that was pasted as a value shows by its few digits.
+     */
     private static BigDecimal asEntered(BigDecimal number, boolean calculated) {
         if (number.precision() <= SHOWN_DIGITS || number.scale() <= 0) {
             return number;
         }
+        BigDecimal shown = number.round(new MathContext(SHOWN_DIGITS));
+        if (calculated
+                || (number.precision() <= DOUBLE_DIGITS
+                        && shown.stripTrailingZeros().precision() < SHOWN_DIGITS - 1)) {
+            return shown;
+        }
         for (int precision = SHOWN_DIGITS; precision <= DOUBLE_DIGITS; precision++) {
             BigDecimal shorter = number.round(new MathContext(precision));
-            if (calculated || (number.precision() <= DOUBLE_DIGITS && shorter.doubleValue() == number.doubleValue())) {
+            if (number.precision() <= DOUBLE_DIGITS && shorter.doubleValue() == number.doubleValue()) {
                 return shorter;
             }
         }

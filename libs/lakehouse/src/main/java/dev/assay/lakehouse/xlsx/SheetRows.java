@@ -104,10 +104,12 @@ final class SheetRows implements Closeable {
             stored = xml.isAt("v") ? xml.text() : xml.isAt("is") ? xml.richText() : stored;
         }
         boolean numeric = type.isEmpty() || type.equals("n");
+        if (formula
+                && ((numeric && stored.isEmpty())
+                        || (workbook.awaitsCalculation() && stored.matches("0(\\.0)?") && !type.equals("b")))) {
+            uncalculated = address.isEmpty() ? "row " + number : address;
+        }
         if (stored.isEmpty()) {
-            if (formula && numeric) {
-                uncalculated = address.isEmpty() ? "row " + number : address;
-            }
             return;
         }
         String text = numeric
@@ -115,6 +117,7 @@ final class SheetRows implements Closeable {
                 : switch (type) {
                     case "s" -> workbook.sharedText(whole(stored, -1));
                     case "b" -> stored.equals("1") || stored.equals("true") ? "TRUE" : "FALSE";
+                    case "d" -> NumberStyle.toMilliseconds(stored);
                     default -> stored;
                 };
         if (!text.isEmpty()) {

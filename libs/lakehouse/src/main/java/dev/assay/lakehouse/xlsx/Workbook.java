@@ -19,6 +19,7 @@ final class Workbook {
     private final List<String> texts = new ArrayList<>();
     private final List<NumberStyle> styles = new ArrayList<>();
     private boolean countsFrom1904;
+    private boolean awaitsCalculation;
 
     record Sheet(String name, boolean hidden, String part) {}
 
@@ -69,6 +70,11 @@ final class Workbook {
         return countsFrom1904;
     }
 
+    /** Whether its writer left the formulas to whoever opens it. Such a writer stores 0 as each one's result. */
+    boolean awaitsCalculation() {
+        return awaitsCalculation;
+    }
+
     private List<Link> links(String part) throws IOException {
         String folder = part.substring(0, part.lastIndexOf('/') + 1);
         String name = folder + "_rels/" + part.substring(folder.length()) + ".rels";
@@ -99,6 +105,7 @@ final class Workbook {
             while (xml.next()) {
                 // Excel adds a second workbookPr, for other things, in an extension.
                 countsFrom1904 |= xml.isAt("workbookPr") && xml.flag("date1904");
+                awaitsCalculation |= xml.isAt("calcPr") && xml.flag("fullCalcOnLoad");
                 if (xml.isAt("sheet")) {
                     boolean hidden = Set.of("hidden", "veryHidden").contains(xml.attribute("state"));
                     links.stream()

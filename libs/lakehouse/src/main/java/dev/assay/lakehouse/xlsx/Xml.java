@@ -15,7 +15,7 @@ import javax.xml.stream.XMLStreamReader;
 /** A cursor over one part of a workbook. Namespaces are ignored: the strict and the usual form differ in little else. */
 final class Xml implements Closeable {
     /** How a workbook writes a character that XML cannot hold. */
-    private static final Pattern ESCAPE = Pattern.compile("_x(00\\p{XDigit}{2}|FFF[EF])_");
+    private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
 
     private final InputStream in;
     private final XMLStreamReader reader;

@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.bronze;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -69,7 +71,7 @@ class CsvReadingTest {
                                 "Stock, by \"item\n\n" + clean.replace(',', '|') + "\n|\n",
                                 " Unit Qty ,\"SKU\"\n1,Ä\n\n,\"B\"\n")
                         .map(text -> text.getBytes(UTF_8)),
-                Stream.of(("\ufeff" + clean).getBytes(UTF_16LE), clean.getBytes(UTF_16LE), gzip(clean)));
+                Stream.of(("\ufeff" + clean).getBytes(UTF_16LE), gzip(clean)));
     }
 
     @ParameterizedTest(name = "{index}")
@@ -124,7 +126,7 @@ class CsvReadingTest {
                         "3|NULL|NULL|\"open,4",
                         "4|NULL|NULL|D",
                         "5|5\" pipe| \"x\"|NULL",
-                        "6|NULL|NULL|\"a\"b,6",
+                        "6|\"a\"b|6|NULL",
                         "7|E||NULL",
                         "8|NULL|NULL|\"last");
     }
@@ -141,8 +143,8 @@ class CsvReadingTest {
 
     @Test
     void aLineInsideTheQuotesOfAMalformedRecordIsNoRow() {
-        lake.land("sku,unit_qty\nA,\"one\nB,2\nthree\",extra\nC,3\n");
-        assertThat(lake.rows(BRONZE)).containsExactly("1|NULL|NULL|A,\"one\nB,2\nthree\",extra", "2|C|3|NULL");
+        lake.land("sku,unit_qty\nA,\"one,\nB,2\nthree\",extra\nC,3\n");
+        assertThat(lake.rows(BRONZE)).containsExactly("1|NULL|NULL|A,\"one,\nB,2\nthree\",extra", "2|C|3|NULL");
     }
 
     @Test
@@ -159,10 +161,32 @@ class CsvReadingTest {
     @Test
     void aCodePageIsReadOnceTheContractNamesIt() {
         byte[] file = "sku,unit_qty\nA,1\n€Ä,2\n".getBytes(Charset.forName("windows-1252"));
-        assertThatThrownBy(() -> append(file)).hasMessageContainingAll("row 2", "`encoding`");
+        assertThatThrownBy(() -> append(file)).hasMessageContainingAll("line 3", "`encoding`");
         lake.contract("1.0.1", List.of("encoding: windows-1252"), COLUMNS);
         assertThat(append(file).files().get(0).notes()).containsExactly("encoding windows-1252");
         assertThat(lake.rows(BRONZE)).containsExactly("1|A|1|NULL", "2|€Ä|2|NULL");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"GBK, 谢", "windows-1252, Ã©", "Shift_JIS, ソ表", "UTF-16LE, ä"})
+    void theDeclaredEncodingHoldsUnlessTheFileHasAMark(String encoding, String text) {
+        lake.contract("1.0.1", List.of("encoding: " + encoding), COLUMNS);
+        String file = "sku,unit_qty\n" + text + ",1\n";
+        append(file.getBytes(Charset.forName(encoding)));
+        append(("\ufeff" + file).getBytes(UTF_8));
+        assertThat(lake.rows("SELECT sku FROM bronze.t")).containsExactly(text, text);
+    }
+
+    @Test
+    void noCodePageIsGuessedAndTheRefusalNamesTheLine() {
+        String rows = "sku,unit_qty\r\n" + "A,1\r\n".repeat(70_000);
+        assertThatThrownBy(() -> append((rows + "Müller,2").getBytes(ISO_8859_1)))
+                .hasMessageContainingAll("not valid UTF-8 in line 70002", "`encoding`");
+        assertThatThrownBy(() -> append("{\"sku\": \"A\"}\n{\"sku\": \"ü\"}\n".getBytes(ISO_8859_1)))
+                .hasMessageContainingAll("not valid UTF-8 in line 2", "`encoding`");
+        lake.contract("1.0.1", List.of("encoding: windows-1252"), COLUMNS);
+        assertThatThrownBy(() -> append((rows + "\u0081,2").getBytes(ISO_8859_1)))
+                .hasMessageContaining("not valid windows-1252 in line 70002");
     }
 
     static Stream<Arguments> unreadable() throws IOException {
@@ -173,6 +197,7 @@ class CsvReadingTest {
                 Arguments.of("zip archive", "PK\3\4rest".getBytes(UTF_8)),
                 Arguments.of("PDF", "%PDF-1.7".getBytes(UTF_8)),
                 Arguments.of("not text", new byte[] {7, 0, 0, 1, 2, 3, 9}),
+                Arguments.of("such as UTF-16LE", "sku,unit_qty\n".getBytes(UTF_16LE)),
                 Arguments.of("2001 columns", ("sku" + ",".repeat(2000)).getBytes(UTF_8)),
                 Arguments.of("500 times", gzip("sku,unit_qty\n" + ("A," + "x".repeat(1 << 20) + "\n").repeat(65))),
                 Arguments.of("web page", "<!DOCTYPE html>".getBytes(UTF_8)),

@@ -211,8 +211,9 @@ class DialectsTest {
     }
 
     private byte[] encoded(String text) throws IOException {
-        String charset = any("UTF-8", "UTF-8", "UTF-16LE", "UTF-16BE", "windows-1252");
-        byte[] bytes = ((charset.startsWith("UTF") ? any("", "\ufeff") : "") + text).getBytes(Charset.forName(charset));
+        String charset = any("UTF-8", "UTF-8", "UTF-16LE", "UTF-16BE");
+        byte[] bytes =
+                ((charset.equals("UTF-8") ? any("", "\ufeff") : "\ufeff") + text).getBytes(Charset.forName(charset));
         if (random.nextInt(4) > 0) {
             return bytes;
         }

@@ -61,7 +61,7 @@ class JsonReadingTest {
                                         ("[\n" + a + ",\n" + b + "\n]\n").replace(", ", ",\n  "),
                                         (a + b).replace("{", "{\n"))
                                 .map(text -> text.getBytes(UTF_8)),
-                        Stream.of((a + "\n" + b).getBytes(UTF_16LE)))
+                        Stream.of(("\ufeff" + a + "\n" + b).getBytes(UTF_16LE)))
                 .toList();
 
         // The files have the same rows on purpose.

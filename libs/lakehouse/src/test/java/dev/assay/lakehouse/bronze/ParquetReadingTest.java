@@ -19,7 +19,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -46,7 +49,11 @@ class ParquetReadingTest {
 
     /** As a program other than DuckDB might write it. */
     private byte[] withFooter(String select, Consumer<FileMetaData> change) throws IOException {
-        byte[] file = ParquetFiles.of(folder, select);
+        return withFooter(select, "COMPRESSION zstd", change);
+    }
+
+    private byte[] withFooter(String select, String options, Consumer<FileMetaData> change) throws IOException {
+        byte[] file = ParquetFiles.of(folder, select, options);
         int start = file.length
                 - 8
                 - ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN).getInt(file.length - 8);
@@ -131,5 +138,26 @@ class ParquetReadingTest {
         assertThatThrownBy(() -> append(wide)).hasMessageContaining("decimals of 50 digits");
         assertThatThrownBy(() -> append("SELECT repeat('x', 1000) AS a FROM range(100000)"))
                 .hasMessageContaining("500 times");
+    }
+
+    @Test
+    void aSoundFileThatCannotBeReadIsNotCalledDamaged() throws IOException {
+        byte[] lz4 = withFooter("SELECT 'x' AS a", footer -> chunk(footer).setCodec(CompressionCodec.LZ4));
+        assertThatThrownBy(() -> append(lz4)).hasMessageContainingAll("Hadoop's LZ4", "Write it with Snappy");
+    }
+
+    private static ColumnMetaData chunk(FileMetaData footer) {
+        return footer.getRow_groups().get(0).getColumns().get(0).getMeta_data();
+    }
+
+    @Test
+    void integersThatAreSplitByByteAreNotCalledDamaged() throws IOException {
+        byte[] split =
+                withFooter("SELECT (range * 1.1)::DOUBLE AS a FROM range(5000)", "PARQUET_VERSION v2", footer -> {
+                    footer.getSchema().get(1).setType(Type.INT64);
+                    chunk(footer).setType(Type.INT64).unsetStatistics();
+                });
+        assertThatThrownBy(() -> append(split))
+                .hasMessageContainingAll("column a in BYTE_STREAM_SPLIT", "another encoding");
     }
 }

@@ -141,4 +141,30 @@ class XlsxReadingTest {
         assertThatThrownBy(() -> append(new Workbooks().sheet("S", HEADER, " ".repeat(65 << 20))))
                 .hasMessageContaining("500 times");
     }
+
+    @Test
+    void aZeroThatStandsInForAFormulasResultIsRefused() {
+        String zero = row(text("a"), "<c r='B2'><f>B2*C2</f><v>0</v></c>");
+        assertThatThrownBy(() -> append(new Workbooks().sheet("S", HEADER, zero).toBeCalculated()))
+                .hasMessageContainingAll("B2", "never calculated");
+        append(new Workbooks().sheet("S", HEADER, zero));
+        append(new Workbooks()
+                .sheet("S", HEADER, zero.replace(">0<", ">6<"), row(text("b"), number(0, 0)))
+                .toBeCalculated());
+        assertThat(lake.rows("SELECT v FROM bronze.t ORDER BY _batch_id, _row")).containsExactly("0", "6", "0");
+    }
+
+    @Test
+    void theNoiseOfBinaryFractionsAndEscapesIsNoPartOfAValue() {
+        append(new Workbooks()
+                .sheet(
+                        "S",
+                        HEADER,
+                        row(text("_x20AC_ _x005F_x20AC_"), number("0.30000000000000004", 0)),
+                        row(text("_xD83D__xDE00_"), number("-74.93360137939453", 0)),
+                        row(text("c"), "<c t='d'><v>01:34:00.00000000000154875</v></c>"),
+                        row(text("d"), "<c t='d'><v>2026-03-04T23:59:59.9999999997</v></c>")));
+        assertThat(lake.rows("SELECT sku, v FROM bronze.t ORDER BY _row"))
+                .containsExactly("€ _x20AC_|0.3", "😀|-74.93360137939453", "c|01:34:00", "d|2026-03-05 00:00:00");
+    }
 }

@@ -12,8 +12,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvRecordsTest {
-    private static final int WIDTH = 3;
-
     /** Each is one bit or one step away from a delimiter, a quote or a line end. */
     private static final String NEIGHBOURS = "a +-.:<!#}{\u000b\f\u000e\b\u007f";
 
@@ -37,15 +35,14 @@ class CsvRecordsTest {
         }
 
         CsvRecords records =
-                new CsvRecords(new ByteArrayInputStream(file.toString().getBytes(UTF_8)), delimiter, false);
+                new CsvRecords(new ByteArrayInputStream(file.toString().getBytes(UTF_8)), Dialect.standard(delimiter));
 
         for (List<String> cells : rows) {
-            assertThat(records.next(WIDTH)).isTrue();
-            assertThat(records.isMalformed())
-                    .isEqualTo(cells.size() != WIDTH && !String.join("", cells).isEmpty());
+            assertThat(records.next()).isTrue();
+            assertThat(records.width()).isEqualTo(cells.size());
             assertThat(records.cells()).isEqualTo(cells);
         }
-        assertThat(records.next(WIDTH)).isFalse();
+        assertThat(records.next()).isFalse();
     }
 
     private static String text(Random random) {

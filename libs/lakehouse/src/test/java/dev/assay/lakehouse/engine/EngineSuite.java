@@ -88,7 +88,7 @@ public abstract class EngineSuite {
         int id = 0;
         for (int i = 0; i < cases.size(); i++) {
             for (Object each : (List<?>) cases.get(i).get()[1]) {
-                String[] sides = each.toString().split(" -> ", -1);
+                String[] sides = ValidationTest.sides(each.toString());
                 csv.append("\n" + ++id + ",".repeat(i + 1) + '"' + sides[0] + '"' + ",".repeat(cases.size() - i - 1));
                 if (sides.length > 1) {
                     stored.put(id, "|NULL".repeat(i) + "|" + sides[1] + "|NULL".repeat(cases.size() - i - 1));
@@ -104,6 +104,18 @@ public abstract class EngineSuite {
                         .toList());
         assertRanHere("bronze.t", "silver.t_v1", "quarantine.t_v1");
         assertThat(twins.load(csv + "\n").rows().unchanged()).isEqualTo(stored.size());
+    }
+
+    @Test
+    void aJoinOfAllColumnsKeepsTheFirstOfAssaysOwn() {
+        contract(List.of(), ID, STATE);
+        twins.load("id,state\n1,a\n2,b\n");
+        twins.both(
+                lake -> lake.build(
+                        "gold.joined",
+                        "SELECT * FROM silver.t_v1 JOIN (SELECT 3 - id AS id, _batch_id, _row, state AS other FROM silver.t_v1) b USING (id)"));
+        assertThat(twins.rows("FROM gold.joined ORDER BY id")).containsExactly("1|a|1|1|b", "2|b|1|2|a");
+        assertRanHere("gold.joined");
     }
 
     @Test

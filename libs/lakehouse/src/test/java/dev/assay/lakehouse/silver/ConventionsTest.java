@@ -26,7 +26,7 @@ class ConventionsTest {
         return String.join(" ", lake.rows("""
                 SELECT outcome FROM (
                     SELECT _batch_id, _row, x::VARCHAR AS outcome FROM silver.t_v1 UNION ALL
-                    SELECT _batch_id, _row, if(contains(_reasons[1], '`'), '?', '!') FROM quarantine.t_v1)
+                    SELECT _batch_id, _row, if(regexp_matches(_reasons[1], '`decimalSeparator`|day or month'), '?', '!') FROM quarantine.t_v1)
                 ORDER BY _batch_id, _row"""));
     }
 

@@ -8,16 +8,21 @@ import dev.assay.contracts.export.ExportFormat;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.ReadSettings;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.lakehouse.ParquetFiles;
 import dev.assay.lakehouse.Workbooks;
 import dev.assay.lakehouse.bronze.BronzeTables;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class InferenceTest {
     @Test
@@ -32,8 +37,8 @@ class InferenceTest {
         try (TrialLake lake = new TrialLake()) {
             draft = ContractReader.read(
                             "x.yaml",
-                            ExportFormat.ODCS.export(
-                                    lake.infer("My Orders", file).contract()))
+                            ExportFormat.ODCS.export(lake.infer("My Orders", file, ReadSettings.DEFAULTS)
+                                    .contract()))
                     .orThrow();
         }
         Dataset dataset = draft.datasets().get(0);
@@ -60,10 +65,14 @@ class InferenceTest {
     }
 
     private static TrialLake.Draft infer(Path folder, byte[] content) throws IOException {
+        return infer(folder, content, ReadSettings.DEFAULTS);
+    }
+
+    private static TrialLake.Draft infer(Path folder, byte[] content, ReadSettings read) throws IOException {
         BronzeTables.Original file = new BronzeTables.Original("x", Files.write(folder.resolve("x"), content));
         try (TrialLake drafting = new TrialLake();
                 TrialLake checking = new TrialLake()) {
-            TrialLake.Draft draft = drafting.infer("x", file);
+            TrialLake.Draft draft = drafting.infer("x", file, read);
             Contract written = ContractReader.read("x.yaml", ExportFormat.ODCS.export(draft.contract()))
                     .orThrow();
             assertThat(checking.check(written.datasets().get(0), written.version(), List.of(file))
@@ -116,5 +125,48 @@ class InferenceTest {
         assertThat(types(infer(folder, parquet)))
                 .containsExactly("text", "integer", "array[decimal(18,2)]", "timestamp");
         assertThat(types(infer(folder, workbook))).containsExactly("text", "date");
+    }
+
+    @Test
+    void aParquetMapIsAMap(@TempDir Path folder) throws IOException {
+        byte[] file = ParquetFiles.of(
+                folder, "SELECT MAP {'red': 1} AS stock, {'by': MAP {7: 'a'}} AS inner_map, {'red': 1} AS fixed");
+        assertThat(infer(folder, file).contract().datasets().get(0).columns())
+                .map(column ->
+                        column.withParts().map(part -> part.type().label()).collect(Collectors.joining(" ")))
+                .containsExactly("map text integer", "object map integer text", "object integer");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Account:,main / Balance,5 /  / id,item,qty / 1,bolt,4                              | id item qty
+            Account,main / Currency,EUR / id,item,qty / 1,bolt,4 / 2,nut,5                     | id item qty
+            Account:,main, / Balance,5, / ,, / id,item,qty / 1,bolt,4                          | id item qty
+            Konto;123 / Saldo;1,50 /  / Datum;Betrag / 20.08.2026;1,50 / 21.08.2026;2,50       | Datum Betrag
+            Account,123,Currency,EUR / id,item,qty / 1,bolt,4 / 2,nut,5                        | id item qty
+            Account,Currency / main,EUR /  / id,item,qty / 1,bolt,4                            | id item qty
+            region,2025,2026 / north,1,2 / south,3,4                                           | region 2025 2026
+            name,town / Ann,Leeds /  / Bob,York / Cy,Hull                                      | name town
+            id,item / 1,bolt, / 2,nut,                                                         | id item
+            """)
+    void theHeaderIsFoundBelowAPreamble(String lines, String names, @TempDir Path folder) throws IOException {
+        assertThat(infer(folder, lines.replace(" / ", "\n").getBytes(StandardCharsets.UTF_8))
+                        .bronze()
+                        .columns())
+                .containsExactly(names.split(" ", -1));
+    }
+
+    @Test
+    void theReadingOptionsAreWrittenIntoTheDraft(@TempDir Path folder) throws IOException {
+        ReadSettings read = new ReadSettings(':', ReadSettings.NONE, null, "windows-1252", List.of(), 2, null, null);
+        Contract draft = infer(folder, "a:b:c\nname:size\n\"Ä:5\n".getBytes(StandardCharsets.ISO_8859_1), read)
+                .contract();
+        assertThat(draft.datasets().get(0).columns()).map(Column::name).containsExactly("name", "size");
+        assertThat(ContractReader.read("x.yaml", ExportFormat.ODCS.export(draft))
+                        .orThrow()
+                        .datasets()
+                        .get(0)
+                        .read())
+                .isEqualTo(read);
     }
 }

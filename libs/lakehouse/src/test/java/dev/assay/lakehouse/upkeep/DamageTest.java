@@ -18,6 +18,7 @@ import dev.assay.lakehouse.bronze.BronzeTables.Landed;
 import dev.assay.lakehouse.sealing.Sealing;
 import dev.assay.lakehouse.silver.Order;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -103,6 +104,20 @@ class DamageTest implements BronzeRestore.Archive {
         restore(false);
 
         assertThat(lake.rows(BRONZE_ROWS)).isEqualTo(before);
+    }
+
+    @Test
+    void aFileIsRestoredInTheEncodingThatItWasFirstReadIn() throws IOException {
+        lake.contract("1.0.1", List.of("encoding: windows-1252", "quote: '\"'"), ID, "name: v, logicalType: string");
+        Landed landed = lake.landed(List.of("id,v\n1,\"Müller\n2,b\"\n".getBytes(StandardCharsets.ISO_8859_1)));
+        originals.put(landed.batchId(), landed);
+        batches.add(lake.append(landed));
+        lake.contract("1.0.2", List.of(), ID, "name: v, logicalType: string");
+        Files.delete(fileOf(1));
+
+        restore(false);
+
+        assertThat(lake.rows("SELECT v FROM bronze.t")).containsExactly("Müller\n2,b");
     }
 
     @Test

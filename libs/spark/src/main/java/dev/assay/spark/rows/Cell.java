@@ -1,13 +1,13 @@
 package dev.assay.spark.rows;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
+import dev.assay.lakehouse.values.Fault;
+import java.util.Map;
 
 /**
  * One cell once it has been read.
  *
  * @param value canonical text, or an array or object of such values; a null node where there is none
- * @param mistyped the paths of the parts that are not of their type, the column's own among them
- * @param inDoubt whether it has no value only for want of a convention
+ * @param mistyped by path, the parts that are not of their type, the column's own among them
  */
-record Cell(JsonNode value, List<String> mistyped, boolean inDoubt) {}
+record Cell(JsonNode value, Map<String, Fault> mistyped) {}

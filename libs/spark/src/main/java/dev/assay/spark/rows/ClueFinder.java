@@ -2,6 +2,7 @@ package dev.assay.spark.rows;
 
 import dev.assay.contracts.model.Dataset;
 import dev.assay.lakehouse.values.Clue;
+import dev.assay.lakehouse.values.ValueReader;
 import java.util.List;
 import org.apache.spark.sql.api.java.UDF2;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ public final class ClueFinder implements UDF2<Seq<String>, String, @Nullable Str
     @Override
     public @Nullable String[] call(Seq<String> cells, String typed) {
         if (readers == null) {
-            readers = Reading.parse(reading).readers();
+            readers = Reading.parse(reading).readers(ValueReader.ANY_YEAR);
         }
         @Nullable String[] clues = new String[readers.size()];
         for (int i = 0; i < clues.length; i++) {

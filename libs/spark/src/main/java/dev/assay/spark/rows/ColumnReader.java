@@ -10,10 +10,11 @@ import dev.assay.core.Json;
 import dev.assay.lakehouse.values.Clue;
 import dev.assay.lakehouse.values.Convention;
 import dev.assay.lakehouse.values.ConventionSource;
+import dev.assay.lakehouse.values.Fault;
 import dev.assay.lakehouse.values.Notation;
+import dev.assay.lakehouse.values.Spellings;
 import dev.assay.lakehouse.values.ValueReader;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one column's cells from bronze's text to their values, by way of {@link ValueReader}. */
 final class ColumnReader {
-    private static final Cell EMPTY = new Cell(NullNode.getInstance(), List.of(), false);
+    private static final Cell EMPTY = new Cell(NullNode.getInstance(), Map.of());
 
     private final Column column;
     private final boolean nested;
@@ -30,16 +31,18 @@ final class ColumnReader {
     private final @Nullable Notation notation;
     private final @Nullable Convention declared;
     private final boolean detected;
+    private final Spellings spellings;
     private final Map<String, String> mapped = new HashMap<>();
     private final Set<String> nullValues;
     private final Cell whenMissing;
 
-    ColumnReader(Dataset dataset, int index) {
+    ColumnReader(Dataset dataset, int index, int arrivalYear) {
         ConventionSource conventions = new ConventionSource(dataset);
         this.column = dataset.columns().get(index);
         this.nested = !column.parts().isEmpty();
-        this.reader = ValueReader.of(column);
-        this.notation = Notation.of(column).orElse(null);
+        this.reader = ValueReader.of(column, arrivalYear);
+        this.spellings = Spellings.of(column);
+        this.notation = Notation.of(column, arrivalYear).orElse(null);
         this.declared = conventions.declared(index).orElse(null);
         this.detected = conventions.isDetected(index);
         this.nullValues = Set.copyOf(dataset.read().nullValues());
@@ -58,18 +61,15 @@ final class ColumnReader {
             return whenMissing;
         }
         if (notation == null) {
-            return reader.read(text).map(this::of).orElseGet(() -> unreadable(false));
+            return reader.read(spellings.respelt(text).orElse(text))
+                    .map(this::of)
+                    .orElseGet(() -> unreadable(Fault.NOT_OF_TYPE));
         }
         boolean standard = typed || mapped.containsKey(cell);
         Convention convention = standard ? Convention.TYPED : Objects.requireNonNullElse(declared, settled);
         String bare = ValueReader.unpadded(text);
         Optional<String> canonical = notation.read(bare, convention);
-        if (canonical.isPresent()) {
-            return of(canonical.get());
-        }
-        return unreadable(!standard
-                && (detected || declared != null)
-                && notation.clue(bare).filter(clue -> !convention.reads(clue)).isPresent());
+        return canonical.isPresent() ? of(canonical.get()) : unreadable(notation.whyNot(bare, convention));
     }
 
     /** What the cell tells of its batch's convention. */
@@ -93,16 +93,19 @@ final class ColumnReader {
 
     private Cell of(String canonical) {
         if (!nested) {
-            return new Cell(TextNode.valueOf(canonical), List.of(), false);
+            return new Cell(TextNode.valueOf(canonical), Map.of());
         }
         JsonNode read = Json.read(canonical, JsonNode.class);
-        return new Cell(
-                read.path("value"),
-                read.path("mistyped").valueStream().map(JsonNode::asText).toList(),
-                false);
+        Map<String, Fault> mistyped = new HashMap<>();
+        for (int i = 0; i < read.path("mistyped").size(); i++) {
+            mistyped.put(
+                    read.path("mistyped").get(i).asText(),
+                    Fault.values()[read.path("faults").get(i).asInt()]);
+        }
+        return new Cell(read.path("value"), mistyped);
     }
 
-    private Cell unreadable(boolean inDoubt) {
-        return new Cell(NullNode.getInstance(), List.of(column.name()), inDoubt);
+    private Cell unreadable(Fault fault) {
+        return new Cell(NullNode.getInstance(), Map.of(column.name(), fault));
     }
 }

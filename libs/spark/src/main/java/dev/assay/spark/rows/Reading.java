@@ -43,9 +43,9 @@ record Reading(Dataset dataset, List<Survey.Settlement> settled) {
         }
     }
 
-    List<ColumnReader> readers() {
+    List<ColumnReader> readers(int arrivalYear) {
         return IntStream.range(0, dataset.columns().size())
-                .mapToObj(index -> new ColumnReader(dataset, index))
+                .mapToObj(index -> new ColumnReader(dataset, index, arrivalYear))
                 .toList();
     }
 }

@@ -9,37 +9,43 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.api.java.UDF3;
+import org.apache.spark.sql.api.java.UDF4;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Seq;
 
 /**
- * Runs on the cluster. From a row's batch, its cells, and a digit for each that is 1 if its file gave it a type, it makes
+ * Runs on the cluster. From a row's batch and the year of its arrival, its cells, and a digit for each that is 1 if its file gave it a type, it makes
  * each column's canonical text, then the numbers of the broken rules with commas between (NULL for none), and last a text
  * that is not NULL if a cell depends on a convention.
  */
-public final class RowJudge implements UDF3<Long, Seq<String>, String, @Nullable String[]> {
+public final class RowJudge implements UDF4<Long, Integer, Seq<String>, String, @Nullable String[]> {
     private static final long serialVersionUID = 1;
 
     private final String reading;
     private transient @Nullable Compiled compiled;
 
-    private record Compiled(List<ColumnReader> readers, RowRules rules, Map<Long, Map<Integer, Convention>> settled) {}
+    private record Compiled(
+            Reading reading,
+            Map<Integer, List<ColumnReader>> readersByYear,
+            RowRules rules,
+            Map<Long, Map<Integer, Convention>> settled) {}
 
     public RowJudge(Dataset dataset, List<Survey.Settlement> settled) {
         this.reading = new Reading(dataset, settled).json();
     }
 
     @Override
-    public @Nullable String[] call(Long batchId, Seq<String> cells, String typed) {
+    public @Nullable String[] call(Long batchId, Integer arrivalYear, Seq<String> cells, String typed) {
         Compiled contract = compiled();
-        int width = contract.readers().size();
+        List<ColumnReader> readers = contract.readersByYear().computeIfAbsent(arrivalYear, contract.reading()::readers);
+        int width = readers.size();
         Map<Integer, Convention> conventions = contract.settled().getOrDefault(batchId, Map.of());
         @Nullable String[] result = new String[width + 2];
         List<Cell> row = new ArrayList<>(width);
         for (int i = 0; i < width; i++) {
-            ColumnReader reader = contract.readers().get(i);
+            ColumnReader reader = readers.get(i);
             boolean standard = typed.charAt(i) == '1';
             row.add(reader.read(cells.apply(i), standard, conventions.getOrDefault(i, Convention.OPEN)));
             JsonNode value = row.get(i).value();
@@ -65,7 +71,8 @@ public final class RowJudge implements UDF3<Long, Seq<String>, String, @Nullable
         if (compiled == null) {
             Reading parsed = Reading.parse(reading);
             compiled = new Compiled(
-                    parsed.readers(),
+                    parsed,
+                    new ConcurrentHashMap<>(),
                     new RowRules(parsed.dataset()),
                     parsed.settled().stream()
                             .collect(Collectors.groupingBy(

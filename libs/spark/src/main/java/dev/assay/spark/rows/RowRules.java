@@ -5,17 +5,17 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Dataset;
-import dev.assay.lakehouse.values.ConventionSource;
+import dev.assay.lakehouse.values.Fault;
 import dev.assay.lakehouse.values.Paths;
 import dev.assay.lakehouse.values.Reasons;
 import dev.assay.lakehouse.values.ValueRule;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A dataset's rules about single rows, in the order in which the quarantine lists reasons. */
 public final class RowRules {
@@ -29,19 +29,15 @@ public final class RowRules {
 
     private final List<Predicate<Cell>> tests = new ArrayList<>();
 
+    private final @Nullable Character decimalSeparator;
+
     public RowRules(Dataset dataset) {
-        ConventionSource conventions = new ConventionSource(dataset);
+        this.decimalSeparator = dataset.read().decimalSeparator();
         for (int i = 0; i < dataset.columns().size(); i++) {
             Column column = dataset.columns().get(i);
             String name = column.name();
             if (column.type() != ColumnType.Scalar.TEXT) {
-                add(
-                        new Rule(i, column, name, Reasons.notOfType(column)),
-                        cell -> cell.mistyped().contains(name) && !cell.inDoubt());
-            }
-            Optional<String> doubt = conventions.doubtReason(i);
-            if (doubt.isPresent()) {
-                add(new Rule(i, column, name, doubt.get()), Cell::inDoubt);
+                addType(i, column, name);
             }
             // A version that cannot be ordered cannot be merged.
             addValueRules(
@@ -49,6 +45,9 @@ public final class RowRules {
                     name.equals(dataset.load().sequenceBy()) ? column.asRequired() : column,
                     name,
                     UnaryOperator.identity());
+            for (ValueRule rule : ValueRule.ofRole(dataset, column)) {
+                addValueRule(i, column, name, rule, UnaryOperator.identity());
+            }
         }
     }
 
@@ -67,12 +66,10 @@ public final class RowRules {
             Predicate<JsonNode> absent = anywhere.apply(JsonNode::isNull);
             add(
                     new Rule(index, part, path, Reasons.MISSING),
-                    cell -> absent.test(cell.value()) && !cell.mistyped().contains(path));
+                    cell -> absent.test(cell.value()) && !cell.mistyped().containsKey(path));
         }
         for (ValueRule rule : ValueRule.of(part)) {
-            Predicate<JsonNode> broken =
-                    anywhere.apply(Predicate.not(JsonNode::isNull).and(ValueTests.breaks(rule, part)));
-            add(new Rule(index, part, path, rule.reason()), cell -> broken.test(cell.value()));
+            addValueRule(index, part, path, rule, anywhere);
         }
         if (part.type() instanceof ColumnType.Struct struct) {
             for (Column field : struct.fields()) {
@@ -102,15 +99,28 @@ public final class RowRules {
             String path,
             UnaryOperator<Predicate<JsonNode>> inWhole,
             Function<JsonNode, Stream<JsonNode>> values) {
-        add(
-                new Rule(index, part, path, Reasons.notOfType(part)),
-                cell -> cell.mistyped().contains(path));
+        addType(index, part, path);
         addValueRules(
                 index,
                 part,
                 path,
                 test -> inWhole.apply(
                         whole -> !whole.isNull() && values.apply(whole).anyMatch(test)));
+    }
+
+    private void addValueRule(
+            int index, Column part, String path, ValueRule rule, UnaryOperator<Predicate<JsonNode>> anywhere) {
+        Predicate<JsonNode> broken =
+                anywhere.apply(Predicate.not(JsonNode::isNull).and(ValueTests.breaks(rule, part)));
+        add(new Rule(index, part, path, rule.reason()), cell -> broken.test(cell.value()));
+    }
+
+    private void addType(int index, Column part, String path) {
+        for (Fault fault : Fault.of(part)) {
+            add(
+                    new Rule(index, part, path, Reasons.of(fault, part, decimalSeparator)),
+                    cell -> cell.mistyped().get(path) == fault);
+        }
     }
 
     private void add(Rule rule, Predicate<Cell> broken) {

@@ -37,6 +37,11 @@ final class ValueTests {
             Pattern pattern = Pattern.compile(matches.pattern());
             return value -> !pattern.matcher(value.asText()).find();
         }
+        if (rule instanceof ValueRule.Avoids avoids) {
+            Pattern pattern = Pattern.compile(avoids.pattern());
+            return value -> value.asText().contains("+")
+                    && pattern.matcher(value.asText()).find();
+        }
         if (rule instanceof ValueRule.Within within) {
             ToIntFunction<String> order = against(column, within.bound().value());
             int least = within.bound().exclusive() ? 1 : 0;
