@@ -68,7 +68,7 @@ public final class FileFuzzer {
             }
             line.add(field.group(1));
             if (field.group(2).equals("\n")) {
-                if (line.size() != part.width() + (part.typed() ? 3 : 2)) {
+                if (line.size() != TextPart.FIRST_CELL + part.width() + (part.typed() ? 1 : 0)) {
                     throw new IllegalStateException("A line lacks the width " + part.width() + ": " + line);
                 }
                 numbers.add(line.get(0));
