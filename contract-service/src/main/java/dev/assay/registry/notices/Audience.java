@@ -1,6 +1,7 @@
 package dev.assay.registry.notices;
 
 import dev.assay.api.registry.Consumer;
+import dev.assay.contracts.model.Channel.Scope;
 import dev.assay.contracts.model.Contract;
 import dev.assay.core.TableName;
 import dev.assay.notifications.Recipient;
@@ -11,18 +12,24 @@ import dev.assay.registry.state.StoredModel;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Who hears of what happens to a table. */
 public record Audience(Registry registry) {
-    /** As the contract's newest version names them, whichever version the news is about. */
+    /** For an alert, which may quote the data. */
     public Recipient owner(String contractId) {
+        return owner(contractId, Scope::takesAlerts);
+    }
+
+    /** As the contract's newest version names them, whichever version the news is about. */
+    private Recipient owner(String contractId, Predicate<Scope> channels) {
         List<StoredContract> versions = registry.versionsOf(contractId);
         Contract newest = versions.get(versions.size() - 1).contract();
         return new Recipient(
                 Objects.requireNonNullElse(newest.owner().name(), "the owner of " + contractId),
-                newest.owner().channels());
+                newest.owner().urls(channels));
     }
 
     /** The consumers who read the tables or what is built from them, and the owners of those models. */
@@ -44,7 +51,22 @@ public record Audience(Registry registry) {
     }
 
     public List<Recipient> ownerAndReaders(String contractId, Collection<TableName> tables) {
-        return Stream.concat(Stream.of(owner(contractId)), readers(tables).stream())
+        return withReaders(owner(contractId), tables);
+    }
+
+    /** For a step in a contract's life, which quotes no data. */
+    public List<Recipient> ofAnnouncement(String contractId, Collection<TableName> tables) {
+        return withReaders(owner(contractId, Scope::takesAnnouncements), tables);
+    }
+
+    /** For a new version. Its owner has just applied it, and hears of it only to pass it on. */
+    public List<Recipient> ofChange(String contractId, TableName table) {
+        Recipient board = owner(contractId, Scope.ANNOUNCEMENTS::equals);
+        return board.targets().isEmpty() ? readers(List.of(table)) : withReaders(board, List.of(table));
+    }
+
+    private List<Recipient> withReaders(Recipient owner, Collection<TableName> tables) {
+        return Stream.concat(Stream.of(owner), readers(tables).stream())
                 .distinct()
                 .toList();
     }

@@ -40,7 +40,7 @@ public record ChangeNotices(Edit edit) {
                 table + " is now under " + contract.id() + " " + contract.version(),
                 lines(changes, "Check that what you build on it handles this."),
                 new Details(contract.version().toString(), contract.version().major(), null, null, null));
-        edit.send(event, new Audience(edit.registry()).readers(List.of(table)));
+        edit.send(event, new Audience(edit.registry()).ofChange(contract.id(), table));
     }
 
     /** To be sent while the tables' readers are still their readers. */
@@ -54,7 +54,7 @@ public record ChangeNotices(Edit edit) {
                 gone.id() + " " + version + " is withdrawn",
                 reason.isEmpty() ? List.of(consequence) : List.of(consequence, "The reason: " + reason),
                 new Details(version, gone.version().major(), null, null, null));
-        edit.send(event, new Audience(edit.registry()).ownerAndReaders(gone.id(), tables));
+        edit.send(event, new Audience(edit.registry()).ofAnnouncement(gone.id(), tables));
     }
 
     public void review(Major major, Contract next, List<Change> changes, List<Consumer> consumers) {
@@ -180,7 +180,7 @@ public record ChangeNotices(Edit edit) {
 
     private List<Recipient> everyone(Major major) {
         return new Audience(edit.registry())
-                .ownerAndReaders(major.contractId(), List.of(major.id().silver()));
+                .ofAnnouncement(major.contractId(), List.of(major.id().silver()));
     }
 
     private static String retires(Major major, Notice notice) {

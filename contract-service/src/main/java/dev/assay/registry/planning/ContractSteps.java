@@ -7,6 +7,7 @@ import dev.assay.api.registry.Project;
 import dev.assay.contracts.diff.Bump;
 import dev.assay.contracts.diff.Change;
 import dev.assay.contracts.diff.ContractDiff;
+import dev.assay.contracts.model.Channel;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.read.ContractReader;
@@ -28,6 +29,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Takes a project's contracts through the gate and into the edit. */
@@ -40,7 +42,13 @@ final class ContractSteps {
     private boolean allAccepted;
 
     /** @param model the model that the contract describes; empty for a contract of datasets */
-    record Step(Project.File file, Contract contract, VersionGate gate, Action action, Optional<TableName> model) {}
+    record Step(Project.File file, Contract contract, VersionGate gate, Action action, Optional<TableName> model) {
+
+        /** Whether its text would be read otherwise if it were new. */
+        boolean keepsEarlierMeaning() {
+            return !file.content().equals(ContractReader.toStore(file.content()));
+        }
+    }
 
     private record Read(Project.File file, Contract contract) {}
 
@@ -205,11 +213,33 @@ final class ContractSteps {
         findings.addAll(reading.findings());
 
         reading.contract().stream()
-                .flatMap(contract -> contract.owner().channels().stream())
+                .flatMap(contract -> contract.owner().urls(scope -> scope != Channel.Scope.INTERACTIVE).stream())
                 .flatMap(channel -> targets.malformed(channel).or(() -> targets.undeliverable(channel)).stream())
                 .forEach(why -> findings.add(
                         new Finding(Severity.WARNING, file.path(), 0, "The owner cannot be notified: " + why)));
-        return reading.contract().map(contract -> new Read(file, contract));
+        return reading.contract()
+                .map(contract -> asPublished(file, contract)
+                        .orElseGet(() -> new Read(
+                                new Project.File(file.path(), ContractReader.toStore(file.content())), contract)));
+    }
+
+    /** A published version never changes, even if its very text has come to be read otherwise. */
+    private Optional<Read> asPublished(Project.File file, Contract contract) {
+        Optional<StoredContract> published = edit.registry()
+                .version(contract.id(), contract.version())
+                .filter(stored -> stored.isFinal()
+                        && stored.stored().source().equals(file.content())
+                        && !stored.contract().equals(contract));
+        published.ifPresent(stored -> findings.add(new Finding(
+                Severity.WARNING,
+                file.path(),
+                0,
+                contract.version()
+                        + " keeps the meaning that it was published with. In a new version this text would mean:"
+                        + ContractDiff.between(stored.contract(), contract).changes().stream()
+                                .map(change -> "\n  " + change.place() + ": " + change.description())
+                                .collect(Collectors.joining()))));
+        return published.map(stored -> new Read(file, stored.contract()));
     }
 
     private boolean isFirstOfItsVersion(Read read) {

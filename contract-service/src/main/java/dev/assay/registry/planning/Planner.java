@@ -164,7 +164,7 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
         boolean changed = step.gate().action() != Plan.Action.UNCHANGED;
         boolean inForce = rows.edit().registry().majorsOfContract(contract.id()).stream()
                 .anyMatch(major -> major.isFed() && major.version().equals(contract.version()));
-        if (step.model().isPresent() || !(changed || inForce)) {
+        if (step.model().isPresent() || !(changed || inForce) || step.keepsEarlierMeaning()) {
             return List.of();
         }
         // What a refused version would do is shown, and is no second error.

@@ -94,6 +94,9 @@ public record ContractOutline(
         if (column.required()) {
             rules.add(inKey ? "key" : "required");
         }
+        if (column.wording().deprecated()) {
+            rules.add("deprecated");
+        }
         if (column.unique() && !inKey) {
             rules.add("unique");
         }

@@ -10,6 +10,7 @@ import dev.assay.contracts.model.Version;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
@@ -36,10 +37,12 @@ import org.jspecify.annotations.Nullable;
 public class ContractsResource {
     private final RegistryStore store;
     private final Changes changes;
+    private final Access access;
 
-    ContractsResource(RegistryStore store, Changes changes) {
+    ContractsResource(RegistryStore store, Changes changes, Access access) {
         this.store = store;
         this.changes = changes;
+        this.access = access;
     }
 
     @POST
@@ -65,7 +68,7 @@ public class ContractsResource {
                         .map(StoredContract::id)
                         .distinct()
                         .map(registry::versionsOf)
-                        .map(versions -> versions.get(versions.size() - 1).stored()),
+                        .map(versions -> shown(versions.get(versions.size() - 1))),
                 ContractVersion::id);
     }
 
@@ -87,7 +90,7 @@ public class ContractsResource {
         return Page.of(
                 versions.stream()
                         .filter(stored -> after == null || stored.version().compareTo(Version.parse(after)) > 0)
-                        .map(StoredContract::stored)
+                        .map(this::shown)
                         .toList(),
                 paging.size(),
                 ContractVersion::version);
@@ -102,7 +105,7 @@ public class ContractsResource {
         List<StoredContract> all = store.read().versionsOf(id);
         return new Page<>(
                 IntStream.range(0, all.size())
-                        .filter(i -> page.items().contains(all.get(i).stored()))
+                        .filter(i -> page.items().contains(shown(all.get(i))))
                         .mapToObj(i ->
                                 ContractOutline.of(all.get(i), i == 0 ? Optional.empty() : Optional.of(all.get(i - 1))))
                         .toList(),
@@ -118,5 +121,9 @@ public class ContractsResource {
                 store.history(subject, paging.below(), paging.size() + 1),
                 paging.size(),
                 entry -> Long.toString(entry.id()));
+    }
+
+    private ContractVersion shown(StoredContract contract) {
+        return new ShownSources(access.caller()).of(contract);
     }
 }

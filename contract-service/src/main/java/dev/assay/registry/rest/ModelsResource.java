@@ -8,6 +8,7 @@ import dev.assay.api.registry.TableEntry;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
+import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
@@ -32,8 +33,10 @@ public class ModelsResource {
     private final RegistryStore store;
     private final Changes changes;
     private final Analyses analyses;
+    private final Access access;
 
-    ModelsResource(RegistryStore store, Changes changes, EngineSettings engine) {
+    ModelsResource(RegistryStore store, Changes changes, EngineSettings engine, Access access) {
+        this.access = access;
         this.analyses = new Analyses(engine);
         this.store = store;
         this.changes = changes;
@@ -47,7 +50,7 @@ public class ModelsResource {
         Registry registry = store.read();
         Graph graph = new Graph(registry);
         return paging.byName(
-                registry.models().stream().map(model -> ModelDefinitions.of(registry, model, graph::tableOf)),
+                registry.models().stream().map(model -> shown(ModelDefinitions.of(registry, model, graph::tableOf))),
                 model -> model.table().toString());
     }
 
@@ -64,8 +67,8 @@ public class ModelsResource {
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNKNOWN_TABLE,
                         table + " is not a model's table. To take a batch out of a dataset, use `assay revert`."));
-        Model defined = ModelDefinitions.of(
-                registry, model, name -> directory.resolve(name).table());
+        Model defined = shown(ModelDefinitions.of(
+                registry, model, name -> directory.resolve(name).table()));
         return new PersonalColumns(registry, graph, analyses)
                 .of(model.table())
                 .map(defined::carrying)
@@ -88,5 +91,9 @@ public class ModelsResource {
         return paging.byName(
                 new Graph(store.read()).directory().entries().stream(),
                 entry -> entry.table().toString());
+    }
+
+    private Model shown(Model model) {
+        return new ShownSources(access.caller()).of(model);
     }
 }

@@ -10,6 +10,7 @@ import dev.assay.api.registry.MajorRequest;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.TableEntry.State;
+import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.Finding;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.engine.EngineSettings;
@@ -17,9 +18,11 @@ import dev.assay.notifications.NotifySettings;
 import dev.assay.notifications.Recipient;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.lifecycle.Deprecations;
+import dev.assay.registry.notices.Audience;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Registry;
+import dev.assay.registry.state.StoredContract;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,6 +49,7 @@ class PlannerTest {
     private Registry registry = Registry.EMPTY;
     private long revision;
     private List<String> sent = List.of();
+    private List<Edit.Message> messages = List.of();
 
     private static String contract(String id, String version, String status, String values) {
         return """
@@ -88,10 +92,63 @@ class PlannerTest {
 
     private void save(Edit edit) {
         registry = edit.registry();
-        sent = edit.messages().stream()
+        messages = edit.messages();
+        sent = messages.stream()
                 .map(message -> message.event().type() + " "
                         + message.recipients().stream().map(Recipient::name).toList())
                 .toList();
+    }
+
+    @Test
+    void announcementsAndAlertsGoToTheirOwnChannels() {
+        String support = """
+                support: [{channel: a, url: 'mailto:all@example.com', scope: announcements},
+                  {channel: b, url: 'mailto:bugs@example.com', scope: issues}, {channel: c, url: 'mailto:chat@example.com', scope: interactive}]
+                """;
+        apply("contracts/o.yaml", contract("shop", "1.0.0", "active", "a") + support);
+
+        assertThat(new Audience(registry).ownerAndReaders("shop", List.of(FIRST.silver())))
+                .flatMap(Recipient::targets)
+                .containsExactly("mailto:bugs@example.com");
+        for (String next :
+                List.of(contract("shop", "1.1.0", "active", "a, b"), contract("shop", "2.0.0", "active", "b"))) {
+            apply("contracts/o.yaml", next + support);
+            assertThat(messages)
+                    .flatMap(Edit.Message::recipients)
+                    .flatMap(Recipient::targets)
+                    .containsExactly("mailto:all@example.com");
+        }
+    }
+
+    @Test
+    void aPublishedVersionKeepsItsMeaningAndTheNextMajorGetsTheNewOne() {
+        String money = contract("shop", "1.0.0", "active", "a").replace("integer", "number, physicalType: money");
+        apply("contracts/o.yaml", money.replace("money", "double"));
+        Edit earlierRelease = new Edit(registry, ++revision, NOW);
+        earlierRelease.put(new StoredContract(
+                new ContractVersion(
+                        "shop", "1.0.0", 1, ContractVersion.State.PUBLISHED, NOW, "contracts/o.yaml", money),
+                ContractReader.readStored("contracts/o.yaml", money)));
+        save(earlierRelease);
+
+        assertThat(apply("contracts/o.yaml", money).findings())
+                .singleElement()
+                .asString()
+                .contains("warning: 1.0.0 keeps the meaning", "double", "decimal(19,4)");
+        assertThat(errors(apply("contracts/o.yaml", money.replace("1.0.0", "1.0.1"))))
+                .contains("need a major");
+        assertThat(errors(apply("contracts/o.yaml", money.replace("1.0.0", "2.0.0"))))
+                .isEmpty();
+        assertThat(registry.versionsOf("shop"))
+                .map(stored -> ContractReader.readStored(
+                                "contracts/o.yaml", stored.stored().source())
+                        .datasets()
+                        .get(0)
+                        .columns()
+                        .get(0)
+                        .type()
+                        .label())
+                .containsExactly("double", "decimal(19,4)");
     }
 
     private static String errors(Plan plan) {

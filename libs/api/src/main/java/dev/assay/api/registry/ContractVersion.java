@@ -6,7 +6,7 @@ import java.time.Instant;
 /**
  * A published version of a contract.
  *
- * @param source the file as it was applied
+ * @param source the file as it was applied; for a service, with the values of its variables
  */
 public record ContractVersion(
         String id, String version, long revision, State state, Instant publishedAt, String file, String source) {

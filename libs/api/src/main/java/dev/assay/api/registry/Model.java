@@ -3,6 +3,7 @@ package dev.assay.api.registry;
 import dev.assay.api.privacy.PersonalColumn;
 import dev.assay.core.TableName;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +30,7 @@ public record Model(
     public record View(TableName name, String sql, List<TableName> reads) {}
 
     /**
-     * @param source the file as it was applied
+     * @param source the file as it was applied; for a service, with the values of its variables
      * @param ruleInputs the stored tables that its SQL rules read, other than the model's own
      */
     public record OwnContract(String id, String version, String file, String source, List<Input> ruleInputs) {}
@@ -47,6 +48,18 @@ public record Model(
             List<View> views,
             @Nullable OwnContract contract) {
         this(table, file, sql, inputs, views, contract, null);
+    }
+
+    public Model withSource(UnaryOperator<String> change) {
+        OwnContract own = contract == null
+                ? null
+                : new OwnContract(
+                        contract.id(),
+                        contract.version(),
+                        contract.file(),
+                        change.apply(contract.source()),
+                        contract.ruleInputs());
+        return new Model(table, file, sql, inputs, views, own, personal);
     }
 
     public Model carrying(List<PersonalColumn> columns) {

@@ -59,6 +59,9 @@ record Changes(
     void compareWording(Wording old, Wording next) {
         compare(ChangeKind.WORDING_CHANGED, "title", old.title(), next.title());
         compare(ChangeKind.WORDING_CHANGED, "classification", old.classification(), next.classification());
+        if (old.deprecated() != next.deprecated()) {
+            add(ChangeKind.WORDING_CHANGED, next.deprecated() ? "now deprecated" : "no longer deprecated");
+        }
         if (!Objects.equals(old.description(), next.description())) {
             add(ChangeKind.WORDING_CHANGED, "description changed");
         }

@@ -109,7 +109,11 @@ final class ColumnDiff {
     }
 
     private static void compareTypes(Column old, Column next, Changes changes) {
-        if (old.type() instanceof ColumnType.Struct was && next.type() instanceof ColumnType.Struct now) {
+        if (old.untyped() != next.untyped()) {
+            changes.add(
+                    old.untyped() ? ChangeKind.SETTING_CHANGED : ChangeKind.TYPE_CHANGED,
+                    old.untyped() ? "type declared as " + next.type().label() : "type no longer declared");
+        } else if (old.type() instanceof ColumnType.Struct was && next.type() instanceof ColumnType.Struct now) {
             compareAll(was.fields(), now.fields(), changes);
         } else if (old.type() instanceof ColumnType.ListOf was && next.type() instanceof ColumnType.ListOf now) {
             compare(was.item(), now.item(), changes.inside(was.item().name()));

@@ -99,7 +99,9 @@ public record ContractDiff(
     }
 
     private static List<String> channels(Owner owner) {
-        return Stream.concat(owner.channels().stream(), owner.namedChannels().stream())
+        return Stream.concat(
+                        owner.channels().stream().map(channel -> channel.scope() + " " + channel.url()),
+                        owner.namedChannels().stream())
                 .sorted()
                 .toList();
     }

@@ -15,9 +15,14 @@ public sealed interface Node {
     /**
      * @param text as written: {@code NO}, {@code 010} and {@code 1.10} are not converted
      * @param plain whether it stood without quotes
+     * @param template the text before its variables were filled in
      */
-    record Scalar(String text, boolean plain, int line) implements Node {
+    record Scalar(String text, boolean plain, int line, String template) implements Node {
         private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+
+        public Scalar(String text, boolean plain, int line) {
+            this(text, plain, line, text);
+        }
 
         @Override
         public boolean isNull() {

@@ -5,12 +5,14 @@ import dev.assay.core.Labelled;
 import dev.assay.core.Suggestions;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A mapping, read key by key. A value of the wrong shape is reported and then treated as absent, so reading goes on. */
@@ -171,6 +173,25 @@ public record Section(Node.Mapping mapping, Findings findings) {
     /** Another section of the same file. */
     public Section with(Map<String, Node.Entry> entries) {
         return new Section(new Node.Mapping(entries, line()), findings);
+    }
+
+    /** The same with another value under one key. */
+    public Section with(String key, Node value) {
+        Map<String, Node.Entry> entries = new LinkedHashMap<>(mapping.entries());
+        entries.put(key, new Node.Entry(value, line(key)));
+        return with(entries);
+    }
+
+    /** The same with each of a key's {@link #items} changed. */
+    public Section withEach(String key, UnaryOperator<Node> change) {
+        return node(key)
+                .map(node -> with(
+                        key,
+                        node instanceof Node.Sequence list
+                                ? new Node.Sequence(
+                                        list.items().stream().map(change).toList(), list.line())
+                                : change.apply(node)))
+                .orElse(this);
     }
 
     private Optional<Section> sectionOf(String what, Node node) {

@@ -9,12 +9,24 @@ import dev.assay.contracts.model.Literals;
 import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.Wording;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Writes a dbt properties file. dbt runs such a file through Jinja and pastes values into SQL, so both are escaped. */
 final class DbtExport {
     private static final Pattern JINJA_OPENING = Pattern.compile("\\{(?=[{%#])");
     private static final Pattern HARMLESS_VALUE = Pattern.compile("[\\p{L}\\p{N} _.:/+-]*");
+
+    /** The words that DuckDB does not take for the name of a column. */
+    private static final Set<String> RESERVED = Set.of("""
+            all analyse analyze and anti any array as asc asof asymmetric at authorization binary both by case cast
+            check collate collation column columns concurrently constraint create cross default deferrable desc
+            describe distinct do else end except false fetch for foreign freeze from full generated glob group
+            having ilike in initially inner intersect into is isnull join lambda lateral leading left like limit map
+            natural not notnull null offset on only or order outer overlaps pivot pivot_longer pivot_wider placing
+            positional primary qualify references returning right select semi show similar some struct summarize
+            symmetric table tablesample then to trailing true try_cast union unique unpack unpivot using variadic
+            verbose when where window with""".split("\\s+"));
 
     private DbtExport() {}
 
@@ -31,7 +43,9 @@ final class DbtExport {
     private static ObjectNode model(Dataset dataset) {
         ObjectNode model = Trees.object().put("name", dataset.name());
         describe(dataset.wording(), model);
-        model.putObject("config").putObject("contract").put("enforced", true);
+        // dbt enforces only a contract that has every column's type.
+        boolean typed = dataset.columns().stream().allMatch(DbtExport::isTyped);
+        model.putObject("config").putObject("contract").put("enforced", typed);
         if (dataset.load().mode() != LoadSettings.Mode.APPEND) {
             List<String> key = dataset.key().stream()
                     .map(name -> unrendered(isPlain(name) ? name : SqlExport.name(name)))
@@ -49,7 +63,7 @@ final class DbtExport {
             entry.put("quote", true);
         }
         describe(column.wording(), entry);
-        entry.put("data_type", unrendered(SqlExport.type(column.type())));
+        Trees.putIfAny(entry, "data_type", isTyped(column) ? unrendered(SqlExport.type(column.type())) : null);
         ArrayNode tests = Trees.array(List.of());
         if (column.required()) {
             entry.putArray("constraints").addObject().put("type", "not_null");
@@ -91,8 +105,12 @@ final class DbtExport {
         Trees.putIfAny(owner, "description", description == null ? null : unrendered(description));
     }
 
+    private static boolean isTyped(Column column) {
+        return column.withParts().noneMatch(Column::untyped);
+    }
+
     private static boolean isPlain(String name) {
-        return name.matches("[a-z_][a-z0-9_]*");
+        return name.matches("[a-z_][a-z0-9_]*") && !RESERVED.contains(name);
     }
 
     /** A space, not a Jinja escape: dbt renders some keys twice, and the second pass would run what the first restored. */

@@ -9,12 +9,12 @@ import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Literals;
 import dev.assay.contracts.model.LoadSettings;
+import dev.assay.contracts.model.TimeCount;
+import dev.assay.contracts.model.Wording;
 import java.util.List;
 
 /** Writes a JSON Schema for one row. Several datasets go under {@code $defs}, and a row may be of any of them. */
 final class JsonSchemaExport {
-    private static final String TIME = "[0-9]{2}:[0-9]{2}(:[0-9]{2}(\\.[0-9]+)?)?$";
-
     private JsonSchemaExport() {}
 
     static ObjectNode of(Contract contract) {
@@ -32,11 +32,18 @@ final class JsonSchemaExport {
 
     private static ObjectNode row(Dataset dataset) {
         ObjectNode schema = Trees.object().put("title", dataset.name());
-        Trees.putIfAny(schema, "description", dataset.wording().description());
+        describe(dataset.wording(), schema);
         fields(dataset.columns(), schema.put("type", "object"));
         return dataset.load().onNewColumn() == LoadSettings.OnNewColumn.BLOCK
                 ? schema.put("additionalProperties", false)
                 : schema;
+    }
+
+    private static void describe(Wording wording, ObjectNode schema) {
+        Trees.putIfAny(schema, "description", wording.description());
+        if (wording.deprecated()) {
+            schema.put("deprecated", true);
+        }
     }
 
     private static void fields(List<Column> columns, ObjectNode schema) {
@@ -56,21 +63,26 @@ final class JsonSchemaExport {
 
     private static ObjectNode value(Column column) {
         ObjectNode schema = Trees.object();
-        Trees.putIfAny(schema, "description", column.wording().description());
-        if (column.type() == Scalar.JSON) {
+        describe(column.wording(), schema);
+        if (column.type() == Scalar.JSON || column.untyped()) {
             return mayBeAbsent(column)
                     ? schema
                     : schema.set("not", Trees.object().put("type", "null"));
         }
         if (mayBeAbsent(column)) {
-            schema.putArray("type").add(type(column.type())).add("null");
+            schema.putArray("type").add(type(column)).add("null");
         } else {
-            schema.put("type", type(column.type()));
+            schema.put("type", type(column));
         }
         if (!Literals.isTemporal(column.type())) {
             schema.setAll(ValueKeywords.of(column));
-        } else if (column.input().format() == null) {
-            isoForm(column.type(), schema);
+            InputForms.ofValue(column, schema);
+        } else {
+            InputForms.ofTime(column, schema);
+            if (column.input().format() != null) {
+                // Its enum and default are in ISO 8601, which its input is not.
+                return schema;
+            }
         }
         ArrayNode allowed = Trees.allowedValues(column);
         if (!allowed.isEmpty()) {
@@ -84,23 +96,15 @@ final class JsonSchemaExport {
         return schema;
     }
 
-    private static String type(ColumnType type) {
+    private static String type(Column column) {
+        ColumnType type = column.type();
         if (type == Scalar.INTEGER || type == Scalar.BOOLEAN || type instanceof ColumnType.ListOf) {
             return type.label();
         }
-        if (Literals.isNumeric(type)) {
+        if (Literals.isNumeric(type) || TimeCount.named(column.input().format()).isPresent()) {
             return "number";
         }
         return type instanceof Scalar ? "string" : "object";
-    }
-
-    /** JSON Schema's own time and date-time need an offset. */
-    private static void isoForm(ColumnType type, ObjectNode schema) {
-        if (type == Scalar.DATE || type == Scalar.TIMESTAMP) {
-            schema.put("format", type == Scalar.DATE ? "date" : "date-time");
-        } else {
-            schema.put("pattern", (type == Scalar.TIME ? "^" : "^[0-9]{4}-[0-9]{2}-[0-9]{2}[T ]") + TIME);
-        }
     }
 
     private static void parts(ColumnType type, ObjectNode schema) {
@@ -109,8 +113,11 @@ final class JsonSchemaExport {
         } else if (type instanceof ColumnType.ListOf list) {
             schema.set("items", value(list.item()));
         } else if (type instanceof ColumnType.MapOf map) {
-            if (map.key().type() == Scalar.TEXT) {
-                schema.set("propertyNames", value(map.key()));
+            switch (type(map.key())) {
+                case "string" -> schema.set("propertyNames", value(map.key()));
+                case "boolean" -> schema.putObject("propertyNames").put("pattern", "^(true|false)$");
+                case "integer" -> schema.putObject("propertyNames").put("pattern", "^-?[0-9]{1,18}$");
+                default -> schema.putObject("propertyNames").put("pattern", "^-?[0-9]+(\\.[0-9]+)?$");
             }
             schema.set("additionalProperties", value(map.value()));
         }

@@ -1,6 +1,8 @@
 package dev.assay.contracts.export;
 
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.contracts.model.Channel;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.ForeignKey;
@@ -23,11 +25,9 @@ final class OdcsExport {
     static ObjectNode of(Contract contract) {
         List<ObjectNode> schema =
                 contract.datasets().stream().map(OdcsExport::dataset).toList();
-        // Maps came with 3.2; everything else is written for the version that more tools read.
-        boolean hasMap = schema.stream()
-                .anyMatch(dataset -> dataset.findValuesAsText("logicalType").contains("map"));
+
         ObjectNode root = Trees.object()
-                .put("apiVersion", hasMap ? "v3.2.0" : "v3.1.0")
+                .put("apiVersion", needsNewest(schema, contract.owner()) ? "v3.2.0" : "v3.1.0")
                 .put("kind", "DataContract")
                 .put("id", contract.id());
         Trees.putIfAny(root, "name", contract.wording().title());
@@ -54,14 +54,29 @@ final class OdcsExport {
         return root;
     }
 
+    /** What needs nothing of 3.2 is written for the version that more tools read. */
+    private static boolean needsNewest(List<ObjectNode> schema, Owner owner) {
+        return owner.channels().stream().anyMatch(channel -> !channel.written().equals(channel.url()))
+                || schema.stream()
+                        .anyMatch(dataset -> dataset.findValues("deprecated").contains(BooleanNode.TRUE)
+                                || dataset.findValuesAsText("logicalType").stream()
+                                        .anyMatch(type -> type.equals("map") || type.equals("vector")));
+    }
+
+    private static ObjectNode support(Channel channel) {
+        ObjectNode entry = Trees.object()
+                .put("channel", channel.url().startsWith("mailto:") ? "email" : "web")
+                .put("url", channel.written());
+        return channel.scope() == Channel.Scope.NOTIFICATIONS
+                ? entry
+                : entry.put("scope", channel.scope().label());
+    }
+
     private static void owner(Owner owner, ObjectNode root) {
         if (owner.name() != null) {
             root.putObject("team").put("name", owner.name());
         }
-        Stream<ObjectNode> addressed = owner.channels().stream()
-                .map(url -> Trees.object()
-                        .put("channel", url.startsWith("mailto:") ? "email" : "web")
-                        .put("url", url));
+        Stream<ObjectNode> addressed = owner.channels().stream().map(OdcsExport::support);
         Stream<ObjectNode> named =
                 owner.namedChannels().stream().map(name -> Trees.object().put("channel", name));
         Trees.setIfAny(

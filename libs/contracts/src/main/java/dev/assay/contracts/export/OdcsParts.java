@@ -22,6 +22,9 @@ final class OdcsParts {
         Trees.putIfAny(owner, "description", wording.description());
         Trees.putIfAny(owner, "classification", wording.classification());
         Trees.setIfAny(owner, "tags", Trees.texts(wording.tags()));
+        if (wording.deprecated()) {
+            owner.put("deprecated", true);
+        }
     }
 
     static void settings(SettingValues settings, ObjectNode owner) {

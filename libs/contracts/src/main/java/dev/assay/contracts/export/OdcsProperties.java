@@ -27,7 +27,9 @@ record OdcsProperties(Dataset dataset) {
 
     private ObjectNode property(Column column, String path, ObjectNode property, List<String> key) {
         OdcsParts.wording(column.wording(), "businessName", property);
-        type(column, property);
+        if (!column.untyped()) {
+            type(column, property);
+        }
         if (key.contains(column.name())) {
             property.put("primaryKey", true);
             Trees.putIfAny(
@@ -42,7 +44,9 @@ record OdcsProperties(Dataset dataset) {
             property.put("unique", true);
         }
         Trees.setIfAny(property, "logicalTypeOptions", options(column));
-        parts(column.type(), path, property);
+        if (!isVector(column)) {
+            parts(column.type(), path, property);
+        }
         dataset.foreignKeys().stream()
                 .filter(foreign -> foreign.columns().equals(List.of(path)))
                 .forEach(foreign -> property.withArrayProperty("relationships")
@@ -74,8 +78,14 @@ record OdcsProperties(Dataset dataset) {
         } else if (column.type() instanceof ColumnType.Decimal decimal) {
             property.put("logicalType", "number").put("physicalType", decimal.label());
         } else {
-            property.put("logicalType", column.type().label());
+            property.put(
+                    "logicalType", isVector(column) ? "vector" : column.type().label());
         }
+    }
+
+    private static boolean isVector(Column column) {
+        return column.constraints().unchecked().stream()
+                .anyMatch(rule -> rule.name().equals(Constraints.ELEMENT_TYPE));
     }
 
     private void parts(ColumnType type, String path, ObjectNode property) {
@@ -96,7 +106,8 @@ record OdcsProperties(Dataset dataset) {
 
     private static ObjectNode options(Column column) {
         Constraints rules = column.constraints();
-        ObjectNode options = ValueKeywords.of(column);
+        ObjectNode options =
+                isVector(column) ? Trees.object().put("dimensions", rules.maxLength()) : ValueKeywords.of(column);
         Trees.putIfAny(options, "format", column.input().format());
         Trees.putIfAny(options, "defaultTimezone", column.input().defaultZone());
         if (column.type() == Scalar.LOCAL_TIMESTAMP) {
@@ -106,7 +117,7 @@ record OdcsProperties(Dataset dataset) {
             String text = String.join(",", rule.values());
             if (rule.name().matches("(min|max).*") && text.matches("0|[1-9][0-9]*")) {
                 options.put(rule.name(), new BigInteger(text));
-            } else if (rule.name().equals("uniqueItems") && text.matches("true|false")) {
+            } else if (rule.name().matches("uniqueItems|normalized") && text.matches("true|false")) {
                 options.put(rule.name(), Boolean.parseBoolean(text));
             } else {
                 options.set(rule.name(), OdcsParts.value(rule));

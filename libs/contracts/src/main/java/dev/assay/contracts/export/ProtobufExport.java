@@ -5,12 +5,22 @@ import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Wording;
+import dev.assay.core.AssayException;
+import dev.assay.core.ColumnNames;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Sha256;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Writes proto3, with a message for each dataset and each nested object. Fields are numbered in the contract's order. */
+/** Writes proto3, with a message for each dataset and each nested object. A field's number comes from its name. */
 final class ProtobufExport {
+    private static final int LAST_NUMBER = (1 << 29) - 1;
+    private static final int FIRST_RESERVED = 19_000;
+    private static final int AFTER_RESERVED = 20_000;
+
     private final Identifiers types = new Identifiers();
     private final List<String> messages = new ArrayList<>();
     private boolean usesTimestamp;
@@ -34,14 +44,44 @@ final class ProtobufExport {
         int place = messages.size();
         StringBuilder body = new StringBuilder("\n" + comment(wording, "") + "message " + name + " {\n");
         Identifiers names = new Identifiers();
-        for (int i = 0; i < columns.size(); i++) {
-            Column column = columns.get(i);
+        Map<Integer, String> numbers = new HashMap<>();
+        for (Column column : columns) {
+            int number = number(column);
+            String other = numbers.putIfAbsent(number, column.name());
+            if (other != null) {
+                throw refusal(column, number, "which " + other + " has");
+            }
             body.append(comment(column.wording(), "  "))
-                    .append("  %s %s = %s;\n"
-                            .formatted(field(column, path + "_" + column.name()), names.field(column.name()), i + 1));
+                    .append("  %s %s = %s%s;\n"
+                            .formatted(
+                                    field(column, path + "_" + column.name()),
+                                    names.field(column.name()),
+                                    number,
+                                    column.wording().deprecated() ? " [deprecated = true]" : ""));
         }
         messages.add(place, body + "}\n");
         return name;
+    }
+
+    /** By name, so that no change to the other columns moves it; above those that people give by hand. */
+    private static int number(Column column) {
+        Integer given = column.protobufNumber();
+        if (given == null) {
+            long hash = Long.parseLong(
+                    Sha256.of(ColumnNames.matchKey(column.name())).substring(0, 12), 16);
+            return AFTER_RESERVED + (int) (hash % (LAST_NUMBER - AFTER_RESERVED + 1));
+        }
+        if (given > LAST_NUMBER || (given >= FIRST_RESERVED && given < AFTER_RESERVED)) {
+            throw refusal(column, given, "which Protobuf does not allow");
+        }
+        return given;
+    }
+
+    private static AssayException refusal(Column column, int number, String why) {
+        return new AssayException(
+                ErrorCode.CONTRACT_INVALID,
+                "%s would get the number %s, %s. Give the newer column a free one with the setting protobufNumber."
+                        .formatted(column.name(), number, why));
     }
 
     private String field(Column column, String path) {

@@ -3,12 +3,15 @@ package dev.assay.contracts.model;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column of a dataset, or a part of a nested one.
  *
  * @param unique declared so, or the whole of the key
  * @param rules about the column as a whole; those that one value can break are in the constraints
+ * @param untyped a model's column that has whatever type its SQL gives it; {@code type} is then text
+ * @param protobufNumber null for the one that its name gives
  */
 public record Column(
         String name,
@@ -19,7 +22,10 @@ public record Column(
         boolean unique,
         Privacy privacy,
         List<QualityRule> rules,
-        Wording wording) {
+        Wording wording,
+        // These are not in the JSON, of which stored tables hold a hash.
+        @JsonIgnore boolean untyped,
+        @JsonIgnore @Nullable Integer protobufNumber) {
 
     /** A column with no rule but its type. */
     public static Column of(String name, ColumnType type, boolean required) {
@@ -33,7 +39,9 @@ public record Column(
                 false,
                 Privacy.NONE,
                 List.of(),
-                Wording.NONE);
+                Wording.NONE,
+                false,
+                null);
     }
 
     /** The fields of an object, the item of an array, or the key and value of a map; none for a scalar. */
@@ -49,7 +57,18 @@ public record Column(
 
     /** As silver holds it: text wherever there is a mask. */
     public Column masked() {
-        return new Column(name, maskedType(), required, constraints, input, unique, privacy, rules, wording);
+        return new Column(
+                name,
+                maskedType(),
+                required,
+                constraints,
+                input,
+                unique,
+                privacy,
+                rules,
+                wording,
+                untyped,
+                protobufNumber);
     }
 
     private ColumnType maskedType() {
@@ -79,14 +98,31 @@ public record Column(
         return withParts().anyMatch(part -> !part.privacy.equals(Privacy.NONE));
     }
 
+    public Column with(Constraints others) {
+        return new Column(
+                name, type, required, others, input, unique, privacy, rules, wording, untyped, protobufNumber);
+    }
+
     public Column asRequired() {
-        return new Column(name, type, true, constraints, input, unique, privacy, rules, wording);
+        return new Column(
+                name, type, true, constraints, input, unique, privacy, rules, wording, untyped, protobufNumber);
     }
 
     /** This column as a part of the given key. */
     public Column inKey(List<String> key) {
         return key.contains(name)
-                ? new Column(name, type, true, constraints, input, unique || key.size() == 1, privacy, rules, wording)
+                ? new Column(
+                        name,
+                        type,
+                        true,
+                        constraints,
+                        input,
+                        unique || key.size() == 1,
+                        privacy,
+                        rules,
+                        wording,
+                        untyped,
+                        protobufNumber)
                 : this;
     }
 }

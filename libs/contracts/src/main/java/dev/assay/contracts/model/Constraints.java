@@ -24,6 +24,9 @@ public record Constraints(
         @Nullable BigDecimal multipleOf,
         boolean uniqueItems,
         List<Argument> unchecked) {
+    /** The unchecked rule that every vector has, and nothing else. */
+    public static final String ELEMENT_TYPE = "elementType";
+
     public static final Constraints NONE =
             new Constraints(List.of(), null, null, null, null, null, null, null, false, List.of());
 

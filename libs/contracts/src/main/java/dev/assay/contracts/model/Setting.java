@@ -39,6 +39,7 @@ public enum Setting {
     SYMBOL(Level.COLUMN, "symbol"),
     YEARS_FROM(Level.COLUMN, "yearsFrom"),
     ON_VIOLATION(Level.COLUMN, "onViolation"),
+    PROTOBUF_NUMBER(Level.COLUMN, "protobufNumber"),
     PII(Level.COLUMN, "pii"),
     MASK(Level.COLUMN, "mask"),
     SUBJECT(Level.COLUMN, "subject");

@@ -31,7 +31,10 @@ public final class SettingValues {
 
     public static SettingValues of(Column column) {
         Column plain = Column.of(column.name(), column.type(), false);
-        return of(column.input(), column.privacy()).against(of(plain.input(), plain.privacy()));
+        Integer number = column.protobufNumber();
+        return of(column.input(), column.privacy())
+                .with(Setting.PROTOBUF_NUMBER, number == null ? null : new Amount(BigDecimal.valueOf(number)))
+                .against(of(plain.input(), plain.privacy()));
     }
 
     /** The value in force, which may be the default; empty if the setting has none. */

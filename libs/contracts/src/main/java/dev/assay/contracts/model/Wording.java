@@ -1,5 +1,6 @@
 package dev.assay.contracts.model;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,8 @@ public record Wording(
         @Nullable String title,
         @Nullable String description,
         @Nullable String classification,
-        List<String> tags) {
-    public static final Wording NONE = new Wording(null, null, null, List.of());
+        List<String> tags,
+        // Not in the JSON, of which stored tables hold a hash.
+        @JsonIgnore boolean deprecated) {
+    public static final Wording NONE = new Wording(null, null, null, List.of(), false);
 }

@@ -1,6 +1,5 @@
 package dev.assay.contracts.read;
 
-import dev.assay.contracts.document.Documents;
 import dev.assay.contracts.document.Findings;
 import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.QualityRule;
@@ -18,8 +17,8 @@ public final class ContractLines {
     }
 
     public static ContractLines of(String text, String dataset) {
-        Findings told = new Findings("");
-        return new ContractLines(Documents.parse(text, told).flatMap(root -> ContractReader.asOdcs(root, told)).stream()
+
+        return new ContractLines(ContractReader.stored(text, new Findings("")).stream()
                 .flatMap(root -> root.sections("schema").stream())
                 .filter(object ->
                         Names.tableName(object.trimmed("name").orElse("")).equals(dataset))

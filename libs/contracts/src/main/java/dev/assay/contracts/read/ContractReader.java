@@ -7,6 +7,7 @@ import dev.assay.contracts.document.SavedText;
 import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.Contract;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reads a contract in either standard, as YAML or JSON. It opens no file and fetches no URL. */
@@ -16,22 +17,69 @@ public final class ContractReader {
     /** @param file how the findings name the file */
     public static ContractReading read(String file, String text) {
         Findings findings = new Findings(file);
-
-        Optional<Contract> contract = read(file, text, findings);
+        Submitted submitted = Submitted.of(text);
+        Optional<Contract> contract = Documents.parse(submitted.file(), findings)
+                .flatMap(document -> asOdcs(document, findings).map(root -> {
+                    Section plain = spellOut(root, new Variables(submitted.values(), findings));
+                    return root.mapping().equals(document) ? Elements.rewrite(plain, RangeEnds::check) : plain;
+                }))
+                .map(root -> OdcsContract.read(root, isOfAModel(file), new Enforcement(findings)));
         return new ContractReading(contract.filter(read -> !findings.refuse()), findings.byLine());
     }
 
-    /** For a contract that the registry has accepted. What only a later release refuses has its default. */
+    /** For a text from {@link #toStore}. What only a later release refuses has its default. */
     public static Contract readStored(String file, String text) {
         Findings findings = new Findings(file);
-        return new ContractReading(read(file, text, findings), findings.byLine()).orThrow();
+        Optional<Contract> contract = stored(text, findings)
+                .map(root -> OdcsContract.read(root, isOfAModel(file), new Enforcement(findings)));
+        return new ContractReading(contract, findings.byLine()).orThrow();
     }
 
-    private static Optional<Contract> read(String file, String text, Findings findings) {
-        Enforcement enforcement = new Enforcement(findings);
-        return Documents.parse(text, findings)
-                .flatMap(root -> asOdcs(root, findings))
-                .map(root -> OdcsContract.read(root, isOfAModel(file), enforcement));
+    /** Adds the values of those variables that a contract needs, on its author's side. Any other text stays as it is. */
+    public static String withVariables(String text, Map<String, String> environment) {
+        if (!text.contains("${")) {
+            return text;
+        }
+        Findings untold = new Findings("");
+        Submitted submitted = Submitted.of(text);
+        Variables variables = new Variables(environment, untold);
+        written(submitted, untold).ifPresent(root -> spellOut(root, variables));
+        return variables.used().isEmpty() ? submitted.file() : submitted.with(variables.used());
+    }
+
+    /** The file as its author wrote it, without the values of its variables. */
+    public static String withoutVariables(String text) {
+        return Submitted.of(text).file();
+    }
+
+    /**
+     * The text of which {@link #readStored} makes what {@link #read} makes of this one. A stored text is spelt out only
+     * if it ends with its variables, be they none: 0.1.0 took each as written, and its tables were built on that.
+     */
+    public static String toStore(String text) {
+        Findings untold = new Findings("");
+        Submitted submitted = Submitted.of(text);
+        String marked = submitted.with(submitted.values());
+        return stored(marked, untold).equals(stored(submitted.file(), untold)) ? submitted.file() : marked;
+    }
+
+    static Optional<Section> stored(String text, Findings findings) {
+        Submitted submitted = Submitted.of(text);
+        return written(submitted, findings)
+                .map(root -> submitted.variables().isPresent()
+                        ? spellOut(root, new Variables(submitted.values(), findings))
+                        : root);
+    }
+
+    private static Optional<Section> written(Submitted submitted, Findings findings) {
+        return Documents.parse(submitted.file(), findings).flatMap(document -> asOdcs(document, findings));
+    }
+
+    /** Leaves one way to say each thing, and nothing that is meant for another tool. */
+    private static Section spellOut(Section root, Variables variables) {
+        Section filled = variables.fill(Elements.rewrite(root, CustomProperties::withoutOtherVendors));
+        IdReferences ids = new IdReferences(filled);
+        return Elements.rewrite(filled, element -> ids.resolve(Vectors.spellOut(DecimalHints.spellOut(element))));
     }
 
     /** Whether the path is that of a model's own contract, which need not declare columns: its SQL gives them. */
@@ -45,7 +93,7 @@ public final class ContractReader {
         return SavedText.decode(bytes);
     }
 
-    static Optional<Section> asOdcs(Node document, Findings findings) {
+    private static Optional<Section> asOdcs(Node document, Findings findings) {
         if (document instanceof Node.Mapping mapping) {
             Section root = new Section(mapping, findings);
             if (root.has("dataContractSpecification") || root.has("models")) {

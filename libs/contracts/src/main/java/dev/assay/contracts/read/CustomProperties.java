@@ -7,6 +7,7 @@ import dev.assay.contracts.model.ReadSettings;
 import dev.assay.contracts.model.Setting;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -30,6 +31,22 @@ final class CustomProperties {
             }
         }
         return all;
+    }
+
+    /** Another vendor's property is not Assay's, whatever it is called. */
+    static Section withoutOtherVendors(Section owner) {
+        List<Node> all = owner.items("customProperties");
+        List<Node> own = all.stream()
+                .filter(item -> !(item instanceof Node.Mapping entry)
+                        || !entry.entries().containsKey("property")
+                        || new Section(entry, owner.findings())
+                                .trimmed("vendor")
+                                .map("assay"::equalsIgnoreCase)
+                                .orElse(true))
+                .toList();
+        return own.size() == all.size()
+                ? owner
+                : owner.with("customProperties", new Node.Sequence(own, owner.line("customProperties")));
     }
 
     private static void checkForeign(Section all, String key, Setting.Level level, Enforcement enforcement) {

@@ -14,14 +14,14 @@ final class DcsContract {
             quality schema config sla domain""")
             .withSettingsUnder("config")
             .butNot(List.of("version", "status", "owner", "title", "contact"), "under info")
-            .butNot(List.of("slaProperties"), "under servicelevels")
-            .butNot(List.of("customProperties"), "under the name config");
+            .insteadOf(List.of("slaProperties"), "servicelevels")
+            .insteadOf(List.of("customProperties"), "config");
     private static final Vocabulary MODEL = Vocabulary.of(
                     "description type title fields primaryKey quality examples additionalFields config tags links namespace")
             .withSettingsUnder("config")
-            .butNot(List.of("properties", "columns"), "under the name fields")
+            .insteadOf(List.of("properties", "columns"), "fields")
             .butNot(List.of("required", "unique"), "on a field")
-            .butNot(List.of("customProperties"), "under the name config");
+            .insteadOf(List.of("customProperties"), "config");
 
     private DcsContract() {}
 

@@ -63,14 +63,12 @@ final class DcsFields {
             example examples pii classification tags links quality lineage config domain name""")
             .and(String.join(" ", OPTIONS))
             .withSettingsUnder("config")
-            .butNot(List.of("logicalType"), "under the name type")
-            .butNot(List.of("properties"), "under the name fields")
-            .butNot(List.of("customProperties"), "under the name config")
-            .butNot(List.of("min", "max"), "under the name minimum or maximum")
-            .butNot(
-                    List.of("nullable", "notNull", "optional"),
-                    "under the name required, which is true for a column without NULLs")
-            .butNot(List.of("validValues", "allowedValues"), "under the name enum");
+            .insteadOf(List.of("logicalType"), "type")
+            .insteadOf(List.of("properties"), "fields")
+            .insteadOf(List.of("customProperties"), "config")
+            .insteadOf(List.of("min", "max"), "minimum or maximum")
+            .insteadOf(List.of("nullable", "notNull", "optional"), "required, which is true for a column without NULLs")
+            .insteadOf(List.of("validValues", "allowedValues"), "enum");
 
     private final Section definitions;
     /** The definitions that are being written out, outermost first. */

@@ -8,6 +8,7 @@ import dev.assay.contracts.read.PhysicalType.Range;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A property's type, from its logical type, physical type and options together.
@@ -16,8 +17,8 @@ import java.util.Optional;
  */
 record DeclaredType(ColumnType type, PhysicalType physical) {
     private static final int MAX_PRECISION = 38;
-    private static final List<String> LOGICAL =
-            List.of("string", "integer", "number", "boolean", "date", "time", "timestamp", "object", "array", "map");
+    private static final List<String> LOGICAL = List.of(
+            "string", "integer", "number", "boolean", "date", "time", "timestamp", "object", "array", "map", "vector");
     private static final List<String> INTEGER_FORMATS =
             List.of("i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128");
 
@@ -35,9 +36,15 @@ record DeclaredType(ColumnType type, PhysicalType physical) {
             case "date" -> date(options, physical);
             case "time" -> Scalar.TIME;
             case "timestamp" -> timestamp(options, physical);
+            case "vector" -> Vectors.type(options);
             default -> Scalar.JSON;
         };
         return new DeclaredType(type, physical);
+    }
+
+    static boolean isGiven(Section property) {
+        return Stream.of("logicalType", "physicalType", "properties", "items", "map")
+                .anyMatch(property::has);
     }
 
     /** What an integer's format, or else its physical type, can hold. */

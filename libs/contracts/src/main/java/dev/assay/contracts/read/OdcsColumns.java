@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Reads {@code properties}, to any depth. */
-record OdcsColumns(Enforcement enforcement, References references) {
+record OdcsColumns(boolean ofAModel, Enforcement enforcement, References references) {
     record Declared(Column column, Section property) {}
 
     /** @param prefix the path of the parent with its dot; empty for a dataset */
@@ -65,9 +65,13 @@ record OdcsColumns(Enforcement enforcement, References references) {
 
     private Column column(Section property, String name, String path) {
         OdcsKeys.COLUMN.check(property);
-        Section options = OdcsKeys.OPTIONS.check(property.section("logicalTypeOptions"));
+        boolean isVector = Vectors.isOne(property);
+        Section options =
+                (isVector ? OdcsKeys.VECTOR_OPTIONS : OdcsKeys.OPTIONS).check(property.section("logicalTypeOptions"));
         Section settings = CustomProperties.settings(property, Setting.Level.COLUMN, enforcement);
-        DeclaredType declared = DeclaredType.of(property, options);
+        boolean leftToSql = ofAModel && !DeclaredType.isGiven(property);
+        DeclaredType declared =
+                leftToSql ? new DeclaredType(Scalar.TEXT, PhysicalType.parse("")) : DeclaredType.of(property, options);
         ColumnType type = declared.type() == Scalar.JSON ? nested(property, options, path) : declared.type();
         ValueForm form = ValueForm.of(type, options, settings);
         ValueRules valueRules = new ValueRules(form, declared, options, path, enforcement);
@@ -82,7 +86,14 @@ record OdcsColumns(Enforcement enforcement, References references) {
                 rules.add(rule.report(path, enforcement));
             }
         }
-        Constraints constraints = valueRules.constraints();
+        Constraints constraints = isVector
+                ? Vectors.constraints(options, declared.physical(), path, enforcement)
+                : valueRules.constraints();
+        boolean untyped = leftToSql && constraints.equals(Constraints.NONE);
+        if (leftToSql && !untyped) {
+            property.warn(
+                    "name", path + " has rules about its values and no type, so it must be text. Give it a type.");
+        }
         ColumnInput input = new ColumnSettings(settings, form, constraints).input(name, property);
         Column column = new Column(
                 name,
@@ -93,7 +104,9 @@ record OdcsColumns(Enforcement enforcement, References references) {
                 property.isOn("unique"),
                 privacy(settings),
                 List.copyOf(rules),
-                OdcsContract.wording(property, property.trimmed("classification")));
+                OdcsContract.wording(property, property.trimmed("classification")),
+                untyped,
+                settings.whole(Setting.PROTOBUF_NUMBER.key(), 1).orElse(null));
         references.ofColumn(property, path);
 
         return column;

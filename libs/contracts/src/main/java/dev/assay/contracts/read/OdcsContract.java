@@ -51,7 +51,8 @@ final class OdcsContract {
                         root.trimmed("name").orElse(null),
                         about.trimmed(prose ? "description" : "purpose").orElse(null),
                         null,
-                        root.texts("tags")),
+                        root.texts("tags"),
+                        false),
                 new Contract.Terms(
                         about.trimmed("usage").or(() -> terms.trimmed("usage")).orElse(null),
                         about.trimmed("limitations")
@@ -64,8 +65,10 @@ final class OdcsContract {
     static Wording wording(Section element, Optional<String> classification) {
         return new Wording(
                 element.trimmed("businessName").orElse(null),
-                        element.trimmed("description").orElse(null),
-                classification.orElse(null), element.texts("tags"));
+                element.trimmed("description").orElse(null),
+                classification.orElse(null),
+                element.texts("tags"),
+                element.isOn("deprecated"));
     }
 
     private static void checkStandard(Section root) {
@@ -94,7 +97,7 @@ final class OdcsContract {
             if (!name.isEmpty() && !names.add(name)) {
                 object.error("name", "There are two datasets named " + name + ". Rename one.");
             }
-            Dataset dataset = OdcsDataset.read(object, name, enforcement);
+            Dataset dataset = OdcsDataset.read(object, name, ofAModel, enforcement);
             if (dataset.columns().isEmpty() && !ofAModel) {
                 object.warn("name", name + " declares no columns, so it gets no table.");
             } else {

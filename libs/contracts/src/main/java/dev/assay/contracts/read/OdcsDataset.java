@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 final class OdcsDataset {
     private OdcsDataset() {}
 
-    static Dataset read(Section object, String name, Enforcement enforcement) {
+    static Dataset read(Section object, String name, boolean ofAModel, Enforcement enforcement) {
         OdcsKeys.DATASET.check(object);
         References references = new References(enforcement);
-        List<Declared> declared = new OdcsColumns(enforcement, references).of(object, "");
+        List<Declared> declared = new OdcsColumns(ofAModel, enforcement, references).of(object, "");
         List<String> key = key(declared);
         List<Column> columns =
                 declared.stream().map(each -> each.column().inKey(key)).toList();

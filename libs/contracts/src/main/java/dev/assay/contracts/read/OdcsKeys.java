@@ -9,25 +9,27 @@ import java.util.stream.Collectors;
 final class OdcsKeys {
     private static final String ANNOTATIONS = " id description tags authoritativeDefinitions customProperties ";
     private static final String ELEMENT = ANNOTATIONS
-            + "name businessName physicalName physicalType logicalType synonyms properties relationships quality ";
+            + "name businessName physicalName physicalType logicalType deprecated synonyms properties relationships quality ";
 
     static final Vocabulary CONTRACT = Vocabulary.of(ANNOTATIONS + """
             apiVersion kind version name tenant status servers dataProduct domain schema support price team roles
             slaDefaultElement slaProperties contractCreatedTs context sla info terms""")
             .withSettingsUnder("customProperties")
             .butNot(List.of("quality", "properties"), "in an entry of schema")
-            .butNot(List.of("servicelevels"), "under slaProperties");
+            .insteadOf(List.of("servicelevels"), "slaProperties");
 
     static final Vocabulary DATASET = Vocabulary.of(ELEMENT + "dataGranularityDescription context")
             .withSettingsUnder("customProperties")
-            .butNot(List.of("fields", "columns"), "under the name properties")
-            .butNot(List.of("config"), "under the name customProperties")
+            .insteadOf(List.of("fields", "columns"), "properties")
+            .insteadOf(List.of("config"), "customProperties")
             .butNot(List.of("primaryKey", "required", "unique"), "on a property");
 
-    static final Vocabulary OPTIONS =
-            Vocabulary.of("""
+    static final Vocabulary OPTIONS = Vocabulary.of("""
             minLength maxLength pattern format minimum maximum exclusiveMinimum exclusiveMaximum multipleOf timezone
-            defaultTimezone minItems maxItems uniqueItems minProperties maxProperties required enum precision scale""").butNot(List.of("min", "max"), "under the name minimum or maximum");
+            defaultTimezone minItems maxItems uniqueItems minProperties maxProperties required enum precision scale""").insteadOf(List.of("min", "max"), "minimum or maximum");
+
+    static final Vocabulary VECTOR_OPTIONS =
+            Vocabulary.of("dimensions elementType distanceMetric normalized embeddingModel embeddingModelVersion");
 
     static final Vocabulary COLUMN = Vocabulary.of(ELEMENT + """
             primaryKey primaryKeyPosition logicalTypeOptions required unique partitioned partitionKeyPosition
@@ -35,15 +37,13 @@ final class OdcsKeys {
             criticalDataElement items map enum semanticType""")
             .withSettingsUnder("customProperties")
             .butNot(OPTIONS.keys(), "under logicalTypeOptions")
-            .butNot(List.of("type"), "under the name logicalType")
-            .butNot(List.of("fields"), "under the name properties")
-            .butNot(List.of("config"), "under the name customProperties")
-            .butNot(List.of("primary"), "under the name primaryKey")
-            .butNot(List.of("references"), "under relationships, as `to`")
-            .butNot(
-                    List.of("nullable", "notNull", "optional"),
-                    "under the name required, which is true for a column without NULLs")
-            .butNot(List.of("validValues", "allowedValues"), "under the name enum");
+            .insteadOf(List.of("type"), "logicalType")
+            .insteadOf(List.of("fields"), "properties")
+            .insteadOf(List.of("config"), "customProperties")
+            .insteadOf(List.of("primary"), "primaryKey")
+            .insteadOf(List.of("references"), "relationships, with `to`")
+            .insteadOf(List.of("nullable", "notNull", "optional"), "required, which is true for a column without NULLs")
+            .insteadOf(List.of("validValues", "allowedValues"), "enum");
 
     static final Vocabulary RULE = Vocabulary.of(ANNOTATIONS + """
             name type metric rule arguments validValues query dialect engine implementation unit severity dimension
@@ -57,7 +57,7 @@ final class OdcsKeys {
     static final Vocabulary ENUM_VALUE = Vocabulary.of(ANNOTATIONS + "value label");
     static final Vocabulary MAP = Vocabulary.of("key value");
     static final Vocabulary RELATIONSHIP = Vocabulary.of(ANNOTATIONS + "type from to");
-    static final Vocabulary CUSTOM_PROPERTY = Vocabulary.of("id property value description");
+    static final Vocabulary CUSTOM_PROPERTY = Vocabulary.of("id property value description vendor");
     static final Vocabulary DESCRIPTION =
             Vocabulary.of("purpose usage limitations authoritativeDefinitions customProperties");
     static final Vocabulary TEAM = Vocabulary.of(ANNOTATIONS + "name members");

@@ -2,7 +2,11 @@ package dev.assay.contracts.read;
 
 import dev.assay.contracts.document.Node;
 import dev.assay.contracts.document.Section;
+import dev.assay.contracts.model.Channel;
+import dev.assay.contracts.model.Channel.Scope;
 import dev.assay.contracts.model.Owner;
+import dev.assay.core.Labelled;
+import dev.assay.core.Suggestions;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.LinkedHashSet;
@@ -11,12 +15,13 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Gathers a contract's owner and channels from {@code team}, {@code support} and {@code info}. */
 final class Owners {
     private static final Pattern ADDRESS = Pattern.compile("[\\w.+'-]+@[\\w.-]+");
 
-    private final Set<String> channels = new LinkedHashSet<>();
+    private final Set<Channel> channels = new LinkedHashSet<>();
     private final Set<String> namedChannels = new LinkedHashSet<>();
 
     private Owners() {}
@@ -26,11 +31,17 @@ final class Owners {
         Optional<String> team = found.team(root);
         for (Section support : root.sections("support")) {
             OdcsKeys.SUPPORT.check(support);
-            found.channel(support, support.has("url") ? "url" : "channel");
+            found.channel(support, support.has("url") ? "url" : "channel", scope(support));
         }
         Section info = OdcsKeys.INFO.check(root.section("info"));
         Section contact = OdcsKeys.CONTACT.check(info.section("contact"));
-        List.of("url", "email", "slack").forEach(key -> found.channel(contact, key));
+        List.of("url", "email", "slack").forEach(key -> found.channel(contact, key, Scope.NOTIFICATIONS));
+        if (!found.channels.isEmpty()
+                && found.channels.stream().noneMatch(channel -> channel.scope().takesAlerts())) {
+            root.warn(
+                    "support",
+                    "By their scopes, no channel hears of a blocked batch. Add one with `scope: notifications`.");
+        }
         return new Owner(
                 team.or(() -> info.trimmed("owner"))
                         .or(() -> contact.trimmed("name"))
@@ -56,23 +67,41 @@ final class Owners {
         List<String> usernames = owners.stream()
                 .flatMap(member -> member.trimmed("username").stream())
                 .toList();
-        usernames.stream().filter(ADDRESS.asMatchPredicate()).forEach(address -> channels.add("mailto:" + address));
+        usernames.stream()
+                .filter(ADDRESS.asMatchPredicate())
+                .forEach(address -> channels.add(Channel.of("mailto:" + address)));
         return team.trimmed("name")
                 .filter(name -> !listed)
                 .or(() -> usernames.stream().findFirst());
     }
 
-    private void channel(Section section, String key) {
+    /** ODCS allows any word. A slip of the pen must not send rejected values to a public channel. */
+    private static Scope scope(Section support) {
+        String word = support.trimmed("scope").orElse(Scope.NOTIFICATIONS.label());
+        List<String> known = Stream.of(Scope.values()).map(Scope::label).toList();
+        Scope scope = Suggestions.closest(word, known)
+                .flatMap(meant -> Labelled.find(Scope.class, meant))
+                .orElse(Scope.NOTIFICATIONS);
+        if (!scope.label().equalsIgnoreCase(word)) {
+            support.warn(
+                    "scope",
+                    word + " is not one of " + String.join(", ", known) + ", and is taken as " + scope.label() + ".");
+        }
+        return scope;
+    }
+
+    private void channel(Section section, String key, Scope scope) {
         section.trimmed(key).ifPresent(text -> {
+            String written = section.scalars(key).get(0).template().strip();
             if (ADDRESS.matcher(text).matches()) {
-                channels.add("mailto:" + text);
+                channels.add(new Channel("mailto:" + text, scope, "mailto:" + written));
             } else if (isDeliverable(text)) {
-                channels.add(text);
+                channels.add(new Channel(text, scope, written));
             } else {
-                namedChannels.add(text);
+                namedChannels.add(written);
                 section.warn(
                         key,
-                        "Notifications cannot be sent to \"" + text
+                        "Notifications cannot be sent to \"" + written
                                 + "\". Give a webhook's https URL or an e-mail address.");
             }
         });

@@ -73,14 +73,15 @@ record PartitionTerms(Section settings, List<Column> columns, List<String> key) 
     }
 
     private void add(PartitionTerm term, int line, List<PartitionTerm> terms) {
-        ColumnType type = columns.stream()
+        Column partitioned = columns.stream()
                 .filter(column -> column.name().equals(term.column()))
                 .findFirst()
-                .orElseThrow()
-                .type();
-        if (!term.fits(type)) {
+                .orElseThrow();
+        ColumnType type = partitioned.type();
+        // Where the SQL gives the type, `apply` holds the term against that.
+        if (!partitioned.untyped() && !term.fits(type)) {
             settings.findings().error(line, term.misfit(type.label()));
-        } else if (term.transform() == Transform.IDENTITY) {
+        } else if (!partitioned.untyped() && term.transform() == Transform.IDENTITY) {
             coarser(term.column(), type)
                     .ifPresent(better -> settings.findings()
                             .warn(

@@ -45,6 +45,8 @@ final class QualityRules {
             "countCheck",
             Kind.ROW_COUNT);
 
+    private static final String OBJECT = "\\$?\\{(object|table|model)}";
+    private static final String PROPERTY = "\\$?\\{(property|column|field)}";
     private static final Threshold NONE_AT_ALL = new Threshold(Operator.EQUAL, List.of(BigDecimal.ZERO), false);
 
     record Declared(QualityRule rule, Section arguments, int line) {
@@ -78,6 +80,11 @@ final class QualityRules {
                 .toList();
     }
 
+    /** Whether it stands, in a query, for the rule's table or column. */
+    static boolean isPlaceholder(String text) {
+        return text.matches(OBJECT) || text.matches(PROPERTY);
+    }
+
     private static List<Declared> rules(Section entry) {
         Kind kind = kind(entry);
         Section arguments = arguments(entry, kind);
@@ -91,7 +98,8 @@ final class QualityRules {
                 entry.trimmed("name").orElse(null),
                 entry.trimmed("description").orElse(null),
                 null,
-                entry.texts("tags"));
+                entry.texts("tags"),
+                false);
         String body = body(entry, kind);
         Severity severity = severity(entry);
         if (kind == Kind.TEXT || kind == Kind.CUSTOM) {
@@ -166,8 +174,8 @@ final class QualityRules {
         if (kind == Kind.SQL) {
             return entry.required("query", "SELECT count(*) FROM {object}")
                     .orElse("")
-                    .replaceAll("\\$?\\{(object|table|model)}", "{object}")
-                    .replaceAll("\\$?\\{(property|column|field)}", "{property}");
+                    .replaceAll(OBJECT, "{object}")
+                    .replaceAll(PROPERTY, "{property}");
         }
         if (kind != Kind.CUSTOM) {
             return null;

@@ -16,7 +16,15 @@ import java.util.stream.Stream;
 record Vocabulary(List<String> keys, List<Elsewhere> misplaced) {
     private static final List<String> MAY_BE_BLANK = List.of("value", "description");
 
-    record Elsewhere(List<String> keys, String place) {}
+    /** @param place where the keys belong; or, if they are another tool's words, what to write instead */
+    record Elsewhere(List<String> keys, String place, boolean foreign) {
+        String advice(String key, String typed) {
+            if (foreign) {
+                return "Use " + place + ".";
+            }
+            return key.equals(typed) ? "It belongs " + place + "." : "Did you mean " + key + ", " + place + "?";
+        }
+    }
 
     static Vocabulary of(String spaceSeparated) {
         return new Vocabulary(words(spaceSeparated), List.of());
@@ -28,10 +36,16 @@ record Vocabulary(List<String> keys, List<Elsewhere> misplaced) {
     }
 
     Vocabulary butNot(List<String> others, String place) {
+        return with(new Elsewhere(others, place, false));
+    }
+
+    Vocabulary insteadOf(List<String> others, String ours) {
+        return with(new Elsewhere(others, ours, true));
+    }
+
+    private Vocabulary with(Elsewhere more) {
         return new Vocabulary(
-                keys,
-                Stream.concat(misplaced.stream(), Stream.of(new Elsewhere(others, place)))
-                        .toList());
+                keys, Stream.concat(misplaced.stream(), Stream.of(more)).toList());
     }
 
     Vocabulary withSettingsUnder(String place) {
@@ -50,13 +64,12 @@ record Vocabulary(List<String> keys, List<Elsewhere> misplaced) {
             }
             Optional<String> advice = misplaced.stream()
                     .filter(elsewhere -> elsewhere.keys().contains(key))
-                    .map(elsewhere -> "It belongs " + elsewhere.place() + ".")
+                    .map(elsewhere -> elsewhere.advice(key, key))
                     .findFirst()
                     .or(() -> meant(key, keys).map(known -> "Did you mean " + known + "?"))
                     .or(() -> misplaced.stream()
-                            .flatMap(elsewhere -> meant(key, elsewhere.keys())
-                                    .map(known -> "Did you mean " + known + ", " + elsewhere.place() + "?")
-                                    .stream())
+                            .flatMap(elsewhere ->
+                                    meant(key, elsewhere.keys()).map(known -> elsewhere.advice(known, key)).stream())
                             .findFirst());
             advice.ifPresentOrElse(
                     text -> section.error(key, key + " is not a key here. " + text),

@@ -20,7 +20,9 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -154,9 +156,66 @@ class ExportFormatTest {
                 .isEqualTo(org.apache.avro.LogicalTypes.decimal(9, 2));
         assertThat(ExportFormat.PROTOBUF.export(contract))
                 .contains(
-                        "  string n1_ = 1;",
-                        "optional google.protobuf.Timestamp a1 = 2;",
-                        "repeated OrdersCA1Item a_1_2 = 3;");
+                        "  string n1_ = ",
+                        "optional google.protobuf.Timestamp a1 = ",
+                        "repeated OrdersCA1Item a_1_2 = ");
+    }
+
+    @Test
+    void aProtobufFieldKeepsItsNumber() {
+        Map<String, Integer> before = numbers("a: {}, b: {}, d: {}");
+
+        assertThat(numbers("a: {}, added: {}, b: {}, d: {}")).containsAllEntriesOf(before);
+        assertThat(before).containsAllEntriesOf(numbers("d: {}, a: {}")).containsEntry("a", 263424923);
+        assertThat(numbers("a: {config: {protobufNumber: 2}}")).containsEntry("a", 2);
+        assertThatThrownBy(() -> numbers("a: {config: {protobufNumber: 2}}, b: {config: {protobufNumber: 2}}"))
+                .hasMessageContaining("b would get the number 2, which a has");
+    }
+
+    private static Map<String, Integer> numbers(String fields) {
+        return Pattern.compile("(\\w+) = ([0-9]+);")
+                .matcher(ExportFormat.PROTOBUF.export(contract(dcs("fields: {" + fields + "}"))))
+                .results()
+                .collect(Collectors.toMap(field -> field.group(1), field -> Integer.valueOf(field.group(2))));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            type: decimal, precision: 6, scale: 2 | 19.99 | 19.995
+            type: decimal, precision: 6, scale: 2 | -9999.99 | 10000
+            type: long | 9223372036854775807 | 9223372036854775808
+            type: time | "23:59:59.123456" | "25:00:00"
+            type: timestamp | "2026-01-31T09:30:00+01:00" | "2026-01-31T09:30:00.123456789Z"
+            type: date | "2026-01-31" | "2026-13-01"
+            type: date, format: dd.MM.yyyy | "31.01.2026" | "2026-01-31"
+            type: timestamp, format: epoch_seconds | 1769851800.5 | 1769851800000
+            type: timestamp, format: epoch_millis | 1769851800000 | "2026-01-31T09:30:00Z"
+            type: date, format: excel_serial | 46053 | 46053.5
+            type: text, format: email | "ada@example.com" | "ada"
+            type: map, keys: {type: long}, values: {type: text} | {"1": "a"} | {"one": "a"}
+            """)
+    void jsonSchemaAllowsNoMoreThanTheTypeHolds(String field, String good, String bad) {
+        Schema schema = Parsers.jsonSchema(ExportFormat.JSONSCHEMA.export(contract(dcs(field))));
+        String row = "{\"id\": \"a\", \"c\": %s}";
+
+        assertThat(schema.validate(row.formatted(good), InputFormat.JSON)).isEmpty();
+        assertThat(schema.validate(row.formatted(bad), InputFormat.JSON)).isNotEmpty();
+    }
+
+    @Test
+    void dbtQuotesEveryWordThatDuckDbReserves() throws SQLException {
+        try (Connection database = Parsers.database("")) {
+            String words = Parsers.answer(
+                    database,
+                    "SELECT string_agg(keyword_name) FROM duckdb_keywords() WHERE keyword_category IN ('reserved', 'type_function')");
+            assertThat(words.split(",")).contains("order").allSatisfy(word -> {
+                JsonNode model = Parsers.yaml(ExportFormat.DBT.export(
+                                contract(odcs("logicalType: string").replace("name: id", "name: '" + word + "'"))))
+                        .at("/models/0");
+                assertThat(model.at("/columns/0/quote").asBoolean()).as(word).isTrue();
+                assertThat(model.at("/constraints/0/columns/0").asText()).isEqualTo('"' + word + '"');
+            });
+        }
     }
 
     @Test

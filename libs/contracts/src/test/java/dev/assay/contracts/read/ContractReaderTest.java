@@ -6,6 +6,7 @@ import static dev.assay.contracts.Contracts.dcs;
 import static dev.assay.contracts.Contracts.odcs;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.contracts.model.Channel;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnInput.ValueMapping;
 import dev.assay.contracts.model.Contract;
@@ -95,12 +96,12 @@ class ContractReaderTest {
         assertThat(contract(odcs).owner())
                 .isEqualTo(new Owner(
                         "checkout@example.com",
-                        List.of("mailto:checkout@example.com", "https://hooks.example.com/a"),
+                        List.of(Channel.of("mailto:checkout@example.com"), Channel.of("https://hooks.example.com/a")),
                         List.of("#orders")));
         assertThat(contract(dcs).owner())
                 .isEqualTo(new Owner(
                         "checkout",
-                        List.of("https://hooks.example.com/a", "mailto:checkout@example.com"),
+                        List.of(Channel.of("https://hooks.example.com/a"), Channel.of("mailto:checkout@example.com")),
                         List.of("#orders")));
     }
 

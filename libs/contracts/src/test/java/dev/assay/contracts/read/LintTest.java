@@ -27,7 +27,11 @@ class LintTest {
             minimum: 0 | under logicalTypeOptions
             maxLenght: 3 | Did you mean maxLength, under logicalTypeOptions?
             default: a | under customProperties
-            nullable: false | required
+            nullable: false | nullable is not a key here. Use required, which is true for a column without NULLs.
+            isNullable: false | isNullable is not a key here. Use required, which is true for a column without NULLs.
+            allowed_values: [a] | allowed_values is not a key here. Use enum.
+            logicalType: vector | needs its length
+            logicalType: vector, logicalTypeOptions: {dimensions: 2, elementType: flaot32} | Did you mean float32?
             required: maybe | true or false
             customProperties: [{property: maks, value: hash}] | Did you mean mask?
             customProperties: [{property: loadMode, value: merge}] | setting of a dataset
