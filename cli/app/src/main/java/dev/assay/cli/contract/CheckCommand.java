@@ -55,7 +55,7 @@ final class CheckCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        ContractReading reading = ContractFiles.read(contractFile);
+        ContractReading reading = ContractFiles.read(shell(), contractFile);
         Contract contract = reading.orThrow();
         reading.findings().stream()
                 .filter(finding -> finding.severity() == Finding.Severity.NOT_ENFORCED)

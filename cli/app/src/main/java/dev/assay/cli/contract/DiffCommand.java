@@ -34,7 +34,8 @@ final class DiffCommand extends Subcommand {
             terminal().printJson(true);
         }
         ContractDiff diff = ContractDiff.between(
-                ContractFiles.read(old).orThrow(), ContractFiles.read(next).orThrow());
+                ContractFiles.read(shell(), old).orThrow(),
+                ContractFiles.read(shell(), next).orThrow());
         terminal()
                 .result(
                         diff,

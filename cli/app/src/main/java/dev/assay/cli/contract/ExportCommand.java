@@ -36,7 +36,7 @@ final class ExportCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        print(terminal(), format, ContractFiles.read(file).orThrow());
+        print(terminal(), format, ContractFiles.read(shell(), file).orThrow());
         return DONE;
     }
 }

@@ -20,7 +20,7 @@ final class LintCommand extends Subcommand {
     @Override
     public Integer call() {
         List<Finding> findings = files.stream()
-                .flatMap(file -> ContractFiles.read(file).findings().stream())
+                .flatMap(file -> ContractFiles.read(shell(), file).findings().stream())
                 .toList();
         long errors = findings.stream().filter(Finding::refuses).count();
         String summary = count(files.size(), "contract") + ": " + count(errors, "error") + ", "

@@ -2,8 +2,8 @@ package dev.assay.cli.project;
 
 import dev.assay.api.registry.Project;
 import dev.assay.cli.shell.Shell;
-import dev.assay.cli.shell.Terminal;
 import dev.assay.cli.shell.UserFiles;
+import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
@@ -24,14 +24,14 @@ final class ProjectFolder {
 
     /** Only the local stack can find a drop folder beside the project. */
     static Project readFor(Shell shell, Path folder) {
-        Project project = read(shell.terminal(), folder);
+        Project project = read(shell, folder);
         return shell.remote().isPresent()
                 ? project
                 : new Project(
                         project.files(), folder.toAbsolutePath().normalize().toString());
     }
 
-    static Project read(Terminal terminal, Path folder) {
+    static Project read(Shell shell, Path folder) {
         if (!Files.isDirectory(folder)) {
             throw new AssayException(
                     ErrorCode.FILE_UNREADABLE,
@@ -44,9 +44,10 @@ final class ProjectFolder {
             if (FOLDERS.contains(name) || name.matches("assay\\.ya?ml")) {
                 gather(child, UserFiles.name(child), files);
             } else if (isMistakenFolder(child, name)) {
-                terminal.note(
-                        UserFiles.name(child)
-                                + "/: warning: Assay does not read this folder. Contracts go in contracts/, models in silver/, gold/ or platinum/, and their tests in tests/.");
+                shell.terminal()
+                        .note(
+                                UserFiles.name(child)
+                                        + "/: warning: Assay does not read this folder. Contracts go in contracts/, models in silver/, gold/ or platinum/, and their tests in tests/.");
             }
         }
         if (files.isEmpty()) {
@@ -55,7 +56,10 @@ final class ProjectFolder {
                     folder
                             + " has no contracts/*.yaml, gold/*.sql or assay.yaml. Name the folder that holds those; `assay init DIR` makes a project to start from.");
         }
-        return new Project(files);
+        return new Project(files.stream()
+                .map(file -> new Project.File(
+                        file.path(), ContractReader.withVariables(file.content(), shell.environment())))
+                .toList());
     }
 
     /** Where dbt keeps models, or a slip of the pen. */

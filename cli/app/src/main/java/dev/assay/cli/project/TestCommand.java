@@ -31,7 +31,7 @@ public final class TestCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        Project project = ProjectFolder.read(terminal(), folder);
+        Project project = ProjectFolder.read(shell(), folder);
         if (project.files().stream().noneMatch(ModelTests::isTest)) {
             throw new AssayException(
                     ErrorCode.FILE_UNREADABLE,
