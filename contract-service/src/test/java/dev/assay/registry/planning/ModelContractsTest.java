@@ -42,6 +42,10 @@ class ModelContractsTest {
             gold/m     | SELECT 1 AS a             | quality: [{type: sql, query: 'SELECT sum(b) FROM {object}', mustBe: 0}] | gold/m.yaml:8: error: The rule
             gold/m     | SELECT 1 AS a             | quality: [{type: sql, query: 'SELECT count(*) FROM bronze.sales', mustBe: 0}] | may not read bronze.sales
             gold/m     | SELECT 1 AS a             | customProperties: [{property: materialized, value: view}] | Only a model in silver/ can be a view
+            gold/m     | SELECT sum(eur) AS total FROM silver.sales | properties: [{name: total, description: Revenue, required: true}] |
+            gold/m     | SELECT {a: 1} AS o        | properties: [{name: o, properties: [{name: a, description: One}]}] |
+            gold/m     | SELECT DATE '2026-01-31' AS d | properties: [{name: d}]\\n    customProperties: {partitionBy: month(d)} |
+            gold/m     | SELECT 1 AS totl          | properties: [{name: total, description: Revenue}] | The result has no column total
             silver/m   | FROM silver.sales         | customProperties: [{property: materialized, value: view}] |
             silver/m   | FROM bronze.sales         | description: x | A silver model cannot read bronze.sales
             silver/sales_history | SELECT 1        | description: x | is a name that the dataset sales has
@@ -50,7 +54,7 @@ class ModelContractsTest {
         Project project = new Project(List.of(
                 new Project.File("contracts/sales.yaml", SALES),
                 new Project.File(path + ".sql", sql),
-                new Project.File(path + ".yaml", HEAD.formatted("m", "m") + "    " + declared)));
+                new Project.File(path + ".yaml", HEAD.formatted("m", "m") + "    " + declared.replace("\\n", "\n"))));
         Plan plan = new Planner(
                         new EngineSettings(scratch, "1GB"),
                         new Targets(NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32)))))

@@ -11,6 +11,7 @@ import dev.assay.lakehouse.tables.PlannedFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** One of the standards' metrics as a SELECT of two numbers: what it finds, and among how many. */
@@ -81,6 +82,11 @@ final class MetricSql {
 
     /** A listed text that is no value of the column's type is in no row. */
     private static String isAmong(Column column, String value, List<String> texts) {
+        if (column.untyped()) {
+            return texts.stream()
+                    .map(text -> " OR coalesce(TRY(%s = %s), false)".formatted(value, Sql.text(text)))
+                    .collect(Collectors.joining("", "(false", ")"));
+        }
         List<String> literals = texts.stream()
                 .filter(text -> column.type() == Scalar.TEXT
                         || Literals.canonical(column.type(), text, null).isPresent())

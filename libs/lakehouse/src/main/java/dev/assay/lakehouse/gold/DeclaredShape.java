@@ -31,7 +31,7 @@ public record DeclaredShape(Dataset contract) {
                         column.name(),
                         "The result has no column " + column.name() + "."
                                 + Suggestions.didYouMean(column.name(), undeclared(result))));
-            } else if (!fits(field.type(), column.type())) {
+            } else if (!fits(field.type(), column)) {
                 found.add(new Mismatch(
                         column.name(),
                         "%s is a %s in the result, and %s in the contract. CAST it to %s, or change the contract."
@@ -80,7 +80,11 @@ public record DeclaredShape(Dataset contract) {
     }
 
     /** Whether no value is rounded. One that is too large fails the build. */
-    private static boolean fits(Type found, ColumnType declared) {
+    private static boolean fits(Type found, Column column) {
+        if (column.untyped()) {
+            return true;
+        }
+        ColumnType declared = column.type();
         if (declared instanceof ColumnType.Decimal decimal) {
             return hasScaleUpTo(found, decimal.scale());
         }
@@ -89,17 +93,16 @@ public record DeclaredShape(Dataset contract) {
                     && struct.fields().stream()
                             .allMatch(part -> Optional.ofNullable(
                                             found.asStructType().caseInsensitiveField(part.name()))
-                                    .filter(field -> fits(field.type(), part.type()))
+                                    .filter(field -> fits(field.type(), part))
                                     .isPresent());
         }
         if (declared instanceof ColumnType.ListOf list) {
-            return found.isListType()
-                    && fits(found.asListType().elementType(), list.item().type());
+            return found.isListType() && fits(found.asListType().elementType(), list.item());
         }
         if (declared instanceof ColumnType.MapOf map) {
             return found.isMapType()
-                    && fits(found.asMapType().keyType(), map.key().type())
-                    && fits(found.asMapType().valueType(), map.value().type());
+                    && fits(found.asMapType().keyType(), map.key())
+                    && fits(found.asMapType().valueType(), map.value());
         }
         return switch ((ColumnType.Scalar) declared) {
             case INTEGER -> hasScaleUpTo(found, 0);

@@ -74,6 +74,20 @@ class TableRulesTest {
     }
 
     @Test
+    void aModelsColumnWithNoTypeIsMeasuredInItsOwn() {
+        Dataset model =
+                ContractReader.read("gold/t.yaml", """
+                        {apiVersion: v3.1.0, id: t, version: 1.0.0, schema: [{name: t, properties: [
+                          {name: n, quality: [{metric: missingValues, mustBe: 2, arguments: {missingValues: [N/A, -1]}}]}]}]}
+                        """).orThrow().datasets().get(0);
+        Candidate candidate = new Candidate(now, Optional.empty(), name -> now, List.of());
+
+        assertThat(TableRules.ofModel(TABLE, model).run(lake.engine, candidate, null, new Cancellation()))
+                .map(Check::summary)
+                .containsExactly("n.missingValues: 2 (of 5 rows), expected 2");
+    }
+
+    @Test
     void aComparisonPassesWhileThereIsNothingToCompare() {
         String growth = "quality: [{query: 'SELECT 5 / count(*) FROM {previous}', mustBeLessThan: 2}]";
 
