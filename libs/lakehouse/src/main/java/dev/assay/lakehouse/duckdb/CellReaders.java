@@ -56,7 +56,7 @@ final class CellReaders {
                 "assay_fault",
                 (text, slot) -> text == null
                         ? null
-                        : String.valueOf(readers.fault(text, slot).ordinal()));
+                        : String.valueOf(readers.fault(text, slot).offset()));
         return readers;
     }
 
@@ -74,7 +74,7 @@ final class CellReaders {
         return "(%s + %s * year(make_timestamp(epoch_us(_ingested_at))))::INTEGER".formatted(slot, SLOTS_A_YEAR);
     }
 
-    /** The ordinal of the {@link Fault} of a text that has no value. */
+    /** The offset of the {@link Fault} of a text that has no value. */
     static String faultSql(String text, String slot) {
         return "assay_fault(" + text + ", " + slot + ")::INTEGER";
     }

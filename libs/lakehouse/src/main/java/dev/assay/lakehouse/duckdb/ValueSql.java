@@ -91,7 +91,7 @@ final class ValueSql {
         return cast(column.type(), canonical);
     }
 
-    /** The ordinal of the {@link Fault} of a text that is not of the type. */
+    /** The offset of the {@link Fault} of a text that is not of the type. */
     static String fault(Column column, Reading reading, String text) {
         return Fault.of(column).size() == 1
                 ? "0"

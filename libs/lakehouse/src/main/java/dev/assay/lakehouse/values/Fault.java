@@ -31,11 +31,20 @@ public enum Fault implements Outcome {
 
     private static final List<Fault> ALL = List.of(values());
 
-    /** Those that a cell of the column may have, and so a first part of them all: a rule's number adds the ordinal. */
+    /** Those that a cell of the column may have, and so a first part of them all: a rule's number adds the {@link #offset}. */
     public static List<Fault> of(Column column) {
         Fault last = Literals.isTemporal(column.type())
                 ? LACKS_DATE
                 : Literals.isNumeric(column.type()) ? SHORTENED : NOT_OF_TYPE;
-        return ALL.subList(0, last.ordinal() + 1);
+        return ALL.subList(0, last.offset() + 1);
+    }
+
+    public static Fault at(int offset) {
+        return ALL.get(offset);
+    }
+
+    /** Never stored. */
+    public int offset() {
+        return ALL.indexOf(this);
     }
 }

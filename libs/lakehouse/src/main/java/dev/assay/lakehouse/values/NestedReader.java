@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /**
  * Reads a cell of JSON as an object, array or map. It gives {@code {"value": ..., "mistyped": [...], "faults": [...]}}:
  * the declared parts, each scalar as canonical text; the {@link Paths} of the parts that are not of their type; and for
- * each of those the ordinal of its first {@link Fault}.
+ * each of those the offset of its first {@link Fault}.
  */
 final class NestedReader implements ValueReader {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
@@ -44,7 +44,7 @@ final class NestedReader implements ValueReader {
             ObjectNode result = NODES.objectNode();
             result.set("value", convert(root, root.name(), json, mistyped));
             mistyped.keySet().forEach(result.putArray("mistyped")::add);
-            mistyped.values().stream().map(Fault::ordinal).forEach(result.putArray("faults")::add);
+            mistyped.values().stream().map(Fault::offset).forEach(result.putArray("faults")::add);
             return result.toString();
         }));
     }

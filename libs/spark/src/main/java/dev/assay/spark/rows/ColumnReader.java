@@ -100,7 +100,7 @@ final class ColumnReader {
         for (int i = 0; i < read.path("mistyped").size(); i++) {
             mistyped.put(
                     read.path("mistyped").get(i).asText(),
-                    Fault.values()[read.path("faults").get(i).asInt()]);
+                    Fault.at(read.path("faults").get(i).asInt()));
         }
         return new Cell(read.path("value"), mistyped);
     }
