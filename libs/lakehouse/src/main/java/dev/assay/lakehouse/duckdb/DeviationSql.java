@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.duckdb;
 
+import java.util.Objects;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Dataset;
@@ -21,7 +22,7 @@ record DeviationSql(EngineSettings settings, Cancellation cancellation, Dataset 
                 dataset.isPersonal() || SealedColumns.any(bronze.files().schema()));
         List<Column> columns = dataset.columns();
         List<Integer> wanted = IntStream.range(0, columns.size())
-                .filter(index -> telling(columns.get(index)).isPresent())
+                .filter(index -> telling(columns.get(index), "").isPresent())
                 .boxed()
                 .toList();
         if (wanted.isEmpty()) {
@@ -31,28 +32,31 @@ record DeviationSql(EngineSettings settings, Cancellation cancellation, Dataset 
             Unsealing.of(bronze).prepare(session, settings.keys());
             CheckSql check = new CheckSql(dataset);
             for (int index : wanted) {
-                session.forEach(
-                        "SELECT told, count(*) FROM (SELECT %s AS told FROM %s) WHERE told IS NOT NULL GROUP BY told"
-                                .formatted(
-                                        telling(columns.get(index)).orElseThrow(),
-                                        check.wholeColumn(session, index, bronze)),
-                        row -> found.add(columns.get(index), row.getString(1), row.getLong(2)));
+                Column column = columns.get(index);
+                String function = "assay_deviations_" + index;
+                session.define(function, (text, cells) -> {
+                    found.add(column, Objects.requireNonNull(text), cells);
+                    return "";
+                });
+                session.count("""
+                        SELECT count(%s(told, least(cells, %s)::INTEGER))
+                        FROM (SELECT told, count(*) AS cells FROM (%s) WHERE told IS NOT NULL GROUP BY told)
+                        """.formatted(
+                        function,
+                        Integer.MAX_VALUE,
+                        telling(column, check.wholeColumn(session, index, bronze)).orElseThrow()));
             }
         }
         return found;
     }
 
-    /** What of the text {@code t} can deviate. */
-    private static Optional<String> telling(Column column) {
+    /** Selects as {@code told} what can deviate, from rows with the text {@code t}. */
+    private static Optional<String> telling(Column column, String rows) {
         if (column.withParts().anyMatch(part -> !Spellings.of(part).byFold().isEmpty())) {
-            return Optional.of(
-                    column.parts().isEmpty()
-                            ? "CASE WHEN t NOT IN ("
-                                    + Sql.texts(Spellings.of(column).listed()) + ") THEN t END"
-                            : "t");
+            return Optional.of("SELECT t AS told FROM " + rows);
         }
         // Where only the names of fields matter, most cells have one shape.
-        return Optional.of("CASE WHEN json_valid(t) THEN json_structure(t)::VARCHAR END")
+        return Optional.of("SELECT CASE WHEN json_valid(t) THEN json_structure(t)::VARCHAR END AS told FROM " + rows)
                 .filter(any -> column.withParts().anyMatch(part -> part.type() instanceof ColumnType.Struct));
     }
 }

@@ -29,7 +29,7 @@ public final class Deviations {
     }
 
     /** @param text as {@code sourceValues} and {@code nullValues} leave it */
-    public void add(Column column, String text, long cells) {
+    public synchronized void add(Column column, String text, long cells) {
         if (column.parts().isEmpty()) {
             addText(column, column.name(), text, cells);
         } else {
@@ -38,11 +38,11 @@ public final class Deviations {
     }
 
     /** The {@link Paths} of the fields that the contract does not name. */
-    public List<String> newFields() {
+    public synchronized List<String> newFields() {
         return List.copyOf(newFields);
     }
 
-    public List<Respelt> respelt() {
+    public synchronized List<Respelt> respelt() {
         return List.copyOf(respelt.values());
     }
 
