@@ -5,6 +5,7 @@ import dev.assay.lakehouse.values.Clue;
 import dev.assay.lakehouse.values.Convention;
 import dev.assay.lakehouse.values.Fault;
 import dev.assay.lakehouse.values.Notation;
+import dev.assay.lakehouse.values.Spellings;
 import dev.assay.lakehouse.values.ValueReader;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +30,9 @@ final class CellReaders {
     private final Map<Integer, Readers> ofAYear = new ConcurrentHashMap<>();
     private volatile boolean metClue;
 
-    private record Readers(ValueReader whole, Optional<Notation> notation) {
+    private record Readers(ValueReader whole, Optional<Notation> notation, Spellings spellings) {
         Readers(Column column, int arrivalYear) {
-            this(ValueReader.of(column, arrivalYear), Notation.of(column, arrivalYear));
+            this(ValueReader.of(column, arrivalYear), Notation.of(column, arrivalYear), Spellings.of(column));
         }
     }
 
@@ -101,13 +102,20 @@ final class CellReaders {
         }
         if (!isSurveyed(slot)
                 && clue(text, slot).filter(clue -> clue != Clue.POINT).isPresent()) {
-            metClue = true;
-            throw new IllegalStateException("The batch needs a survey");
+            throw needsSurvey();
         }
         return readers.notation.get().read(ValueReader.unpadded(text), conventionOf(slot));
     }
 
+    private IllegalStateException needsSurvey() {
+        metClue = true;
+        return new IllegalStateException("The batch needs a survey");
+    }
+
     private Fault fault(String text, int slot) {
+        if (!isSurveyed(slot) && readersOf(slot).spellings.respelt(text).isPresent()) {
+            throw needsSurvey();
+        }
         return readersOf(slot)
                 .notation
                 .map(notation -> notation.whyNot(ValueReader.unpadded(text), conventionOf(slot)))

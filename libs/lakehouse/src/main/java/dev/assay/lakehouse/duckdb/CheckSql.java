@@ -145,13 +145,10 @@ final class CheckSql {
                                         " SEMI JOIN " + ParquetSql.scan(session, silver) + " USING (_batch_id, _row)")
                                 .orElse(""),
                 Sql.join(bronze.batchIds(), String::valueOf),
-                eachColumn(i -> ValueSql.text(column(i), "c" + i, dataset.read().nullValues()) + " AS t" + i),
+                eachColumn(i -> conventions.text(i, "c" + i) + " AS t" + i),
                 eachColumn(i -> ValueSql.value(column(i), conventions.reading(i, "t" + i, typed.apply(i)), "t" + i)
                         + " AS v" + i),
-                eachColumn(i -> "CASE WHEN v%1$s IS NULL THEN %2$s ELSE 0 END AS f%1$s"
-                        .formatted(
-                                i,
-                                ValueSql.fault(column(i), conventions.reading(i, "t" + i, typed.apply(i)), "t" + i))),
+                eachColumn(i -> conventions.fault(i, "t" + i, "v" + i, typed.apply(i)) + " AS f" + i),
                 tested().stream().map(each -> " OR " + each.rule().broken()).collect(Collectors.joining()),
                 eachColumn(i -> stored(i) + " AS v" + i),
                 SealedColumns.any(bronze.files().schema()) ? whenErased() : "",

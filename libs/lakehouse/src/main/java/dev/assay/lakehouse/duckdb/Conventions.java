@@ -1,11 +1,13 @@
 package dev.assay.lakehouse.duckdb;
 
+import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType.Scalar;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.values.Clue;
 import dev.assay.lakehouse.values.Convention;
 import dev.assay.lakehouse.values.ConventionSource;
+import dev.assay.lakehouse.values.Spellings;
 import dev.assay.lakehouse.values.Survey;
 import dev.assay.lakehouse.values.ValueReader;
 import java.util.List;
@@ -23,7 +25,7 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
     /** Most cells that give a clue. It spares them the call into Java. */
     private static final String POINT_BEYOND_DOUBT = "-?[0-9]+\\.[0-9]{1,2}";
 
-    /** Good for a batch in standard notation. Reading any other stops at {@link CellReaders#metClue}. */
+    /** Good for a batch in standard notation and spelling. Reading any other stops at {@link CellReaders#metClue}. */
     static Conventions unsurveyed(Dataset dataset) {
         return new Conventions(dataset, Optional.empty());
     }
@@ -63,6 +65,27 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
         return new ValueSql.Reading(
                 ValueReader.needsArrival(dataset.columns().get(column)) ? CellReaders.withArrival(own) : own,
                 standard.equals(text) ? text : "CASE WHEN %s THEN %s ELSE %s END".formatted(typed, text, standard));
+    }
+
+    /** The cell as {@link ValueSql#text} has it. Respelling copies every cell, so it waits for one that needs it. */
+    String text(int column, String cell) {
+        Column declared = dataset.columns().get(column);
+        List<String> nullValues = dataset.read().nullValues();
+        return surveyed.isEmpty()
+                ? ValueSql.mapped(declared, cell, nullValues)
+                : ValueSql.text(declared, cell, nullValues);
+    }
+
+    /** The offset of the cell's fault, which is 0 where it has none. */
+    String fault(int column, String text, String value, String typed) {
+        Column declared = dataset.columns().get(column);
+        List<String> listed = Spellings.of(declared).listed();
+        if (surveyed.isEmpty() && !listed.isEmpty()) {
+            return "CASE WHEN %s NOT IN (%s) THEN %s ELSE 0 END"
+                    .formatted(text, Sql.texts(listed), CellReaders.faultSql(text, CellReaders.unsurveyedSlot(column)));
+        }
+        return "CASE WHEN %s IS NULL THEN %s ELSE 0 END"
+                .formatted(value, ValueSql.fault(declared, reading(column, text, typed), text));
     }
 
     private static String standard(Convention convention, String text) {

@@ -1,6 +1,5 @@
 package dev.assay.lakehouse.duckdb;
 
-import java.util.Objects;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Dataset;
@@ -11,6 +10,7 @@ import dev.assay.lakehouse.tables.SealedColumns;
 import dev.assay.lakehouse.values.Deviations;
 import dev.assay.lakehouse.values.Spellings;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -42,9 +42,10 @@ record DeviationSql(EngineSettings settings, Cancellation cancellation, Dataset 
                         SELECT count(%s(told, least(cells, %s)::INTEGER))
                         FROM (SELECT told, count(*) AS cells FROM (%s) WHERE told IS NOT NULL GROUP BY told)
                         """.formatted(
-                        function,
-                        Integer.MAX_VALUE,
-                        telling(column, check.wholeColumn(session, index, bronze)).orElseThrow()));
+                                function,
+                                Integer.MAX_VALUE,
+                                telling(column, check.wholeColumn(session, index, bronze))
+                                        .orElseThrow()));
             }
         }
         return found;

@@ -27,7 +27,7 @@ final class RuleSql {
     /**
      * @param column the part of the column that the rule is about, with {@code path} as its name
      * @param broken {@code false} for a {@link Fault} other than the first, which is found through the first
-     * @param fault in a row that breaks the rule of a type, how many rules further on its reason is
+     * @param fault in a row that breaks it, how many rules further on its reason is
      */
     record Rule(Column column, String path, String reason, String broken, String fault) {
         Rule(Column column, String path, String reason, String broken) {
@@ -58,7 +58,7 @@ final class RuleSql {
     /**
      * @param text the column's text, as from {@link ValueSql#text}
      * @param value its value, as from {@link ValueSql#value}
-     * @param fault as from {@link ValueSql#fault}
+     * @param fault as from {@link Conventions#fault}
      */
     static List<Rule> of(Dataset dataset, Column column, String text, String value, String fault) {
         boolean nested = ValueSql.isNested(column.type());
@@ -81,6 +81,10 @@ final class RuleSql {
                     "CASE WHEN %s IS NULL THEN %s ELSE %s END".formatted(value, missing, jsonNull));
         }
         compiler.addRules(column, column.name(), nested ? value + ".value" : value, UnaryOperator.identity());
+        if (column.type() == Scalar.TEXT) {
+            compiler.rules.replaceAll(
+                    rule -> rule.isEnum() ? new Rule(column, rule.path(), rule.reason(), rule.broken(), fault) : rule);
+        }
         ValueRule.ofRole(dataset, column)
                 .forEach(rule -> compiler.add(column, column.name(), rule.reason(), broken(rule, column, value)));
         return compiler.rules;

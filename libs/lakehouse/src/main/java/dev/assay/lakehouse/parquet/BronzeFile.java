@@ -18,7 +18,7 @@ import org.apache.iceberg.util.DateTimeUtil;
 
 /**
  * Writes a {@link TextPart} as a file of bronze by copying its cells' bytes into pages. An engine does the same for any
- * part, but makes a value of each cell on the way, which takes it over twice as long.
+ * part, but makes a value of each cell on the way, which takes it half as long again.
  */
 public record BronzeFile(TextPart part, Engine.TextOrigin origin, Schema bronze) {
     /** A wider part would get row groups of few rows. */
