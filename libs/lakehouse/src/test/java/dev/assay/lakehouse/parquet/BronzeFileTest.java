@@ -2,9 +2,14 @@ package dev.assay.lakehouse.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.core.TableName;
 import dev.assay.lakehouse.TestLake;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
@@ -17,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What goes into a CSV file is what DuckDB reads from bronze. */
+/** What goes into a CSV file is what DuckDB and parquet-java read from bronze. */
 class BronzeFileTest {
     private static final List<String> PIECES =
             List.of("a", "b", "7", "\"", "\"\"", ",", "\n", "\r", " ", "\\", "\u00e9", "\ud83d\ude00", "12345678");
@@ -90,10 +95,29 @@ class BronzeFileTest {
                     .collect(Collectors.joining("|")));
         }
         TestLake lake = new TestLake(folder)
-                .contract("1.0.0", List.of("delimiter: \"" + delimiter + "\""), "name: ca, logicalType: string");
+                .contract(
+                        "1.0.0",
+                        List.of("delimiter: \"" + delimiter + "\"", "quote: '\"'"),
+                        "name: ca, logicalType: string");
         lake.land(csv.toString());
         assertThat(lake.rows("SELECT _row, " + String.join(", ", names) + " FROM bronze.t ORDER BY _row"))
                 .isEqualTo(expected);
+        assertThat(asParquetJavaReads(lake, names)).isEqualTo(expected);
+    }
+
+    private static List<String> asParquetJavaReads(TestLake lake, List<String> names) {
+        try {
+            String path = lake.lake.get(TableName.bronze("t")).files().data().get(0);
+            byte[] file = Files.readAllBytes(Path.of(path.replaceFirst("^file:", "")));
+            List<String> rows = ParquetJava.cells(file, "_row");
+            for (String name : names) {
+                Iterator<String> cells = ParquetJava.cells(file, name).iterator();
+                rows.replaceAll(row -> row + "|" + cells.next());
+            }
+            return rows;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static String line(List<String> cells, char delimiter) {
