@@ -28,6 +28,7 @@ public record Check(
     public static final String REPEATED_FILE = "repeatedFile";
     public static final String SKIPPED_REMOVALS = "skippedRemovals";
 
+    public static final String MOVED_ROWS = "movedRows";
     public static final String RESPELT_VALUES = "respeltValues";
 
     public static final String PERSON_REMAINS = "personRemains";

@@ -1,5 +1,6 @@
 package dev.assay.api.batches;
 
+import java.util.stream.Stream;
 import dev.assay.core.Labelled;
 import dev.assay.core.TableName;
 import java.util.List;
@@ -33,6 +34,11 @@ public record Rebuilt(
         public String wording() {
             return this == CONTRACT ? "rebuild under its new contract" : label();
         }
+    }
+
+    public Rebuilt with(Check more) {
+        List<Check> all = Stream.concat(checks.stream(), Stream.of(more)).toList();
+        return new Rebuilt(table, cause, contractVersion, rows, admitted, rejected, rejections, all);
     }
 
     public boolean blocked() {

@@ -1,5 +1,6 @@
 package dev.assay.api.batches;
 
+import java.text.Normalizer;
 import dev.assay.core.Json;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -26,6 +27,8 @@ public record Rejection(
     private static final Pattern INVISIBLE =
             Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Z}\\u034F\\u3164\\uFE00-\\uFE0F&&[^ ]]");
 
+    private static final Pattern INVISIBLE_OR_ACCENT = Pattern.compile(INVISIBLE + "|\\p{Mn}");
+
     /** The same from batch to batch, whatever the counts and places in a malformed line's reason. */
     public String kind() {
         return column == null ? reason.replace(AND_THE_LIKE, "").replaceAll("[0-9]+", "") : column + ": " + reason;
@@ -33,7 +36,8 @@ public record Rejection(
 
     /** In quotes, and with an escape for each character that could not be seen. */
     public static String shown(String value) {
-        return INVISIBLE
+        // An accent that stands apart from its letter looks like one that does not.
+        return (Normalizer.isNormalized(value, Normalizer.Form.NFC) ? INVISIBLE : INVISIBLE_OR_ACCENT)
                 .matcher(Json.write(value))
                 .replaceAll(found -> "\\\\u%04X".formatted(found.group().codePointAt(0)));
     }

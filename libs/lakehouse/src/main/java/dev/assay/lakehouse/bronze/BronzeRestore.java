@@ -88,9 +88,7 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
 
         List<BronzeBatch> lost = new ArrayList<>();
         for (BronzeBatch batch : incomplete) {
-            archive.read(
-                            batch,
-                            (dataset, landed) -> stage(dataset, asFirstRead(dataset, landed, batch), sealing, draft))
+            readAgain(archive, batch, sealing, draft)
                     .ifPresentOrElse(again -> requireAlike(batch, again), () -> lost.add(batch));
         }
         long lostRows = lost.stream().mapToLong(BronzeBatch::rows).sum();
@@ -140,6 +138,20 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
                 table.schema(),
                 Stream.concat(damaged.stream(), shared.data().stream()).toList(),
                 List.of()));
+    }
+
+    /** Empty also for a file that an earlier release misread, and this one refuses. */
+    private Optional<BronzeBatch> readAgain(Archive archive, BronzeBatch batch, Sealing sealing, TableDraft draft) {
+        long staged = draft.stagedRows();
+        try {
+            return archive.read(
+                    batch, (dataset, landed) -> stage(dataset, asFirstRead(dataset, landed, batch), sealing, draft));
+        } catch (AssayException e) {
+            if (e.code() != ErrorCode.FILE_UNREADABLE || draft.stagedRows() != staged) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     /** Each file in the encoding that it was read in, and with no new doubt about its quotes. */

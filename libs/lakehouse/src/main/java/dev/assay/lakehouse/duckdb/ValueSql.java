@@ -39,7 +39,7 @@ final class ValueSql {
         if (spellings.byFold().isEmpty()) {
             return text;
         }
-        return "CASE WHEN %1$s IN (%2$s) THEN %1$s ELSE coalesce([%3$s][list_position([%4$s], lower(trim(%1$s, %5$s)))], %1$s) END"
+        return "CASE WHEN %1$s IN (%2$s) THEN %1$s ELSE coalesce([%3$s][list_position([%4$s], lower(nfc_normalize(trim(%1$s, %5$s))))], %1$s) END"
                 .formatted(
                         text,
                         Sql.texts(spellings.listed()),

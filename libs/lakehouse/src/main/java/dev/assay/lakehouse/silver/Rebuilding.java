@@ -160,7 +160,10 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
         attempt.silver.setProperty(THINNINGS, thinnings());
         List<Forgetting> past =
                 forgets ? attempt.tables().stream().map(Forgetting::everything).toList() : List.of();
-        Rebuilt rebuilt = stage(cause, verdicts).table();
+        Rebuilt staged = stage(cause, verdicts).table();
+        Rebuilt rebuilt = cause == Cause.REBUILD && !parentsHaveLeft && !staged.blocked()
+                ? new MovedRows(attempt).check().map(staged::with).orElse(staged)
+                : staged;
         if (!rebuilt.blocked()) {
             attempt.publish(verdicts, Map.of());
             past.forEach(table -> removed.accept(table.finish()));

@@ -34,8 +34,9 @@ final class Numbers implements Notation {
     private static final Pattern SCIENTIFIC = Pattern.compile(
             "[-+]?[0-9](?:(?:\\.[0-9]+)?E\\+(?:1[1-9]|[2-9][0-9])|\\.[0-9]{2,}E\\+[0-9]{2}|\\.[0-9]{5}e\\+[0-9]{2})");
 
+    /** Not a spreadsheet's error, such as #DIV/0!. */
     private static final Pattern AMID_TEXT = Pattern.compile(
-            "(?=.*[\\p{L}\\p{Sc}%°])(?![^0-9]*[0-9.,]+[eE][-+]?[0-9])[^0-9]*+[0-9][0-9.,'\\h]*+[^0-9]*+");
+            "(?!#)(?=.*[\\p{L}\\p{Sc}%°])(?![^0-9]*[0-9.,]+[eE][-+]?[0-9])[^0-9]*+[0-9][0-9.,'\\h]*+[^0-9]*+");
 
     private final ColumnType type;
     private final @Nullable Pattern symbol;

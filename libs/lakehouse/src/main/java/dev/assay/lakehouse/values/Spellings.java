@@ -1,5 +1,6 @@
 package dev.assay.lakehouse.values;
 
+import java.text.Normalizer;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
 import java.util.List;
@@ -38,7 +39,7 @@ public record Spellings(List<String> listed, Map<String, String> byFold) {
 
     /** Letter by letter, as SQL's {@code lower} does it. */
     private static String fold(String text) {
-        return ValueReader.unpadded(text)
+        return Normalizer.normalize(ValueReader.unpadded(text), Normalizer.Form.NFC)
                 .codePoints()
                 .map(Character::toLowerCase)
                 .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)

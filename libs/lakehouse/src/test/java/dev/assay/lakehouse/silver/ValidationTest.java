@@ -54,6 +54,7 @@ public class ValidationTest {
                         "10000 !! too large",
                         "$103.00 !! `symbol`",
                         "5 kg !! `symbol`",
+"#DIV/0! !! decimal(6,2)\"",
                         "NaN"),
                 column(
                         "number, physicalType: 'DECIMAL(6,2)', customProperties: [{property: symbol, value: $}]",
@@ -180,7 +181,7 @@ public class ValidationTest {
                         "10",
                         "no -> NO",
                         " On -> on"),
-                column("string, logicalTypeOptions: {enum: [Ä, mb, MB]}", "ä -> Ä", "MB -> MB", "Mb !! not one of"),
+                column("string, logicalTypeOptions: {enum: [Ä, mb, MB]}", "ä -> Ä", "A\u0308 -> Ä", "MB -> MB", "Mb !! not one of"),
                 column(
                         "object, properties: [{name: at, logicalType: date, logicalTypeOptions: {format: dd.MM.yy}}]",
                         "{\"\"at\"\": \"\"01.05.75\"\"} !! `yearsFrom`"),

@@ -120,6 +120,17 @@ class VerifyTest {
     }
 
     @Test
+    void rowsThatAreJudgedOtherwiseNowAreCountedByVerifyAndByRebuild() {
+        tamper(lake.major.quarantine(), "SELECT * REPLACE (1::BIGINT AS _row) FROM quarantine.t_v1");
+        assertThat(silver()).anyMatch(found -> found.status() == Status.DIFFERS);
+
+        assertThat(lake.silver().rebuild(lake.major, Order.plain("first")).toString())
+                .contains("1 went into the quarantine, and 1 came out of it");
+        assertThat(lake.silver().rebuild(lake.major, Order.plain("second")).toString())
+                .doesNotContain("movedRows");
+    }
+
+    @Test
     void aModelIsBehindOnlyIfItIsMeantToFollow() {
         Model model = built(TOTAL, "");
         lake.load("id,x\n9,5\n");
