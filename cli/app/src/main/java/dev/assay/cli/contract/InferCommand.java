@@ -47,6 +47,14 @@ final class InferCommand extends Subcommand {
             String dataset = name == null ? fileName.replaceFirst("\\..*", "") : name;
             TrialLake.Draft draft = lake.infer(dataset, lake.original(fileName, file), reading.settings());
             RunText.notes(draft.bronze()).forEach(line -> terminal().note(line.strip()));
+            if (reading.headerRow == null
+                    && draft.bronze().files().get(0).format().hasHeader()
+                    && draft.bronze().columns().stream()
+                            .anyMatch(column -> column.matches("[^\\p{L}]*[0-9][^\\p{L}]*"))) {
+                terminal()
+                        .note(
+                                "The header has a number or a date. If it is a row of data, say where the header is with --header-row, or 0 for none.");
+            }
             for (Rejection obstacle : draft.obstacles()) {
                 terminal()
                         .note((obstacle.column() == null

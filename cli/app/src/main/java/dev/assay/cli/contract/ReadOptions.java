@@ -30,7 +30,10 @@ final class ReadOptions {
     @Nullable
     String escape;
 
-    @Option(names = "--header-row", paramLabel = "ROW", description = "From 1, blank lines counted (detected).")
+    @Option(
+            names = "--header-row",
+            paramLabel = "ROW",
+            description = "From 1, blank lines counted; 0 if there is none (detected).")
     @Nullable
     String headerRow;
 
@@ -51,9 +54,9 @@ final class ReadOptions {
                 parsed(
                         "--header-row",
                         headerRow,
-                        "a whole number from 1",
+                        "a whole number from 0",
                         text -> Optional.of(text)
-                                .filter(row -> row.matches("[1-9][0-9]{0,8}"))
+                                .filter(row -> row.matches("[0-9]{1,9}"))
                                 .map(Integer::valueOf)),
                 sheet,
                 null);

@@ -1,9 +1,9 @@
 package dev.assay.api.batches;
 
-import java.util.stream.Stream;
 import dev.assay.core.Labelled;
 import dev.assay.core.TableName;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A change to a silver table that no new batch brought. If a check failed, it was not published, and the counts are

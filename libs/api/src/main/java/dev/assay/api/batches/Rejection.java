@@ -1,7 +1,7 @@
 package dev.assay.api.batches;
 
-import java.text.Normalizer;
 import dev.assay.core.Json;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -11,8 +11,10 @@ import dev.assay.core.ColumnNames;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compares columns, and the parts of nested ones by the same rules. */
 final class ColumnDiff {
@@ -86,9 +88,17 @@ final class ColumnDiff {
                 "defaultTimezone",
                 old.input().defaultZone(),
                 next.input().defaultZone());
+        noteOtherCentury(old.input().yearsFrom(), next.input().yearsFrom(), changes);
         changes.compareSettings(SettingValues.of(old), SettingValues.of(next));
         changes.compareRules(old.rules(), next.rules());
         changes.compareWording(old.wording(), next.wording());
+    }
+
+    /** A first yearsFrom from 1950 to 2000 only reads years that were rejected. */
+    private static void noteOtherCentury(@Nullable Integer old, @Nullable Integer next, Changes changes) {
+        if (!Objects.equals(old, next) && (old != null || next == null || next < 1950 || next > 2000)) {
+            changes.add(ChangeKind.MEANING_CHANGED, "years of two digits may mean another century");
+        }
     }
 
     /** A value that stays in the enum but now becomes another is as gone from the table as one that is removed. */

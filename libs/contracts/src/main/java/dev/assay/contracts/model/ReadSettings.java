@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param escape what makes a quote in a cell plain: one ASCII character, or {@link #NONE}; null for a second quote
  * @param encoding the name of a charset that the JDK has; null for UTF-8
  * @param nullValues texts that mean NULL, beside the unquoted empty cell
- * @param headerRow from 1
+ * @param headerRow from 1; 0 for files that have none
  */
 public record ReadSettings(
         @Nullable Character delimiter,

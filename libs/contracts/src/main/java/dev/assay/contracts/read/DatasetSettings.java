@@ -66,7 +66,7 @@ record DatasetSettings(Section settings, List<Column> columns) {
                 settings.parsed(Setting.ENCODING.key(), ReadSettings.ENCODINGS, ReadSettings::parseEncoding)
                         .orElse(null),
                 nullValues(),
-                settings.whole(Setting.HEADER_ROW.key(), 1).orElse(null),
+                settings.whole(Setting.HEADER_ROW.key(), 0).orElse(null),
                 settings.text(Setting.SHEET.key()).orElse(null),
                 settings.word(Setting.DECIMAL_SEPARATOR.key(), List.of(".", ","))
                         .map(mark -> mark.charAt(0))

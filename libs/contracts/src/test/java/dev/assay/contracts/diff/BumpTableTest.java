@@ -46,6 +46,8 @@ class BumpTableTest {
             MAJOR | MAJOR | type: long, minimum: 0 | type: date, minimum: 2020-01-01
             MAJOR | MAJOR | type: timestamp | type: timestamp_ntz
             MAJOR | MAJOR | type: date | type: date, format: dd/MM/yyyy
+            MINOR | MAJOR | type: date, format: ddMMyy | type: date, format: ddMMyy, config: {yearsFrom: 1950}
+            MAJOR | MAJOR | type: date, format: ddMMyy | type: date, format: ddMMyy, config: {yearsFrom: 1900}
             MAJOR | MAJOR | pattern: ^a+$ | pattern: ^a$
             MAJOR | MAJOR | required: false | required: true
             MAJOR | MAJOR | type: text | config: {mask: hash}

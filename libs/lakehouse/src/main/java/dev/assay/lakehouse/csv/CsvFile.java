@@ -85,7 +85,7 @@ public final class CsvFile implements InputFile {
     private static boolean isSpaced(TextFile text, Dialect dialect, Header header) throws IOException {
         boolean spaced = header.filled() > 1;
         try (InputStream in = text.open()) {
-            CsvRecords records = recordsAfter(header.row() - 1, text, in, dialect);
+            CsvRecords records = recordsAfter(Math.max(0, header.row() - 1), text, in, dialect);
             for (int row = 0; spaced && row < SAMPLED_ROWS && records.next(); row++) {
                 spaced = records.brokenQuote().isPresent()
                         || records.isBlank()

@@ -33,6 +33,8 @@ public final class ColumnProfiles {
 
     private static final String WITH_EXPONENT = "-?(?:0|[1-9][0-9]*)(?:\\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?";
 
+    private static final String SEEMS_A_DATE = "[0-9]{2}(?:[0-9]{2})?[-/.][0-9]{2}[-/.][0-9]{2}";
+
     /** With more decimals than this, numbers are measurements, and the next one may have more still. */
     private static final int MOST_DECIMALS_OF_AN_AMOUNT = 9;
 
@@ -134,7 +136,19 @@ public final class ColumnProfiles {
         return Stream.of(Scalar.DATE, Scalar.TIMESTAMP, Scalar.TIME)
                 .filter(type -> holds(type, Convention.DAY_FIRST) || holds(type, Convention.MONTH_FIRST))
                 .findFirst()
-                .orElse(Scalar.TEXT);
+                .<ColumnType>map(type -> type)
+                .orElseGet(this::seeming);
+    }
+
+    /** A type that will not hold, so that the draft's trial gives the reason and the setting. */
+    private ColumnType seeming() {
+        if (every(matches("-?(?:\\p{Sc} ?-?[0-9][0-9.,]*|[0-9][0-9.,]*[ \u00a0]?[\\p{Sc}%])"))) {
+            return Scalar.DOUBLE;
+        }
+        if (every(matches(SEEMS_A_DATE))) {
+            return Scalar.DATE;
+        }
+        return every(matches(SEEMS_A_DATE + "[T ][0-9]{1,2}:.*")) ? Scalar.TIMESTAMP : Scalar.TEXT;
     }
 
     private ColumnType number(char separator) {

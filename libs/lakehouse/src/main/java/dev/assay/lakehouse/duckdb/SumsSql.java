@@ -25,20 +25,29 @@ record SumsSql(CheckSql check, List<Column> numbers) {
                 OR (%s AND if(bool_or(last AND labelled), %s,
                               bool_or(last AND vague) AND count(*) FILTER (vague AND NOT labelled) = 1 AND %s))
                 """.formatted(
-                        anyIsVerySum(BEYOND_CHANCE),
-                        each(this::isSumOrInRange, " AND "),
-                        each(column -> isSum(column) + " AND " + total(column) + " <> 0", " OR "),
-                        anyIsVerySum(2));
+                anyIsVerySum(BEYOND_CHANCE),
+                each(this::isSumOrInRange, " AND "),
+                each(column -> isKey(column) ? "false" : isSum(column) + " AND " + total(column) + " <> 0", " OR "),
+                anyIsVerySum(2));
     }
 
     private String each(Function<Column, String> condition, String between) {
         return numbers.stream().map(condition).collect(Collectors.joining(between, "(", ")"));
     }
 
+    /** Keys count up, so the third is the sum of the first two. */
+    private boolean isKey(Column column) {
+        return check.dataset().key().contains(column.name());
+    }
+
     private String anyIsVerySum(int ofAtLeast) {
         return each(
                 column -> "%s AND %s <> 0 AND count(*) FILTER (NOT last AND %s <> 0) >= %s"
-                        .formatted(isVerySum(column), total(column), check.valueOf(column.name()), ofAtLeast),
+                        .formatted(
+                                isVerySum(column),
+                                total(column),
+                                check.valueOf(column.name()),
+                                isKey(column) ? BEYOND_CHANCE : ofAtLeast),
                 " OR ");
     }
 

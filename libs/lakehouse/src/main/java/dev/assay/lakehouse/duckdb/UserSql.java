@@ -29,6 +29,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -100,7 +101,7 @@ public final class UserSql implements AutoCloseable {
                     Stream.concat(Stream.of(sql), scope.views().stream().map(Model.View::sql))
                             .toList());
             defineViews(session, scope);
-            return new UserSql(session, blamingTheSql(() -> define(session, select)));
+            return new UserSql(session, blamingTheSql(() -> define(session, RESULT, select)));
         } catch (RuntimeException e) {
             session.close();
             throw e;
@@ -121,13 +122,13 @@ public final class UserSql implements AutoCloseable {
      * keeps the first.
      */
     List<Integer> stored() {
+        return stored(columns);
+    }
+
+    private static List<Integer> stored(List<TableColumn> columns) {
         List<String> names = columns.stream().map(TableColumn::name).toList();
         return IntStream.range(0, names.size())
-                .filter(index -> !ColumnNames.isReserved(names.get(index))
-                        || names.indexOf(names.get(index)) == index
-                        // DuckDB would give the second one that name.
-                        || names.stream()
-                                .anyMatch(name -> name.matches("(?i)" + Pattern.quote(names.get(index)) + "_[0-9]+")))
+                .filter(index -> !ColumnNames.isReserved(names.get(index)) || names.indexOf(names.get(index)) == index)
                 .boxed()
                 .toList();
     }
@@ -217,7 +218,13 @@ public final class UserSql implements AutoCloseable {
     private static void defineViews(Session session, Scope scope) {
         for (Model.View view : scope.views()) {
             parse(session, view.sql(), null);
-            run(() -> session.run("CREATE VIEW " + qualified(view.name()) + " AS " + view.sql()));
+            run(() -> {
+                String whole = Sql.name("\u0001" + view.name());
+                List<TableColumn> columns = define(session, whole, view.sql());
+                session.run("CREATE VIEW %s AS SELECT %s FROM main.%s"
+                        .formatted(
+                                qualified(view.name()), Sql.join(stored(columns), index -> "#" + (index + 1)), whole));
+            });
         }
         Stream.concat(scope.tables().keySet().stream(), scope.views().stream().map(Model.View::name))
                 .filter(name -> name.layer() == scope.home())
@@ -241,10 +248,18 @@ public final class UserSql implements AutoCloseable {
     }
 
     /** The SQL is known to be one statement, and comes last: nothing of it can reach out of the view. */
-    private static List<TableColumn> define(Session session, String sql) {
+    private static List<TableColumn> define(Session session, String view, String sql) {
         List<TableColumn> columns =
                 session.list("DESCRIBE " + sql, row -> new TableColumn(row.getString(1), row.getString(2)));
-        session.run("CREATE VIEW " + RESULT + " AS " + sql);
+        // DuckDB would call a second _row _row_1, which another column may be called.
+        List<Integer> stored = stored(columns);
+        String names = stored.size() == columns.size()
+                ? ""
+                : IntStream.range(0, columns.size())
+                        .mapToObj(index -> Sql.name(
+                                stored.contains(index) ? columns.get(index).name() : "\u0001" + index))
+                        .collect(Collectors.joining(", ", "(", ")"));
+        session.run("CREATE VIEW " + view + names + " AS " + sql);
         return columns;
     }
 

@@ -19,6 +19,7 @@ public final class HeaderSearch {
                     (Header header) -> -header.knownNames())
             .thenComparing(header -> header.names().size() == 1)
             .thenComparing(header -> header.knownNames() == 0 && !header.looksLikeNames())
+            .thenComparingLong(header -> -header.cellsBelow())
             .thenComparingInt(Header::titles)
             .thenComparingInt(header -> -header.names().size());
 
@@ -35,10 +36,11 @@ public final class HeaderSearch {
     private long fullestAbove;
 
     /**
-     * @param row from 1, blank rows counted
+     * @param row from 1, blank rows counted; 0 where the file has none
      * @param titles how many of the rows above are not blank
+     * @param cellsBelow in the next rows of its width; counted only where no contract names the columns
      */
-    public record Header(List<String> names, int row, int titles, long knownNames) {
+    public record Header(List<String> names, int row, int titles, long knownNames, long cellsBelow) {
         public long filled() {
             return names.stream().filter(name -> !name.isBlank()).count();
         }
@@ -68,12 +70,27 @@ public final class HeaderSearch {
      * @return whether to go on
      */
     public boolean offer(int row, List<String> cells) {
+        if (headerRow == null || headerRow > 0) {
+            return consider(row, cells);
+        }
+        boolean blank = cells.stream().allMatch(String::isBlank);
+        if (!blank) {
+            consider(
+                    0,
+                    IntStream.rangeClosed(1, cells.size())
+                            .mapToObj(place -> HeaderNames.usable("", place))
+                            .toList());
+        }
+        return blank;
+    }
+
+    private boolean consider(int row, List<String> cells) {
         long knownNames = cells.stream()
                 .map(ColumnNames::matchKey)
                 .distinct()
                 .filter(known::contains)
                 .count();
-        Header header = new Header(cells, row, titles, knownNames);
+        Header header = new Header(cells, row, titles, knownNames, 0);
         long filled = header.filled();
         // A row above the header must be less full than it, so that no row of a table is taken for a title. A row
         // of nothing but the contract's names outweighs that, since a title may have commas.
@@ -103,8 +120,17 @@ public final class HeaderSearch {
     }
 
     public Optional<Header> best() {
-        return (headerRow == null && known.isEmpty() ? belowAPreamble() : Optional.<Header>empty())
-                .or(this::bestCandidate);
+        return headerRow == null && known.isEmpty()
+                ? belowAPreamble().or(this::bestCandidate).map(this::weighed)
+                : bestCandidate();
+    }
+
+    private Header weighed(Header header) {
+        int width = header.names().size();
+        long rows = seen.stream()
+                .filter(other -> other.row() > header.row() && other.names().size() == width)
+                .count();
+        return new Header(header.names(), header.row(), header.titles(), 0, rows * header.filled());
     }
 
     /** A bank's export begins with labels and their values, and then has a table of another shape. */

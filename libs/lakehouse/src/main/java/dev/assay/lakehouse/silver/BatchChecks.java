@@ -107,7 +107,7 @@ final class BatchChecks implements AutoCloseable {
                     "versions that sort as they mean",
                     String.format(
                             Locale.ROOT,
-                            "sequenceBy names %s, which is text, and as text 10 comes before 9 and 01/03 before 28/02: an older version would win for %,d %s. Declare it as a number, date or timestamp.",
+                            "sequenceBy names %s, which is text, and as text 10 comes before 9 and 01/03 before 28/02: an older version would win for %,d %s. Declare it as a number, date or timestamp in a new major, and retire this one.",
                             attempt.dataset.load().sequenceBy(),
                             keys,
                             keys == 1 ? "key" : "keys")));

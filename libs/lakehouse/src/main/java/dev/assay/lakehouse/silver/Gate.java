@@ -115,10 +115,10 @@ final class Gate {
                             listed(batch.commonColumns()),
                             Suggestions.closest(required.get(0), newColumns)
                                     .map(near -> " If " + near + " is " + required.get(0) + ", say so with sourceName.")
-                                    .orElse("")));
+                                    .orElse(newColumns.size() == batch.columns().size() ? headerAdvice() : "")));
         } else if (hasHeader && newColumns.size() == batch.columns().size()) {
-            objections.add("it has none of the columns of contract %s; its header is %s."
-                    .formatted(major.version(), listed(newColumns)));
+            objections.add("it has none of the columns of contract %s; its header is %s.%s"
+                    .formatted(major.version(), listed(newColumns), headerAdvice()));
         } else if (!undeclared().isEmpty() && dataset.load().onNewColumn() == OnNewColumn.BLOCK) {
             exceeded(
                     Setting.ON_NEW_COLUMN,
@@ -127,6 +127,13 @@ final class Gate {
                     "it has %s, which contract %s does not name, and onNewColumn is block."
                             .formatted(listed(undeclared()), major.version()));
         }
+    }
+
+    private String headerAdvice() {
+        return batch.files().stream().noneMatch(file -> file.format().hasHeader())
+                        || dataset.read().headerRow() != null
+                ? ""
+                : " If it has no header, set `headerRow` to 0, and each column's `sourceName` to its place: _column_1 and so on.";
     }
 
     /** Before {@link #onColumns}. */

@@ -1,10 +1,10 @@
 package dev.assay.lakehouse.silver;
 
-import dev.assay.lakehouse.upkeep.FileCheck;
 import dev.assay.api.batches.Check;
 import dev.assay.core.ColumnNames;
 import dev.assay.lakehouse.engine.Inspector;
 import dev.assay.lakehouse.tables.TableDraft;
+import dev.assay.lakehouse.upkeep.FileCheck;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -57,7 +57,8 @@ public final class Reasons {
             case SKIPPED_HOUR -> "a time that " + zone + " skips when its clocks go forward";
             case REPEATED_HOUR -> "a time that " + zone + " has twice when its clocks go back; it needs an offset";
             case UNKNOWN_ZONE ->
-                not + ": its zone is unknown, or an abbreviation; quote that in a `format`, and set `defaultTimezone`";
+                not
+                        + ": its zone is unknown, or has a name that several share; say which is meant with `defaultTimezone`";
             case HAS_ZONE -> not + ": it has a zone, which this type would lose";
             case HAS_TIME -> not + ": it has a time of day, which this type would lose";
             case HAS_DATE -> not + ": it has a date, which this type would lose";
@@ -85,7 +86,7 @@ public final class Reasons {
 
     private static String tooFine(ColumnType type) {
         if (Literals.isTemporal(type)) {
-            return "it has more than six decimals of a second";
+            return "it has more than six decimals of a second; to keep them, declare it as text";
         }
         if (type instanceof ColumnType.Decimal decimal && decimal.scale() > 0) {
             return "it has more than " + decimal.scale() + (decimal.scale() == 1 ? " decimal" : " decimals");

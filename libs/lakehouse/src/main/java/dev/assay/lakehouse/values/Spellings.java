@@ -1,8 +1,8 @@
 package dev.assay.lakehouse.values;
 
-import java.text.Normalizer;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnType;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

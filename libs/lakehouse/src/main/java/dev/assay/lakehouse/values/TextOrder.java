@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 public final class TextOrder {
     private static final Pattern DIGITS = Pattern.compile("[0-9]{1,100}");
     private static final Pattern HEXADECIMAL = Pattern.compile("\\p{XDigit}{1,100}");
+    private static final Pattern LACKS_CENTURY = Pattern.compile(
+            "^(?<start>(?:[0-9]{1,2}[-/. ])?(?:[0-9]{1,2}(?=/)|\\p{Alpha}{3,9})[-/. ]|[0-9]{2}[-.][0-9]{2}[-.])(?=[0-9]{2}(?: |$))");
+    private static final Pattern LACKS_DAY = Pattern.compile("^([0-9]{1,2}|\\p{Alpha}{3,9})([-/ ])(?=[0-9]{4}$)");
     private static final List<Notation> TIMES = Stream.of(Scalar.TIMESTAMP, Scalar.TIME)
             .map(type -> Notation.of(Column.of("t", type, false)).orElseThrow())
             .toList();
@@ -27,19 +30,20 @@ public final class TextOrder {
         String other = ValueReader.unpadded(second);
         List<Integer> asTimes = TIMES.stream()
                 .flatMap(times -> Stream.of(Convention.DAY_FIRST, Convention.MONTH_FIRST)
-                        .flatMap(
-                                way -> times
-                                        .read(one, way)
-                                        .flatMap(earlier ->
-                                                times.read(other, way).map(earlier::compareTo))
-                                        .stream()))
+                        .flatMap(way -> times
+                                .read(whole(one), way)
+                                .flatMap(
+                                        earlier -> times.read(whole(other), way).map(earlier::compareTo))
+                                .stream()))
                 .toList();
         if (!asTimes.isEmpty()) {
             return asTimes.stream().anyMatch(order -> order > 0);
         }
         Optional<BigDecimal> number = plain(one);
         if (number.isPresent() && plain(other).isPresent()) {
-            return number.get().compareTo(plain(other).get()) > 0;
+            // 1.10 may also be the version after 1.9.
+            return number.get().compareTo(plain(other).get()) > 0
+                    || (number.get().signum() > 0 && isAlike(DIGITS, one, other) && isLarger(DIGITS, 10, one, other));
         }
         // Ids of one length, such as hashes and ULIDs, are made to sort as text.
         if (one.length() == other.length() && one.chars().allMatch(Character::isLetterOrDigit)) {
@@ -49,6 +53,13 @@ public final class TextOrder {
             return isLarger(HEXADECIMAL, 16, one, other);
         }
         return isAlike(DIGITS, one, other) && isLarger(DIGITS, 10, one, other);
+    }
+
+    /** With a century, and a day, where a date lacks them. */
+    private static String whole(String text) {
+        return LACKS_DAY
+                .matcher(LACKS_CENTURY.matcher(text).replaceFirst("${start}20"))
+                .replaceFirst("1$2$1$2");
     }
 
     /** Without an exponent, which a hexadecimal id may seem to have. */

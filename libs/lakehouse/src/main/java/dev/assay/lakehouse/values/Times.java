@@ -31,6 +31,8 @@ final class Times implements Notation {
     private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("HH:mm:ss.SSSSSS", Locale.ROOT);
     private static final int LAST_YEAR = 9999;
     private static final Pattern NUMBER = Pattern.compile("-?[0-9]+(?:[.,][0-9]+)?(?:[eE]\\+?[0-9]+)?");
+    private static final Pattern SHORTENED = Pattern.compile("[0-9](?:[.,][0-9]{1,5})?[eE]\\+[0-9]{2}");
+    private static final Pattern UNIVERSAL = Pattern.compile("(?i)Z|UTC?|GMT");
     private static final Pattern LONG_YEAR = Pattern.compile("(?:[+-]?[0-9]{5,}|-[0-9]{4})-[0-9]{2}-[0-9]{2}");
     private static final Pattern SHORT_YEAR =
             Pattern.compile("(?i)[0-9]{1,2}([-/. ])(?:[0-9]{1,2}|[a-z]{3})\\1[0-9]{2}\\b");
@@ -103,6 +105,9 @@ final class Times implements Notation {
     }
 
     private Outcome formatted(String text, Function<String, TemporalAccessor> parser) {
+        if (counted && SHORTENED.matcher(text).matches()) {
+            return Fault.SHORTENED;
+        }
         TemporalAccessor parsed;
         try {
             parsed = parser.apply(counted ? text.replace(',', '.') : text);
@@ -122,13 +127,36 @@ final class Times implements Notation {
             return cause.matches(".*(Hour|Minute|Second).*") ? Fault.NO_SUCH_TIME : Fault.NO_SUCH_DAY;
         }
         LocalDate date = parsed.query(TemporalQueries.localDate());
+        if (date != null && date.getYear() > lastFormattedYear) {
+            return Fault.WHICH_CENTURY;
+        }
+        LocalTime time = parsed.query(TemporalQueries.localTime());
         ZoneOffset offset = parsed.query(TemporalQueries.offset());
-        return date != null && date.getYear() > lastFormattedYear
-                ? Fault.WHICH_CENTURY
-                : canonical(
-                        date,
-                        parsed.query(TemporalQueries.localTime()),
-                        offset != null ? offset : parsed.query(TemporalQueries.zone()));
+        ZoneId zone = offset != null ? offset : parsed.query(TemporalQueries.zone());
+        return zone == null
+                        || zone instanceof ZoneOffset
+                        || (!zone.getId().chars().allMatch(Character::isLetter) && text.contains(zone.getId()))
+                ? canonical(date, time, zone)
+                : inZone(date, time, ZoneNames.in(text, zone));
+    }
+
+    private Outcome inZone(@Nullable LocalDate date, @Nullable LocalTime time, @Nullable String zone) {
+        if (zone == null || date == null || type != Scalar.TIMESTAMP) {
+            return canonical(date, time, zone == null ? null : ZoneOffset.UTC);
+        }
+        if (UNIVERSAL.matcher(zone).matches()) {
+            return canonical(date, time, ZoneOffset.UTC);
+        }
+        if (Character.isLetter(zone.charAt(0)) && !zone.contains("/")) {
+            return ZoneNames.offset(zone, date.atTime(time == null ? LocalTime.MIDNIGHT : time), defaultZone)
+                    .map(offset -> canonical(date, time, offset))
+                    .orElse(Fault.UNKNOWN_ZONE);
+        }
+        try {
+            return canonical(date, time, ZoneId.of(zone));
+        } catch (DateTimeException e) {
+            return Fault.UNKNOWN_ZONE;
+        }
     }
 
     private Outcome written(WrittenTime found, Convention convention) {
@@ -147,10 +175,9 @@ final class Times implements Notation {
             LocalDate date = found.date(convention == Convention.MONTH_FIRST);
             failing = Fault.NO_SUCH_TIME;
             LocalTime time = found.time();
-            failing = Fault.UNKNOWN_ZONE;
             return date != null && found.contradicts(date.getDayOfWeek())
                     ? Fault.WRONG_WEEKDAY
-                    : canonical(date, time, found.zone());
+                    : inZone(date, time, found.zone());
         } catch (DateTimeException e) {
             return found.namesAMonth() ? failing : Fault.OTHER_NOTATION;
         }

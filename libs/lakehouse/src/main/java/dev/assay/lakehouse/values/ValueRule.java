@@ -54,7 +54,7 @@ public sealed interface ValueRule {
     static List<ValueRule> ofRole(Dataset dataset, Column column) {
         return column.type() == ColumnType.Scalar.TEXT
                         && (column.unique() || dataset.key().contains(column.name()))
-                ? List.of(new Avoids("^[0-9]([.,][0-9]+)?E\\+[0-9]{2}$", Reasons.SHORTENED))
+                ? List.of(new Avoids("^[0-9]([.,][0-9]+)?[eE]\\+[0-9]{2}$", Reasons.SHORTENED))
                 : List.of();
     }
 

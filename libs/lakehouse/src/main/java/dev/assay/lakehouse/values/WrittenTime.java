@@ -5,7 +5,6 @@ import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.Month;
-import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.util.List;
@@ -38,6 +37,9 @@ final class WrittenTime {
     private static final Pattern YEAR_AFTER_TIME =
             Pattern.compile("(?i)([a-z]{3} [a-z]{3}) {1,2}([0-9]{1,2}) ([0-9:]{8}(?: [\\w+-]{1,6})?) ([0-9]{4})");
 
+    /** In a web log's brackets, or before Go's monotonic clock. */
+    private static final Pattern WRAPPED = Pattern.compile("\\[([0-9][^]]*)]|([0-9][^=]*) m=[+-][0-9.]+");
+
     private static final Pattern BETWEEN_FIELDS = Pattern.compile("[-/., ]+");
     private static final int NOON = 12;
     private static final int NANOS_END = "00:00:00.000000000".length();
@@ -52,6 +54,10 @@ final class WrittenTime {
         Matcher found = WRITTEN.matcher(text);
         if (found.matches()) {
             return Optional.of(new WrittenTime(found));
+        }
+        Matcher wrapped = WRAPPED.matcher(text);
+        if (wrapped.matches()) {
+            return of(wrapped.replaceFirst("$1$2"));
         }
         Matcher late = YEAR_AFTER_TIME.matcher(text);
         return late.matches() ? of(late.replaceFirst("$1 $2 $4 $3")) : Optional.empty();
@@ -125,18 +131,13 @@ final class WrittenTime {
         return time.withHour(hour % NOON + (half.equalsIgnoreCase("P") ? NOON : 0));
     }
 
-    /** @throws DateTimeException if it is unknown, or an abbreviation such as CST, which several zones have */
+    /** An offset, a zone's id or a name such as EST. */
     @Nullable
-    ZoneId zone() {
+    String zone() {
         String offset = found.group("offset");
-        if (offset != null) {
-            return ZoneId.of(offset.toUpperCase(Locale.ROOT).replaceFirst("^([+-])([0-9]:)", "$10$2"));
-        }
-        String name = found.group("zone");
-        if (name != null && !name.contains("/") && !name.matches("(?i)UTC|GMT|UT")) {
-            throw new DateTimeException("An abbreviation");
-        }
-        return name == null ? null : ZoneId.of(name.contains("/") ? name : "Z");
+        return offset == null
+                ? found.group("zone")
+                : offset.toUpperCase(Locale.ROOT).replaceFirst("^([+-])([0-9]:)", "$10$2");
     }
 
     private static LocalDate date(String year, String month, String day) {

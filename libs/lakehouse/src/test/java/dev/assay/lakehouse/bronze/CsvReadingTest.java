@@ -154,6 +154,19 @@ class CsvReadingTest {
     }
 
     @Test
+    void aFileWithNoHeaderIsReadByPlace() {
+        assertThat(lake.load("A;1\nB;2\n").blockedBecause()).contains("`headerRow` to 0", "_column_1");
+        lake.contract(
+                "1.1.0",
+                List.of("headerRow: 0"),
+                "name: sku, logicalType: string, customProperties: {sourceName: _column_1}",
+                "name: unit_qty, logicalType: string, customProperties: {sourceName: _column_2}");
+        lake.load("\nA;1\nB;2\n");
+        assertThat(lake.rows("SELECT sku, unit_qty FROM silver.t_v1 ORDER BY _row"))
+                .containsExactly("A|1", "B|2");
+    }
+
+    @Test
     void aHeaderAloneIsABatchOfNoRows() {
         assertThat(lake.load("sku,unit_qty\n").rows().read()).isZero();
     }

@@ -108,4 +108,15 @@ class TotalRowTest extends Mishaps {
                         .strip() + "\n" + end + "\n");
         assertThat(sum()).isEqualTo("150.00");
     }
+
+    @Test
+    void aKeyThatHappensToAddUpMakesNoTotal() {
+        lake.lenient(
+                "name: id, logicalType: integer, primaryKey: true",
+                "name: brand, logicalType: string",
+                "name: litres, logicalType: integer");
+        assertThat(lake.load("id,brand,litres\n1,North,40\n2,South,30\n3,Total,35\n")
+                        .rejections())
+                .isEmpty();
+    }
 }

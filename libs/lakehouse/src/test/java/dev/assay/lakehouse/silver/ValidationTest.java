@@ -54,7 +54,7 @@ public class ValidationTest {
                         "10000 !! too large",
                         "$103.00 !! `symbol`",
                         "5 kg !! `symbol`",
-"#DIV/0! !! decimal(6,2)\"",
+                        "#DIV/0! !! decimal(6,2)\"",
                         "NaN"),
                 column(
                         "number, physicalType: 'DECIMAL(6,2)', customProperties: [{property: symbol, value: $}]",
@@ -110,6 +110,7 @@ public class ValidationTest {
                 column(
                         "timestamp, logicalTypeOptions: {format: epoch_millis, defaultTimezone: Asia/Tokyo}",
                         "1772619300000 -> 2026-03-04 10:15:00+00",
+                        "1.77262E+12 !! shortened",
                         "1772619300000000 !! its year is not from 1 to 9999 as epoch_millis",
                         "2026-03-04 !! written as epoch_millis"),
                 column(
@@ -149,7 +150,10 @@ public class ValidationTest {
                         "04/Mar/2026:10:15:00 +0000 -> 2026-03-04 10:15:00+00",
                         "2026-03-04T10:15:00.500000000000Z -> 2026-03-04 10:15:00.5+00",
                         "Thu, 04 Mar 2026 10:15:00 GMT !! another day of the week",
-                        "2026-03-04 10:15:00 CST !! abbreviation",
+                        "2026-03-04 10:15:00 CST !! `defaultTimezone`",
+                        "Wed, 04 Mar 2026 05:15:00 EST -> 2026-03-04 10:15:00+00",
+                        "2026-03-04 11:15:00 +0100 CET m=+0.000012 -> 2026-03-04 10:15:00+00",
+                        "[04/Mar/2026:03:15:00 -0700] -> 2026-03-04 10:15:00+00",
                         "1772619300000 !! `format`: epoch_days",
                         "10000-01-01 00:00:00 !! its year is not from 1 to 9999",
                         "2026-03-01T01:30:00.1234567Z !! more than six decimals",
@@ -163,6 +167,16 @@ public class ValidationTest {
                         "2026-07-01T12:00:00Z -> 2026-07-01 12:00:00+00",
                         "2026-03-29 02:30:00 !! Europe/Berlin skips",
                         "2026-10-25 02:30:00 !! Europe/Berlin has twice"),
+                column(
+                        "timestamp, logicalTypeOptions: {format: 'yyyy-MM-dd HH:mm z', defaultTimezone: Asia/Kolkata}",
+                        "2026-07-03 15:45 IST -> 2026-07-03 10:15:00+00",
+                        "2026-07-03 05:15 EST -> 2026-07-03 10:15:00+00",
+                        "2026-07-03 12:15 CEST -> 2026-07-03 10:15:00+00",
+                        "2026-07-03 11:15 CET -> 2026-07-03 10:15:00+00",
+                        "2026-07-03 10:15 GMT -> 2026-07-03 10:15:00+00",
+                        "2026-07-03 10:15 UTC -> 2026-07-03 10:15:00+00",
+                        "2026-07-03 11:15 Europe/London -> 2026-07-03 10:15:00+00",
+                        "2026-07-03 11:15 BST !! a name that several share"),
                 column(
                         "timestamp, logicalTypeOptions: {timezone: false}",
                         "2026-03-01T23:30:00 -> 2026-03-01 23:30:00",
@@ -181,7 +195,12 @@ public class ValidationTest {
                         "10",
                         "no -> NO",
                         " On -> on"),
-                column("string, logicalTypeOptions: {enum: [Ä, mb, MB]}", "ä -> Ä", "A\u0308 -> Ä", "MB -> MB", "Mb !! not one of"),
+                column(
+                        "string, logicalTypeOptions: {enum: [Ä, mb, MB]}",
+                        "ä -> Ä",
+                        "A\u0308 -> Ä",
+                        "MB -> MB",
+                        "Mb !! not one of"),
                 column(
                         "object, properties: [{name: at, logicalType: date, logicalTypeOptions: {format: dd.MM.yy}}]",
                         "{\"\"at\"\": \"\"01.05.75\"\"} !! `yearsFrom`"),

@@ -145,6 +145,7 @@ class InferenceTest {
             Konto;123 / Saldo;1,50 /  / Datum;Betrag / 20.08.2026;1,50 / 21.08.2026;2,50       | Datum Betrag
             Account,123,Currency,EUR / id,item,qty / 1,bolt,4 / 2,nut,5                        | id item qty
             Account,Currency / main,EUR /  / id,item,qty / 1,bolt,4                            | id item qty
+            "Stand:";"1,5 EUR"; /  / "Tag";"Wer";"Betrag"; / "02.11.2026";"a";"-1,00"; / "15.11.2026";"b";"2,50"; | Tag Wer Betrag
             region,2025,2026 / north,1,2 / south,3,4                                           | region 2025 2026
             name,town / Ann,Leeds /  / Bob,York / Cy,Hull                                      | name town
             id,item / 1,bolt, / 2,nut,                                                         | id item
@@ -168,5 +169,13 @@ class InferenceTest {
                         .get(0)
                         .read())
                 .isEqualTo(read);
+    }
+
+    @Test
+    void aColumnThatNeedsASettingIsLeftAsTextAndSaysWhich(@TempDir Path folder) throws IOException {
+        TrialLake.Draft draft = infer(folder, "price,day\n£12.50,02.11.26\n".getBytes(StandardCharsets.UTF_8));
+        assertThat(draft.contract().datasets().get(0).columns())
+                .allMatch(column -> column.type().label().equals("text"));
+        assertThat(draft.obstacles().toString()).contains("`symbol`", "`format`");
     }
 }
