@@ -6,20 +6,24 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
 import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.lakehouse.tables.Layouts;
+import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.SealedColumns;
 import dev.assay.lakehouse.values.Deviations;
+import dev.assay.lakehouse.values.SourceColumns;
 import dev.assay.lakehouse.values.Spellings;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.iceberg.Schema;
 
 /** Picks the cells that {@link Deviations} must look at, each different one once. */
 record DeviationSql(EngineSettings settings, Cancellation cancellation, Dataset dataset) {
 
-    Deviations find(BronzeRows bronze) {
+    Deviations find(BronzeRows whole) {
         Deviations found = new Deviations(
-                dataset.isPersonal() || SealedColumns.any(bronze.files().schema()));
+                dataset.isPersonal() || SealedColumns.any(whole.files().schema()));
         List<Column> columns = dataset.columns();
         List<Integer> wanted = IntStream.range(0, columns.size())
                 .filter(index -> telling(columns.get(index), "").isPresent())
@@ -28,6 +32,7 @@ record DeviationSql(EngineSettings settings, Cancellation cancellation, Dataset 
         if (wanted.isEmpty()) {
             return found;
         }
+        BronzeRows bronze = BronzeRows.of(only(wanted, whole.files()), whole.batchIds());
         try (Session session = Session.open(settings, cancellation).unordered()) {
             Unsealing.of(bronze).prepare(session, settings.keys());
             CheckSql check = new CheckSql(dataset);
@@ -49,6 +54,18 @@ record DeviationSql(EngineSettings settings, Cancellation cancellation, Dataset 
             }
         }
         return found;
+    }
+
+    /** So that no other column is unsealed. */
+    private PlannedFiles only(List<Integer> wanted, PlannedFiles files) {
+        List<String> cells = Layouts.cells(files.schema());
+        List<String> kept = wanted.stream()
+                .flatMap(index -> SourceColumns.of(dataset.columns().get(index), cells).stream())
+                .toList();
+        Schema few = new Schema(files.schema().columns().stream()
+                .filter(column -> kept.contains(column.name()) || !cells.contains(column.name()))
+                .toList());
+        return new PlannedFiles(few, files.data(), files.positionDeletes());
     }
 
     /** Selects as {@code told} what can deviate, from rows with the text {@code t}. */

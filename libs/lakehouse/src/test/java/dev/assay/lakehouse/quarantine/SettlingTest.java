@@ -11,7 +11,6 @@ import dev.assay.lakehouse.Substitutes;
 import dev.assay.lakehouse.TestLake;
 import dev.assay.lakehouse.silver.LiveMajor;
 import dev.assay.lakehouse.silver.Order;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
@@ -209,8 +208,8 @@ class SettlingTest {
                 .load("ref,ean,memo,n\n007,4006381333931,=1+1,x\nMüller,1,@home,x\n008,1,,x\n");
 
         Settling counts = person.fix(
-                        "_batch_id;_row;ref;ean;memo;n\r\n1;1;7;4,00638E+12;'=1+1;1\r\n1;2;Müller;1;'@work;2\r\n1;3;8;1;;x\r\n;;;;;\r\n"
-                                .getBytes(Charset.forName("windows-1252")),
+                        "\ufeff_batch_id;_row;ref;ean;memo;n\r\n1;1;7;4,00638E+12;'=1+1;1\r\n1;2;Müller;1;'@work;2\r\n1;3;8;1;;x\r\n;;;;;\r\n"
+                                .getBytes(StandardCharsets.UTF_8),
                         false)
                 .counts();
 
@@ -230,7 +229,7 @@ class SettlingTest {
             _batch_id,_row,ref,n/1.0,1.00,A,5    | row 1 of batch 1 is not in quarantine
             ref,n/B,2                            | has no _batch_id in its row 1
             _batch_id,_row,ref,m/1,2,B,2         | lacks, "m"
-            _batch_id,_row,ref,n/1,2,B,2/1,2,B   | wrong number of cells in its row 2
+            _batch_id,_row,ref,n/1,2,B,2/1,2,B   | row 2 a malformed line: too few cells: 3
             """)
     void aSheetThatIsInDoubtChangesNothing(String sheet, String message) {
         lake.load("ref,n\nA,1\nB,x\n");
