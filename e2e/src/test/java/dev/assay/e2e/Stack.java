@@ -1,6 +1,7 @@
 package dev.assay.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.cli.Assay;
@@ -181,6 +182,8 @@ final class Stack implements AutoCloseable {
         ProcessHandle process =
                 ProcessHandle.of(service(service).path("pid").asLong()).orElseThrow();
         assertThat(process.destroyForcibly()).isTrue();
+        // Until it is gone, `up` would take it for running.
+        await().until(() -> service(service).path("pid").asLong() != process.pid());
     }
 
     DatabaseLogin login(Service service) {

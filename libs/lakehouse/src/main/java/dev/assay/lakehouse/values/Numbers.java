@@ -36,7 +36,7 @@ final class Numbers implements Notation {
 
     /** Not a spreadsheet's error, such as #DIV/0!. */
     private static final Pattern AMID_TEXT = Pattern.compile(
-            "(?!#)(?=.*[\\p{L}\\p{Sc}%°])(?![^0-9]*[0-9.,]+[eE][-+]?[0-9])[^0-9]*+[0-9][0-9.,'\\h]*+[^0-9]*+");
+            "(?!#)(?=.*[\\p{L}\\p{Sc}%°])(?![^0-9]*[0-9.,]+[eE][-+]?[0-9])[^0-9]{0,5}+[0-9][0-9.,'\\h]*+[^0-9]{0,5}+");
 
     private final ColumnType type;
     private final @Nullable Pattern symbol;

@@ -113,7 +113,7 @@ public abstract class EngineSuite {
         twins.both(
                 lake -> lake.build(
                         "gold.joined",
-                        "SELECT * FROM silver.t_v1 JOIN (SELECT 3 - id AS id, _batch_id, _row, state AS other FROM silver.t_v1) b USING (id)"));
+                        "SELECT * FROM silver.t_v1 JOIN (SELECT _batch_id, _row, state AS other FROM silver.t_v1) b ON b._row = 3 - id"));
         assertThat(twins.rows("FROM gold.joined ORDER BY id")).containsExactly("1|a|1|1|b", "2|b|1|2|a");
         assertRanHere("gold.joined");
     }

@@ -54,6 +54,7 @@ public class ValidationTest {
                         "10000 !! too large",
                         "$103.00 !! `symbol`",
                         "5 kg !! `symbol`",
+                        "ships in 3 days !! decimal(6,2)\"",
                         "#DIV/0! !! decimal(6,2)\"",
                         "NaN"),
                 column(
