@@ -22,9 +22,6 @@ final class InputForms {
     private static final String DATE = "[0-9]{4}-" + MONTH + "-" + DAY;
     private static final String TIME = HOUR + ":" + SIXTY + "(:" + SIXTY + "(\\.[0-9]{1,6})?)?";
     private static final Pattern PART_OF_FORMAT = Pattern.compile("'([^']+)'|([A-Za-z])\\2*|(?s:.)");
-    private static final long SECONDS_A_DAY = 86_400;
-    private static final long FIRST_SERIAL = 61;
-    private static final long SERIAL_OF_EPOCH = 25_569;
 
     private InputForms() {}
 
@@ -74,21 +71,14 @@ final class InputForms {
     }
 
     private static void counted(TimeCount count, ColumnType type, ObjectNode schema) {
-        long aDay = switch (count) {
-            case EPOCH_DAYS, EXCEL_SERIAL -> 1;
-            case EPOCH_SECONDS -> SECONDS_A_DAY;
-            case EPOCH_MILLIS -> SECONDS_A_DAY * 1_000;
-            case EPOCH_MICROS -> SECONDS_A_DAY * 1_000_000;
-        };
-        boolean serial = count == TimeCount.EXCEL_SERIAL;
-        long first = serial ? FIRST_SERIAL : LocalDate.of(1, 1, 1).toEpochDay();
-        long end = LocalDate.of(10_000, 1, 1).toEpochDay() + (serial ? SERIAL_OF_EPOCH : 0);
-        schema.put("minimum", type == Scalar.TIME ? 0 : first * aDay)
-                .put("exclusiveMaximum", type == Scalar.TIME ? aDay : end * aDay);
+        long aDay = count.perDay();
+        schema.put("minimum", type == Scalar.TIME ? 0 : count.of(count.firstDay()))
+                .put("exclusiveMaximum", type == Scalar.TIME ? aDay : count.of(LocalDate.of(10_000, 1, 1)));
         if (type == Scalar.DATE) {
             schema.put("multipleOf", aDay);
         } else if (aDay > 1) {
-            schema.put("multipleOf", BigDecimal.valueOf(aDay).divide(BigDecimal.valueOf(SECONDS_A_DAY * 1_000_000)));
+            schema.put(
+                    "multipleOf", BigDecimal.valueOf(aDay).divide(BigDecimal.valueOf(TimeCount.EPOCH_MICROS.perDay())));
         }
     }
 

@@ -37,6 +37,24 @@ public enum TimeCount implements Labelled {
         return format == null ? Optional.empty() : Labelled.find(TimeCount.class, format);
     }
 
+    public long perDay() {
+        return Duration.ofDays(1).dividedBy(unit.getDuration());
+    }
+
+    /** The first day that a count can mean. */
+    public LocalDate firstDay() {
+        return this == EXCEL_SERIAL ? FIRST_SURE_SERIAL : LocalDate.of(1, 1, 1);
+    }
+
+    /** The count at which that day begins. */
+    public long of(LocalDate day) {
+        return unit.between(zero(), day.atStartOfDay());
+    }
+
+    private LocalDateTime zero() {
+        return this == EXCEL_SERIAL ? EXCEL_START : LocalDate.EPOCH.atStartOfDay();
+    }
+
     /**
      * A time counts from midnight. Seconds and finer count from an instant, so they give a timestamp in UTC.
      *
@@ -48,7 +66,7 @@ public enum TimeCount implements Labelled {
             if (type == ColumnType.Scalar.TIME) {
                 return LocalTime.ofNanoOfDay(passed.toNanos());
             }
-            LocalDateTime local = (this == EXCEL_SERIAL ? EXCEL_START : LocalDate.EPOCH.atStartOfDay()).plus(passed);
+            LocalDateTime local = zero().plus(passed);
             if (this == EXCEL_SERIAL && local.toLocalDate().isBefore(FIRST_SURE_SERIAL)) {
                 throw new DateTimeException("A serial number that spreadsheets disagree on");
             }
