@@ -40,8 +40,6 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
     /** The name under which a person gives up the batches that cannot be read again. */
     public static final String LOST_BATCHES = "lostBatches";
 
-    static final String GIVEN_UP = "assay.lost-batches";
-
     /** What has arrived for one dataset. */
     public interface Archive {
         /** Those that have reached bronze. */
@@ -72,14 +70,14 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
     private Tidied restore(
             TableDraft draft, Set<String> damaged, Sealing sealing, Archive archive, boolean acceptsLoss) {
         TableVersion table = draft.base().orElseThrow();
-        List<Long> givenUp =
-                new ArrayList<>(List.of(Json.read(table.property(GIVEN_UP).orElse("[]"), Long[].class)));
+        List<Long> givenUp = new ArrayList<>(
+                List.of(Json.read(table.property(Losses.GIVEN_UP).orElse("[]"), Long[].class)));
         Map<Long, Long> readable =
                 engine.inspector(cancellation).rowsByBatch(table.files().without(damaged));
         // Their originals went with their first expired row.
         BatchSet thinned = Losses.of(draft.base()).thinned();
         List<BronzeBatch> incomplete = archive.batches().stream()
-                .filter(batch -> batch.batchId() > BronzeTables.expiredThrough(table)
+                .filter(batch -> batch.batchId() > Losses.expiredThrough(table)
                         && !givenUp.contains(batch.batchId())
                         && !thinned.contains(batch.batchId())
                         && readable.getOrDefault(batch.batchId(), 0L) < batch.rows())
@@ -103,7 +101,7 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
         }
         requireSealedAsBefore(table, draft);
         lost.forEach(batch -> givenUp.add(batch.batchId()));
-        draft.setProperty(GIVEN_UP, Json.write(givenUp));
+        draft.setProperty(Losses.GIVEN_UP, Json.write(givenUp));
         draft.seal(table.latest(Stamp.BATCHES)
                 .map(batches -> Map.of(Stamp.BATCHES, batches))
                 .orElse(Map.of()));

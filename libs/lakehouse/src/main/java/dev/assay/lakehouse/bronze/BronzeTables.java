@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Appends batches to bronze, each exactly once. */
 public final class BronzeTables {
-    private static final String EXPIRED_THROUGH = "assay.expired-through-batch";
 
     private final KeyIssuer keys;
     private final Lake lake;
@@ -90,18 +89,6 @@ public final class BronzeTables {
         this.scratch = scratch;
     }
 
-    /** The last batch whose rows retention has removed; 0 for none. */
-    public static long expiredThrough(TableVersion bronze) {
-        return bronze.property(EXPIRED_THROUGH).map(Long::parseLong).orElse(0L);
-    }
-
-    /** To retention, or with a damaged file. */
-    public static boolean hasLostRows(TableVersion bronze) {
-        return expiredThrough(bronze) > 0
-                || Losses.of(Optional.of(bronze)).thinnings() > 0
-                || !bronze.property(BronzeRestore.GIVEN_UP).orElse("[]").equals("[]");
-    }
-
     /** Makes the dataset's table unless it is there, and seals what is stored as the contracts ask. */
     public void prepare(Sealing sealing, Cancellation cancellation) {
         TableName table = TableName.bronze(sealing.dataset());
@@ -142,8 +129,9 @@ public final class BronzeTables {
 
     private long expire(TableName name, long through, boolean dryRun, Cancellation cancellation) {
         try (TableDraft draft = lake.draft(name)) {
-            TableVersion table =
-                    draft.base().filter(base -> expiredThrough(base) < through).orElse(null);
+            TableVersion table = draft.base()
+                    .filter(base -> Losses.expiredThrough(base) < through)
+                    .orElse(null);
             if (table == null) {
                 return 0;
             }
@@ -152,7 +140,7 @@ public final class BronzeTables {
             if (!dryRun) {
                 engine.stageAfter(files, through, draft, cancellation);
                 draft.replaceFiles(files);
-                draft.setProperty(EXPIRED_THROUGH, Long.toString(through));
+                draft.setProperty(Losses.EXPIRED_THROUGH, Long.toString(through));
                 draft.publish(Map.of(Stamp.BATCHES, BatchStamps.afterExpiry(draft, through)));
             }
             return rows;

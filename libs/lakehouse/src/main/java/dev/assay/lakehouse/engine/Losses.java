@@ -25,6 +25,11 @@ import java.util.Optional;
 public record Losses(BatchSet thinned, long thinnings, List<Pin> pins) {
     public static final Losses NONE = new Losses(BatchSet.EMPTY, 0, List.of());
 
+    /** The property that has the last batch whose rows retention has removed. */
+    public static final String EXPIRED_THROUGH = "assay.expired-through-batch";
+    /** The property that lists the batches which were given up with a damaged file. */
+    public static final String GIVEN_UP = "assay.lost-batches";
+
     private static final String PROPERTY = "assay.losses";
 
     /** @param column its match key */
@@ -38,6 +43,18 @@ public record Losses(BatchSet thinned, long thinnings, List<Pin> pins) {
         return bronze.flatMap(table -> table.property(PROPERTY))
                 .map(json -> Json.read(json, Losses.class))
                 .orElse(NONE);
+    }
+
+    /** The last batch whose rows retention has removed; 0 for none. */
+    public static long expiredThrough(TableVersion bronze) {
+        return bronze.property(EXPIRED_THROUGH).map(Long::parseLong).orElse(0L);
+    }
+
+    /** To retention, or with a damaged file. */
+    public static boolean hasLostRows(TableVersion bronze) {
+        return expiredThrough(bronze) > 0
+                || of(Optional.of(bronze)).thinnings() > 0
+                || !bronze.property(GIVEN_UP).orElse("[]").equals("[]");
     }
 
     public void noteIn(TableDraft bronze) {

@@ -9,9 +9,9 @@ import dev.assay.contracts.model.Literals;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.bronze.BronzeRewrite;
-import dev.assay.lakehouse.bronze.BronzeTables;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.Eraser;
+import dev.assay.lakehouse.engine.Losses;
 import dev.assay.lakehouse.engine.Places;
 import dev.assay.lakehouse.sealing.CellCipher;
 import dev.assay.lakehouse.sealing.KeyIssuer;
@@ -72,9 +72,8 @@ public record BronzeErasure(
     private Identifiers learn(Identifiers known) {
         List<PlannedFiles> versions = lake.find(table()).stream()
                 .filter(any -> !keyIds.isEmpty())
-                .flatMap(table -> BronzeTables.hasLostRows(table)
-                        ? lake.stored(table).files().stream()
-                        : Stream.of(table.files()))
+                .flatMap(table ->
+                        Losses.hasLostRows(table) ? lake.stored(table).files().stream() : Stream.of(table.files()))
                 .filter(files -> SealedColumns.any(files.schema()))
                 .toList();
         return new Identifying(known, sealing, keys.maskSecret())
@@ -88,7 +87,7 @@ public record BronzeErasure(
     private boolean mayHaveLostTheirs(Identifiers known) {
         return !keyIds.isEmpty()
                 && !sealing.subjectsOf(known.kind()).isEmpty()
-                && lake.find(table()).filter(BronzeTables::hasLostRows).isPresent();
+                && lake.find(table()).filter(Losses::hasLostRows).isPresent();
     }
 
     /** Not a file's totals, which are other people's too. */
@@ -122,7 +121,7 @@ public record BronzeErasure(
 
     /** Whether rows have left the table, which may have been this person's and may still be in the tables built from it. */
     public boolean mayHaveLost(Identifiers known) {
-        Optional<TableVersion> table = lake.find(table()).filter(BronzeTables::hasLostRows);
+        Optional<TableVersion> table = lake.find(table()).filter(Losses::hasLostRows);
         return table.isPresent()
                 && (mayHaveLostTheirs(known)
                         || lake.stored(table.get()).files().stream()

@@ -6,10 +6,10 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
-import dev.assay.lakehouse.bronze.BronzeTables;
 import dev.assay.lakehouse.engine.Accepted;
 import dev.assay.lakehouse.engine.Arrival;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
+import dev.assay.lakehouse.engine.Losses;
 import dev.assay.lakehouse.engine.Places;
 import dev.assay.lakehouse.tables.Lake;
 import dev.assay.lakehouse.tables.PlannedFiles;
@@ -86,7 +86,7 @@ record AcceptedBatches(Lake lake, VerdictLedger ledger, String dataset, int majo
     /** With their corrections. Refuses what bronze no longer has, so that no table is built short. */
     BronzeRows rowsWithIds(List<Long> ids) {
         TableVersion bronze = lake.get(TableName.bronze(dataset));
-        long expired = BronzeTables.expiredThrough(bronze);
+        long expired = Losses.expiredThrough(bronze);
         if (ids.stream().anyMatch(id -> id <= expired)) {
             throw new AssayException(
                     ErrorCode.ROWS_EXPIRED,

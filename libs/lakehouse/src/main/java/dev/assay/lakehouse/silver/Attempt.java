@@ -7,11 +7,11 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
-import dev.assay.lakehouse.bronze.BronzeTables;
 import dev.assay.lakehouse.engine.BatchGauges;
 import dev.assay.lakehouse.engine.CheckedRows;
 import dev.assay.lakehouse.engine.Engine;
 import dev.assay.lakehouse.engine.Engine.BronzeRows;
+import dev.assay.lakehouse.engine.Losses;
 import dev.assay.lakehouse.engine.Reference;
 import dev.assay.lakehouse.engine.SilverDrafts;
 import dev.assay.lakehouse.rules.TableRules;
@@ -116,7 +116,7 @@ final class Attempt implements AutoCloseable {
 
     private boolean hasLostRows(Reference.Parent parent) {
         return lake.find(TableName.bronze(parent.dataset().name()))
-                .filter(BronzeTables::hasLostRows)
+                .filter(Losses::hasLostRows)
                 .isPresent();
     }
 

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.api.lineage.BatchSet;
 import dev.assay.api.lineage.Provenance;
+import dev.assay.api.upkeep.Compacted;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.lakehouse.TestLake;
 import dev.assay.lakehouse.silver.Order;
+import dev.assay.lakehouse.upkeep.Shop;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -25,6 +28,19 @@ class ProvenancesTest {
 
     @TempDir
     Path folder;
+
+    @Test
+    void aCompactionChangesNoProvenance() {
+        Shop shop = new Shop(folder);
+        List.of("1,2026-01-01,1", "2,2026-01-01,2", "1,2026-01-01,3").forEach(row -> shop.load(row));
+        shop.build();
+        Provenance before = Provenances.of(shop.lake.lake, Shop.SHARES, null);
+
+        assertThat(shop.maintain(Instant.EPOCH, false))
+                .anyMatch(table -> !table.compacted().equals(Compacted.NOTHING));
+
+        assertThat(Provenances.of(shop.lake.lake, Shop.SHARES, null)).isEqualTo(before);
+    }
 
     @Test
     void eachVersionKnowsItsOwnInputsBatchesAndContract() {

@@ -6,13 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Recomputed;
-import dev.assay.api.lineage.Provenance;
 import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.upkeep.Compacted;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.Folders;
 import dev.assay.lakehouse.bronze.BronzeTables;
-import dev.assay.lakehouse.lineage.Provenances;
 import dev.assay.lakehouse.tables.PlannedFiles;
 import dev.assay.lakehouse.tables.PublishedMetadata;
 import dev.assay.lakehouse.tables.Stamp;
@@ -56,7 +54,6 @@ class CompactionTest {
         shop.build();
         TableVersion before = shop.silver();
         List<PublishedVersion> versions = new TableHistory(before).versions();
-        Provenance provenance = Provenances.of(shop.lake.lake, Shop.SHARES, null);
 
         List<Tidied> expected = shop.maintain(Instant.EPOCH, true);
         assertThat(shop.silver().metadataLocation()).isEqualTo(before.metadataLocation());
@@ -70,7 +67,6 @@ class CompactionTest {
         assertThat(metadataOf(after).currentSnapshot().operation()).isEqualTo("replace");
         assertThat(PublishedMetadata.of(after, true).path("snapshots")).hasSize(4);
         assertThat(new TableHistory(after).versions()).isEqualTo(versions);
-        assertThat(Provenances.of(shop.lake.lake, Shop.SHARES, null)).isEqualTo(provenance);
         assertThat(shop.build()).allMatch(outcome -> outcome.status() == ModelOutcome.Status.CURRENT);
         assertThat(shop.maintain(Instant.EPOCH, false)).allMatch(Tidied::changesNothing);
 

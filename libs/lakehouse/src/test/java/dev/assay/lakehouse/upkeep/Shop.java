@@ -24,17 +24,17 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A dataset with all its companions and three models, whose tables fold and shorten their metadata early. */
-final class Shop {
+public final class Shop {
     static final String HEADER = "id,day,amount,op\n";
     static final TableName BRONZE = TableName.bronze("t");
     static final TableName DAILY = TableName.parse("gold.daily");
     static final TableName TOTAL = TableName.parse("gold.total");
-    static final TableName SHARES = TableName.parse("gold.shares");
+    public static final TableName SHARES = TableName.parse("gold.shares");
 
-    final TestLake lake;
+    public final TestLake lake;
     final List<Model> models;
 
-    Shop(Path folder, String... settings) {
+    public Shop(Path folder, String... settings) {
         lake = new TestLake(folder)
                 .contract(
                         "1.0.0",
@@ -88,15 +88,15 @@ final class Shop {
         return lake.lake.get(lake.major.silver());
     }
 
-    Verdict load(String rows) {
+    public Verdict load(String rows) {
         return lake.load(HEADER + rows);
     }
 
-    List<ModelOutcome> build() {
+    public List<ModelOutcome> build() {
         return models.stream().map(lake::build).toList();
     }
 
-    List<Tidied> maintain(Instant replacedBefore, boolean dryRun) {
+    public List<Tidied> maintain(Instant replacedBefore, boolean dryRun) {
         List<Tidied> done = new ArrayList<>(
                 lake.silver().tidy(lake.major, layer -> replacedBefore, dryRun, Order.plain("maintain")));
         done.add(lake.bronze().tidy(BRONZE, 0, replacedBefore, dryRun, new Cancellation()));

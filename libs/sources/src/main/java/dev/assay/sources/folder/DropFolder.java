@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -28,16 +27,12 @@ public record DropFolder(Place.Folder place, DropRoots roots) {
     private static final Pattern NO_DATA = Pattern.compile(
             "(?is)[._~].*|.*(\\.(tmp|temp|part|partial|filepart|crdownload|download|swp|lock|done|crc|_COPYING_)|~)|thumbs\\.db|desktop\\.ini");
 
-    public static PathMatcher matcher(String glob) {
-        return FileSystems.getDefault().getPathMatcher("glob:" + glob);
-    }
-
     /** With those of its subfolders, oldest first. */
     public List<DroppedFile> files() {
         List<DroppedFile> files = new ArrayList<>();
         try {
             Path folder = roots.follow(Path.of(place.path()));
-            gather(folder, folder, matcher(Objects.requireNonNullElse(place.pattern(), "*")), files);
+            gather(folder, folder, DropRoots.matcher(Objects.requireNonNullElse(place.pattern(), "*")), files);
         } catch (NoSuchFileException e) {
             throw new AssayException(
                     ErrorCode.SOURCE_UNREACHABLE,

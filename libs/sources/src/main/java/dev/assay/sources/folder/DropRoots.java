@@ -4,9 +4,11 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -79,5 +81,10 @@ public record DropRoots(List<Path> roots, List<Path> own) {
         return texts.map(text -> Path.of(text).normalize())
                 .filter(Path::isAbsolute)
                 .toList();
+    }
+
+    /** @param glob a source's {@code pattern} */
+    public static PathMatcher matcher(String glob) {
+        return FileSystems.getDefault().getPathMatcher("glob:" + glob);
     }
 }

@@ -5,6 +5,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Suggestions;
+import dev.assay.sources.SourceQuery;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,13 +32,6 @@ public record Relation(String sql, @Nullable String table, List<Field> fields) {
         String sql() {
             return ALIAS + "." + PostgresSession.name(name);
         }
-    }
-
-    /** A second statement could end the read-only transaction. */
-    public static Optional<String> objection(String query) {
-        return withoutEnd(query).contains(";")
-                ? Optional.of("A query is one SELECT, with no semicolon but at its end. Within a text, write chr(59).")
-                : Optional.empty();
     }
 
     static Relation of(PostgresSession session, Place.Postgres place) throws SQLException {
@@ -110,13 +103,9 @@ public record Relation(String sql, @Nullable String table, List<Field> fields) {
     }
 
     private static String subquery(String query) {
-        objection(query).ifPresent(why -> {
+        SourceQuery.objection(query).ifPresent(why -> {
             throw new AssayException(ErrorCode.SOURCE_FAILED, why);
         });
-        return "(\n" + withoutEnd(query) + "\n)";
-    }
-
-    private static String withoutEnd(String query) {
-        return query.strip().replaceFirst(";$", "");
+        return "(\n" + SourceQuery.withoutEnd(query) + "\n)";
     }
 }

@@ -5,8 +5,8 @@ import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.Span;
 import dev.assay.core.AssayException;
 import dev.assay.sources.Secrets;
+import dev.assay.sources.SourceQuery;
 import dev.assay.sources.postgres.PostgresAddress;
-import dev.assay.sources.postgres.Relation;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ record ServerSettings(Section server) {
         if (table.isPresent() == query.isPresent()) {
             server.error("table", "A PostgreSQL source needs either a table or a query.");
         }
-        query.flatMap(Relation::objection).ifPresent(why -> server.error("query", why));
+        query.flatMap(SourceQuery::objection).ifPresent(why -> server.error("query", why));
         Optional<String> cursor = server.trimmed("cursor");
         Optional<String> lookback = server.parsed(
                 "lookback",

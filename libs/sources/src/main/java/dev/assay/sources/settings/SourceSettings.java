@@ -7,7 +7,7 @@ import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.Span;
 import dev.assay.contracts.model.Timetable;
 import dev.assay.core.AssayException;
-import dev.assay.sources.folder.DropFolder;
+import dev.assay.sources.folder.DropRoots;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -136,7 +136,7 @@ public record SourceSettings(Section entry, UnaryOperator<String> folders) {
 
     private static Optional<String> glob(String text) {
         try {
-            DropFolder.matcher(text);
+            DropRoots.matcher(text);
             return Optional.of(text).filter(glob -> !glob.contains("/") && !glob.isBlank());
         } catch (IllegalArgumentException e) {
             return Optional.empty();
