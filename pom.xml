@@ -12,22 +12,29 @@
     <module>libs/core</module>
     <module>libs/contracts</module>
     <module>libs/api</module>
+    <module>libs/formats</module>
+    <module>libs/sql</module>
     <module>libs/storage</module>
-    <module>libs/lakehouse</module>
+    <module>libs/tables</module>
+    <module>libs/maintenance</module>
+    <module>libs/quality</module>
+    <module>libs/models</module>
     <module>libs/notifications</module>
-    <module>libs/serving</module>
     <module>libs/sources</module>
-    <module>workflows/api</module>
     <module>libs/service-kit</module>
     <module>libs/lake-kit</module>
-    <module>workflows/worker</module>
+    <module>engines/api</module>
+    <module>engines/duckdb</module>
+    <module>engines/spark</module>
     <module>ingest-service</module>
     <module>silver-service</module>
     <module>gold-service</module>
     <module>query-service</module>
     <module>contract-service</module>
+    <module>workflows/api</module>
+    <module>workflows/worker</module>
     <module>cli/stack</module>
-    <module>libs/spark</module>
+    <module>cli/sandbox</module>
     <module>cli/app</module>
     <module>release</module>
     <module>bench</module>
@@ -90,7 +97,80 @@
       </dependency>
       <dependency>
         <groupId>dev.assay</groupId>
-        <artifactId>assay-lakehouse</artifactId>
+        <artifactId>assay-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-tables</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-tables</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-engine-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-maintenance</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-quality</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-models</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-ingest-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-ingest-core</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-silver-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-silver-core</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-gold-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-sandbox</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -101,11 +181,6 @@
       <dependency>
         <groupId>dev.assay</groupId>
         <artifactId>assay-workflows-api</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.assay</groupId>
-        <artifactId>assay-serving</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -127,6 +202,12 @@
         <groupId>dev.assay</groupId>
         <artifactId>assay-stack</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-stack</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
 
       <dependency>

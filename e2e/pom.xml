@@ -96,7 +96,7 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
-    <!-- These run as processes, and are named so that Maven builds them first. SkippedTimeIT also calls two of them. -->
+    <!-- These run as processes, and are named so that Maven builds them first. SkippedTimeIT also calls three of them. -->
     <dependency>
       <groupId>dev.assay</groupId>
       <artifactId>assay-contract-service</artifactId>
@@ -152,7 +152,6 @@
       <groupId>dev.assay</groupId>
       <artifactId>assay-query-service</artifactId>
       <version>${project.version}</version>
-      <type>pom</type>
       <scope>test</scope>
       <exclusions>
         <exclusion>

@@ -14,7 +14,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.assay</groupId>
-      <artifactId>assay-lakehouse</artifactId>
+      <artifactId>assay-duckdb</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.assay</groupId>
+      <artifactId>assay-ingest-core</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

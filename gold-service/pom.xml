@@ -9,25 +9,21 @@
   </parent>
 
   <artifactId>assay-gold-service</artifactId>
+  <packaging>pom</packaging>
   <description>Builds the models of gold and platinum</description>
 
+  <modules>
+    <module>core</module>
+    <module>app</module>
+  </modules>
+
   <dependencies>
+    <!-- So that `-pl gold-service -am` builds and tests all of the service. -->
     <dependency>
       <groupId>dev.assay</groupId>
-      <artifactId>assay-lake-kit</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.assay</groupId>
-      <artifactId>assay-serving</artifactId>
+      <artifactId>assay-gold-app</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <groupId>io.quarkus</groupId>
-        <artifactId>quarkus-maven-plugin</artifactId>
-      </plugin>
-    </plugins>
-  </build>
 </project>

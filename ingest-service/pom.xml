@@ -9,29 +9,21 @@
   </parent>
 
   <artifactId>assay-ingest-service</artifactId>
+  <packaging>pom</packaging>
   <description>Lands files and appends them to bronze</description>
 
+  <modules>
+    <module>core</module>
+    <module>app</module>
+  </modules>
+
   <dependencies>
+    <!-- So that `-pl ingest-service -am` builds and tests all of the service. -->
     <dependency>
       <groupId>dev.assay</groupId>
-      <artifactId>assay-lake-kit</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.assay</groupId>
-      <artifactId>assay-sources</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
+      <artifactId>assay-ingest-app</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <groupId>io.quarkus</groupId>
-        <artifactId>quarkus-maven-plugin</artifactId>
-      </plugin>
-    </plugins>
-  </build>
 </project>

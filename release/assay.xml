@@ -61,7 +61,7 @@
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
-      <directory>../ingest-service/target</directory>
+      <directory>../ingest-service/app/target</directory>
       <outputDirectory>app</outputDirectory>
       <includes>
         <include>ingest-service-runner.jar</include>
@@ -70,7 +70,7 @@
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
-      <directory>../silver-service/target</directory>
+      <directory>../silver-service/app/target</directory>
       <outputDirectory>app</outputDirectory>
       <includes>
         <include>silver-service-runner.jar</include>
@@ -79,7 +79,7 @@
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
-      <directory>../gold-service/target</directory>
+      <directory>../gold-service/app/target</directory>
       <outputDirectory>app</outputDirectory>
       <includes>
         <include>gold-service-runner.jar</include>

@@ -8,7 +8,7 @@
 
   <fileSets>
     <fileSet>
-      <directory>../libs/spark/target/spark</directory>
+      <directory>../engines/spark/target/spark</directory>
       <outputDirectory>modules/spark</outputDirectory>
       <fileMode>0644</fileMode>
     </fileSet>

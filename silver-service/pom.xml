@@ -9,21 +9,21 @@
   </parent>
 
   <artifactId>assay-silver-service</artifactId>
+  <packaging>pom</packaging>
   <description>Validates, quarantines and merges batches into silver</description>
 
+  <modules>
+    <module>core</module>
+    <module>app</module>
+  </modules>
+
   <dependencies>
+    <!-- So that `-pl silver-service -am` builds and tests all of the service. -->
     <dependency>
       <groupId>dev.assay</groupId>
-      <artifactId>assay-lake-kit</artifactId>
+      <artifactId>assay-silver-app</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <groupId>io.quarkus</groupId>
-        <artifactId>quarkus-maven-plugin</artifactId>
-      </plugin>
-    </plugins>
-  </build>
 </project>

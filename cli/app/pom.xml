@@ -23,11 +23,7 @@
     </dependency>
     <dependency>
       <groupId>dev.assay</groupId>
-      <artifactId>assay-lakehouse</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.assay</groupId>
-      <artifactId>assay-sources</artifactId>
+      <artifactId>assay-sandbox</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

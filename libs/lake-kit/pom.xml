@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>dev.assay</groupId>
-      <artifactId>assay-lakehouse</artifactId>
+      <artifactId>assay-models</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -33,7 +33,6 @@
     <dependency>
       <groupId>dev.assay</groupId>
       <artifactId>assay-stack</artifactId>
-      <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>assay-sources</artifactId>
-  <description>The sources of assay.yaml: their settings, and the readers of folders, PostgreSQL and Kafka</description>
+  <description>Reads the settings of sources, and says what they may reach</description>
 
   <dependencies>
     <dependency>
@@ -20,48 +20,5 @@
       <groupId>dev.assay</groupId>
       <artifactId>assay-contracts</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-    </dependency>
-    <!-- The driver's annotations, without which the compiler warns. -->
-    <dependency>
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>3.52.1</version>
-      <scope>provided</scope>
-    </dependency>
-    <!-- Only ingest-service reads topics. -->
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-      <optional>true</optional>
-    </dependency>
-
-    <dependency>
-      <groupId>dev.assay</groupId>
-      <artifactId>assay-stack</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.assay</groupId>
-      <artifactId>assay-stack</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -18,7 +18,7 @@ record SparkPeer(Process spark, Script script, Path folder, Path log) implements
                 .getOrDefault(
                         "ASSAY_PROGRAMS", root.resolve("bench/target/programs").toString()));
         Path python = CondaEnvironment.install(
-                        root.resolve("libs/spark/spark.yml"), programs, assay.variables(), line -> {})
+                        root.resolve("engines/spark/spark.yml"), programs, assay.variables(), line -> {})
                 .orElseThrow(() -> new IllegalStateException("Spark comes from conda-forge. Put micromamba on PATH."))
                 .program("python");
         Path folder = Folders.create(assay.work().resolve("spark"));
@@ -26,7 +26,7 @@ record SparkPeer(Process spark, Script script, Path folder, Path log) implements
         ProcessBuilder command = new ProcessBuilder(
                         python.toString(),
                         root.resolve("bench/peer.py").toString(),
-                        root.resolve("libs/spark/target/server/iceberg-spark-runtime.jar")
+                        root.resolve("engines/spark/target/server/iceberg-spark-runtime.jar")
                                 .toString(),
                         folder.toString())
                 .directory(folder.toFile())

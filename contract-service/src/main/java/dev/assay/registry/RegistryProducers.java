@@ -1,13 +1,13 @@
 package dev.assay.registry;
 
-import dev.assay.lakehouse.engine.EngineChoice;
-import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.engine.EngineChoice;
+import dev.assay.engine.EngineSettings;
 import dev.assay.notifications.DeliveryLog;
 import dev.assay.notifications.Dispatcher;
 import dev.assay.notifications.NotifySettings;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.planning.Planner;
-import dev.assay.sources.folder.DropRoots;
+import dev.assay.sources.DropRoots;
 import io.quarkus.runtime.Startup;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;

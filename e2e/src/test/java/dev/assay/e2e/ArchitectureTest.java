@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules between the modules, held against the classes that they have compiled. */
 class ArchitectureTest {
-    private static final String LAKE = "dev.assay.lakehouse.tables.Lake";
+    private static final String LAKE = "dev.assay.tables.Lake";
     private static final Pattern MODULE = Pattern.compile("<module>(.+)</module>");
 
     private static JavaClasses product;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.assay.spark.SparkServer;
+import dev.assay.engine.spark.SparkServer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

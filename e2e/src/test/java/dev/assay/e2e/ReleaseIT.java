@@ -69,7 +69,7 @@ class ReleaseIT {
                         .lines()
                         .filter(entry -> entry.endsWith(".jar")))
                 .containsExactlyInAnyOrderElementsOf(
-                        Folders.children(Stack.ROOT.resolve("libs/spark/target/spark")).stream()
+                        Folders.children(Stack.ROOT.resolve("engines/spark/target/spark")).stream()
                                 .map(jar -> name + "/modules/spark/" + jar.getFileName())
                                 .toList());
     }

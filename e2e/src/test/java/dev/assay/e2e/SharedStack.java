@@ -1,6 +1,6 @@
 package dev.assay.e2e;
 
-import dev.assay.spark.SparkServer;
+import dev.assay.engine.spark.SparkServer;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.extension.BeforeAllCallback;

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.core.Json;
-import dev.assay.spark.SparkServer;
+import dev.assay.engine.spark.SparkServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.assay.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.core.TableName;
-import dev.assay.lakehouse.lineage.Lineage;
-import dev.assay.lakehouse.lineage.Origin;
+import dev.assay.sql.lineage.Lineage;
+import dev.assay.sql.lineage.Origin;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

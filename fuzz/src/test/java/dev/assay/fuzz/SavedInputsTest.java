@@ -3,7 +3,7 @@ package dev.assay.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.core.Folders;
-import dev.assay.lakehouse.bronze.FileFuzzer;
+import dev.assay.ingest.bronze.FileFuzzer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

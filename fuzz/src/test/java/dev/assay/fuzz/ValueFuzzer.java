@@ -3,9 +3,9 @@ package dev.assay.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.contracts.model.Column;
-import dev.assay.lakehouse.values.Convention;
-import dev.assay.lakehouse.values.Notation;
-import dev.assay.lakehouse.values.ValueReader;
+import dev.assay.formats.values.Convention;
+import dev.assay.formats.values.Notation;
+import dev.assay.formats.values.ValueReader;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.IdentityHashMap;

@@ -5,7 +5,7 @@ import dev.assay.api.Problem;
 import dev.assay.api.Routes;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;
-import dev.assay.kit.ServiceConfig;
+import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.rest.Problems;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;

@@ -2,8 +2,8 @@ package dev.assay.query;
 
 import dev.assay.api.Busy;
 import dev.assay.api.access.AccessRole;
-import dev.assay.kit.Capacities;
 import dev.assay.kit.access.Access;
+import dev.assay.kit.config.Capacities;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
 import java.time.Duration;

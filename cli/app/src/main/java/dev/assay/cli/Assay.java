@@ -32,7 +32,6 @@ import dev.assay.cli.stack.DownCommand;
 import dev.assay.cli.stack.ProvisionCommand;
 import dev.assay.cli.stack.StatusCommand;
 import dev.assay.cli.stack.UpCommand;
-import dev.assay.cli.start.QuickStart;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;

@@ -14,8 +14,13 @@ public record Installation(Path root) {
         return Files.exists(root.resolve(RELEASED_JARS).resolve("assay.jar"));
     }
 
-    private Path jar(Service service) {
-        String module = service == Service.WORKFLOWS ? "workflows/worker" : service.moduleName();
+    /** Where a service's jar is, or will be once it is built. */
+    Path jar(Service service) {
+        String module = switch (service) {
+            case WORKFLOWS -> "workflows/worker";
+            case INGEST, SILVER, GOLD -> service.moduleName() + "/app";
+            case QUERY, CONTRACT -> service.moduleName();
+        };
         return root.resolve(isRelease() ? RELEASED_JARS : module + "/target")
                 .resolve(service.moduleName() + "-runner.jar");
     }

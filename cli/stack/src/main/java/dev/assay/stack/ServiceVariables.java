@@ -68,7 +68,7 @@ record ServiceVariables(StackSettings settings, Servers servers) {
 
     /** Where a build of the sources leaves the optional module, or else where a release has it unpacked. */
     private Path sparkJars() {
-        Path sources = settings.installation().resolve("libs/spark");
+        Path sources = settings.installation().resolve("engines/spark");
         return Files.isDirectory(sources)
                 ? sources.resolve("target/spark")
                 : settings.installation().resolve("modules/spark");

@@ -107,8 +107,7 @@ final class TestHome implements AutoCloseable {
     }
 
     Path jar(Service service) {
-        String module = service == Service.WORKFLOWS ? "workflows/worker" : service.moduleName();
-        return installation.resolve(module + "/target/" + service.moduleName() + "-runner.jar");
+        return new Installation(installation).jar(service);
     }
 
     /** The variables and system properties that the fake service saw. */

@@ -2,7 +2,7 @@ package dev.assay.registry.alerts;
 
 import dev.assay.api.freshness.Freshness;
 import dev.assay.api.notifications.Delivery;
-import dev.assay.kit.Chore;
+import dev.assay.kit.background.Chore;
 import dev.assay.registry.freshness.SlaStates;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;

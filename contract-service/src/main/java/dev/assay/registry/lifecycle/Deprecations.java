@@ -1,12 +1,12 @@
 package dev.assay.registry.lifecycle;
 
 import dev.assay.api.batches.Reliance;
+import dev.assay.api.checks.Acceptance;
 import dev.assay.api.registry.Consumer;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.MajorRequest;
 import dev.assay.api.registry.TableEntry.State;
-import dev.assay.api.runs.Acceptance;
 import dev.assay.api.runs.RefreshRequest;
 import dev.assay.contracts.model.Span;
 import dev.assay.core.AssayException;

@@ -1,9 +1,9 @@
 package dev.assay.registry.lifecycle;
 
+import dev.assay.api.checks.Acceptance;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.TableEntry;
-import dev.assay.api.runs.Acceptance;
 import dev.assay.api.runs.RefreshRequest;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.Dataset;

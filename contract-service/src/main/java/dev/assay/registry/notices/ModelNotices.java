@@ -1,7 +1,7 @@
 package dev.assay.registry.notices;
 
-import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.checks.Check;
 import dev.assay.api.serving.ServedCopy;
 import dev.assay.core.TableName;
 import dev.assay.notifications.Details;

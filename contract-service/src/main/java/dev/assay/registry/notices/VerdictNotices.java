@@ -1,13 +1,13 @@
 package dev.assay.registry.notices;
 
-import dev.assay.api.batches.Check;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Rejection;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.checks.Check;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.core.Sha256;
-import dev.assay.kit.Examples;
-import dev.assay.lakehouse.values.Reasons;
+import dev.assay.formats.values.Reasons;
+import dev.assay.kit.database.Examples;
 import dev.assay.notifications.Details;
 import dev.assay.notifications.Dispatcher;
 import dev.assay.notifications.Event;

@@ -5,7 +5,7 @@ import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.ForeignKey;
 import dev.assay.core.Finding;
-import dev.assay.lakehouse.values.SourceColumns;
+import dev.assay.formats.values.SourceColumns;
 import dev.assay.registry.state.Registry;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.assay.registry.planning;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.read.ContractLines;
 import dev.assay.core.Finding;
-import dev.assay.lakehouse.rules.TableRules;
+import dev.assay.quality.TableRules;
 import java.util.List;
 
 /** Places the rules that cannot run in their contract's file. */

@@ -10,7 +10,7 @@ import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.Finding;
 import dev.assay.core.Suggestions;
 import dev.assay.registry.state.Edit;
-import dev.assay.sources.folder.DropRoots;
+import dev.assay.sources.DropRoots;
 import dev.assay.sources.settings.SourceSettings;
 import dev.assay.workflows.api.Pull;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.assay.registry.planning;
 
-import dev.assay.api.batches.Check;
 import dev.assay.api.batches.Preview;
 import dev.assay.api.batches.Rejection;
+import dev.assay.api.checks.Acceptance;
+import dev.assay.api.checks.Check;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.Proposal;
-import dev.assay.api.runs.Acceptance;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.ForeignKey;

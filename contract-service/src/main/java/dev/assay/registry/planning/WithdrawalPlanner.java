@@ -1,13 +1,13 @@
 package dev.assay.registry.planning;
 
 import dev.assay.api.batches.Reliance;
+import dev.assay.api.checks.Acceptance;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.Withdrawal;
-import dev.assay.api.runs.Acceptance;
 import dev.assay.contracts.model.Version;
 import dev.assay.core.Finding;
-import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.engine.EngineSettings;
 import dev.assay.registry.lifecycle.Effect;
 import dev.assay.registry.lifecycle.Withdrawals;
 import dev.assay.registry.state.Edit;

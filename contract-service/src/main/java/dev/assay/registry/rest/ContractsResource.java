@@ -1,11 +1,11 @@
 package dev.assay.registry.rest;
 
 import dev.assay.api.Page;
+import dev.assay.api.checks.Acceptance;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.HistoryEntry;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
-import dev.assay.api.runs.Acceptance;
 import dev.assay.contracts.model.Version;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;

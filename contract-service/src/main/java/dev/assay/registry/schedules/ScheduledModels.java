@@ -4,7 +4,7 @@ import dev.assay.api.batches.Verdict;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.TableName;
-import dev.assay.lakehouse.gold.ModelContract;
+import dev.assay.models.ModelContract;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;

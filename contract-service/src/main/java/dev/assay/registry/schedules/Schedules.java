@@ -4,7 +4,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Turns;
-import dev.assay.kit.Chore;
+import dev.assay.kit.background.Chore;
 import dev.assay.kit.temporal.Payloads;
 import dev.assay.kit.temporal.TemporalConnection;
 import dev.assay.registry.store.RegistryStore;

@@ -2,8 +2,8 @@ package dev.assay.registry.sources;
 
 import static dev.assay.kit.rest.Problems.required;
 
+import dev.assay.api.runs.Range;
 import dev.assay.api.sources.Place;
-import dev.assay.api.sources.Range;
 import dev.assay.api.sources.Source;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Literals;

@@ -1,6 +1,6 @@
 package dev.assay.registry.state;
 
-import dev.assay.lakehouse.sealing.Sealing;
+import dev.assay.sealing.Sealing;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -10,7 +10,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Suggestions;
 import dev.assay.core.TableName;
-import dev.assay.lakehouse.gold.ModelContract;
+import dev.assay.models.ModelContract;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.assay.registry.workflow;
 
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.core.Service;
-import dev.assay.kit.Chore;
+import dev.assay.kit.background.Chore;
 import dev.assay.kit.temporal.TemporalConnection;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;

@@ -9,7 +9,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
-import dev.assay.kit.Chore;
+import dev.assay.kit.background.Chore;
 import dev.assay.registry.state.PendingRun;
 import dev.assay.registry.store.RunOutbox;
 import io.quarkus.runtime.Startup;

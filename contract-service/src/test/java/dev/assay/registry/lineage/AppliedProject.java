@@ -9,7 +9,7 @@ import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.api.sources.Source;
 import dev.assay.core.Finding;
-import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.engine.EngineSettings;
 import dev.assay.notifications.NotifySettings;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.planning.Planner;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
-import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.engine.EngineSettings;
 import dev.assay.notifications.NotifySettings;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.state.Edit;

@@ -13,7 +13,7 @@ import dev.assay.api.registry.TableEntry.State;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.Finding;
 import dev.assay.core.TableName;
-import dev.assay.lakehouse.engine.EngineSettings;
+import dev.assay.engine.EngineSettings;
 import dev.assay.notifications.NotifySettings;
 import dev.assay.notifications.Recipient;
 import dev.assay.notifications.Targets;

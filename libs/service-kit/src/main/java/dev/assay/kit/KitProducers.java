@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.assay.api.ApiClient;
 import dev.assay.core.Json;
 import dev.assay.kit.access.ServiceToken;
+import dev.assay.kit.config.ServiceConfig;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.context.Context;
 import io.quarkus.jackson.ObjectMapperCustomizer;

@@ -1,6 +1,6 @@
 package dev.assay.sources;
 
-import dev.assay.api.sources.Range;
+import dev.assay.api.runs.Range;
 import dev.assay.api.sources.Source;
 import java.time.Instant;
 import java.util.Optional;

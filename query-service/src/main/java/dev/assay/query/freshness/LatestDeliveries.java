@@ -7,7 +7,6 @@ import dev.assay.api.freshness.Standing;
 import dev.assay.api.notifications.Delivery;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.core.TableName;
-import dev.assay.lakehouse.freshness.Deliveries;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;

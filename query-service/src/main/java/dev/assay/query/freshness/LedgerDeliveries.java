@@ -7,7 +7,6 @@ import dev.assay.api.Page;
 import dev.assay.api.freshness.Arrival;
 import dev.assay.api.freshness.Standing;
 import dev.assay.api.registry.DatasetMajor;
-import dev.assay.lakehouse.freshness.Deliveries;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -7,7 +7,7 @@ import dev.assay.cli.shell.Terminal;
 import dev.assay.cli.shell.UserFiles;
 import dev.assay.contracts.export.ExportFormat;
 import dev.assay.core.AssayException;
-import dev.assay.lakehouse.trial.TrialLake;
+import dev.assay.sandbox.TrialLake;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -5,8 +5,8 @@ import static dev.assay.cli.shell.Terminal.count;
 
 import dev.assay.api.batches.DismissRequest;
 import dev.assay.api.batches.FixRequest;
-import dev.assay.api.batches.Settling;
 import dev.assay.api.runs.Run;
+import dev.assay.api.runs.Settling;
 import dev.assay.cli.shell.DatasetArgument;
 import dev.assay.cli.shell.Subcommand;
 import dev.assay.core.Fault;

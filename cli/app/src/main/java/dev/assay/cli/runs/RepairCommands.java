@@ -2,9 +2,9 @@ package dev.assay.cli.runs;
 
 import static dev.assay.api.ApiClient.path;
 
+import dev.assay.api.checks.Acceptance;
 import dev.assay.api.query.TableDescription;
 import dev.assay.api.registry.Model;
-import dev.assay.api.runs.Acceptance;
 import dev.assay.api.runs.RefreshRequest;
 import dev.assay.api.runs.Retrying;
 import dev.assay.api.runs.RevertRequest;

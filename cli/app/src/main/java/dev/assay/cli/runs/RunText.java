@@ -3,12 +3,12 @@ package dev.assay.cli.runs;
 import static dev.assay.cli.shell.Terminal.count;
 
 import dev.assay.api.batches.BronzeBatch;
-import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Rejection;
 import dev.assay.api.batches.RowCounts;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.checks.Check;
 import dev.assay.api.runs.Pulled;
 import dev.assay.api.runs.Run;
 import dev.assay.api.serving.ServedCopy;

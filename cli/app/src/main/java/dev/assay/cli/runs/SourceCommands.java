@@ -4,8 +4,8 @@ import static dev.assay.api.ApiClient.path;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.assay.api.registry.Done;
+import dev.assay.api.runs.Range;
 import dev.assay.api.runs.Run;
-import dev.assay.api.sources.Range;
 import dev.assay.api.sources.Source;
 import dev.assay.api.sources.SourceStatus;
 import dev.assay.cli.shell.Subcommand;

@@ -2,8 +2,8 @@ package dev.assay.cli.runs;
 
 import static dev.assay.cli.shell.Terminal.count;
 
-import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.checks.Check;
 import dev.assay.api.runs.Run;
 import dev.assay.api.serving.ServedCopy;
 import dev.assay.api.upkeep.Compacted;

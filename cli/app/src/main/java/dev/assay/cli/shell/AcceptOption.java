@@ -1,6 +1,6 @@
 package dev.assay.cli.shell;
 
-import dev.assay.api.runs.Acceptance;
+import dev.assay.api.checks.Acceptance;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.assay.api.batches;
 
+import dev.assay.api.checks.Check;
 import dev.assay.api.serving.ServedCopy;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.Labelled;

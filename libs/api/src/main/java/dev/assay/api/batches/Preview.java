@@ -1,5 +1,6 @@
 package dev.assay.api.batches;
 
+import dev.assay.api.checks.Check;
 import dev.assay.core.TableName;
 import java.util.List;
 

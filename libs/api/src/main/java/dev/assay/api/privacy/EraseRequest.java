@@ -1,6 +1,6 @@
 package dev.assay.api.privacy;
 
-import dev.assay.api.runs.Acceptance;
+import dev.assay.api.checks.Acceptance;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.assay.api.query;
 
-import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.checks.Check;
 import dev.assay.core.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.assay.api.registry;
 
-import dev.assay.api.runs.Acceptance;
+import dev.assay.api.checks.Acceptance;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package dev.assay.api.runs;
 
+import dev.assay.api.checks.Acceptance;
 import dev.assay.core.TableName;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

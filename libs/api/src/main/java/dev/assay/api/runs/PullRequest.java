@@ -1,6 +1,5 @@
 package dev.assay.api.runs;
 
-import dev.assay.api.sources.Range;
 import org.jspecify.annotations.Nullable;
 
 /**

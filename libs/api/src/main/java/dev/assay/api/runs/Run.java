@@ -2,10 +2,10 @@ package dev.assay.api.runs;
 
 import dev.assay.api.Problem;
 import dev.assay.api.batches.BronzeBatch;
-import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.checks.Check;
 import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.Labelled;
 import dev.assay.core.Service;

@@ -1,6 +1,6 @@
 package dev.assay.api.upkeep;
 
-import dev.assay.api.runs.Acceptance;
+import dev.assay.api.checks.Acceptance;
 import org.jspecify.annotations.Nullable;
 
 /** The input of the workflow {@code Maintain}. */

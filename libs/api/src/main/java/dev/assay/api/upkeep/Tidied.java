@@ -1,8 +1,8 @@
 package dev.assay.api.upkeep;
 
 import dev.assay.api.Problem;
-import dev.assay.api.batches.Check;
-import dev.assay.api.runs.Acceptance;
+import dev.assay.api.checks.Acceptance;
+import dev.assay.api.checks.Check;
 import dev.assay.core.AssayException;
 import dev.assay.core.Fault;
 import dev.assay.core.TableName;

@@ -1,14 +1,14 @@
 package dev.assay.kit.lake;
 
 import dev.assay.core.Turns;
-import dev.assay.kit.ServiceConfig;
-import dev.assay.lakehouse.duckdb.DuckDbEngine;
-import dev.assay.lakehouse.engine.Engine;
-import dev.assay.lakehouse.engine.EngineChoice;
-import dev.assay.lakehouse.engine.EngineSettings;
-import dev.assay.lakehouse.sealing.Keyring;
-import dev.assay.lakehouse.tables.Lake;
+import dev.assay.engine.Engine;
+import dev.assay.engine.EngineChoice;
+import dev.assay.engine.EngineSettings;
+import dev.assay.engine.duckdb.DuckDbEngine;
+import dev.assay.kit.config.ServiceConfig;
+import dev.assay.sealing.Keyring;
 import dev.assay.storage.Storage;
+import dev.assay.tables.Lake;
 import io.quarkus.runtime.Startup;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;

@@ -2,8 +2,8 @@ package dev.assay.kit.lake;
 
 import dev.assay.api.ApiClient;
 import dev.assay.api.privacy.KeyExchange;
-import dev.assay.lakehouse.sealing.Keyring;
-import dev.assay.lakehouse.sealing.SealKey;
+import dev.assay.sealing.Keyring;
+import dev.assay.sealing.SealKey;
 import io.quarkus.arc.DefaultBean;
 import jakarta.inject.Singleton;
 import java.util.Base64;

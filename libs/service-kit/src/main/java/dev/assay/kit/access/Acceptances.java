@@ -2,7 +2,7 @@ package dev.assay.kit.access;
 
 import static dev.assay.kit.rest.Problems.required;
 
-import dev.assay.api.runs.Acceptance;
+import dev.assay.api.checks.Acceptance;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import org.jspecify.annotations.Nullable;

@@ -7,7 +7,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
 import dev.assay.core.Sha256;
-import dev.assay.kit.ServiceConfig;
+import dev.assay.kit.config.ServiceConfig;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 import java.sql.ResultSet;

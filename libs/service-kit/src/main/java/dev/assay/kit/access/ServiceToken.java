@@ -1,7 +1,7 @@
 package dev.assay.kit.access;
 
 import dev.assay.core.Sha256;
-import dev.assay.kit.ServiceConfig;
+import dev.assay.kit.config.ServiceConfig;
 import jakarta.inject.Singleton;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jdbi.v3.core.Jdbi;

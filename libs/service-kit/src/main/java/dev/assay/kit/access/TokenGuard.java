@@ -5,7 +5,7 @@ import dev.assay.api.access.Caller;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;
-import dev.assay.kit.ServiceConfig;
+import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.rest.Problems;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.ext.web.RoutingContext;

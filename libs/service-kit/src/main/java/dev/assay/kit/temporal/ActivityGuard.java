@@ -4,7 +4,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Fault;
-import dev.assay.kit.DatabaseOutage;
+import dev.assay.kit.database.DatabaseOutage;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCompletionException;
 import io.temporal.client.ActivityCompletionFailureException;

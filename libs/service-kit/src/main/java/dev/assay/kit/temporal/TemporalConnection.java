@@ -1,7 +1,7 @@
 package dev.assay.kit.temporal;
 
-import dev.assay.kit.Chore;
-import dev.assay.kit.ServiceConfig;
+import dev.assay.kit.background.Chore;
+import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.tracing.ActivitySpans;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.opentracingshim.OpenTracingShim;

@@ -1,6 +1,6 @@
 package dev.assay.kit.tracing;
 
-import dev.assay.kit.ServiceConfig;
+import dev.assay.kit.config.ServiceConfig;
 import io.opentelemetry.exporter.otlp.http.trace.OtlpHttpSpanExporter;
 import io.opentelemetry.exporter.zipkin.ZipkinSpanExporter;
 import io.opentelemetry.sdk.trace.export.SpanExporter;

@@ -1,13 +1,13 @@
 package dev.assay.sources.settings;
 
+import dev.assay.api.runs.Range;
 import dev.assay.api.sources.Place;
-import dev.assay.api.sources.Range;
 import dev.assay.api.sources.Source;
 import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.Span;
 import dev.assay.contracts.model.Timetable;
 import dev.assay.core.AssayException;
-import dev.assay.sources.folder.DropRoots;
+import dev.assay.sources.DropRoots;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.assay.workflows.api;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
-import dev.assay.api.runs.Acceptance;
+import dev.assay.api.checks.Acceptance;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.RevertRequest;
 import dev.assay.api.runs.ReworkRequest;

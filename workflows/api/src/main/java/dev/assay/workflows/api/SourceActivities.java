@@ -2,7 +2,7 @@ package dev.assay.workflows.api;
 
 import dev.assay.api.Problem;
 import dev.assay.api.runs.PromoteRequest;
-import dev.assay.api.sources.Range;
+import dev.assay.api.runs.Range;
 import dev.assay.api.sources.Source;
 import dev.assay.core.ErrorCode;
 import io.temporal.activity.ActivityInterface;

@@ -1,9 +1,9 @@
 package dev.assay.workflows.api;
 
 import dev.assay.api.batches.Rebuilt;
+import dev.assay.api.checks.Acceptance;
 import dev.assay.api.lineage.BatchSet;
 import dev.assay.api.privacy.EraseRequest;
-import dev.assay.api.runs.Acceptance;
 import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.upkeep.Tidied;
 import io.temporal.activity.ActivityInterface;

@@ -1,11 +1,11 @@
 package dev.assay.workflows.openlineage;
 
 import dev.assay.api.batches.BronzeBatch;
-import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Rejection;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.checks.Check;
 import dev.assay.api.runs.Run;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;

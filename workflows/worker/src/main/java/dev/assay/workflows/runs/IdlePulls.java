@@ -1,6 +1,6 @@
 package dev.assay.workflows.runs;
 
-import dev.assay.kit.Chore;
+import dev.assay.kit.background.Chore;
 import io.quarkus.runtime.Startup;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;

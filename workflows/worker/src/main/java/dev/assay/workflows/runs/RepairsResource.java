@@ -4,8 +4,8 @@ import static dev.assay.kit.rest.Problems.required;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.api.access.AccessRole;
-import dev.assay.api.batches.Check;
-import dev.assay.api.runs.Acceptance;
+import dev.assay.api.checks.Acceptance;
+import dev.assay.api.checks.Check;
 import dev.assay.api.runs.RetryRequest;
 import dev.assay.api.runs.Retrying;
 import dev.assay.api.runs.RevertRequest;

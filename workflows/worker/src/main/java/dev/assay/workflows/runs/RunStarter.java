@@ -8,7 +8,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
-import dev.assay.kit.Chore;
+import dev.assay.kit.background.Chore;
 import dev.assay.kit.temporal.TemporalConnection;
 import dev.assay.workflows.api.Erase;
 import dev.assay.workflows.api.Maintain;

@@ -1,9 +1,9 @@
 package dev.assay.workflows.stories;
 
-import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Verdict;
-import dev.assay.api.runs.Acceptance;
+import dev.assay.api.checks.Acceptance;
+import dev.assay.api.checks.Check;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.Run;
 import dev.assay.api.serving.ServedCopy;

@@ -1,8 +1,8 @@
 package dev.assay.workflows.stories;
 
-import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
+import dev.assay.api.checks.Check;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.Outcome;

@@ -1,6 +1,6 @@
 package dev.assay.workflows.stories;
 
-import dev.assay.api.runs.Acceptance;
+import dev.assay.api.checks.Acceptance;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.RevertRequest;
 import dev.assay.api.runs.ReworkRequest;

@@ -3,8 +3,8 @@ package dev.assay.workflows.stories;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.assay.api.batches.Check;
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.checks.Check;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.RefreshRequest;

@@ -1,0 +1,147 @@
+package dev.assay.engine;
+
+import dev.assay.contracts.model.ColumnType;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.TableSettings;
+import dev.assay.contracts.model.TableSettings.EngineName;
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Labelled;
+import dev.assay.engine.Cluster.Obstacle;
+import dev.assay.tables.SealedColumns;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says which work goes to Spark: that of a table whose contract asks for it, or else whose installation does. An empty
+ * answer leaves the work to DuckDB. Work with an {@link Obstacle} is always left to it, and `apply` has said so.
+ */
+public final class EngineChoice implements AutoCloseable {
+    /** For work with no stack, whatever its contracts ask for. */
+    public static final EngineChoice ALWAYS_LOCAL = new EngineChoice(EngineName.DUCKDB, null);
+
+    private static final Obstacle PERSONAL = new Obstacle("personal data", 0);
+
+    private final EngineName byDefault;
+    private final @Nullable Supplier<Cluster> source;
+    private @Nullable Cluster cluster;
+
+    /** @param source asked once, when the cluster is first needed */
+    public EngineChoice(EngineName byDefault, @Nullable Supplier<Cluster> source) {
+        this.byDefault = byDefault;
+        this.source = source;
+    }
+
+    /** An installation that runs on Spark and lacks its module or address fails here, and not at its first load. */
+    public static EngineChoice fromEnvironment(Map<String, String> variables, EngineSettings settings) {
+        String name = variables.getOrDefault("ASSAY_ENGINE", "").strip();
+        EngineName byDefault = name.isEmpty()
+                ? EngineName.DUCKDB
+                : Labelled.find(EngineName.class, name)
+                        .orElseThrow(() -> new AssayException(
+                                ErrorCode.SETTING_INVALID,
+                                "ASSAY_ENGINE is \"" + name + "\", but it must be duckdb or spark."));
+        EngineChoice choice = new EngineChoice(byDefault, () -> SparkModule.load(variables, settings));
+        if (byDefault == EngineName.SPARK) {
+            choice.cluster();
+        }
+        return choice;
+    }
+
+    public boolean asksForSpark(TableSettings table) {
+        return source != null && Objects.requireNonNullElse(table.engine(), byDefault) == EngineName.SPARK;
+    }
+
+    /** For a dataset that {@link #asksForSpark}. */
+    public Optional<Obstacle> obstacle(Dataset dataset) {
+        return dataset.isPersonal() ? Optional.of(PERSONAL) : cluster().obstacle(dataset);
+    }
+
+    /** For a model that {@link #asksForSpark}. */
+    public Optional<Obstacle> obstacle(Select model, TableSettings table, Cancellation cancellation) {
+        if (model.personal()) {
+            return Optional.of(new Obstacle("an input with personal data", 0));
+        }
+        return table.materialized() == TableSettings.Materialized.INCREMENTAL
+                ? Optional.of(new Obstacle("`materialized: incremental`", 0))
+                : cluster().obstacle(model, cancellation);
+    }
+
+    public Optional<Compute> forFiles(Dataset dataset) {
+        return asksForSpark(dataset.table()) && obstacle(dataset).isEmpty() ? Optional.of(cluster()) : Optional.empty();
+    }
+
+    /** Bronze stays sealed for as long as any major has had personal data, which the dataset's contract need not show. */
+    public Optional<Compute> forRows(Dataset dataset, Engine.BronzeRows rows, List<Reference> references) {
+        boolean local = SealedColumns.any(rows.files().schema())
+                || references.stream().anyMatch(reference -> reference.among().isPresent())
+                || (asksForSpark(dataset.table())
+                        && references.stream().anyMatch(reference -> staysLocal(dataset, reference)));
+        return local ? Optional.empty() : forFiles(dataset);
+    }
+
+    public Optional<Compute> forModel(Select model, TableSettings table, Cancellation cancellation) {
+        return asksForSpark(table) && obstacle(model, table, cancellation).isEmpty()
+                ? Optional.of(cluster())
+                : Optional.empty();
+    }
+
+    private boolean staysLocal(Dataset child, Reference reference) {
+        return !comparesAlike(child, reference, child, reference.ownTargets())
+                || reference.parents().stream()
+                        .anyMatch(parent -> !comparesAlike(child, reference, parent.dataset(), parent.targets())
+                                || staysLocal(parent));
+    }
+
+    /** Ends of different types are compared as text, which engines print alike only for these. */
+    private static boolean comparesAlike(Dataset child, Reference reference, Dataset parent, List<String> targets) {
+        return IntStream.range(0, targets.size()).allMatch(i -> {
+            List<ColumnType> ends = List.of(
+                    child.column(reference.columns().get(i)).orElseThrow().type(),
+                    parent.column(targets.get(i)).orElseThrow().type());
+            return ends.get(0).equals(ends.get(1))
+                    || ends.stream()
+                            .allMatch(type -> type == ColumnType.Scalar.TEXT
+                                    || type == ColumnType.Scalar.INTEGER
+                                    || type instanceof ColumnType.Decimal);
+        });
+    }
+
+    /** A parent that silver may have lost is judged again from its bronze. */
+    private boolean staysLocal(Reference.Parent parent) {
+        return parent.dataset().isPersonal()
+                || parent.accepted()
+                        .filter(earlier -> {
+                            List<Arrival> first = earlier.rows().batchesAfter(0).stream()
+                                    .limit(1)
+                                    .toList();
+                            return !first.isEmpty()
+                                    && (obstacle(parent.dataset()).isPresent()
+                                            || SealedColumns.any(earlier.rows()
+                                                    .rowsOf(first)
+                                                    .files()
+                                                    .schema()));
+                        })
+                        .isPresent();
+    }
+
+    private synchronized Cluster cluster() {
+        if (cluster == null) {
+            cluster = Objects.requireNonNull(source).get();
+        }
+        return cluster;
+    }
+
+    @Override
+    public synchronized void close() {
+        if (cluster != null) {
+            cluster.close();
+        }
+    }
+}

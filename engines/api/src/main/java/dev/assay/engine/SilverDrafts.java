@@ -1,0 +1,11 @@
+package dev.assay.engine;
+
+import dev.assay.tables.TableDraft;
+import java.util.Optional;
+
+/**
+ * The tables that a merge changes.
+ *
+ * @param deletes the last delete of each key that is gone, so that a late row cannot revive it
+ */
+public record SilverDrafts(TableDraft rows, Optional<TableDraft> history, Optional<TableDraft> deletes) {}

@@ -1,0 +1,59 @@
+package dev.assay.gold.app;
+
+import dev.assay.api.batches.Build;
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.core.Json;
+import dev.assay.core.TableName;
+import jakarta.inject.Singleton;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jdbi.v3.core.Jdbi;
+
+@Singleton
+public class BuildLog {
+    private final Jdbi jdbi;
+
+    BuildLog(Jdbi jdbi) {
+        this.jdbi = jdbi;
+    }
+
+    void record(String runId, ModelOutcome outcome) {
+        jdbi.useHandle(handle -> handle.execute(
+                "INSERT INTO builds (model, run_id, outcome) VALUES (?, ?, ?::json)",
+                outcome.table().toString(),
+                runId,
+                Json.write(outcome)));
+    }
+
+    /** Newest first. */
+    List<Build> list(TableName model, long below, int limit) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT * FROM builds WHERE model = ? AND id < ? ORDER BY id DESC LIMIT ?",
+                        model.toString(),
+                        below,
+                        limit)
+                .map((row, context) -> build(row))
+                .list());
+    }
+
+    /** One for each model. */
+    List<Build> newest() {
+        return jdbi.withHandle(
+                handle -> handle.select("SELECT * FROM builds WHERE id IN (SELECT max(id) FROM builds GROUP BY model)")
+                        .map((row, context) -> build(row))
+                        .list());
+    }
+
+    void forget(TableName model) {
+        jdbi.useHandle(handle -> handle.execute("DELETE FROM builds WHERE model = ?", model.toString()));
+    }
+
+    private static Build build(ResultSet row) throws SQLException {
+        return new Build(
+                row.getLong("id"),
+                row.getString("run_id"),
+                row.getTimestamp("built_at").toInstant(),
+                Json.read(row.getString("outcome"), ModelOutcome.class));
+    }
+}

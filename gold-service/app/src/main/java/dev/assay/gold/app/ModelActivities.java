@@ -1,0 +1,103 @@
+package dev.assay.gold.app;
+
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.batches.ModelOutcome.Status;
+import dev.assay.api.privacy.EraseRequest;
+import dev.assay.api.runs.BuildOrder;
+import dev.assay.api.runs.RollbackRequest;
+import dev.assay.api.upkeep.Tidied;
+import dev.assay.core.Layer;
+import dev.assay.core.TableName;
+import dev.assay.engine.Engine;
+import dev.assay.kit.lake.PersonsBeingErased;
+import dev.assay.kit.lake.RegisteredModels;
+import dev.assay.kit.lake.Retention;
+import dev.assay.kit.registry.RegistryClient;
+import dev.assay.kit.temporal.ActivityGuard;
+import dev.assay.kit.temporal.TaskQueue;
+import dev.assay.tables.Lake;
+import dev.assay.workflows.api.GoldActivities;
+import dev.assay.workflows.api.ModelBuilding;
+import io.temporal.activity.Activity;
+import io.temporal.worker.Worker;
+import jakarta.inject.Singleton;
+import java.util.EnumSet;
+import java.util.List;
+
+@Singleton
+public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue {
+    private final Lake lake;
+    private final RegisteredModels models;
+    private final BuildLog log;
+    private final RegistryClient registry;
+    private final Serving serving;
+
+    ModelActivities(
+            Lake lake,
+            Engine engine,
+            BuildLog log,
+            RegistryClient registry,
+            Serving serving,
+            Retention retention,
+            PersonsBeingErased persons) {
+        this.lake = lake;
+        this.models =
+                new RegisteredModels(lake, engine, registry, retention, persons, List.of(Layer.GOLD, Layer.PLATINUM));
+        this.log = log;
+        this.registry = registry;
+        this.serving = serving;
+    }
+
+    @Override
+    public void register(Worker worker) {
+        worker.registerActivitiesImplementations(this);
+    }
+
+    @Override
+    public ModelOutcome buildModel(BuildOrder order) {
+        return loggedAndServed(models.buildModel(order));
+    }
+
+    @Override
+    public List<TableName> modelsBuiltFrom(List<String> datasets, List<TableName> others) {
+        return models.modelsBuiltFrom(datasets, others);
+    }
+
+    @Override
+    public ModelOutcome eraseFromModel(TableName model, EraseRequest request) {
+        return loggedAndServed(models.eraseFromModel(model, request));
+    }
+
+    private ModelOutcome loggedAndServed(ModelOutcome outcome) {
+        if (EnumSet.of(Status.BUILT, Status.BLOCKED, Status.FAILED).contains(outcome.status())
+                || undoesAFailure(outcome)) {
+            log.record(Activity.getExecutionContext().getInfo().getWorkflowId(), outcome);
+        }
+        return serving.after(outcome);
+    }
+
+    @Override
+    public TableName rollBackModel(RollbackRequest request) {
+        return models.rollBackModel(request);
+    }
+
+    @Override
+    public void purgeModel(TableName model) {
+        registry.requireRemoved(model);
+        lake.purge(model);
+        log.forget(model);
+        serving.sync(model, ActivityGuard.cancellation());
+    }
+
+    /** When a change that failed is taken back nothing is built, and the log would end on the failure. */
+    private boolean undoesAFailure(ModelOutcome outcome) {
+        return outcome.status() == Status.CURRENT
+                && log.list(outcome.table(), Long.MAX_VALUE, 1).stream()
+                        .anyMatch(last -> last.outcome().status().stopsDownstream());
+    }
+
+    @Override
+    public Tidied tidyModel(TableName model, boolean dryRun) {
+        return models.tidyModel(model, dryRun);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.assay.gold.app;
+
+import dev.assay.api.ApiClient;
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.serving.ServedCopy;
+import dev.assay.api.serving.ServedName;
+import dev.assay.api.upkeep.Verification;
+import dev.assay.core.Cancellation;
+import dev.assay.core.TableName;
+import dev.assay.engine.EngineSettings;
+import dev.assay.gold.serving.ServingCopies;
+import dev.assay.kit.background.Chore;
+import dev.assay.kit.temporal.ActivityGuard;
+import dev.assay.tables.Lake;
+import io.quarkus.runtime.Startup;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Jdbi;
+
+/** Copies a model into PostgreSQL in the activity that builds it, and mends in the background what that leaves. */
+@Singleton
+@Startup
+public class Serving {
+    private final ServingCopies copies;
+    private final List<Chore> chores;
+
+    Serving(Jdbi jdbi, Lake lake, EngineSettings settings, ApiClient services) {
+        this.copies = new ServingCopies(
+                jdbi,
+                lake,
+                settings,
+                () -> services.all("/v1/served", ServedName.class).stream()
+                        .collect(Collectors.toMap(ServedName::name, ServedName::table)));
+        this.chores = List.of(
+                new Chore("Retrying serving copies", Duration.ofSeconds(2), copies::retryDue),
+                new Chore("Checking serving copies", Duration.ofMinutes(1), copies::sweep));
+    }
+
+    /** Whatever the build did: one that changed nothing may follow an attempt that died before its copy. */
+    ModelOutcome after(ModelOutcome build) {
+        return build.served(sync(build.table(), ActivityGuard.cancellation()));
+    }
+
+    List<ServedCopy> sync(TableName table, Cancellation cancellation) {
+        return copies.sync(table, cancellation);
+    }
+
+    List<Verification> verify(TableName table, Cancellation cancellation) {
+        return copies.verify(table, cancellation);
+    }
+
+    List<ServedCopy> all() {
+        return copies.all();
+    }
+
+    @PreDestroy
+    void stop() {
+        chores.forEach(Chore::close);
+    }
+}

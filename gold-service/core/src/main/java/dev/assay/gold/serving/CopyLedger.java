@@ -1,0 +1,82 @@
+package dev.assay.gold.serving;
+
+import dev.assay.api.query.PublishedVersion;
+import dev.assay.api.serving.ServedCopy;
+import dev.assay.core.TableName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/** Which version each copy holds, and why one is not current. */
+record CopyLedger(Handle handle) {
+    /** Waits for whoever else is at this copy, and keeps them out until the transaction ends. */
+    void lock(TableName name) {
+        handle.execute(
+                "INSERT INTO served_copies (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name",
+                name.toString());
+    }
+
+    boolean holds(TableName name, PublishedVersion version) {
+        return handle.select("""
+                        SELECT EXISTS (SELECT FROM served_copies
+                            WHERE name = ? AND snapshot_id = ?::bigint AND state = 'CURRENT' AND to_regclass(?) IS NOT NULL)
+                        """, name.toString(), version.snapshotId(), PostgresTable.quoted(name))
+                .mapTo(Boolean.class)
+                .one();
+    }
+
+    void copied(TableName name, TableName source, PublishedVersion version) {
+        handle.execute("""
+                UPDATE served_copies
+                SET state = 'CURRENT', source = ?, snapshot_id = ?::bigint, version = ?, copied_at = clock_timestamp(),
+                    problem = NULL, failures = 0, retry_at = NULL
+                WHERE name = ?
+                """, source.toString(), version.snapshotId(), version.version(), name.toString());
+    }
+
+    /** The pause before the next try doubles, from two seconds to some four minutes. */
+    void failed(TableName name, ServedCopy.State state, String problem) {
+        handle.execute("""
+                UPDATE served_copies
+                SET state = ?, problem = ?, failures = failures + 1,
+                    retry_at = clock_timestamp() + make_interval(secs => 2 << least(failures, 7))
+                WHERE name = ?
+                """, state.name(), problem, name.toString());
+    }
+
+    void forget(TableName name) {
+        handle.execute("DELETE FROM served_copies WHERE name = ?", name.toString());
+    }
+
+    ServedCopy get(TableName name) {
+        return where("name = ?", name.toString()).get(0);
+    }
+
+    List<ServedCopy> all() {
+        return where("true");
+    }
+
+    List<ServedCopy> due() {
+        return where("retry_at <= now()");
+    }
+
+    private List<ServedCopy> where(String condition, Object... values) {
+        return handle.select("SELECT * FROM served_copies WHERE " + condition + " ORDER BY name", values)
+                .map((row, context) -> copy(row))
+                .list();
+    }
+
+    private static ServedCopy copy(ResultSet row) throws SQLException {
+        String source = row.getString("source");
+        Timestamp copiedAt = row.getTimestamp("copied_at");
+        return new ServedCopy(
+                TableName.parse(row.getString("name")),
+                ServedCopy.State.valueOf(row.getString("state")),
+                source == null ? null : TableName.parse(source),
+                row.getObject("version", Long.class),
+                copiedAt == null ? null : copiedAt.toInstant(),
+                row.getString("problem"));
+    }
+}

@@ -1,0 +1,233 @@
+package dev.assay.gold.serving;
+
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.TableName;
+import dev.assay.engine.duckdb.CopyFile;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.postgresql.PGConnection;
+
+/** One copy's table, changed within the handle's transaction. It keeps its identity, and so its grants and views. */
+final class PostgresTable {
+    /** Readers queue behind a lock that is being waited for, so each wait is short and a pause lets them pass. */
+    private static final String LOCK_WAIT = "100ms";
+
+    private static final long PAUSE_NANOS = 200_000_000;
+    private static final int LOCK_TRIES = 5;
+    private static final String LOCK_NOT_AVAILABLE = "55P03";
+
+    private static final String EXPECTED = "pg_temp.assay_expected";
+
+    private final Handle handle;
+    private final String table;
+    private final Cancellation cancellation;
+
+    private record Dependant(String view, String column) {}
+
+    PostgresTable(Handle handle, TableName name, Cancellation cancellation) {
+        this.handle = handle;
+        this.table = quoted(name);
+        this.cancellation = cancellation;
+    }
+
+    static String quoted(TableName name) {
+        return name.layer().label() + ".\"" + name.name() + '"';
+    }
+
+    /** @param rows asked for only once nothing is known to be in the way */
+    void replace(List<PostgresColumn> wanted, Supplier<CopyFile> rows) throws SQLException, IOException {
+        List<PostgresColumn> present = columns();
+        List<PostgresColumn> going =
+                present.stream().filter(column -> !wanted.contains(column)).toList();
+        if (!going.isEmpty()) {
+            requireNoViews(going);
+        }
+        try (CopyFile file = rows.get()) {
+            if (going.isEmpty() && present.size() == wanted.size()) {
+                // Unlike TRUNCATE, this waits for no reader, and leaves each the rows of its own snapshot.
+                lock("ROW EXCLUSIVE");
+                run("DELETE FROM " + table);
+                copy(table, wanted, file, "");
+                return;
+            }
+            if (present.isEmpty()) {
+                run("CREATE TABLE %s (%s)"
+                        .formatted(
+                                table, join(wanted.stream().map(column -> column.quotedName() + " " + column.type()))));
+            } else {
+                lock("ACCESS EXCLUSIVE");
+                run("TRUNCATE " + table);
+                run("ALTER TABLE " + table + " " + join(changes(present, wanted).stream()));
+            }
+            // To a snapshot from before this commit the table would look empty. Frozen rows show in every snapshot.
+            copy(table, wanted, file, ", FREEZE");
+        }
+    }
+
+    /** In words, and empty if it has exactly these rows. The transaction is then to be rolled back. */
+    Optional<String> differenceFrom(List<PostgresColumn> wanted, Supplier<CopyFile> rows)
+            throws SQLException, IOException {
+        if (!Set.copyOf(columns()).equals(Set.copyOf(wanted))) {
+            return Optional.of("it has other columns than its table");
+        }
+        run("CREATE TABLE " + EXPECTED + " (LIKE " + table + ")");
+        try (CopyFile file = rows.get()) {
+            copy(EXPECTED, wanted, file, "");
+        }
+        long missing = rowsOnlyIn(EXPECTED, table);
+        long extra = rowsOnlyIn(table, EXPECTED);
+        return missing + extra == 0
+                ? Optional.empty()
+                : Optional.of(
+                        "it lacks " + missing + " of its table's rows, and has " + extra + " that the table has not");
+    }
+
+    private long rowsOnlyIn(String one, String other) {
+        return handle.select("SELECT count(*) FROM (TABLE " + one + " EXCEPT ALL TABLE " + other + ") alone")
+                .mapTo(Long.class)
+                .one();
+    }
+
+    void drop() throws SQLException {
+        if (columns().isEmpty()) {
+            return;
+        }
+        List<Dependant> views = dependants(column -> true);
+        if (!views.isEmpty()) {
+            throw new AssayException(
+                    ErrorCode.SERVING_FAILED,
+                    "It is no longer served and keeps its last rows, because it is read by " + named(views)
+                            + ". Drop that, and the copy goes.");
+        }
+        lock("ACCESS EXCLUSIVE");
+        run("DROP TABLE " + table);
+    }
+
+    private static List<String> changes(List<PostgresColumn> present, List<PostgresColumn> wanted) {
+        List<String> changes = new ArrayList<>();
+        present.stream()
+                .filter(column -> !hasName(wanted, column.name()))
+                .forEach(column -> changes.add("DROP COLUMN " + column.quotedName()));
+        wanted.stream()
+                .filter(column -> !present.contains(column))
+                .forEach(column -> changes.add(
+                        hasName(present, column.name())
+                                ? "ALTER COLUMN " + column.quotedName() + " TYPE " + column.type() + " USING NULL"
+                                : "ADD COLUMN " + column.quotedName() + " " + column.type()));
+        return changes;
+    }
+
+    private void requireNoViews(List<PostgresColumn> going) {
+        List<Dependant> views = dependants(column -> hasName(going, column));
+        if (!views.isEmpty()) {
+            throw new AssayException(
+                    ErrorCode.SERVING_FAILED,
+                    "The model drops or changes the type of "
+                            + join(views.stream().map(Dependant::column).distinct()) + ", which is read by "
+                            + named(views) + ". Drop that, run `assay apply`, and create it again.");
+        }
+    }
+
+    /** Empty if there is no such table. */
+    private List<PostgresColumn> columns() {
+        return handle.select("""
+                        SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute
+                        WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped ORDER BY attnum
+                        """, table)
+                .map((row, context) -> new PostgresColumn(row.getString(1), row.getString(2)))
+                .list();
+    }
+
+    private List<Dependant> dependants(Predicate<String> onColumn) {
+        return handle.select("""
+                        SELECT r.ev_class::regclass::text, coalesce(a.attname, '')
+                        FROM pg_depend d
+                        JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid
+                        LEFT JOIN pg_attribute a ON a.attrelid = d.refobjid AND a.attnum = d.refobjsubid
+                        WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid = to_regclass(?)
+                        ORDER BY 1, 2
+                        """, table)
+                .map((row, context) -> new Dependant(row.getString(1), row.getString(2)))
+                .filter(dependant -> onColumn.test(dependant.column()))
+                .list();
+    }
+
+    private void lock(String mode) throws SQLException {
+        run("SET LOCAL lock_timeout = '" + LOCK_WAIT + "'");
+        for (int tries = 0; tries < LOCK_TRIES; tries++) {
+            Savepoint before = handle.getConnection().setSavepoint();
+            try {
+                run("LOCK TABLE " + table + " IN " + mode + " MODE");
+                handle.getConnection().releaseSavepoint(before);
+                return;
+            } catch (SQLException e) {
+                if (!LOCK_NOT_AVAILABLE.equals(e.getSQLState())) {
+                    throw e;
+                }
+                handle.getConnection().rollback(before);
+                LockSupport.parkNanos(PAUSE_NANOS);
+            }
+        }
+        List<String> holders = handle.select("""
+                        SELECT DISTINCT 'process ' || pid FROM pg_locks
+                        WHERE relation = to_regclass(?) AND granted AND pid <> pg_backend_pid() ORDER BY 1
+                        """, table).mapTo(String.class).list();
+        throw new AssayException(
+                ErrorCode.COMMIT_CONFLICT,
+                "A long query or an open transaction holds the table"
+                        + (holders.isEmpty() ? "" : " (PostgreSQL's " + join(holders.stream()) + ")") + ".");
+    }
+
+    private void copy(String target, List<PostgresColumn> columns, CopyFile file, String options)
+            throws SQLException, IOException {
+        String copy = "COPY %s (%s) FROM STDIN (FORMAT csv%s)"
+                .formatted(target, join(columns.stream().map(PostgresColumn::quotedName)), options);
+        try (InputStream rows = new FilterInputStream(Files.newInputStream(file.path())) {
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                cancellation.throwIfCancelled();
+                return super.read(buffer, offset, length);
+            }
+        }) {
+            handle.getConnection().unwrap(PGConnection.class).getCopyAPI().copyIn(copy, rows);
+        }
+    }
+
+    /** Not through Jdbi, which would look for parameters and templates in the names of columns. */
+    private void run(String sql) throws SQLException {
+        try (Statement statement = handle.getConnection().createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(sql);
+        }
+    }
+
+    private static boolean hasName(List<PostgresColumn> columns, String name) {
+        return columns.stream().anyMatch(column -> column.name().equals(name));
+    }
+
+    private static String named(List<Dependant> views) {
+        return join(
+                views.stream().map(dependant -> "the view " + dependant.view()).distinct());
+    }
+
+    private static String join(Stream<String> parts) {
+        return parts.collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.assay.gold.serving;
+
+import dev.assay.api.serving.ServedCopy;
+import dev.assay.core.Cancellation;
+import dev.assay.core.Service;
+import dev.assay.core.TableName;
+import dev.assay.engine.EngineSettings;
+import dev.assay.engine.Select;
+import dev.assay.engine.duckdb.DuckDbEngine;
+import dev.assay.stack.TestPostgres;
+import dev.assay.tables.Lake;
+import dev.assay.tables.TableDraft;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jdbi.v3.core.Jdbi;
+
+/** Real Iceberg tables beside a provisioned PostgreSQL. */
+final class ServedLake implements AutoCloseable {
+    final Map<TableName, TableName> sources = new ConcurrentHashMap<>();
+    final EngineSettings settings;
+    final Lake lake;
+    final Jdbi gold;
+    final Jdbi analyst;
+    final ServingCopies copies;
+    private final TestPostgres postgres;
+
+    ServedLake(Path folder) throws IOException, SQLException {
+        postgres = new TestPostgres(folder);
+        postgres.migrate(Service.GOLD, "V2__served_copies.sql");
+        gold = Jdbi.create(() -> postgres.connect(Service.GOLD));
+        analyst = Jdbi.create(postgres::connectAsAnalyst);
+        settings = new EngineSettings(folder.resolve("scratch"), "1GB");
+        lake = Lake.temporary(folder.resolve("lake"));
+        copies = new ServingCopies(gold, lake, settings, () -> sources);
+    }
+
+    /** Publishes the SELECT's result, to be served under the table's own name. */
+    void publish(String table, String sql) {
+        TableName name = TableName.parse(table);
+        try (TableDraft draft = lake.draft(name)) {
+            new DuckDbEngine(settings).stageModel(Select.of(sql, Map.of()), draft, new Cancellation());
+            draft.replaceAllRows();
+            draft.publish(Map.of());
+        }
+        sources.put(name, name);
+    }
+
+    List<ServedCopy> sync(String table) {
+        return copies.sync(TableName.parse(table), new Cancellation());
+    }
+
+    ServedCopy serve(String table, String sql) {
+        publish(table, sql);
+        return sync(table).get(0);
+    }
+
+    /** The first column, as the analyst reads it. */
+    List<String> read(String sql) {
+        return analyst.withHandle(
+                handle -> handle.select(sql).mapTo(String.class).list());
+    }
+
+    @Override
+    public void close() {
+        postgres.close();
+    }
+}

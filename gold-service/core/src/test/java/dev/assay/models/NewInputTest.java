@@ -1,0 +1,105 @@
+package dev.assay.models;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.batches.ModelOutcome.Status;
+import dev.assay.api.checks.Acceptance;
+import dev.assay.api.registry.Model;
+import dev.assay.api.runs.BuildOrder;
+import dev.assay.core.Cancellation;
+import dev.assay.silver.Order;
+import dev.assay.silver.TestLake;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A published model gains an input that has no batch yet. */
+class NewInputTest {
+    private static final String NET =
+            "SELECT sum(n - coalesce(back, 0)) AS total FROM silver.t_v1 LEFT JOIN silver.refunds_v1 USING (id); -- net";
+
+    @TempDir
+    Path folder;
+
+    private TestLake lake;
+
+    @BeforeEach
+    void publishAModel() {
+        lake = new TestLake(folder)
+                .dataset("refunds")
+                .lenient("name: id, logicalType: integer", "name: back, logicalType: integer");
+        lake.silver().conform(lake.major, Order.plain("apply"));
+        lake.dataset("t").lenient("name: id, logicalType: integer", "name: n, logicalType: integer");
+        lake.load("id,n\n1,10\n");
+        lake.build("gold.m", "SELECT sum(n) AS total FROM silver.t_v1");
+    }
+
+    @Test
+    void itFollowsItsOtherInputsAndThenTheNewOne() {
+        lake.load("id,n\n2,20\n");
+        ModelOutcome outcome = lake.build("gold.m", NET);
+
+        assertThat(lake.rows("FROM gold.m")).containsExactly("30");
+        assertThat(outcome.checks().get(0).summary()).contains("silver.refunds_v1 has no batch yet");
+        assertThat(lake.build("gold.m", NET).status()).isEqualTo(Status.CURRENT);
+
+        lake.dataset("refunds").load("id,back\n2,5\n");
+        assertThat(lake.build("gold.m", NET).checks()).isEmpty();
+        assertThat(lake.rows("FROM gold.m")).containsExactly("25");
+    }
+
+    @Test
+    void anIncrementalModelFollowsToo() {
+        Model model = lake.model(
+                "gold.m",
+                "SELECT id, n - coalesce(back, 0) AS net FROM silver.t_v1 LEFT JOIN silver.refunds_v1 USING (id)",
+                "materialized: incremental, partitionBy: id",
+                "id: long");
+        lake.build(model);
+        lake.load("id,n\n2,20\n");
+        assertThat(lake.build(model).recomputed().whole()).isFalse();
+
+        lake.dataset("refunds").load("id,back\n1,5\n");
+        lake.build(model);
+        assertThat(lake.rows("FROM gold.m ORDER BY id")).containsExactly("1|5", "2|20");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT count(*) AS total FROM silver.t_v1 JOIN silver.refunds_v1 USING (id); -- both",
+                "SELECT n AS total FROM silver.t_v1 WHERE id IN (SELECT id FROM silver.refunds_v1)",
+                "SELECT sum(back) AS total FROM silver.refunds_v1"
+            })
+    void itIsBlockedIfThatWouldBlankItUntilSomeoneAccepts(String sql) {
+        Model model = lake.model("gold.m", sql, "serve: true", "");
+
+        ModelOutcome outcome = lake.build(model);
+        assertThat(outcome.status()).isEqualTo(Status.BLOCKED);
+        assertThat(outcome.reason()).contains("emptyInput", "silver.refunds_v1 has no batch yet");
+        assertThat(lake.rows("FROM gold.m")).containsExactly("10");
+
+        BuildOrder accepting = BuildOrder.of(model.table(), new Acceptance(List.of("emptyInput"), "none so far"));
+        assertThat(new ModelTables(lake.lake, lake.engine)
+                        .build(accepting, () -> model, new Cancellation())
+                        .status())
+                .isEqualTo(Status.BUILT);
+        lake.load("id,n\n2,20\n");
+        assertThat(lake.build(model).status()).isIn(Status.BUILT, Status.CURRENT);
+    }
+
+    @Test
+    void itFailsAloudIfTheInputIsAModelThatStillWaits() {
+        assertThat(lake.build("gold.backs", "FROM silver.refunds_v1").status()).isEqualTo(Status.WAITING);
+
+        ModelOutcome outcome = lake.build("gold.m", "SELECT n FROM silver.t_v1 LEFT JOIN gold.backs USING (id)");
+
+        assertThat(outcome.status()).isEqualTo(Status.FAILED);
+        assertThat(outcome.reason()).contains("gold.backs has never been built");
+    }
+}

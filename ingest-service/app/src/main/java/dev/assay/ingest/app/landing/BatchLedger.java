@@ -1,0 +1,174 @@
+package dev.assay.ingest.app.landing;
+
+import dev.assay.api.batches.Batch;
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Feed;
+import dev.assay.api.batches.Substitution;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import jakarta.inject.Singleton;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.statement.StatementContext;
+
+/** Every batch that was ever acknowledged. */
+@Singleton
+public class BatchLedger {
+    private final Jdbi jdbi;
+
+    BatchLedger(Jdbi jdbi) {
+        this.jdbi = jdbi;
+    }
+
+    public Batch get(String dataset, long batchId) {
+        return jdbi.withHandle(handle -> handle.select(
+                                "SELECT * FROM batches WHERE dataset = ? AND batch_id = ?", dataset, batchId)
+                        .map(BatchLedger::batch)
+                        .findOne())
+                .orElseThrow(() -> new AssayException(ErrorCode.NOT_FOUND, dataset + " has no batch " + batchId + "."));
+    }
+
+    /** Newest first. */
+    public List<Batch> list(String dataset, long below, int limit) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT * FROM batches WHERE dataset = ? AND batch_id < ? ORDER BY batch_id DESC LIMIT ?",
+                        dataset,
+                        below,
+                        limit)
+                .map(BatchLedger::batch)
+                .list());
+    }
+
+    /** Oldest first. */
+    public List<Batch> notInBronze(String dataset) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT * FROM batches WHERE dataset = ? AND bronze IS NULL ORDER BY batch_id", dataset)
+                .map(BatchLedger::batch)
+                .list());
+    }
+
+    public void recordBronze(BronzeBatch bronze) {
+        jdbi.useHandle(handle -> handle.execute(
+                "UPDATE batches SET bronze = ?::json WHERE dataset = ? AND batch_id = ?",
+                Json.write(bronze),
+                bronze.dataset(),
+                bronze.batchId()));
+    }
+
+    public void forget(String dataset) {
+        jdbi.useHandle(handle -> handle.execute("DELETE FROM batches WHERE dataset = ?", dataset));
+    }
+
+    /** Until the transaction ends, no other landing in this dataset can look for a key or take an id. */
+    public static void lock(Handle transaction, String dataset) {
+        transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended('landing ' || ?, 0))", dataset);
+    }
+
+    public static Optional<Batch> withKey(Handle transaction, String dataset, String key) {
+        return transaction
+                .select(
+                        "SELECT * FROM batches WHERE dataset = ? AND idempotency_key = ? ORDER BY batch_id DESC LIMIT 1",
+                        dataset,
+                        key)
+                .map(BatchLedger::batch)
+                .findOne();
+    }
+
+    /** Whether no delivery has a later place than this one, or has taken its own. */
+    static boolean isLast(Handle transaction, Batch batch) {
+        return !isFollowed(transaction, batch, Long.MAX_VALUE);
+    }
+
+    static boolean holdsItsPlace(Handle transaction, Batch batch) {
+        return !isFollowed(transaction, batch, batch.place());
+    }
+
+    private static boolean isFollowed(Handle transaction, Batch batch, long lastPlace) {
+        return transaction
+                .select(
+                        "SELECT EXISTS (SELECT FROM batches WHERE dataset = ? AND (place, batch_id) > (?, ?) AND place <= ? AND NOT amends)",
+                        batch.dataset(),
+                        batch.place(),
+                        batch.batchId(),
+                        lastPlace)
+                .mapTo(Boolean.class)
+                .one();
+    }
+
+    /** The batches after this one that have these very files, under whatever names. */
+    static List<Long> withContent(Handle transaction, Batch after, List<String> sha256s) {
+        return transaction
+                .createQuery("""
+                        SELECT batch_id FROM batches WHERE dataset = :dataset AND batch_id > :batchId
+                        AND ARRAY(SELECT file ->> 'sha256' FROM json_array_elements(files) file) = :hashes::text[] ORDER BY 1
+                        """)
+                .bindMethods(after)
+                .bindArray("hashes", String.class, sha256s)
+                .mapTo(Long.class)
+                .list();
+    }
+
+    static Instant deliveredAt(Handle transaction, String dataset, long batchId) {
+        return transaction
+                .select("SELECT delivered_at FROM batches WHERE dataset = ? AND batch_id = ?", dataset, batchId)
+                .mapTo(Instant.class)
+                .one();
+    }
+
+    static long nextId(Handle transaction, String dataset) {
+        return transaction.select("""
+                        INSERT INTO last_batch_ids VALUES (?, 1)
+                        ON CONFLICT (dataset) DO UPDATE SET batch_id = last_batch_ids.batch_id + 1
+                        RETURNING batch_id
+                        """, dataset).mapTo(Long.class).one();
+    }
+
+    static void insert(Handle transaction, Batch batch) {
+        transaction
+                .createUpdate("""
+                        INSERT INTO batches (dataset, batch_id, idempotency_key, majors, landed_at, delivered_at, feed, files, substitution)
+                        VALUES (:dataset, :batchId, :idempotencyKey, :majorList, :landedAt, :deliveredAt, :feedJson::json, :fileList::json,
+                                :substitutionJson::json)
+                        """)
+                .bindMethods(batch)
+                .bindArray("majorList", Integer.class, batch.majors())
+                .bind("feedJson", Json.write(batch.feed()))
+                .bind("fileList", Json.write(batch.files()))
+                .bind("substitutionJson", batch.substitution() == null ? null : Json.write(batch.substitution()))
+                .execute();
+    }
+
+    static void recordRepeat(Handle transaction, Batch batch, List<Integer> majors, Instant now) {
+        transaction
+                .createUpdate("""
+                        UPDATE batches SET majors = :majorList, delivered_at = :now
+                        WHERE dataset = :dataset AND batch_id = :batchId
+                        """)
+                .bindMethods(batch)
+                .bindArray("majorList", Integer.class, majors)
+                .bind("now", now)
+                .execute();
+    }
+
+    private static Batch batch(ResultSet row, StatementContext context) throws SQLException {
+        String bronze = row.getString("bronze");
+        String substitution = row.getString("substitution");
+        return new Batch(
+                row.getString("dataset"),
+                row.getLong("batch_id"),
+                row.getString("idempotency_key"),
+                List.of((Integer[]) row.getArray("majors").getArray()),
+                row.getTimestamp("landed_at").toInstant(),
+                row.getTimestamp("delivered_at").toInstant(),
+                Json.read(row.getString("feed"), Feed.class),
+                List.of(Json.read(row.getString("files"), Batch.Original[].class)),
+                bronze == null ? null : Json.read(bronze, BronzeBatch.class),
+                substitution == null ? null : Json.read(substitution, Substitution.class));
+    }
+}

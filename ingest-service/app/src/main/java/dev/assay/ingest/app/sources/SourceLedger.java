@@ -1,0 +1,197 @@
+package dev.assay.ingest.app.sources;
+
+import dev.assay.api.batches.Feed;
+import dev.assay.api.batches.LoadRequest;
+import dev.assay.api.batches.Upload;
+import dev.assay.api.runs.PromoteRequest;
+import dev.assay.api.sources.Source;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import dev.assay.ingest.app.landing.Landing;
+import dev.assay.ingest.sources.postgres.RowHashes;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
+
+/** What each source has read. A batch and the record of its having been read commit together, or neither does. */
+@Singleton
+public class SourceLedger {
+    private final Jdbi jdbi;
+    private final Landing landing;
+    private final Clock clock;
+
+    /** @param json null if nothing has been read */
+    record Position(long version, @Nullable String json, RowHashes seen) {
+        <T> Optional<T> as(Class<T> type) {
+            return Optional.ofNullable(json).map(text -> Json.read(text, type));
+        }
+
+        Position movedTo(Object place, RowHashes rows) {
+            return new Position(version, Json.write(place), rows);
+        }
+    }
+
+    /** @param again whether it is a new batch even if its key is known */
+    record Delivery(Upload upload, String key, boolean again, Feed feed) {}
+
+    SourceLedger(Jdbi jdbi, Landing landing, Clock clock) {
+        this.clock = clock;
+        this.jdbi = jdbi;
+        this.landing = landing;
+    }
+
+    Position position(Source source) {
+        return jdbi.withHandle(handle -> {
+            handle.execute(
+                    "INSERT INTO source_positions (source, dataset) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                    source.name(),
+                    source.dataset());
+            return handle.select(
+                            "SELECT version, position, seen FROM source_positions WHERE source = ? AND dataset = ?",
+                            source.name(),
+                            source.dataset())
+                    .map((row, context) ->
+                            new Position(row.getLong(1), row.getString(2), RowHashes.fromBytes(row.getBytes(3))))
+                    .one();
+        });
+    }
+
+    /** Fails if another read has moved the source since {@code next} was made from its position. */
+    void advance(Source source, Position next, Optional<Delivery> delivery) {
+        jdbi.useTransaction(transaction -> {
+            int moved = transaction.execute(
+                    "UPDATE source_positions SET version = version + 1, position = ?::json, seen = ? WHERE source = ? AND dataset = ? AND version = ?",
+                    next.json(),
+                    next.seen().toBytes(),
+                    source.name(),
+                    source.dataset(),
+                    next.version());
+            if (moved == 0) {
+                throw new AssayException(
+                        ErrorCode.COMMIT_CONFLICT,
+                        "Another run of the source " + source.name() + " kept coming first. Run it again.");
+            }
+            delivery.ifPresent(batch -> land(source, batch));
+        });
+    }
+
+    Set<String> landedFiles(Source source, List<String> fileIds) {
+        return jdbi.withHandle(handle -> handle.createQuery(
+                        "SELECT file_id FROM source_files WHERE source = :name AND dataset = :dataset AND file_id = ANY (:ids)")
+                .bindMethods(source)
+                .bindArray("ids", String.class, fileIds)
+                .mapTo(String.class)
+                .set());
+    }
+
+    /** A whole read that finds nothing new confirms the source's last batch, which counts as a delivery for freshness. */
+    void recordUnchanged(Source source) {
+        jdbi.useHandle(handle -> handle.createUpdate("""
+                        UPDATE batches SET delivered_at = :now WHERE dataset = :dataset AND batch_id =
+                          (SELECT max(batch_id) FROM batches WHERE dataset = :dataset AND feed->>'source' = :name)
+                        """)
+                .bindMethods(source)
+                .bind("now", clock.instant())
+                .execute());
+    }
+
+    /** The key of the batch that the source last made of a file of this name, if the bytes were the same. */
+    Optional<String> keyOfSameFile(Source source, Upload file) {
+        return jdbi.withHandle(handle -> handle.createQuery("""
+                        SELECT idempotency_key FROM (
+                          SELECT * FROM batches WHERE dataset = :dataset AND files->0->>'name' = :file AND feed->>'source' = :name
+                          ORDER BY batch_id DESC LIMIT 1) AS newest
+                        WHERE files->0->>'sha256' = :sha256
+                        """)
+                .bindMethods(source)
+                .bind("file", file.name())
+                .bind("sha256", file.sha256())
+                .mapTo(String.class)
+                .findOne());
+    }
+
+    /** Those of the batches that came from the source. */
+    List<Long> landedBy(Source source, List<Long> batchIds) {
+        return jdbi.withHandle(handle -> handle.createQuery(
+                        "SELECT batch_id FROM batches WHERE dataset = :dataset AND batch_id = ANY (:ids) AND feed->>'source' = :name")
+                .bindMethods(source)
+                .bindArray("ids", Long.class, batchIds)
+                .mapTo(Long.class)
+                .list());
+    }
+
+    /** Does nothing if another run has landed the file. */
+    void landFile(Source source, String fileId, Delivery delivery) {
+        jdbi.useTransaction(transaction -> {
+            if (transaction.execute(
+                            "INSERT INTO source_files VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                            source.name(),
+                            source.dataset(),
+                            fileId)
+                    > 0) {
+                land(source, delivery);
+            }
+        });
+    }
+
+    void land(Source source, Delivery delivery) {
+        land(source.dataset(), source.major(), delivery);
+    }
+
+    /** Returns the batch's id. */
+    long land(String dataset, @Nullable Integer major, Delivery delivery) {
+        return jdbi.inTransaction(transaction -> {
+            LoadRequest request =
+                    new LoadRequest(dataset, major, List.of(delivery.upload().uploadId()), delivery.again());
+            long batchId = landing.land(request, delivery.key(), delivery.feed());
+            transaction
+                    .createUpdate("INSERT INTO unpromoted VALUES (?, ?, ?) ON CONFLICT DO NOTHING")
+                    .bind(0, dataset)
+                    .bind(1, batchId)
+                    .bind(2, delivery.feed().source())
+                    .execute();
+            return batchId;
+        });
+    }
+
+    List<PromoteRequest> unpromoted(Source source) {
+        return batches("source = ?", source.name());
+    }
+
+    List<PromoteRequest> unpromotedEvents(Instant deliveredBefore) {
+        return batches("source IS NULL AND delivered_at < ?", deliveredBefore);
+    }
+
+    void settle(PromoteRequest batch) {
+        jdbi.useHandle(handle -> handle.execute(
+                "DELETE FROM unpromoted WHERE dataset = ? AND batch_id = ?", batch.dataset(), batch.batchId()));
+    }
+
+    void forgetSource(String source) {
+        forget("source", source);
+    }
+
+    public void forgetDataset(String dataset) {
+        forget("dataset", dataset);
+    }
+
+    private void forget(String column, String value) {
+        jdbi.useTransaction(transaction -> List.of("source_positions", "source_files")
+                .forEach(table -> transaction.execute("DELETE FROM " + table + " WHERE " + column + " = ?", value)));
+    }
+
+    private List<PromoteRequest> batches(String condition, Object value) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT dataset, batch_id FROM unpromoted JOIN batches USING (dataset, batch_id) WHERE "
+                                + condition + " ORDER BY batch_id",
+                        value)
+                .map((row, context) -> new PromoteRequest(row.getString(1), row.getLong(2)))
+                .list());
+    }
+}

@@ -1,0 +1,95 @@
+package dev.assay.ingest.bronze;
+
+import com.fasterxml.jackson.databind.MappingIterator;
+import dev.assay.api.batches.FileFormat;
+import dev.assay.core.Json;
+import dev.assay.formats.input.Cells;
+import dev.assay.formats.input.InputFile;
+import dev.assay.formats.input.PartWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The original of a batch of corrections or dismissals, which Assay writes itself: a line of JSON for each row, in the
+ * order of their numbers.
+ */
+public record AmendmentFile(Path path) implements InputFile {
+
+    /**
+     * @param row the number of the row that it settles
+     * @param cells by bronze's names; none for a dismissal
+     * @param typed those that are in standard notation, whatever their batch's is
+     */
+    public record Line(long row, Map<String, String> cells, List<String> typed) {
+        public static Line dismissing(long row) {
+            return new Line(row, Map.of(), List.of());
+        }
+    }
+
+    public static void write(Iterable<Line> lines, OutputStream out) throws IOException {
+        for (Line line : lines) {
+            out.write((Json.write(line) + "\n").getBytes(StandardCharsets.UTF_8));
+        }
+    }
+
+    @Override
+    public FileFormat format() {
+        return FileFormat.JSON;
+    }
+
+    @Override
+    public List<String> read(PartWriter rows) throws IOException {
+        Set<String> found = new LinkedHashSet<>();
+        boolean anyTyped = false;
+        try (MappingIterator<Line> lines = lines()) {
+            while (lines.hasNextValue()) {
+                Line line = lines.nextValue();
+                found.addAll(line.cells().keySet());
+                anyTyped |= !line.typed().isEmpty();
+            }
+        }
+        List<String> names = List.copyOf(found);
+        // Bronze is slower to write once it has typed cells, so it gets none without need.
+        boolean typed = anyTyped;
+        if (typed) {
+            rows.layOutTyped(names, names.size());
+        } else {
+            rows.layOut(names, Math.max(1, names.size()), Cells.DELIMITER);
+        }
+        try (MappingIterator<Line> lines = lines()) {
+            while (lines.hasNextValue()) {
+                Line line = lines.nextValue();
+                rows.write(line.row(), out -> writeCells(line, names, typed, out));
+            }
+        }
+        return List.of();
+    }
+
+    private MappingIterator<Line> lines() throws IOException {
+        return Json.MAPPER.readerFor(Line.class).readValues(path.toFile());
+    }
+
+    private static void writeCells(Line line, List<String> names, boolean typed, OutputStream out) throws IOException {
+        for (int i = 0; i < names.size(); i++) {
+            if (i > 0) {
+                out.write(Cells.DELIMITER);
+            }
+            String cell = line.cells().get(names.get(i));
+            if (cell != null) {
+                Cells.writeQuoted(out, cell);
+            }
+        }
+        if (typed) {
+            out.write(Cells.DELIMITER);
+            for (String name : names) {
+                out.write(line.typed().contains(name) ? '1' : '0');
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.assay.ingest.bronze;
+
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.FileFormat;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ColumnNames;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Folders;
+import dev.assay.engine.Engine;
+import dev.assay.formats.values.SourceColumns;
+import dev.assay.sealing.KeyIssuer;
+import dev.assay.sealing.Sealing;
+import dev.assay.tables.Forgetting;
+import dev.assay.tables.Lake;
+import dev.assay.tables.SealedColumns;
+import dev.assay.tables.Stamp;
+import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableVersion;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.iceberg.Schema;
+
+/** Keeps personal data out of a bronze table, by sealing it on its way from scratch. */
+record SealedBronze(Engine engine, Path scratch, Sealing sealing, KeyIssuer keys, Cancellation cancellation) {
+    static final String ATTRIBUTION = "assay.sealed-by";
+
+    /** What has been sealed stays so, whatever a later contract says. */
+    boolean appliesTo(TableDraft bronze) {
+        return sealing.personal()
+                || bronze.base()
+                        .filter(base -> SealedColumns.any(base.schema()))
+                        .isPresent();
+    }
+
+    /** Seals what is stored, if the contracts ask for more than it has. The old versions go with their files. */
+    boolean catchUp(TableDraft bronze) {
+        Optional<TableVersion> stored = bronze.base().filter(base -> sealing.personal());
+        if (stored.isEmpty()
+                || (stored.get().property(ATTRIBUTION).equals(Optional.of(sealing.attribution()))
+                        && marked(stored.get().schema(), bronze)
+                                .sameSchema(stored.get().schema()))) {
+            return false;
+        }
+        TableVersion table = stored.get();
+        reshape(bronze, table.schema());
+        if (table.snapshotId().isEmpty()) {
+            bronze.publishShape();
+            return true;
+        }
+        Forgetting past = Forgetting.everything(bronze);
+        engine.vault(cancellation).stageSealed(table.files(), sealing, keys, bronze);
+        if (bronze.stagedRows() != table.rows()) {
+            throw new AssayException(
+                    ErrorCode.AUDIT_FAILED,
+                    "Sealing " + table.name()
+                            + " would have changed its number of rows, so nothing was published. Please report this.");
+        }
+        bronze.publish(table.latest(Stamp.BATCHES)
+                .map(batches -> Map.of(Stamp.BATCHES, batches))
+                .orElse(Map.of()));
+        past.finish();
+        return true;
+    }
+
+    BronzeBatch stage(Dataset dataset, BronzeTables.Landed batch, TableDraft bronze) {
+        Path folder = Folders.create(scratch.resolve("clear-" + UUID.randomUUID()));
+        // The draft in scratch gathers the columns, and no rows.
+        try (TableDraft columns = Lake.temporary(folder).draft(bronze.name());
+                ClearParts clear = new ClearParts(folder, parts -> {
+                    reshape(bronze, columns.schema());
+                    engine.vault(cancellation).stageSealed(parts, sealing, keys, bronze);
+                })) {
+            BronzeBatch staged = new BatchStaging(engine, scratch, dataset, batch, bronze.base(), columns, cancellation)
+                    .stage((format, part, origin) -> {
+                        requireHeader(dataset, format, origin.columns());
+                        clear.add(part, origin);
+                    });
+            staged.files().forEach(file -> requireHeader(dataset, file.format(), staged.commonColumns()));
+            clear.seal();
+            reshape(bronze, columns.schema());
+            return staged;
+        }
+    }
+
+    /** Without a header, somebody's row would become the names of columns, which nothing seals or erases. */
+    private void requireHeader(Dataset dataset, FileFormat format, List<String> columns) {
+        Set<String> known = SourceColumns.keys(dataset);
+        if (sealing.personal()
+                && format.hasHeader()
+                && columns.stream().map(ColumnNames::matchKey).noneMatch(known::contains)) {
+            throw new AssayException(
+                    ErrorCode.FILE_UNREADABLE,
+                    "A file's first line names none of the contract's columns, and may be somebody's data. Give the file a header, or set delimiter, headerRow or sourceName.");
+        }
+    }
+
+    private void reshape(TableDraft bronze, Schema columns) {
+        bronze.reshape(marked(columns, bronze));
+        bronze.setProperty(ATTRIBUTION, sealing.attribution());
+    }
+
+    private Schema marked(Schema columns, TableDraft bronze) {
+        return SealedColumns.mark(
+                columns,
+                name -> sealing.covers(name)
+                        || bronze.base()
+                                .filter(base -> SealedColumns.isSealed(base.schema(), name))
+                                .isPresent());
+    }
+}

@@ -1,0 +1,45 @@
+package dev.assay.formats.values;
+
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.core.ColumnNames;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which columns of the input feed which column of the contract. */
+public final class SourceColumns {
+    private SourceColumns() {}
+
+    /** Those of {@code available} that feed the column, its own name first; the first that is not NULL gives a value. */
+    public static List<String> of(Column column, Collection<String> available) {
+        return keys(column)
+                .flatMap(key -> available.stream()
+                        .filter(name -> ColumnNames.matchKey(name).equals(key)))
+                .toList();
+    }
+
+    /** The match keys of every name that the dataset knows. */
+    public static Set<String> keys(Dataset dataset) {
+        return keys(dataset, column -> true);
+    }
+
+    public static Set<String> keys(Dataset dataset, Predicate<Column> which) {
+        return dataset.columns().stream()
+                .filter(which)
+                .flatMap(SourceColumns::keys)
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** Its own name, and then its other names in the input. */
+    public static Stream<String> namesOf(Column column) {
+        return Stream.concat(Stream.of(column.name()), column.input().sourceNames().stream());
+    }
+
+    private static Stream<String> keys(Column column) {
+        return namesOf(column).map(ColumnNames::matchKey).distinct();
+    }
+}

@@ -1,0 +1,147 @@
+package dev.assay.models;
+
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.registry.Model;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.TableName;
+import dev.assay.tables.Lake;
+import dev.assay.tables.PersonalTables;
+import dev.assay.tables.Stamp;
+import dev.assay.tables.TableVersion;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** One consistent set of versions of all that a model and its gates read. */
+final class ModelInputs {
+    private final Model model;
+    private final Map<TableName, TableVersion> versions;
+    private final List<String> uneven;
+
+    /** An entry of {@link Stamp#INPUTS}. */
+    record InputSnapshot(TableName table, long snapshotId) {}
+
+    /** The model cannot be built now, through no fault of its own. */
+    static final class NotReady extends RuntimeException {
+        final ModelOutcome.Status status;
+        final String reason;
+
+        NotReady(ModelOutcome.Status status, String reason) {
+            this.status = status;
+            this.reason = reason;
+        }
+    }
+
+    private ModelInputs(Model model, Map<TableName, TableVersion> versions, List<String> uneven) {
+        this.model = model;
+        this.versions = versions;
+        this.uneven = uneven;
+    }
+
+    /** @param hasReaders whether the model has been published, and so may not wait for a new input in silence */
+    static ModelInputs published(Model model, Lake lake, boolean hasReaders) {
+        // Two equal readings show that the tables were like this at one moment.
+        List<TableVersion> before;
+        List<TableVersion> now = read(model, lake::find, hasReaders);
+        do {
+            before = now;
+            now = before.size() < 2 ? before : read(model, lake::find, hasReaders);
+        } while (!snapshots(now).equals(snapshots(before)));
+
+        Levelling level = new Levelling(now, lake);
+        return new ModelInputs(model, level.versions, level.uneven);
+    }
+
+    /** The newest of each, whether or not they agree. */
+    static ModelInputs newest(Model model, Function<TableName, Optional<TableVersion>> tables, boolean hasReaders) {
+        Map<TableName, TableVersion> versions = new TreeMap<>();
+        read(model, tables, hasReaders).forEach(version -> versions.put(version.name(), version));
+        return new ModelInputs(model, versions, List.of());
+    }
+
+    /** By the name that the SQL or a gate has for it. */
+    TableVersion get(TableName name) {
+        return all(model)
+                .filter(input -> input.name().equals(name))
+                .findFirst()
+                .map(input -> versions.get(input.table()))
+                .orElseThrow(() -> new AssayException(ErrorCode.UNKNOWN_TABLE, "There is no table " + name + "."));
+    }
+
+    boolean arePersonal() {
+        return versions.values().stream().anyMatch(PersonalTables::isMarked);
+    }
+
+    /** What the SQL reads, without the tables that have no batch. */
+    List<InputSnapshot> snapshots() {
+        return snapshots(model.inputs().stream().map(input -> get(input.name())).toList());
+    }
+
+    /** The tables that the SQL reads and that have no batch, by its names for them. */
+    List<TableName> unloaded() {
+        return model.inputs().stream()
+                .map(Model.Input::name)
+                .filter(name -> get(name).snapshotId().isEmpty())
+                .toList();
+    }
+
+    /** Where the versions could not be brought to agree. */
+    List<String> uneven() {
+        return uneven;
+    }
+
+    /** What the SQL reads, and all that this was built from; of two versions of one table, the one that a schedule holds. */
+    List<Origin> origins(boolean scheduled) {
+        Map<TableName, Origin> origins = new LinkedHashMap<>();
+        Stream.concat(
+                        model.inputs().stream().flatMap(input -> Origin.of(get(input.name())).stream()),
+                        snapshots().stream().map(input -> new Origin(input.table(), input.snapshotId(), false)))
+                .map(origin -> scheduled ? origin.onSchedule() : origin)
+                .forEach(origin -> origins.merge(
+                        origin.table(),
+                        origin,
+                        (first, other) -> other.scheduled() && !first.scheduled() ? other : first));
+        return List.copyOf(origins.values());
+    }
+
+    private static List<TableVersion> read(
+            Model model, Function<TableName, Optional<TableVersion>> tables, boolean hasReaders) {
+        Map<TableName, TableVersion> found = new TreeMap<>();
+        all(model).forEach(input -> {
+            if (!model.table().layer().modelsMayRead(input.table().layer())) {
+                throw new AssayException(
+                        ErrorCode.SQL_NOT_ALLOWED, model.table() + " may not read " + input.table() + ".");
+            }
+            found.computeIfAbsent(
+                    input.table(),
+                    table -> tables.apply(table)
+                            .filter(version ->
+                                    hasReaders || version.snapshotId().isPresent())
+                            .orElseThrow(() -> hasReaders
+                                    ? new NotReady(
+                                            ModelOutcome.Status.FAILED,
+                                            input.name() + " has never been built, so " + model.table()
+                                                    + " cannot follow its other inputs. Load a batch into each dataset that "
+                                                    + input.name() + " reads and run `assay rebuild " + input.name()
+                                                    + "`, or take it out of the SQL.")
+                                    : new NotReady(ModelOutcome.Status.WAITING, input.name() + " has no data yet")));
+        });
+        return List.copyOf(found.values());
+    }
+
+    private static Stream<Model.Input> all(Model model) {
+        return Stream.concat(
+                model.inputs().stream(), Stream.ofNullable(model.contract()).flatMap(own -> own.ruleInputs().stream()));
+    }
+
+    private static List<InputSnapshot> snapshots(List<TableVersion> versions) {
+        return versions.stream()
+                .flatMap(version -> version.snapshotId().map(id -> new InputSnapshot(version.name(), id)).stream())
+                .toList();
+    }
+}

@@ -1,0 +1,160 @@
+package dev.assay.models;
+
+import dev.assay.api.batches.Recomputed;
+import dev.assay.api.checks.Acceptance;
+import dev.assay.api.checks.Check;
+import dev.assay.api.registry.Model;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.TableSettings;
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import dev.assay.core.Sha256;
+import dev.assay.core.TableName;
+import dev.assay.engine.Engine;
+import dev.assay.engine.Scope;
+import dev.assay.engine.Select;
+import dev.assay.quality.Candidate;
+import dev.assay.quality.TableRules;
+import dev.assay.sql.guard.ParsedSelect;
+import dev.assay.tables.PlannedFiles;
+import dev.assay.tables.Stamp;
+import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableVersion;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A model's SQL and gates, over one set of its inputs. */
+final class ModelRun {
+    private final Engine engine;
+    private final Model model;
+    private final Optional<Dataset> contract;
+    private final ModelInputs inputs;
+    private final Map<TableName, PlannedFiles> planned = new HashMap<>();
+
+    ModelRun(Engine engine, Model model, Optional<Dataset> contract, ModelInputs inputs) {
+        this.engine = engine;
+        this.model = model;
+        this.contract = contract;
+        this.inputs = inputs;
+    }
+
+    /** A version with the same stamps has the rows that this run would give, and has passed the same gates. */
+    Map<Stamp, String> stamps() {
+        Map<Stamp, String> stamps = new EnumMap<>(Stamp.class);
+        stamps.put(
+                Stamp.SQL_SHA256,
+                Sha256.of(model.sql()
+                        + model.views().stream().map(view -> "\0" + view.sql()).collect(Collectors.joining())));
+        stamps.put(Stamp.INPUTS, Json.write(inputs.snapshots()));
+        Model.OwnContract own = model.contract();
+        if (own != null) {
+            stamps.put(Stamp.CONTRACT_VERSION, own.version());
+            stamps.put(Stamp.CONTRACT_SHA256, Sha256.of(own.source()));
+        }
+        return stamps;
+    }
+
+    /**
+     * Makes the draft the table as it should be, and says how much of it that took if the model is incremental.
+     *
+     * @param whole whether to keep nothing of the last build
+     */
+    Optional<Recomputed> stage(TableDraft draft, boolean whole, Cancellation cancellation) {
+        try {
+            return compute(draft, whole, cancellation);
+        } catch (ParsedSelect.Refusal e) {
+            // The rest of such a message quotes the value, and would go into the run, its history and its alerts.
+            throw inputs.arePersonal()
+                            && e.code() == ErrorCode.SQL_INVALID
+                            && !e.getMessage().matches("(?s)(Binder|Catalog|Parser) Error.*")
+                    ? new AssayException(
+                            e.code(),
+                            "The SQL failed on a row (" + e.getMessage().split(":", 2)[0]
+                                    + "), which may be personal. Run it with `assay query` to see which.")
+                    : e;
+        }
+    }
+
+    private Optional<Recomputed> compute(TableDraft draft, boolean whole, Cancellation cancellation) {
+        TableSettings settings = contract.map(Dataset::table).orElse(TableSettings.DEFAULTS);
+        Select select = select();
+        draft.partitionBy(settings.partitionBy());
+        Optional<Recomputed> recomputed = Optional.empty();
+        if (settings.materialized() == TableSettings.Materialized.INCREMENTAL) {
+            recomputed = Optional.of(
+                    whole
+                            ? Recomputed.wholeBecause("a rebuild was asked for")
+                            : new IncrementalBuild(
+                                            engine.increments(select, cancellation), draft, settings.partitionBy())
+                                    .attempt(inputs, select.scope(), stamps()));
+        }
+        if (recomputed.map(Recomputed::whole).orElse(true)) {
+            engine.choice()
+                    .forModel(select, settings, cancellation)
+                    .orElse(engine)
+                    .stageModel(select, draft, cancellation);
+            draft.replaceAllRows();
+        }
+        return recomputed;
+    }
+
+    /** @param published what {@code {previous}} stands for in a rule */
+    List<Check> judge(
+            TableDraft draft,
+            Optional<TableVersion> published,
+            @Nullable Acceptance accept,
+            Cancellation cancellation) {
+        List<Check> checks = new ArrayList<>();
+        new InputChecks(model, inputs, select().scope(), engine.gauges(cancellation))
+                .run(published, stamps())
+                .forEach(check -> checks.add(check.under(accept)));
+        contract.map(dataset -> TableRules.ofModel(model.table(), dataset)
+                        .run(
+                                engine,
+                                new Candidate(
+                                        draft.candidateFiles(),
+                                        published
+                                                .filter(table ->
+                                                        table.snapshotId().isPresent())
+                                                .map(TableVersion::files),
+                                        this::files,
+                                        model.views()),
+                                accept,
+                                cancellation))
+                .ifPresent(checks::addAll);
+        return checks;
+    }
+
+    private Select select() {
+        Map<TableName, PlannedFiles> tables = new TreeMap<>();
+        model.inputs().forEach(input -> tables.put(input.name(), files(input.name())));
+        // A view that only a gate reads may need tables that the SQL has not.
+        List<Model.View> views = new ArrayList<>();
+        for (Model.View view : model.views()) {
+            if (view.reads().stream()
+                    .allMatch(name -> tables.containsKey(name)
+                            || views.stream().anyMatch(other -> other.name().equals(name)))) {
+                views.add(view);
+            }
+        }
+        return new Select(
+                model.sql(),
+                new Scope(tables, views, null),
+                inputs.arePersonal(),
+                result -> contract.map(dataset -> new DeclaredShape(dataset).table(result))
+                        .orElse(result));
+    }
+
+    private PlannedFiles files(TableName name) {
+        return planned.computeIfAbsent(name, each -> inputs.get(each).files());
+    }
+}

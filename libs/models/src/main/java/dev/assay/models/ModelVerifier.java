@@ -1,0 +1,160 @@
+package dev.assay.models;
+
+import dev.assay.api.registry.Model;
+import dev.assay.api.upkeep.Verification;
+import dev.assay.api.upkeep.Verification.Subject;
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import dev.assay.core.TableName;
+import dev.assay.engine.Engine;
+import dev.assay.engine.EngineSettings;
+import dev.assay.maintenance.FileCheck;
+import dev.assay.models.ModelInputs.InputSnapshot;
+import dev.assay.quality.TableRules;
+import dev.assay.tables.Lake;
+import dev.assay.tables.Stamp;
+import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableHistory;
+import dev.assay.tables.TableVersion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Holds a model's table against its SQL, run on the versions of its inputs that it was built from, so that later
+ * batches don't matter. If it is meant to follow its inputs, it is held against their newest versions too.
+ */
+public record ModelVerifier(Lake lake, Engine engine, EngineSettings settings, Cancellation cancellation) {
+
+    /** Empty for a view, and for a model that was never built. It publishes nothing. */
+    public List<Verification> verify(Model model) {
+        FileCheck files = new FileCheck(lake, engine, cancellation);
+        List<Verification> found = new ArrayList<>(files.verify(List.of(model.table())));
+        if (found.isEmpty() || found.get(0).failed()) {
+            return found;
+        }
+        try {
+            found.add(rows(model));
+        } catch (AssayException e) {
+            cancellation.throwIfCancelled();
+            List<Verification> damaged = files
+                    .verify(model.inputs().stream().map(Model.Input::table).toList())
+                    .stream()
+                    .filter(Verification::failed)
+                    .toList();
+            found.addAll(damaged);
+            found.add(damaged.isEmpty() ? rowsAgain(model) : skipped(model, "an input is damaged"));
+        }
+        return found;
+    }
+
+    /** An erasure or the upkeep may have deleted a file under the first try. */
+    private Verification rowsAgain(Model model) {
+        try {
+            return rows(model);
+        } catch (AssayException e) {
+            if (e.code() != ErrorCode.SQL_INVALID && e.code() != ErrorCode.SQL_OVER_LIMIT) {
+                throw e;
+            }
+            // The message may quote a value.
+            return skipped(model, "its SQL fails now, with " + e.code());
+        }
+    }
+
+    private Verification rows(Model model) {
+        TableVersion table = lake.get(model.table());
+        if (table.snapshotId().isEmpty()) {
+            return skipped(model, "it has not been built");
+        }
+        Optional<String> volatility = Stream.concat(
+                        Stream.of(model.sql()), model.views().stream().map(Model.View::sql))
+                .flatMap(sql -> engine.inspector(cancellation).volatility(sql).stream())
+                .findFirst();
+        if (volatility.isPresent()) {
+            return skipped(model, "its SQL depends on the clock or on chance (" + volatility.get() + ")");
+        }
+        Verification asBuilt = asBuilt(model, table);
+        boolean follows = Rollbacks.holding(table).isEmpty()
+                && ModelContract.settings(model).schedule() == null;
+        return asBuilt.failed() || !follows ? asBuilt : lag(model, table).orElse(asBuilt);
+    }
+
+    private Verification asBuilt(Model model, TableVersion table) {
+        List<InputSnapshot> pinned =
+                List.of(Json.read(table.ofSnapshot(Stamp.INPUTS).orElse("[]"), InputSnapshot[].class));
+        ModelInputs inputs;
+        try {
+            inputs = ModelInputs.newest(model, name -> lake.find(name).map(now -> asPinned(now, pinned)), true);
+        } catch (ModelInputs.NotReady e) {
+            return skipped(model, e.reason);
+        }
+        ModelRun run = run(model, inputs);
+        Map<Stamp, String> stamps = run.stamps();
+        if (!has(table, stamps, Stamp.SQL_SHA256) || !has(table, stamps, Stamp.CONTRACT_SHA256)) {
+            return skipped(model, "it was built from an earlier SQL or contract, and then rolled back or blocked");
+        }
+        if (!has(table, stamps, Stamp.INPUTS)) {
+            return skipped(model, "the versions that it was built from are no longer kept");
+        }
+        try (TableDraft draft = lake.draft(model.table())) {
+            run.stage(draft, true, cancellation);
+            return new ModelComparison(model, inputs, settings, cancellation).of(table.files(), draft.candidateFiles());
+        }
+    }
+
+    /** Present if a build would publish other rows now. One that its checks or its SQL would stop has been reported. */
+    private Optional<Verification> lag(Model model, TableVersion table) {
+        try (TableDraft draft = lake.draft(model.table())) {
+            ModelInputs inputs = ModelInputs.published(model, lake, true);
+            ModelRun run = run(model, inputs);
+            Map<Stamp, String> stamps = run.stamps();
+            if (stamps.keySet().stream().allMatch(stamp -> has(table, stamps, stamp))) {
+                return Optional.empty();
+            }
+            run.stage(draft, true, cancellation);
+            if (TableRules.blocking(run.judge(draft, Optional.of(table), null, cancellation))
+                    .isPresent()) {
+                return Optional.empty();
+            }
+            return Optional.of(new ModelComparison(model, inputs, settings, cancellation)
+                            .of(table.files(), draft.candidateFiles()))
+                    .filter(Verification::failed)
+                    .map(found -> Verification.behind(
+                            model.table(),
+                            Subject.ROWS,
+                            table.number().orElse(null),
+                            "it has not followed its inputs or its SQL: " + found.detail()));
+        } catch (ModelInputs.NotReady e) {
+            return Optional.empty();
+        } catch (AssayException e) {
+            e.usersFault();
+            return Optional.empty();
+        }
+    }
+
+    /** The newest version stands in for one that is gone, which the stamps then show. */
+    private static TableVersion asPinned(TableVersion now, List<InputSnapshot> pinned) {
+        TableName name = now.name();
+        return pinned.stream()
+                .filter(input -> input.table().equals(name))
+                .findFirst()
+                .flatMap(input -> new TableHistory(now).find(input.snapshotId()))
+                .orElse(now);
+    }
+
+    private static boolean has(TableVersion table, Map<Stamp, String> stamps, Stamp stamp) {
+        return table.ofSnapshot(stamp).equals(Optional.ofNullable(stamps.get(stamp)));
+    }
+
+    private ModelRun run(Model model, ModelInputs inputs) {
+        return new ModelRun(engine, model, ModelContract.of(model), inputs);
+    }
+
+    private static Verification skipped(Model model, String why) {
+        return Verification.skipped(model.table(), Subject.ROWS, why);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.assay.models;
+
+import dev.assay.core.Json;
+import dev.assay.core.TableName;
+import dev.assay.tables.Stamp;
+import dev.assay.tables.TableVersion;
+import java.util.List;
+
+/**
+ * An entry of {@link Stamp#ORIGINS}: a version that a model was built from, however indirectly.
+ *
+ * @param scheduled whether a model with a schedule lies on the way, so that no batch will move this version on
+ */
+record Origin(TableName table, long snapshotId, boolean scheduled) {
+
+    static List<Origin> of(TableVersion version) {
+        return version.ofSnapshot(Stamp.ORIGINS)
+                .map(Origin::parse)
+                // Release 0.1.0 gave a scheduled model no origins. A rollback has none, so that it holds nothing back.
+                .or(() -> version.ofSnapshot(Stamp.INPUTS)
+                        .filter(inputs -> version.ofSnapshot(Stamp.ROLLBACK).isEmpty())
+                        .map(inputs ->
+                                parse(inputs).stream().map(Origin::onSchedule).toList()))
+                .orElse(List.of());
+    }
+
+    static List<Origin> parse(String json) {
+        return List.of(Json.read(json, Origin[].class));
+    }
+
+    Origin onSchedule() {
+        return new Origin(table, snapshotId, true);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.assay.models;
+
+import dev.assay.api.checks.Check;
+import dev.assay.api.privacy.Identifiers;
+import dev.assay.api.privacy.PersonalColumn;
+import dev.assay.api.privacy.PersonalColumn.Use;
+import dev.assay.api.upkeep.Tidied;
+import dev.assay.core.Cancellation;
+import dev.assay.core.Json;
+import dev.assay.core.TableName;
+import dev.assay.engine.Engine;
+import dev.assay.engine.Eraser;
+import dev.assay.sealing.Mentions;
+import dev.assay.tables.Forgetting;
+import dev.assay.tables.Lake;
+import dev.assay.tables.Layouts;
+import dev.assay.tables.Stamp;
+import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTurns;
+import dev.assay.tables.TableVersion;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.types.Type;
+
+/**
+ * Erases a person from a model that cannot be built now, since it is held, blocked or removed. Readers keep what they
+ * have but for the person, and no numbers are published that a gate or a rollback has refused.
+ */
+public record StandingModel(Lake lake, Engine engine, Identifiers known, Cancellation cancellation) {
+    private static final String COLUMNS_EMPTIED = "columnsEmptied";
+
+    /** @param warnings for its readers and its owner */
+    public record Left(Tidied tidied, List<Check> warnings) {}
+
+    private record Published(Forgetting past, TableVersion was, List<String> emptied) {}
+
+    public Left erase(TableName table) {
+        Optional<Published> done = new TableTurns(lake).take(table, cancellation, () -> {
+            try (TableDraft draft = lake.draft(table)) {
+                return draft.base()
+                        .filter(base -> base.snapshotId().isPresent())
+                        .map(base -> {
+                            Eraser.Striking striking = striking(base);
+                            engine.eraser(cancellation).stageWithout(base.files(), striking, draft);
+                            Forgetting past = Forgetting.everything(draft);
+                            // With the same stamps, so that a hold lasts and the next build sees that it is behind.
+                            draft.publish(base.stamps());
+                            return new Published(past, base, striking.emptied());
+                        });
+            }
+        });
+        return done.map(each -> new Left(each.past.finish().plus(doubt(each.was)), warnings(each.emptied)))
+                .orElse(new Left(Tidied.of(table, 0, 0), List.of()));
+    }
+
+    /** With an id, each row says whose it is. Without one, a column in which they cannot be recognised is emptied. */
+    private Eraser.Striking striking(TableVersion version) {
+        List<PersonalColumn> carried = carried(version)
+                .orElseGet(() -> Layouts.cells(version.schema()).stream()
+                        .filter(name -> known.columns().contains(name) && !name.equalsIgnoreCase("id"))
+                        .map(name -> new PersonalColumn(name, Use.ID, known.kind()))
+                        .toList());
+        List<String> ids = ofTheirKind(carried, Use.ID);
+        List<String> emptied = carried.stream()
+                .filter(column -> ids.isEmpty())
+                .filter(column -> column.use() == Use.DERIVED
+                        || (column.use() == Use.COPY && (known.partial() || !isText(version, column))))
+                .map(PersonalColumn::name)
+                .toList();
+        return new Eraser.Striking(
+                new Mentions(known.values()), known.ids(), ids, ofTheirKind(carried, Use.REFERENCE), emptied);
+    }
+
+    private List<String> ofTheirKind(List<PersonalColumn> carried, Use use) {
+        return carried.stream()
+                .filter(column -> column.use() == use && known.kind().equalsIgnoreCase(column.kind()))
+                .map(PersonalColumn::name)
+                .toList();
+    }
+
+    private Tidied doubt(TableVersion version) {
+        return carried(version).isEmpty() && BuiltFrom.hasLostAnInput(lake, version)
+                ? Tidied.stillHolding(
+                        version.name(),
+                        1,
+                        "perhaps its version, which does not say which of its columns are personal; build it again")
+                : Tidied.of(version.name(), 0, 0);
+    }
+
+    private static List<Check> warnings(List<String> emptied) {
+        return emptied.isEmpty()
+                ? List.of()
+                : List.of(new Check(
+                        COLUMNS_EMPTIED,
+                        Check.Severity.WARNING,
+                        Check.Status.FAILED,
+                        null,
+                        "a column with the person's id",
+                        "an erasure could not tell whose rows are whose, so until the next build every row has NULL in "
+                                + String.join(", ", emptied),
+                        null));
+    }
+
+    private static Optional<List<PersonalColumn>> carried(TableVersion version) {
+        return version.ofSnapshot(Stamp.PERSONAL_COLUMNS).map(json -> List.of(Json.read(json, PersonalColumn[].class)));
+    }
+
+    private static boolean isText(TableVersion version, PersonalColumn column) {
+        return Optional.ofNullable(version.schema().asStruct().field(column.name()))
+                .filter(field -> field.type().typeId() == Type.TypeID.STRING)
+                .isPresent();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.assay.kit.config;
+
+import dev.assay.core.Service;
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithName;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+
+/** A service's settings. {@code assay.lake.root} is set as {@code ASSAY_LAKE_ROOT}, and so on. */
+@ConfigMapping(prefix = "assay")
+public interface ServiceConfig {
+    Service service();
+
+    String schema();
+
+    /** The first admin's; only contract-service is given it. */
+    Optional<String> token();
+
+    Oidc oidc();
+
+    /** For a query. A model or a rule has {@link Engine#timeLimit}. */
+    Duration queryTimeLimit();
+
+    /** Not needed on S3. */
+    @WithName("lake.root")
+    Optional<Path> lakeRoot();
+
+    @WithName("jaeger.url")
+    Optional<URI> jaegerUrl();
+
+    Urls urls();
+
+    /** The front door as people reach it, if that is not as the services do. */
+    Optional<URI> publicUrl();
+
+    default URI urlForPeople() {
+        return publicUrl().orElse(urls().query());
+    }
+
+    Temporal temporal();
+
+    Tracing tracing();
+
+    Engine engine();
+
+    interface Urls {
+        URI query();
+
+        URI contract();
+
+        URI ingest();
+
+        URI silver();
+
+        URI gold();
+
+        URI workflows();
+
+        default URI of(Service service) {
+            return switch (service) {
+                case QUERY -> query();
+                case CONTRACT -> contract();
+                case INGEST -> ingest();
+                case SILVER -> silver();
+                case GOLD -> gold();
+                case WORKFLOWS -> workflows();
+            };
+        }
+    }
+
+    interface Temporal {
+        String address();
+
+        String namespace();
+
+        Optional<URI> uiUrl();
+    }
+
+    interface Oidc {
+        /** The issuer. */
+        Optional<URI> url();
+
+        String audience();
+    }
+
+    interface Tracing {
+        Optional<URI> otlpUrl();
+
+        Optional<URI> zipkinUrl();
+    }
+
+    interface Engine {
+        /** For each job; what does not fit spills to disk. */
+        String memoryLimit();
+
+        /** How many activities a service runs at once. */
+        int jobs();
+
+        /** For one run of a user's SQL. */
+        Duration timeLimit();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.assay.tables;
+
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import dev.assay.core.TableName;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Changes several tables as one. The followers' new metadata is written first; the leader's commit names it, and
+ * decides; then the followers commit. Whoever comes next finishes what a crash left, so a follower may lag but never
+ * differs. It holds only if every change to a follower goes through here.
+ */
+public final class JointCommit {
+    private static final String LAST = "assay.last-change";
+    private static final String FOLLOWED = "assay.followed-change";
+
+    private final Lake lake;
+    private final TableDraft leader;
+    private final Change last;
+
+    /**
+     * @param number rises with each change
+     * @param note whatever else is to follow, such as an entry in a ledger
+     */
+    public record Change(long number, List<Prepared> followers, String note) {}
+
+    public record Prepared(TableName table, String metadataFile) {}
+
+    /** Finishes the last change, so begin the followers' drafts after this. */
+    public JointCommit(Lake lake, TableDraft leader) {
+        this.lake = lake;
+        this.leader = leader;
+        this.last = lastOf(leader.base());
+        last.followers().forEach(this::finish);
+    }
+
+    /** Its number is 0 if there was none. */
+    public Change last() {
+        return last;
+    }
+
+    /** Commits the drafts as they are sealed. */
+    public Change commit(List<TableDraft> followers, String note) {
+        long number = last.number() + 1;
+        followers.forEach(follower -> follower.setProperty(FOLLOWED, Long.toString(number)));
+        Change change = new Change(
+                number,
+                followers.stream()
+                        .map(follower -> new Prepared(follower.name(), follower.prepare()))
+                        .toList(),
+                note);
+        leader.setProperty(LAST, Json.write(change));
+        try {
+            leader.publishShape();
+        } catch (AssayException e) {
+            // In this order: by the time that another change has replaced this one, its followers have committed.
+            if (e.code() == ErrorCode.COMMIT_CONFLICT
+                    && !lastOf(lake.find(leader.name())).equals(change)) {
+                for (int i = 0; i < followers.size(); i++) {
+                    followers.get(i).withdraw(change.followers().get(i).metadataFile());
+                }
+            }
+            throw e;
+        }
+        for (int i = 0; i < followers.size(); i++) {
+            followers.get(i).publishShape();
+            followers.get(i).io().deleteFile(change.followers().get(i).metadataFile());
+        }
+        return change;
+    }
+
+    private void finish(Prepared prepared) {
+        try (TableDraft follower = lake.draft(prepared.table())) {
+            long followed = follower.base()
+                    .flatMap(table -> table.property(FOLLOWED))
+                    .map(Long::parseLong)
+                    .orElse(0L);
+            if (followed < last.number()) {
+                follower.publishPrepared(prepared.metadataFile());
+            }
+        }
+    }
+
+    private static Change lastOf(Optional<TableVersion> table) {
+        return table.flatMap(version -> version.property(LAST))
+                .map(json -> Json.read(json, Change.class))
+                .orElse(new Change(0, List.of(), ""));
+    }
+}

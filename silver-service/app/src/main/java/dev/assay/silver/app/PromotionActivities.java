@@ -1,0 +1,211 @@
+package dev.assay.silver.app;
+
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Rebuilt;
+import dev.assay.api.batches.Substitution;
+import dev.assay.api.batches.Verdict;
+import dev.assay.api.checks.Acceptance;
+import dev.assay.api.runs.PromoteRequest;
+import dev.assay.api.runs.RevertRequest;
+import dev.assay.api.runs.ReworkRequest;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Layer;
+import dev.assay.core.TableName;
+import dev.assay.engine.Engine;
+import dev.assay.kit.lake.PersonsBeingErased;
+import dev.assay.kit.lake.RegisteredModels;
+import dev.assay.kit.lake.Retention;
+import dev.assay.kit.registry.RegistryClient;
+import dev.assay.kit.temporal.ActivityGuard;
+import dev.assay.kit.temporal.TaskQueue;
+import dev.assay.silver.LiveMajor;
+import dev.assay.silver.Order;
+import dev.assay.silver.SilverTables;
+import dev.assay.tables.Lake;
+import dev.assay.workflows.api.SilverActivities;
+import io.temporal.activity.Activity;
+import io.temporal.worker.Worker;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+@Singleton
+public class PromotionActivities implements SilverActivities, TaskQueue {
+    private final Lake lake;
+    private final SilverTables silver;
+    private final RegisteredModels models;
+    private final SilverUpkeep upkeep;
+    private final PostgresLedger ledger;
+    private final RegistryClient registry;
+    private final RegisteredRelatives datasets;
+    private final IngestedBatches batches;
+
+    PromotionActivities(
+            Lake lake,
+            Engine engine,
+            PostgresLedger ledger,
+            RegistryClient registry,
+            RegisteredRelatives datasets,
+            IngestedBatches batches,
+            Retention retention,
+            PersonsBeingErased persons) {
+        this.lake = lake;
+        this.silver = new SilverTables(lake, engine, ledger, datasets);
+        this.models = new RegisteredModels(lake, engine, registry, retention, persons, List.of(Layer.SILVER));
+        this.upkeep = new SilverUpkeep(lake, engine, silver, ledger, datasets, retention, persons);
+        this.ledger = ledger;
+        this.registry = registry;
+        this.datasets = datasets;
+        this.batches = batches;
+    }
+
+    @Override
+    public void register(Worker worker) {
+        worker.registerActivitiesImplementations(this, new BlockedBatches(ledger, datasets), models, upkeep);
+    }
+
+    /** The registry is asked again after each verdict: a major published meanwhile was built without this batch. */
+    @Override
+    public Changes promoteToSilver(Promotion promotion) {
+        BronzeBatch batch = batches.unabridged(promotion.batch());
+        Order order = order(promotion.accept());
+        List<Verdict> verdicts = new ArrayList<>();
+        while (true) {
+            Optional<LiveMajor> next = majorsFor(batch, promotion.majors()).stream()
+                    .filter(major -> verdicts.stream()
+                            .noneMatch(verdict -> verdict.table().equals(major.silver())))
+                    .findFirst();
+            if (next.isEmpty()) {
+                List<Rebuilt> rebuilt = new ArrayList<>();
+                if (mayHaveTakenParents(batch, verdicts)) {
+                    rebuilt.addAll(silver.rebuildDescendants(batch.dataset(), order));
+                }
+                rebuilt.addAll(silver.admitOrphans(batch.dataset(), order));
+                return new Changes(verdicts, rebuilt);
+            }
+            verdicts.add(
+                    promotion.retry()
+                            ? silver.retry(next.get(), batch, order)
+                            : silver.promote(next.get(), batch, order));
+        }
+    }
+
+    @Override
+    public List<Integer> majorsThatBlocked(PromoteRequest batch) {
+        return verdictsOn(datasets.liveMajorsOf(batch.dataset()), batch.batchId()).stream()
+                .filter(Verdict::blocked)
+                .map(Verdict::major)
+                .toList();
+    }
+
+    @Override
+    public Changes conformSilver(ReworkRequest request) {
+        return rework(request, datasets.liveMajorsOf(request.dataset()), silver::conform);
+    }
+
+    @Override
+    public Changes replayQuarantine(ReworkRequest request) {
+        return rework(request, majors(request.dataset(), request.major()), silver::replay);
+    }
+
+    @Override
+    public Changes rebuildSilver(ReworkRequest request) {
+        return rework(request, majors(request.dataset(), request.major()), silver::rebuild);
+    }
+
+    @Override
+    public Changes revertBatch(RevertRequest request) {
+        Order order = order(request.accept());
+        List<LiveMajor> majors = majors(request.dataset(), request.major());
+        if (verdictsOn(majors, request.batchId()).isEmpty()) {
+            throw new AssayException(
+                    ErrorCode.NOT_FOUND,
+                    "Batch %s of %s has not reached silver, so there is nothing to revert. `assay runs --dataset %s` lists the batches."
+                            .formatted(request.batchId(), request.dataset(), request.dataset()));
+        }
+        List<Rebuilt> rebuilt = new ArrayList<>();
+        majors.forEach(major -> silver.revert(major, request.batchId(), order).ifPresent(rebuilt::add));
+        // A major that was published meanwhile may have been built with the batch.
+        majors(request.dataset(), request.major()).stream()
+                .filter(late ->
+                        majors.stream().noneMatch(major -> major.silver().equals(late.silver())))
+                .forEach(late -> silver.revert(late, request.batchId(), order).ifPresent(rebuilt::add));
+        List<Verdict> verdicts = verdictsOn(majors, request.batchId());
+        if (verdicts.stream().anyMatch(verdict -> verdict.status() == Verdict.Status.REVERTED)) {
+            rebuilt.addAll(silver.rebuildDescendants(request.dataset(), order));
+        }
+        return new Changes(
+                verdicts.stream().filter(verdict -> !verdict.accepted()).toList(), rebuilt);
+    }
+
+    @Override
+    public void purgeSilver(TableName table) {
+        registry.requireRemoved(table);
+        lake.purge(table);
+        table.major().ifPresent(major -> {
+            LiveMajor.companionsOf(table.stem(), major).forEach(lake::purge);
+            ledger.forget(table.stem(), major);
+        });
+    }
+
+    private Changes rework(
+            ReworkRequest request, List<LiveMajor> majors, BiFunction<LiveMajor, Order, Optional<Rebuilt>> work) {
+        Order order = order(request.accept());
+        List<Rebuilt> rebuilt = new ArrayList<>();
+        majors.forEach(major -> work.apply(major, order).ifPresent(rebuilt::add));
+        // Whether or not this attempt rebuilt anything: the one before it may have got half-way.
+        if (Acceptance.covers(request.accept(), Acceptance.ROWS_WOULD_LEAVE)) {
+            rebuilt.addAll(silver.rebuildDescendants(request.dataset(), order));
+        }
+        rebuilt.addAll(silver.admitOrphans(request.dataset(), order));
+        return new Changes(List.of(), rebuilt);
+    }
+
+    /** A replacement also goes to the majors that have inherited the batch that it replaces. */
+    private List<LiveMajor> majorsFor(BronzeBatch batch, List<Integer> wanted) {
+        Substitution what = batch.substitution();
+        if (what == null || what.kind() != Substitution.Kind.REPLACEMENT || wanted.isEmpty()) {
+            return datasets.liveMajorsAmong(batch.dataset(), wanted);
+        }
+        return datasets.liveMajorsOf(batch.dataset()).stream()
+                .filter(major -> wanted.contains(major.version().major())
+                        || LongStream.of(what.place(), what.of(), batch.batchId())
+                                .mapToObj(id -> verdictsOn(List.of(major), id))
+                                .flatMap(List::stream)
+                                .anyMatch(Verdict::accepted))
+                .toList();
+    }
+
+    /** A settled reject was a parent only if another major had published it, or if it waited in a cycle of keys. */
+    private boolean mayHaveTakenParents(BronzeBatch batch, List<Verdict> verdicts) {
+        Substitution what = batch.substitution();
+        if (what == null || verdicts.stream().noneMatch(Verdict::accepted)) {
+            return false;
+        }
+        return what.amends()
+                ? verdicts.size() > 1 || datasets.descendantsOf(batch.dataset()).contains(batch.dataset())
+                : what.kind() == Substitution.Kind.REPLACEMENT;
+    }
+
+    private List<LiveMajor> majors(String dataset, @Nullable Integer major) {
+        return datasets.liveMajorsAmong(dataset, Stream.ofNullable(major).toList());
+    }
+
+    private List<Verdict> verdictsOn(List<LiveMajor> majors, long batchId) {
+        return majors.stream()
+                .flatMap(major ->
+                        ledger.find(major.dataset().name(), major.version().major(), batchId).stream())
+                .toList();
+    }
+
+    static Order order(@Nullable Acceptance accept) {
+        return new Order(
+                Activity.getExecutionContext().getInfo().getWorkflowId(), accept, ActivityGuard.cancellation());
+    }
+}

@@ -1,0 +1,80 @@
+package dev.assay.silver.app;
+
+import dev.assay.api.registry.DatasetEntry;
+import dev.assay.contracts.model.Version;
+import dev.assay.contracts.read.ContractReader;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.TableName;
+import dev.assay.kit.registry.RegistryClient;
+import dev.assay.silver.LiveMajor;
+import dev.assay.silver.Relatives;
+import jakarta.inject.Singleton;
+import java.util.List;
+
+/** The datasets as the registry has them now. */
+@Singleton
+public class RegisteredRelatives implements Relatives {
+    private final RegistryClient registry;
+
+    RegisteredRelatives(RegistryClient registry) {
+        this.registry = registry;
+    }
+
+    @Override
+    public List<LiveMajor> liveMajorsOf(String dataset) {
+        try {
+            DatasetEntry entry = registry.dataset(dataset);
+            return live(entry, entry.liveMajors());
+        } catch (AssayException e) {
+            if (e.code() == ErrorCode.UNKNOWN_DATASET) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
+    /** @param wanted empty for all; it is an error if none is live */
+    List<LiveMajor> liveMajorsAmong(String dataset, List<Integer> wanted) {
+        DatasetEntry entry = registry.dataset(dataset);
+        return live(entry, entry.liveMajorsAmong(wanted));
+    }
+
+    List<String> all() {
+        return registry.datasets().stream().map(DatasetEntry::name).toList();
+    }
+
+    /** The retired ones too. */
+    List<LiveMajor> everyMajorOf(String dataset) {
+        DatasetEntry entry = registry.dataset(dataset);
+        return live(entry, entry.majors());
+    }
+
+    @Override
+    public List<String> descendantsOf(String dataset) {
+        return registry.dataset(dataset).descendants();
+    }
+
+    @Override
+    public List<LiveMajor> versionsOf(LiveMajor major) {
+        String dataset = major.dataset().name();
+        return registry.versions(registry.dataset(dataset).contract()).stream()
+                .flatMap(stored ->
+                        LiveMajor.allOf(ContractReader.readStored(stored.file(), stored.source()), stored.revision())
+                                .stream())
+                .filter(other -> other.silver().equals(major.silver()))
+                .toList();
+    }
+
+    @Override
+    public TableName resolve(TableName name) {
+        return registry.directory().resolve(name).table();
+    }
+
+    private List<LiveMajor> live(DatasetEntry entry, List<DatasetEntry.Major> majors) {
+        return majors.stream()
+                .map(major -> new LiveMajor(
+                        registry.declared(entry, major), Version.parse(major.version()), major.revision()))
+                .toList();
+    }
+}

@@ -1,0 +1,99 @@
+package dev.assay.silver.app;
+
+import static dev.assay.kit.rest.Problems.required;
+
+import dev.assay.api.Page;
+import dev.assay.api.batches.Preview;
+import dev.assay.api.batches.Reliance;
+import dev.assay.api.batches.Verdict;
+import dev.assay.api.registry.Proposal;
+import dev.assay.contracts.model.Contract;
+import dev.assay.contracts.read.ContractReader;
+import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Service;
+import dev.assay.engine.Engine;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
+import dev.assay.kit.rest.Paging;
+import dev.assay.silver.LiveMajor;
+import dev.assay.silver.Order;
+import dev.assay.silver.SilverTables;
+import dev.assay.tables.Lake;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+
+@Path("/v1")
+public class SilverResource {
+    private final PostgresLedger ledger;
+    private final SilverTables silver;
+    private final RegisteredRelatives datasets;
+
+    SilverResource(Lake lake, Engine engine, PostgresLedger ledger, RegisteredRelatives datasets) {
+        this.ledger = ledger;
+        this.datasets = datasets;
+        this.silver = new SilverTables(lake, engine, ledger, datasets);
+    }
+
+    @GET
+    @Path("verdicts")
+    @Allowed(Who.ENGINEERS)
+    @Operation(summary = "For each major of each dataset, how its newest batch fared")
+    public Page<Verdict> newestVerdicts(@BeanParam Paging paging) {
+        return paging.byName(
+                ledger.newest().stream(), verdict -> verdict.table().toString());
+    }
+
+    @GET
+    @Path("verdicts/{dataset}")
+    @Allowed(Who.ENGINEERS)
+    @Operation(summary = "How a dataset's batches fared, newest first")
+    public Page<Verdict> verdicts(String dataset, @BeanParam Paging paging) {
+        return ledger.list(dataset, paging.below(), paging.size());
+    }
+
+    @POST
+    @Path("previews")
+    @Allowed(value = Who.ENGINEERS, services = Service.CONTRACT, audited = false)
+    @Operation(summary = "What an unpublished contract would do to the rows that silver holds")
+    public Preview preview(Proposal proposal) {
+        String text = required(required(proposal, "a body").source(), "source");
+        // A withdrawal goes back to a stored version, which an earlier release may have let through.
+        Contract contract = proposal.since() == null
+                ? ContractReader.read("source", text).orThrow()
+                : ContractReader.readStored("source", text);
+        LiveMajor proposed = majorsOf(contract).stream()
+                .filter(major -> major.dataset().name().equals(proposal.dataset()))
+                .findFirst()
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.UNKNOWN_DATASET, "The contract has no dataset " + proposal.dataset() + "."));
+        List<LiveMajor> others = Stream.ofNullable(proposal.others())
+                .flatMap(List::stream)
+                .flatMap(source -> majorsOf(ContractReader.readStored("source", source)).stream())
+                .filter(other -> !other.silver().equals(proposed.silver()))
+                .toList();
+        return silver.preview(
+                proposed, others, proposal.since(), new Order("preview", proposal.accept(), new Cancellation()));
+    }
+
+    @GET
+    @Path("previews/{dataset}/{major}/reliance")
+    @Allowed(value = Who.ENGINEERS, services = Service.CONTRACT)
+    @Operation(summary = "The batches that only this major has, and the rows whose parents only it has")
+    public Reliance reliance(String dataset, int major) {
+        return silver.reliance(
+                datasets.liveMajorsAmong(dataset, List.of(major)).get(0),
+                new Order("preview", null, new Cancellation()));
+    }
+
+    /** Later than any revision that a table is under. */
+    private static List<LiveMajor> majorsOf(Contract contract) {
+        return LiveMajor.allOf(contract, Long.MAX_VALUE);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.assay.silver;
+
+import dev.assay.api.batches.Preview;
+import dev.assay.api.checks.Check;
+import dev.assay.engine.Arrival;
+import dev.assay.engine.CheckedRows;
+import dev.assay.quality.TableRule;
+import dev.assay.quality.TableRules;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Does what bringing a major under a version would do, and publishes none of it. */
+record Previewing(Attempt attempt) {
+
+    /**
+     * @param current the major as the registry has it, if it does
+     * @param since the rows that arrived before it may leave; null if none may
+     */
+    Preview run(Optional<LiveMajor> current, @Nullable Instant since) {
+        long afterBatch = since == null
+                ? 0
+                : attempt.accepted.withIdsAbove(0).stream()
+                        .filter(batch -> batch.at().isBefore(since))
+                        .mapToLong(Arrival::batchId)
+                        .max()
+                        .orElse(0);
+        return new Rebuilding(attempt)
+                .dryRun(afterBatch)
+                .map(this::of)
+                .orElseGet(() ->
+                        new Preview(attempt.major.silver(), attempt.storedRows(), 0, List.of(), 0, newRules(current)));
+    }
+
+    private Preview of(Rebuilding.Staged staged) {
+        List<Check> checks = staged.table().checks();
+        RowsWouldLeave leaving = staged.leaving().orElse(null);
+        if (leaving == null) {
+            return new Preview(attempt.major.silver(), 0, 0, List.of(), 0, checks);
+        }
+        Preview counted = new Preview(
+                leaving.published().name(),
+                leaving.published().rows(),
+                0,
+                List.of(),
+                leaving.found().admitted(),
+                checks);
+        if (leaving.found().quarantined() == 0) {
+            return counted;
+        }
+        // The rebuild's own reasons would include those of the rows that are in quarantine already.
+        return new PublishedRows(attempt)
+                .check(
+                        attempt.dataset,
+                        counted.table().major().orElseThrow(),
+                        new ForeignKeys(attempt.lake, attempt.ledger, attempt.relatives).of(attempt.dataset, List.of()),
+                        rows -> new Preview(
+                                counted.table(),
+                                counted.rows(),
+                                rows.rejectedRows(),
+                                CheckedRows.rejections(rows.brokenRules()),
+                                counted.admitted(),
+                                checks))
+                .orElse(counted);
+    }
+
+    /** A rule about the table needs no rebuild, but one that the stored rows fail would block every batch to come. */
+    private List<Check> newRules(Optional<LiveMajor> current) {
+        if (attempt.storedRows() == 0) {
+            return List.of();
+        }
+        List<TableRule> known = current.map(major ->
+                        TableRules.ofDataset(major.silver(), major.dataset()).rules())
+                .orElse(List.of());
+        return attempt.gates(rules -> rules.forRebuild()
+                .only(rule -> known.stream()
+                        .noneMatch(old ->
+                                old.name().equals(rule.name()) && old.rule().equals(rule.rule()))));
+    }
+}

@@ -1,0 +1,285 @@
+package dev.assay.silver;
+
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Preview;
+import dev.assay.api.batches.Rebuilt;
+import dev.assay.api.batches.Reliance;
+import dev.assay.api.batches.Verdict;
+import dev.assay.api.checks.Check;
+import dev.assay.api.upkeep.Tidied;
+import dev.assay.api.upkeep.Verification;
+import dev.assay.core.Layer;
+import dev.assay.core.TableName;
+import dev.assay.engine.Engine;
+import dev.assay.maintenance.FileCheck;
+import dev.assay.maintenance.Turn;
+import dev.assay.maintenance.Upkeep;
+import dev.assay.tables.Lake;
+import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTurns;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps each silver table a function of its accepted batches and its contract, whatever overlaps or crashes. */
+public final class SilverTables {
+    private final Lake lake;
+    private final Engine engine;
+    private final VerdictLedger ledger;
+    private final Relatives relatives;
+    private final TableTurns turns;
+
+    private record Judged(Verdict verdict, boolean foldIsDue) {
+        static Judged by(Attempt attempt, BronzeBatch batch, boolean retry, List<Check> unmet) {
+            return new Judged(
+                    new OtherMajors(attempt)
+                            .keepOut(batch.batchId())
+                            .orElseGet(() -> new Promotion(attempt, batch).run(retry, unmet)),
+                    attempt.tables().stream().anyMatch(Upkeep::isFoldDue));
+        }
+    }
+
+    public SilverTables(Lake lake, Engine engine, VerdictLedger ledger, Relatives relatives) {
+        this.lake = lake;
+        this.turns = new TableTurns(lake);
+        this.engine = engine;
+        this.ledger = ledger;
+        this.relatives = relatives;
+    }
+
+    /** A batch that has a verdict keeps it. */
+    public Verdict promote(LiveMajor major, BronzeBatch batch, Order order) {
+        return judge(major, batch, order, false);
+    }
+
+    /** A batch that was blocked is judged again, under the current contract. */
+    public Verdict retry(LiveMajor major, BronzeBatch batch, Order order) {
+        return judge(major, batch, order, true);
+    }
+
+    /** Creates the major's tables or brings them under this version; says so if that meant building them again. */
+    public Optional<Rebuilt> conform(LiveMajor major, Order order) {
+        Optional<Rebuilt> rebuilt = attempt(major, order, attempt -> new Rebuilding(attempt).conform());
+        if (rebuilt.filter(Rebuilt::blocked).isPresent()) {
+            attempt(major, order, attempt -> {
+                new Rebuilding(attempt).create();
+                return major;
+            });
+        }
+        upkeep(major, order).finishForgetting();
+        return rebuilt;
+    }
+
+    public Optional<Rebuilt> rebuild(LiveMajor major, Order order) {
+        return repair(major, order, attempt -> new Rebuilding(attempt).rebuild());
+    }
+
+    /** After rows have left a dataset: those that refer to them are orphans again. */
+    public List<Rebuilt> rebuildDescendants(String dataset, Order order) {
+        return relatives.descendantsOf(dataset).stream()
+                .filter(child -> !child.equals(dataset))
+                .flatMap(child -> relatives.liveMajorsOf(child).stream())
+                .flatMap(major -> repair(major, order, attempt -> new Rebuilding(attempt, true).rebuild()).stream())
+                .toList();
+    }
+
+    /** Takes a batch out of the major's tables, if it is in them. */
+    public Optional<Rebuilt> revert(LiveMajor major, long batchId, Order order) {
+        LiveMajor standing = standing(major);
+        Optional<Rebuilt> reverted = attempt(
+                standing, order, attempt -> attempt.recorded(batchId).flatMap(new Rebuilding(attempt)::withdraw));
+        if (!standing.equals(major)) {
+            // It may be this batch that kept the table from the version in force.
+            conform(major, order);
+        }
+        return reverted;
+    }
+
+    /** How many keys, or rows where there is no key, {@link #expire} would take from silver with the batches. */
+    public long keysToExpire(LiveMajor major, long batchId, Order order) {
+        return attempt(standing(major), order, attempt -> new Rebuilding(attempt).keysToExpire(batchId));
+    }
+
+    /** Takes out of the major's tables the batches up to this one, and the rows that retention has taken from bronze. */
+    public Optional<Rebuilt> expire(LiveMajor major, long batchId, Order order) {
+        return attempt(standing(major), order, attempt -> new Rebuilding(attempt).expire(batchId));
+    }
+
+    /** Builds the major's tables again without whoever has been erased, and deletes their other versions and files. */
+    public Optional<Rebuilt> erase(LiveMajor major, Order order, Consumer<Tidied> removed) {
+        return attempt(standing(major), order, attempt -> new Rebuilding(attempt).erase(removed));
+    }
+
+    /** Deletes old versions and stray files, and compacts. */
+    public List<Tidied> tidy(LiveMajor major, Function<Layer, Instant> replacedBefore, boolean dryRun, Order order) {
+        return upkeep(standing(major), order).run(replacedBefore, dryRun);
+    }
+
+    /** Mends what an earlier release has stored of the tables' metadata. */
+    public void upgrade(LiveMajor major, Order order) {
+        upkeep(major, order).upgrade();
+    }
+
+    /** Checks the tables' files, and holds their rows against a rebuild. It publishes nothing; a load waits for it. */
+    public List<Verification> verify(LiveMajor major, Order order) {
+        return SilverVerifier.verify(
+                new FileCheck(lake, engine, order.cancellation()),
+                major,
+                () -> attempt(major, order, attempt -> new SilverVerifier(attempt).rows()));
+    }
+
+    /** A table that is behind its contract is rebuilt instead, which checks every row again. */
+    public Optional<Rebuilt> replay(LiveMajor major, Order order) {
+        return repair(major, order, attempt -> Optional.of(new Replaying(attempt).all()));
+    }
+
+    /**
+     * Admits the orphans whose parents have come with a change to this dataset, and then theirs. Its own are looked at
+     * too: a parent that came while they were being checked did not see them.
+     */
+    public List<Rebuilt> admitOrphans(String changed, Order order) {
+        List<Rebuilt> admitted = new ArrayList<>();
+        Deque<String> waiting = new ArrayDeque<>(List.of(changed));
+        // All of them, and not only the children, since an attempt before this one may have got half-way.
+        waiting.addAll(relatives.descendantsOf(changed));
+        while (!waiting.isEmpty()) {
+            String dataset = waiting.remove();
+            for (LiveMajor major : relatives.liveMajorsOf(dataset)) {
+                Optional<Rebuilt> replayed = major.dataset().enforcedKeys().isEmpty()
+                        ? Optional.empty()
+                        : attempt(
+                                standing(major),
+                                order,
+                                attempt -> attempt.isUnderCurrentContract()
+                                        ? new Replaying(attempt).orphans()
+                                        : Optional.empty());
+                replayed.ifPresent(admitted::add);
+                if (replayed.filter(table -> !table.blocked()).isPresent()) {
+                    relatives.descendantsOf(dataset).stream()
+                            .filter(child -> !waiting.contains(child))
+                            .forEach(waiting::add);
+                }
+            }
+        }
+        return admitted;
+    }
+
+    /**
+     * What {@link #conform} would do under a version that is not in force. It publishes nothing.
+     *
+     * @param others the versions that would come into force with it
+     * @param since the rows that arrived before it may leave; null if none may
+     */
+    public Preview preview(LiveMajor proposed, List<LiveMajor> others, @Nullable Instant since, Order order) {
+        Optional<LiveMajor> current = relatives.liveMajorsOf(proposed.dataset().name()).stream()
+                .filter(major -> major.silver().equals(proposed.silver()))
+                .findFirst();
+        Relatives after = new ProposedRelatives(
+                relatives, Stream.concat(Stream.of(proposed), others.stream()).toList());
+        return attempt(proposed, after, order, attempt -> new Previewing(attempt).run(current, since));
+    }
+
+    /** It publishes nothing. */
+    public Reliance reliance(LiveMajor major, Order order) {
+        return attempt(major, order, attempt -> new OtherMajors(attempt).reliance());
+    }
+
+    private Verdict judge(LiveMajor major, BronzeBatch batch, Order order, boolean retry) {
+        Judged judged = attempt(
+                        major,
+                        order,
+                        attempt -> attempt.isUnderCurrentContract()
+                                ? Optional.of(Judged.by(attempt, batch, retry, List.of()))
+                                : Optional.<Judged>empty())
+                .orElseGet(() -> {
+                    List<Check> unmet = conform(major, order)
+                            .filter(Rebuilt::blocked)
+                            .map(Rebuilt::checks)
+                            .orElse(List.of());
+                    Optional<LeftBehind> behind = LeftBehind.find(lake, relatives, major);
+                    List<Check> told =
+                            behind.map(table -> List.of(table.warning(unmet))).orElse(unmet);
+                    return attempt(
+                            behind.map(LeftBehind::standing).orElse(major),
+                            order,
+                            attempt -> Judged.by(attempt, batch, retry, told));
+                });
+        if (judged.foldIsDue()) {
+            upkeep(standing(major), order).fold();
+        }
+        return judged.verdict();
+    }
+
+    /** A rebuild under the version in force does the work of any repair. */
+    private Optional<Rebuilt> repair(LiveMajor major, Order order, Function<Attempt, Optional<Rebuilt>> work) {
+        Optional<Rebuilt> conformed = conform(major, order);
+        if (conformed.isEmpty()) {
+            return attempt(major, order, work);
+        }
+        return LeftBehind.find(lake, relatives, major)
+                .flatMap(table -> attempt(table.standing(), order, work)
+                        .map(done -> table.warned(done, conformed.get().checks())))
+                .or(() -> conformed);
+    }
+
+    private LiveMajor standing(LiveMajor major) {
+        return LeftBehind.find(lake, relatives, major).map(LeftBehind::standing).orElse(major);
+    }
+
+    private Upkeep upkeep(LiveMajor major, Order order) {
+        Turn turn = new Turn() {
+            @Override
+            public Lake lake() {
+                return lake;
+            }
+
+            @Override
+            public <T> T take(BiFunction<List<TableDraft>, Commit, T> work) {
+                return attempt(
+                        major,
+                        order,
+                        attempt -> work.apply(
+                                attempt.tables().stream()
+                                        .filter(table -> attempt.isUnderCurrentContract()
+                                                && table.base().isPresent())
+                                        .toList(),
+                                attempt::commitUpkeep));
+            }
+        };
+        return new Upkeep(turn, engine, order.cancellation());
+    }
+
+    private <T> T attempt(LiveMajor major, Order order, Function<Attempt, T> change) {
+        return attempt(major, relatives, order, change);
+    }
+
+    private <T> T attempt(LiveMajor major, Relatives others, Order order, Function<Attempt, T> change) {
+        return new FileCheck(lake, engine, order.cancellation())
+                .diagnosing(
+                        () -> tablesReadFor(major),
+                        () -> turns.take(major.silver(), order.cancellation(), () -> {
+                            try (Attempt attempt = new Attempt(lake, engine, ledger, others, major, order)) {
+                                return change.apply(attempt);
+                            }
+                        }));
+    }
+
+    private List<TableName> tablesReadFor(LiveMajor major) {
+        List<TableName> tables =
+                new ArrayList<>(List.of(TableName.bronze(major.dataset().name())));
+        tables.addAll(major.tables());
+        major.dataset().enforcedKeys().stream()
+                .flatMap(key -> relatives.liveMajorsOf(key.parent()).stream())
+                .forEach(parent ->
+                        tables.addAll(List.of(TableName.bronze(parent.dataset().name()), parent.silver())));
+        return tables;
+    }
+}
