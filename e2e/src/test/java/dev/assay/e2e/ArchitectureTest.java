@@ -118,7 +118,7 @@ class ArchitectureTest {
 
     @Test
     void aWorkflowsCodeGivesTheSameStepsWhenItIsReplayed() {
-        GivenClassesConjunction stories = noClasses().that().resideInAPackage("dev.assay.workflows.stories");
+        GivenClassesConjunction stories = noClasses().that().resideInAPackage("dev.assay.workflows.definitions");
         forbid(stories, "java.sql..", "java.nio.file..", "org.jdbi..", "java.util.concurrent");
         stories.should()
                 .callMethodWhere(

@@ -32,7 +32,7 @@ import dev.assay.registry.state.StoredContract;
 import dev.assay.stack.DatabaseLogin;
 import dev.assay.workflows.api.FreshnessActivities;
 import dev.assay.workflows.api.WatchFreshness;
-import dev.assay.workflows.stories.FreshnessStory;
+import dev.assay.workflows.definitions.FreshnessWorkflow;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.client.WorkflowOptions;
@@ -156,7 +156,7 @@ public class SkippedTimeIT implements FreshnessActivities {
     }
 
     private WatchFreshness startWatch() {
-        temporal.newWorker(Service.WORKFLOWS.taskQueue()).registerWorkflowImplementationTypes(FreshnessStory.class);
+        temporal.newWorker(Service.WORKFLOWS.taskQueue()).registerWorkflowImplementationTypes(FreshnessWorkflow.class);
         temporal.newWorker(Service.CONTRACT.taskQueue()).registerActivitiesImplementations(this);
         temporal.start();
         WatchFreshness watch = temporal.getWorkflowClient()

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.api.lineage.BatchSet;
 import dev.assay.api.lineage.Provenance;
-import dev.assay.api.upkeep.Compacted;
+import dev.assay.api.maintenance.Compacted;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.maintenance.Shop;

@@ -3,9 +3,9 @@ package dev.assay.registry.freshness;
 import dev.assay.api.ApiClient;
 import dev.assay.api.freshness.Freshness;
 import dev.assay.api.freshness.Sla;
+import dev.assay.core.LockManager;
 import dev.assay.core.Service;
 import dev.assay.core.TableName;
-import dev.assay.core.Turns;
 import dev.assay.kit.background.Chore;
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.temporal.ActivityGuard;
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 @Startup
 public class FreshnessWatch implements FreshnessActivities {
-    private final Turns turns;
+    private final LockManager locks;
     private final RegistryStore store;
     private final TemporalConnection temporal;
     private final Dispatcher notifications;
@@ -60,8 +60,8 @@ public class FreshnessWatch implements FreshnessActivities {
             Clock clock,
             ApiClient services,
             ServiceConfig config,
-            Turns turns) {
-        this.turns = turns;
+            LockManager locks) {
+        this.locks = locks;
         this.store = store;
         this.temporal = temporal;
         this.notifications = notifications;
@@ -86,7 +86,7 @@ public class FreshnessWatch implements FreshnessActivities {
     @Override
     public @Nullable Instant checkFreshness(List<TableName> changed) {
         // An attempt that Temporal has given up on must not write an older measurement over this one.
-        Optional<Instant> next = turns.take("freshness", ActivityGuard.cancellation(), () -> {
+        Optional<Instant> next = locks.withLock("freshness", ActivityGuard.cancellation(), () -> {
             Promised now = promised();
             return monitor.check(now.registry(), now.slas(), changed);
         });

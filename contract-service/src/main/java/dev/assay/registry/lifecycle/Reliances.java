@@ -7,7 +7,7 @@ import dev.assay.registry.state.Families;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
 
-/** Asks silver-service what rests on a major. Never in the registry's turn, which may not wait for another service. */
+/** Asks silver-service what rests on a major. Never under the registry's lock, which may not wait for another service. */
 public record Reliances(ApiClient services) {
 
     public Reliance on(DatasetMajor major) {

@@ -115,7 +115,7 @@ public class Changes {
         return make(change, () -> {});
     }
 
-    private Done make(Function<Edit, Effect> change, Runnable beforeItsTurn) {
+    private Done make(Function<Edit, Effect> change, Runnable beforeLocking) {
         RegistryStore.Made<Effect> made = store.changeAhead(
                 edit -> {
                     Effect effect = change.apply(edit);
@@ -123,7 +123,7 @@ public class Changes {
                     edit.start(effect.refresh());
                     return effect;
                 },
-                edit -> beforeItsTurn.run());
+                edit -> beforeLocking.run());
         schedules.bringUpToDate();
         deprecations.registryChanged();
         return new Done(made.outcome().message(), start(made.edit()).orElse(null));

@@ -46,7 +46,7 @@ final class SilverPreviews implements Previewer {
                 : reliances.getOrDefault(major, Reliance.NONE);
     }
 
-    /** For the registry's turn, in which nothing may wait for another service. */
+    /** For use under the registry's lock, where nothing may wait for another service. */
     void stopAsking() {
         asking = false;
     }

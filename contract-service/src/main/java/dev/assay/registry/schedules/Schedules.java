@@ -3,7 +3,7 @@ package dev.assay.registry.schedules;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Turns;
+import dev.assay.core.LockManager;
 import dev.assay.kit.background.Chore;
 import dev.assay.kit.temporal.Payloads;
 import dev.assay.kit.temporal.TemporalConnection;
@@ -44,15 +44,15 @@ public class Schedules {
 
     private final RegistryStore store;
     private final Jdbi jdbi;
-    private final Turns turns;
+    private final LockManager locks;
     private final TemporalConnection temporal;
     private final Chore checking;
 
     /** @param next null while it is paused */
     public record Standing(boolean paused, @Nullable Instant next) {}
 
-    Schedules(RegistryStore store, Jdbi jdbi, TemporalConnection temporal, Turns turns) {
-        this.turns = turns;
+    Schedules(RegistryStore store, Jdbi jdbi, TemporalConnection temporal, LockManager locks) {
+        this.locks = locks;
         this.store = store;
         this.jdbi = jdbi;
         this.temporal = temporal;
@@ -104,10 +104,10 @@ public class Schedules {
 
     /** @param doubting whether to look for the schedules that are on record as made */
     private List<String> reconcile(boolean doubting) {
-        return turns.take("schedules", new Cancellation(), () -> reconcileInTurn(doubting));
+        return locks.withLock("schedules", new Cancellation(), () -> reconcileUnderLock(doubting));
     }
 
-    private List<String> reconcileInTurn(boolean doubting) {
+    private List<String> reconcileUnderLock(boolean doubting) {
         List<WantedSchedule> wanted = WantedSchedule.of(store.read());
         Map<String, String> made = jdbi.withHandle(handle -> handle.select("SELECT id, definition FROM schedules")
                 .map((row, context) -> Map.entry(row.getString(1), row.getString(2)))

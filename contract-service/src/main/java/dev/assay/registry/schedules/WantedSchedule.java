@@ -1,8 +1,8 @@
 package dev.assay.registry.schedules;
 
+import dev.assay.api.maintenance.MaintainRequest;
 import dev.assay.api.runs.PullRequest;
 import dev.assay.api.runs.RefreshRequest;
-import dev.assay.api.upkeep.MaintainRequest;
 import dev.assay.contracts.model.TableSettings;
 import dev.assay.contracts.model.Timetable;
 import dev.assay.core.Json;

@@ -22,11 +22,11 @@ public final class Edit {
     private final List<Consumer> consumers;
     private final List<Source> sources;
     private final List<Acknowledgement> acknowledgements;
-    private final List<Deed> history = new ArrayList<>();
+    private final List<HistoryItem> history = new ArrayList<>();
     private final List<Message> messages = new ArrayList<>();
     private final List<PendingRun> runs = new ArrayList<>();
 
-    public record Deed(String subject, String action, String detail) {}
+    public record HistoryItem(String subject, String action, String detail) {}
 
     public record Message(Event event, List<Recipient> recipients) {}
 
@@ -120,7 +120,7 @@ public final class Edit {
     }
 
     public void log(Object subject, String action, String detail) {
-        history.add(new Deed(subject.toString(), action, detail));
+        history.add(new HistoryItem(subject.toString(), action, detail));
     }
 
     public void send(Event event, List<Recipient> recipients) {
@@ -143,7 +143,7 @@ public final class Edit {
         return List.copyOf(runs);
     }
 
-    public List<Deed> history() {
+    public List<HistoryItem> history() {
         return List.copyOf(history);
     }
 

@@ -15,7 +15,7 @@ import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.transaction.TransactionIsolationLevel;
 import org.jspecify.annotations.Nullable;
 
-/** The registry in PostgreSQL. Changes take turns, and each is all or nothing. */
+/** The registry in PostgreSQL. Changes hold a lock, and each is all or nothing. */
 @Singleton
 public class RegistryStore {
     private final Jdbi jdbi;
@@ -49,13 +49,13 @@ public class RegistryStore {
     }
 
     /**
-     * The same for a change that takes long: it is made while others go on, and again in its turn only if one of them came
+     * The same for a change that takes long: it is made while others go on, and again under the lock only if one of them came
      * first.
      */
-    public <T> Made<T> changeAhead(Function<Edit, T> change, Consumer<Edit> beforeItsTurn) {
+    public <T> Made<T> changeAhead(Function<Edit, T> change, Consumer<Edit> beforeLocking) {
         Edit ahead = rehearse();
         Made<T> made = new Made<>(ahead, change.apply(ahead));
-        beforeItsTurn.accept(ahead);
+        beforeLocking.accept(ahead);
         return commit(fresh -> fresh.revision() == ahead.revision() ? made : new Made<>(fresh, change.apply(fresh)));
     }
 
@@ -71,12 +71,12 @@ public class RegistryStore {
             RunOutbox.save(transaction, edit);
             Rows.save(transaction, base, edit.registry());
             edit.history()
-                    .forEach(deed -> transaction.execute(
+                    .forEach(item -> transaction.execute(
                             "INSERT INTO history (at, subject, action, detail) VALUES (?, ?, ?, ?)",
                             edit.now(),
-                            deed.subject(),
-                            deed.action(),
-                            deed.detail()));
+                            item.subject(),
+                            item.action(),
+                            item.detail()));
             edit.messages().forEach(message -> Outbox.add(transaction, message.event(), message.recipients()));
             return made;
         });

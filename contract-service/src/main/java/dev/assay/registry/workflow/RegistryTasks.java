@@ -145,9 +145,9 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
     }
 
     @Override
-    public Estate estate() {
+    public Inventory inventory() {
         Registry registry = store.read();
-        return new Estate(
+        return new Inventory(
                 registry.datasetNames().stream()
                         .map(name -> new Kept(
                                 name,

@@ -126,7 +126,7 @@ class ChangingVersionsTest {
         assertThat(apply(orders("1.0.1", NOTE).accepting(MEANT)).refresh().accept())
                 .isEqualTo(MEANT);
         assertThat(registry.requireMajor(FIRST).version()).hasToString("1.0.1");
-        assertThat(edit.history()).contains(new Edit.Deed("shop", "accepted", "rowsWouldLeave: test rows"));
+        assertThat(edit.history()).contains(new Edit.HistoryItem("shop", "accepted", "rowsWouldLeave: test rows"));
     }
 
     @Test
@@ -149,7 +149,7 @@ class ChangingVersionsTest {
         assertThat(registry.contractOf(major).stored().revision()).isEqualTo(edit.revision());
         assertThat(told()).containsExactly("contract.withdrawn [team, finance]");
         assertThat(edit.history())
-                .containsExactly(new Edit.Deed("shop", "withdrawn", "1.0.1; 1.0.0 is in force again. a slip"));
+                .containsExactly(new Edit.HistoryItem("shop", "withdrawn", "1.0.1; 1.0.0 is in force again. a slip"));
         assertThat(apply(orders("1.0.1", NOTE.replace("string", "date"))).plan().refused())
                 .isFalse();
     }

@@ -3,7 +3,7 @@ package dev.assay.engine;
 import dev.assay.api.batches.Rejection;
 import dev.assay.formats.values.Reasons;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,29 +35,29 @@ public interface CheckedRows extends AutoCloseable {
     List<BrokenRule> brokenRules();
 
     /** Stages the rejected rows, as text and with every reason. */
-    void stageRejected(TableDraft quarantine);
+    void stageRejected(TableTransaction quarantine);
 
     /**
-     * Stages the good rows that are no deletes, in a draft with silver's columns.
+     * Stages the good rows that are no deletes, in a transaction with silver's columns.
      *
      * @param condition on {@code _row}, in SQL that every engine takes
      */
-    void stageGood(TableDraft draft, String condition);
+    void stageGood(TableTransaction transaction, String condition);
 
     /** Stages again the rows that the quarantine has from these other batches. */
-    void stageStoredRejects(TableDraft quarantine, Engine.BronzeRows others);
+    void stageStoredRejects(TableTransaction quarantine, Engine.BronzeRows others);
 
     /** For rows that are in the quarantine: takes out those that are good now, and corrects the others' reasons. */
-    void stageChangedRejects(TableDraft quarantine);
+    void stageChangedRejects(TableTransaction quarantine);
 
     /** Stages what one batch's good rows change, whether or not later batches are already accepted. */
-    Merged stageBatch(SilverDrafts drafts, Arrival batch, Accepted accepted);
+    Merged stageBatch(SilverTransactions transactions, Arrival batch, Accepted accepted);
 
     /** The same for rows that leave the quarantine. */
-    Merged stageAdmission(SilverDrafts drafts, Accepted accepted);
+    Merged stageAdmission(SilverTransactions transactions, Accepted accepted);
 
     /** Stages the tables that these batches alone give, and returns how many rows silver has. */
-    long stageWhole(SilverDrafts drafts, List<Arrival> batches);
+    long stageWhole(SilverTransactions transactions, List<Arrival> batches);
 
     @Override
     void close();

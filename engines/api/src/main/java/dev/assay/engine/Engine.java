@@ -5,7 +5,7 @@ import dev.assay.core.Cancellation;
 import dev.assay.formats.input.InputFile;
 import dev.assay.formats.values.Survey;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What computes. An engine reads planned files and stages new ones in a draft; it never commits, so the gates, the
+ * What computes. An engine reads planned files and stages new ones in a transaction; it never commits, so the gates, the
  * audit and the idempotency keys are the same whichever engine runs.
  */
 public interface Engine extends Compute {
@@ -28,7 +28,7 @@ public interface Engine extends Compute {
     InputFile openParquet(Path file, Cancellation cancellation) throws IOException;
 
     /** Stages the deletion of a batch's rows. */
-    void stageRemoval(TableDraft table, long batchId, Cancellation cancellation);
+    void stageRemoval(TableTransaction table, long batchId, Cancellation cancellation);
 
     /** The batches with a row in the quarantine that has no other reasons than these. */
     List<Long> batchesRejectedOnlyFor(PlannedFiles quarantine, List<String> reasons, Cancellation cancellation);
@@ -54,7 +54,7 @@ public interface Engine extends Compute {
     long countBatches(PlannedFiles rows, long first, long last, Cancellation cancellation);
 
     /** Stages the rows of later batches than this one, as they are stored. */
-    void stageAfter(PlannedFiles rows, long batchId, TableDraft table, Cancellation cancellation);
+    void stageAfter(PlannedFiles rows, long batchId, TableTransaction table, Cancellation cancellation);
 
     Increments increments(Select model, Cancellation cancellation);
 

@@ -7,7 +7,7 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.sealing.Mentions;
 import dev.assay.sealing.Sealing;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -42,13 +42,13 @@ public interface Eraser {
             Target person,
             List<QuarantinedRows.Range> rejected,
             Map<String, String> keptKeys,
-            TableDraft bronze);
+            TableTransaction bronze);
 
     /** The columns in which anything was found, each with its number of rows. */
     Map<String, Long> search(PlannedFiles rows, Sought sought);
 
     /** Stages a model's rows without the person's. */
-    void stageWithout(PlannedFiles rows, Striking striking, TableDraft table);
+    void stageWithout(PlannedFiles rows, Striking striking, TableTransaction table);
 
     /** The person's rows and those that go with them for what they hold, opened, each as a JSON object. */
     List<String> export(PlannedFiles bronze, Target person);
@@ -60,7 +60,7 @@ public interface Eraser {
     List<Long> batchesMentioning(PlannedFiles bronze, Identifiers known);
 
     /** Stages all the rows with those values replaced, and each cell sealed as it was. */
-    void stageWithoutMentions(PlannedFiles rows, Identifiers known, TableDraft bronze);
+    void stageWithoutMentions(PlannedFiles rows, Identifiers known, TableTransaction bronze);
 
     /**
      * A row goes if one of its {@code idColumns} has one of the ids, or if it has no id and a mention. In the rows that

@@ -8,7 +8,7 @@ import dev.assay.tables.ChangedRows;
 import dev.assay.tables.Excerpt;
 import dev.assay.tables.Partition;
 import dev.assay.tables.Partitioning;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,9 +22,9 @@ public interface Increments {
     Set<Partition> touchedBy(Map<TableName, ChangedRows> changes, PartitionTrace trace, Partitioning partitioning);
 
     /**
-     * Stages the model's rows in these partitions of a draft that already has its schema.
+     * Stages the model's rows in these partitions of a transaction that already has its schema.
      *
      * @param needed for some inputs, a part that has all the rows on which those partitions depend
      */
-    void stage(Set<Partition> partitions, Map<TableName, Excerpt> needed, TableDraft target);
+    void stage(Set<Partition> partitions, Map<TableName, Excerpt> needed, TableTransaction target);
 }

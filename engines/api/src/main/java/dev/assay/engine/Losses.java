@@ -8,7 +8,7 @@ import dev.assay.core.ColumnNames;
 import dev.assay.core.Json;
 import dev.assay.formats.values.Convention;
 import dev.assay.formats.values.Survey;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -57,7 +57,7 @@ public record Losses(BatchSet thinned, long thinnings, List<Pin> pins) {
                 || !bronze.property(GIVEN_UP).orElse("[]").equals("[]");
     }
 
-    public void noteIn(TableDraft bronze) {
+    public void noteIn(TableTransaction bronze) {
         bronze.setProperty(PROPERTY, Json.write(this));
     }
 

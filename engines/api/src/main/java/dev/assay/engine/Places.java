@@ -2,7 +2,7 @@ package dev.assay.engine;
 
 import dev.assay.api.batches.Substitution;
 import dev.assay.core.Json;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.time.Instant;
 import java.util.Collection;
@@ -38,7 +38,7 @@ public record Places(Map<Long, Taken> taken, List<Long> amendments) {
         return new Places(taken, List.of());
     }
 
-    public static void note(TableDraft bronze, long batchId, Substitution what) {
+    public static void note(TableTransaction bronze, long batchId, Substitution what) {
         Map<Long, Taken> taken = new TreeMap<>(of(bronze.base()).taken);
         taken.put(batchId, new Taken(batchId, what.kind(), what.of(), what.place(), what.placedAt()));
         bronze.setProperty(PROPERTY, Json.write(taken.values()));

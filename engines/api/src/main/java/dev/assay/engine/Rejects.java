@@ -3,7 +3,7 @@ package dev.assay.engine;
 import dev.assay.api.batches.QuarantinedRows;
 import dev.assay.api.batches.RowId;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ public interface Rejects {
     List<QuarantinedRows.Range> held(PlannedFiles quarantine, List<Long> batchIds);
 
     /** Stages the deletion of the rows that the amendments in force have settled. */
-    void stageSettled(TableDraft quarantine, Engine.BronzeRows rows);
+    void stageSettled(TableTransaction quarantine, Engine.BronzeRows rows);
 
     /** The rows of these batches that have one of the numbers, with their sealed cells opened. */
     List<Stored> read(PlannedFiles bronze, List<Long> batchIds, Collection<Long> numbers);

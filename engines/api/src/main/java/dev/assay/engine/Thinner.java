@@ -2,7 +2,7 @@ package dev.assay.engine;
 
 import dev.assay.contracts.model.Dataset;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ public interface Thinner extends AutoCloseable {
     Outlived find(PlannedFiles bronze, List<Limit> limits);
 
     /** Stages the other rows of these files. */
-    void stageRest(PlannedFiles rows, TableDraft bronze);
+    void stageRest(PlannedFiles rows, TableTransaction bronze);
 
     @Override
     void close();

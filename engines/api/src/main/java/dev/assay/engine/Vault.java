@@ -4,7 +4,7 @@ import dev.assay.formats.input.TextPart;
 import dev.assay.sealing.KeyIssuer;
 import dev.assay.sealing.Sealing;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,13 +12,13 @@ import java.util.Set;
 /** An engine's work on the sealed cells of bronze. Reading opens them without being asked. */
 public interface Vault {
     /**
-     * Stages the rows with every column sealed that the draft's schema marks so. They may be clear, or sealed already
+     * Stages the rows with every column sealed that the transaction's schema marks so. They may be clear, or sealed already
      * in another way.
      */
-    void stageSealed(PlannedFiles rows, Sealing sealing, KeyIssuer keys, TableDraft bronze);
+    void stageSealed(PlannedFiles rows, Sealing sealing, KeyIssuer keys, TableTransaction bronze);
 
     /** The same for rows on their way to bronze, which are read twice and never written in the clear. */
-    void stageSealed(List<Clear> parts, Sealing sealing, KeyIssuer keys, TableDraft bronze);
+    void stageSealed(List<Clear> parts, Sealing sealing, KeyIssuer keys, TableTransaction bronze);
 
     /** The batches with a cell that arrived for someone who had been erased. */
     Set<Long> batchesWithErasedCells(PlannedFiles bronze);

@@ -1,14 +1,14 @@
 package dev.assay.maintenance;
 
-import dev.assay.api.upkeep.Compacted;
+import dev.assay.api.maintenance.Compacted;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Rewriter;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.Rearranging;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.RewriteDataFiles;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,25 +18,25 @@ import org.apache.iceberg.DeleteFile;
 /** Stages a table's rows in fewer files, as the version that the table already has. */
 record Compaction(Engine engine, Cancellation cancellation) {
 
-    /** The little that a load does on its way. The draft is sealed unless nothing was due. */
-    Compacted fold(TableDraft draft) {
-        TableVersion table = draft.base().orElseThrow();
-        List<Rewrite> rewrites = Fold.of(table);
+    /** The little that a load does on its way. The transaction is sealed unless nothing was due. */
+    Compacted autoCompact(TableTransaction transaction) {
+        TableVersion table = transaction.base().orElseThrow();
+        List<Rewrite> rewrites = AutoCompaction.of(table);
         if (rewrites.isEmpty()) {
             return Compacted.NOTHING;
         }
         try (Rewriter rewriter = engine.rewriter(cancellation)) {
             Deletions deletions = new Deletions(rewriter, rewrites.stream().map(Rewrite::partition));
-            return stage(draft, rewrites, deletions, rewriter);
+            return stage(transaction, rewrites, deletions, rewriter);
         }
     }
 
-    /** One step of the upkeep. The draft is sealed unless there was nothing to do. */
-    Compacted step(TableDraft draft) {
-        TableVersion table = draft.base().orElseThrow();
+    /** One step of the upkeep. The transaction is sealed unless there was nothing to do. */
+    Compacted step(TableTransaction transaction) {
+        TableVersion table = transaction.base().orElseThrow();
         try (Rewriter rewriter = engine.rewriter(cancellation)) {
             Deletions deletions = new Deletions(rewriter, table.partitions().stream());
-            return stage(draft, new Packing(table, deletions).take(1), deletions, rewriter);
+            return stage(transaction, new CompactionPlanner(table, deletions).take(1), deletions, rewriter);
         }
     }
 
@@ -45,7 +45,7 @@ record Compaction(Engine engine, Cancellation cancellation) {
             Deletions deletions = new Deletions(rewriter, table.partitions().stream());
             long replaced = 0;
             long written = 0;
-            for (Rewrite chosen : new Packing(table, deletions).take(steps)) {
+            for (Rewrite chosen : new CompactionPlanner(table, deletions).take(steps)) {
                 Rewrite rewrite = deletions.completing(chosen);
                 replaced += rewrite.data().size() + rewrite.deletes().size();
                 written += rewrite.groups().stream()
@@ -53,44 +53,47 @@ record Compaction(Engine engine, Cancellation cancellation) {
                         .count();
                 written += deletions.stillNamed(rewrite).isEmpty() ? 0 : 1;
             }
-            return new Compacted(replaced, written, Rearranging.mergeableManifests(table));
+            return new Compacted(replaced, written, RewriteDataFiles.mergeableManifests(table));
         }
     }
 
-    private static Compacted stage(TableDraft draft, List<Rewrite> chosen, Deletions deletions, Rewriter rewriter) {
-        TableVersion table = draft.base().orElseThrow();
+    private static Compacted stage(
+            TableTransaction transaction, List<Rewrite> chosen, Deletions deletions, Rewriter rewriter) {
+        TableVersion table = transaction.base().orElseThrow();
         List<DataFile> data = new ArrayList<>();
         List<DeleteFile> deletes = new ArrayList<>();
         for (Rewrite rewrite : chosen.stream().map(deletions::completing).toList()) {
             for (List<DataFile> group : rewrite.groups()) {
                 PlannedFiles rows = new PlannedFiles(
                         table.schema(), Rewrite.locations(group), List.copyOf(deletions.filesNaming(group)));
-                draft.stageRows(rewrite.partition(), folder -> rewriter.writeRows(rows, folder));
+                transaction.stageRows(rewrite.partition(), folder -> rewriter.writeRows(rows, folder));
             }
             PlannedFiles left = new PlannedFiles(
                     table.schema(), deletions.stillNamed(rewrite), Rewrite.locations(rewrite.deletes()));
             if (!left.data().isEmpty()) {
-                draft.stagePositionDeletes(rewrite.partition(), folder -> rewriter.writeDeletes(left, folder));
+                transaction.stagePositionDeletes(rewrite.partition(), folder -> rewriter.writeDeletes(left, folder));
             }
             data.addAll(rewrite.data());
             deletes.addAll(rewrite.deletes());
         }
         Compacted done = new Compacted(
-                data.size() + deletes.size(), draft.stagedFileCount(), Rearranging.mergeableManifests(table));
+                data.size() + deletes.size(),
+                transaction.stagedFileCount(),
+                RewriteDataFiles.mergeableManifests(table));
         if (!done.equals(Compacted.NOTHING)) {
-            audit(draft, draft.stagedRows(), deletions.liveRows(data));
-            new Rearranging(data, deletes).seal(draft);
-            audit(draft, draft.published().rows(), table.rows());
+            audit(transaction, transaction.stagedRows(), deletions.liveRows(data));
+            new RewriteDataFiles(data, deletes).stageSnapshot(transaction);
+            audit(transaction, transaction.published().rows(), table.rows());
         }
         return done;
     }
 
-    private static void audit(TableDraft draft, long rows, long expected) {
+    private static void audit(TableTransaction transaction, long rows, long expected) {
         if (rows != expected) {
             throw new AssayException(
                     ErrorCode.AUDIT_FAILED,
                     "Compacting %s gave %s rows where there should be %s, so the table is unchanged. Please report this."
-                            .formatted(draft.name(), rows, expected));
+                            .formatted(transaction.name(), rows, expected));
         }
     }
 }

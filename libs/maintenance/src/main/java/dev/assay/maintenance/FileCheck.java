@@ -1,7 +1,7 @@
 package dev.assay.maintenance;
 
-import dev.assay.api.upkeep.Verification;
-import dev.assay.api.upkeep.Verification.Subject;
+import dev.assay.api.maintenance.Verification;
+import dev.assay.api.maintenance.Verification.Subject;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -9,7 +9,7 @@ import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.storage.StoredFile;
 import dev.assay.tables.Lake;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.io.UncheckedIOException;
 import java.util.Collection;
@@ -89,15 +89,15 @@ public record FileCheck(Lake lake, Engine engine, Cancellation cancellation) {
     void requireAllThere(Collection<TableName> tables) {
         requireWhole(tables.stream()
                 .filter(table -> {
-                    try (TableDraft draft = lake.draft(table)) {
-                        return !missing(draft).isEmpty();
+                    try (TableTransaction transaction = lake.begin(table)) {
+                        return !missing(transaction).isEmpty();
                     }
                 })
                 .toList());
     }
 
-    /** Of the version that the draft began with. It reads every file in full. */
-    public Set<String> damaged(TableDraft table) {
+    /** Of the version that the transaction began with. It reads every file in full. */
+    public Set<String> damaged(TableTransaction table) {
         Set<String> damaged = missing(table);
         Map<String, Long> rows = new TreeMap<>();
         table.base().stream()
@@ -109,7 +109,7 @@ public record FileCheck(Lake lake, Engine engine, Cancellation cancellation) {
     }
 
     /** By a listing, since a copy in the cache would hide that an object is gone. */
-    private static Set<String> missing(TableDraft table) {
+    private static Set<String> missing(TableTransaction table) {
         Map<String, Long> sizes = table.storage().list(table.location()).stream()
                 .collect(Collectors.toMap(StoredFile::location, StoredFile::bytes));
         return table.base().stream()
@@ -136,11 +136,11 @@ public record FileCheck(Lake lake, Engine engine, Cancellation cancellation) {
     }
 
     private Optional<Verification> look(TableName table) {
-        try (TableDraft draft = lake.draft(table)) {
-            if (draft.base().isEmpty()) {
+        try (TableTransaction transaction = lake.begin(table)) {
+            if (transaction.base().isEmpty()) {
                 return Optional.empty();
             }
-            Set<String> suspects = damaged(draft);
+            Set<String> suspects = damaged(transaction);
             // One that a later version has replaced may rightly be gone.
             List<String> damaged = suspects.isEmpty()
                     ? List.of()

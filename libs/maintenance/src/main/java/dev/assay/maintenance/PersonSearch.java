@@ -1,7 +1,7 @@
 package dev.assay.maintenance;
 
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.Identifiers;
-import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;

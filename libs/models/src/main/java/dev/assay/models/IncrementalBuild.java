@@ -17,8 +17,8 @@ import dev.assay.tables.Excerpt;
 import dev.assay.tables.Partition;
 import dev.assay.tables.Partitioning;
 import dev.assay.tables.Stamp;
-import dev.assay.tables.TableDraft;
 import dev.assay.tables.TableHistory;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import dev.assay.tables.TimeWindow;
 import java.util.List;
@@ -32,7 +32,7 @@ import org.apache.iceberg.types.Types.NestedField;
  * Recomputes the partitions that changed rows touch, by comparing each input with the snapshot that the table was last
  * built from. Whenever that cannot be shown to give what a whole build would, it stages nothing and says why.
  */
-record IncrementalBuild(Increments increments, TableDraft draft, List<PartitionTerm> partitionBy) {
+record IncrementalBuild(Increments increments, TableTransaction transaction, List<PartitionTerm> partitionBy) {
     private static final class MustBeWhole extends RuntimeException {
         MustBeWhole(String why) {
             super(why);
@@ -41,7 +41,8 @@ record IncrementalBuild(Increments increments, TableDraft draft, List<PartitionT
 
     Recomputed attempt(ModelInputs inputs, Scope scope, Map<Stamp, String> stamps) {
         try {
-            TableVersion built = draft.base()
+            TableVersion built = transaction
+                    .base()
                     .filter(table -> table.snapshotId().isPresent())
                     .orElseThrow(() -> new MustBeWhole("this is its first build"));
             require(
@@ -67,8 +68,8 @@ record IncrementalBuild(Increments increments, TableDraft draft, List<PartitionT
                                         .changesSince(before)
                                         .orElseThrow(() -> new MustBeWhole(name + " was rebuilt")));
                     }));
-            draft.reshape(trace.result());
-            require(draft.schema().sameSchema(built.schema()), "its columns changed");
+            transaction.reshape(trace.result());
+            require(transaction.schema().sameSchema(built.schema()), "its columns changed");
             return recompute(inputs, changes, trace);
         } catch (MustBeWhole e) {
             return Recomputed.wholeBecause(String.valueOf(e.getMessage()));
@@ -86,11 +87,11 @@ record IncrementalBuild(Increments increments, TableDraft draft, List<PartitionT
 
     private Recomputed recompute(ModelInputs inputs, Map<TableName, ChangedRows> changes, PartitionTrace trace) {
         try {
-            Set<Partition> touched = increments.touchedBy(changes, trace, draft.partitioning());
-            List<String> labels = draft.partitioning().labels(touched);
+            Set<Partition> touched = increments.touchedBy(changes, trace, transaction.partitioning());
+            List<String> labels = transaction.partitioning().labels(touched);
             if (!touched.isEmpty()) {
-                increments.stage(touched, needed(inputs, trace, touched), draft);
-                draft.replacePartitions(touched);
+                increments.stage(touched, needed(inputs, trace, touched), transaction);
+                transaction.replacePartitions(touched);
             }
             return Recomputed.of(labels);
         } catch (AssayException e) {
@@ -104,7 +105,7 @@ record IncrementalBuild(Increments increments, TableDraft draft, List<PartitionT
 
     private Map<TableName, Excerpt> needed(ModelInputs inputs, PartitionTrace trace, Set<Partition> touched) {
         Map<TableName, Excerpt> needed = new TreeMap<>();
-        List<Partitioning.Field> fields = draft.partitioning().fields();
+        List<Partitioning.Field> fields = transaction.partitioning().fields();
         for (PartitionTrace.Time time : trace.times()) {
             TableVersion input = inputs.get(time.table());
             Rounding rounding = time.rounding();

@@ -1,8 +1,8 @@
 package dev.assay.models;
 
+import dev.assay.api.maintenance.Verification;
+import dev.assay.api.maintenance.Verification.Subject;
 import dev.assay.api.registry.Model;
-import dev.assay.api.upkeep.Verification;
-import dev.assay.api.upkeep.Verification.Subject;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Folders;
 import dev.assay.core.TableName;
@@ -14,7 +14,7 @@ import dev.assay.engine.duckdb.DuckDbEngine;
 import dev.assay.engine.duckdb.DuckTypes;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -59,25 +59,25 @@ record ModelComparison(Model model, ModelInputs inputs, EngineSettings settings,
     private PlannedFiles reordered(Path folder, String direction) {
         Lake scratch = Lake.temporary(folder.resolve(direction));
         for (Model.Input input : model.inputs()) {
-            try (TableDraft draft = scratch.draft(input.table())) {
+            try (TableTransaction transaction = scratch.begin(input.table())) {
                 String sql = "FROM %s.\"%s\" assay_row ORDER BY hash(assay_row) %s"
                         .formatted(input.table().layer().label(), input.table().name(), direction);
                 PlannedFiles rows = inputs.get(input.name()).files();
-                engine().stageModel(Select.of(sql, Map.of(input.table(), rows)), draft, cancellation);
-                draft.replaceAllRows();
-                draft.publish(Map.of());
+                engine().stageModel(Select.of(sql, Map.of(input.table(), rows)), transaction, cancellation);
+                transaction.replaceAllRows();
+                transaction.publish(Map.of());
             }
         }
         Model withoutRules = new Model(model.table(), model.file(), model.sql(), model.inputs(), model.views(), null);
-        try (TableDraft draft = scratch.draft(model.table())) {
+        try (TableTransaction transaction = scratch.begin(model.table())) {
             new ModelRun(
                             engine(),
                             withoutRules,
                             ModelContract.of(model),
                             ModelInputs.newest(withoutRules, scratch::find, true))
-                    .stage(draft, true, cancellation);
-            draft.publish(Map.of());
-            return draft.published().files();
+                    .stage(transaction, true, cancellation);
+            transaction.publish(Map.of());
+            return transaction.published().files();
         }
     }
 

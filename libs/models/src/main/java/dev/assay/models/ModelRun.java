@@ -20,7 +20,7 @@ import dev.assay.quality.TableRules;
 import dev.assay.sql.guard.ParsedSelect;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.Stamp;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -64,13 +64,13 @@ final class ModelRun {
     }
 
     /**
-     * Makes the draft the table as it should be, and says how much of it that took if the model is incremental.
+     * Makes the transaction the table as it should be, and says how much of it that took if the model is incremental.
      *
      * @param whole whether to keep nothing of the last build
      */
-    Optional<Recomputed> stage(TableDraft draft, boolean whole, Cancellation cancellation) {
+    Optional<Recomputed> stage(TableTransaction transaction, boolean whole, Cancellation cancellation) {
         try {
-            return compute(draft, whole, cancellation);
+            return compute(transaction, whole, cancellation);
         } catch (ParsedSelect.Refusal e) {
             // The rest of such a message quotes the value, and would go into the run, its history and its alerts.
             throw inputs.arePersonal()
@@ -84,32 +84,34 @@ final class ModelRun {
         }
     }
 
-    private Optional<Recomputed> compute(TableDraft draft, boolean whole, Cancellation cancellation) {
+    private Optional<Recomputed> compute(TableTransaction transaction, boolean whole, Cancellation cancellation) {
         TableSettings settings = contract.map(Dataset::table).orElse(TableSettings.DEFAULTS);
         Select select = select();
-        draft.partitionBy(settings.partitionBy());
+        transaction.partitionBy(settings.partitionBy());
         Optional<Recomputed> recomputed = Optional.empty();
         if (settings.materialized() == TableSettings.Materialized.INCREMENTAL) {
             recomputed = Optional.of(
                     whole
                             ? Recomputed.wholeBecause("a rebuild was asked for")
                             : new IncrementalBuild(
-                                            engine.increments(select, cancellation), draft, settings.partitionBy())
+                                            engine.increments(select, cancellation),
+                                            transaction,
+                                            settings.partitionBy())
                                     .attempt(inputs, select.scope(), stamps()));
         }
         if (recomputed.map(Recomputed::whole).orElse(true)) {
             engine.choice()
                     .forModel(select, settings, cancellation)
                     .orElse(engine)
-                    .stageModel(select, draft, cancellation);
-            draft.replaceAllRows();
+                    .stageModel(select, transaction, cancellation);
+            transaction.replaceAllRows();
         }
         return recomputed;
     }
 
     /** @param published what {@code {previous}} stands for in a rule */
     List<Check> judge(
-            TableDraft draft,
+            TableTransaction transaction,
             Optional<TableVersion> published,
             @Nullable Acceptance accept,
             Cancellation cancellation) {
@@ -121,7 +123,7 @@ final class ModelRun {
                         .run(
                                 engine,
                                 new Candidate(
-                                        draft.candidateFiles(),
+                                        transaction.candidateFiles(),
                                         published
                                                 .filter(table ->
                                                         table.snapshotId().isPresent())

@@ -4,24 +4,24 @@ import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.ModelOutcome.Status;
 import dev.assay.api.batches.Recomputed;
 import dev.assay.api.checks.Check;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.registry.Model;
 import dev.assay.api.runs.BuildOrder;
-import dev.assay.api.upkeep.Tidied;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
-import dev.assay.maintenance.Turn;
-import dev.assay.maintenance.Upkeep;
+import dev.assay.maintenance.LockedTables;
+import dev.assay.maintenance.TableMaintenance;
 import dev.assay.quality.TableRules;
-import dev.assay.tables.Forgetting;
+import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PersonalTables;
 import dev.assay.tables.Stamp;
-import dev.assay.tables.TableDraft;
-import dev.assay.tables.TableTurns;
+import dev.assay.tables.TableLocks;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.time.Instant;
 import java.util.List;
@@ -37,27 +37,28 @@ public final class ModelTables {
     private final Lake lake;
     private final Engine engine;
     private final Rollbacks rollbacks;
-    private final TableTurns turns;
+    private final TableLocks locks;
 
     public ModelTables(Lake lake, Engine engine) {
         this.lake = lake;
-        this.turns = new TableTurns(lake);
+        this.locks = new TableLocks(lake);
         this.engine = engine;
         this.rollbacks = new Rollbacks(lake, engine);
     }
 
-    /** @param current asked after the draft has begun, so that an old model or old inputs never replace newer ones */
+    /** @param current asked after the transaction has begun, so that an old model or old inputs never replace newer ones */
     public ModelOutcome build(BuildOrder order, Supplier<Model> current, Cancellation cancellation) {
         TableName table = order.table();
         if (order.appliedAt() != null) {
             rollbacks.release(table, order.appliedAt(), cancellation);
         }
         if (lake.find(table).filter(PersonalTables::isMarked).isPresent()) {
-            upkeep(table, cancellation).finishForgetting();
+            maintenance(table, cancellation).finishExpiry();
         }
-        return turns.take(table, cancellation, () -> {
-            try (TableDraft draft = lake.draft(table)) {
-                return Rollbacks.heldOutcome(draft).orElseGet(() -> build(current.get(), order, draft, cancellation));
+        return locks.withLock(table, cancellation, () -> {
+            try (TableTransaction transaction = lake.begin(table)) {
+                return Rollbacks.heldOutcome(transaction)
+                        .orElseGet(() -> build(current.get(), order, transaction, cancellation));
             } catch (ModelInputs.NotReady e) {
                 return new ModelOutcome(
                         table,
@@ -77,27 +78,28 @@ public final class ModelTables {
 
     /** Deletes old versions and stray files, and compacts. */
     public Tidied tidy(TableName table, Instant replacedBefore, boolean dryRun, Cancellation cancellation) {
-        return upkeep(table, cancellation).run(layer -> replacedBefore, dryRun).stream()
+        return maintenance(table, cancellation).run(layer -> replacedBefore, dryRun).stream()
                 .reduce(Tidied.of(table, 0, 0), Tidied::plus);
     }
 
-    private Upkeep upkeep(TableName table, Cancellation cancellation) {
-        return new Upkeep(Turn.at(table, lake, turns, cancellation), engine, cancellation);
+    private TableMaintenance maintenance(TableName table, Cancellation cancellation) {
+        return new TableMaintenance(LockedTables.at(table, lake, locks, cancellation), engine, cancellation);
     }
 
-    private ModelOutcome build(Model model, BuildOrder order, TableDraft draft, Cancellation cancellation) {
+    private ModelOutcome build(Model model, BuildOrder order, TableTransaction transaction, Cancellation cancellation) {
         TableName table = model.table();
         Optional<Dataset> contract = ModelContract.of(model);
         if (contract.filter(ModelContract::isView).isPresent()) {
             // It may have been a table, whose rows would pass for current ones with other readers of the lake.
-            draft.base().ifPresent(old -> lake.purge(table));
+            transaction.base().ifPresent(old -> lake.purge(table));
             return ModelOutcome.notBuilt(table, Status.CURRENT, "a view");
         }
-        Long version = draft.base().flatMap(TableVersion::number).orElse(null);
+        Long version = transaction.base().flatMap(TableVersion::number).orElse(null);
         ModelInputs inputs = ModelInputs.published(model, lake, version != null);
         ModelRun run = new ModelRun(engine, model, contract, inputs);
         Map<Stamp, String> stamps = run.stamps();
-        Optional<TableVersion> built = draft.base()
+        Optional<TableVersion> built = transaction
+                .base()
                 .filter(base -> !order.force()
                         && stamps.entrySet().stream()
                                 .allMatch(stamp ->
@@ -110,13 +112,14 @@ public final class ModelTables {
         // Versions from before its inputs were marked personal have their values, unmasked and in the bounds.
         boolean afresh = order.afresh()
                 || (inputs.arePersonal()
-                        && draft.base()
+                        && transaction
+                                .base()
                                 .filter(base -> !PersonalTables.isMarked(base))
                                 .isPresent());
-        Optional<Recomputed> recomputed = run.stage(draft, order.force() || afresh, cancellation);
-        List<Check> judged = run.judge(draft, draft.base(), order.accept(), cancellation);
-        List<Check> checks = contract.map(dataset ->
-                        new RepairedInputs(lake, engine, draft, inputs, cancellation).excuse(judged, dataset, stamps))
+        Optional<Recomputed> recomputed = run.stage(transaction, order.force() || afresh, cancellation);
+        List<Check> judged = run.judge(transaction, transaction.base(), order.accept(), cancellation);
+        List<Check> checks = contract.map(dataset -> new RepairedInputs(lake, engine, transaction, inputs, cancellation)
+                        .excuse(judged, dataset, stamps))
                 .orElse(judged);
         Optional<String> objection = TableRules.blocking(checks);
         if (objection.isPresent()) {
@@ -129,10 +132,11 @@ public final class ModelTables {
         if (model.personal() != null) {
             stamps.put(Stamp.PERSONAL_COLUMNS, Json.write(model.personal()));
         }
-        Optional<Forgetting> past = Optional.of(draft).filter(any -> afresh).map(Forgetting::everything);
+        Optional<ExpireSnapshots> past =
+                Optional.of(transaction).filter(any -> afresh).map(ExpireSnapshots::everything);
         cancellation.throwIfCancelled();
-        draft.publish(stamps);
-        TableVersion published = draft.published();
+        transaction.publish(stamps);
+        TableVersion published = transaction.published();
         return new ModelOutcome(
                 table,
                 Status.BUILT,
@@ -142,6 +146,6 @@ public final class ModelTables {
                 checks,
                 List.of(),
                 recomputed.orElse(null),
-                past.map(Forgetting::finish).orElse(null));
+                past.map(ExpireSnapshots::finish).orElse(null));
     }
 }

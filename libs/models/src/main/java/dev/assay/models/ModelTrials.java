@@ -15,7 +15,7 @@ import dev.assay.engine.EngineSettings;
 import dev.assay.engine.duckdb.Movements;
 import dev.assay.quality.TableRules;
 import dev.assay.tables.Lake;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -72,16 +72,16 @@ public final class ModelTrials implements AutoCloseable {
     private ModelTrial attempt(Model model, List<TableName> changing, @Nullable Acceptance accept) {
         Optional<TableVersion> before =
                 lake.find(model.table()).filter(table -> table.snapshotId().isPresent());
-        try (TableDraft draft = scratch.draft(model.table())) {
+        try (TableTransaction transaction = scratch.begin(model.table())) {
             ModelRun run = new ModelRun(
                     engine,
                     model,
                     ModelContract.of(model),
                     ModelInputs.newest(
                             model, table -> scratch.find(table).or(() -> lake.find(table)), before.isPresent()));
-            run.stage(draft, true, cancellation);
-            List<Check> checks = run.judge(draft, before, accept, cancellation);
-            draft.publish(Map.of());
+            run.stage(transaction, true, cancellation);
+            List<Check> checks = run.judge(transaction, before, accept, cancellation);
+            transaction.publish(Map.of());
             Optional<String> objection = TableRules.blocking(checks);
             return new ModelTrial(
                     model.table(),
@@ -89,7 +89,10 @@ public final class ModelTrials implements AutoCloseable {
                     objection.orElse(null),
                     checks,
                     Movements.between(
-                            before.map(TableVersion::files), draft.published().files(), settings, cancellation));
+                            before.map(TableVersion::files),
+                            transaction.published().files(),
+                            settings,
+                            cancellation));
         } catch (ModelInputs.NotReady e) {
             // The plan may itself add the table that is missing.
             return notBuilt(model, Status.WAITING, e.reason);

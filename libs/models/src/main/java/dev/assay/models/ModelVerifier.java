@@ -1,8 +1,8 @@
 package dev.assay.models;
 
+import dev.assay.api.maintenance.Verification;
+import dev.assay.api.maintenance.Verification.Subject;
 import dev.assay.api.registry.Model;
-import dev.assay.api.upkeep.Verification;
-import dev.assay.api.upkeep.Verification.Subject;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -15,8 +15,8 @@ import dev.assay.models.ModelInputs.InputSnapshot;
 import dev.assay.quality.TableRules;
 import dev.assay.tables.Lake;
 import dev.assay.tables.Stamp;
-import dev.assay.tables.TableDraft;
 import dev.assay.tables.TableHistory;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,28 +100,29 @@ public record ModelVerifier(Lake lake, Engine engine, EngineSettings settings, C
         if (!has(table, stamps, Stamp.INPUTS)) {
             return skipped(model, "the versions that it was built from are no longer kept");
         }
-        try (TableDraft draft = lake.draft(model.table())) {
-            run.stage(draft, true, cancellation);
-            return new ModelComparison(model, inputs, settings, cancellation).of(table.files(), draft.candidateFiles());
+        try (TableTransaction transaction = lake.begin(model.table())) {
+            run.stage(transaction, true, cancellation);
+            return new ModelComparison(model, inputs, settings, cancellation)
+                    .of(table.files(), transaction.candidateFiles());
         }
     }
 
     /** Present if a build would publish other rows now. One that its checks or its SQL would stop has been reported. */
     private Optional<Verification> lag(Model model, TableVersion table) {
-        try (TableDraft draft = lake.draft(model.table())) {
+        try (TableTransaction transaction = lake.begin(model.table())) {
             ModelInputs inputs = ModelInputs.published(model, lake, true);
             ModelRun run = run(model, inputs);
             Map<Stamp, String> stamps = run.stamps();
             if (stamps.keySet().stream().allMatch(stamp -> has(table, stamps, stamp))) {
                 return Optional.empty();
             }
-            run.stage(draft, true, cancellation);
-            if (TableRules.blocking(run.judge(draft, Optional.of(table), null, cancellation))
+            run.stage(transaction, true, cancellation);
+            if (TableRules.blocking(run.judge(transaction, Optional.of(table), null, cancellation))
                     .isPresent()) {
                 return Optional.empty();
             }
             return Optional.of(new ModelComparison(model, inputs, settings, cancellation)
-                            .of(table.files(), draft.candidateFiles()))
+                            .of(table.files(), transaction.candidateFiles()))
                     .filter(Verification::failed)
                     .map(found -> Verification.behind(
                             model.table(),

@@ -14,8 +14,8 @@ import dev.assay.quality.TableRules;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.Stamp;
-import dev.assay.tables.TableDraft;
 import dev.assay.tables.TableHistory;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.HashMap;
 import java.util.List;
@@ -27,11 +27,12 @@ import java.util.Set;
  * Spares a model its rules about {@code {previous}} where its inputs have only been repaired: a batch was taken out, or
  * they were built again to the same effect. Such a rule would keep a reverted batch in the model, and judge later ones by it.
  */
-record RepairedInputs(Lake lake, Engine engine, TableDraft draft, ModelInputs inputs, Cancellation cancellation) {
+record RepairedInputs(
+        Lake lake, Engine engine, TableTransaction transaction, ModelInputs inputs, Cancellation cancellation) {
 
     /** The checks, with those of such rules accepted if that is so. */
     List<Check> excuse(List<Check> checks, Dataset contract, Map<Stamp, String> stamps) {
-        TableRules rules = TableRules.ofModel(draft.name(), contract);
+        TableRules rules = TableRules.ofModel(transaction.name(), contract);
         List<TableRule> others = rules.forRebuild().rules();
         List<String> comparing = rules.rules().stream()
                 .filter(rule -> !others.contains(rule))
@@ -40,7 +41,8 @@ record RepairedInputs(Lake lake, Engine engine, TableDraft draft, ModelInputs in
         if (checks.stream().noneMatch(check -> check.blocks() && comparing.contains(check.name()))) {
             return checks;
         }
-        return draft.base()
+        return transaction
+                .base()
                 .filter(base ->
                         base.ofSnapshot(Stamp.SQL_SHA256).equals(Optional.ofNullable(stamps.get(Stamp.SQL_SHA256))))
                 .flatMap(this::repair)
@@ -82,7 +84,7 @@ record RepairedInputs(Lake lake, Engine engine, TableDraft draft, ModelInputs in
     }
 
     private boolean hasSameRows(PlannedFiles published) {
-        PlannedFiles next = draft.candidateFiles();
+        PlannedFiles next = transaction.candidateFiles();
         return next.schema().columns().containsAll(published.schema().columns())
                 && engine.inspector(cancellation)
                         .compare(

@@ -13,9 +13,9 @@ import dev.assay.engine.Engine;
 import dev.assay.engine.Select;
 import dev.assay.tables.Lake;
 import dev.assay.tables.Stamp;
-import dev.assay.tables.TableDraft;
 import dev.assay.tables.TableHistory;
-import dev.assay.tables.TableTurns;
+import dev.assay.tables.TableLocks;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.time.Instant;
 import java.util.Map;
@@ -31,11 +31,11 @@ public final class Rollbacks {
 
     private final Lake lake;
     private final Engine engine;
-    private final TableTurns turns;
+    private final TableLocks locks;
 
     public Rollbacks(Lake lake, Engine engine) {
         this.lake = lake;
-        this.turns = new TableTurns(lake);
+        this.locks = new TableLocks(lake);
         this.engine = engine;
     }
 
@@ -45,12 +45,13 @@ public final class Rollbacks {
     }
 
     /** What a build reports in place of building a table that is held. */
-    static Optional<ModelOutcome> heldOutcome(TableDraft draft) {
-        return draft.base()
+    static Optional<ModelOutcome> heldOutcome(TableTransaction transaction) {
+        return transaction
+                .base()
                 .flatMap(Rollbacks::holding)
                 .map(PublishedVersion::rollback)
                 .map(rollback -> ModelOutcome.notBuilt(
-                        draft.name(),
+                        transaction.name(),
                         ModelOutcome.Status.HELD,
                         "rolled back to version " + rollback.to() + " by run " + rollback.runId()
                                 + "; the next `assay apply` of the model builds it again"));
@@ -58,7 +59,7 @@ public final class Rollbacks {
 
     /** Does nothing if this run has done it already. */
     public void rollBack(RollbackRequest request, String runId, Cancellation cancellation) {
-        change(request.table(), cancellation, (draft, now) -> {
+        change(request.table(), cancellation, (transaction, now) -> {
             TableHistory history = new TableHistory(now);
             if (history.versions().stream()
                     .map(PublishedVersion::rollback)
@@ -68,16 +69,18 @@ public final class Rollbacks {
             TableVersion old = history.version(request.to());
             // New files, since expiring the snapshots between would take the old ones for garbage.
             engine.stageModel(
-                    Select.of("FROM " + draft.name(), Map.of(draft.name(), old.files())), draft, cancellation);
-            draft.replaceAllRows();
-            draft.setProperty(HELD, "true");
+                    Select.of("FROM " + transaction.name(), Map.of(transaction.name(), old.files())),
+                    transaction,
+                    cancellation);
+            transaction.replaceAllRows();
+            transaction.setProperty(HELD, "true");
             // The rows come from that version's SQL and inputs, which is what the next build must compare with.
             Map<Stamp, String> stamps = old.stamps();
             // Else it would pin its readers' other inputs to that time, or keep them from being built.
             stamps.remove(Stamp.ORIGINS);
             long to = new TableHistory(old).newest().orElseThrow().version();
             stamps.put(Stamp.ROLLBACK, Json.write(new Restored(to, runId, request.reason())));
-            draft.publish(stamps);
+            transaction.publish(stamps);
         });
     }
 
@@ -86,22 +89,23 @@ public final class Rollbacks {
         if (lake.find(table).flatMap(Rollbacks::holding).isEmpty()) {
             return;
         }
-        change(table, cancellation, (draft, now) -> {
+        change(table, cancellation, (transaction, now) -> {
             if (holding(now)
                     .filter(since -> !since.publishedAt().isAfter(appliedAt))
                     .isPresent()) {
-                draft.setProperty(HELD, "false");
-                draft.publishShape();
+                transaction.setProperty(HELD, "false");
+                transaction.publishShape();
             }
         });
     }
 
-    private void change(TableName table, Cancellation cancellation, BiConsumer<TableDraft, TableVersion> work) {
-        turns.take(table, cancellation, () -> {
-            try (TableDraft draft = lake.draft(table)) {
+    private void change(TableName table, Cancellation cancellation, BiConsumer<TableTransaction, TableVersion> work) {
+        locks.withLock(table, cancellation, () -> {
+            try (TableTransaction transaction = lake.begin(table)) {
                 work.accept(
-                        draft,
-                        draft.base()
+                        transaction,
+                        transaction
+                                .base()
                                 .orElseThrow(() -> new AssayException(
                                         ErrorCode.UNKNOWN_VERSION,
                                         table + " was never built, so it has no versions.")));

@@ -1,22 +1,22 @@
 package dev.assay.models;
 
 import dev.assay.api.checks.Check;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.privacy.PersonalColumn;
 import dev.assay.api.privacy.PersonalColumn.Use;
-import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Eraser;
 import dev.assay.sealing.Mentions;
-import dev.assay.tables.Forgetting;
+import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.Lake;
 import dev.assay.tables.Layouts;
 import dev.assay.tables.Stamp;
-import dev.assay.tables.TableDraft;
-import dev.assay.tables.TableTurns;
+import dev.assay.tables.TableLocks;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.List;
 import java.util.Optional;
@@ -32,19 +32,20 @@ public record StandingModel(Lake lake, Engine engine, Identifiers known, Cancell
     /** @param warnings for its readers and its owner */
     public record Left(Tidied tidied, List<Check> warnings) {}
 
-    private record Published(Forgetting past, TableVersion was, List<String> emptied) {}
+    private record Published(ExpireSnapshots past, TableVersion was, List<String> emptied) {}
 
     public Left erase(TableName table) {
-        Optional<Published> done = new TableTurns(lake).take(table, cancellation, () -> {
-            try (TableDraft draft = lake.draft(table)) {
-                return draft.base()
+        Optional<Published> done = new TableLocks(lake).withLock(table, cancellation, () -> {
+            try (TableTransaction transaction = lake.begin(table)) {
+                return transaction
+                        .base()
                         .filter(base -> base.snapshotId().isPresent())
                         .map(base -> {
                             Eraser.Striking striking = striking(base);
-                            engine.eraser(cancellation).stageWithout(base.files(), striking, draft);
-                            Forgetting past = Forgetting.everything(draft);
+                            engine.eraser(cancellation).stageWithout(base.files(), striking, transaction);
+                            ExpireSnapshots past = ExpireSnapshots.everything(transaction);
                             // With the same stamps, so that a hold lasts and the next build sees that it is behind.
-                            draft.publish(base.stamps());
+                            transaction.publish(base.stamps());
                             return new Published(past, base, striking.emptied());
                         });
             }

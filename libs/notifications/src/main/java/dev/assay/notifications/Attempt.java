@@ -3,7 +3,7 @@ package dev.assay.notifications;
 import java.time.Instant;
 
 /**
- * A leased turn at one delivery.
+ * A leased try at one delivery.
  *
  * @param number counts every attempt at the delivery, this one included
  * @param numberSinceRetry starts again at 1 when a user retries the delivery

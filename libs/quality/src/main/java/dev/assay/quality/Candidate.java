@@ -3,7 +3,7 @@ package dev.assay.quality;
 import dev.assay.api.registry.Model.View;
 import dev.assay.core.TableName;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.List;
 import java.util.Optional;
@@ -21,10 +21,11 @@ public record Candidate(
         Function<TableName, PlannedFiles> others,
         List<View> views) {
 
-    public static Candidate of(TableDraft draft, Function<TableName, PlannedFiles> others, List<View> views) {
+    public static Candidate of(
+            TableTransaction transaction, Function<TableName, PlannedFiles> others, List<View> views) {
         return new Candidate(
-                draft.candidateFiles(),
-                draft.base().filter(base -> base.snapshotId().isPresent()).map(TableVersion::files),
+                transaction.candidateFiles(),
+                transaction.base().filter(base -> base.snapshotId().isPresent()).map(TableVersion::files),
                 others,
                 views);
     }

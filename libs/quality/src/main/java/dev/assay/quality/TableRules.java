@@ -12,7 +12,7 @@ import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Gauges;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,16 +88,16 @@ public final class TableRules {
         return rules;
     }
 
-    /** Judges the draft as it would be if published. Without rules it reads nothing, not even a manifest. */
+    /** Judges the transaction as it would be if published. Without rules it reads nothing, not even a manifest. */
     public List<Check> run(
             Engine engine,
-            TableDraft draft,
+            TableTransaction transaction,
             Function<TableName, PlannedFiles> others,
             @Nullable Acceptance accept,
             Cancellation cancellation) {
         return rules.isEmpty() && unchecked.isEmpty()
                 ? List.of()
-                : run(engine, Candidate.of(draft, others, List.of()), accept, cancellation);
+                : run(engine, Candidate.of(transaction, others, List.of()), accept, cancellation);
     }
 
     public List<Check> run(Engine engine, Candidate candidate, @Nullable Acceptance accept, Cancellation cancellation) {

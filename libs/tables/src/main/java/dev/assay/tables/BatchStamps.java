@@ -5,15 +5,15 @@ import dev.assay.api.lineage.BatchSet;
 import dev.assay.core.Json;
 import java.util.List;
 
-/** Gives {@link Stamp#BATCHES} for a draft. Each version holds the whole set, which outlives older snapshots. */
+/** Gives {@link Stamp#BATCHES} for a transaction. Each version holds the whole set, which outlives older snapshots. */
 public final class BatchStamps {
     private BatchStamps() {}
 
-    public static String afterAppend(TableDraft bronze, long batchId) {
+    public static String afterAppend(TableTransaction bronze, long batchId) {
         return Json.write(before(bronze).with(batchId));
     }
 
-    public static String afterExpiry(TableDraft bronze, long through) {
+    public static String afterExpiry(TableTransaction bronze, long through) {
         BatchSet batches = before(bronze);
         for (long id = 1; id <= through; id++) {
             batches = batches.without(id);
@@ -21,7 +21,7 @@ public final class BatchStamps {
         return Json.write(batches);
     }
 
-    public static String afterVerdicts(TableDraft silver, List<Verdict> verdicts) {
+    public static String afterVerdicts(TableTransaction silver, List<Verdict> verdicts) {
         BatchSet batches = before(silver);
         for (Verdict verdict : verdicts) {
             batches = verdict.accepted() ? batches.with(verdict.batchId()) : batches.without(verdict.batchId());
@@ -29,8 +29,9 @@ public final class BatchStamps {
         return Json.write(batches);
     }
 
-    private static BatchSet before(TableDraft draft) {
-        return draft.base()
+    private static BatchSet before(TableTransaction transaction) {
+        return transaction
+                .base()
                 .flatMap(table -> table.latest(Stamp.BATCHES))
                 .map(json -> Json.read(json, BatchSet.class))
                 .orElse(BatchSet.EMPTY);

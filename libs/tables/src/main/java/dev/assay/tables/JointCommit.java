@@ -17,7 +17,7 @@ public final class JointCommit {
     private static final String FOLLOWED = "assay.followed-change";
 
     private final Lake lake;
-    private final TableDraft leader;
+    private final TableTransaction leader;
     private final Change last;
 
     /**
@@ -28,8 +28,8 @@ public final class JointCommit {
 
     public record Prepared(TableName table, String metadataFile) {}
 
-    /** Finishes the last change, so begin the followers' drafts after this. */
-    public JointCommit(Lake lake, TableDraft leader) {
+    /** Finishes the last change, so begin the followers' transactions after this. */
+    public JointCommit(Lake lake, TableTransaction leader) {
         this.lake = lake;
         this.leader = leader;
         this.last = lastOf(leader.base());
@@ -41,8 +41,8 @@ public final class JointCommit {
         return last;
     }
 
-    /** Commits the drafts as they are sealed. */
-    public Change commit(List<TableDraft> followers, String note) {
+    /** Commits the transactions with the snapshots that they have staged. */
+    public Change commit(List<TableTransaction> followers, String note) {
         long number = last.number() + 1;
         followers.forEach(follower -> follower.setProperty(FOLLOWED, Long.toString(number)));
         Change change = new Change(
@@ -72,7 +72,7 @@ public final class JointCommit {
     }
 
     private void finish(Prepared prepared) {
-        try (TableDraft follower = lake.draft(prepared.table())) {
+        try (TableTransaction follower = lake.begin(prepared.table())) {
             long followed = follower.base()
                     .flatMap(table -> table.property(FOLLOWED))
                     .map(Long::parseLong)

@@ -3,8 +3,8 @@ package dev.assay.tables;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
+import dev.assay.core.LockManager;
 import dev.assay.core.TableName;
-import dev.assay.core.Turns;
 import dev.assay.core.Zone;
 import dev.assay.storage.FolderStorage;
 import dev.assay.storage.Storage;
@@ -23,7 +23,7 @@ public final class Lake {
     private final Catalog catalog;
     private final ParsedMetadata parsed;
     private final Storage storage;
-    private final Turns turns;
+    private final LockManager locks;
 
     /** Knows each table's current metadata file, and swaps it atomically. */
     public interface Catalog {
@@ -35,11 +35,11 @@ public final class Lake {
     }
 
     public Lake(Catalog catalog, Storage storage) {
-        this(catalog, storage, Turns.ALONE);
+        this(catalog, storage, LockManager.ALONE);
     }
 
-    private Lake(Catalog catalog, Storage storage, Turns turns) {
-        this.turns = turns;
+    private Lake(Catalog catalog, Storage storage, LockManager locks) {
+        this.locks = locks;
         this.catalog = catalog;
         this.parsed = new ParsedMetadata(catalog::operations);
         this.storage = storage;
@@ -78,13 +78,13 @@ public final class Lake {
         return new Lake(new MemoryCatalog(folder.io()), folder);
     }
 
-    /** The same tables, whose writers take turns with those of other processes. */
-    public Lake sharedBy(Turns replicas) {
+    /** The same tables, whose writers share locks with those of other processes. */
+    public Lake sharedBy(LockManager replicas) {
         return new Lake(catalog, storage, replicas);
     }
 
-    Turns turns() {
-        return turns;
+    LockManager locks() {
+        return locks;
     }
 
     public Optional<TableVersion> find(TableName table) {
@@ -107,8 +107,8 @@ public final class Lake {
     }
 
     /** Begins a change to the table as it is now, or its creation. */
-    public TableDraft draft(TableName table) {
-        return new TableDraft(table, parsed.operations(table), storage, folder(table));
+    public TableTransaction begin(TableName table) {
+        return new TableTransaction(table, parsed.operations(table), storage, folder(table));
     }
 
     /** Forgets the table and deletes its files. */

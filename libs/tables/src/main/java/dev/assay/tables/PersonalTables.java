@@ -12,9 +12,9 @@ public final class PersonalTables {
         return table.property(MARK).isPresent();
     }
 
-    /** Its manifests then get no bounds, which would be copies of its values. The draft must have its schema. */
-    public static void mark(TableDraft draft) {
-        draft.setProperty(MARK, "true");
-        draft.setProperty(TableProperties.DEFAULT_WRITE_METRICS_MODE, "counts");
+    /** Its manifests then get no bounds, which would be copies of its values. The transaction must have its schema. */
+    public static void mark(TableTransaction transaction) {
+        transaction.setProperty(MARK, "true");
+        transaction.setProperty(TableProperties.DEFAULT_WRITE_METRICS_MODE, "counts");
     }
 }

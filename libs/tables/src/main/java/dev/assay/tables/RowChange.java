@@ -10,9 +10,9 @@ import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
 
-/** What a draft does to a table's rows, as the simplest of Iceberg's operations that does it. */
+/** What a transaction does to a table's rows, as the simplest of Iceberg's operations that does it. */
 record RowChange(StagedFiles staged, boolean replacesAllRows, List<DataFile> replaced) {
-    /** @param from the snapshot that the draft began with */
+    /** @param from the snapshot that the transaction began with */
     SnapshotUpdate<?> on(Table table, Optional<Long> from) {
         if (replacesAllRows) {
             OverwriteFiles overwrite = table.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());

@@ -22,7 +22,7 @@ final class SchemaChange {
         Map<String, String> properties = new HashMap<>(TableUpgrade.PROPERTIES);
         properties.put(TableProperties.FORMAT_VERSION, "2");
         properties.put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
-        properties.put(TableProperties.MANIFEST_MIN_MERGE_COUNT, Integer.toString(Rearranging.MANIFESTS_TO_MERGE));
+        properties.put(TableProperties.MANIFEST_MIN_MERGE_COUNT, Integer.toString(RewriteDataFiles.MANIFESTS_TO_MERGE));
         if (layer == Layer.BRONZE || layer == Layer.QUARANTINE) {
             // Bounds of unchecked text prune nothing, and would copy cells into the manifests.
             properties.put(TableProperties.DEFAULT_WRITE_METRICS_MODE, "counts");

@@ -116,7 +116,7 @@ final class StagedFiles implements AutoCloseable {
     }
 
     private String locationOf(Path file) {
-        Path folder = Objects.requireNonNull(file.getParent(), "A staged file is outside the draft's folders");
+        Path folder = Objects.requireNonNull(file.getParent(), "A staged file is outside the transaction's folders");
         String stored = folders.get(folder);
         return (stored == null ? locationOf(folder) : stored) + "/" + file.getFileName();
     }

@@ -36,33 +36,35 @@ public final class TableUpgrade {
         return table.property(CHECKED).isEmpty();
     }
 
-    /** Leaves the draft ready to be committed. */
-    public static void stage(TableDraft draft) {
-        TableMetadata table = draft.base().orElseThrow().metadata();
+    /** Leaves the transaction ready to be committed. */
+    public static void stage(TableTransaction transaction) {
+        TableMetadata table = transaction.base().orElseThrow().metadata();
         Snapshot parent = table.currentSnapshot();
         Map<ManifestFile, ManifestFile> mended = new LinkedHashMap<>();
-        for (ManifestFile manifest : parent == null ? List.<ManifestFile>of() : parent.dataManifests(draft.io())) {
-            List<DataFile> stored = entries(draft, table, manifest);
-            List<DataFile> corrected =
-                    stored.stream().map(file -> corrected(draft, table, file)).toList();
+        for (ManifestFile manifest :
+                parent == null ? List.<ManifestFile>of() : parent.dataManifests(transaction.io())) {
+            List<DataFile> stored = entries(transaction, table, manifest);
+            List<DataFile> corrected = stored.stream()
+                    .map(file -> corrected(transaction, table, file))
+                    .toList();
             // Files have no equals, so this asks whether any is a new one.
             if (!corrected.equals(stored)) {
-                mended.put(manifest, write(draft, table, manifest, stored, corrected));
+                mended.put(manifest, write(transaction, table, manifest, stored, corrected));
             }
         }
         if (!mended.isEmpty()) {
-            draft.seal((iceberg, staged) -> {
+            transaction.stageSnapshot((iceberg, staged) -> {
                 RewriteManifests rewrite = iceberg.rewriteManifests();
                 mended.forEach((old, next) -> rewrite.deleteManifest(old).addManifest(next));
                 VersionMark.inherit(rewrite, Objects.requireNonNull(parent));
                 return rewrite;
             });
         }
-        PROPERTIES.forEach(draft::setProperty);
+        PROPERTIES.forEach(transaction::setProperty);
     }
 
-    private static List<DataFile> entries(TableDraft draft, TableMetadata table, ManifestFile manifest) {
-        try (ManifestReader<DataFile> reader = ManifestFiles.read(manifest, draft.io(), table.specsById())) {
+    private static List<DataFile> entries(TableTransaction transaction, TableMetadata table, ManifestFile manifest) {
+        try (ManifestReader<DataFile> reader = ManifestFiles.read(manifest, transaction.io(), table.specsById())) {
             List<DataFile> files = new ArrayList<>();
             reader.forEach(files::add);
             return files;
@@ -72,12 +74,12 @@ public final class TableUpgrade {
     }
 
     /** The same object if nothing is wrong. A file of one row group has that group's bounds, or none. */
-    private static DataFile corrected(TableDraft draft, TableMetadata table, DataFile file) {
+    private static DataFile corrected(TableTransaction transaction, TableMetadata table, DataFile file) {
         if (file.lowerBounds() == null
                 || (file.splitOffsets() != null && file.splitOffsets().size() == 1)) {
             return file;
         }
-        Metrics metrics = new FileMetrics(draft.io().newInputFile(file.location()))
+        Metrics metrics = new FileMetrics(transaction.io().newInputFile(file.location()))
                 .corrected(new Metrics(
                         file.recordCount(),
                         file.columnSizes(),
@@ -96,11 +98,15 @@ public final class TableUpgrade {
 
     /** Each file keeps its sequence numbers, or the position deletes after it would no longer apply. */
     private static ManifestFile write(
-            TableDraft draft, TableMetadata table, ManifestFile old, List<DataFile> stored, List<DataFile> corrected) {
+            TableTransaction transaction,
+            TableMetadata table,
+            ManifestFile old,
+            List<DataFile> stored,
+            List<DataFile> corrected) {
         ManifestWriter<DataFile> writer = ManifestFiles.write(
                 table.formatVersion(),
                 table.spec(old.partitionSpecId()),
-                draft.io().newOutputFile(draft.location() + "/metadata/" + UUID.randomUUID() + "-m0.avro"),
+                transaction.io().newOutputFile(transaction.location() + "/metadata/" + UUID.randomUUID() + "-m0.avro"),
                 null);
         try (writer) {
             for (int i = 0; i < stored.size(); i++) {

@@ -97,7 +97,7 @@ final class Amending {
                 gate.onRejects(rejected, rows.orphanRows(), rows.brokenRules());
             }
             if (live && !gate.isShut() && rows.rows() > rejected + erased) {
-                merged = rows.stageAdmission(attempt.drafts, after);
+                merged = rows.stageAdmission(attempt.transactions, after);
             }
         }
     }

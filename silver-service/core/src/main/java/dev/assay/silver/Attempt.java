@@ -13,7 +13,7 @@ import dev.assay.engine.Engine;
 import dev.assay.engine.Engine.BronzeRows;
 import dev.assay.engine.Losses;
 import dev.assay.engine.Reference;
-import dev.assay.engine.SilverDrafts;
+import dev.assay.engine.SilverTransactions;
 import dev.assay.maintenance.FileCheck;
 import dev.assay.quality.TableRules;
 import dev.assay.tables.BatchStamps;
@@ -23,7 +23,7 @@ import dev.assay.tables.Layouts;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.SealedColumns;
 import dev.assay.tables.Stamp;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.HashMap;
 import java.util.List;
@@ -45,9 +45,9 @@ final class Attempt implements AutoCloseable {
     final Dataset dataset;
     final Order order;
     final AcceptedBatches accepted;
-    final TableDraft silver;
-    final TableDraft quarantine;
-    final SilverDrafts drafts;
+    final TableTransaction silver;
+    final TableTransaction quarantine;
+    final SilverTransactions transactions;
 
     final Lake lake;
     final Relatives relatives;
@@ -63,8 +63,8 @@ final class Attempt implements AutoCloseable {
         this.dataset = major.dataset();
         this.order = order;
         this.accepted = new AcceptedBatches(lake, ledger, major);
-        // Silver's draft begins before anything else is read: whatever changes after it makes its commit fail.
-        this.silver = lake.draft(major.silver());
+        // Silver's transaction begins before anything else is read: whatever changes after it makes its commit fail.
+        this.silver = lake.begin(major.silver());
         if (tableRevision() > major.revision()) {
             throw new AssayException(
                     ErrorCode.INTERRUPTED, "The contract of " + major.silver() + " changed while this run waited.");
@@ -73,15 +73,16 @@ final class Attempt implements AutoCloseable {
         if (joint.last().number() > 0) {
             ledger.record(joint.last().number(), List.of(Json.read(joint.last().note(), Verdict[].class)));
         }
-        this.quarantine = lake.draft(major.quarantine());
+        this.quarantine = lake.begin(major.quarantine());
         boolean sealed = dataset.load().orderedBy() != null
                 && lake.find(TableName.bronze(dataset.name()))
                         .filter(bronze -> SealedColumns.any(bronze.schema()))
                         .isPresent();
-        this.drafts = new SilverDrafts(
-                silver, major.history().map(lake::draft), major.deletes(sealed).map(lake::draft));
+        this.transactions = new SilverTransactions(
+                silver, major.history().map(lake::begin), major.deletes(sealed).map(lake::begin));
         // Release 0.1.0 kept no such table for erased rows.
-        drafts.deletes()
+        transactions
+                .deletes()
                 .filter(deletes -> deletes.base().isEmpty() && isUnderCurrentContract())
                 .ifPresent(deletes -> deletes.reshape(Layouts.silver(dataset)));
     }
@@ -155,13 +156,13 @@ final class Attempt implements AutoCloseable {
         all.put(Stamp.CONTRACT_VERSION, major.version().toString());
         all.put(Stamp.BATCHES, BatchStamps.afterVerdicts(silver, verdicts));
         // History gets a snapshot whenever silver does, so that it is never taken for empty or stale beside it.
-        List<TableDraft> changed = Stream.concat(
-                        drafts.history().stream(),
-                        Stream.concat(drafts.deletes().stream(), Stream.of(quarantine))
-                                .filter(TableDraft::changesRows))
+        List<TableTransaction> changed = Stream.concat(
+                        transactions.history().stream(),
+                        Stream.concat(transactions.deletes().stream(), Stream.of(quarantine))
+                                .filter(TableTransaction::changesRows))
                 .toList();
-        silver.seal(all);
-        changed.forEach(draft -> draft.seal(all));
+        silver.stageSnapshot(all);
+        changed.forEach(transaction -> transaction.stageSnapshot(all));
         commit(changed, verdicts);
     }
 
@@ -169,30 +170,31 @@ final class Attempt implements AutoCloseable {
     void publishRejects(List<Verdict> verdicts) {
         silver.discardRows();
         if (quarantine.changesRows()) {
-            quarantine.seal(Map.of(Stamp.CONTRACT_VERSION, major.version().toString()));
+            quarantine.stageSnapshot(
+                    Map.of(Stamp.CONTRACT_VERSION, major.version().toString()));
         }
         commit(quarantine.changesRows() ? List.of(quarantine) : List.of(), verdicts);
     }
 
-    void commit(List<TableDraft> followers, List<Verdict> verdicts) {
+    void commit(List<TableTransaction> followers, List<Verdict> verdicts) {
         order.cancellation().throwIfCancelled();
         ledger.record(joint.commit(followers, Json.write(verdicts)).number(), verdicts);
     }
 
     /** Silver commits even if only a follower has changed. */
-    void commitUpkeep(List<TableDraft> changed) {
+    void commitMaintenance(List<TableTransaction> changed) {
         if (!changed.isEmpty()) {
             commit(followers().stream().filter(changed::contains).toList(), List.of());
         }
     }
 
-    List<TableDraft> followers() {
-        return Stream.of(drafts.history(), drafts.deletes(), Optional.of(quarantine))
+    List<TableTransaction> followers() {
+        return Stream.of(transactions.history(), transactions.deletes(), Optional.of(quarantine))
                 .flatMap(Optional::stream)
                 .toList();
     }
 
-    List<TableDraft> tables() {
+    List<TableTransaction> tables() {
         return Stream.concat(Stream.of(silver), followers().stream()).toList();
     }
 
@@ -205,9 +207,9 @@ final class Attempt implements AutoCloseable {
     /** A history that was switched off, say. Only once this attempt has committed, since the last change may name it. */
     void dropUnusedCompanions() {
         LiveMajor.companionsOf(dataset.name(), major.version().major()).stream()
-                .filter(name ->
-                        followers().stream().noneMatch(draft -> draft.name().equals(name))
-                                && lake.find(name).isPresent())
+                .filter(name -> followers().stream()
+                                .noneMatch(transaction -> transaction.name().equals(name))
+                        && lake.find(name).isPresent())
                 .forEach(lake::purge);
     }
 
@@ -230,6 +232,6 @@ final class Attempt implements AutoCloseable {
     @Override
     public void close() {
         silver.close();
-        followers().forEach(TableDraft::close);
+        followers().forEach(TableTransaction::close);
     }
 }

@@ -8,19 +8,19 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.engine.CheckedRows;
 import dev.assay.engine.Engine;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 
 /** Holds the files that an engine staged against what it said it did. A failure here is Assay's, never the data's. */
 record Audit(Engine engine, Dataset dataset, Cancellation cancellation) {
 
-    void merge(TableDraft silver, CheckedRows.Merged merged) {
+    void merge(TableTransaction silver, CheckedRows.Merged merged) {
         silver(
                 silver,
                 merged.rewritten() + merged.inserted() - merged.deleted() - merged.removed(),
                 merged.rewritten());
     }
 
-    void silver(TableDraft silver, long rows, long deletes) {
+    void silver(TableTransaction silver, long rows, long deletes) {
         require(silver, "staged rows", silver.stagedRows(), rows);
         require(silver, "staged deletes", silver.stagedDeletes(), deletes);
         for (Column column : dataset.columns()) {
@@ -35,12 +35,12 @@ record Audit(Engine engine, Dataset dataset, Cancellation cancellation) {
         }
     }
 
-    static void require(TableDraft draft, String what, long found, long expected) {
+    static void require(TableTransaction transaction, String what, long found, long expected) {
         if (found != expected) {
             throw new AssayException(
                     ErrorCode.AUDIT_FAILED,
                     "The audit of %s found %s %s where there should be %s, so nothing was published. Bronze keeps the batch; please report this."
-                            .formatted(draft.name(), found, what, expected));
+                            .formatted(transaction.name(), found, what, expected));
         }
     }
 }

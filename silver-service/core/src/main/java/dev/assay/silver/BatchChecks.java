@@ -12,7 +12,7 @@ import dev.assay.engine.Profile;
 import dev.assay.quality.TableRules;
 import dev.assay.tables.Layouts;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +21,7 @@ import java.util.Optional;
 /**
  * Judges a batch as a whole, once its rows are staged. All its checks run, so that one retry can accept them all.
  *
- * <p>What it needs of the checked rows it puts in drafts that are never published, so that the engine can let go of
+ * <p>What it needs of the checked rows it puts in transactions that are never published, so that the engine can let go of
  * them first.
  */
 final class BatchChecks implements AutoCloseable {
@@ -31,8 +31,8 @@ final class BatchChecks implements AutoCloseable {
     private final Attempt attempt;
     private final BronzeBatch batch;
     private final Gate gate;
-    private final List<TableDraft> drafts = new ArrayList<>();
-    private Optional<TableDraft> sample = Optional.empty();
+    private final List<TableTransaction> transactions = new ArrayList<>();
+    private Optional<TableTransaction> sample = Optional.empty();
     private Optional<PlannedFiles> good = Optional.empty();
     private long keysNotRemoved;
 
@@ -114,17 +114,17 @@ final class BatchChecks implements AutoCloseable {
         }
     }
 
-    private TableDraft stage(CheckedRows rows, String condition) {
-        TableDraft draft = attempt.lake.draft(attempt.major.silver());
-        drafts.add(draft);
-        draft.partitionBy(List.of());
-        draft.reshape(Layouts.silver(attempt.dataset));
-        rows.stageGood(draft, condition);
-        return draft;
+    private TableTransaction stage(CheckedRows rows, String condition) {
+        TableTransaction transaction = attempt.lake.begin(attempt.major.silver());
+        transactions.add(transaction);
+        transaction.partitionBy(List.of());
+        transaction.reshape(Layouts.silver(attempt.dataset));
+        rows.stageGood(transaction, condition);
+        return transaction;
     }
 
     @Override
     public void close() {
-        drafts.forEach(TableDraft::close);
+        transactions.forEach(TableTransaction::close);
     }
 }

@@ -4,7 +4,7 @@ import dev.assay.api.checks.Check;
 import dev.assay.core.ColumnNames;
 import dev.assay.engine.Inspector;
 import dev.assay.maintenance.FileCheck;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -17,7 +17,7 @@ record MovedRows(Attempt attempt) {
 
     /** For a staged rebuild. */
     Optional<Check> check() {
-        TableDraft quarantine = attempt.quarantine;
+        TableTransaction quarantine = attempt.quarantine;
         if (quarantine.base().isEmpty()
                 || !new FileCheck(attempt.lake, attempt.engine, attempt.order.cancellation())
                         .damaged(quarantine)

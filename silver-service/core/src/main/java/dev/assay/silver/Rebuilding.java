@@ -5,7 +5,7 @@ import dev.assay.api.batches.Rebuilt.Cause;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Acceptance;
 import dev.assay.api.checks.Check;
-import dev.assay.api.upkeep.Tidied;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.TableName;
 import dev.assay.engine.Arrival;
@@ -15,10 +15,10 @@ import dev.assay.engine.Losses;
 import dev.assay.engine.Places;
 import dev.assay.maintenance.FileCheck;
 import dev.assay.quality.TableRules;
-import dev.assay.tables.Forgetting;
+import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.Layouts;
 import dev.assay.tables.PersonalTables;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -158,8 +158,9 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
                         && !attempt.property(PRIVACY).equals(Optional.of(attempt.major.privacy())));
         reshape();
         attempt.silver.setProperty(THINNINGS, thinnings());
-        List<Forgetting> past =
-                forgets ? attempt.tables().stream().map(Forgetting::everything).toList() : List.of();
+        List<ExpireSnapshots> past = forgets
+                ? attempt.tables().stream().map(ExpireSnapshots::everything).toList()
+                : List.of();
         Rebuilt staged = stage(cause, verdicts).table();
         Rebuilt rebuilt = cause == Cause.REBUILD && !parentsHaveLeft && !staged.blocked()
                 ? new MovedRows(attempt).check().map(staged::with).orElse(staged)
@@ -193,7 +194,7 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
         List<Arrival> batches = batchesWith(verdicts);
         Engine.BronzeRows bronze = attempt.accepted.after(verdicts).rowsOf(batches);
         attempt.silver.replaceAllRows();
-        attempt.followers().forEach(TableDraft::replaceAllRows);
+        attempt.followers().forEach(TableTransaction::replaceAllRows);
         try (CheckedRows rows =
                 hasSameRules() && !parentsHaveLeft ? attempt.checkAgain(bronze) : attempt.check(bronze, true)) {
             long kept = stageAll(rows, attempt.accepted.after(verdicts), blocked);
@@ -230,7 +231,7 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
                     .damaged(attempt.quarantine));
             rows.stageStoredRejects(attempt.quarantine, accepted.rowsWithIds(blocked));
         }
-        long kept = rows.stageWhole(attempt.drafts, accepted.batchesAfter(0));
+        long kept = rows.stageWhole(attempt.transactions, accepted.batchesAfter(0));
         attempt.audit().silver(attempt.silver, kept, 0);
         return kept;
     }
@@ -266,14 +267,14 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
 
     private void shapeTables() {
         attempt.silver.partitionBy(attempt.dataset.table().partitionBy());
-        attempt.drafts
+        attempt.transactions
                 .history()
                 .ifPresent(
                         history -> history.partitionBy(attempt.dataset.table().partitionBy()));
         attempt.silver.reshape(Layouts.silver(attempt.dataset));
         attempt.quarantine.reshape(Layouts.quarantine(attempt.dataset));
-        attempt.drafts.history().ifPresent(history -> history.reshape(Layouts.history(attempt.dataset)));
-        attempt.drafts.deletes().ifPresent(deletes -> deletes.reshape(Layouts.silver(attempt.dataset)));
+        attempt.transactions.history().ifPresent(history -> history.reshape(Layouts.history(attempt.dataset)));
+        attempt.transactions.deletes().ifPresent(deletes -> deletes.reshape(Layouts.silver(attempt.dataset)));
         if (attempt.dataset.isPersonal()) {
             attempt.tables().forEach(PersonalTables::mark);
         }
@@ -290,7 +291,7 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
 
     /**
      * A new major starts from the batches that the one before it accepted. Other rules under the same version mean a
-     * draft that was replaced: it also takes those of them that it had blocked.
+     * transaction that was replaced: it also takes those of them that it had blocked.
      */
     private List<Verdict> inherited() {
         String name = attempt.dataset.name();

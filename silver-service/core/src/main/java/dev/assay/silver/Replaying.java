@@ -51,7 +51,7 @@ record Replaying(Attempt attempt) {
                     admitted + rows.erasedRows());
             List<Check> checks = List.of();
             if (admitted > 0) {
-                attempt.audit().merge(attempt.silver, rows.stageAdmission(attempt.drafts, attempt.accepted));
+                attempt.audit().merge(attempt.silver, rows.stageAdmission(attempt.transactions, attempt.accepted));
                 checks = attempt.gates(TableRules::forRebuild);
             }
             Rebuilt replayed = new Rebuilt(

@@ -3,7 +3,7 @@ package dev.assay.silver;
 import dev.assay.contracts.model.LoadSettings;
 import dev.assay.engine.CheckedRows;
 import dev.assay.engine.CheckedRows.Merged;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,8 +28,10 @@ final class Restaging {
      */
     Merged stage(AcceptedBatches after, Merged merged, List<Long> judged) {
         staged = true;
-        attempt.tables().forEach(TableDraft::discardRows);
-        attempt.tables().stream().filter(table -> table != attempt.quarantine).forEach(TableDraft::replaceAllRows);
+        attempt.tables().forEach(TableTransaction::discardRows);
+        attempt.tables().stream()
+                .filter(table -> table != attempt.quarantine)
+                .forEach(TableTransaction::replaceAllRows);
 
         List<Long> blocked = new ArrayList<>(attempt.ledger.blocked(after.dataset(), after.major()));
         blocked.removeAll(judged);

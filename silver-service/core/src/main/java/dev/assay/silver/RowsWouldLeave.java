@@ -8,7 +8,7 @@ import dev.assay.core.TableName;
 import dev.assay.engine.CheckedRows;
 import dev.assay.engine.Engine;
 import dev.assay.engine.RowComparison;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ record RowsWouldLeave(Attempt attempt, TableVersion published, RowComparison.Res
                         attempt.lake
                                 .get(TableName.versioned(Layer.QUARANTINE, name, major))
                                 .files()),
-                attempt.drafts.history().flatMap(TableDraft::base).map(TableVersion::files),
+                attempt.transactions.history().flatMap(TableTransaction::base).map(TableVersion::files),
                 new RowComparison.Side(attempt.silver.candidateFiles(), attempt.quarantine.candidateFiles()),
                 bronze,
                 afterBatch);

@@ -6,17 +6,17 @@ import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Reliance;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Check;
-import dev.assay.api.upkeep.Tidied;
-import dev.assay.api.upkeep.Verification;
+import dev.assay.api.maintenance.Tidied;
+import dev.assay.api.maintenance.Verification;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.maintenance.FileCheck;
-import dev.assay.maintenance.Turn;
-import dev.assay.maintenance.Upkeep;
+import dev.assay.maintenance.LockedTables;
+import dev.assay.maintenance.TableMaintenance;
 import dev.assay.tables.Lake;
-import dev.assay.tables.TableDraft;
-import dev.assay.tables.TableTurns;
+import dev.assay.tables.TableLocks;
+import dev.assay.tables.TableTransaction;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -35,21 +35,21 @@ public final class SilverTables {
     private final Engine engine;
     private final VerdictLedger ledger;
     private final Relatives relatives;
-    private final TableTurns turns;
+    private final TableLocks locks;
 
-    private record Judged(Verdict verdict, boolean foldIsDue) {
+    private record Judged(Verdict verdict, boolean compactionIsDue) {
         static Judged by(Attempt attempt, BronzeBatch batch, boolean retry, List<Check> unmet) {
             return new Judged(
                     new OtherMajors(attempt)
                             .keepOut(batch.batchId())
                             .orElseGet(() -> new Promotion(attempt, batch).run(retry, unmet)),
-                    attempt.tables().stream().anyMatch(Upkeep::isFoldDue));
+                    attempt.tables().stream().anyMatch(TableMaintenance::isCompactionDue));
         }
     }
 
     public SilverTables(Lake lake, Engine engine, VerdictLedger ledger, Relatives relatives) {
         this.lake = lake;
-        this.turns = new TableTurns(lake);
+        this.locks = new TableLocks(lake);
         this.engine = engine;
         this.ledger = ledger;
         this.relatives = relatives;
@@ -74,7 +74,7 @@ public final class SilverTables {
                 return major;
             });
         }
-        upkeep(major, order).finishForgetting();
+        maintenance(major, order).finishExpiry();
         return rebuilt;
     }
 
@@ -120,12 +120,12 @@ public final class SilverTables {
 
     /** Deletes old versions and stray files, and compacts. */
     public List<Tidied> tidy(LiveMajor major, Function<Layer, Instant> replacedBefore, boolean dryRun, Order order) {
-        return upkeep(standing(major), order).run(replacedBefore, dryRun);
+        return maintenance(standing(major), order).run(replacedBefore, dryRun);
     }
 
     /** Mends what an earlier release has stored of the tables' metadata. */
     public void upgrade(LiveMajor major, Order order) {
-        upkeep(major, order).upgrade();
+        maintenance(major, order).upgrade();
     }
 
     /** Checks the tables' files, and holds their rows against a rebuild. It publishes nothing; a load waits for it. */
@@ -212,8 +212,8 @@ public final class SilverTables {
                             order,
                             attempt -> Judged.by(attempt, batch, retry, told));
                 });
-        if (judged.foldIsDue()) {
-            upkeep(standing(major), order).fold();
+        if (judged.compactionIsDue()) {
+            maintenance(standing(major), order).autoCompact();
         }
         return judged.verdict();
     }
@@ -234,15 +234,15 @@ public final class SilverTables {
         return LeftBehind.find(lake, relatives, major).map(LeftBehind::standing).orElse(major);
     }
 
-    private Upkeep upkeep(LiveMajor major, Order order) {
-        Turn turn = new Turn() {
+    private TableMaintenance maintenance(LiveMajor major, Order order) {
+        LockedTables locked = new LockedTables() {
             @Override
             public Lake lake() {
                 return lake;
             }
 
             @Override
-            public <T> T take(BiFunction<List<TableDraft>, Commit, T> work) {
+            public <T> T withLock(BiFunction<List<TableTransaction>, Commit, T> work) {
                 return attempt(
                         major,
                         order,
@@ -251,10 +251,10 @@ public final class SilverTables {
                                         .filter(table -> attempt.isUnderCurrentContract()
                                                 && table.base().isPresent())
                                         .toList(),
-                                attempt::commitUpkeep));
+                                attempt::commitMaintenance));
             }
         };
-        return new Upkeep(turn, engine, order.cancellation());
+        return new TableMaintenance(locked, engine, order.cancellation());
     }
 
     private <T> T attempt(LiveMajor major, Order order, Function<Attempt, T> change) {
@@ -265,7 +265,7 @@ public final class SilverTables {
         return new FileCheck(lake, engine, order.cancellation())
                 .diagnosing(
                         () -> tablesReadFor(major),
-                        () -> turns.take(major.silver(), order.cancellation(), () -> {
+                        () -> locks.withLock(major.silver(), order.cancellation(), () -> {
                             try (Attempt attempt = new Attempt(lake, engine, ledger, others, major, order)) {
                                 return change.apply(attempt);
                             }

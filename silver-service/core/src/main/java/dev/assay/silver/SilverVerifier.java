@@ -1,14 +1,14 @@
 package dev.assay.silver;
 
-import dev.assay.api.upkeep.Verification;
-import dev.assay.api.upkeep.Verification.Subject;
+import dev.assay.api.maintenance.Verification;
+import dev.assay.api.maintenance.Verification.Subject;
 import dev.assay.core.AssayException;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.engine.Inspector;
 import dev.assay.maintenance.FileCheck;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +54,9 @@ record SilverVerifier(Attempt attempt) {
                     .mendedBy(Verification.rebuild(silver)));
         }
         List<Verification> found = Stream.of(
-                        Stream.of(attempt.silver), attempt.drafts.history().stream(), Stream.of(attempt.quarantine))
+                        Stream.of(attempt.silver),
+                        attempt.transactions.history().stream(),
+                        Stream.of(attempt.quarantine))
                 .flatMap(tables -> tables.map(this::compare))
                 .toList();
         if (found.stream().anyMatch(Verification::failed) && wasOvertaken()) {
@@ -63,7 +65,7 @@ record SilverVerifier(Attempt attempt) {
         return found;
     }
 
-    private Verification compare(TableDraft table) {
+    private Verification compare(TableTransaction table) {
         // A later release may word a reason otherwise.
         return attempt.engine
                 .inspector(attempt.order.cancellation())
@@ -73,7 +75,7 @@ record SilverVerifier(Attempt attempt) {
                 .orElseGet(() -> Verification.ok(table.name(), Subject.ROWS));
     }
 
-    /** A writer that has waited too long for its turn goes ahead, and the ledger is then newer than the drafts. */
+    /** A writer that has waited too long for its lock goes ahead, and the ledger is then newer than the transactions. */
     private boolean wasOvertaken() {
         return !attempt.lake
                 .find(attempt.major.silver())

@@ -42,9 +42,9 @@ final class Succession {
     /** Stages what the batch's rows change in their own keys. */
     Merged stage(CheckedRows rows) {
         if (takesRowsOut()) {
-            return rows.stageAdmission(attempt.drafts, after());
+            return rows.stageAdmission(attempt.transactions, after());
         }
-        Merged merged = rows.stageBatch(attempt.drafts, arrival(), attempt.accepted);
+        Merged merged = rows.stageBatch(attempt.transactions, arrival(), attempt.accepted);
         attempt.audit().merge(attempt.silver, merged);
         return merged;
     }

@@ -7,7 +7,7 @@ import dev.assay.contracts.model.LoadSettings.OnAnomaly;
 import dev.assay.engine.Anomaly;
 import dev.assay.engine.Profile;
 import dev.assay.silver.anomaly.Baseline;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,7 @@ record UnusualBatches(Attempt attempt, BronzeBatch batch) {
     private static final int LISTED = 12;
 
     /** @param excused columns that are not judged */
-    List<Check> checks(Optional<TableDraft> sample, List<Column> excused) {
+    List<Check> checks(Optional<TableTransaction> sample, List<Column> excused) {
         OnAnomaly setting = attempt.dataset.load().onAnomaly();
         if (setting == OnAnomaly.OFF) {
             return List.of();
@@ -38,9 +38,9 @@ record UnusualBatches(Attempt attempt, BronzeBatch batch) {
     }
 
     /** A few rejects must not keep a batch of just enough rows from being judged. */
-    private Profile.Taken profile(Optional<TableDraft> sample) {
-        return sample.filter(draft -> draft.stagedRows() >= Profile.FEWEST_ROWS * 2 / 3)
-                .map(draft -> attempt.batchGauges().profile(batch, draft.stagedFiles()))
+    private Profile.Taken profile(Optional<TableTransaction> sample) {
+        return sample.filter(transaction -> transaction.stagedRows() >= Profile.FEWEST_ROWS * 2 / 3)
+                .map(transaction -> attempt.batchGauges().profile(batch, transaction.stagedFiles()))
                 .orElseGet(() -> Profile.Taken.ofSize(batch.rows()));
     }
 

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Recomputed;
+import dev.assay.api.maintenance.Compacted;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.query.PublishedVersion;
-import dev.assay.api.upkeep.Compacted;
-import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.Folders;
 import dev.assay.ingest.bronze.BronzeTables;
 import dev.assay.tables.PlannedFiles;
@@ -112,7 +112,7 @@ class CompactionTest {
 
     @Test
     void aLargeFileStaysUntilItHasLostATwentiethOfItsRows() {
-        Shop shop = new Shop(folder).with(Packing.TARGET_BYTES, "20000");
+        Shop shop = new Shop(folder).with(CompactionPlanner.TARGET_BYTES, "20000");
         Random random = new Random(1);
         shop.load(IntStream.range(0, 3000)
                 .mapToObj(id -> id + ",2026-05-01," + random.nextLong() + ",\n")

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.api.batches.BronzeBatch;
-import dev.assay.api.upkeep.Tidied;
-import dev.assay.api.upkeep.Verification;
+import dev.assay.api.maintenance.Tidied;
+import dev.assay.api.maintenance.Verification;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;

@@ -44,7 +44,7 @@ class InterleavingTest {
     void loadsAndUpkeepInAnyOrderGiveTheTablesThatLoadsAloneGive(int seed) {
         Random random = new Random(seed);
         String[] settings = SETTINGS.get(seed % SETTINGS.size()).toArray(String[]::new);
-        Shop plain = new Shop(folder.resolve("plain"), settings).with(Fold.SURPLUS, "1000");
+        Shop plain = new Shop(folder.resolve("plain"), settings).with(AutoCompaction.SURPLUS, "1000");
         Shop kept = new Shop(folder.resolve("kept"), settings).hasty();
         Map<Long, List<String>> versions = new TreeMap<>();
 

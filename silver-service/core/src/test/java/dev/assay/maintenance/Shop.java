@@ -2,8 +2,8 @@ package dev.assay.maintenance;
 
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.registry.Model;
-import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.engine.duckdb.UserSql;
@@ -13,7 +13,7 @@ import dev.assay.silver.LiveMajor;
 import dev.assay.silver.Order;
 import dev.assay.silver.TestLake;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A dataset with all its companions and three models, whose tables fold and shorten their metadata early. */
+/** A dataset with all its companions and three models, whose tables compact and shorten their metadata early. */
 public final class Shop {
     static final String HEADER = "id,day,amount,op\n";
     static final TableName BRONZE = TableName.bronze("t");
@@ -61,14 +61,14 @@ public final class Shop {
     }
 
     Shop hasty() {
-        return with(Fold.SURPLUS, "2").with("assay.snapshots-per-volume", "2");
+        return with(AutoCompaction.SURPLUS, "2").with("assay.snapshots-per-volume", "2");
     }
 
     Shop with(String property, String value) {
         for (TableName table : tables()) {
-            try (TableDraft draft = lake.lake.draft(table)) {
-                draft.setProperty(property, value);
-                draft.publishShape();
+            try (TableTransaction transaction = lake.lake.begin(table)) {
+                transaction.setProperty(property, value);
+                transaction.publishShape();
             }
         }
         return this;

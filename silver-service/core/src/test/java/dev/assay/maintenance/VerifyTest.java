@@ -3,10 +3,10 @@ package dev.assay.maintenance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.maintenance.Verification;
+import dev.assay.api.maintenance.Verification.Status;
 import dev.assay.api.registry.Model;
 import dev.assay.api.runs.RollbackRequest;
-import dev.assay.api.upkeep.Verification;
-import dev.assay.api.upkeep.Verification.Status;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.engine.Select;
@@ -15,7 +15,7 @@ import dev.assay.models.Rollbacks;
 import dev.assay.silver.Order;
 import dev.assay.silver.TestLake;
 import dev.assay.tables.Stamp;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -203,10 +203,10 @@ class VerifyTest {
         for (Stamp stamp : Stamp.values()) {
             now.ofSnapshot(stamp).ifPresent(value -> stamps.put(stamp, value));
         }
-        try (TableDraft draft = lake.lake.draft(table)) {
-            lake.engine.stageModel(Select.of(sql, Map.of(table, now.files())), draft, new Cancellation());
-            draft.replaceAllRows();
-            draft.publish(stamps);
+        try (TableTransaction transaction = lake.lake.begin(table)) {
+            lake.engine.stageModel(Select.of(sql, Map.of(table, now.files())), transaction, new Cancellation());
+            transaction.replaceAllRows();
+            transaction.publish(stamps);
         }
     }
 

@@ -10,7 +10,7 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.silver.TestLake;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -104,9 +104,13 @@ class TableRulesTest {
     void onlyAnErrorThatWasNotAcceptedBlocks() {
         TableRules rules = TableRules.ofDataset(TABLE, dataset("t", """
                 quality: [{metric: rowCount, mustBe: 1, severity: warning}, {metric: rowCount, mustBe: 2}, {metric: rowCount, mustBe: 3}]"""));
-        try (TableDraft draft = lake.lake.draft(TABLE)) {
+        try (TableTransaction transaction = lake.lake.begin(TABLE)) {
             List<Check> checks = rules.run(
-                    lake.engine, draft, name -> now, new Acceptance(List.of("rowCount-2"), "sale"), new Cancellation());
+                    lake.engine,
+                    transaction,
+                    name -> now,
+                    new Acceptance(List.of("rowCount-2"), "sale"),
+                    new Cancellation());
 
             assertThat(checks).extracting(Check::acceptedBecause).containsExactly(null, "sale", null);
             assertThat(TableRules.blocking(checks)).contains("rowCount-3: 5, expected 3");

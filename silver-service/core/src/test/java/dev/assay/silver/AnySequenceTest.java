@@ -8,7 +8,7 @@ import dev.assay.api.batches.Substitution;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Acceptance;
 import dev.assay.api.checks.Check;
-import dev.assay.api.upkeep.Verification;
+import dev.assay.api.maintenance.Verification;
 import dev.assay.contracts.model.LoadSettings.Mode;
 import dev.assay.core.Cancellation;
 import dev.assay.silver.RulesModel.Batch;

@@ -3,7 +3,7 @@ package dev.assay.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.assay.api.upkeep.Tidied;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Folders;
 import dev.assay.core.TableName;

@@ -1,7 +1,7 @@
 package dev.assay.cli.runs;
 
+import dev.assay.api.maintenance.MaintainRequest;
 import dev.assay.api.runs.Run;
-import dev.assay.api.upkeep.MaintainRequest;
 import dev.assay.cli.shell.Subcommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

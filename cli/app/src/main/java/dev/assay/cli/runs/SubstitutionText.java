@@ -18,7 +18,7 @@ final class SubstitutionText {
         if (batch == null || what == null) {
             return List.of();
         }
-        String deed = switch (what.kind()) {
+        String action = switch (what.kind()) {
             case REREAD -> "is batch %s read again, and has its place in the order";
             case REPLACEMENT ->
                 run.verdicts().stream().anyMatch(Verdict::blocked)
@@ -27,7 +27,7 @@ final class SubstitutionText {
             case CORRECTIONS -> "corrects rejects of batch %s";
             case DISMISSALS -> "dismisses rejects of batch %s";
         };
-        return List.of("  batch " + batch.batchId() + " " + deed.formatted(what.of())
+        return List.of("  batch " + batch.batchId() + " " + action.formatted(what.of())
                 + (what.by() == null ? "" : ", by " + what.by())
                 + (what.reason() == null ? "" : ": " + what.reason()));
     }

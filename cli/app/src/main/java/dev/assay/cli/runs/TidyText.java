@@ -4,10 +4,10 @@ import static dev.assay.cli.shell.Terminal.count;
 
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.checks.Check;
+import dev.assay.api.maintenance.Compacted;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.runs.Run;
 import dev.assay.api.serving.ServedCopy;
-import dev.assay.api.upkeep.Compacted;
-import dev.assay.api.upkeep.Tidied;
 import dev.assay.cli.shell.TextTable;
 import java.util.ArrayList;
 import java.util.Collection;

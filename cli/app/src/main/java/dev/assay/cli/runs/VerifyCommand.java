@@ -2,11 +2,11 @@ package dev.assay.cli.runs;
 
 import static dev.assay.api.ApiClient.path;
 
+import dev.assay.api.maintenance.Verification;
+import dev.assay.api.maintenance.Verification.Status;
 import dev.assay.api.registry.TableDirectory;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.api.runs.Run;
-import dev.assay.api.upkeep.Verification;
-import dev.assay.api.upkeep.Verification.Status;
 import dev.assay.cli.shell.Subcommand;
 import dev.assay.cli.shell.Terminal;
 import dev.assay.cli.shell.TextTable;

@@ -2,7 +2,7 @@ package dev.assay.cli.runs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.api.upkeep.Verification;
+import dev.assay.api.maintenance.Verification;
 import dev.assay.core.TableName;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -13,7 +13,7 @@ import dev.assay.engine.duckdb.UserSql;
 import dev.assay.sql.guard.ParsedSelect;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -47,12 +47,12 @@ final class ModelRunner {
         return placing(model, () -> bind(model.content(), inputs));
     }
 
-    /** The draft is never published or closed: its files go with the scratch folder. */
+    /** The transaction is never published or closed: its files go with the scratch folder. */
     PlannedFiles run(TableName table, Project.File model, Map<TableName, PlannedFiles> inputs) {
-        TableDraft draft = lake.draft(table);
+        TableTransaction transaction = lake.begin(table);
         return placing(model, () -> {
-            new DuckDbEngine(settings).stageModel(Select.of(model.content(), inputs), draft, new Cancellation());
-            return draft.stagedFiles();
+            new DuckDbEngine(settings).stageModel(Select.of(model.content(), inputs), transaction, new Cancellation());
+            return transaction.stagedFiles();
         });
     }
 

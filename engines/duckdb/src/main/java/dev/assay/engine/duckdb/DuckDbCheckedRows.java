@@ -10,13 +10,13 @@ import dev.assay.engine.CheckedRows;
 import dev.assay.engine.Engine.BronzeRows;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.Reference;
-import dev.assay.engine.SilverDrafts;
+import dev.assay.engine.SilverTransactions;
 import dev.assay.engine.StaleKeys;
 import dev.assay.formats.values.Reasons;
 import dev.assay.tables.Layouts;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.SealedColumns;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -101,10 +101,10 @@ final class DuckDbCheckedRows implements CheckedRows {
     }
 
     @Override
-    public void stageGood(TableDraft draft, String condition) {
+    public void stageGood(TableTransaction transaction, String condition) {
         Staging.rows(
                 session,
-                draft,
+                transaction,
                 "(SELECT %s, _batch_id, _row FROM judged WHERE _broken IS NULL AND NOT gone AND %s)"
                         .formatted(
                                 check.eachColumn(i -> "v" + i + " AS "
@@ -181,7 +181,7 @@ final class DuckDbCheckedRows implements CheckedRows {
     }
 
     @Override
-    public void stageRejected(TableDraft quarantine) {
+    public void stageRejected(TableTransaction quarantine) {
         // A dry run keeps only which rows were rejected.
         if (!Layouts.cells(quarantine.schema()).isEmpty()) {
             requireSealed();
@@ -190,7 +190,7 @@ final class DuckDbCheckedRows implements CheckedRows {
     }
 
     @Override
-    public void stageStoredRejects(TableDraft quarantine, BronzeRows others) {
+    public void stageStoredRejects(TableTransaction quarantine, BronzeRows others) {
         new ErasureSql(check.dataset(), Unsealing.of(others)).requireSealed();
         judging.open(others);
         Staging.rows(
@@ -203,7 +203,7 @@ final class DuckDbCheckedRows implements CheckedRows {
     }
 
     @Override
-    public void stageChangedRejects(TableDraft quarantine) {
+    public void stageChangedRejects(TableTransaction quarantine) {
         requireSealed();
         String stored = ParquetSql.positions(session, quarantine.baseFiles());
         String unlike = "(FROM %s ANTI JOIN %s USING (_batch_id, _row, _reasons))";
@@ -242,23 +242,23 @@ final class DuckDbCheckedRows implements CheckedRows {
     }
 
     @Override
-    public Merged stageBatch(SilverDrafts drafts, Arrival batch, Accepted accepted) {
-        return merge(drafts).batch(batch, accepted).withDismissed(dismissedRows());
+    public Merged stageBatch(SilverTransactions transactions, Arrival batch, Accepted accepted) {
+        return merge(transactions).batch(batch, accepted).withDismissed(dismissedRows());
     }
 
     @Override
-    public Merged stageAdmission(SilverDrafts drafts, Accepted accepted) {
-        return merge(drafts).admission(accepted).withDismissed(dismissedRows());
+    public Merged stageAdmission(SilverTransactions transactions, Accepted accepted) {
+        return merge(transactions).admission(accepted).withDismissed(dismissedRows());
     }
 
     @Override
-    public long stageWhole(SilverDrafts drafts, List<Arrival> batches) {
-        return merge(drafts).whole(batches);
+    public long stageWhole(SilverTransactions transactions, List<Arrival> batches) {
+        return merge(transactions).whole(batches);
     }
 
-    private DuckDbMerge merge(SilverDrafts drafts) {
+    private DuckDbMerge merge(SilverTransactions transactions) {
         return new DuckDbMerge(
-                session, check, judging, bronze, drafts, rows() - session.count("SELECT count(*) FROM broken"));
+                session, check, judging, bronze, transactions, rows() - session.count("SELECT count(*) FROM broken"));
     }
 
     private long dismissedRows() {

@@ -22,7 +22,7 @@ import dev.assay.formats.input.InputFile;
 import dev.assay.formats.input.TextPart;
 import dev.assay.tables.PersonalTables;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,7 +60,7 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
-    public void stageText(TextPart part, TextOrigin origin, TableDraft bronze, Cancellation cancellation) {
+    public void stageText(TextPart part, TextOrigin origin, TableTransaction bronze, Cancellation cancellation) {
         BronzeFile file = new BronzeFile(part, origin, bronze.schema());
         if (file.isPlain()) {
             bronze.stageRows(folder -> file.writeInto(folder, cancellation));
@@ -99,7 +99,7 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
-    public void stageRemoval(TableDraft table, long batchId, Cancellation cancellation) {
+    public void stageRemoval(TableTransaction table, long batchId, Cancellation cancellation) {
         try (Session session = Session.open(settings, cancellation)) {
             Staging.deletes(
                     session,
@@ -138,7 +138,7 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
-    public void stageModel(Select model, TableDraft target, Cancellation cancellation) {
+    public void stageModel(Select model, TableTransaction target, Cancellation cancellation) {
         target.stagePartitions(folder -> {
             try (UserSql select =
                     UserSql.bind(settings, cancellation, model.sql(), model.scope(), List.of(folder.toString()))) {
@@ -190,7 +190,7 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
-    public void stageAfter(PlannedFiles rows, long batchId, TableDraft table, Cancellation cancellation) {
+    public void stageAfter(PlannedFiles rows, long batchId, TableTransaction table, Cancellation cancellation) {
         try (Session session = Session.open(settings, cancellation).unordered()) {
             Staging.rows(
                     session, table, "(FROM " + ParquetSql.scan(session, rows) + " WHERE _batch_id > " + batchId + ")");

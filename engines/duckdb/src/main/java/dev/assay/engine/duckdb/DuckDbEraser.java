@@ -15,7 +15,7 @@ import dev.assay.sealing.Mentions;
 import dev.assay.sealing.Sealing;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.SealedColumns;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -183,7 +183,7 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
     }
 
     @Override
-    public void stageWithoutMentions(PlannedFiles rows, Identifiers known, TableDraft bronze) {
+    public void stageWithoutMentions(PlannedFiles rows, Identifiers known, TableTransaction bronze) {
         try (Session session = open()) {
             Staging.rows(session, bronze, new MentionSql(session, settings.keys(), rows, known).allRows());
         }
@@ -195,7 +195,7 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
             Target person,
             List<QuarantinedRows.Range> rejected,
             Map<String, String> keptKeys,
-            TableDraft bronze) {
+            TableTransaction bronze) {
         try (Session session = open()) {
             Staging.rows(
                     session, bronze, new WipingSql(session, settings.keys(), rows, person).allRows(rejected, keptKeys));
@@ -226,7 +226,7 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
     }
 
     @Override
-    public void stageWithout(PlannedFiles rows, Striking striking, TableDraft table) {
+    public void stageWithout(PlannedFiles rows, Striking striking, TableTransaction table) {
         try (Session session = open()) {
             Staging.rows(session, table, SoughtSql.without(rows, ParquetSql.scan(session, rows), striking));
         }

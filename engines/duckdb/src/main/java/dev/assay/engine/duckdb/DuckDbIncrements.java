@@ -17,7 +17,7 @@ import dev.assay.tables.Excerpt;
 import dev.assay.tables.Partition;
 import dev.assay.tables.Partitioning;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -82,7 +82,7 @@ record DuckDbIncrements(EngineSettings settings, Cancellation cancellation, Sele
     }
 
     @Override
-    public void stage(Set<Partition> partitions, Map<TableName, Excerpt> needed, TableDraft target) {
+    public void stage(Set<Partition> partitions, Map<TableName, Excerpt> needed, TableTransaction target) {
         Map<TableName, PlannedFiles> tables = new TreeMap<>(model.scope().tables());
         needed.forEach((name, part) -> tables.put(name, part.files()));
         target.stagePartitions(folder -> {

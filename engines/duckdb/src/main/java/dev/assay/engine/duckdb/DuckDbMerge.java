@@ -5,8 +5,8 @@ import dev.assay.engine.Accepted;
 import dev.assay.engine.Arrival;
 import dev.assay.engine.CheckedRows.Merged;
 import dev.assay.engine.Engine.BronzeRows;
-import dev.assay.engine.SilverDrafts;
-import dev.assay.tables.TableDraft;
+import dev.assay.engine.SilverTransactions;
+import dev.assay.tables.TableTransaction;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -16,18 +16,23 @@ final class DuckDbMerge {
     private final Session session;
     private final CheckSql check;
     private final Judging judging;
-    private final SilverDrafts drafts;
+    private final SilverTransactions transactions;
     private final long goodRows;
     private final Mode mode;
     private final TimelineSql timeline;
     private final MergeSql merge;
 
     DuckDbMerge(
-            Session session, CheckSql check, Judging judging, BronzeRows bronze, SilverDrafts drafts, long goodRows) {
+            Session session,
+            CheckSql check,
+            Judging judging,
+            BronzeRows bronze,
+            SilverTransactions transactions,
+            long goodRows) {
         this.session = session;
         this.check = check;
         this.judging = judging;
-        this.drafts = drafts;
+        this.transactions = transactions;
         this.goodRows = goodRows;
         this.mode = check.dataset().load().mode();
         this.timeline = new TimelineSql(check, bronze.places());
@@ -55,8 +60,8 @@ final class DuckDbMerge {
         }
         boolean removes = mode == Mode.SNAPSHOT
                 && session.count("SELECT count(*) FROM merging WHERE " + judging.keyIsUnreadable()) == 0;
-        merge.inTurn(batch.batchId(), removes).forEach(session::run);
-        drafts.history().ifPresent(this::extendHistory);
+        merge.underLock(batch.batchId(), removes).forEach(session::run);
+        transactions.history().ifPresent(this::extendHistory);
         return stageChanges();
     }
 
@@ -80,7 +85,7 @@ final class DuckDbMerge {
             session.run(timeline.arrivals(batches));
             defineVersions(timeline.steps("merging", judging.keyIsUnreadable()));
             session.run("CREATE VIEW written AS FROM versions WHERE latest");
-            drafts.history().ifPresent(history -> stage(history, timeline.history("versions")));
+            transactions.history().ifPresent(history -> stage(history, timeline.history("versions")));
         } else {
             merge.winners().forEach(session::run);
             session.run("CREATE VIEW written AS FROM winners");
@@ -90,21 +95,22 @@ final class DuckDbMerge {
     }
 
     private boolean needsWholeTimelines() {
-        return mode == Mode.SNAPSHOT || drafts.history().isPresent();
+        return mode == Mode.SNAPSHOT || transactions.history().isPresent();
     }
 
     private Merged append() {
-        stage(drafts.rows(), "(FROM judged WHERE _broken IS NULL)");
+        stage(transactions.rows(), "(FROM judged WHERE _broken IS NULL)");
         return new Merged(goodRows, 0, 0, 0, 0, 0, 0);
     }
 
     private void begin() {
         merge.winners().forEach(session::run);
         session.run("CREATE VIEW known AS SELECT *, false AS gone FROM " + storedRows()
-                + drafts.deletes()
+                + transactions
+                        .deletes()
                         .map(deletes -> " UNION ALL SELECT *, true FROM " + rowsOf(deletes, ""))
                         .orElse(""));
-        if (drafts.rows().base().filter(table -> table.rows() > 0).isPresent()) {
+        if (transactions.rows().base().filter(table -> table.rows() > 0).isPresent()) {
             // DuckDB misjudges the size of a scan with deletes, and would build its hash table from all of silver.
             session.joinsAsWritten();
         }
@@ -114,17 +120,20 @@ final class DuckDbMerge {
     private String storedRows() {
         Optional<KeyLookup> few = mode == Mode.SNAPSHOT
                 ? Optional.empty()
-                : KeyLookup.ofWinners(session, check.dataset(), drafts.rows(), goodRows);
+                : KeyLookup.ofWinners(session, check.dataset(), transactions.rows(), goodRows);
         if (few.isEmpty()) {
-            return rowsOf(drafts.rows(), "");
+            return rowsOf(transactions.rows(), "");
         }
         session.run("CREATE TABLE looked_up AS FROM "
-                + named(ParquetSql.scanWithPositions(session, drafts.rows().baseFiles(), few), ""));
+                + named(
+                        ParquetSql.scanWithPositions(
+                                session, transactions.rows().baseFiles(), few),
+                        ""));
         return "looked_up";
     }
 
     private boolean hasRowsLateForHistory() {
-        return drafts.history().isPresent()
+        return transactions.history().isPresent()
                 && session.count("SELECT count(*) FROM known s JOIN merging w USING (%s) WHERE _broken IS NULL AND %s"
                                 .formatted(timeline.key, timeline.isLate("w", "s")))
                         > 0;
@@ -150,12 +159,12 @@ final class DuckDbMerge {
                 .formatted(
                         steps, affected, fromStored ? " UNION ALL SELECT " + timeline.columns + " FROM stored" : ""));
         merge.again().forEach(session::run);
-        drafts.history().ifPresent(history -> stageHistory(history, affected));
+        transactions.history().ifPresent(history -> stageHistory(history, affected));
         return stageChanges();
     }
 
     /** With no late row, only the keys that change get new versions, and only their current ones end. */
-    private void extendHistory(TableDraft history) {
+    private void extendHistory(TableTransaction history) {
         String changed = "SEMI JOIN written USING (" + timeline.key + ")";
         defineVersions("""
                 (SELECT %1$s FROM known %2$s
@@ -170,7 +179,7 @@ final class DuckDbMerge {
     }
 
     /** @param affected picks the stored versions whose place {@code versions} takes */
-    private void stageHistory(TableDraft history, String affected) {
+    private void stageHistory(TableTransaction history, String affected) {
         session.run("CREATE TABLE was AS FROM " + rowsOf(history, ", _valid_from, _valid_to") + " " + affected);
         session.run("CREATE TABLE will AS FROM " + timeline.history("versions"));
         String differing = """
@@ -185,9 +194,9 @@ final class DuckDbMerge {
         stageWritten();
         long rewritten = session.count("SELECT count(*) FROM replaced WHERE NOT gone");
         if (rewritten > 0) {
-            Staging.deletes(session, drafts.rows(), "(FROM replaced WHERE NOT gone)");
+            Staging.deletes(session, transactions.rows(), "(FROM replaced WHERE NOT gone)");
         }
-        drafts.deletes().ifPresent(deletes -> Staging.deletes(session, deletes, "(FROM replaced WHERE gone)"));
+        transactions.deletes().ifPresent(deletes -> Staging.deletes(session, deletes, "(FROM replaced WHERE gone)"));
         // Erased rows are counted apart, and the keys that they delete as removed.
         session.run("CREATE TABLE of_erased AS SELECT id FROM merging WHERE erased");
         long losers = session.count("SELECT count(*) FROM losers ANTI JOIN of_erased USING (id)");
@@ -209,20 +218,20 @@ final class DuckDbMerge {
     }
 
     private void stageWritten() {
-        stage(drafts.rows(), "(FROM written WHERE NOT gone)");
-        drafts.deletes().ifPresent(deletes -> stage(deletes, "(FROM written WHERE gone)"));
+        stage(transactions.rows(), "(FROM written WHERE NOT gone)");
+        transactions.deletes().ifPresent(deletes -> stage(deletes, "(FROM written WHERE gone)"));
     }
 
-    private void stage(TableDraft draft, String relation) {
-        List<String> names = draft.schema().columns().stream()
+    private void stage(TableTransaction transaction, String relation) {
+        List<String> names = transaction.schema().columns().stream()
                 .map(field -> Sql.name(field.name()))
                 .toList();
         String values = check.eachColumn(i -> "v" + i + " AS " + names.get(i));
         String own = String.join(", ", names.subList(check.width(), names.size()));
-        Staging.rows(session, draft, "(SELECT %s, %s FROM %s)".formatted(values, own, relation));
+        Staging.rows(session, transaction, "(SELECT %s, %s FROM %s)".formatted(values, own, relation));
     }
 
-    private String rowsOf(TableDraft table, String more) {
+    private String rowsOf(TableTransaction table, String more) {
         return named(ParquetSql.scanWithPositions(session, table.baseFiles()), more);
     }
 

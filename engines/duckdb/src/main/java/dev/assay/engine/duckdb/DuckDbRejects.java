@@ -10,7 +10,7 @@ import dev.assay.engine.EngineSettings;
 import dev.assay.engine.Rejects;
 import dev.assay.tables.Layouts;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +35,7 @@ record DuckDbRejects(EngineSettings settings, Cancellation cancellation) impleme
     }
 
     @Override
-    public void stageSettled(TableDraft quarantine, Engine.BronzeRows rows) {
+    public void stageSettled(TableTransaction quarantine, Engine.BronzeRows rows) {
         try (Session session = Session.open(settings, cancellation)) {
             Staging.deletes(
                     session,

@@ -8,7 +8,7 @@ import dev.assay.engine.EngineSettings;
 import dev.assay.engine.Places;
 import dev.assay.engine.Thinner;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +56,7 @@ final class DuckDbThinner implements Thinner {
     }
 
     @Override
-    public void stageRest(PlannedFiles rows, TableDraft bronze) {
+    public void stageRest(PlannedFiles rows, TableTransaction bronze) {
         Staging.rows(
                 session,
                 bronze,

@@ -8,7 +8,7 @@ import dev.assay.sealing.KeyIssuer;
 import dev.assay.sealing.Sealing;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.SealedColumns;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,7 +21,7 @@ import org.apache.iceberg.types.Types.NestedField;
 record DuckDbVault(EngineSettings settings, Cancellation cancellation) implements Vault {
 
     @Override
-    public void stageSealed(PlannedFiles rows, Sealing sealing, KeyIssuer keys, TableDraft bronze) {
+    public void stageSealed(PlannedFiles rows, Sealing sealing, KeyIssuer keys, TableTransaction bronze) {
         try (Session session = Session.open(settings, cancellation).unordered()) {
             Unsealing source = new Unsealing(rows, "true");
             source.prepare(session, keys);
@@ -44,7 +44,7 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
     }
 
     @Override
-    public void stageSealed(List<Clear> parts, Sealing sealing, KeyIssuer keys, TableDraft bronze) {
+    public void stageSealed(List<Clear> parts, Sealing sealing, KeyIssuer keys, TableTransaction bronze) {
         Schema schema = bronze.schema();
         try (Session session = Session.open(settings, cancellation).unordered().joinsAsWritten()) {
             session.run(parts.stream()

@@ -2,7 +2,7 @@ package dev.assay.engine.duckdb;
 
 import dev.assay.contracts.model.Dataset;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.List;
 import java.util.Objects;
@@ -22,7 +22,7 @@ record KeyLookup(int fieldId, List<String> keys) {
     private static final int FEWEST_STORED_ROWS = 1_000_000;
 
     /** For the keys of {@code winners}, if that pays. */
-    static Optional<KeyLookup> ofWinners(Session session, Dataset dataset, TableDraft silver, long goodRows) {
+    static Optional<KeyLookup> ofWinners(Session session, Dataset dataset, TableTransaction silver, long goodRows) {
         long stored = silver.base().map(TableVersion::rows).orElse(0L);
         if (dataset.key().size() > 1 || goodRows > MOST_KEYS || stored < FEWEST_STORED_ROWS) {
             return Optional.empty();

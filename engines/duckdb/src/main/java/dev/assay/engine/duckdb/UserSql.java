@@ -16,7 +16,7 @@ import dev.assay.sql.guard.ParsedSelect;
 import dev.assay.tables.Layouts;
 import dev.assay.tables.Partition;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -205,8 +205,8 @@ public final class UserSql implements AutoCloseable {
     }
 
     /** @param part gives the rows to write, from the name of the result */
-    Map<Partition, Path> writeTo(Path folder, TableDraft draft, UnaryOperator<String> part) {
-        return blamingTheSql(() -> Staging.write(session, draft, part.apply(RESULT), folder));
+    Map<Partition, Path> writeTo(Path folder, TableTransaction transaction, UnaryOperator<String> part) {
+        return blamingTheSql(() -> Staging.write(session, transaction, part.apply(RESULT), folder));
     }
 
     @Override

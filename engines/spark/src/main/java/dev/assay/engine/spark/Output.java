@@ -8,7 +8,7 @@ import dev.assay.engine.spark.rows.PartitionKey;
 import dev.assay.tables.Partition;
 import dev.assay.tables.Partitioning;
 import dev.assay.tables.StoredPartition;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,17 +22,17 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** Has the cluster write rows and position deletes, and stages them in a draft, in the partitions of its table. */
-record Output(Job job, TableDraft draft) {
+/** Has the cluster write rows and position deletes, and stages them in a transaction, in the partitions of its table. */
+record Output(Job job, TableTransaction transaction) {
     private static final Schema POSITIONS =
             new Schema(MetadataColumns.DELETE_FILE_PATH, MetadataColumns.DELETE_FILE_POS);
     /** The column by which Spark divides its output. Its name is one that no user would think of. */
     private static final String FOLDER = "assay_folder_4f1c";
 
-    /** @param value for each column of the draft's schema, by its index, an expression over the relation */
+    /** @param value for each column of the transaction's schema, by its index, an expression over the relation */
     void rows(String relation, IntFunction<String> value) {
-        try (Transit transit = new Transit(draft)) {
-            if (draft.partitioning().isPartitioned()) {
+        try (Transit transit = new Transit(transaction)) {
+            if (transaction.partitioning().isPartitioned()) {
                 partitioned(transit, relation, value);
             } else {
                 // Else there would be a file for each of the cluster's partitions, however few the rows.
@@ -41,14 +41,14 @@ record Output(Job job, TableDraft draft) {
         }
     }
 
-    /** For a draft that is not partitioned, with a file for each part of the input. */
+    /** For a transaction that is not partitioned, with a file for each part of the input. */
     void rowsAsRead(Transit transit, String relation, IntFunction<String> value) {
         whole(transit, "SELECT " + columns(value) + " FROM " + relation);
     }
 
-    /** @param positions a relation with {@code _file} and {@code _position} of the draft's base files */
+    /** @param positions a relation with {@code _file} and {@code _position} of the transaction's base files */
     void deletes(String positions) {
-        List<StoredPartition> partitions = draft.basePartitions();
+        List<StoredPartition> partitions = transaction.basePartitions();
         List<String> files = new ArrayList<>();
         for (int i = 0; i < partitions.size(); i++) {
             for (String location : partitions.get(i).locations()) {
@@ -59,13 +59,13 @@ record Output(Job job, TableDraft draft) {
         if (files.isEmpty()) {
             return;
         }
-        try (Transit transit = new Transit(draft)) {
+        try (Transit transit = new Transit(transaction)) {
             Map<String, List<String>> written =
                     write(transit, """
                     SELECT file_path, _position AS pos, %1$s FROM %2$s JOIN (VALUES %3$s) files(_file, file_path, %1$s) USING (_file)
                     DISTRIBUTE BY file_path SORT BY %1$s, file_path, pos
                     """.formatted(FOLDER, positions, String.join(", ", files)), FOLDER);
-            written.forEach((folder, own) -> draft.stagePositionDeletes(
+            written.forEach((folder, own) -> transaction.stagePositionDeletes(
                     partitions.get(Integer.parseInt(folder.substring(FOLDER.length() + 1))),
                     target -> transit.adopt(own, POSITIONS, target)));
         }
@@ -74,19 +74,19 @@ record Output(Job job, TableDraft draft) {
     private void whole(Transit transit, String select) {
         List<String> files =
                 write(transit, select).values().stream().flatMap(List::stream).toList();
-        draft.stageRows(folder -> transit.adopt(files, draft.schema(), folder));
+        transaction.stageRows(folder -> transit.adopt(files, transaction.schema(), folder));
     }
 
     /** A folder is named by a hash of its keys, since values in paths would be a leak and could be too long. */
     private void partitioned(Transit transit, String relation, IntFunction<String> value) {
-        List<NestedField> columns = draft.schema().columns();
+        List<NestedField> columns = transaction.schema().columns();
         String keyed = job.newName("keyed");
         job.keep(
                 keyed,
                 "SELECT *, sha2(to_json(keys), 256) AS folder FROM (SELECT *, array(%s) AS keys FROM (SELECT %s FROM %s))"
                         .formatted(
                                 Sql.list(
-                                        draft.partitioning().fields(),
+                                        transaction.partitioning().fields(),
                                         field -> key(field, "c" + columns.indexOf(field.source()))),
                                 Sql.list(
                                         columns.size(),
@@ -95,9 +95,10 @@ record Output(Job job, TableDraft draft) {
                                                         columns.get(i).type()) + " AS c" + i),
                                 relation));
         List<Row> found = job.rows("SELECT folder, keys, count(*) FROM " + keyed + " GROUP BY folder, keys");
-        draft.partitioning()
+        transaction
+                .partitioning()
                 .requireFewEnough(
-                        draft.name(),
+                        transaction.name(),
                         found.size(),
                         found.stream().mapToLong(row -> row.getLong(2)).sum());
         Map<String, List<String>> written = write(
@@ -105,12 +106,14 @@ record Output(Job job, TableDraft draft) {
                 "SELECT /*+ REBALANCE(%2$s) */ %1$s, folder AS %2$s FROM %3$s"
                         .formatted(columns(i -> "c" + i), FOLDER, keyed),
                 FOLDER);
-        draft.stagePartitions(folder -> {
+        transaction.stagePartitions(folder -> {
             Map<Partition, Path> folders = new LinkedHashMap<>();
             for (Row partition : found) {
                 Path own = folder.resolve(Integer.toString(folders.size()));
                 transit.adopt(
-                        written.getOrDefault(FOLDER + "=" + partition.getString(0), List.of()), draft.schema(), own);
+                        written.getOrDefault(FOLDER + "=" + partition.getString(0), List.of()),
+                        transaction.schema(),
+                        own);
                 written.remove(FOLDER + "=" + partition.getString(0));
                 folders.put(new Partition(partition.<@Nullable String>getList(1)), own);
             }
@@ -119,7 +122,7 @@ record Output(Job job, TableDraft draft) {
         if (!written.isEmpty()) {
             throw new AssayException(
                     ErrorCode.ENGINE_FAILED,
-                    "Spark computed the rows of " + draft.name() + " twice, with two results.");
+                    "Spark computed the rows of " + transaction.name() + " twice, with two results.");
         }
     }
 
@@ -137,7 +140,7 @@ record Output(Job job, TableDraft draft) {
     }
 
     private String columns(IntFunction<String> value) {
-        List<NestedField> columns = draft.schema().columns();
+        List<NestedField> columns = transaction.schema().columns();
         return Sql.list(
                 columns.size(),
                 i -> SparkTypes.cast(value.apply(i), columns.get(i).type()) + " AS "
@@ -151,7 +154,7 @@ record Output(Job job, TableDraft draft) {
                 .option("compression", "zstd")
                 .option("mapreduce.fileoutputcommitter.marksuccessfuljobs", true)
                 .parquet(transit.output()));
-        draft.computedBy(EngineName.SPARK);
+        transaction.computedBy(EngineName.SPARK);
         return transit.written();
     }
 }

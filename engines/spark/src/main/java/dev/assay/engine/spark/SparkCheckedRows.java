@@ -13,13 +13,13 @@ import dev.assay.engine.Engine.BronzeRows;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.Places;
 import dev.assay.engine.Reference;
-import dev.assay.engine.SilverDrafts;
+import dev.assay.engine.SilverTransactions;
 import dev.assay.engine.StaleKeys;
 import dev.assay.engine.spark.dialect.Sql;
 import dev.assay.engine.spark.rows.RowRules;
 import dev.assay.formats.values.Reasons;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -119,13 +119,13 @@ final class SparkCheckedRows implements CheckedRows {
     }
 
     @Override
-    public void stageGood(TableDraft draft, String condition) {
-        new Output(job, draft)
+    public void stageGood(TableTransaction transaction, String condition) {
+        new Output(job, transaction)
                 .rows(
                         "(SELECT * FROM %s WHERE _broken IS NULL AND NOT gone AND %s)".formatted(judged, condition),
                         i -> i < values.width()
                                 ? "v" + i
-                                : draft.schema().columns().get(i).name());
+                                : transaction.schema().columns().get(i).name());
     }
 
     @Override
@@ -190,19 +190,19 @@ final class SparkCheckedRows implements CheckedRows {
     }
 
     @Override
-    public void stageRejected(TableDraft quarantine) {
+    public void stageRejected(TableTransaction quarantine) {
         if (rejectedRows > 0) {
             stage(quarantine, withReasons());
         }
     }
 
     @Override
-    public void stageStoredRejects(TableDraft quarantine, BronzeRows others) {
+    public void stageStoredRejects(TableTransaction quarantine, BronzeRows others) {
         stage(quarantine, verdicts.cells(others) + " JOIN " + stored(quarantine) + " USING (_batch_id, _row)");
     }
 
     @Override
-    public void stageChangedRejects(TableDraft quarantine) {
+    public void stageChangedRejects(TableTransaction quarantine) {
         String stored = stored(quarantine);
         String unlike = "(SELECT * FROM %s LEFT ANTI JOIN %s USING (_batch_id, _row, _reasons))";
         if (rejectedRows > 0) {
@@ -213,7 +213,7 @@ final class SparkCheckedRows implements CheckedRows {
                         stored + " LEFT SEMI JOIN " + judged + " USING (_batch_id, _row)", withReasons()));
     }
 
-    private String stored(TableDraft quarantine) {
+    private String stored(TableTransaction quarantine) {
         return Scan.of(job, quarantine.baseFiles()).with(ColumnNames.BATCH_ID, ColumnNames.ROW, ColumnNames.REASONS);
     }
 
@@ -226,7 +226,7 @@ final class SparkCheckedRows implements CheckedRows {
                 .formatted(rawReason(), Sql.array(reasons), rejected);
     }
 
-    private void stage(TableDraft quarantine, String rows) {
+    private void stage(TableTransaction quarantine, String rows) {
         new Output(job, quarantine).rows(rows, index -> {
             String name = quarantine.schema().columns().get(index).name();
             return switch (name) {
@@ -239,23 +239,26 @@ final class SparkCheckedRows implements CheckedRows {
     }
 
     @Override
-    public Merged stageBatch(SilverDrafts drafts, Arrival batch, Accepted accepted) {
-        return merge(drafts).batch(batch, accepted, alone.unreadableKeys() == 0).withDismissed(alone.dismissed());
+    public Merged stageBatch(SilverTransactions transactions, Arrival batch, Accepted accepted) {
+        return merge(transactions)
+                .batch(batch, accepted, alone.unreadableKeys() == 0)
+                .withDismissed(alone.dismissed());
     }
 
     @Override
-    public Merged stageAdmission(SilverDrafts drafts, Accepted accepted) {
-        return merge(drafts).admission(accepted).withDismissed(alone.dismissed());
+    public Merged stageAdmission(SilverTransactions transactions, Accepted accepted) {
+        return merge(transactions).admission(accepted).withDismissed(alone.dismissed());
     }
 
     @Override
-    public long stageWhole(SilverDrafts drafts, List<Arrival> batches) {
-        return merge(drafts).whole(batches);
+    public long stageWhole(SilverTransactions transactions, List<Arrival> batches) {
+        return merge(transactions).whole(batches);
     }
 
-    private SparkMerge merge(SilverDrafts drafts) {
-        drafts.rows().computedBy(TableSettings.EngineName.SPARK);
-        return new SparkMerge(job, values, verdicts, judged, places, drafts, rows() - rejectedRows - alone.dismissed());
+    private SparkMerge merge(SilverTransactions transactions) {
+        transactions.rows().computedBy(TableSettings.EngineName.SPARK);
+        return new SparkMerge(
+                job, values, verdicts, judged, places, transactions, rows() - rejectedRows - alone.dismissed());
     }
 
     @Override

@@ -14,7 +14,7 @@ import dev.assay.engine.spark.dialect.DeleteCondition;
 import dev.assay.engine.spark.dialect.Sql;
 import dev.assay.engine.spark.dialect.Unportable;
 import dev.assay.formats.input.TextPart;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.List;
 import java.util.Optional;
 
@@ -55,7 +55,7 @@ public final class SparkCluster implements Cluster {
     }
 
     @Override
-    public void stageText(TextPart part, TextOrigin origin, TableDraft bronze, Cancellation cancellation) {
+    public void stageText(TextPart part, TextOrigin origin, TableTransaction bronze, Cancellation cancellation) {
         try (Job job = new Job(sessions, cancellation);
                 Transit transit = new Transit(bronze)) {
             String lines = transit.send(file -> JsonLines.write(part, file));
@@ -102,7 +102,7 @@ public final class SparkCluster implements Cluster {
     }
 
     @Override
-    public void stageModel(Select model, TableDraft target, Cancellation cancellation) {
+    public void stageModel(Select model, TableTransaction target, Cancellation cancellation) {
         SparkModel translated = new SparkModel(settings, model);
         try (Job job = new Job(sessions, cancellation)) {
             translated.stage(job, target, settings.timeLimit());

@@ -6,9 +6,9 @@ import dev.assay.engine.Accepted;
 import dev.assay.engine.Arrival;
 import dev.assay.engine.CheckedRows.Merged;
 import dev.assay.engine.Places;
-import dev.assay.engine.SilverDrafts;
+import dev.assay.engine.SilverTransactions;
 import dev.assay.engine.spark.dialect.Sql;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ final class SparkMerge {
     private final Verdicts verdicts;
     private final String judged;
     private final String good;
-    private final SilverDrafts drafts;
+    private final SilverTransactions transactions;
     private final long goodRows;
     private final Mode mode;
     private final Timelines timelines;
@@ -37,13 +37,13 @@ final class SparkMerge {
             Verdicts verdicts,
             String judged,
             Places places,
-            SilverDrafts drafts,
+            SilverTransactions transactions,
             long goodRows) {
         this.job = job;
         this.values = values;
         this.verdicts = verdicts;
         this.judged = judged;
-        this.drafts = drafts;
+        this.transactions = transactions;
         this.goodRows = goodRows;
         this.mode = values.dataset().load().mode();
         this.timelines = new Timelines(values, places);
@@ -71,8 +71,8 @@ final class SparkMerge {
             // A stored row is all that earlier batches can have left, but says nothing of later ones that repeated it.
             return decideAgain(later, accepted, true);
         }
-        decideInTurn(batch.batchId(), mode == Mode.SNAPSHOT && keysAreReadable);
-        drafts.history().ifPresent(this::extendHistory);
+        decideUnderLock(batch.batchId(), mode == Mode.SNAPSHOT && keysAreReadable);
+        transactions.history().ifPresent(this::extendHistory);
         return stageChanges(
                 "SELECT outcome FROM decided",
                 "SELECT _file, _position, was_gone AS gone FROM decided WHERE changed AND _file IS NOT NULL");
@@ -97,32 +97,33 @@ final class SparkMerge {
         }
         job.define("arrivals", timelines.arrivals(batches));
         job.keep("versions", timelines.versions(timelines.steps(judged, verdicts.keyIsUnreadable())));
-        drafts.history().ifPresent(history -> stage(history, "(" + timelines.history("versions") + ")"));
-        stage(drafts.rows(), "versions WHERE latest AND NOT gone");
-        drafts.deletes().ifPresent(deletes -> stage(deletes, "versions WHERE latest AND gone"));
+        transactions.history().ifPresent(history -> stage(history, "(" + timelines.history("versions") + ")"));
+        stage(transactions.rows(), "versions WHERE latest AND NOT gone");
+        transactions.deletes().ifPresent(deletes -> stage(deletes, "versions WHERE latest AND gone"));
         return job.count("versions WHERE latest AND NOT gone");
     }
 
     private boolean needsWholeTimelines() {
-        return mode == Mode.SNAPSHOT || drafts.history().isPresent();
+        return mode == Mode.SNAPSHOT || transactions.history().isPresent();
     }
 
     private Merged append() {
-        stage(drafts.rows(), good);
+        stage(transactions.rows(), good);
         return new Merged(goodRows, 0, 0, 0, 0, 0, 0);
     }
 
     private void defineKnown() {
         job.define(
                 "known",
-                storedIn(drafts.rows(), "false AS gone")
-                        + drafts.deletes()
+                storedIn(transactions.rows(), "false AS gone")
+                        + transactions
+                                .deletes()
                                 .map(deletes -> " UNION ALL " + storedIn(deletes, "true"))
                                 .orElse(""));
     }
 
     private boolean hasRowsLateForHistory() {
-        return drafts.history().isPresent()
+        return transactions.history().isPresent()
                 && values.dataset().load().orderedBy() != null
                 && job.count("known s JOIN %s w ON %s WHERE %s"
                                 .formatted(good, sameKey("s"), timelines.isLate("w", "s")))
@@ -130,7 +131,7 @@ final class SparkMerge {
     }
 
     /** For a batch later than all that silver has taken, where a key's known row is all that its winner has to beat. */
-    private void decideInTurn(long batchId, boolean removes) {
+    private void decideUnderLock(long batchId, boolean removes) {
         // The semi join lets a small batch be sent to silver's files, instead of all of silver being shuffled.
         job.keep(
                 "decided",
@@ -184,7 +185,7 @@ final class SparkMerge {
         String targets = "(SELECT * FROM versions WHERE latest)";
         String differing = "SELECT * FROM %s LEFT ANTI JOIN %s USING (" + timelines.key + ", _batch_id, _row, gone)";
         job.define("written", differing.formatted(targets, "stored"));
-        drafts.history().ifPresent(history -> stageHistory(history, affected));
+        transactions.history().ifPresent(history -> stageHistory(history, affected));
         return stageChanges(
                 """
                 SELECT CASE WHEN s.gone IS FALSE AND t.gone THEN 'deleted'
@@ -213,7 +214,7 @@ final class SparkMerge {
     }
 
     /** With no late row, only the keys that change get new versions, and only their current ones end. */
-    private void extendHistory(TableDraft history) {
+    private void extendHistory(TableTransaction history) {
         String changed = "LEFT SEMI JOIN written USING (" + timelines.key + ")";
         job.keep("versions", timelines.versions("""
                 (SELECT %1$s FROM known %2$s UNION ALL SELECT %1$s FROM %3$s %2$s UNION ALL SELECT %1$s FROM written WHERE _row = 0)
@@ -222,7 +223,7 @@ final class SparkMerge {
     }
 
     /** @param affected picks the stored versions whose place {@code versions} takes */
-    private void stageHistory(TableDraft history, String affected) {
+    private void stageHistory(TableTransaction history, String affected) {
         String was = "(SELECT * FROM (%s) %s)".formatted(storedIn(history, "false AS gone"), affected);
         String will = "(" + timelines.history("versions") + ")";
         String differing =
@@ -243,15 +244,17 @@ final class SparkMerge {
             counts.put(row.getString(0), row.getLong(1));
         }
         if (counts.containsKey("row written")) {
-            stage(drafts.rows(), "written WHERE NOT gone");
+            stage(transactions.rows(), "written WHERE NOT gone");
         }
         if (counts.containsKey("row replaced")) {
-            new Output(job, drafts.rows()).deletes("(SELECT * FROM (" + replaced + ") WHERE NOT gone)");
+            new Output(job, transactions.rows()).deletes("(SELECT * FROM (" + replaced + ") WHERE NOT gone)");
         }
-        drafts.deletes()
+        transactions
+                .deletes()
                 .filter(any -> counts.containsKey("delete kept"))
                 .ifPresent(deletes -> stage(deletes, "written WHERE gone"));
-        drafts.deletes()
+        transactions
+                .deletes()
                 .filter(any -> counts.containsKey("delete dropped"))
                 .ifPresent(
                         deletes -> new Output(job, deletes).deletes("(SELECT * FROM (" + replaced + ") WHERE gone)"));
@@ -269,17 +272,17 @@ final class SparkMerge {
                 counts.getOrDefault("row replaced", 0L));
     }
 
-    private void stage(TableDraft draft, String relation) {
-        new Output(job, draft)
+    private void stage(TableTransaction transaction, String relation) {
+        new Output(job, transaction)
                 .rows(
                         relation,
                         i -> i < values.width()
                                 ? "v" + i
-                                : draft.schema().columns().get(i).name());
+                                : transaction.schema().columns().get(i).name());
     }
 
     /** A SELECT of the table's rows as values, with Assay's own columns, each row's place and one more. */
-    private String storedIn(TableDraft table, String more) {
+    private String storedIn(TableTransaction table, String more) {
         Scan scan = Scan.of(job, table.baseFiles());
         return "SELECT %s, _file, _position, %s FROM %s"
                 .formatted(

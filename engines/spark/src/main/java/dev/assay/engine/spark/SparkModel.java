@@ -12,7 +12,7 @@ import dev.assay.engine.spark.dialect.Sql;
 import dev.assay.engine.spark.dialect.Unportable;
 import dev.assay.sql.guard.ParsedSelect;
 import dev.assay.tables.PlannedFiles;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,7 +60,7 @@ final class SparkModel {
         }
     }
 
-    void stage(Job job, TableDraft target, Duration timeLimit) {
+    void stage(Job job, TableTransaction target, Duration timeLimit) {
         target.reshape(model.shape().apply(result));
         CompletableFuture<Boolean> overtime =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, timeLimit.toMillis(), TimeUnit.MILLISECONDS);

@@ -5,7 +5,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
 import dev.assay.storage.Storage;
 import dev.assay.storage.StoredFile;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,9 +27,9 @@ final class Transit implements AutoCloseable {
     private final Storage storage;
     private final String location;
 
-    Transit(TableDraft draft) {
-        this.storage = draft.storage();
-        this.location = draft.location() + "/data/spark-" + UUID.randomUUID();
+    Transit(TableTransaction transaction) {
+        this.storage = transaction.storage();
+        this.location = transaction.location() + "/data/spark-" + UUID.randomUUID();
     }
 
     /** A location as Spark's readers take it, for which some characters are wildcards. */
@@ -68,7 +68,7 @@ final class Transit implements AutoCloseable {
                 .collect(Collectors.groupingBy(file -> file.replaceFirst("(?s).*/([^/]*)/[^/]*$", "$1")));
     }
 
-    /** Moves files into a draft's folder, and gives their columns the table's ids. */
+    /** Moves files into a transaction's folder, and gives their columns the table's ids. */
     void adopt(List<String> files, Schema schema, Path folder) {
         Folders.create(folder);
         for (int i = 0; i < files.size(); i++) {

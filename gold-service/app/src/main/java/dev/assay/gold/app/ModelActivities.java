@@ -2,10 +2,10 @@ package dev.assay.gold.app;
 
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.ModelOutcome.Status;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.RollbackRequest;
-import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;

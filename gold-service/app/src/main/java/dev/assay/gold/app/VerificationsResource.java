@@ -1,7 +1,7 @@
 package dev.assay.gold.app;
 
+import dev.assay.api.maintenance.Verification;
 import dev.assay.api.registry.Model;
-import dev.assay.api.upkeep.Verification;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;

@@ -1,9 +1,9 @@
 package dev.assay.gold.serving;
 
+import dev.assay.api.maintenance.Verification;
 import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.serving.ServedCopy;
 import dev.assay.api.serving.ServedCopy.State;
-import dev.assay.api.upkeep.Verification;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;

@@ -9,7 +9,7 @@ import dev.assay.engine.Select;
 import dev.assay.engine.duckdb.DuckDbEngine;
 import dev.assay.stack.TestPostgres;
 import dev.assay.tables.Lake;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -41,10 +41,10 @@ final class ServedLake implements AutoCloseable {
     /** Publishes the SELECT's result, to be served under the table's own name. */
     void publish(String table, String sql) {
         TableName name = TableName.parse(table);
-        try (TableDraft draft = lake.draft(name)) {
-            new DuckDbEngine(settings).stageModel(Select.of(sql, Map.of()), draft, new Cancellation());
-            draft.replaceAllRows();
-            draft.publish(Map.of());
+        try (TableTransaction transaction = lake.begin(name)) {
+            new DuckDbEngine(settings).stageModel(Select.of(sql, Map.of()), transaction, new Cancellation());
+            transaction.replaceAllRows();
+            transaction.publish(Map.of());
         }
         sources.put(name, name);
     }

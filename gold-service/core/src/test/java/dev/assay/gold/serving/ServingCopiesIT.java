@@ -3,9 +3,9 @@ package dev.assay.gold.serving;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.assay.api.maintenance.Verification;
 import dev.assay.api.serving.ServedCopy;
 import dev.assay.api.serving.ServedCopy.State;
-import dev.assay.api.upkeep.Verification;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Folders;
 import dev.assay.core.TableName;

@@ -4,7 +4,7 @@ import dev.assay.api.batches.Batch;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.core.TableName;
 import dev.assay.ingest.app.bronze.Appending;
-import dev.assay.ingest.app.bronze.BronzeUpkeep;
+import dev.assay.ingest.app.bronze.BronzeMaintenance;
 import dev.assay.ingest.app.landing.BatchLedger;
 import dev.assay.ingest.app.landing.Originals;
 import dev.assay.ingest.app.landing.Rereads;
@@ -29,7 +29,7 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
     private final Rereads rereads;
     private final SourceTasks sources;
     private final Erasures erasures;
-    private final BronzeUpkeep upkeep;
+    private final BronzeMaintenance maintenance;
 
     BronzeActivities(
             Lake lake,
@@ -40,7 +40,7 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
             Rereads rereads,
             SourceTasks sources,
             Erasures erasures,
-            BronzeUpkeep upkeep) {
+            BronzeMaintenance maintenance) {
         this.lake = lake;
         this.appending = appending;
         this.ledger = ledger;
@@ -49,12 +49,12 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
         this.rereads = rereads;
         this.sources = sources;
         this.erasures = erasures;
-        this.upkeep = upkeep;
+        this.maintenance = maintenance;
     }
 
     @Override
     public void register(Worker worker) {
-        worker.registerActivitiesImplementations(this, sources, erasures, upkeep);
+        worker.registerActivitiesImplementations(this, sources, erasures, maintenance);
     }
 
     @Override

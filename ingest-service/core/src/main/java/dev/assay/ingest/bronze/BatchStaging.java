@@ -17,7 +17,7 @@ import dev.assay.formats.input.Unreadable;
 import dev.assay.ingest.bronze.BronzeTables.Landed;
 import dev.assay.ingest.bronze.BronzeTables.Original;
 import dev.assay.tables.Layouts;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,13 +30,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads a batch's files into a draft of the bronze table, which gains a column for each new name. */
+/** Reads a batch's files into a transaction of the bronze table, which gains a column for each new name. */
 final class BatchStaging {
     private final Engine engine;
     private final Path scratch;
     private final Dataset dataset;
     private final Landed batch;
-    private final TableDraft draft;
+    private final TableTransaction transaction;
     private final Cancellation cancellation;
     private final Set<String> cells = new LinkedHashSet<>();
 
@@ -56,13 +56,13 @@ final class BatchStaging {
             Dataset dataset,
             Landed batch,
             Optional<TableVersion> bronze,
-            TableDraft draft,
+            TableTransaction transaction,
             Cancellation cancellation) {
         this.engine = engine;
         this.scratch = scratch;
         this.dataset = dataset;
         this.batch = batch;
-        this.draft = draft;
+        this.transaction = transaction;
         this.cancellation = cancellation;
         bronze.ifPresent(base -> cells.addAll(Layouts.cells(base.schema())));
         this.typed = bronze.filter(base -> Layouts.hasTypedCells(base.schema())).isPresent();
@@ -72,12 +72,12 @@ final class BatchStaging {
         cells.forEach(name -> spellings.put(ColumnNames.matchKey(name), name));
     }
 
-    /** Takes each part, once the draft has its columns. */
+    /** Takes each part, once the transaction has its columns. */
     interface PartSink {
         void accept(FileFormat format, TextPart part, Engine.TextOrigin origin);
     }
 
-    /** On a cluster, if one is chosen: only for a draft that is in the lake, and rows that need no sealing. */
+    /** On a cluster, if one is chosen: only for a transaction that is in the lake, and rows that need no sealing. */
     BronzeBatch stageOnChosenEngine() {
         return stageOn(engine.choice().forFiles(dataset).orElse(engine));
     }
@@ -87,7 +87,7 @@ final class BatchStaging {
     }
 
     private BronzeBatch stageOn(Compute compute) {
-        return stage((format, part, origin) -> compute.stageText(part, origin, draft, cancellation));
+        return stage((format, part, origin) -> compute.stageText(part, origin, transaction, cancellation));
     }
 
     BronzeBatch stage(PartSink sink) {
@@ -151,7 +151,7 @@ final class BatchStaging {
                 .map(name -> spellings.computeIfAbsent(ColumnNames.matchKey(name), key -> name))
                 .toList();
         columns.stream().filter(name -> !name.isEmpty()).forEach(cells::add);
-        draft.reshape(Layouts.bronze(List.copyOf(cells), typed, malformed));
+        transaction.reshape(Layouts.bronze(List.copyOf(cells), typed, malformed));
         return columns;
     }
 

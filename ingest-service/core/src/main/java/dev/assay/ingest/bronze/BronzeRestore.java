@@ -2,7 +2,7 @@ package dev.assay.ingest.bronze;
 
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.lineage.BatchSet;
-import dev.assay.api.upkeep.Tidied;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
@@ -21,8 +21,8 @@ import dev.assay.tables.Lake;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.SealedColumns;
 import dev.assay.tables.Stamp;
-import dev.assay.tables.TableDraft;
-import dev.assay.tables.TableTurns;
+import dev.assay.tables.TableLocks;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,40 +53,40 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
     public Tidied run(Sealing sealing, Archive archive, boolean acceptsLoss) {
         TableName name = TableName.bronze(sealing.dataset());
         FileCheck files = new FileCheck(lake, engine, cancellation);
-        // Out of turn, since it reads every file and nearly always finds nothing.
+        // Without the lock, since it reads every file and nearly always finds nothing.
         if (files.verify(List.of(name)).stream().noneMatch(found -> found.failed())) {
             return Tidied.of(name, 0, 0);
         }
-        return new TableTurns(lake).take(name, cancellation, () -> {
-            try (TableDraft draft = lake.draft(name)) {
-                Set<String> damaged = files.damaged(draft);
+        return new TableLocks(lake).withLock(name, cancellation, () -> {
+            try (TableTransaction transaction = lake.begin(name)) {
+                Set<String> damaged = files.damaged(transaction);
                 return damaged.isEmpty()
                         ? Tidied.of(name, 0, 0)
-                        : restore(draft, damaged, sealing, archive, acceptsLoss);
+                        : restore(transaction, damaged, sealing, archive, acceptsLoss);
             }
         });
     }
 
     private Tidied restore(
-            TableDraft draft, Set<String> damaged, Sealing sealing, Archive archive, boolean acceptsLoss) {
-        TableVersion table = draft.base().orElseThrow();
+            TableTransaction transaction, Set<String> damaged, Sealing sealing, Archive archive, boolean acceptsLoss) {
+        TableVersion table = transaction.base().orElseThrow();
         List<Long> givenUp = new ArrayList<>(
                 List.of(Json.read(table.property(Losses.GIVEN_UP).orElse("[]"), Long[].class)));
         Map<Long, Long> readable =
                 engine.inspector(cancellation).rowsByBatch(table.files().without(damaged));
         // Their originals went with their first expired row.
-        BatchSet thinned = Losses.of(draft.base()).thinned();
+        BatchSet thinned = Losses.of(transaction.base()).thinned();
         List<BronzeBatch> incomplete = archive.batches().stream()
                 .filter(batch -> batch.batchId() > Losses.expiredThrough(table)
                         && !givenUp.contains(batch.batchId())
                         && !thinned.contains(batch.batchId())
                         && readable.getOrDefault(batch.batchId(), 0L) < batch.rows())
                 .toList();
-        dropRowsOf(incomplete.stream().map(BronzeBatch::batchId).toList(), readable.keySet(), damaged, draft);
+        dropRowsOf(incomplete.stream().map(BronzeBatch::batchId).toList(), readable.keySet(), damaged, transaction);
 
         List<BronzeBatch> lost = new ArrayList<>();
         for (BronzeBatch batch : incomplete) {
-            readAgain(archive, batch, sealing, draft)
+            readAgain(archive, batch, sealing, transaction)
                     .ifPresentOrElse(again -> requireAlike(batch, again), () -> lost.add(batch));
         }
         long lostRows = lost.stream().mapToLong(BronzeBatch::rows).sum();
@@ -99,13 +99,13 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
                                     .collect(Collectors.joining(", ")),
                     lostRows);
         }
-        requireSealedAsBefore(table, draft);
+        requireSealedAsBefore(table, transaction);
         lost.forEach(batch -> givenUp.add(batch.batchId()));
-        draft.setProperty(Losses.GIVEN_UP, Json.write(givenUp));
-        draft.seal(table.latest(Stamp.BATCHES)
+        transaction.setProperty(Losses.GIVEN_UP, Json.write(givenUp));
+        transaction.stageSnapshot(table.latest(Stamp.BATCHES)
                 .map(batches -> Map.of(Stamp.BATCHES, batches))
                 .orElse(Map.of()));
-        long unexplained = table.rows() - draft.published().rows() - lostRows;
+        long unexplained = table.rows() - transaction.published().rows() - lostRows;
         if (unexplained > 0 && !thinned.equals(BatchSet.EMPTY)) {
             if (!acceptsLoss) {
                 throw cannotRestore(table.name(), "a batch that retention has thinned", unexplained);
@@ -116,36 +116,39 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
                     "Restoring " + table.name()
                             + " would have changed its number of rows, so nothing was published. Please report this.");
         }
-        draft.publishShape();
+        transaction.publishShape();
         return Tidied.restored(table.name(), damaged.size(), lostRows + unexplained);
     }
 
     /** A batch may also have rows in files that are whole, beside those of other batches. */
-    private void dropRowsOf(List<Long> batchIds, Set<Long> readable, Set<String> damaged, TableDraft draft) {
-        TableVersion table = draft.base().orElseThrow();
+    private void dropRowsOf(
+            List<Long> batchIds, Set<Long> readable, Set<String> damaged, TableTransaction transaction) {
+        TableVersion table = transaction.base().orElseThrow();
         List<Long> inPart = batchIds.stream().filter(readable::contains).toList();
         PlannedFiles shared = inPart.isEmpty()
                 ? PlannedFiles.none(table.schema())
                 : table.filesOf(inPart).without(damaged);
         if (!shared.data().isEmpty()) {
             try (Rewriter rewriter = engine.rewriter(cancellation)) {
-                draft.stageRows(folder -> rewriter.writeRowsWithout(shared, inPart, folder));
+                transaction.stageRows(folder -> rewriter.writeRowsWithout(shared, inPart, folder));
             }
         }
-        draft.replaceFiles(new PlannedFiles(
+        transaction.replaceFiles(new PlannedFiles(
                 table.schema(),
                 Stream.concat(damaged.stream(), shared.data().stream()).toList(),
                 List.of()));
     }
 
     /** Empty also for a file that an earlier release misread, and this one refuses. */
-    private Optional<BronzeBatch> readAgain(Archive archive, BronzeBatch batch, Sealing sealing, TableDraft draft) {
-        long staged = draft.stagedRows();
+    private Optional<BronzeBatch> readAgain(
+            Archive archive, BronzeBatch batch, Sealing sealing, TableTransaction transaction) {
+        long staged = transaction.stagedRows();
         try {
             return archive.read(
-                    batch, (dataset, landed) -> stage(dataset, asFirstRead(dataset, landed, batch), sealing, draft));
+                    batch,
+                    (dataset, landed) -> stage(dataset, asFirstRead(dataset, landed, batch), sealing, transaction));
         } catch (AssayException e) {
-            if (e.code() != ErrorCode.FILE_UNREADABLE || draft.stagedRows() != staged) {
+            if (e.code() != ErrorCode.FILE_UNREADABLE || transaction.stagedRows() != staged) {
                 throw e;
             }
             return Optional.empty();
@@ -164,10 +167,11 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
     }
 
     /** A table that is not sealed yet is restored in the clear, so that it can then be sealed as a whole. */
-    private BronzeBatch stage(Dataset dataset, Landed batch, Sealing sealing, TableDraft draft) {
-        return SealedColumns.any(draft.base().orElseThrow().schema())
-                ? new SealedBronze(engine, scratch, sealing, keys, cancellation).stage(dataset, batch, draft)
-                : new BatchStaging(engine, scratch, dataset, batch, draft.base(), draft, cancellation).stage();
+    private BronzeBatch stage(Dataset dataset, Landed batch, Sealing sealing, TableTransaction transaction) {
+        return SealedColumns.any(transaction.base().orElseThrow().schema())
+                ? new SealedBronze(engine, scratch, sealing, keys, cancellation).stage(dataset, batch, transaction)
+                : new BatchStaging(engine, scratch, dataset, batch, transaction.base(), transaction, cancellation)
+                        .stage();
     }
 
     private static void requireAlike(BronzeBatch first, BronzeBatch again) {
@@ -180,15 +184,15 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
     }
 
     /** The other files keep their cells, so the table must go on saying truly how those are sealed. */
-    private static void requireSealedAsBefore(TableVersion table, TableDraft draft) {
-        if (!draft.schema().columns().containsAll(table.schema().columns())) {
+    private static void requireSealedAsBefore(TableVersion table, TableTransaction transaction) {
+        if (!transaction.schema().columns().containsAll(table.schema().columns())) {
             throw new AssayException(
                     ErrorCode.TABLE_DAMAGED,
                     "%1$s is damaged, and its contract now marks more columns as personal. Take that version back, run `assay rebuild %1$s`, and apply it again."
                             .formatted(table.name()));
         }
         table.property(SealedBronze.ATTRIBUTION)
-                .ifPresent(before -> draft.setProperty(SealedBronze.ATTRIBUTION, before));
+                .ifPresent(before -> transaction.setProperty(SealedBronze.ATTRIBUTION, before));
     }
 
     private static AssayException cannotRestore(TableName table, String batches, long rows) {

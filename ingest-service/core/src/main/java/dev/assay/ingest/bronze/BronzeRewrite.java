@@ -9,13 +9,14 @@ import dev.assay.engine.Losses;
 import dev.assay.engine.Places;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.Stamp;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.List;
 import java.util.Map;
 
 /** Replaces the files of some batches with rows that have lost something, so that the rest read as they did. */
-public record BronzeRewrite(Engine engine, TableDraft draft, List<Long> batchIds, Cancellation cancellation) {
+public record BronzeRewrite(
+        Engine engine, TableTransaction transaction, List<Long> batchIds, Cancellation cancellation) {
 
     /** Their rows are to be staged again, those of other batches too. */
     public PlannedFiles files() {
@@ -24,7 +25,7 @@ public record BronzeRewrite(Engine engine, TableDraft draft, List<Long> batchIds
 
     /** The table's losses, with how these batches are written while they are whole. */
     public Losses pinning(List<Dataset> majors) {
-        Places places = Places.of(draft.base());
+        Places places = Places.of(transaction.base());
         Engine.BronzeRows whole = Engine.BronzeRows.of(
                 table(), batchIds.stream().map(places::baseOf).distinct().toList());
         Losses losses = whole.losses();
@@ -36,21 +37,21 @@ public record BronzeRewrite(Engine engine, TableDraft draft, List<Long> batchIds
 
     /** @param removed how many rows were left out on purpose */
     public void publish(long removed, Losses losses) {
-        draft.replaceFiles(files());
-        losses.noteIn(draft);
-        draft.seal(table().latest(Stamp.BATCHES)
+        transaction.replaceFiles(files());
+        losses.noteIn(transaction);
+        transaction.stageSnapshot(table().latest(Stamp.BATCHES)
                 .map(batches -> Map.of(Stamp.BATCHES, batches))
                 .orElse(Map.of()));
-        if (draft.published().rows() + removed != table().rows()) {
+        if (transaction.published().rows() + removed != table().rows()) {
             throw new AssayException(
                     ErrorCode.AUDIT_FAILED,
-                    "Rewriting " + draft.name()
+                    "Rewriting " + transaction.name()
                             + " would have changed its number of rows, so nothing was published. Please report this.");
         }
-        draft.publishShape();
+        transaction.publishShape();
     }
 
     private TableVersion table() {
-        return draft.base().orElseThrow();
+        return transaction.base().orElseThrow();
     }
 }

@@ -3,7 +3,7 @@ package dev.assay.ingest.bronze;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.Substitution;
-import dev.assay.api.upkeep.Tidied;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.ReadSettings;
 import dev.assay.core.AssayException;
@@ -14,18 +14,18 @@ import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Losses;
 import dev.assay.engine.Places;
-import dev.assay.maintenance.Turn;
-import dev.assay.maintenance.Upkeep;
+import dev.assay.maintenance.LockedTables;
+import dev.assay.maintenance.TableMaintenance;
 import dev.assay.sealing.KeyIssuer;
 import dev.assay.sealing.Sealing;
 import dev.assay.tables.BatchStamps;
-import dev.assay.tables.Forgetting;
+import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.Lake;
 import dev.assay.tables.Layouts;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.Stamp;
-import dev.assay.tables.TableDraft;
-import dev.assay.tables.TableTurns;
+import dev.assay.tables.TableLocks;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -41,7 +41,7 @@ public final class BronzeTables {
     private final Lake lake;
     private final Engine engine;
     private final Path scratch;
-    private final TableTurns turns;
+    private final TableLocks locks;
 
     /** A batch whose original files have landed. */
     public record Landed(
@@ -79,12 +79,12 @@ public final class BronzeTables {
         }
     }
 
-    private record Appended(BronzeBatch batch, boolean foldIsDue) {}
+    private record Appended(BronzeBatch batch, boolean compactionIsDue) {}
 
     public BronzeTables(Lake lake, Engine engine, Path scratch, KeyIssuer keys) {
         this.keys = keys;
         this.lake = lake;
-        this.turns = new TableTurns(lake);
+        this.locks = new TableLocks(lake);
         this.engine = engine;
         this.scratch = scratch;
     }
@@ -92,18 +92,18 @@ public final class BronzeTables {
     /** Makes the dataset's table unless it is there, and seals what is stored as the contracts ask. */
     public void prepare(Sealing sealing, Cancellation cancellation) {
         TableName table = TableName.bronze(sealing.dataset());
-        turns.take(table, cancellation, () -> {
-            try (TableDraft draft = lake.draft(table)) {
-                if (draft.base().isEmpty()) {
-                    draft.reshape(Layouts.bronze(List.of()));
-                    draft.publishShape();
+        locks.withLock(table, cancellation, () -> {
+            try (TableTransaction transaction = lake.begin(table)) {
+                if (transaction.base().isEmpty()) {
+                    transaction.reshape(Layouts.bronze(List.of()));
+                    transaction.publishShape();
                 }
             }
-            try (TableDraft draft = lake.draft(table)) {
-                return new SealedBronze(engine, scratch, sealing, keys, cancellation).catchUp(draft);
+            try (TableTransaction transaction = lake.begin(table)) {
+                return new SealedBronze(engine, scratch, sealing, keys, cancellation).catchUp(transaction);
             }
         });
-        upkeep(table, cancellation).finishForgetting();
+        maintenance(table, cancellation).finishExpiry();
     }
 
     /** The batch as it was appended, while the snapshot that did so is kept. */
@@ -118,18 +118,19 @@ public final class BronzeTables {
     /** Removes the rows of the batches up to {@code expired}, then old versions and stray files, and compacts. */
     public Tidied tidy(
             TableName table, long expired, Instant replacedBefore, boolean dryRun, Cancellation cancellation) {
-        long rows = turns.take(table, cancellation, () -> expire(table, expired, dryRun, cancellation));
-        return upkeep(table, cancellation).run(layer -> replacedBefore, dryRun).stream()
+        long rows = locks.withLock(table, cancellation, () -> expire(table, expired, dryRun, cancellation));
+        return maintenance(table, cancellation).run(layer -> replacedBefore, dryRun).stream()
                 .reduce(Tidied.of(table, rows, 0), Tidied::plus);
     }
 
-    private Upkeep upkeep(TableName table, Cancellation cancellation) {
-        return new Upkeep(Turn.at(table, lake, turns, cancellation), engine, cancellation);
+    private TableMaintenance maintenance(TableName table, Cancellation cancellation) {
+        return new TableMaintenance(LockedTables.at(table, lake, locks, cancellation), engine, cancellation);
     }
 
     private long expire(TableName name, long through, boolean dryRun, Cancellation cancellation) {
-        try (TableDraft draft = lake.draft(name)) {
-            TableVersion table = draft.base()
+        try (TableTransaction transaction = lake.begin(name)) {
+            TableVersion table = transaction
+                    .base()
                     .filter(base -> Losses.expiredThrough(base) < through)
                     .orElse(null);
             if (table == null) {
@@ -138,10 +139,10 @@ public final class BronzeTables {
             PlannedFiles files = table.filesThrough(through);
             long rows = engine.countBatches(files, 0, through, cancellation);
             if (!dryRun) {
-                engine.stageAfter(files, through, draft, cancellation);
-                draft.replaceFiles(files);
-                draft.setProperty(Losses.EXPIRED_THROUGH, Long.toString(through));
-                draft.publish(Map.of(Stamp.BATCHES, BatchStamps.afterExpiry(draft, through)));
+                engine.stageAfter(files, through, transaction, cancellation);
+                transaction.replaceFiles(files);
+                transaction.setProperty(Losses.EXPIRED_THROUGH, Long.toString(through));
+                transaction.publish(Map.of(Stamp.BATCHES, BatchStamps.afterExpiry(transaction, through)));
             }
             return rows;
         }
@@ -149,7 +150,7 @@ public final class BronzeTables {
 
     /** The ledger has such a batch: it is told before a snapshot goes. This attempt has only been overtaken. */
     private void requireAbsent(TableVersion table, long batchId, Cancellation cancellation) {
-        if (Forgetting.mayHaveReached(table, batchId)
+        if (ExpireSnapshots.mayHaveReached(table, batchId)
                 && engine.countBatches(table.filesOf(List.of(batchId)), batchId, batchId, cancellation) > 0) {
             throw new AssayException(
                     ErrorCode.INTERRUPTED, "Batch " + batchId + " is in " + table.name() + " already.");
@@ -160,43 +161,44 @@ public final class BronzeTables {
     public BronzeBatch append(Dataset dataset, Sealing sealing, Landed batch, Cancellation cancellation) {
         TableName table = TableName.bronze(dataset.name());
         SealedBronze sealed = new SealedBronze(engine, scratch, sealing, keys, cancellation);
-        Appended appended = turns.take(table, cancellation, () -> {
-            try (TableDraft draft = lake.draft(table)) {
-                Optional<BronzeBatch> earlier = draft.base().flatMap(base -> find(base, batch.batchId()));
+        Appended appended = locks.withLock(table, cancellation, () -> {
+            try (TableTransaction transaction = lake.begin(table)) {
+                Optional<BronzeBatch> earlier = transaction.base().flatMap(base -> find(base, batch.batchId()));
                 if (earlier.isPresent()) {
                     return new Appended(earlier.get(), false);
                 }
-                draft.base().ifPresent(base -> requireAbsent(base, batch.batchId(), cancellation));
-                if (sealed.catchUp(draft)) {
+                transaction.base().ifPresent(base -> requireAbsent(base, batch.batchId(), cancellation));
+                if (sealed.catchUp(transaction)) {
                     throw new AssayException(ErrorCode.COMMIT_CONFLICT, table + " had to be sealed first.");
                 }
-                BronzeBatch staged = sealed.appliesTo(draft)
-                        ? sealed.stage(dataset, batch, draft)
-                        : new BatchStaging(engine, scratch, dataset, batch, draft.base(), draft, cancellation)
+                BronzeBatch staged = sealed.appliesTo(transaction)
+                        ? sealed.stage(dataset, batch, transaction)
+                        : new BatchStaging(
+                                        engine, scratch, dataset, batch, transaction.base(), transaction, cancellation)
                                 .stageOnChosenEngine();
-                if (draft.stagedRows() != staged.rows()) {
+                if (transaction.stagedRows() != staged.rows()) {
                     throw new AssayException(
                             ErrorCode.AUDIT_FAILED,
                             "%s rows were read for %s but %s written, so nothing was published. The files are kept; please report this."
-                                    .formatted(staged.rows(), table, draft.stagedRows()));
+                                    .formatted(staged.rows(), table, transaction.stagedRows()));
                 }
                 if (batch.substitution() != null) {
-                    Places.note(draft, batch.batchId(), batch.substitution());
+                    Places.note(transaction, batch.batchId(), batch.substitution());
                 }
-                draft.publish(Map.of(
+                transaction.publish(Map.of(
                         Stamp.BATCH_ID,
                         Long.toString(batch.batchId()),
                         Stamp.IDEMPOTENCY_KEY,
                         batch.idempotencyKey(),
                         Stamp.BATCHES,
-                        BatchStamps.afterAppend(draft, batch.batchId()),
+                        BatchStamps.afterAppend(transaction, batch.batchId()),
                         Stamp.BATCH,
                         Json.write(staged)));
-                return new Appended(staged, Upkeep.isFoldDue(draft));
+                return new Appended(staged, TableMaintenance.isCompactionDue(transaction));
             }
         });
-        if (appended.foldIsDue()) {
-            upkeep(table, cancellation).fold();
+        if (appended.compactionIsDue()) {
+            maintenance(table, cancellation).autoCompact();
         }
         return appended.batch();
     }

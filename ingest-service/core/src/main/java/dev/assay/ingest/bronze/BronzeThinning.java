@@ -1,7 +1,7 @@
 package dev.assay.ingest.bronze;
 
 import dev.assay.api.lineage.BatchSet;
-import dev.assay.api.upkeep.Tidied;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Layer;
@@ -10,8 +10,8 @@ import dev.assay.engine.Engine;
 import dev.assay.engine.Places;
 import dev.assay.engine.Thinner;
 import dev.assay.tables.Lake;
-import dev.assay.tables.TableDraft;
-import dev.assay.tables.TableTurns;
+import dev.assay.tables.TableLocks;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,11 +40,11 @@ public record BronzeThinning(Lake lake, Engine engine, Cancellation cancellation
 
     public Thinned run(List<Retention> majors, boolean dryRun) {
         TableName name = TableName.bronze(majors.get(0).dataset().name());
-        return new TableTurns(lake).take(name, cancellation, () -> {
-            try (TableDraft draft = lake.draft(name);
+        return new TableLocks(lake).withLock(name, cancellation, () -> {
+            try (TableTransaction transaction = lake.begin(name);
                     Thinner thinner = engine.thinner(cancellation)) {
                 TableVersion table =
-                        draft.base().filter(base -> base.rows() > 0).orElse(null);
+                        transaction.base().filter(base -> base.rows() > 0).orElse(null);
                 if (table == null) {
                     return new Thinned(Map.of(), List.of());
                 }
@@ -59,8 +59,8 @@ public record BronzeThinning(Lake lake, Engine engine, Cancellation cancellation
                 Thinned thinned = new Thinned(found.rowsByBatch(), keys);
                 if (!dryRun && thinned.rows() > 0) {
                     BronzeRewrite rewrite = new BronzeRewrite(
-                            engine, draft, List.copyOf(found.rowsByBatch().keySet()), cancellation);
-                    thinner.stageRest(rewrite.files(), draft);
+                            engine, transaction, List.copyOf(found.rowsByBatch().keySet()), cancellation);
+                    thinner.stageRest(rewrite.files(), transaction);
                     rewrite.publish(
                             thinned.rows(),
                             rewrite.pinning(majors.stream()

@@ -12,11 +12,11 @@ import dev.assay.engine.Engine;
 import dev.assay.formats.values.SourceColumns;
 import dev.assay.sealing.KeyIssuer;
 import dev.assay.sealing.Sealing;
-import dev.assay.tables.Forgetting;
+import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.Lake;
 import dev.assay.tables.SealedColumns;
 import dev.assay.tables.Stamp;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +31,7 @@ record SealedBronze(Engine engine, Path scratch, Sealing sealing, KeyIssuer keys
     static final String ATTRIBUTION = "assay.sealed-by";
 
     /** What has been sealed stays so, whatever a later contract says. */
-    boolean appliesTo(TableDraft bronze) {
+    boolean appliesTo(TableTransaction bronze) {
         return sealing.personal()
                 || bronze.base()
                         .filter(base -> SealedColumns.any(base.schema()))
@@ -39,7 +39,7 @@ record SealedBronze(Engine engine, Path scratch, Sealing sealing, KeyIssuer keys
     }
 
     /** Seals what is stored, if the contracts ask for more than it has. The old versions go with their files. */
-    boolean catchUp(TableDraft bronze) {
+    boolean catchUp(TableTransaction bronze) {
         Optional<TableVersion> stored = bronze.base().filter(base -> sealing.personal());
         if (stored.isEmpty()
                 || (stored.get().property(ATTRIBUTION).equals(Optional.of(sealing.attribution()))
@@ -53,7 +53,7 @@ record SealedBronze(Engine engine, Path scratch, Sealing sealing, KeyIssuer keys
             bronze.publishShape();
             return true;
         }
-        Forgetting past = Forgetting.everything(bronze);
+        ExpireSnapshots past = ExpireSnapshots.everything(bronze);
         engine.vault(cancellation).stageSealed(table.files(), sealing, keys, bronze);
         if (bronze.stagedRows() != table.rows()) {
             throw new AssayException(
@@ -68,10 +68,10 @@ record SealedBronze(Engine engine, Path scratch, Sealing sealing, KeyIssuer keys
         return true;
     }
 
-    BronzeBatch stage(Dataset dataset, BronzeTables.Landed batch, TableDraft bronze) {
+    BronzeBatch stage(Dataset dataset, BronzeTables.Landed batch, TableTransaction bronze) {
         Path folder = Folders.create(scratch.resolve("clear-" + UUID.randomUUID()));
-        // The draft in scratch gathers the columns, and no rows.
-        try (TableDraft columns = Lake.temporary(folder).draft(bronze.name());
+        // The transaction in scratch gathers the columns, and no rows.
+        try (TableTransaction columns = Lake.temporary(folder).begin(bronze.name());
                 ClearParts clear = new ClearParts(folder, parts -> {
                     reshape(bronze, columns.schema());
                     engine.vault(cancellation).stageSealed(parts, sealing, keys, bronze);
@@ -100,12 +100,12 @@ record SealedBronze(Engine engine, Path scratch, Sealing sealing, KeyIssuer keys
         }
     }
 
-    private void reshape(TableDraft bronze, Schema columns) {
+    private void reshape(TableTransaction bronze, Schema columns) {
         bronze.reshape(marked(columns, bronze));
         bronze.setProperty(ATTRIBUTION, sealing.attribution());
     }
 
-    private Schema marked(Schema columns, TableDraft bronze) {
+    private Schema marked(Schema columns, TableTransaction bronze) {
         return SealedColumns.mark(
                 columns,
                 name -> sealing.covers(name)

@@ -2,8 +2,8 @@ package dev.assay.ingest.erasure;
 
 import dev.assay.api.batches.QuarantinedRows;
 import dev.assay.api.batches.RowId;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.Identifiers;
-import dev.assay.api.upkeep.Tidied;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Literals;
 import dev.assay.core.Cancellation;
@@ -16,12 +16,12 @@ import dev.assay.ingest.bronze.BronzeRewrite;
 import dev.assay.sealing.CellCipher;
 import dev.assay.sealing.KeyIssuer;
 import dev.assay.sealing.Sealing;
-import dev.assay.tables.Forgetting;
+import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.SealedColumns;
-import dev.assay.tables.TableDraft;
-import dev.assay.tables.TableTurns;
+import dev.assay.tables.TableLocks;
+import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -105,7 +105,7 @@ public record BronzeErasure(
 
     /** It deletes the table's other versions too. */
     public Tidied replaceMentions(Identifiers known, List<Long> batches) {
-        rewrite(batches, (files, draft) -> eraser().stageWithoutMentions(files, known, draft));
+        rewrite(batches, (files, transaction) -> eraser().stageWithoutMentions(files, known, transaction));
         return forgetThePast();
     }
 
@@ -143,32 +143,32 @@ public record BronzeErasure(
                 .toList();
         rewrite(
                 found.batches(),
-                (files, draft) ->
-                        eraser().stageWiped(files, target(known), rejected, keysOfOthersToo(known, files), draft));
+                (files, transaction) -> eraser().stageWiped(
+                                files, target(known), rejected, keysOfOthersToo(known, files), transaction));
         return forgetThePast().plus(Tidied.of(table(), found.ownRows() + found.unattributedRows(), 0));
     }
 
     private Tidied forgetThePast() {
-        Forgetting past = new TableTurns(lake).take(table(), cancellation, () -> {
-            try (TableDraft draft = lake.draft(table())) {
-                Forgetting all = Forgetting.allButCurrent(draft);
-                draft.publishShape();
+        ExpireSnapshots past = new TableLocks(lake).withLock(table(), cancellation, () -> {
+            try (TableTransaction transaction = lake.begin(table())) {
+                ExpireSnapshots all = ExpireSnapshots.allButCurrent(transaction);
+                transaction.publishShape();
                 return all;
             }
         });
         return past.finish();
     }
 
-    private void rewrite(List<Long> batches, BiConsumer<PlannedFiles, TableDraft> stage) {
+    private void rewrite(List<Long> batches, BiConsumer<PlannedFiles, TableTransaction> stage) {
         if (batches.isEmpty()) {
             return;
         }
-        new TableTurns(lake).take(table(), cancellation, () -> {
-            try (TableDraft draft = lake.draft(table())) {
-                BronzeRewrite rewrite = new BronzeRewrite(engine, draft, batches, cancellation);
-                stage.accept(rewrite.files(), draft);
+        new TableLocks(lake).withLock(table(), cancellation, () -> {
+            try (TableTransaction transaction = lake.begin(table())) {
+                BronzeRewrite rewrite = new BronzeRewrite(engine, transaction, batches, cancellation);
+                stage.accept(rewrite.files(), transaction);
                 rewrite.publish(0, rewrite.pinning(sealing.majors()));
-                return draft;
+                return transaction;
             }
         });
     }

@@ -70,14 +70,14 @@ public record Caller(String name, AccessRole role, List<Layer> layers, List<Stri
         }
     }
 
-    /** @param deed as in "read bronze.orders" */
-    public AssayException refusal(String deed) {
+    /** @param action as in "read bronze.orders" */
+    public AssayException refusal(String action) {
         String limit = Stream.concat(layers.stream().map(Layer::label), datasets.stream())
                 .collect(Collectors.joining(", "));
         return new AssayException(
                 ErrorCode.FORBIDDEN,
                 "%s has the role %s%s, and may not %s. An admin can give another token."
-                        .formatted(name, role.label(), limit.isEmpty() ? "" : " for " + limit, deed));
+                        .formatted(name, role.label(), limit.isEmpty() ? "" : " for " + limit, action));
     }
 
     private static AssayException wrong(String message) {

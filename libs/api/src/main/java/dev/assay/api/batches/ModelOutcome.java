@@ -1,8 +1,8 @@
 package dev.assay.api.batches;
 
 import dev.assay.api.checks.Check;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.serving.ServedCopy;
-import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.Labelled;
 import dev.assay.core.TableName;
 import java.util.List;

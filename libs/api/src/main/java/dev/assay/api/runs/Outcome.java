@@ -5,7 +5,7 @@ import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
-import dev.assay.api.upkeep.Tidied;
+import dev.assay.api.maintenance.Tidied;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;

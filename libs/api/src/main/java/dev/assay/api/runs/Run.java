@@ -6,7 +6,7 @@ import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Check;
-import dev.assay.api.upkeep.Tidied;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.core.Labelled;
 import dev.assay.core.Service;
 import java.time.Instant;

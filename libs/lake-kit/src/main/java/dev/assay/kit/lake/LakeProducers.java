@@ -1,6 +1,6 @@
 package dev.assay.kit.lake;
 
-import dev.assay.core.Turns;
+import dev.assay.core.LockManager;
 import dev.assay.engine.Engine;
 import dev.assay.engine.EngineChoice;
 import dev.assay.engine.EngineSettings;
@@ -23,7 +23,7 @@ public class LakeProducers {
     @Singleton
     Lake lake(
             Storage storage,
-            Turns replicas,
+            LockManager replicas,
             @ConfigProperty(name = "quarkus.datasource.jdbc.url") String url,
             @ConfigProperty(name = "quarkus.datasource.username") String user,
             @ConfigProperty(name = "quarkus.datasource.password") String password) {

@@ -1,12 +1,12 @@
 package dev.assay.kit.lake;
 
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.registry.Model;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.RollbackRequest;
-import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;

@@ -7,10 +7,10 @@ import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.kit.background.Chore;
 import dev.assay.kit.registry.RegistryClient;
-import dev.assay.maintenance.Turn;
-import dev.assay.maintenance.Upkeep;
+import dev.assay.maintenance.LockedTables;
+import dev.assay.maintenance.TableMaintenance;
 import dev.assay.tables.Lake;
-import dev.assay.tables.TableTurns;
+import dev.assay.tables.TableLocks;
 import dev.assay.tables.TableUpgrade;
 import java.time.Duration;
 import java.util.Set;
@@ -39,7 +39,7 @@ public record TableUpgrades(Lake lake, Engine engine, RegistryClient registry) {
     /** For a table that commits with no other. */
     public void alone(TableName table) {
         Cancellation never = new Cancellation();
-        new Upkeep(Turn.at(table, lake, new TableTurns(lake), never), engine, never).upgrade();
+        new TableMaintenance(LockedTables.at(table, lake, new TableLocks(lake), never), engine, never).upgrade();
     }
 
     private void ifDue(TableName table, Consumer<TableName> upgrade) {

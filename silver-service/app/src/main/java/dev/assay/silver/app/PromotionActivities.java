@@ -40,7 +40,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
     private final Lake lake;
     private final SilverTables silver;
     private final RegisteredModels models;
-    private final SilverUpkeep upkeep;
+    private final SilverMaintenance maintenance;
     private final PostgresLedger ledger;
     private final RegistryClient registry;
     private final RegisteredRelatives datasets;
@@ -58,7 +58,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         this.lake = lake;
         this.silver = new SilverTables(lake, engine, ledger, datasets);
         this.models = new RegisteredModels(lake, engine, registry, retention, persons, List.of(Layer.SILVER));
-        this.upkeep = new SilverUpkeep(lake, engine, silver, ledger, datasets, retention, persons);
+        this.maintenance = new SilverMaintenance(lake, engine, silver, ledger, datasets, retention, persons);
         this.ledger = ledger;
         this.registry = registry;
         this.datasets = datasets;
@@ -67,7 +67,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
 
     @Override
     public void register(Worker worker) {
-        worker.registerActivitiesImplementations(this, new BlockedBatches(ledger, datasets), models, upkeep);
+        worker.registerActivitiesImplementations(this, new BlockedBatches(ledger, datasets), models, maintenance);
     }
 
     /** The registry is asked again after each verdict: a major published meanwhile was built without this batch. */

@@ -1,6 +1,6 @@
 package dev.assay.silver.app;
 
-import dev.assay.api.upkeep.Verification;
+import dev.assay.api.maintenance.Verification;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;

@@ -13,7 +13,7 @@ import dev.assay.engine.Scope;
 import dev.assay.engine.Select;
 import dev.assay.silver.TestLake;
 import dev.assay.tables.Lake;
-import dev.assay.tables.TableDraft;
+import dev.assay.tables.TableTransaction;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -36,10 +36,10 @@ class LimitsTest {
     void aModelARuleAndAQuery(Duration limit, String sql, String message) {
         EngineSettings settings = new EngineSettings(folder, "40MB").with(limit);
         Engine engine = new DuckDbEngine(settings);
-        try (TableDraft draft = Lake.temporary(folder).draft(TableName.parse("gold.m"));
+        try (TableTransaction transaction = Lake.temporary(folder).begin(TableName.parse("gold.m"));
                 UserSql query = UserSql.bind(settings, new Cancellation(), sql, Map.of())) {
             assertThatThrownBy(() -> query.forEachRow(row -> {})).hasMessageContaining(message);
-            assertThatThrownBy(() -> engine.stageModel(Select.of(sql, Map.of()), draft, new Cancellation()))
+            assertThatThrownBy(() -> engine.stageModel(Select.of(sql, Map.of()), transaction, new Cancellation()))
                     .hasMessageContaining(message);
             assertThatThrownBy(() -> engine.gauges(new Cancellation()).query(sql, Scope.of(Map.of())))
                     .hasMessageContaining(message);

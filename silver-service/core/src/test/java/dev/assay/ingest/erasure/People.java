@@ -2,7 +2,7 @@ package dev.assay.ingest.erasure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.api.upkeep.Verification;
+import dev.assay.api.maintenance.Verification;
 import dev.assay.silver.LakeTraces;
 import dev.assay.silver.Order;
 import dev.assay.silver.TestLake;

@@ -1,7 +1,7 @@
 package dev.assay.workflows.api;
 
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.EraseRequest;
-import dev.assay.api.upkeep.Tidied;
 import io.temporal.activity.ActivityInterface;
 import java.util.List;
 

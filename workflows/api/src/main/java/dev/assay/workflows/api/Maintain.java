@@ -1,7 +1,7 @@
 package dev.assay.workflows.api;
 
+import dev.assay.api.maintenance.MaintainRequest;
 import dev.assay.api.runs.Outcome;
-import dev.assay.api.upkeep.MaintainRequest;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 

@@ -1,10 +1,10 @@
 package dev.assay.workflows.api;
 
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.RollbackRequest;
-import dev.assay.api.upkeep.Tidied;
 import dev.assay.core.TableName;
 import io.temporal.activity.ActivityInterface;
 import java.util.List;

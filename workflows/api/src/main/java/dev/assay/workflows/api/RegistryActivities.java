@@ -4,6 +4,7 @@ import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.core.TableName;
 import io.temporal.activity.ActivityInterface;
+import io.temporal.activity.ActivityMethod;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,8 @@ public interface RegistryActivities {
     /** Takes the values that they quote out of these datasets' notifications. */
     void forgetExamples(List<String> datasets);
 
-    Estate estate();
+    @ActivityMethod(name = "Estate")
+    Inventory inventory();
 
     /** Null once the major is retired, reinstated or removed. */
     @Nullable
@@ -49,7 +51,7 @@ public interface RegistryActivities {
     record Notice(Instant givenAt, Instant endsAt) {}
 
     /** All that has tables. */
-    record Estate(List<Kept> datasets, List<TableName> models) {}
+    record Inventory(List<Kept> datasets, List<TableName> models) {}
 
     /**
      * @param retention of batches: the longest that any of its live majors promises; null if one of them sets no end

@@ -9,7 +9,7 @@ import dev.assay.core.Fault;
 import dev.assay.core.Labelled;
 import dev.assay.core.TableName;
 import dev.assay.kit.background.Chore;
-import dev.assay.kit.database.PostgresTurns;
+import dev.assay.kit.database.AdvisoryLocks;
 import dev.assay.workflows.runs.RunStore;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -51,7 +51,7 @@ public class OpenLineageFeed {
     private record Untold(long position, String runId, String request, Told told) {}
 
     OpenLineageFeed(
-            Jdbi jdbi, RunStore store, ApiClient services, Clock clock, MeterRegistry meters, PostgresTurns turns) {
+            Jdbi jdbi, RunStore store, ApiClient services, Clock clock, MeterRegistry meters, AdvisoryLocks locks) {
         this.jdbi = jdbi;
         this.store = store;
         this.services = services;
@@ -64,7 +64,7 @@ public class OpenLineageFeed {
                             Gauge.builder("assay.openlineage.waiting.events", queue::size)
                                     .register(meters);
                             every("Writing OpenLineage events", () -> write(events, queue));
-                            every("Sending OpenLineage events", () -> turns.ifFree("OpenLineage", queue::send));
+                            every("Sending OpenLineage events", () -> locks.ifFree("OpenLineage", queue::send));
                             closing.add(endpoint::close);
                         },
                         () -> every("Passing over ended runs", this::passOver));

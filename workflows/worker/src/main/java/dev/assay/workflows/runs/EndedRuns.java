@@ -9,7 +9,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.kit.background.Chore;
-import dev.assay.kit.database.PostgresTurns;
+import dev.assay.kit.database.AdvisoryLocks;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.Startup;
 import jakarta.annotation.PreDestroy;
@@ -31,7 +31,7 @@ public class EndedRuns {
     private static final Duration INTERVAL = Duration.ofMillis(500);
     private static final List<String> SUBJECT_FIELDS = List.of("dataset", "datasets", "table", "tables", "models");
 
-    private final PostgresTurns turns;
+    private final AdvisoryLocks locks;
 
     private final Jdbi jdbi;
     private final RunStore store;
@@ -41,8 +41,8 @@ public class EndedRuns {
 
     private record Ended(String runId, String request) {}
 
-    EndedRuns(Jdbi jdbi, RunStore store, ApiClient services, MeterRegistry meters, PostgresTurns turns) {
-        this.turns = turns;
+    EndedRuns(Jdbi jdbi, RunStore store, ApiClient services, MeterRegistry meters, AdvisoryLocks locks) {
+        this.locks = locks;
         this.jdbi = jdbi;
         this.store = store;
         this.services = services;
@@ -63,7 +63,7 @@ public class EndedRuns {
                 .forEach(runId -> metrics.count(store.get(runId)));
 
         if (!unreported().isEmpty()) {
-            turns.ifFree("ended runs", this::reportAll);
+            locks.ifFree("ended runs", this::reportAll);
         }
     }
 

@@ -4,7 +4,7 @@ import dev.assay.api.ApiClient;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.kit.background.Chore;
-import dev.assay.kit.database.PostgresTurns;
+import dev.assay.kit.database.AdvisoryLocks;
 import io.quarkus.runtime.Startup;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
@@ -21,13 +21,13 @@ public class EventRuns {
     private final ApiClient services;
     private final Chore starting;
 
-    EventRuns(SourceLedger ledger, ApiClient services, Clock clock, PostgresTurns turns) {
+    EventRuns(SourceLedger ledger, ApiClient services, Clock clock, AdvisoryLocks locks) {
         this.ledger = ledger;
         this.services = services;
         this.starting = new Chore(
                 "Starting the runs of stored events",
                 INTERVAL,
-                () -> turns.ifFree(
+                () -> locks.ifFree(
                         "event runs",
                         () -> ledger.unpromotedEvents(clock.instant().minus(INTERVAL))
                                 .forEach(this::start)));

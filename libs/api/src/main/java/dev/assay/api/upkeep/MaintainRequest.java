@@ -1,7 +1,0 @@
-package dev.assay.api.upkeep;
-
-import dev.assay.api.checks.Acceptance;
-import org.jspecify.annotations.Nullable;
-
-/** The input of the workflow {@code Maintain}. */
-public record MaintainRequest(boolean dryRun, @Nullable Acceptance accept) {}

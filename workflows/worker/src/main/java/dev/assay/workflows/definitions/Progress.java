@@ -1,0 +1,137 @@
+package dev.assay.workflows.definitions;
+
+import dev.assay.api.Problem;
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.runs.Outcome;
+import dev.assay.api.runs.Run;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
+import dev.assay.workflows.runs.Journal;
+import io.temporal.activity.LocalActivityOptions;
+import io.temporal.common.converter.DataConverterException;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a workflow's run on record, from its start to whatever end. */
+final class Progress {
+    private final Journal journal = Outages.waitedOut(
+            Journal.class,
+            Workflow.newLocalActivityStub(
+                    Journal.class,
+                    LocalActivityOptions.newBuilder()
+                            .setStartToCloseTimeout(Duration.ofMinutes(1))
+                            .setRetryOptions(Services.RETRIES)
+                            // The whole outcome goes to the record of runs, and would not fit into a history.
+                            .setDoNotIncludeArgumentsIntoMarker(true)
+                            .build()));
+    private final String runId = Workflow.getInfo().getWorkflowId();
+    private final Run.Kind kind;
+    private Outcome outcome = Outcome.NOT_BEGUN;
+
+    /** Ends a run for a reason that no activity threw. */
+    static final class Stop extends RuntimeException {
+        private final Problem problem;
+
+        Stop(Problem problem) {
+            super(problem.detail());
+            this.problem = problem;
+        }
+    }
+
+    Progress(Run.Kind kind, Object request, @Nullable String dataset, @Nullable Long batchId) {
+        this.kind = kind;
+        whateverHappens(
+                () -> journal.recordStart(new Journal.Start(runId, kind, Json.write(request), dataset, batchId)));
+    }
+
+    String runId() {
+        return runId;
+    }
+
+    void advance(UnaryOperator<Outcome> step) {
+        note(step);
+        whateverHappens(() -> journal.recordProgress(runId, outcome));
+    }
+
+    void forgetExamples(List<String> datasets) {
+        journal.forgetExamples(datasets);
+    }
+
+    /** For the last step, which the run's end writes down. */
+    void note(UnaryOperator<Outcome> step) {
+        outcome = step.apply(outcome);
+    }
+
+    /** A blocked batch is a result. Any failure also fails the workflow, so that Temporal shows it as one. */
+    Outcome finish(Supplier<Run.Status> steps) {
+        Problem problem;
+        try {
+            Run.Status status = steps.get();
+            // An erasure takes its person out of such a model all the same.
+            problem = kind == Run.Kind.ERASE ? null : failedModel();
+            if (problem == null) {
+                advance(sofar -> sofar.ended(status));
+                return outcome.abridged();
+            }
+        } catch (ActivityFailure failure) {
+            problem = CancellationScope.current().isCancelRequested() ? cancelled() : problemOf(failure);
+        } catch (Stop stop) {
+            problem = stop.problem;
+        } catch (DataConverterException unreadable) {
+            problem = Problem.of(
+                    ErrorCode.BAD_REPLY,
+                    "A service's answer at the " + outcome.step().label() + " step cannot be read ("
+                            + unreadable.getMessage()
+                            + "). Check that all services are of one release, then `assay retry " + runId + "`.");
+        } catch (CanceledFailure failure) {
+            problem = cancelled();
+        }
+        Outcome failed = outcome.failed(problem);
+        advance(sofar -> failed);
+        throw ApplicationFailure.newNonRetryableFailure(problem.detail(), problem.code());
+    }
+
+    /** A cancellation does not stop it. */
+    static void whateverHappens(Runnable step) {
+        Workflow.newDetachedCancellationScope(step).run();
+    }
+
+    private Problem cancelled() {
+        return Problem.of(
+                ErrorCode.CANCELLED,
+                "It was cancelled at its " + outcome.step().label()
+                        + " step. What it had published stays; `assay retry " + runId + "` does the rest.");
+    }
+
+    private @Nullable Problem failedModel() {
+        return outcome.models().stream()
+                .filter(model -> model.status() == ModelOutcome.Status.FAILED)
+                .findFirst()
+                .map(
+                        model -> model.tidied() != null && model.tidied().failure() != null
+                                ? model.tidied().failure()
+                                : Problem.of(
+                                        ErrorCode.MODEL_FAILED,
+                                        model.table()
+                                                + " was not built, and readers see it as it was. Correct its SQL and run `assay apply`."))
+                .orElse(null);
+    }
+
+    private static Problem problemOf(ActivityFailure failure) {
+        if (failure.getCause() instanceof ApplicationFailure cause) {
+            return Problem.of(ErrorCode.named(cause.getType()).orElse(ErrorCode.INTERNAL), cause.getOriginalMessage());
+        }
+        return Problem.of(
+                ErrorCode.INTERRUPTED,
+                failure.getActivityType() + " was cancelled, or its service kept falling silent; see `assay status`."
+                        + " Repeat the command; what was done is not done twice.");
+    }
+}

@@ -1,0 +1,29 @@
+package dev.assay.workflows.definitions;
+
+import dev.assay.api.batches.Batch;
+import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.runs.Outcome;
+import dev.assay.api.runs.PromoteRequest;
+import dev.assay.api.runs.Run;
+import dev.assay.workflows.api.Promote;
+import dev.assay.workflows.api.SilverActivities.Changes;
+import dev.assay.workflows.api.SilverActivities.Promotion;
+import java.util.Objects;
+
+public final class PromoteWorkflow implements Promote {
+    private final Services services = new Services();
+
+    /** A repeat goes through every step too: each finds its work done, or finishes what an earlier run left. */
+    @Override
+    public Outcome run(PromoteRequest request) {
+        Progress progress = new Progress(Run.Kind.PROMOTE, request, request.dataset(), request.batchId());
+        return progress.finish(() -> {
+            Batch batch = services.ingest.appendToBronze(request);
+            BronzeBatch bronze = Objects.requireNonNull(batch.bronze());
+            progress.advance(outcome -> outcome.inBronze(bronze));
+
+            Changes changes = new Promoting(services).promote(new Promotion(bronze, batch.majors(), false, null));
+            return new Downstream(services, progress).followBatch(changes);
+        });
+    }
+}

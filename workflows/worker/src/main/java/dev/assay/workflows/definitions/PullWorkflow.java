@@ -1,0 +1,194 @@
+package dev.assay.workflows.definitions;
+
+import dev.assay.api.Problem;
+import dev.assay.api.runs.Outcome;
+import dev.assay.api.runs.PromoteRequest;
+import dev.assay.api.runs.PullRequest;
+import dev.assay.api.runs.Pulled;
+import dev.assay.api.runs.Range;
+import dev.assay.api.runs.RetryRequest;
+import dev.assay.api.runs.Run;
+import dev.assay.api.sources.Place;
+import dev.assay.api.sources.Source;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Fault;
+import dev.assay.core.Service;
+import dev.assay.workflows.api.BlockedBatchActivities;
+import dev.assay.workflows.api.BlockedBatchActivities.Blocked;
+import dev.assay.workflows.api.Promote;
+import dev.assay.workflows.api.Pull;
+import dev.assay.workflows.api.Retry;
+import dev.assay.workflows.api.SourceActivities;
+import dev.assay.workflows.api.SourceActivities.Fetched;
+import dev.assay.workflows.api.SourceRegistryActivities;
+import dev.assay.workflows.runs.RunIds;
+import io.temporal.api.enums.v1.ParentClosePolicy;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.ChildWorkflowFailure;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.ChildWorkflowOptions;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+public final class PullWorkflow implements Pull {
+    /** Keeps a run's history small, and lets it end although its source never runs dry. */
+    private static final int MOST_FETCHES = 20;
+
+    private static final int MOST_RETRIES = 200;
+    private static final int MOST_NAMED = 10;
+    private static final Duration SECOND_TRY_AFTER = Duration.ofSeconds(2);
+
+    private final SourceActivities ingest = Services.stub(SourceActivities.class, Service.INGEST);
+    private final SourceRegistryActivities registry = Services.stub(SourceRegistryActivities.class, Service.CONTRACT);
+    private final BlockedBatchActivities silver = Services.stub(BlockedBatchActivities.class, Service.SILVER);
+    private final Set<PromoteRequest> tried = new HashSet<>();
+    private final List<String> runs = new ArrayList<>();
+    private final List<Run.Status> ends = new ArrayList<>();
+    private final List<Problem> problems = new ArrayList<>();
+
+    @Override
+    public Outcome run(PullRequest request) {
+        Source source;
+        try {
+            source = registry.sourceToPull(request);
+        } catch (ActivityFailure refusal) {
+            return new Progress(Run.Kind.PULL, request, null, null).finish(() -> {
+                throw refusal;
+            });
+        }
+        Progress progress = new Progress(Run.Kind.PULL, request, source.dataset(), null);
+        return progress.finish(() -> pull(source, request.backfill(), progress));
+    }
+
+    private Run.Status pull(Source source, @Nullable Range backfill, Progress progress) {
+        List<String> stillBlocked = source.place() instanceof Place.Postgres
+                        && Workflow.getVersion("blocked-batches", Workflow.DEFAULT_VERSION, 1) == 1
+                ? retryBlocked(source, progress)
+                : List.of();
+        boolean more = true;
+        for (int fetches = 1; more; fetches++) {
+            Fetched fetched = fetch(source, backfill);
+            if (backfill == null) {
+                // A loss is no outage: the failure of this run tells of it.
+                registry.reportFetch(
+                        source.name(),
+                        progress.runId(),
+                        fetched.failedWith(ErrorCode.RECORDS_LOST) ? null : fetched.trouble());
+            }
+            Optional.ofNullable(fetched.trouble()).ifPresent(problems::add);
+            more = fetched.more() && fetched.trouble() == null && fetches < MOST_FETCHES;
+            List<String> notes = new ArrayList<>(stillBlocked);
+            notes.addAll(fetched.notes());
+            if (fetched.more() && !more) {
+                notes.add("There is more, which the next run takes.");
+            }
+            UnaryOperator<Outcome> found =
+                    outcome -> outcome.fromSource(new Pulled(source.name(), List.copyOf(runs), notes));
+            progress.note(found);
+            for (PromoteRequest batch : fetched.unpromoted()) {
+                if (tried.add(batch)) {
+                    runs.add(RunIds.next(Workflow.newRandom()));
+                    progress.advance(found);
+                    promote(batch, runs.get(runs.size() - 1));
+                }
+            }
+        }
+        if (!problems.isEmpty()) {
+            throw new Progress.Stop(problems.get(0));
+        }
+        return Stream.of(Run.Status.BLOCKED, Run.Status.PUBLISHED)
+                .filter(ends::contains)
+                .findFirst()
+                .orElse(Run.Status.ALREADY_LOADED);
+    }
+
+    /**
+     * Nobody can send a database's batch again, and the cursor has moved past it. So one that is blocked is judged again
+     * under each new version of the contract, and until then every run says that it is missing.
+     */
+    private List<String> retryBlocked(Source source, Progress progress) {
+        List<Blocked> blocked = silver.blockedBatches(source.dataset());
+        Set<Long> needed = new HashSet<>(
+                blocked.isEmpty()
+                        ? List.of()
+                        : ingest.stillNeeded(
+                                source, blocked.stream().map(Blocked::batchId).toList()));
+        List<String> notes = new ArrayList<>();
+        for (Blocked batch : blocked) {
+            if (!needed.remove(batch.batchId())) {
+                continue;
+            }
+            if (batch.outdated() && runs.size() < MOST_RETRIES) {
+                String runId = RunIds.next(Workflow.newRandom());
+                runs.add(runId);
+                progress.advance(
+                        outcome -> outcome.fromSource(new Pulled(source.name(), List.copyOf(runs), List.of())));
+                follow(
+                        runId,
+                        () -> child(Retry.class, runId).run(new RetryRequest(source.dataset(), batch.batchId(), null)));
+            } else if (notes.size() < MOST_NAMED) {
+                notes.add("Batch " + batch.batchId() + " is still blocked, so its rows are not in silver: assay runs "
+                        + batch.runId());
+            }
+        }
+        return notes;
+    }
+
+    /** One dropped connection is no outage. */
+    private Fetched fetch(Source source, @Nullable Range backfill) {
+        Fetched first = ingest.fetchSource(source, backfill);
+        if (!first.failedWith(ErrorCode.SOURCE_UNREACHABLE)) {
+            return first;
+        }
+        Workflow.sleep(SECOND_TRY_AFTER);
+        return ingest.fetchSource(source, backfill);
+    }
+
+    /** A batch that is not settled comes back with the next run. */
+    private void promote(PromoteRequest batch, String runId) {
+        if (follow(runId, () -> child(Promote.class, runId).run(batch))) {
+            ingest.settleBatch(batch);
+        }
+    }
+
+    private static <T> T child(Class<T> workflow, String runId) {
+        return Workflow.newChildWorkflowStub(
+                workflow,
+                ChildWorkflowOptions.newBuilder()
+                        .setWorkflowId(runId)
+                        .setParentClosePolicy(ParentClosePolicy.PARENT_CLOSE_POLICY_ABANDON)
+                        .build());
+    }
+
+    /** Whether the run came to an end that another would not change. */
+    private boolean follow(String runId, Supplier<Outcome> run) {
+        try {
+            ends.add(run.get().status());
+            return true;
+        } catch (ChildWorkflowFailure failure) {
+            CancellationScope.throwCanceled();
+            Problem problem = failure.getCause() instanceof ApplicationFailure cause
+                    ? Problem.of(
+                            ErrorCode.named(cause.getType()).orElse(ErrorCode.INTERNAL), cause.getOriginalMessage())
+                    : Problem.of(
+                            ErrorCode.INTERRUPTED,
+                            "Run " + runId + " was ended in Temporal. The source's next run promotes its batch.");
+            ErrorCode code = problem.toException().code();
+            problems.add(problem);
+            if (code.fault() == Fault.TRANSIENT && code != ErrorCode.CANCELLED) {
+                throw new Progress.Stop(problems.get(0));
+            }
+            return code.fault() != Fault.INTERNAL;
+        }
+    }
+}
