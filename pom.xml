@@ -13,6 +13,7 @@
     <module>libs/contracts</module>
     <module>libs/api</module>
     <module>libs/formats</module>
+    <module>libs/stored</module>
     <module>libs/sql</module>
     <module>libs/storage</module>
     <module>libs/tables</module>
@@ -98,6 +99,11 @@
       <dependency>
         <groupId>dev.assay</groupId>
         <artifactId>assay-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-stored</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

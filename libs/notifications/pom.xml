@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.assay</groupId>
-      <artifactId>assay-api</artifactId>
+      <artifactId>assay-stored</artifactId>
     </dependency>
     <dependency>
       <groupId>org.jdbi</groupId>

@@ -17,6 +17,10 @@
       <artifactId>assay-service-kit</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.assay</groupId>
+      <artifactId>assay-stored</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.openlineage</groupId>
       <artifactId>openlineage-java</artifactId>
     </dependency>

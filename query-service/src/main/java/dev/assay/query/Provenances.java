@@ -1,15 +1,15 @@
 package dev.assay.query;
 
-import dev.assay.api.lineage.BatchSet;
 import dev.assay.api.lineage.Provenance;
 import dev.assay.api.lineage.Provenance.Input;
 import dev.assay.api.lineage.Provenance.Version;
 import dev.assay.api.query.PublishedVersion;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import dev.assay.stored.BatchFormats;
+import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Lake;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableHistory;
@@ -19,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a version was made from out of the snapshots' stamps, which were committed with the rows. */
@@ -74,10 +73,11 @@ public final class Provenances {
                 table.ofSnapshot(Stamp.SQL_SHA256).orElse(null),
                 table.ofSnapshot(Stamp.BATCHES)
                         .filter(json -> table.name().layer() != Layer.QUARANTINE)
-                        .map(json -> Json.read(json, BatchSet.class))
+                        .map(BatchFormats.BATCH_SET::read)
                         .orElse(null),
                 table.ofSnapshot(Stamp.INPUTS).stream()
-                        .flatMap(json -> Stream.of(Json.read(json, Input[].class)))
+                        .flatMap(json -> InputSnapshot.FORMAT.read(json).stream())
+                        .map(input -> new Input(input.table(), Long.toString(input.snapshotId())))
                         .distinct()
                         .toList());
     }

@@ -1,7 +1,6 @@
 package dev.assay.registry.freshness;
 
 import dev.assay.api.freshness.Freshness;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import java.time.Instant;
 import java.util.List;
@@ -14,7 +13,7 @@ public record SlaStates(Handle handle) {
     /** Of those that were ever measured. */
     public List<Freshness> all() {
         return handle.select("SELECT freshness FROM sla_states WHERE freshness IS NOT NULL")
-                .map((row, context) -> Json.read(row.getString(1), Freshness.class))
+                .map((row, context) -> FreshnessFormat.FRESHNESS.read(row.getString(1)))
                 .list();
     }
 
@@ -49,7 +48,7 @@ public record SlaStates(Handle handle) {
     boolean measured(Freshness found, Instant lookAt) {
         return handle.execute(
                         "UPDATE sla_states SET freshness = ?::json, look_at = ?, unmeasured_since = NULL WHERE name = ?",
-                        Json.write(found),
+                        FreshnessFormat.FRESHNESS.write(found),
                         lookAt,
                         found.table().toString())
                 == 1;
@@ -63,7 +62,7 @@ public record SlaStates(Handle handle) {
                         """, lookAt, now, table.toString(), failingSince)
                 .mapTo(String.class)
                 .findOne()
-                .map(json -> Json.read(json, Freshness.class));
+                .map(FreshnessFormat.FRESHNESS::read);
     }
 
     private static List<String> names(List<TableName> tables) {

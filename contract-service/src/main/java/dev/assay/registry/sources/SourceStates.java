@@ -6,7 +6,6 @@ import dev.assay.api.Problem;
 import dev.assay.api.runs.PullRequest;
 import dev.assay.api.sources.Source;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.notifications.Details;
 import dev.assay.notifications.Dispatcher;
 import dev.assay.notifications.Event;
@@ -15,6 +14,7 @@ import dev.assay.registry.notices.Audience;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.store.RegistryStore;
+import dev.assay.stored.BuildFormats;
 import dev.assay.workflows.api.SourceRegistryActivities;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -76,7 +76,7 @@ public class SourceStates implements SourceRegistryActivities {
                             .bind("run", runId)
                             .bind("now", now)
                             .bindByType("since", trouble == null ? null : since, Instant.class)
-                            .bind("problem", trouble == null ? null : Json.write(trouble))
+                            .bind("problem", trouble == null ? null : BuildFormats.PROBLEM.write(trouble))
                             .execute();
                     if (trouble != null || outage.isPresent()) {
                         tell(transaction, registry, source, new State(runId, now, since, trouble));
@@ -141,7 +141,7 @@ public class SourceStates implements SourceRegistryActivities {
                             problem == null
                                     ? null
                                     : row.getTimestamp("failing_since").toInstant(),
-                            problem == null ? null : Json.read(problem, Problem.class));
+                            problem == null ? null : BuildFormats.PROBLEM.read(problem));
                 })
                 .findOne();
     }

@@ -4,10 +4,8 @@ import dev.assay.api.registry.Consumer;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.TableEntry;
-import dev.assay.api.sources.Source;
 import dev.assay.contracts.model.Version;
 import dev.assay.contracts.read.ContractReader;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.registry.state.Acknowledgement;
 import dev.assay.registry.state.Major;
@@ -47,7 +45,7 @@ final class Rows {
                         .map((row, context) -> new Consumer(row.getString("name"), reads(row), texts(row, "targets")))
                         .list(),
                 handle.select("SELECT definition FROM sources")
-                        .map((row, context) -> Json.read(row.getString(1), Source.class))
+                        .map((row, context) -> SourceFormat.SOURCE.read(row.getString(1)))
                         .list(),
                 handle.select("SELECT * FROM acknowledgements")
                         .map((row, context) ->
@@ -94,8 +92,8 @@ final class Rows {
                         array(added.reads()),
                         array(added.targets())));
         only(next.sources(), old.sources())
-                .forEach(added ->
-                        handle.execute("INSERT INTO sources VALUES (?, ?::json)", added.name(), Json.write(added)));
+                .forEach(added -> handle.execute(
+                        "INSERT INTO sources VALUES (?, ?::json)", added.name(), SourceFormat.SOURCE.write(added)));
         only(next.acknowledgements(), old.acknowledgements())
                 .forEach(added -> write(handle, "INSERT INTO acknowledgements VALUES (?, ?, ?, ?)", added));
     }

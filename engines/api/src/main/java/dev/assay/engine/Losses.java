@@ -1,13 +1,20 @@
 package dev.assay.engine;
 
+import static dev.assay.stored.Codec.BOOLEAN;
+import static dev.assay.stored.Codec.LONG;
+import static dev.assay.stored.Codec.TEXT;
+import static dev.assay.stored.Codec.object;
+
 import dev.assay.api.lineage.BatchSet;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Literals;
 import dev.assay.core.ColumnNames;
-import dev.assay.core.Json;
 import dev.assay.formats.values.Convention;
 import dev.assay.formats.values.Survey;
+import dev.assay.stored.BatchFormats;
+import dev.assay.stored.Codec;
+import dev.assay.stored.StoredFormat;
 import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.ArrayList;
@@ -23,12 +30,28 @@ import java.util.Optional;
  * @param pins how their numbers and dates were written, which the cells that are left may no longer show
  */
 public record Losses(BatchSet thinned, long thinnings, List<Pin> pins) {
+    private static final Codec<Pin> PIN = object(in -> new Pin(
+            in.get("column", Pin::column, TEXT),
+            in.get("numeric", Pin::numeric, BOOLEAN),
+            in.get("convention", Pin::convention, TEXT.as(Convention::valueOf, Convention::name)),
+            in.get("batches", Pin::batches, BatchFormats.BATCH_SET.codec())));
+
+    private static final StoredFormat<Losses> FORMAT = new StoredFormat<>(
+            "losses",
+            1,
+            object(in -> new Losses(
+                    in.get("thinned", Losses::thinned, BatchFormats.BATCH_SET.codec()),
+                    in.get("thinnings", Losses::thinnings, LONG),
+                    in.get("pins", Losses::pins, PIN.list()))));
+
     public static final Losses NONE = new Losses(BatchSet.EMPTY, 0, List.of());
 
     /** The property that has the last batch whose rows retention has removed. */
     public static final String EXPIRED_THROUGH = "assay.expired-through-batch";
     /** The property that lists the batches which were given up with a damaged file. */
     public static final String GIVEN_UP = "assay.lost-batches";
+
+    public static final StoredFormat<List<Long>> LOST_BATCHES = new StoredFormat<>("lost-batches", 1, LONG.list());
 
     private static final String PROPERTY = "assay.losses";
 
@@ -41,7 +64,7 @@ public record Losses(BatchSet thinned, long thinnings, List<Pin> pins) {
 
     public static Losses of(Optional<TableVersion> bronze) {
         return bronze.flatMap(table -> table.property(PROPERTY))
-                .map(json -> Json.read(json, Losses.class))
+                .map(FORMAT::read)
                 .orElse(NONE);
     }
 
@@ -58,7 +81,7 @@ public record Losses(BatchSet thinned, long thinnings, List<Pin> pins) {
     }
 
     public void noteIn(TableTransaction bronze) {
-        bronze.setProperty(PROPERTY, Json.write(this));
+        bronze.setProperty(PROPERTY, FORMAT.write(this));
     }
 
     public Losses thinning(Collection<Long> batchIds) {

@@ -1,7 +1,12 @@
 package dev.assay.engine;
 
+import static dev.assay.stored.Codec.INSTANT;
+import static dev.assay.stored.Codec.LONG;
+import static dev.assay.stored.Codec.label;
+
 import dev.assay.api.batches.Substitution;
-import dev.assay.core.Json;
+import dev.assay.stored.Codec;
+import dev.assay.stored.StoredFormat;
 import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.time.Instant;
@@ -24,6 +29,17 @@ import java.util.stream.Stream;
  * @param amendments those that are in force for the rows at hand
  */
 public record Places(Map<Long, Taken> taken, List<Long> amendments) {
+    private static final StoredFormat<List<Taken>> FORMAT = new StoredFormat<>(
+            "places",
+            1,
+            Codec.<Taken>object(in -> new Taken(
+                            in.get("batch_id", Taken::batchId, LONG),
+                            in.get("kind", Taken::kind, label(Substitution.Kind.class)),
+                            in.get("of", Taken::of, LONG),
+                            in.get("place", Taken::place, LONG),
+                            in.get("at", Taken::at, INSTANT)))
+                    .list());
+
     /** Bronze commits it together with a batch's rows, so it holds for every major and outlives the snapshots. */
     private static final String PROPERTY = "assay.places";
 
@@ -33,7 +49,7 @@ public record Places(Map<Long, Taken> taken, List<Long> amendments) {
     public static Places of(Optional<TableVersion> bronze) {
         Map<Long, Taken> taken = new TreeMap<>();
         bronze.flatMap(table -> table.property(PROPERTY)).stream()
-                .flatMap(json -> Stream.of(Json.read(json, Taken[].class)))
+                .flatMap(json -> FORMAT.read(json).stream())
                 .forEach(each -> taken.put(each.batchId(), each));
         return new Places(taken, List.of());
     }
@@ -41,7 +57,7 @@ public record Places(Map<Long, Taken> taken, List<Long> amendments) {
     public static void note(TableTransaction bronze, long batchId, Substitution what) {
         Map<Long, Taken> taken = new TreeMap<>(of(bronze.base()).taken);
         taken.put(batchId, new Taken(batchId, what.kind(), what.of(), what.place(), what.placedAt()));
-        bronze.setProperty(PROPERTY, Json.write(taken.values()));
+        bronze.setProperty(PROPERTY, FORMAT.write(List.copyOf(taken.values())));
     }
 
     public Places with(List<Long> inForce) {

@@ -18,7 +18,7 @@ import org.apache.iceberg.DeleteFile;
 /** Stages a table's rows in fewer files, as the version that the table already has. */
 record Compaction(Engine engine, Cancellation cancellation) {
 
-    /** The little that a load does on its way. The transaction is sealed unless nothing was due. */
+    /** The little that a load does on its way. It stages a snapshot unless nothing was due. */
     Compacted autoCompact(TableTransaction transaction) {
         TableVersion table = transaction.base().orElseThrow();
         List<Rewrite> rewrites = AutoCompaction.of(table);
@@ -31,7 +31,7 @@ record Compaction(Engine engine, Cancellation cancellation) {
         }
     }
 
-    /** One step of the upkeep. The transaction is sealed unless there was nothing to do. */
+    /** One step of the upkeep. It stages a snapshot unless there was nothing to do. */
     Compacted step(TableTransaction transaction) {
         TableVersion table = transaction.base().orElseThrow();
         try (Rewriter rewriter = engine.rewriter(cancellation)) {

@@ -4,16 +4,15 @@ import dev.assay.api.batches.Recomputed;
 import dev.assay.contracts.model.PartitionTerm;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.engine.Increments;
 import dev.assay.engine.Scope;
-import dev.assay.models.ModelInputs.InputSnapshot;
 import dev.assay.sql.guard.ParsedSelect;
 import dev.assay.sql.incremental.PartitionTrace;
 import dev.assay.sql.incremental.Rounding;
 import dev.assay.tables.ChangedRows;
 import dev.assay.tables.Excerpt;
+import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Partition;
 import dev.assay.tables.Partitioning;
 import dev.assay.tables.Stamp;
@@ -50,7 +49,7 @@ record IncrementalBuild(Increments increments, TableTransaction transaction, Lis
                     "its SQL changed");
             require(built.partitioning().is(partitionBy), "its partitioning changed");
             List<InputSnapshot> last =
-                    List.of(Json.read(built.ofSnapshot(Stamp.INPUTS).orElse("[]"), InputSnapshot[].class));
+                    InputSnapshot.FORMAT.read(built.ofSnapshot(Stamp.INPUTS).orElse("[]"));
             require(
                     tables(last).equals(tables(inputs.snapshots())),
                     "an input has its first batch, or a name in its SQL now stands for another table");

@@ -6,6 +6,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.TableName;
 import dev.assay.engine.Gauges;
 import dev.assay.engine.Scope;
+import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableVersion;
@@ -55,7 +56,7 @@ record InputChecks(Model model, ModelInputs inputs, Scope scope, Gauges gauges) 
                         .map(Origin::table)
                         .toList()
                         .equals(inputs.snapshots().stream()
-                                .map(ModelInputs.InputSnapshot::table)
+                                .map(InputSnapshot::table)
                                 .toList());
     }
 

@@ -5,9 +5,9 @@ import dev.assay.api.registry.Model;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
+import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PersonalTables;
-import dev.assay.tables.Stamp;
 import dev.assay.tables.TableVersion;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,9 +22,6 @@ final class ModelInputs {
     private final Model model;
     private final Map<TableName, TableVersion> versions;
     private final List<String> uneven;
-
-    /** An entry of {@link Stamp#INPUTS}. */
-    record InputSnapshot(TableName table, long snapshotId) {}
 
     /** The model cannot be built now, through no fault of its own. */
     static final class NotReady extends RuntimeException {

@@ -9,7 +9,6 @@ import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.core.Sha256;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
@@ -18,6 +17,7 @@ import dev.assay.engine.Select;
 import dev.assay.quality.Candidate;
 import dev.assay.quality.TableRules;
 import dev.assay.sql.guard.ParsedSelect;
+import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableTransaction;
@@ -54,7 +54,7 @@ final class ModelRun {
                 Stamp.SQL_SHA256,
                 Sha256.of(model.sql()
                         + model.views().stream().map(view -> "\0" + view.sql()).collect(Collectors.joining())));
-        stamps.put(Stamp.INPUTS, Json.write(inputs.snapshots()));
+        stamps.put(Stamp.INPUTS, InputSnapshot.FORMAT.write(inputs.snapshots()));
         Model.OwnContract own = model.contract();
         if (own != null) {
             stamps.put(Stamp.CONTRACT_VERSION, own.version());

@@ -10,12 +10,12 @@ import dev.assay.api.runs.BuildOrder;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.maintenance.LockedTables;
 import dev.assay.maintenance.TableMaintenance;
 import dev.assay.quality.TableRules;
+import dev.assay.stored.BuildFormats;
 import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PersonalTables;
@@ -128,9 +128,9 @@ public final class ModelTables {
         }
         boolean scheduled =
                 contract.filter(dataset -> dataset.table().schedule() != null).isPresent();
-        stamps.put(Stamp.ORIGINS, Json.write(inputs.origins(scheduled)));
+        stamps.put(Stamp.ORIGINS, Origin.FORMAT.write(inputs.origins(scheduled)));
         if (model.personal() != null) {
-            stamps.put(Stamp.PERSONAL_COLUMNS, Json.write(model.personal()));
+            stamps.put(Stamp.PERSONAL_COLUMNS, BuildFormats.PERSONAL_COLUMNS.write(model.personal()));
         }
         Optional<ExpireSnapshots> past =
                 Optional.of(transaction).filter(any -> afresh).map(ExpireSnapshots::everything);

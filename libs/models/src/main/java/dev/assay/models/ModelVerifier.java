@@ -6,13 +6,12 @@ import dev.assay.api.registry.Model;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.engine.EngineSettings;
 import dev.assay.maintenance.FileCheck;
-import dev.assay.models.ModelInputs.InputSnapshot;
 import dev.assay.quality.TableRules;
+import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Lake;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableHistory;
@@ -85,7 +84,7 @@ public record ModelVerifier(Lake lake, Engine engine, EngineSettings settings, C
 
     private Verification asBuilt(Model model, TableVersion table) {
         List<InputSnapshot> pinned =
-                List.of(Json.read(table.ofSnapshot(Stamp.INPUTS).orElse("[]"), InputSnapshot[].class));
+                InputSnapshot.FORMAT.read(table.ofSnapshot(Stamp.INPUTS).orElse("[]"));
         ModelInputs inputs;
         try {
             inputs = ModelInputs.newest(model, name -> lake.find(name).map(now -> asPinned(now, pinned)), true);

@@ -1,7 +1,12 @@
 package dev.assay.models;
 
-import dev.assay.core.Json;
+import static dev.assay.stored.Codec.BOOLEAN;
+import static dev.assay.stored.Codec.LONG;
+import static dev.assay.stored.Codec.TABLE;
+
 import dev.assay.core.TableName;
+import dev.assay.stored.Codec;
+import dev.assay.stored.StoredFormat;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableVersion;
 import java.util.List;
@@ -12,6 +17,14 @@ import java.util.List;
  * @param scheduled whether a model with a schedule lies on the way, so that no batch will move this version on
  */
 record Origin(TableName table, long snapshotId, boolean scheduled) {
+    static final StoredFormat<List<Origin>> FORMAT = new StoredFormat<>(
+            "origins",
+            1,
+            Codec.<Origin>object(in -> new Origin(
+                            in.get("table", Origin::table, TABLE),
+                            in.get("snapshot_id", Origin::snapshotId, LONG),
+                            in.orElse("scheduled", Origin::scheduled, BOOLEAN, false)))
+                    .list());
 
     static List<Origin> of(TableVersion version) {
         return version.ofSnapshot(Stamp.ORIGINS)
@@ -25,7 +38,7 @@ record Origin(TableName table, long snapshotId, boolean scheduled) {
     }
 
     static List<Origin> parse(String json) {
-        return List.of(Json.read(json, Origin[].class));
+        return FORMAT.read(json);
     }
 
     Origin onSchedule() {

@@ -5,12 +5,12 @@ import dev.assay.api.checks.Check;
 import dev.assay.api.lineage.BatchSet;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Inspector;
 import dev.assay.quality.TableRule;
 import dev.assay.quality.TableRules;
+import dev.assay.stored.BatchFormats;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.Stamp;
@@ -97,7 +97,7 @@ record RepairedInputs(
 
     private static BatchSet batchesOf(TableVersion version) {
         return version.ofSnapshot(Stamp.BATCHES)
-                .map(json -> Json.read(json, BatchSet.class))
+                .map(BatchFormats.BATCH_SET::read)
                 .orElse(BatchSet.EMPTY);
     }
 }

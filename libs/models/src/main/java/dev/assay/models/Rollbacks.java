@@ -7,10 +7,10 @@ import dev.assay.api.runs.RollbackRequest;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Select;
+import dev.assay.stored.BuildFormats;
 import dev.assay.tables.Lake;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableHistory;
@@ -79,7 +79,7 @@ public final class Rollbacks {
             // Else it would pin its readers' other inputs to that time, or keep them from being built.
             stamps.remove(Stamp.ORIGINS);
             long to = new TableHistory(old).newest().orElseThrow().version();
-            stamps.put(Stamp.ROLLBACK, Json.write(new Restored(to, runId, request.reason())));
+            stamps.put(Stamp.ROLLBACK, BuildFormats.ROLLBACK.write(new Restored(to, runId, request.reason())));
             transaction.publish(stamps);
         });
     }

@@ -6,11 +6,11 @@ import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.privacy.PersonalColumn;
 import dev.assay.api.privacy.PersonalColumn.Use;
 import dev.assay.core.Cancellation;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Eraser;
 import dev.assay.sealing.Mentions;
+import dev.assay.stored.BuildFormats;
 import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.Lake;
 import dev.assay.tables.Layouts;
@@ -103,7 +103,7 @@ public record StandingModel(Lake lake, Engine engine, Identifiers known, Cancell
     }
 
     private static Optional<List<PersonalColumn>> carried(TableVersion version) {
-        return version.ofSnapshot(Stamp.PERSONAL_COLUMNS).map(json -> List.of(Json.read(json, PersonalColumn[].class)));
+        return version.ofSnapshot(Stamp.PERSONAL_COLUMNS).map(BuildFormats.PERSONAL_COLUMNS::read);
     }
 
     private static boolean isText(TableVersion version, PersonalColumn column) {

@@ -5,7 +5,6 @@ import dev.assay.api.notifications.Delivery;
 import dev.assay.api.notifications.Delivery.Status;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.core.Labelled;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -52,7 +51,7 @@ public final class DeliveryLog {
     }
 
     private static Delivery delivery(ResultSet row) throws SQLException {
-        Event event = Json.read(row.getString("event"), Event.class);
+        Event event = EventFormat.EVENT.read(row.getString("event"));
         String target = row.getString("target");
         Timestamp deliveredAt = row.getTimestamp("delivered_at");
         return new Delivery(

@@ -1,7 +1,6 @@
 package dev.assay.notifications;
 
 import dev.assay.api.notifications.Delivery.Status;
-import dev.assay.core.Json;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,7 +45,7 @@ final class DeliveryQueue {
                         row.getLong("id"),
                         row.getInt("attempts"),
                         row.getInt("attempts") - row.getInt("attempts_before_retry"),
-                        Json.read(row.getString("event"), Event.class),
+                        EventFormat.EVENT.read(row.getString("event")),
                         row.getTimestamp("created_at").toInstant(),
                         row.getString("recipient"),
                         Target.parse(row.getString("target")),

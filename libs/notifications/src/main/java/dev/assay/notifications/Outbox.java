@@ -1,7 +1,6 @@
 package dev.assay.notifications;
 
 import dev.assay.api.notifications.Delivery.Status;
-import dev.assay.core.Json;
 import dev.assay.core.Sha256;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -23,7 +22,7 @@ public final class Outbox {
         transaction
                 .createUpdate("INSERT INTO notification_events (id, event) VALUES (:id, :event) ON CONFLICT DO NOTHING")
                 .bind("id", event.id())
-                .bind("event", Json.write(event))
+                .bind("event", EventFormat.EVENT.write(event))
                 .execute();
         for (Recipient recipient : recipients) {
             if (recipient.targets().isEmpty()) {

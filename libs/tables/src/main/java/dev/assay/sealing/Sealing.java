@@ -1,5 +1,6 @@
 package dev.assay.sealing;
 
+import dev.assay.contracts.canonical.CanonicalForm;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.ColumnInput;
 import dev.assay.contracts.model.ColumnType;
@@ -119,8 +120,8 @@ public record Sealing(boolean personal, Set<String> clear, List<Subject> subject
                 .map(subject -> List.of(
                         subject.ownsRow() ? subject.kind() : "refers to " + subject.kind(),
                         subject.column().name(),
-                        subject.column().type(),
-                        subject.column().input()))
+                        CanonicalForm.CURRENT.type(subject.column().type()),
+                        CanonicalForm.input(subject.column().input())))
                 .toList()));
     }
 }

@@ -2,7 +2,7 @@ package dev.assay.tables;
 
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.lineage.BatchSet;
-import dev.assay.core.Json;
+import dev.assay.stored.BatchFormats;
 import java.util.List;
 
 /** Gives {@link Stamp#BATCHES} for a transaction. Each version holds the whole set, which outlives older snapshots. */
@@ -10,7 +10,7 @@ public final class BatchStamps {
     private BatchStamps() {}
 
     public static String afterAppend(TableTransaction bronze, long batchId) {
-        return Json.write(before(bronze).with(batchId));
+        return BatchFormats.BATCH_SET.write(before(bronze).with(batchId));
     }
 
     public static String afterExpiry(TableTransaction bronze, long through) {
@@ -18,7 +18,7 @@ public final class BatchStamps {
         for (long id = 1; id <= through; id++) {
             batches = batches.without(id);
         }
-        return Json.write(batches);
+        return BatchFormats.BATCH_SET.write(batches);
     }
 
     public static String afterVerdicts(TableTransaction silver, List<Verdict> verdicts) {
@@ -26,14 +26,14 @@ public final class BatchStamps {
         for (Verdict verdict : verdicts) {
             batches = verdict.accepted() ? batches.with(verdict.batchId()) : batches.without(verdict.batchId());
         }
-        return Json.write(batches);
+        return BatchFormats.BATCH_SET.write(batches);
     }
 
     private static BatchSet before(TableTransaction transaction) {
         return transaction
                 .base()
                 .flatMap(table -> table.latest(Stamp.BATCHES))
-                .map(json -> Json.read(json, BatchSet.class))
+                .map(BatchFormats.BATCH_SET::read)
                 .orElse(BatchSet.EMPTY);
     }
 }

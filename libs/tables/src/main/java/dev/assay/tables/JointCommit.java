@@ -1,9 +1,15 @@
 package dev.assay.tables;
 
+import static dev.assay.stored.Codec.LONG;
+import static dev.assay.stored.Codec.TABLE;
+import static dev.assay.stored.Codec.TEXT;
+import static dev.assay.stored.Codec.object;
+
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
+import dev.assay.stored.Codec;
+import dev.assay.stored.StoredFormat;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,6 +19,17 @@ import java.util.Optional;
  * differs. It holds only if every change to a follower goes through here.
  */
 public final class JointCommit {
+    private static final Codec<Prepared> PREPARED = object(in -> new Prepared(
+            in.get("table", Prepared::table, TABLE), in.get("metadata_file", Prepared::metadataFile, TEXT)));
+
+    private static final StoredFormat<Change> FORMAT = new StoredFormat<>(
+            "last-change",
+            1,
+            object(in -> new Change(
+                    in.get("number", Change::number, LONG),
+                    in.get("followers", Change::followers, PREPARED.list()),
+                    in.get("note", Change::note, TEXT))));
+
     private static final String LAST = "assay.last-change";
     private static final String FOLLOWED = "assay.followed-change";
 
@@ -51,7 +68,7 @@ public final class JointCommit {
                         .map(follower -> new Prepared(follower.name(), follower.prepare()))
                         .toList(),
                 note);
-        leader.setProperty(LAST, Json.write(change));
+        leader.setProperty(LAST, FORMAT.write(change));
         try {
             leader.publishShape();
         } catch (AssayException e) {
@@ -85,7 +102,7 @@ public final class JointCommit {
 
     private static Change lastOf(Optional<TableVersion> table) {
         return table.flatMap(version -> version.property(LAST))
-                .map(json -> Json.read(json, Change.class))
+                .map(FORMAT::read)
                 .orElse(new Change(0, List.of(), ""));
     }
 }

@@ -1,6 +1,10 @@
 package dev.assay.tables;
 
-import dev.assay.core.Json;
+import static dev.assay.stored.Codec.LONG;
+import static dev.assay.stored.Codec.TEXT;
+
+import dev.assay.stored.Codec;
+import dev.assay.stored.StoredFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +28,16 @@ import org.apache.iceberg.util.PropertyUtil;
  * lists, and which are read only when a walk gets to them.
  */
 final class SnapshotLine {
+    private static final StoredFormat<List<Volume>> FORMAT = new StoredFormat<>(
+            "volumes",
+            1,
+            Codec.<Volume>object(in -> new Volume(
+                            in.get("file", Volume::file, TEXT),
+                            in.get("first", Volume::first, LONG),
+                            in.get("last", Volume::last, LONG),
+                            in.get("last_batch", Volume::lastBatch, LONG)))
+                    .list());
+
     /** The table's metadata holds this many snapshots at least, and fewer than twice as many. */
     static final String VOLUME_SIZE = "assay.snapshots-per-volume";
 
@@ -60,7 +74,7 @@ final class SnapshotLine {
 
     /** Newest first. */
     List<Volume> volumes() {
-        return List.of(Json.read(table.property(VOLUMES, "[]"), Volume[].class));
+        return FORMAT.read(table.property(VOLUMES, "[]"));
     }
 
     /** Metadata in which this is the current snapshot. */
@@ -143,6 +157,6 @@ final class SnapshotLine {
     private static TableMetadata.Builder listing(TableMetadata.Builder change, List<Volume> volumes) {
         return volumes.isEmpty()
                 ? change.removeProperties(Set.of(VOLUMES))
-                : change.setProperties(Map.of(VOLUMES, Json.write(volumes)));
+                : change.setProperties(Map.of(VOLUMES, FORMAT.write(volumes)));
     }
 }

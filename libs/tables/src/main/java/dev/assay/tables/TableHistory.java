@@ -1,9 +1,15 @@
 package dev.assay.tables;
 
+import static dev.assay.stored.Codec.INSTANT;
+import static dev.assay.stored.Codec.INT;
+import static dev.assay.stored.Codec.LONG;
+
 import dev.assay.api.query.PublishedVersion;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
+import dev.assay.stored.BuildFormats;
+import dev.assay.stored.Codec;
+import dev.assay.stored.StoredFormat;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +23,15 @@ import org.apache.iceberg.TableMetadata;
 
 /** The versions that a table has had. Its line of snapshots only grows, since a rollback is a new one too. */
 public final class TableHistory {
+    private static final StoredFormat<List<Reshape>> FORMAT = new StoredFormat<>(
+            "reshapes",
+            1,
+            Codec.<Reshape>object(in -> new Reshape(
+                            in.get("after", Reshape::after, LONG),
+                            in.get("at", Reshape::at, INSTANT),
+                            in.get("schema_id", Reshape::schemaId, INT)))
+                    .list());
+
     /** Iceberg does not keep the time of a schema that was committed without a snapshot. */
     private static final String RESHAPES = "assay.reshapes";
 
@@ -134,12 +149,12 @@ public final class TableHistory {
         }
         reshapes.add(new Reshape(newest.sequenceNumber(), Instant.now(), next.currentSchemaId()));
         return TableMetadata.buildFrom(next)
-                .setProperties(Map.of(RESHAPES, Json.write(reshapes)))
+                .setProperties(Map.of(RESHAPES, FORMAT.write(reshapes)))
                 .build();
     }
 
     private static List<Reshape> reshapes(TableMetadata metadata) {
-        return List.of(Json.read(metadata.property(RESHAPES, "[]"), Reshape[].class));
+        return FORMAT.read(metadata.property(RESHAPES, "[]"));
     }
 
     /** Its own snapshot may have expired, and left it to a later compaction. */
@@ -180,6 +195,6 @@ public final class TableHistory {
                 mark.publishedAt(),
                 TableVersion.rowsOf(snapshot),
                 batchId == null ? null : Long.valueOf(batchId),
-                rollback == null ? null : Json.read(rollback, PublishedVersion.Restored.class));
+                rollback == null ? null : BuildFormats.ROLLBACK.read(rollback));
     }
 }

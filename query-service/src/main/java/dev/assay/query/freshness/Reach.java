@@ -3,9 +3,9 @@ package dev.assay.query.freshness;
 import dev.assay.api.freshness.Arrival;
 import dev.assay.api.freshness.Sla;
 import dev.assay.api.registry.DatasetMajor;
-import dev.assay.core.Json;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Lake;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableHistory;
@@ -112,7 +112,8 @@ final class Reach {
                             .map(Deliveries.Delivery::at));
         }
         List<Contents> inputs = version.get().latest(Stamp.INPUTS).stream()
-                .flatMap(json -> Stream.of(Json.read(json, Key[].class)))
+                .flatMap(json -> InputSnapshot.FORMAT.read(json).stream())
+                .map(input -> new Key(input.table(), input.snapshotId()))
                 .map(input -> asRead(input, version.get().publishedAt().orElseThrow()))
                 .toList();
         if (inputs.isEmpty()) {

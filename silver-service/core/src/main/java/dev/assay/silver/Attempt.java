@@ -5,7 +5,6 @@ import dev.assay.api.checks.Check;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.engine.BatchGauges;
 import dev.assay.engine.CheckedRows;
@@ -16,6 +15,7 @@ import dev.assay.engine.Reference;
 import dev.assay.engine.SilverTransactions;
 import dev.assay.maintenance.FileCheck;
 import dev.assay.quality.TableRules;
+import dev.assay.stored.VerdictFormats;
 import dev.assay.tables.BatchStamps;
 import dev.assay.tables.JointCommit;
 import dev.assay.tables.Lake;
@@ -71,7 +71,9 @@ final class Attempt implements AutoCloseable {
         }
         this.joint = new JointCommit(lake, silver);
         if (joint.last().number() > 0) {
-            ledger.record(joint.last().number(), List.of(Json.read(joint.last().note(), Verdict[].class)));
+            ledger.record(
+                    joint.last().number(),
+                    VerdictFormats.VERDICTS.read(joint.last().note()));
         }
         this.quarantine = lake.begin(major.quarantine());
         boolean sealed = dataset.load().orderedBy() != null
@@ -178,7 +180,8 @@ final class Attempt implements AutoCloseable {
 
     void commit(List<TableTransaction> followers, List<Verdict> verdicts) {
         order.cancellation().throwIfCancelled();
-        ledger.record(joint.commit(followers, Json.write(verdicts)).number(), verdicts);
+        ledger.record(
+                joint.commit(followers, VerdictFormats.VERDICTS.write(verdicts)).number(), verdicts);
     }
 
     /** Silver commits even if only a follower has changed. */

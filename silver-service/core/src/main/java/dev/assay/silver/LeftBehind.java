@@ -21,9 +21,9 @@ record LeftBehind(LiveMajor standing, LiveMajor wanted) {
     static Optional<LeftBehind> find(Lake lake, Relatives relatives, LiveMajor major) {
         return lake.find(major.silver())
                 .flatMap(table -> table.property(Rebuilding.FINGERPRINT)
-                        .filter(rules -> !rules.equals(major.fingerprint()))
+                        .filter(rules -> !major.hasRules(rules, relatives))
                         .flatMap(rules -> relatives.versionsOf(major).stream()
-                                .filter(old -> old.fingerprint().equals(rules)
+                                .filter(old -> old.hasRules(rules, relatives)
                                         && old.privacy().equals(major.privacy()))
                                 .reduce((older, newer) -> newer))
                         .map(old -> new LiveMajor(

@@ -1,19 +1,12 @@
 package dev.assay.silver;
 
-import dev.assay.contracts.model.Column;
-import dev.assay.contracts.model.ColumnInput;
-import dev.assay.contracts.model.ColumnType;
-import dev.assay.contracts.model.Constraints;
+import dev.assay.contracts.canonical.CanonicalForm;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
-import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.TableSettings;
 import dev.assay.contracts.model.Version;
-import dev.assay.core.Json;
 import dev.assay.core.Layer;
-import dev.assay.core.Sha256;
 import dev.assay.core.TableName;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -78,36 +71,24 @@ public record LiveMajor(Dataset dataset, Version version, long revision) {
         return new TableName(Layer.SILVER, dataset + "_v" + major + "_deletes");
     }
 
-    /** Two versions with the same fingerprint make the same silver of the same batches. */
     String fingerprint() {
-        List<Rules> columns = dataset.columns().stream()
-                .map(column -> new Rules(
-                        column.name(), column.type(), column.required(), column.constraints(), column.input()))
-                .toList();
-        LoadSettings load = dataset.load();
-        return Sha256.of(Json.write(Arrays.asList(
-                columns,
-                dataset.key(),
-                load.mode(),
-                load.sequenceBy(),
-                load.deleteWhen(),
-                dataset.table().history(),
-                dataset.table().partitionBy(),
-                dataset.enforcedKeys(),
-                dataset.read().nullValues(),
-                dataset.read().decimalSeparator(),
-                dataset.table().onErase(),
-                privacy())));
+        return CanonicalForm.CURRENT.fingerprint(dataset);
     }
 
-    /** Changes with what is personal, and how it is masked. */
     String privacy() {
-        return Sha256.of(Json.write(dataset.columns().stream()
-                .filter(Column::isPersonal)
-                .map(column -> List.of(
-                        column.name(), column.withParts().map(Column::privacy).toList()))
-                .toList()));
+        return CanonicalForm.privacyFingerprint(dataset);
     }
 
-    private record Rules(String name, ColumnType type, boolean required, Constraints constraints, ColumnInput input) {}
+    /** Whether a table that stores this fingerprint has the rows that this version would give it. */
+    boolean hasRules(String stored, Relatives relatives) {
+        String own = fingerprint();
+        if (stored.equals(own) || stored.equals(CanonicalForm.RELEASE_0_1.fingerprint(dataset))) {
+            return true;
+        }
+        // A table of release 0.1.0 keeps its fingerprint until the next version, which may reword a nested field.
+        return dataset.columns().stream().anyMatch(column -> !column.parts().isEmpty())
+                && relatives.versionsOf(this).stream()
+                        .anyMatch(other -> other.fingerprint().equals(own)
+                                && stored.equals(CanonicalForm.RELEASE_0_1.fingerprint(other.dataset)));
+    }
 }

@@ -6,10 +6,10 @@ import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Check;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.engine.Arrival;
 import dev.assay.engine.CheckedRows;
 import dev.assay.engine.Engine;
+import dev.assay.stored.VerdictFormats;
 import dev.assay.tables.Stamp;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +68,11 @@ final class Promotion {
         } else {
             attempt.publish(
                     verdicts,
-                    Map.of(Stamp.BATCH_ID, Long.toString(batch.batchId()), Stamp.VERDICT, Json.write(verdict)));
+                    Map.of(
+                            Stamp.BATCH_ID,
+                            Long.toString(batch.batchId()),
+                            Stamp.VERDICT,
+                            VerdictFormats.VERDICT.write(verdict)));
         }
         return verdict;
     }

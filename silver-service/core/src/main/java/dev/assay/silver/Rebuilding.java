@@ -281,7 +281,9 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
     }
 
     private boolean hasSameRules() {
-        return attempt.property(FINGERPRINT).equals(Optional.of(attempt.major.fingerprint()));
+        return attempt.property(FINGERPRINT)
+                .filter(stored -> attempt.major.hasRules(stored, attempt.relatives))
+                .isPresent();
     }
 
     /** The accepted batches once these verdicts are given. */
@@ -291,7 +293,7 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
 
     /**
      * A new major starts from the batches that the one before it accepted. Other rules under the same version mean a
-     * transaction that was replaced: it also takes those of them that it had blocked.
+     * draft that was replaced: it also takes those of them that it had blocked.
      */
     private List<Verdict> inherited() {
         String name = attempt.dataset.name();

@@ -138,7 +138,7 @@ public final class ColumnProfiles {
                 .orElseGet(this::seeming);
     }
 
-    /** A type that will not hold, so that the transaction's trial gives the reason and the setting. */
+    /** A type that will not hold, so that the draft's trial gives the reason and the setting. */
     private ColumnType seeming() {
         if (every(matches("-?(?:\\p{Sc} ?-?[0-9][0-9.,]*|[0-9][0-9.,]*[ \u00a0]?[\\p{Sc}%])"))) {
             return Scalar.DOUBLE;

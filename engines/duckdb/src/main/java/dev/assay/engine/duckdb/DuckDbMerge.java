@@ -60,7 +60,7 @@ final class DuckDbMerge {
         }
         boolean removes = mode == Mode.SNAPSHOT
                 && session.count("SELECT count(*) FROM merging WHERE " + judging.keyIsUnreadable()) == 0;
-        merge.underLock(batch.batchId(), removes).forEach(session::run);
+        merge.inTurn(batch.batchId(), removes).forEach(session::run);
         transactions.history().ifPresent(this::extendHistory);
         return stageChanges();
     }

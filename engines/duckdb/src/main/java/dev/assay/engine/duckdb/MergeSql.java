@@ -26,7 +26,7 @@ record MergeSql(TimelineSql timeline) {
      *
      * @param removes whether keys that the batch lacks are deleted
      */
-    List<String> underLock(long batchId, boolean removes) {
+    List<String> inTurn(long batchId, boolean removes) {
         return List.of(
                 met(),
                 """

@@ -71,7 +71,7 @@ final class SparkMerge {
             // A stored row is all that earlier batches can have left, but says nothing of later ones that repeated it.
             return decideAgain(later, accepted, true);
         }
-        decideUnderLock(batch.batchId(), mode == Mode.SNAPSHOT && keysAreReadable);
+        decideInTurn(batch.batchId(), mode == Mode.SNAPSHOT && keysAreReadable);
         transactions.history().ifPresent(this::extendHistory);
         return stageChanges(
                 "SELECT outcome FROM decided",
@@ -131,7 +131,7 @@ final class SparkMerge {
     }
 
     /** For a batch later than all that silver has taken, where a key's known row is all that its winner has to beat. */
-    private void decideUnderLock(long batchId, boolean removes) {
+    private void decideInTurn(long batchId, boolean removes) {
         // The semi join lets a small batch be sent to silver's files, instead of all of silver being shuffled.
         job.keep(
                 "decided",

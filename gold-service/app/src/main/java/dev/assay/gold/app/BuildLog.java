@@ -2,8 +2,8 @@ package dev.assay.gold.app;
 
 import dev.assay.api.batches.Build;
 import dev.assay.api.batches.ModelOutcome;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
+import dev.assay.stored.BuildFormats;
 import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,7 +23,7 @@ public class BuildLog {
                 "INSERT INTO builds (model, run_id, outcome) VALUES (?, ?, ?::json)",
                 outcome.table().toString(),
                 runId,
-                Json.write(outcome)));
+                BuildFormats.BUILD.write(outcome)));
     }
 
     /** Newest first. */
@@ -54,6 +54,6 @@ public class BuildLog {
                 row.getLong("id"),
                 row.getString("run_id"),
                 row.getTimestamp("built_at").toInstant(),
-                Json.read(row.getString("outcome"), ModelOutcome.class));
+                BuildFormats.BUILD.read(row.getString("outcome")));
     }
 }

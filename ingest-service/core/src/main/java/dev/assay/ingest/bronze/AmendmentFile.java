@@ -1,14 +1,19 @@
 package dev.assay.ingest.bronze;
 
-import com.fasterxml.jackson.databind.MappingIterator;
+import static dev.assay.stored.Codec.LONG;
+import static dev.assay.stored.Codec.TEXT;
+import static dev.assay.stored.Codec.object;
+
 import dev.assay.api.batches.FileFormat;
-import dev.assay.core.Json;
 import dev.assay.formats.input.Cells;
 import dev.assay.formats.input.InputFile;
 import dev.assay.formats.input.PartWriter;
+import dev.assay.stored.StoredFormat;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,6 +25,13 @@ import java.util.Set;
  * order of their numbers.
  */
 public record AmendmentFile(Path path) implements InputFile {
+    private static final StoredFormat<Line> FORMAT = new StoredFormat<>(
+            "amendment",
+            1,
+            object(in -> new Line(
+                    in.get("row", Line::row, LONG),
+                    in.get("cells", Line::cells, TEXT.map()),
+                    in.get("typed", Line::typed, TEXT.list()))));
 
     /**
      * @param row the number of the row that it settles
@@ -34,7 +46,7 @@ public record AmendmentFile(Path path) implements InputFile {
 
     public static void write(Iterable<Line> lines, OutputStream out) throws IOException {
         for (Line line : lines) {
-            out.write((Json.write(line) + "\n").getBytes(StandardCharsets.UTF_8));
+            out.write((FORMAT.write(line) + "\n").getBytes(StandardCharsets.UTF_8));
         }
     }
 
@@ -47,9 +59,9 @@ public record AmendmentFile(Path path) implements InputFile {
     public List<String> read(PartWriter rows) throws IOException {
         Set<String> found = new LinkedHashSet<>();
         boolean anyTyped = false;
-        try (MappingIterator<Line> lines = lines()) {
-            while (lines.hasNextValue()) {
-                Line line = lines.nextValue();
+        try (BufferedReader lines = Files.newBufferedReader(path)) {
+            for (String json = lines.readLine(); json != null; json = lines.readLine()) {
+                Line line = FORMAT.read(json);
                 found.addAll(line.cells().keySet());
                 anyTyped |= !line.typed().isEmpty();
             }
@@ -62,17 +74,13 @@ public record AmendmentFile(Path path) implements InputFile {
         } else {
             rows.layOut(names, Math.max(1, names.size()), Cells.DELIMITER);
         }
-        try (MappingIterator<Line> lines = lines()) {
-            while (lines.hasNextValue()) {
-                Line line = lines.nextValue();
+        try (BufferedReader lines = Files.newBufferedReader(path)) {
+            for (String json = lines.readLine(); json != null; json = lines.readLine()) {
+                Line line = FORMAT.read(json);
                 rows.write(line.row(), out -> writeCells(line, names, typed, out));
             }
         }
         return List.of();
-    }
-
-    private MappingIterator<Line> lines() throws IOException {
-        return Json.MAPPER.readerFor(Line.class).readValues(path.toFile());
     }
 
     private static void writeCells(Line line, List<String> names, boolean typed, OutputStream out) throws IOException {

@@ -7,7 +7,6 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Losses;
@@ -71,7 +70,7 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
             TableTransaction transaction, Set<String> damaged, Sealing sealing, Archive archive, boolean acceptsLoss) {
         TableVersion table = transaction.base().orElseThrow();
         List<Long> givenUp = new ArrayList<>(
-                List.of(Json.read(table.property(Losses.GIVEN_UP).orElse("[]"), Long[].class)));
+                Losses.LOST_BATCHES.read(table.property(Losses.GIVEN_UP).orElse("[]")));
         Map<Long, Long> readable =
                 engine.inspector(cancellation).rowsByBatch(table.files().without(damaged));
         // Their originals went with their first expired row.
@@ -101,7 +100,7 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
         }
         requireSealedAsBefore(table, transaction);
         lost.forEach(batch -> givenUp.add(batch.batchId()));
-        transaction.setProperty(Losses.GIVEN_UP, Json.write(givenUp));
+        transaction.setProperty(Losses.GIVEN_UP, Losses.LOST_BATCHES.write(givenUp));
         transaction.stageSnapshot(table.latest(Stamp.BATCHES)
                 .map(batches -> Map.of(Stamp.BATCHES, batches))
                 .orElse(Map.of()));

@@ -9,7 +9,6 @@ import dev.assay.contracts.model.ReadSettings;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Losses;
@@ -18,6 +17,7 @@ import dev.assay.maintenance.LockedTables;
 import dev.assay.maintenance.TableMaintenance;
 import dev.assay.sealing.KeyIssuer;
 import dev.assay.sealing.Sealing;
+import dev.assay.stored.BatchFormats;
 import dev.assay.tables.BatchStamps;
 import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.Lake;
@@ -112,7 +112,7 @@ public final class BronzeTables {
     }
 
     private static Optional<BronzeBatch> find(TableVersion table, long batchId) {
-        return table.ofBatch(batchId, Stamp.BATCH).map(json -> Json.read(json, BronzeBatch.class));
+        return table.ofBatch(batchId, Stamp.BATCH).map(BatchFormats.BRONZE_BATCH::read);
     }
 
     /** Removes the rows of the batches up to {@code expired}, then old versions and stray files, and compacts. */
@@ -193,7 +193,7 @@ public final class BronzeTables {
                         Stamp.BATCHES,
                         BatchStamps.afterAppend(transaction, batch.batchId()),
                         Stamp.BATCH,
-                        Json.write(staged)));
+                        BatchFormats.BRONZE_BATCH.write(staged)));
                 return new Appended(staged, TableMaintenance.isCompactionDue(transaction));
             }
         });

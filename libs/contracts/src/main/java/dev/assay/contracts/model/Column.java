@@ -1,6 +1,5 @@
 package dev.assay.contracts.model;
 
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +22,8 @@ public record Column(
         Privacy privacy,
         List<QualityRule> rules,
         Wording wording,
-        // These are not in the JSON, of which stored tables hold a hash.
-        @JsonIgnore boolean untyped,
-        @JsonIgnore @Nullable Integer protobufNumber) {
+        boolean untyped,
+        @Nullable Integer protobufNumber) {
 
     /** A column with no rule but its type. */
     public static Column of(String name, ColumnType type, boolean required) {
@@ -93,7 +91,6 @@ public record Column(
     }
 
     /** Whether it or a part of it is {@code pii}, masked or a {@code subject}. */
-    @JsonIgnore
     public boolean isPersonal() {
         return withParts().anyMatch(part -> !part.privacy.equals(Privacy.NONE));
     }

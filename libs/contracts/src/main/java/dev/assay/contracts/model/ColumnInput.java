@@ -1,7 +1,5 @@
 package dev.assay.contracts.model;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import dev.assay.core.Labelled;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +23,8 @@ public record ColumnInput(
         @Nullable String format,
         @Nullable String defaultZone,
         OnViolation onViolation,
-        // Left out when unset, since stored tables hold a hash of this record's JSON.
-        @JsonInclude(Include.NON_NULL) @Nullable Integer yearsFrom,
-        @JsonInclude(Include.NON_NULL) @Nullable String symbol) {
+        @Nullable Integer yearsFrom,
+        @Nullable String symbol) {
     public static final ColumnInput AS_IT_COMES =
             new ColumnInput(List.of(), List.of(), null, null, null, OnViolation.QUARANTINE, null, null);
 

@@ -1,6 +1,5 @@
 package dev.assay.contracts.model;
 
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,7 +27,6 @@ public record Dataset(
         return foreignKeys.stream().filter(key -> key.isEnforcedOn(columns)).toList();
     }
 
-    @JsonIgnore
     public boolean isPersonal() {
         return columns.stream().anyMatch(Column::isPersonal);
     }

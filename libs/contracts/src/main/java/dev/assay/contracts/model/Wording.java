@@ -1,6 +1,5 @@
 package dev.assay.contracts.model;
 
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +9,6 @@ public record Wording(
         @Nullable String description,
         @Nullable String classification,
         List<String> tags,
-        // Not in the JSON, of which stored tables hold a hash.
-        @JsonIgnore boolean deprecated) {
+        boolean deprecated) {
     public static final Wording NONE = new Wording(null, null, null, List.of(), false);
 }

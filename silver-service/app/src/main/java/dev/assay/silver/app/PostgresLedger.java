@@ -2,12 +2,12 @@ package dev.assay.silver.app;
 
 import dev.assay.api.Page;
 import dev.assay.api.batches.Verdict;
-import dev.assay.core.Json;
 import dev.assay.engine.Arrival;
 import dev.assay.engine.Profile;
 import dev.assay.kit.database.Examples;
 import dev.assay.silver.VerdictLedger;
 import dev.assay.silver.anomaly.ProfileFormat;
+import dev.assay.stored.VerdictFormats;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +31,7 @@ public class PostgresLedger implements VerdictLedger {
                         dataset,
                         major,
                         batchId)
-                .map((row, context) -> Json.read(row.getString(1), Verdict.class))
+                .map((row, context) -> VerdictFormats.VERDICT.read(row.getString(1)))
                 .findOne());
     }
 
@@ -57,7 +57,7 @@ public class PostgresLedger implements VerdictLedger {
                         change,
                         verdict.status().label(),
                         verdict.accepted(),
-                        Json.write(verdict)));
+                        VerdictFormats.VERDICT.write(verdict)));
                 batch.execute();
             }
         });
@@ -96,12 +96,12 @@ public class PostgresLedger implements VerdictLedger {
 
     @Override
     public void saveProfile(String dataset, int major, long batchId, Profile profile) {
-        jdbi.useHandle(handle ->
-                handle.execute("""
+        jdbi.useHandle(handle -> handle.execute(
+                """
                 INSERT INTO profiles VALUES (?, ?, ?, ?, ?::json)
                 ON CONFLICT (dataset, batch_id, major) DO UPDATE
                 SET has_columns = excluded.has_columns, profile = excluded.profile
-                """, dataset, batchId, major, profile.hasColumns(), ProfileFormat.write(profile)));
+                """, dataset, batchId, major, profile.hasColumns(), ProfileFormat.PROFILE.write(profile)));
     }
 
     @Override
@@ -112,7 +112,7 @@ public class PostgresLedger implements VerdictLedger {
                         WHERE dataset = ? AND v.major = ? AND p.major <= v.major AND accepted %s
                         ORDER BY p.batch_id DESC, p.major DESC LIMIT ?
                         """.formatted(withColumns ? "AND has_columns" : ""), dataset, major, limit)
-                        .map((row, context) -> ProfileFormat.read(row.getString(1)))
+                        .map((row, context) -> ProfileFormat.PROFILE.read(row.getString(1)))
                         .list());
     }
 
@@ -121,7 +121,7 @@ public class PostgresLedger implements VerdictLedger {
                         SELECT verdict FROM verdicts
                         WHERE (dataset, major, batch_id) IN (SELECT dataset, major, max(batch_id) FROM verdicts GROUP BY 1, 2)
                         """)
-                .map((row, context) -> Json.read(row.getString(1), Verdict.class))
+                .map((row, context) -> VerdictFormats.VERDICT.read(row.getString(1)))
                 .list());
     }
 
@@ -132,7 +132,7 @@ public class PostgresLedger implements VerdictLedger {
                         dataset,
                         below,
                         limit + 1)
-                .map((row, context) -> new Entry(row.getLong(1), Json.read(row.getString(2), Verdict.class)))
+                .map((row, context) -> new Entry(row.getLong(1), VerdictFormats.VERDICT.read(row.getString(2))))
                 .list());
         Page<Entry> page = Page.of(entries, limit, entry -> Long.toString(entry.position()));
         return new Page<>(page.items().stream().map(Entry::verdict).toList(), page.next());

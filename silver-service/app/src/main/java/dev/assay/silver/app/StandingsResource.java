@@ -1,11 +1,9 @@
 package dev.assay.silver.app;
 
 import dev.assay.api.Page;
-import dev.assay.api.batches.Verdict;
 import dev.assay.api.freshness.Standing;
 import dev.assay.api.query.KeyCounts;
 import dev.assay.core.Cancellation;
-import dev.assay.core.Json;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
@@ -13,6 +11,7 @@ import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.silver.KeysInQuarantine;
+import dev.assay.stored.VerdictFormats;
 import dev.assay.tables.Lake;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -62,7 +61,7 @@ public class StandingsResource {
                         .map((row, context) -> new Standing(
                                 row.getLong(1),
                                 row.getBoolean(2),
-                                Json.read(row.getString(3), Verdict.class).blocked()))
+                                VerdictFormats.VERDICT.read(row.getString(3)).blocked()))
                         .list()),
                 null);
     }

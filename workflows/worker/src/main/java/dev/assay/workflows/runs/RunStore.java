@@ -6,7 +6,6 @@ import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.Run;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.database.Examples;
 import io.opentelemetry.api.trace.Span;
@@ -67,7 +66,7 @@ public class RunStore implements Journal {
                         """)
                 .bindMethods(start)
                 .bind("traceId", span.isValid() ? span.getTraceId() : null)
-                .bind("outcome", Json.write(Outcome.NOT_BEGUN))
+                .bind("outcome", RunFormats.OUTCOME.write(Outcome.NOT_BEGUN))
                 .bind("now", clock.instant())
                 .execute());
     }
@@ -81,7 +80,7 @@ public class RunStore implements Journal {
                         """)
                 .bind("step", outcome.step().label())
                 .bind("now", clock.instant().toString())
-                .bind("outcome", Json.write(outcome))
+                .bind("outcome", RunFormats.OUTCOME.write(outcome))
                 .bindByType("endedAt", outcome.status() == Run.Status.RUNNING ? null : clock.instant(), Instant.class)
                 .bind("runId", runId)
                 .execute());
@@ -169,13 +168,13 @@ public class RunStore implements Journal {
     void abandon(String runId, Outcome outcome) {
         jdbi.useHandle(handle -> handle.execute(
                 "UPDATE runs SET outcome = ?::json, ended_at = ? WHERE run_id = ? AND ended_at IS NULL",
-                Json.write(outcome),
+                RunFormats.OUTCOME.write(outcome),
                 clock.instant(),
                 runId));
     }
 
     private Run run(ResultSet row) throws SQLException {
-        Outcome outcome = Json.read(row.getString("outcome"), Outcome.class);
+        Outcome outcome = RunFormats.OUTCOME.read(row.getString("outcome"));
         String traceId = row.getString("trace_id");
         Instant startedAt = row.getTimestamp("started_at").toInstant();
         Instant endedAt = Optional.ofNullable(row.getTimestamp("ended_at"))

@@ -2,11 +2,9 @@ package dev.assay.ingest.app.landing;
 
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.BronzeBatch;
-import dev.assay.api.batches.Feed;
-import dev.assay.api.batches.Substitution;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
+import dev.assay.stored.BatchFormats;
 import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -56,7 +54,7 @@ public class BatchLedger {
     public void recordBronze(BronzeBatch bronze) {
         jdbi.useHandle(handle -> handle.execute(
                 "UPDATE batches SET bronze = ?::json WHERE dataset = ? AND batch_id = ?",
-                Json.write(bronze),
+                BatchFormats.BRONZE_BATCH.write(bronze),
                 bronze.dataset(),
                 bronze.batchId()));
     }
@@ -138,9 +136,11 @@ public class BatchLedger {
                         """)
                 .bindMethods(batch)
                 .bindArray("majorList", Integer.class, batch.majors())
-                .bind("feedJson", Json.write(batch.feed()))
-                .bind("fileList", Json.write(batch.files()))
-                .bind("substitutionJson", batch.substitution() == null ? null : Json.write(batch.substitution()))
+                .bind("feedJson", BatchFormats.FEED.write(batch.feed()))
+                .bind("fileList", BatchFormats.ORIGINALS.write(batch.files()))
+                .bind(
+                        "substitutionJson",
+                        batch.substitution() == null ? null : BatchFormats.SUBSTITUTION.write(batch.substitution()))
                 .execute();
     }
 
@@ -166,9 +166,9 @@ public class BatchLedger {
                 List.of((Integer[]) row.getArray("majors").getArray()),
                 row.getTimestamp("landed_at").toInstant(),
                 row.getTimestamp("delivered_at").toInstant(),
-                Json.read(row.getString("feed"), Feed.class),
-                List.of(Json.read(row.getString("files"), Batch.Original[].class)),
-                bronze == null ? null : Json.read(bronze, BronzeBatch.class),
-                substitution == null ? null : Json.read(substitution, Substitution.class));
+                BatchFormats.FEED.read(row.getString("feed")),
+                BatchFormats.ORIGINALS.read(row.getString("files")),
+                bronze == null ? null : BatchFormats.BRONZE_BATCH.read(bronze),
+                substitution == null ? null : BatchFormats.SUBSTITUTION.read(substitution));
     }
 }

@@ -1,10 +1,14 @@
 package dev.assay.ingest.app.privacy;
 
+import static dev.assay.stored.Codec.BOOLEAN;
+import static dev.assay.stored.Codec.TEXT;
+import static dev.assay.stored.Codec.object;
+
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.privacy.Identifiers;
-import dev.assay.core.Json;
 import dev.assay.ingest.app.keys.KeyStore;
 import dev.assay.sealing.CellCipher;
+import dev.assay.stored.StoredFormat;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.UUID;
@@ -13,6 +17,19 @@ import org.jdbi.v3.core.Jdbi;
 /** Keeps what a person is known by from the first step of their erasure to the last, when bronze has long lost it. */
 @Singleton
 public class KnownIdentifiers {
+    private static final StoredFormat<Identifiers> FORMAT = new StoredFormat<>(
+            "identifiers",
+            1,
+            object(in -> new Identifiers(
+                    in.get("kind", Identifiers::kind, TEXT),
+                    in.get("salt", Identifiers::salt, TEXT),
+                    in.get("ids", Identifiers::ids, TEXT.list()),
+                    in.get("columns", Identifiers::columns, TEXT.list()),
+                    in.get("identifying", Identifiers::identifying, TEXT.list()),
+                    in.get("personal", Identifiers::personal, TEXT.list()),
+                    in.get("shared", Identifiers::shared, TEXT.list()),
+                    in.get("partial", Identifiers::partial, BOOLEAN))));
+
     private final Jdbi jdbi;
     private final KeyStore keys;
 
@@ -31,7 +48,7 @@ public class KnownIdentifiers {
                         .mapTo(String.class)
                         .findOne())
                 .flatMap(cell -> new CellCipher().open(cell, keys.find(CellCipher.keysOf(cell))))
-                .map(json -> Json.read(json, Identifiers.class))
+                .map(FORMAT::read)
                 .orElseGet(() -> ofIds(request.kind(), List.of()));
     }
 
@@ -44,7 +61,7 @@ public class KnownIdentifiers {
                     "INSERT INTO erasure_identifiers VALUES (?, ?) ON CONFLICT (subject) DO UPDATE SET sealed = excluded.sealed",
                     subject(request),
                     new CellCipher()
-                            .seal(CellCipher.OF_DATASET, List.of(keys.ofErasure(subject(request))), Json.write(all)));
+                            .seal(CellCipher.OF_DATASET, List.of(keys.ofErasure(subject(request))), FORMAT.write(all)));
             return all;
         });
     }

@@ -1,5 +1,8 @@
 package dev.assay.ingest.app.sources;
 
+import static dev.assay.stored.Codec.TEXT;
+import static dev.assay.stored.Codec.object;
+
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.Upload;
@@ -16,6 +19,7 @@ import dev.assay.ingest.app.sources.SourceLedger.Position;
 import dev.assay.ingest.sources.postgres.PostgresReader;
 import dev.assay.ingest.sources.postgres.RowHashes;
 import dev.assay.ingest.sources.postgres.Watermark;
+import dev.assay.stored.StoredFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -35,6 +39,16 @@ record PostgresFetch(
         SourceLedger ledger,
         BatchLedger batches,
         Uploads uploads) {
+    private static final StoredFormat<Mark> MARK = new StoredFormat<>(
+            "postgres-position",
+            1,
+            object(in -> new Mark(
+                    in.optional("table", Mark::table, TEXT),
+                    in.optional("cursor", Mark::cursor, TEXT),
+                    in.optional("floor", Mark::floor, TEXT),
+                    in.optional("start", Mark::start, TEXT),
+                    in.optional("watermark", Mark::watermark, Watermark.CODEC),
+                    in.optional("columns", Mark::columns, TEXT.list()))));
 
     /** A floor means nothing in another table or column. Release 0.1.0 stored only the first three. */
     private record Mark(
@@ -74,7 +88,7 @@ record PostgresFetch(
                             .formatted(source.dataset()));
         }
         Position stored = ledger.position(source);
-        Optional<Mark> mark = stored.as(Mark.class).filter(this::goesOnFrom);
+        Optional<Mark> mark = stored.as(MARK).filter(this::goesOnFrom);
         PostgresReader.Position last = mark.map(known -> known.with(stored.seen()))
                 .orElse(new PostgresReader.Position(source.start(), RowHashes.NONE));
         try (Spooled<PostgresReader.Read> rows = Spooled.of(
@@ -91,7 +105,7 @@ record PostgresFetch(
             if (rows.records() > 0 || !next.equals(last)) {
                 ledger.advance(
                         source,
-                        stored.movedTo(mark(next), next.seen()),
+                        stored.movedTo(MARK, mark(next), next.seen()),
                         rows.delivery(feed(next.watermark().reached(), known)).filter(any -> !repeat));
             }
             if (whole && rows.records() == 0) {
@@ -141,7 +155,7 @@ record PostgresFetch(
     /** The position only keeps a slow read from landing after a later one. */
     private Remarks whole() {
         Position stored = ledger.position(source);
-        Position next = stored.movedTo(mark(new PostgresReader.Position(null, RowHashes.NONE)), RowHashes.NONE);
+        Position next = stored.movedTo(MARK, mark(new PostgresReader.Position(null, RowHashes.NONE)), RowHashes.NONE);
         try (Spooled<Source> rows = Spooled.of(uploads, source.name(), lines -> {
             reader.readWhole(lines);
             return source;

@@ -7,9 +7,9 @@ import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.sources.Source;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.ingest.app.landing.Landing;
 import dev.assay.ingest.sources.postgres.RowHashes;
+import dev.assay.stored.StoredFormat;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
@@ -28,12 +28,12 @@ public class SourceLedger {
 
     /** @param json null if nothing has been read */
     record Position(long version, @Nullable String json, RowHashes seen) {
-        <T> Optional<T> as(Class<T> type) {
-            return Optional.ofNullable(json).map(text -> Json.read(text, type));
+        <T> Optional<T> as(StoredFormat<T> format) {
+            return Optional.ofNullable(json).map(format::read);
         }
 
-        Position movedTo(Object place, RowHashes rows) {
-            return new Position(version, Json.write(place), rows);
+        <T> Position movedTo(StoredFormat<T> format, T place, RowHashes rows) {
+            return new Position(version, format.write(place), rows);
         }
     }
 

@@ -116,7 +116,7 @@ public class SourceTasks implements SourceActivities {
 
     private Remarks fetchTopic(Source source, Place.Kafka place, Interval interval, Cancellation cancellation) {
         SourceLedger.Position stored = ledger.position(source);
-        ReadOffsets last = stored.as(ReadOffsets.class)
+        ReadOffsets last = stored.as(ReadOffsets.FORMAT)
                 .filter(read -> read.isOf(place.topic()))
                 .orElse(ReadOffsets.NONE);
         KafkaReader reader = new KafkaReader(place, last, new Secrets(environment), cancellation);
@@ -125,7 +125,10 @@ public class SourceTasks implements SourceActivities {
             KafkaReader.Extract extract = records.result();
             if (!extract.next().equals(last)) {
                 Feed feed = new Feed(Feed.Kind.KAFKA, source.name(), null, extract.offsets());
-                ledger.advance(source, stored.movedTo(extract.next(), RowHashes.NONE), records.delivery(feed));
+                ledger.advance(
+                        source,
+                        stored.movedTo(ReadOffsets.FORMAT, extract.next(), RowHashes.NONE),
+                        records.delivery(feed));
             }
             return new Remarks(extract.more(), List.of(), extract.losses());
         }

@@ -1,6 +1,11 @@
 package dev.assay.ingest.sources.kafka;
 
+import static dev.assay.stored.Codec.TEXT;
+import static dev.assay.stored.Codec.object;
+
 import dev.assay.api.batches.Feed.Offsets;
+import dev.assay.stored.BatchFormats;
+import dev.assay.stored.StoredFormat;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -16,6 +21,13 @@ import java.util.stream.Stream;
  */
 public record ReadOffsets(String topicId, List<Offsets> ranges) {
     public static final ReadOffsets NONE = new ReadOffsets("", List.of());
+
+    public static final StoredFormat<ReadOffsets> FORMAT = new StoredFormat<>(
+            "kafka-position",
+            1,
+            object(in -> new ReadOffsets(
+                    in.get("topic_id", ReadOffsets::topicId, TEXT),
+                    in.get("ranges", ReadOffsets::ranges, BatchFormats.OFFSETS.list()))));
 
     public boolean isOf(String topic) {
         return ranges.stream().allMatch(range -> range.topic().equals(topic));

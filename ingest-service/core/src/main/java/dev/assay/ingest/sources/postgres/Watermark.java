@@ -1,5 +1,10 @@
 package dev.assay.ingest.sources.postgres;
 
+import static dev.assay.stored.Codec.LONG;
+import static dev.assay.stored.Codec.TEXT;
+import static dev.assay.stored.Codec.object;
+
+import dev.assay.stored.Codec;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +17,16 @@ import org.jspecify.annotations.Nullable;
  * @param holds oldest first
  */
 public record Watermark(@Nullable String reached, List<Hold> holds) {
+    private static final Codec<OpenTransactions> OPEN = object(in -> new OpenTransactions(
+            in.get("ids", OpenTransactions::ids, TEXT.list()),
+            in.get("xmin", OpenTransactions::xmin, LONG),
+            in.get("xmax", OpenTransactions::xmax, LONG)));
+
+    private static final Codec<Hold> HOLD =
+            object(in -> new Hold(in.optional("floor", Hold::floor, TEXT), in.get("by", Hold::by, OPEN)));
+
+    public static final Codec<Watermark> CODEC = object(in -> new Watermark(
+            in.optional("reached", Watermark::reached, TEXT), in.get("holds", Watermark::holds, HOLD.list())));
 
     /** @param floor what had been reached before any of the transactions began */
     public record Hold(@Nullable String floor, OpenTransactions by) {}
