@@ -1,6 +1,6 @@
 package dev.assay.registry;
 
-import dev.assay.engine.EngineChoice;
+import dev.assay.engine.EngineRouter;
 import dev.assay.engine.EngineSettings;
 import dev.assay.notifications.DeliveryLog;
 import dev.assay.notifications.Dispatcher;
@@ -26,7 +26,7 @@ public class RegistryProducers {
                 engine,
                 new Targets(notify),
                 DropRoots.fromEnvironment(System.getenv()),
-                EngineChoice.fromEnvironment(System.getenv(), engine));
+                EngineRouter.fromEnvironment(System.getenv(), engine));
     }
 
     @Produces

@@ -44,6 +44,10 @@ final class ContractSteps {
     /** @param model the model that the contract describes; empty for a contract of datasets */
     record Step(Project.File file, Contract contract, VersionGate gate, Action action, Optional<TableName> model) {
 
+        List<String> datasets() {
+            return contract.datasets().stream().map(Dataset::name).toList();
+        }
+
         /** Whether its text would be read otherwise if it were new. */
         boolean keepsEarlierMeaning() {
             return !file.content().equals(ContractReader.toStore(file.content()));

@@ -11,7 +11,7 @@ import dev.assay.core.Fault;
 import dev.assay.core.Finding;
 import dev.assay.core.TableName;
 import dev.assay.engine.Cluster.Obstacle;
-import dev.assay.engine.EngineChoice;
+import dev.assay.engine.EngineRouter;
 import dev.assay.engine.Scope;
 import dev.assay.engine.Select;
 import dev.assay.registry.state.Edit;
@@ -28,10 +28,10 @@ import java.util.function.UnaryOperator;
  * Says what Spark cannot compute. That is an error where a contract asks for Spark; where only the installation does, the
  * table stays on DuckDB with a warning, so that one project runs on both.
  */
-record EngineChecks(Edit edit, EngineChoice choice) {
+record EngineChecks(Edit edit, EngineRouter router) {
     Optional<Finding> ofDataset(Project.File file, Dataset dataset) {
         int line = ContractLines.of(file.content(), dataset.name()).ofSetting(Setting.ENGINE);
-        return check(dataset.name(), dataset.table(), file.path(), line, () -> choice.obstacle(dataset));
+        return check(dataset.name(), dataset.table(), file.path(), line, () -> router.obstacle(dataset));
     }
 
     /** @param inputs with the model's views spelt out, down to empty tables */
@@ -46,7 +46,7 @@ record EngineChecks(Edit edit, EngineChoice choice) {
                                 table,
                                 model.file(),
                                 0,
-                                () -> choice.obstacle(
+                                () -> router.obstacle(
                                         new Select(
                                                 model.sql(),
                                                 inputs.apply(model),
@@ -70,7 +70,7 @@ record EngineChecks(Edit edit, EngineChoice choice) {
 
     private Optional<Finding> check(
             String name, TableSettings table, String file, int line, Supplier<Optional<Obstacle>> obstacle) {
-        if (!choice.asksForSpark(table)) {
+        if (!router.asksForSpark(table)) {
             return Optional.empty();
         }
         try {

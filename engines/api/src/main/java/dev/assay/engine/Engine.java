@@ -21,8 +21,8 @@ import java.util.stream.Stream;
  * audit and the idempotency keys are the same whichever engine runs.
  */
 public interface Engine extends Compute {
-    /** Which work it should hand to a cluster. */
-    EngineChoice choice();
+    /** This engine, or the cluster that {@link EngineRouter} gives the work to. */
+    Compute computeFor(Work work);
 
     /** A user's Parquet file, which takes an engine to decode. */
     InputFile openParquet(Path file, Cancellation cancellation) throws IOException;

@@ -4,14 +4,12 @@ import dev.assay.api.maintenance.Compacted;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
-import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableUpgrade;
 import dev.assay.tables.TableVersion;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,7 +43,7 @@ public final class TableMaintenance {
         try {
             compact(compaction::autoCompact);
         } catch (RuntimeException e) {
-            LOG.log(System.Logger.Level.WARNING, "Small files were not folded", e);
+            LOG.log(System.Logger.Level.WARNING, "Small files were not compacted", e);
         }
     }
 
@@ -77,18 +75,18 @@ public final class TableMaintenance {
     }
 
     /** Removes old versions, branches and stray files, and then compacts. One report for each table. */
-    public List<Tidied> run(Function<Layer, Instant> replacedBefore, boolean dryRun) {
+    public List<Tidied> run(Cleanup cleanup) {
         List<TableName> tables = locked.withLock((transactions, commit) ->
                 transactions.stream().map(TableTransaction::name).toList());
-        List<Tidied> reports = files.diagnosing(() -> tables, () -> tidy(replacedBefore, dryRun));
+        List<Tidied> reports = files.diagnosing(() -> tables, () -> tidy(cleanup));
         // A loss that no compaction has met is still told, while there are originals and backups to mend it from.
         files.requireAllThere(tables);
         return reports;
     }
 
-    private List<Tidied> tidy(Function<Layer, Instant> replacedBefore, boolean dryRun) {
-        List<Tidied> reports = new ArrayList<>(forget(replacedBefore, dryRun));
-        if (dryRun) {
+    private List<Tidied> tidy(Cleanup cleanup) {
+        List<Tidied> reports = new ArrayList<>(expireSnapshots(cleanup));
+        if (cleanup.dryRun()) {
             List<TableVersion> tables = locked.withLock((transactions, commit) -> transactions.stream()
                     .flatMap(transaction -> transaction.base().stream())
                     .toList());
@@ -131,15 +129,16 @@ public final class TableMaintenance {
     }
 
     /** To find the garbage is to read every manifest that is kept, so that happens without the lock. */
-    private List<Tidied> forget(Function<Layer, Instant> replacedBefore, boolean dryRun) {
+    private List<Tidied> expireSnapshots(Cleanup cleanup) {
         Function<List<TableTransaction>, List<ExpireSnapshots>> past = transactions -> transactions.stream()
                 .map(transaction -> ExpireSnapshots.replacedBefore(
-                        transaction, replacedBefore.apply(transaction.name().layer())))
+                        transaction,
+                        cleanup.replacedBefore().apply(transaction.name().layer())))
                 .toList();
         List<Tidied> expected = locked.withLock((transactions, commit) -> past.apply(transactions)).stream()
                 .map(ExpireSnapshots::preview)
                 .toList();
-        if (dryRun || expected.stream().allMatch(Tidied::changesNothing)) {
+        if (cleanup.dryRun() || expected.stream().allMatch(Tidied::changesNothing)) {
             return expected;
         }
         List<ExpireSnapshots> published = locked.withLock((transactions, commit) -> {

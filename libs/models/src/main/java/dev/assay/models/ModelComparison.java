@@ -74,8 +74,8 @@ record ModelComparison(Model model, ModelInputs inputs, EngineSettings settings,
                             engine(),
                             withoutRules,
                             ModelContract.of(model),
-                            ModelInputs.newest(withoutRules, scratch::find, true))
-                    .stage(transaction, true, cancellation);
+                            ModelInputs.newest(withoutRules, scratch::find, ModelInputs.Standing.PUBLISHED))
+                    .stageWhole(transaction, cancellation);
             transaction.publish(Map.of());
             return transaction.published().files();
         }

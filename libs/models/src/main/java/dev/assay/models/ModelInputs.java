@@ -34,20 +34,25 @@ final class ModelInputs {
         }
     }
 
+    /** A model that has been published may not wait for a new input in silence. */
+    enum Standing {
+        NEW,
+        PUBLISHED
+    }
+
     private ModelInputs(Model model, Map<TableName, TableVersion> versions, List<String> uneven) {
         this.model = model;
         this.versions = versions;
         this.uneven = uneven;
     }
 
-    /** @param hasReaders whether the model has been published, and so may not wait for a new input in silence */
-    static ModelInputs published(Model model, Lake lake, boolean hasReaders) {
+    static ModelInputs published(Model model, Lake lake, Standing standing) {
         // Two equal readings show that the tables were like this at one moment.
         List<TableVersion> before;
-        List<TableVersion> now = read(model, lake::find, hasReaders);
+        List<TableVersion> now = read(model, lake::find, standing);
         do {
             before = now;
-            now = before.size() < 2 ? before : read(model, lake::find, hasReaders);
+            now = before.size() < 2 ? before : read(model, lake::find, standing);
         } while (!snapshots(now).equals(snapshots(before)));
 
         Levelling level = new Levelling(now, lake);
@@ -55,9 +60,9 @@ final class ModelInputs {
     }
 
     /** The newest of each, whether or not they agree. */
-    static ModelInputs newest(Model model, Function<TableName, Optional<TableVersion>> tables, boolean hasReaders) {
+    static ModelInputs newest(Model model, Function<TableName, Optional<TableVersion>> tables, Standing standing) {
         Map<TableName, TableVersion> versions = new TreeMap<>();
-        read(model, tables, hasReaders).forEach(version -> versions.put(version.name(), version));
+        read(model, tables, standing).forEach(version -> versions.put(version.name(), version));
         return new ModelInputs(model, versions, List.of());
     }
 
@@ -107,7 +112,7 @@ final class ModelInputs {
     }
 
     private static List<TableVersion> read(
-            Model model, Function<TableName, Optional<TableVersion>> tables, boolean hasReaders) {
+            Model model, Function<TableName, Optional<TableVersion>> tables, Standing standing) {
         Map<TableName, TableVersion> found = new TreeMap<>();
         all(model).forEach(input -> {
             if (!model.table().layer().modelsMayRead(input.table().layer())) {
@@ -117,9 +122,9 @@ final class ModelInputs {
             found.computeIfAbsent(
                     input.table(),
                     table -> tables.apply(table)
-                            .filter(version ->
-                                    hasReaders || version.snapshotId().isPresent())
-                            .orElseThrow(() -> hasReaders
+                            .filter(version -> standing == Standing.PUBLISHED
+                                    || version.snapshotId().isPresent())
+                            .orElseThrow(() -> standing == Standing.PUBLISHED
                                     ? new NotReady(
                                             ModelOutcome.Status.FAILED,
                                             input.name() + " has never been built, so " + model.table()

@@ -14,6 +14,7 @@ import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Scope;
 import dev.assay.engine.Select;
+import dev.assay.engine.Work;
 import dev.assay.quality.Candidate;
 import dev.assay.quality.TableRules;
 import dev.assay.sql.guard.ParsedSelect;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -63,14 +65,37 @@ final class ModelRun {
         return stamps;
     }
 
-    /**
-     * Makes the transaction the table as it should be, and says how much of it that took if the model is incremental.
-     *
-     * @param whole whether to keep nothing of the last build
-     */
-    Optional<Recomputed> stage(TableTransaction transaction, boolean whole, Cancellation cancellation) {
+    /** Makes the transaction the table as it should be, and says how much of it that took if the model is incremental. */
+    Optional<Recomputed> stageChanges(TableTransaction transaction, Cancellation cancellation) {
+        return stage(
+                transaction,
+                cancellation,
+                select -> new IncrementalBuild(
+                                engine.increments(select, cancellation),
+                                transaction,
+                                settings().partitionBy())
+                        .attempt(inputs, select.scope(), stamps()));
+    }
+
+    /** The same, and keeps nothing of the last build. */
+    Optional<Recomputed> stageWhole(TableTransaction transaction, Cancellation cancellation) {
+        return stage(transaction, cancellation, select -> Recomputed.wholeBecause("a rebuild was asked for"));
+    }
+
+    private Optional<Recomputed> stage(
+            TableTransaction transaction, Cancellation cancellation, Function<Select, Recomputed> incrementally) {
         try {
-            return compute(transaction, whole, cancellation);
+            Select select = select();
+            transaction.partitionBy(settings().partitionBy());
+            Optional<Recomputed> recomputed = settings().materialized() == TableSettings.Materialized.INCREMENTAL
+                    ? Optional.of(incrementally.apply(select))
+                    : Optional.empty();
+            if (recomputed.map(Recomputed::whole).orElse(true)) {
+                engine.computeFor(new Work.Model(select, settings(), cancellation))
+                        .stageModel(select, transaction, cancellation);
+                transaction.replaceAllRows();
+            }
+            return recomputed;
         } catch (ParsedSelect.Refusal e) {
             // The rest of such a message quotes the value, and would go into the run, its history and its alerts.
             throw inputs.arePersonal()
@@ -84,29 +109,8 @@ final class ModelRun {
         }
     }
 
-    private Optional<Recomputed> compute(TableTransaction transaction, boolean whole, Cancellation cancellation) {
-        TableSettings settings = contract.map(Dataset::table).orElse(TableSettings.DEFAULTS);
-        Select select = select();
-        transaction.partitionBy(settings.partitionBy());
-        Optional<Recomputed> recomputed = Optional.empty();
-        if (settings.materialized() == TableSettings.Materialized.INCREMENTAL) {
-            recomputed = Optional.of(
-                    whole
-                            ? Recomputed.wholeBecause("a rebuild was asked for")
-                            : new IncrementalBuild(
-                                            engine.increments(select, cancellation),
-                                            transaction,
-                                            settings.partitionBy())
-                                    .attempt(inputs, select.scope(), stamps()));
-        }
-        if (recomputed.map(Recomputed::whole).orElse(true)) {
-            engine.choice()
-                    .forModel(select, settings, cancellation)
-                    .orElse(engine)
-                    .stageModel(select, transaction, cancellation);
-            transaction.replaceAllRows();
-        }
-        return recomputed;
+    private TableSettings settings() {
+        return contract.map(Dataset::table).orElse(TableSettings.DEFAULTS);
     }
 
     /** @param published what {@code {previous}} stands for in a rule */

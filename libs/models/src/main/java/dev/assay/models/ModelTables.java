@@ -12,6 +12,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
+import dev.assay.maintenance.Cleanup;
 import dev.assay.maintenance.LockedTables;
 import dev.assay.maintenance.TableMaintenance;
 import dev.assay.quality.TableRules;
@@ -23,7 +24,6 @@ import dev.assay.tables.Stamp;
 import dev.assay.tables.TableLocks;
 import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,9 +77,8 @@ public final class ModelTables {
     }
 
     /** Deletes old versions and stray files, and compacts. */
-    public Tidied tidy(TableName table, Instant replacedBefore, boolean dryRun, Cancellation cancellation) {
-        return maintenance(table, cancellation).run(layer -> replacedBefore, dryRun).stream()
-                .reduce(Tidied.of(table, 0, 0), Tidied::plus);
+    public Tidied tidy(TableName table, Cleanup cleanup, Cancellation cancellation) {
+        return maintenance(table, cancellation).run(cleanup).stream().reduce(Tidied.of(table, 0, 0), Tidied::plus);
     }
 
     private TableMaintenance maintenance(TableName table, Cancellation cancellation) {
@@ -95,7 +94,8 @@ public final class ModelTables {
             return ModelOutcome.notBuilt(table, Status.CURRENT, "a view");
         }
         Long version = transaction.base().flatMap(TableVersion::number).orElse(null);
-        ModelInputs inputs = ModelInputs.published(model, lake, version != null);
+        ModelInputs inputs = ModelInputs.published(
+                model, lake, version == null ? ModelInputs.Standing.NEW : ModelInputs.Standing.PUBLISHED);
         ModelRun run = new ModelRun(engine, model, contract, inputs);
         Map<Stamp, String> stamps = run.stamps();
         Optional<TableVersion> built = transaction
@@ -116,7 +116,9 @@ public final class ModelTables {
                                 .base()
                                 .filter(base -> !PersonalTables.isMarked(base))
                                 .isPresent());
-        Optional<Recomputed> recomputed = run.stage(transaction, order.force() || afresh, cancellation);
+        Optional<Recomputed> recomputed = order.force() || afresh
+                ? run.stageWhole(transaction, cancellation)
+                : run.stageChanges(transaction, cancellation);
         List<Check> judged = run.judge(transaction, transaction.base(), order.accept(), cancellation);
         List<Check> checks = contract.map(dataset -> new RepairedInputs(lake, engine, transaction, inputs, cancellation)
                         .excuse(judged, dataset, stamps))

@@ -78,8 +78,10 @@ public final class ModelTrials implements AutoCloseable {
                     model,
                     ModelContract.of(model),
                     ModelInputs.newest(
-                            model, table -> scratch.find(table).or(() -> lake.find(table)), before.isPresent()));
-            run.stage(transaction, true, cancellation);
+                            model,
+                            table -> scratch.find(table).or(() -> lake.find(table)),
+                            before.isPresent() ? ModelInputs.Standing.PUBLISHED : ModelInputs.Standing.NEW));
+            run.stageWhole(transaction, cancellation);
             List<Check> checks = run.judge(transaction, before, accept, cancellation);
             transaction.publish(Map.of());
             Optional<String> objection = TableRules.blocking(checks);

@@ -87,7 +87,8 @@ public record ModelVerifier(Lake lake, Engine engine, EngineSettings settings, C
                 InputSnapshot.FORMAT.read(table.ofSnapshot(Stamp.INPUTS).orElse("[]"));
         ModelInputs inputs;
         try {
-            inputs = ModelInputs.newest(model, name -> lake.find(name).map(now -> asPinned(now, pinned)), true);
+            inputs = ModelInputs.newest(
+                    model, name -> lake.find(name).map(now -> asPinned(now, pinned)), ModelInputs.Standing.PUBLISHED);
         } catch (ModelInputs.NotReady e) {
             return skipped(model, e.reason);
         }
@@ -100,7 +101,7 @@ public record ModelVerifier(Lake lake, Engine engine, EngineSettings settings, C
             return skipped(model, "the versions that it was built from are no longer kept");
         }
         try (TableTransaction transaction = lake.begin(model.table())) {
-            run.stage(transaction, true, cancellation);
+            run.stageWhole(transaction, cancellation);
             return new ModelComparison(model, inputs, settings, cancellation)
                     .of(table.files(), transaction.candidateFiles());
         }
@@ -109,13 +110,13 @@ public record ModelVerifier(Lake lake, Engine engine, EngineSettings settings, C
     /** Present if a build would publish other rows now. One that its checks or its SQL would stop has been reported. */
     private Optional<Verification> lag(Model model, TableVersion table) {
         try (TableTransaction transaction = lake.begin(model.table())) {
-            ModelInputs inputs = ModelInputs.published(model, lake, true);
+            ModelInputs inputs = ModelInputs.published(model, lake, ModelInputs.Standing.PUBLISHED);
             ModelRun run = run(model, inputs);
             Map<Stamp, String> stamps = run.stamps();
             if (stamps.keySet().stream().allMatch(stamp -> has(table, stamps, stamp))) {
                 return Optional.empty();
             }
-            run.stage(transaction, true, cancellation);
+            run.stageWhole(transaction, cancellation);
             if (TableRules.blocking(run.judge(transaction, Optional.of(table), null, cancellation))
                     .isPresent()) {
                 return Optional.empty();

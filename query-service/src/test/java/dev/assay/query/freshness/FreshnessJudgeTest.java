@@ -14,6 +14,7 @@ import dev.assay.api.freshness.Standing;
 import dev.assay.api.notifications.Delivery;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.core.TableName;
+import dev.assay.maintenance.Cleanup;
 import dev.assay.silver.Order;
 import dev.assay.silver.TestLake;
 import java.nio.file.Path;
@@ -216,7 +217,7 @@ class FreshnessJudgeTest implements Deliveries {
         load("09:00", "2026-08-20T09:00:00Z");
         lake.build("gold.m", "FROM " + SILVER);
         lake.silver().rebuild(lake.major, Order.plain("rebuild"));
-        lake.silver().tidy(lake.major, layer -> Instant.now().plusSeconds(1), false, Order.plain("maintain"));
+        lake.silver().tidy(lake.major, Cleanup.before(Instant.now().plusSeconds(1)), Order.plain("maintain"));
         assertThat(judge("gold.m", "09:10").state()).isEqualTo(State.FRESH);
         assertThat(judge("gold.m", "09:31").state()).isEqualTo(State.STALE);
     }

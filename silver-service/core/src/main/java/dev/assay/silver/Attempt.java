@@ -13,6 +13,7 @@ import dev.assay.engine.Engine.BronzeRows;
 import dev.assay.engine.Losses;
 import dev.assay.engine.Reference;
 import dev.assay.engine.SilverTransactions;
+import dev.assay.engine.Work;
 import dev.assay.maintenance.FileCheck;
 import dev.assay.quality.TableRules;
 import dev.assay.stored.VerdictFormats;
@@ -99,12 +100,16 @@ final class Attempt implements AutoCloseable {
 
     /** @param whole whether these are all the rows that the table will be made of */
     CheckedRows check(BronzeRows rows, boolean whole) {
-        return check(rows, new ForeignKeys(lake, ledger, relatives).of(dataset, whole ? List.of() : List.of(major)));
+        return check(
+                dataset,
+                rows,
+                new ForeignKeys(lake, ledger, relatives).of(dataset, whole ? List.of() : List.of(major)));
     }
 
     /** For all the rows, under the rules that they were judged by. One that had a parent keeps it when that expires. */
     CheckedRows checkAgain(BronzeRows rows) {
         return check(
+                dataset,
                 rows,
                 new ForeignKeys(lake, ledger, relatives)
                         .of(dataset, List.of()).stream()
@@ -123,11 +128,9 @@ final class Attempt implements AutoCloseable {
                 .isPresent();
     }
 
-    private CheckedRows check(BronzeRows rows, List<Reference> references) {
-        return engine.choice()
-                .forRows(dataset, rows, references)
-                .orElse(engine)
-                .check(dataset, rows, references, order.cancellation());
+    CheckedRows check(Dataset rules, BronzeRows rows, List<Reference> references) {
+        return engine.computeFor(new Work.Rows(rules, rows, references))
+                .check(rules, rows, references, order.cancellation());
     }
 
     BatchGauges batchGauges() {

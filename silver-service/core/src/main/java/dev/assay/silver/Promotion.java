@@ -21,6 +21,12 @@ final class Promotion {
     private final BronzeBatch batch;
     private final Gate gate;
 
+    /** What becomes of a batch that another run has blocked. */
+    enum IfBlocked {
+        KEEP_VERDICT,
+        JUDGE_AGAIN
+    }
+
     Promotion(Attempt attempt, BronzeBatch batch) {
         this.attempt = attempt;
         this.batch = batch;
@@ -28,14 +34,13 @@ final class Promotion {
     }
 
     /**
-     * @param retry whether a batch that another run blocked is judged again
      * @param unmet the checks that kept the table from coming under the current contract, if it is not; as warnings
      *     where the batch is judged by the version that the table is still under
      */
-    Verdict run(boolean retry, List<Check> unmet) {
+    Verdict run(IfBlocked ifBlocked, List<Check> unmet) {
         Optional<Verdict> earlier = attempt.recorded(batch.batchId());
         if (earlier.isPresent()) {
-            if (!retry
+            if (ifBlocked == IfBlocked.KEEP_VERDICT
                     || !earlier.get().blocked()
                     || attempt.order.runId().equals(earlier.get().runId())) {
                 return earlier.get();

@@ -26,11 +26,7 @@ record PublishedRows(Attempt attempt) {
         Engine.BronzeRows held = new AcceptedBatches(attempt.lake, attempt.ledger, rules.name(), major, Map.of())
                 .rowsWithIds(accepted)
                 .within(silver.get().files());
-        try (CheckedRows rows = attempt.engine
-                .choice()
-                .forRows(rules, held, references)
-                .orElse(attempt.engine)
-                .check(rules, held, references, attempt.order.cancellation())) {
+        try (CheckedRows rows = attempt.check(rules, held, references)) {
             return Optional.of(reading.apply(rows));
         }
     }

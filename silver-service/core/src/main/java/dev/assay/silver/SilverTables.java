@@ -8,12 +8,13 @@ import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Check;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.maintenance.Verification;
-import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
+import dev.assay.maintenance.Cleanup;
 import dev.assay.maintenance.FileCheck;
 import dev.assay.maintenance.LockedTables;
 import dev.assay.maintenance.TableMaintenance;
+import dev.assay.silver.Promotion.IfBlocked;
 import dev.assay.tables.Lake;
 import dev.assay.tables.TableLocks;
 import dev.assay.tables.TableTransaction;
@@ -38,11 +39,11 @@ public final class SilverTables {
     private final TableLocks locks;
 
     private record Judged(Verdict verdict, boolean compactionIsDue) {
-        static Judged by(Attempt attempt, BronzeBatch batch, boolean retry, List<Check> unmet) {
+        static Judged by(Attempt attempt, BronzeBatch batch, IfBlocked ifBlocked, List<Check> unmet) {
             return new Judged(
                     new OtherMajors(attempt)
                             .keepOut(batch.batchId())
-                            .orElseGet(() -> new Promotion(attempt, batch).run(retry, unmet)),
+                            .orElseGet(() -> new Promotion(attempt, batch).run(ifBlocked, unmet)),
                     attempt.tables().stream().anyMatch(TableMaintenance::isCompactionDue));
         }
     }
@@ -57,12 +58,12 @@ public final class SilverTables {
 
     /** A batch that has a verdict keeps it. */
     public Verdict promote(LiveMajor major, BronzeBatch batch, Order order) {
-        return judge(major, batch, order, false);
+        return judge(major, batch, order, IfBlocked.KEEP_VERDICT);
     }
 
     /** A batch that was blocked is judged again, under the current contract. */
     public Verdict retry(LiveMajor major, BronzeBatch batch, Order order) {
-        return judge(major, batch, order, true);
+        return judge(major, batch, order, IfBlocked.JUDGE_AGAIN);
     }
 
     /** Creates the major's tables or brings them under this version; says so if that meant building them again. */
@@ -119,8 +120,8 @@ public final class SilverTables {
     }
 
     /** Deletes old versions and stray files, and compacts. */
-    public List<Tidied> tidy(LiveMajor major, Function<Layer, Instant> replacedBefore, boolean dryRun, Order order) {
-        return maintenance(standing(major), order).run(replacedBefore, dryRun);
+    public List<Tidied> tidy(LiveMajor major, Cleanup cleanup, Order order) {
+        return maintenance(standing(major), order).run(cleanup);
     }
 
     /** Mends what an earlier release has stored of the tables' metadata. */
@@ -192,12 +193,12 @@ public final class SilverTables {
         return attempt(major, order, attempt -> new OtherMajors(attempt).reliance());
     }
 
-    private Verdict judge(LiveMajor major, BronzeBatch batch, Order order, boolean retry) {
+    private Verdict judge(LiveMajor major, BronzeBatch batch, Order order, IfBlocked ifBlocked) {
         Judged judged = attempt(
                         major,
                         order,
                         attempt -> attempt.isUnderCurrentContract()
-                                ? Optional.of(Judged.by(attempt, batch, retry, List.of()))
+                                ? Optional.of(Judged.by(attempt, batch, ifBlocked, List.of()))
                                 : Optional.<Judged>empty())
                 .orElseGet(() -> {
                     List<Check> unmet = conform(major, order)
@@ -210,7 +211,7 @@ public final class SilverTables {
                     return attempt(
                             behind.map(LeftBehind::standing).orElse(major),
                             order,
-                            attempt -> Judged.by(attempt, batch, retry, told));
+                            attempt -> Judged.by(attempt, batch, ifBlocked, told));
                 });
         if (judged.compactionIsDue()) {
             maintenance(standing(major), order).autoCompact();

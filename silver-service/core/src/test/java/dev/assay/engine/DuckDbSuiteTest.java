@@ -9,7 +9,7 @@ class DuckDbSuiteTest extends EngineSuite {
     }
 
     @Override
-    protected EngineChoice choice() {
-        return EngineChoice.ALWAYS_LOCAL;
+    protected EngineRouter router() {
+        return EngineRouter.ALWAYS_LOCAL;
     }
 }

@@ -54,7 +54,7 @@ public abstract class EngineSuite {
     protected abstract EngineName engine();
 
     /** One that sends all that it can to the engine. */
-    protected abstract EngineChoice choice();
+    protected abstract EngineRouter router();
 
     protected TestLake newLake() {
         return new TestLake(folder.resolve("tested [1]"));
@@ -62,7 +62,7 @@ public abstract class EngineSuite {
 
     @BeforeEach
     void makeLakes() {
-        twins = new Twins(newLake().on(choice()), folder.resolve("reference"));
+        twins = new Twins(newLake().on(router()), folder.resolve("reference"));
     }
 
     protected void contract(List<String> settings, String... columns) {
@@ -252,8 +252,8 @@ public abstract class EngineSuite {
         Verdict verdict = twins.load("owner;Preis;day\n7;1.234,50;20/08/2026\n;N/A;03/04/2026\n8;2,5;\n;x;\n");
         assertThat(verdict.orphans()).isEqualTo(2);
 
-        twins.set(lake -> lake.on(EngineChoice.ALWAYS_LOCAL).dataset("parent").load("id\n7\n"));
-        twins.set(lake -> lake.dataset("t")).tested.on(choice());
+        twins.set(lake -> lake.on(EngineRouter.ALWAYS_LOCAL).dataset("parent").load("id\n7\n"));
+        twins.set(lake -> lake.dataset("t")).tested.on(router());
         twins.change(lake -> lake.silver().replay(lake.major, Order.plain("replay")));
         assertThat(twins.rows("SELECT owner, price, day FROM silver.t_v1 ORDER BY _row"))
                 .containsExactly("7|1234.50|2026-08-20", "NULL|1.00|2026-04-03");
@@ -265,14 +265,14 @@ public abstract class EngineSuite {
     @Test
     void aSnapshotRemovesWhatItLacksButNotAKeyWhoseRowIsRejected() {
         contract(List.of(LENIENT, "loadMode: snapshot", "history: true"), ID, SEQ);
-        twins.tested.on(EngineChoice.ALWAYS_LOCAL);
+        twins.tested.on(EngineRouter.ALWAYS_LOCAL);
         twins.load("id,seq\n7,1\n8,1\n9,1\n");
-        twins.tested.on(choice());
+        twins.tested.on(router());
         assertThat(twins.load("id,seq\n7,x\n8,2\n").rows()).isEqualTo(new RowCounts(2, 0, 1, 0, 0, 0, 1, 0, 0, 1));
         assertRanHere("silver.t_v1", "silver.t_history_v1");
 
         // Each engine reads the other's files and deletes.
-        twins.tested.on(EngineChoice.ALWAYS_LOCAL);
+        twins.tested.on(EngineRouter.ALWAYS_LOCAL);
         assertThat(twins.load("id,seq\n7,1\n8,3\n").rows().updated()).isOne();
         assertThat(twins.rows("SELECT id, seq, _valid_to IS NULL FROM silver.t_history_v1 ORDER BY ALL"))
                 .containsExactly("7|1|true", "8|1|false", "8|2|false", "8|3|true", "9|1|false");
@@ -301,7 +301,7 @@ public abstract class EngineSuite {
                 SEQ);
         Random random = new Random(seed);
         List<BronzeBatch> landed = new ArrayList<>();
-        twins.tested.on(EngineChoice.ALWAYS_LOCAL);
+        twins.tested.on(EngineRouter.ALWAYS_LOCAL);
         for (int batch = 0; batch < 3; batch++) {
             String csv = IntStream.range(0, 60)
                     .mapToObj(row -> (random.nextInt(200) == 0 ? "?" : String.valueOf(random.nextInt(40))) + ","
@@ -310,13 +310,13 @@ public abstract class EngineSuite {
             landed.add(twins.both(lake -> lake.land(csv)));
         }
         twins.change(lake -> lake.promote(landed.get(0)));
-        twins.tested.on(choice());
+        twins.tested.on(router());
         twins.change(lake -> lake.promote(landed.get(2)));
         twins.change(lake -> lake.promote(landed.get(1)));
         assertRanHere("silver.t_v1");
 
         List<String> merged = twins.rows("FROM silver.t_v1 ORDER BY id");
-        twins.tested.on(seed == 0 ? EngineChoice.ALWAYS_LOCAL : choice());
+        twins.tested.on(seed == 0 ? EngineRouter.ALWAYS_LOCAL : router());
         twins.change(lake -> lake.silver().rebuild(lake.major, Order.plain("rebuild")));
         assertThat(twins.rows("FROM silver.t_v1 ORDER BY id")).isEqualTo(merged).isNotEmpty();
     }
@@ -334,7 +334,7 @@ public abstract class EngineSuite {
                             twins.tested.lake.get(twins.tested.major.silver()).files()));
             assertThat(twins.lastEngineOf("gold.m"))
                     .withFailMessage(() ->
-                            "Left to DuckDB: " + choice().obstacle(model, TableSettings.DEFAULTS, new Cancellation()))
+                            "Left to DuckDB: " + router().obstacle(model, TableSettings.DEFAULTS, new Cancellation()))
                     .isEqualTo(engine());
         });
     }
@@ -369,7 +369,7 @@ public abstract class EngineSuite {
                 "name: f, logicalType: number",
                 "name: day, logicalType: date",
                 "name: ts, logicalType: timestamp");
-        twins.tested.on(EngineChoice.ALWAYS_LOCAL);
+        twins.tested.on(EngineRouter.ALWAYS_LOCAL);
         twins.load("""
                 id,name,n,price,f,day,ts
                 1,Stra\u00dfe,7,2.5,2.675,2026-05-03,2026-05-03T23:30:00.25Z
@@ -378,6 +378,6 @@ public abstract class EngineSuite {
                 4,gone,1,1,1,2026-01-01,
                 """);
         twins.load("id,name,n,price,f,day\n4,Stra\u00dfe,9223372036854775807,3.5,-1.5,2024-02-29\n");
-        twins.tested.on(choice());
+        twins.tested.on(router());
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.checks.Acceptance;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.maintenance.Verification;
 import dev.assay.contracts.model.Dataset;
@@ -164,7 +165,7 @@ class DamageTest implements BronzeRestore.Archive {
         }
 
         assertDamaged(
-                () -> lake.silver().tidy(lake.major, layer -> Instant.EPOCH, false, Order.plain("tidy")),
+                () -> lake.silver().tidy(lake.major, Cleanup.before(Instant.EPOCH), Order.plain("tidy")),
                 "assay rebuild quarantine.t_v1");
         assertThat(lake.lake.get(lake.major.silver()).files().data()).hasSize(1);
 
@@ -187,12 +188,15 @@ class DamageTest implements BronzeRestore.Archive {
     }
 
     private void tidyBronze() {
-        lake.bronze().tidy(BRONZE, 0, Instant.EPOCH, false, new Cancellation());
+        lake.bronze().tidy(BRONZE, 0, Cleanup.before(Instant.EPOCH), new Cancellation());
     }
 
     private Tidied restore(boolean acceptsLoss) {
         return new BronzeRestore(lake.lake, lake.engine, lake.settings.scratch(), lake.keys, new Cancellation())
-                .run(Sealing.of(List.of(lake.major.dataset())), this, acceptsLoss);
+                .run(
+                        Sealing.of(List.of(lake.major.dataset())),
+                        this,
+                        acceptsLoss ? new Acceptance(List.of(BronzeRestore.LOST_BATCHES), "no backup") : null);
     }
 
     private void assertWhole() {

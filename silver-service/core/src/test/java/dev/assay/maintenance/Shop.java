@@ -98,10 +98,11 @@ public final class Shop {
 
     public List<Tidied> maintain(Instant replacedBefore, boolean dryRun) {
         List<Tidied> done = new ArrayList<>(
-                lake.silver().tidy(lake.major, layer -> replacedBefore, dryRun, Order.plain("maintain")));
-        done.add(lake.bronze().tidy(BRONZE, 0, replacedBefore, dryRun, new Cancellation()));
+                lake.silver().tidy(lake.major, new Cleanup(layer -> replacedBefore, dryRun), Order.plain("maintain")));
+        done.add(lake.bronze().tidy(BRONZE, 0, new Cleanup(layer -> replacedBefore, dryRun), new Cancellation()));
         ModelTables gold = new ModelTables(lake.lake, lake.engine);
-        models.forEach(model -> done.add(gold.tidy(model.table(), replacedBefore, dryRun, new Cancellation())));
+        models.forEach(model ->
+                done.add(gold.tidy(model.table(), new Cleanup(layer -> replacedBefore, dryRun), new Cancellation())));
         return done;
     }
 

@@ -56,7 +56,7 @@ class VerifyTest {
         assertThat(lake.load("id,x\n5,bad\n").blocked()).isTrue();
         lake.silver().revert(lake.major, 2, Order.plain("revert"));
         lake.load("id,x\n1,9\n");
-        lake.silver().tidy(lake.major, layer -> Instant.now(), false, Order.plain("tidy"));
+        lake.silver().tidy(lake.major, Cleanup.before(Instant.now()), Order.plain("tidy"));
         List<Path> before = files();
 
         assertThat(silver()).hasSize(6).allMatch(found -> found.status() == Status.OK);
@@ -66,7 +66,7 @@ class VerifyTest {
     @Test
     void batchesThatRetentionHasRemovedAreNotMissed() {
         lake.silver().expire(lake.major, 1, Order.plain("expire"));
-        lake.bronze().tidy(TableName.bronze("t"), 1, Instant.now(), false, new Cancellation());
+        lake.bronze().tidy(TableName.bronze("t"), 1, Cleanup.before(Instant.now()), new Cancellation());
 
         assertThat(silver()).hasSize(6).allMatch(found -> found.status() == Status.OK);
     }
@@ -149,7 +149,7 @@ class VerifyTest {
         lake.load("id,x\n9,5\n");
         assertThat(rows(model).status()).isEqualTo(Status.OK);
 
-        lake.silver().tidy(lake.major, layer -> Instant.now().plusSeconds(86_400), false, Order.plain("tidy"));
+        lake.silver().tidy(lake.major, Cleanup.before(Instant.now().plusSeconds(86_400)), Order.plain("tidy"));
         assertThat(rows(model).detail()).contains("no longer kept");
     }
 

@@ -7,6 +7,7 @@ import dev.assay.api.batches.RowCounts;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.ingest.bronze.BronzeTables;
+import dev.assay.maintenance.Cleanup;
 import dev.assay.silver.LakeTraces;
 import dev.assay.silver.Order;
 import dev.assay.silver.TestLake;
@@ -93,11 +94,11 @@ class SealingTest {
         List<String> bronze = lake.rows("FROM bronze.t ORDER BY _batch_id, _row");
         TableName table = TableName.bronze("t");
         assertThat(lake.bronze()
-                        .tidy(table, 0, Instant.EPOCH, false, new Cancellation())
+                        .tidy(table, 0, Cleanup.before(Instant.EPOCH), new Cancellation())
                         .compacted()
                         .into())
                 .isOne();
-        assertThat(lake.silver().tidy(lake.major, layer -> Instant.EPOCH, false, Order.plain("maintain")))
+        assertThat(lake.silver().tidy(lake.major, Cleanup.before(Instant.EPOCH), Order.plain("maintain")))
                 .allMatch(tidied -> tidied.compacted().into() == 1);
         assertThat(lake.rows("FROM bronze.t ORDER BY _batch_id, _row")).isEqualTo(bronze);
         assertThat(layersWith("ada@example")).containsExactly("silver");

@@ -69,7 +69,7 @@ public record Substitutes(TestLake lake) {
                     .correct(
                             RejectsSheet.read(file, dataset, lake.engine, scratch, new Cancellation()),
                             List.of(dataset),
-                            exact);
+                            exact ? Amendments.Reading.EXACT : Amendments.Reading.FROM_SPREADSHEET);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

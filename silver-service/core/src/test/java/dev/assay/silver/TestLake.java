@@ -14,7 +14,7 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.Folders;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
-import dev.assay.engine.EngineChoice;
+import dev.assay.engine.EngineRouter;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.duckdb.DuckDbEngine;
 import dev.assay.engine.duckdb.UserSql;
@@ -101,8 +101,8 @@ public final class TestLake {
         return this;
     }
 
-    public TestLake on(EngineChoice choice) {
-        engine = new DuckDbEngine(settings, choice);
+    public TestLake on(EngineRouter router) {
+        engine = new DuckDbEngine(settings, router);
         return this;
     }
 

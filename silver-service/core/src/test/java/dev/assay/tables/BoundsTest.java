@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
+import dev.assay.maintenance.Cleanup;
 import dev.assay.models.ModelTables;
 import dev.assay.silver.TestLake;
 import java.io.IOException;
@@ -68,7 +69,7 @@ class BoundsTest {
         assertThat(planned(Expressions.equal("ratio", 99.0))).isEmpty();
         TableVersion before = lake.lake.get(MODEL);
 
-        new ModelTables(lake.lake, lake.engine).tidy(MODEL, Instant.EPOCH, false, new Cancellation());
+        new ModelTables(lake.lake, lake.engine).tidy(MODEL, Cleanup.before(Instant.EPOCH), new Cancellation());
 
         assertThat(planned(Expressions.equal("ratio", 99.0))).isNotEmpty();
         assertThat(planned(Expressions.greaterThan("id", 250_000))).isEmpty();

@@ -7,6 +7,7 @@ import dev.assay.api.registry.Model;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.core.Zone;
+import dev.assay.maintenance.Cleanup;
 import dev.assay.silver.Order;
 import dev.assay.silver.TestLake;
 import dev.assay.storage.LocalFiles;
@@ -114,7 +115,7 @@ class ObjectStorageTest {
         assertThatThrownBy(() -> lake.load("id\n2\n")).hasMessage("crash");
         assertThat(storedData("silver.t_v1")).hasSize(2);
 
-        lake.silver().tidy(lake.major, layer -> Instant.EPOCH, false, Order.plain("maintain"));
+        lake.silver().tidy(lake.major, Cleanup.before(Instant.EPOCH), Order.plain("maintain"));
         assertThat(storedData("silver.t_v1"))
                 .isEqualTo(lake.lake.get(SILVER).files().data());
         assertThat(lake.rows("SELECT id FROM silver.t_v1")).containsExactly("1");

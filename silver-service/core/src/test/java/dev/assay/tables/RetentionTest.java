@@ -7,6 +7,7 @@ import dev.assay.api.maintenance.Tidied;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Folders;
 import dev.assay.core.TableName;
+import dev.assay.maintenance.Cleanup;
 import dev.assay.silver.Order;
 import dev.assay.silver.TestLake;
 import java.nio.file.Files;
@@ -34,7 +35,7 @@ class RetentionTest {
     }
 
     private List<Tidied> tidy(Instant replacedBefore, boolean dryRun) {
-        return lake.silver().tidy(lake.major, layer -> replacedBefore, dryRun, Order.plain("maintain"));
+        return lake.silver().tidy(lake.major, new Cleanup(layer -> replacedBefore, dryRun), Order.plain("maintain"));
     }
 
     @Test
@@ -78,11 +79,11 @@ class RetentionTest {
     @Test
     void expiredBatchesLeaveEveryTableAndAShortRebuildIsRefused() {
         assertThat(lake.bronze()
-                        .tidy(BRONZE, 1, Instant.EPOCH, true, new Cancellation())
+                        .tidy(BRONZE, 1, new Cleanup(layer -> Instant.EPOCH, true), new Cancellation())
                         .rows())
                 .isEqualTo(3);
         assertThat(lake.rows("FROM bronze.t")).hasSize(5);
-        lake.bronze().tidy(BRONZE, 1, Instant.EPOCH, false, new Cancellation());
+        lake.bronze().tidy(BRONZE, 1, Cleanup.before(Instant.EPOCH), new Cancellation());
         assertThat(lake.rows("FROM bronze.t")).hasSize(2);
         assertThatThrownBy(() -> lake.silver().rebuild(lake.major, Order.plain("rebuild")))
                 .hasMessageContaining("bronze no longer has");

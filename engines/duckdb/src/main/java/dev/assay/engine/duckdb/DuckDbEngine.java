@@ -4,8 +4,9 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.engine.BatchGauges;
 import dev.assay.engine.CheckedRows;
+import dev.assay.engine.Compute;
 import dev.assay.engine.Engine;
-import dev.assay.engine.EngineChoice;
+import dev.assay.engine.EngineRouter;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.Eraser;
 import dev.assay.engine.Gauges;
@@ -17,6 +18,7 @@ import dev.assay.engine.Rewriter;
 import dev.assay.engine.Select;
 import dev.assay.engine.Thinner;
 import dev.assay.engine.Vault;
+import dev.assay.engine.Work;
 import dev.assay.engine.duckdb.parquet.BronzeFile;
 import dev.assay.formats.input.InputFile;
 import dev.assay.formats.input.TextPart;
@@ -31,20 +33,20 @@ import java.util.List;
 public final class DuckDbEngine implements Engine {
 
     private final EngineSettings settings;
-    private final EngineChoice choice;
+    private final EngineRouter router;
 
     public DuckDbEngine(EngineSettings settings) {
-        this(settings, EngineChoice.ALWAYS_LOCAL);
+        this(settings, EngineRouter.ALWAYS_LOCAL);
     }
 
-    public DuckDbEngine(EngineSettings settings, EngineChoice choice) {
+    public DuckDbEngine(EngineSettings settings, EngineRouter router) {
         this.settings = settings;
-        this.choice = choice;
+        this.router = router;
     }
 
     @Override
-    public EngineChoice choice() {
-        return choice;
+    public Compute computeFor(Work work) {
+        return router.route(work, this);
     }
 
     /** Loads the native library now, and keeps databases ready from here on, so that no job waits for either. */

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.read.ContractReader;
-import dev.assay.engine.EngineChoice;
+import dev.assay.engine.EngineRouter;
 import dev.assay.engine.Twins;
 import dev.assay.silver.LiveMajor;
 import dev.assay.silver.TestLake;
@@ -40,7 +40,7 @@ class MillionRows {
         String model = Files.readString(BENCH.resolve("project/gold/daily_revenue.sql"))
                 .replace("silver.orders", "silver.orders_v1");
         TestLake tested = new TestLake(folder.resolve("spark"));
-        try (EngineChoice spark = SparkSuiteTest.choiceOf(SparkServer.shared().url(), tested.settings)) {
+        try (EngineRouter spark = SparkSuiteTest.routerOf(SparkServer.shared().url(), tested.settings)) {
             Twins twins = new Twins(tested.on(spark), folder.resolve("duckdb"))
                     .set(lake -> lake.dataset("orders").major =
                             new LiveMajor(contract.datasets().get(0), contract.version(), 1));

@@ -9,7 +9,7 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.engine.Cluster.Obstacle;
-import dev.assay.engine.EngineChoice;
+import dev.assay.engine.EngineRouter;
 import dev.assay.engine.Select;
 import dev.assay.silver.TestLake;
 import dev.assay.tables.Layouts;
@@ -32,19 +32,19 @@ class ObstaclesTest {
     private static final String OP = "name: op, logicalType: string";
 
     private TestLake lake;
-    private EngineChoice choice;
+    private EngineRouter router;
 
     @BeforeEach
     void makeLake(@TempDir Path folder) {
         lake = new TestLake(folder).lenient(ID, OP);
-        choice =
-                SparkSuiteTest.choiceOf("sc://127.0.0.1:" + SparkServer.freePort() + "/;user_id=secret", lake.settings);
+        router =
+                SparkSuiteTest.routerOf("sc://127.0.0.1:" + SparkServer.freePort() + "/;user_id=secret", lake.settings);
     }
 
     private Optional<Obstacle> obstacle(String sql) {
         Select model = Select.of(
                 sql, Map.of(TableName.parse("silver.t"), PlannedFiles.none(Layouts.silver(lake.major.dataset()))));
-        return choice.obstacle(model, TableSettings.DEFAULTS, new Cancellation());
+        return router.obstacle(model, TableSettings.DEFAULTS, new Cancellation());
     }
 
     @ParameterizedTest
@@ -82,14 +82,14 @@ class ObstaclesTest {
     @Test
     void aDeleteWhenThatCanFailOnARowStaysOnDuckDb() {
         lake.contract("1.0.0", List.of("deleteWhen: \"op::INTEGER = 3\""), ID, OP);
-        assertThat(choice.obstacle(lake.major.dataset()))
+        assertThat(router.obstacle(lake.major.dataset()))
                 .contains(new Obstacle("a `deleteWhen` with a cast, which may fail on a row", 0));
-        assertThat(lake.on(choice).load("id,op\n1,1\n").rows().inserted()).isOne();
+        assertThat(lake.on(router).load("id,op\n1,1\n").rows().inserted()).isOne();
     }
 
     @Test
     void aClusterThatIsDownFailsTheLoadForARetryAndIsNamedWithoutItsParameters() {
-        assertThatThrownBy(() -> lake.on(choice).load("id\n1\n")).isInstanceOfSatisfying(AssayException.class, e -> {
+        assertThatThrownBy(() -> lake.on(router).load("id\n1\n")).isInstanceOfSatisfying(AssayException.class, e -> {
             assertThat(e.code()).isEqualTo(ErrorCode.CLUSTER_UNREACHABLE);
             assertThat(e.getMessage())
                     .contains("sc://127.0.0.1:", "ASSAY_SPARK_URL")

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.contracts.model.TableSettings.EngineName;
 import dev.assay.core.TableName;
-import dev.assay.engine.EngineChoice;
+import dev.assay.engine.EngineRouter;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.EngineSuite;
 import dev.assay.silver.TestLake;
@@ -20,11 +20,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The engine suite on Spark, and what only a cluster can get wrong. */
 class SparkSuiteTest extends EngineSuite {
-    private static EngineChoice spark;
+    private static EngineRouter spark;
 
     @BeforeAll
     static void connect(@TempDir Path scratch) {
-        spark = choiceOf(SparkServer.shared().url(), new EngineSettings(scratch, "1GB"));
+        spark = routerOf(SparkServer.shared().url(), new EngineSettings(scratch, "1GB"));
     }
 
     @AfterAll
@@ -34,8 +34,8 @@ class SparkSuiteTest extends EngineSuite {
         }
     }
 
-    static EngineChoice choiceOf(String url, EngineSettings settings) {
-        return new EngineChoice(EngineName.SPARK, () -> new SparkCluster(url, settings));
+    static EngineRouter routerOf(String url, EngineSettings settings) {
+        return new EngineRouter(EngineName.SPARK, () -> new SparkCluster(url, settings));
     }
 
     @Override
@@ -44,7 +44,7 @@ class SparkSuiteTest extends EngineSuite {
     }
 
     @Override
-    protected EngineChoice choice() {
+    protected EngineRouter router() {
         return spark;
     }
 
@@ -87,7 +87,7 @@ class SparkSuiteTest extends EngineSuite {
                 .mapToObj(i -> "four t" + i)
                 .collect(Collectors.joining(
                         ", ", "WITH four(n) AS (VALUES (1), (2), (3), (4)) SELECT sum(t0.n * t18.n) AS n FROM ", ""));
-        try (EngineChoice hasty = choiceOf(SparkServer.shared().url(), lake.settings.with(Duration.ofSeconds(2)))) {
+        try (EngineRouter hasty = routerOf(SparkServer.shared().url(), lake.settings.with(Duration.ofSeconds(2)))) {
             assertThat(lake.on(hasty).build("gold.m", endless).reason())
                     .contains("on Spark for over 2s", "ASSAY_ENGINE_TIME_LIMIT");
         }

@@ -10,6 +10,7 @@ import dev.assay.core.ColumnNames;
 import dev.assay.core.ErrorCode;
 import dev.assay.engine.Compute;
 import dev.assay.engine.Engine;
+import dev.assay.engine.Work;
 import dev.assay.formats.input.InputFile;
 import dev.assay.formats.input.PartWriter;
 import dev.assay.formats.input.TextPart;
@@ -79,7 +80,7 @@ final class BatchStaging {
 
     /** On a cluster, if one is chosen: only for a transaction that is in the lake, and rows that need no sealing. */
     BronzeBatch stageOnChosenEngine() {
-        return stageOn(engine.choice().forFiles(dataset).orElse(engine));
+        return stageOn(engine.computeFor(new Work.Files(dataset)));
     }
 
     BronzeBatch stage() {

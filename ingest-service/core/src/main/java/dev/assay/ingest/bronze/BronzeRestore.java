@@ -1,6 +1,7 @@
 package dev.assay.ingest.bronze;
 
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.checks.Acceptance;
 import dev.assay.api.lineage.BatchSet;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.contracts.model.Dataset;
@@ -33,6 +34,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Replaces bronze's lost and damaged files by reading their batches' originals again, under the same ids. */
 public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer keys, Cancellation cancellation) {
@@ -49,7 +51,7 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
     }
 
     /** Changes nothing if the table is whole. The report counts the files replaced, and the rows given up. */
-    public Tidied run(Sealing sealing, Archive archive, boolean acceptsLoss) {
+    public Tidied run(Sealing sealing, Archive archive, @Nullable Acceptance accept) {
         TableName name = TableName.bronze(sealing.dataset());
         FileCheck files = new FileCheck(lake, engine, cancellation);
         // Without the lock, since it reads every file and nearly always finds nothing.
@@ -61,13 +63,17 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
                 Set<String> damaged = files.damaged(transaction);
                 return damaged.isEmpty()
                         ? Tidied.of(name, 0, 0)
-                        : restore(transaction, damaged, sealing, archive, acceptsLoss);
+                        : restore(transaction, damaged, sealing, archive, accept);
             }
         });
     }
 
     private Tidied restore(
-            TableTransaction transaction, Set<String> damaged, Sealing sealing, Archive archive, boolean acceptsLoss) {
+            TableTransaction transaction,
+            Set<String> damaged,
+            Sealing sealing,
+            Archive archive,
+            @Nullable Acceptance accept) {
         TableVersion table = transaction.base().orElseThrow();
         List<Long> givenUp = new ArrayList<>(
                 Losses.LOST_BATCHES.read(table.property(Losses.GIVEN_UP).orElse("[]")));
@@ -89,7 +95,7 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
                     .ifPresentOrElse(again -> requireAlike(batch, again), () -> lost.add(batch));
         }
         long lostRows = lost.stream().mapToLong(BronzeBatch::rows).sum();
-        if (!lost.isEmpty() && !acceptsLoss) {
+        if (!lost.isEmpty() && !Acceptance.covers(accept, LOST_BATCHES)) {
             throw cannotRestore(
                     table.name(),
                     "batch "
@@ -106,7 +112,7 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
                 .orElse(Map.of()));
         long unexplained = table.rows() - transaction.published().rows() - lostRows;
         if (unexplained > 0 && !thinned.equals(BatchSet.EMPTY)) {
-            if (!acceptsLoss) {
+            if (!Acceptance.covers(accept, LOST_BATCHES)) {
                 throw cannotRestore(table.name(), "a batch that retention has thinned", unexplained);
             }
         } else if (unexplained != 0) {

@@ -13,6 +13,7 @@ import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Losses;
 import dev.assay.engine.Places;
+import dev.assay.maintenance.Cleanup;
 import dev.assay.maintenance.LockedTables;
 import dev.assay.maintenance.TableMaintenance;
 import dev.assay.sealing.KeyIssuer;
@@ -116,18 +117,16 @@ public final class BronzeTables {
     }
 
     /** Removes the rows of the batches up to {@code expired}, then old versions and stray files, and compacts. */
-    public Tidied tidy(
-            TableName table, long expired, Instant replacedBefore, boolean dryRun, Cancellation cancellation) {
-        long rows = locks.withLock(table, cancellation, () -> expire(table, expired, dryRun, cancellation));
-        return maintenance(table, cancellation).run(layer -> replacedBefore, dryRun).stream()
-                .reduce(Tidied.of(table, rows, 0), Tidied::plus);
+    public Tidied tidy(TableName table, long expired, Cleanup cleanup, Cancellation cancellation) {
+        long rows = locks.withLock(table, cancellation, () -> expire(table, expired, cleanup, cancellation));
+        return maintenance(table, cancellation).run(cleanup).stream().reduce(Tidied.of(table, rows, 0), Tidied::plus);
     }
 
     private TableMaintenance maintenance(TableName table, Cancellation cancellation) {
         return new TableMaintenance(LockedTables.at(table, lake, locks, cancellation), engine, cancellation);
     }
 
-    private long expire(TableName name, long through, boolean dryRun, Cancellation cancellation) {
+    private long expire(TableName name, long through, Cleanup cleanup, Cancellation cancellation) {
         try (TableTransaction transaction = lake.begin(name)) {
             TableVersion table = transaction
                     .base()
@@ -138,7 +137,7 @@ public final class BronzeTables {
             }
             PlannedFiles files = table.filesThrough(through);
             long rows = engine.countBatches(files, 0, through, cancellation);
-            if (!dryRun) {
+            if (!cleanup.dryRun()) {
                 engine.stageAfter(files, through, transaction, cancellation);
                 transaction.replaceFiles(files);
                 transaction.setProperty(Losses.EXPIRED_THROUGH, Long.toString(through));

@@ -99,8 +99,15 @@ public final class Amendments {
         return this;
     }
 
+    /** How the cells of a sheet are taken. */
+    public enum Reading {
+        EXACT,
+        /** What a spreadsheet does by itself to a cell is undone. */
+        FROM_SPREADSHEET
+    }
+
     /** @param majors the live ones, oldest first; the sheet may be an export of any of them */
-    public Amendments correct(RejectsSheet sheet, List<Dataset> majors, boolean exact) {
+    public Amendments correct(RejectsSheet sheet, List<Dataset> majors, Reading reading) {
         Map<String, Column> columns = columnsOf(sheet, majors);
         Map<Long, NavigableMap<Long, RejectsSheet.Entry>> sent = new TreeMap<>();
         for (RejectsSheet.Entry entry : sheet.rows()) {
@@ -115,7 +122,7 @@ public final class Amendments {
                                 + " too. Keep one: a reject has one correction, and further rows go in by `assay load`.");
             }
         }
-        sent.forEach((base, entries) -> correct(sheet, base, entries, columns, exact));
+        sent.forEach((base, entries) -> correct(sheet, base, entries, columns, reading));
         return this;
     }
 
@@ -124,7 +131,7 @@ public final class Amendments {
             long base,
             NavigableMap<Long, RejectsSheet.Entry> entries,
             Map<String, Column> columns,
-            boolean exact) {
+            Reading reading) {
         Map<RowId, Rejects.Stored> stored = read(base, entries.keySet());
         Map<Long, List<Rejects.Stored>> versions = stored.values().stream()
                 .collect(Collectors.groupingBy(row -> row.id().row()));
@@ -142,7 +149,7 @@ public final class Amendments {
                 erased++;
                 continue;
             }
-            EditedRow now = EditedRow.of(was, entry, columns, available, exact);
+            EditedRow now = EditedRow.of(was, entry, columns, available, reading);
             restoredCells += now.restoredCells();
             List<Rejects.Stored> all =
                     Objects.requireNonNull(versions.get(entry.id().row()));

@@ -29,7 +29,8 @@ record EditedRow(AmendmentFile.Line line, boolean isEdited, int restoredCells) {
             RejectsSheet.Entry sent,
             Map<String, Column> columns,
             List<String> available,
-            boolean exact) {
+            Amendments.Reading reading) {
+        boolean exact = reading == Amendments.Reading.EXACT;
         Map<String, String> cells = new LinkedHashMap<>(stored.cells());
         Set<String> typed = new TreeSet<>(stored.typed());
         int restored = 0;

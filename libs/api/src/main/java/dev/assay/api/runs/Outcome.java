@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run has done so far; at its end, the workflow's result.
+ * What a run has done so far; at its end, the workflow's result. It has the same keys for every kind of run.
  *
  * @param step what it is doing, or the last thing that it tried
  * @param verdicts one for each major that the batch is for
@@ -42,32 +42,6 @@ public record Outcome(
             null,
             List.of(),
             null);
-
-    public Outcome inBronze(@Nullable BronzeBatch batch) {
-        return new Outcome(status, Run.Step.SILVER, batch, verdicts, rebuilt, models, notified, pulled, tidied, error);
-    }
-
-    public Outcome inSilver(List<Verdict> given, List<Rebuilt> tables) {
-        return new Outcome(status, Run.Step.GOLD, bronze, given, tables, models, notified, pulled, tidied, error);
-    }
-
-    public Outcome inGold(List<ModelOutcome> built, List<String> told) {
-        return new Outcome(status, step, bronze, verdicts, rebuilt, built, told, pulled, tidied, error);
-    }
-
-    public Outcome fromSource(Pulled found) {
-        return new Outcome(status, step, bronze, verdicts, rebuilt, models, notified, found, tidied, error);
-    }
-
-    public Outcome tidying(List<Tidied> more) {
-        List<Tidied> all = Stream.concat(tidied.stream(), more.stream().filter(table -> !table.changesNothing()))
-                .toList();
-        return new Outcome(status, step, bronze, verdicts, rebuilt, models, notified, pulled, all, error);
-    }
-
-    public Outcome ended(Run.Status end) {
-        return new Outcome(end, step, bronze, verdicts, rebuilt, models, notified, pulled, tidied, null);
-    }
 
     public Outcome failed(Problem cause) {
         return new Outcome(Run.Status.FAILED, step, bronze, verdicts, rebuilt, models, notified, pulled, tidied, cause);

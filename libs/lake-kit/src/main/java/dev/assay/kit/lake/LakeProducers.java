@@ -2,7 +2,7 @@ package dev.assay.kit.lake;
 
 import dev.assay.core.LockManager;
 import dev.assay.engine.Engine;
-import dev.assay.engine.EngineChoice;
+import dev.assay.engine.EngineRouter;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.duckdb.DuckDbEngine;
 import dev.assay.kit.config.ServiceConfig;
@@ -43,12 +43,18 @@ public class LakeProducers {
 
     @Produces
     @Singleton
-    @Startup
-    Engine engine(EngineSettings settings) {
-        return new DuckDbEngine(settings, EngineChoice.fromEnvironment(System.getenv(), settings)).warmedUp();
+    EngineRouter router(EngineSettings settings) {
+        return EngineRouter.fromEnvironment(System.getenv(), settings);
     }
 
-    void stop(@Disposes Engine engine) {
-        engine.choice().close();
+    void stop(@Disposes EngineRouter router) {
+        router.close();
+    }
+
+    @Produces
+    @Singleton
+    @Startup
+    Engine engine(EngineSettings settings, EngineRouter router) {
+        return new DuckDbEngine(settings, router).warmedUp();
     }
 }

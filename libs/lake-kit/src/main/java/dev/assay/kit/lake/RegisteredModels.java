@@ -124,7 +124,7 @@ public final class RegisteredModels implements ModelBuilding {
     @Override
     public Tidied tidyModel(TableName model, boolean dryRun) {
         try {
-            return tables.tidy(model, retention.versionsBefore(model.layer()), dryRun, ActivityGuard.cancellation());
+            return tables.tidy(model, retention.cleanup(dryRun), ActivityGuard.cancellation());
         } catch (AssayException e) {
             return Tidied.failed(model, e);
         }

@@ -4,6 +4,7 @@ import dev.assay.contracts.model.Span;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
+import dev.assay.maintenance.Cleanup;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -37,9 +38,8 @@ public class Retention {
         }
     }
 
-    /** A version that was replaced before this time goes. */
-    public Instant versionsBefore(Layer layer) {
-        return Objects.requireNonNull(versions.get(layer)).before(clock.instant());
+    public Cleanup cleanup(boolean dryRun) {
+        return new Cleanup(layer -> Objects.requireNonNull(versions.get(layer)).before(clock.instant()), dryRun);
     }
 
     public Optional<Instant> originalsBefore() {

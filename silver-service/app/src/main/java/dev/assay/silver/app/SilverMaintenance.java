@@ -46,7 +46,7 @@ record SilverMaintenance(
                 if (!expiry.dryRun()) {
                     silver.expire(major, expiry.throughBatch(), order).ifPresent(rebuilt::add);
                 }
-                silver.tidy(major, retention::versionsBefore, expiry.dryRun(), order)
+                silver.tidy(major, retention.cleanup(expiry.dryRun()), order)
                         .forEach(table -> tidied.add(
                                 table.table().equals(major.silver())
                                         ? table.plus(Tidied.of(major.silver(), keys, 0))

@@ -24,7 +24,7 @@ record Downstream(Services services, Progress progress) {
     private static final int MODELS_IN_A_REPORT = 50;
 
     Run.Status follow(Changes changes, @Nullable Acceptance accept) {
-        progress.advance(outcome -> outcome.inSilver(changes.verdicts(), changes.rebuilt()));
+        progress.pastSilver(changes);
         // What silver has published is told even if the run has been cancelled since.
         CompletablePromise<Report> reporting = Workflow.newPromise();
         Progress.whateverHappens(() -> reporting.complete(services.registry.reportSilver(changes)));
@@ -50,9 +50,9 @@ record Downstream(Services services, Progress progress) {
                         || hasStuckCopy(model))
                 .toList();
         List<String> owners = report(unmet);
-        progress.note(outcome -> outcome.inGold(
+        progress.built(
                 models,
-                Stream.concat(notified.stream(), owners.stream()).distinct().toList()));
+                Stream.concat(notified.stream(), owners.stream()).distinct().toList());
     }
 
     /** Whoever sends a reverted batch again wants it in, and it is not. */

@@ -17,7 +17,7 @@ import dev.assay.workflows.api.Erase;
 import dev.assay.workflows.api.ErasureActivities;
 import dev.assay.workflows.api.MaintenanceActivities;
 import dev.assay.workflows.api.RegistryActivities.PlannedModel;
-import dev.assay.workflows.api.SilverActivities;
+import dev.assay.workflows.api.SilverActivities.Changes;
 import io.temporal.workflow.Workflow;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,8 @@ public final class EraseWorkflow implements Erase {
         return progress.finish(() -> {
             List<Tidied> bronze = keys.destroyKeys(request);
             reports.addAll(bronze);
-            progress.advance(outcome -> outcome.tidying(bronze).inBronze(null));
+            progress.tidied(bronze);
+            progress.pastBronze();
             boolean checksItself = Workflow.getVersion("erasure-checks-itself", Workflow.DEFAULT_VERSION, 1) == 1;
             List<String> datasets = (checksItself
                             ? keys.datasetsToClear(request).stream()
@@ -67,7 +68,7 @@ public final class EraseWorkflow implements Erase {
         List<Rebuilt> rebuilt =
                 swept.stream().flatMap(each -> each.rebuilt().stream()).toList();
         note(swept.stream().flatMap(each -> each.tidied().stream()), request, progress);
-        progress.advance(outcome -> outcome.inSilver(List.of(), rebuilt));
+        progress.pastSilver(new Changes(List.of(), rebuilt));
         return rebuilt;
     }
 
@@ -79,9 +80,7 @@ public final class EraseWorkflow implements Erase {
                 .toList();
         List<String> told = unmet.isEmpty()
                 ? List.of()
-                : services.registry
-                        .reportSilver(new SilverActivities.Changes(List.of(), unmet))
-                        .notified();
+                : services.registry.reportSilver(new Changes(List.of(), unmet)).notified();
         List<ModelOutcome> models = clearModels(request, datasets);
         new Downstream(services, progress).tell(models, told);
         note(models.stream().flatMap(model -> Stream.ofNullable(model.tidied())), request, progress);
@@ -135,7 +134,7 @@ public final class EraseWorkflow implements Erase {
                         model -> BuildOrder.afresh(model, request.accept()))
                 .run();
         note(models.stream().flatMap(model -> Stream.ofNullable(model.tidied())), request, progress);
-        progress.note(outcome -> outcome.inGold(models, List.of()));
+        progress.built(models, List.of());
         return models.stream()
                 .allMatch(model -> hasCurrentCopies(model)
                         && switch (model.status()) {
@@ -148,7 +147,7 @@ public final class EraseWorkflow implements Erase {
     private void note(Stream<Tidied> tables, EraseRequest request, Progress progress) {
         List<Tidied> judged = tables.map(table -> table.under(request.accept())).toList();
         reports.addAll(judged);
-        progress.note(outcome -> outcome.tidying(judged));
+        progress.tidied(judged);
     }
 
     private boolean hasFailed(TableName table) {

@@ -34,7 +34,7 @@ public final class MaintainWorkflow implements Maintain {
                     List<Tidied> thinned =
                             bronze.thinBronze(dataset, silver.acceptedBatches(dataset.name()), request.dryRun());
                     failures.among(thinned);
-                    progress.note(outcome -> outcome.tidying(thinned));
+                    progress.tidied(thinned);
                 }
                 long through = dataset.retention() == null ? 0 : bronze.lastExpiredBatch(dataset);
                 MaintenanceActivities.Swept swept =
@@ -46,14 +46,15 @@ public final class MaintainWorkflow implements Maintain {
                 Tidied tidied =
                         bronze.tidyBronze(new Expiry(dataset.name(), released ? through : 0, request.dryRun(), null));
                 failures.among(List.of(tidied));
-                progress.note(outcome -> outcome.tidying(List.of(tidied)).tidying(swept.tidied()));
+                progress.tidied(List.of(tidied));
+                progress.tidied(swept.tidied());
             }
             Run.Status status = new Downstream(services, progress)
                     .follow(new SilverActivities.Changes(List.of(), rebuilt), request.accept());
             for (TableName model : inventory.models()) {
                 Tidied tidied = services.modelsOf(model.layer()).tidyModel(model, request.dryRun());
                 failures.among(List.of(tidied));
-                progress.note(outcome -> outcome.tidying(List.of(tidied)));
+                progress.tidied(List.of(tidied));
             }
             failures.throwIfAny("The other tables were maintained.");
             return status;

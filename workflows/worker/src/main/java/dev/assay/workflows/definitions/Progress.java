@@ -1,11 +1,15 @@
 package dev.assay.workflows.definitions;
 
 import dev.assay.api.Problem;
+import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.runs.Outcome;
+import dev.assay.api.runs.Pulled;
 import dev.assay.api.runs.Run;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
+import dev.assay.workflows.api.SilverActivities.Changes;
 import dev.assay.workflows.runs.Journal;
 import io.temporal.activity.LocalActivityOptions;
 import io.temporal.common.converter.DataConverterException;
@@ -17,7 +21,7 @@ import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a workflow's run on record, from its start to whatever end. */
@@ -34,7 +38,8 @@ final class Progress {
                             .build()));
     private final String runId = Workflow.getInfo().getWorkflowId();
     private final Run.Kind kind;
-    private Outcome outcome = Outcome.NOT_BEGUN;
+    private Run.Step step = Run.Step.BRONZE;
+    private Result result = new Result.Rework(Result.Tables.NONE, List.of());
 
     /** Ends a run for a reason that no activity threw. */
     static final class Stop extends RuntimeException {
@@ -56,18 +61,59 @@ final class Progress {
         return runId;
     }
 
-    void advance(UnaryOperator<Outcome> step) {
-        note(step);
+    /** Bronze has the run's batch. */
+    void loaded(BronzeBatch batch) {
+        result = new Result.Load(batch, Result.Tables.NONE);
+        pastBronze();
+    }
+
+    void pastBronze() {
+        step = Run.Step.SILVER;
+        save();
+    }
+
+    void pastSilver(Changes changes) {
+        set(new Result.Tables(changes, List.of(), List.of()));
+        step = Run.Step.GOLD;
+        save();
+    }
+
+    void built(List<ModelOutcome> models, List<String> notified) {
+        set(new Result.Tables(result.tables().silver(), models, notified));
+    }
+
+    void pulled(Pulled found) {
+        result = new Result.Pull(found);
+    }
+
+    void tidied(List<Tidied> tables) {
+        result = new Result.Rework(
+                result.tables(),
+                Stream.concat(tidied().stream(), tables.stream().filter(table -> !table.changesNothing()))
+                        .toList());
+    }
+
+    private List<Tidied> tidied() {
+        return result instanceof Result.Rework rework ? rework.tidied() : List.of();
+    }
+
+    private void set(Result.Tables tables) {
+        result = result instanceof Result.Load load
+                ? new Result.Load(load.batch(), tables)
+                : new Result.Rework(tables, tidied());
+    }
+
+    /** The end of each layer's step does this, and so does the run's. */
+    void save() {
+        save(result.shown(Run.Status.RUNNING, step, null));
+    }
+
+    private void save(Outcome outcome) {
         whateverHappens(() -> journal.recordProgress(runId, outcome));
     }
 
     void forgetExamples(List<String> datasets) {
         journal.forgetExamples(datasets);
-    }
-
-    /** For the last step, which the run's end writes down. */
-    void note(UnaryOperator<Outcome> step) {
-        outcome = step.apply(outcome);
     }
 
     /** A blocked batch is a result. Any failure also fails the workflow, so that Temporal shows it as one. */
@@ -78,7 +124,8 @@ final class Progress {
             // An erasure takes its person out of such a model all the same.
             problem = kind == Run.Kind.ERASE ? null : failedModel();
             if (problem == null) {
-                advance(sofar -> sofar.ended(status));
+                Outcome outcome = result.shown(status, step, null);
+                save(outcome);
                 return outcome.abridged();
             }
         } catch (ActivityFailure failure) {
@@ -88,31 +135,30 @@ final class Progress {
         } catch (DataConverterException unreadable) {
             problem = Problem.of(
                     ErrorCode.BAD_REPLY,
-                    "A service's answer at the " + outcome.step().label() + " step cannot be read ("
+                    "A service's answer at the " + step.label() + " step cannot be read ("
                             + unreadable.getMessage()
                             + "). Check that all services are of one release, then `assay retry " + runId + "`.");
         } catch (CanceledFailure failure) {
             problem = cancelled();
         }
-        Outcome failed = outcome.failed(problem);
-        advance(sofar -> failed);
+        save(result.shown(Run.Status.FAILED, step, problem));
         throw ApplicationFailure.newNonRetryableFailure(problem.detail(), problem.code());
     }
 
     /** A cancellation does not stop it. */
-    static void whateverHappens(Runnable step) {
-        Workflow.newDetachedCancellationScope(step).run();
+    static void whateverHappens(Runnable work) {
+        Workflow.newDetachedCancellationScope(work).run();
     }
 
     private Problem cancelled() {
         return Problem.of(
                 ErrorCode.CANCELLED,
-                "It was cancelled at its " + outcome.step().label()
-                        + " step. What it had published stays; `assay retry " + runId + "` does the rest.");
+                "It was cancelled at its " + step.label() + " step. What it had published stays; `assay retry " + runId
+                        + "` does the rest.");
     }
 
     private @Nullable Problem failedModel() {
-        return outcome.models().stream()
+        return result.tables().models().stream()
                 .filter(model -> model.status() == ModelOutcome.Status.FAILED)
                 .findFirst()
                 .map(

@@ -20,7 +20,7 @@ public final class PromoteWorkflow implements Promote {
         return progress.finish(() -> {
             Batch batch = services.ingest.appendToBronze(request);
             BronzeBatch bronze = Objects.requireNonNull(batch.bronze());
-            progress.advance(outcome -> outcome.inBronze(bronze));
+            progress.loaded(bronze);
 
             Changes changes = new Promoting(services).promote(new Promotion(bronze, batch.majors(), false, null));
             return new Downstream(services, progress).followBatch(changes);

@@ -36,7 +36,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,13 +91,12 @@ public final class PullWorkflow implements Pull {
             if (fetched.more() && !more) {
                 notes.add("There is more, which the next run takes.");
             }
-            UnaryOperator<Outcome> found =
-                    outcome -> outcome.fromSource(new Pulled(source.name(), List.copyOf(runs), notes));
-            progress.note(found);
+            progress.pulled(new Pulled(source.name(), List.copyOf(runs), notes));
             for (PromoteRequest batch : fetched.unpromoted()) {
                 if (tried.add(batch)) {
                     runs.add(RunIds.next(Workflow.newRandom()));
-                    progress.advance(found);
+                    progress.pulled(new Pulled(source.name(), List.copyOf(runs), notes));
+                    progress.save();
                     promote(batch, runs.get(runs.size() - 1));
                 }
             }
@@ -131,8 +129,8 @@ public final class PullWorkflow implements Pull {
             if (batch.outdated() && runs.size() < MOST_RETRIES) {
                 String runId = RunIds.next(Workflow.newRandom());
                 runs.add(runId);
-                progress.advance(
-                        outcome -> outcome.fromSource(new Pulled(source.name(), List.copyOf(runs), List.of())));
+                progress.pulled(new Pulled(source.name(), List.copyOf(runs), List.of()));
+                progress.save();
                 follow(
                         runId,
                         () -> child(Retry.class, runId).run(new RetryRequest(source.dataset(), batch.batchId(), null)));

@@ -25,7 +25,7 @@ public final class RefreshWorkflow implements Refresh {
                             }))
                             .toList())
                     .get();
-            progress.advance(outcome -> outcome.inBronze(null));
+            progress.pastBronze();
 
             List<Promise<Changes>> conforming = request.datasets().stream()
                     .map(dataset -> steps.start(
@@ -34,7 +34,7 @@ public final class RefreshWorkflow implements Refresh {
             List<Rebuilt> rebuilt = conforming.stream()
                     .flatMap(tables -> tables.get().rebuilt().stream())
                     .toList();
-            progress.advance(outcome -> outcome.inSilver(List.of(), rebuilt));
+            progress.pastSilver(new Changes(List.of(), rebuilt));
             List<String> notified = rebuilt.isEmpty()
                     ? List.of()
                     : services.registry

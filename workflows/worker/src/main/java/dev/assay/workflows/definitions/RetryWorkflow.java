@@ -26,7 +26,7 @@ public final class RetryWorkflow implements Retry {
                     blocked.isEmpty() ? given : services.ingest.landAgainIfReadOtherwise(given, blocked);
             Batch batch = services.ingest.appendToBronze(reading);
             BronzeBatch bronze = Objects.requireNonNull(batch.bronze());
-            progress.advance(outcome -> outcome.inBronze(bronze));
+            progress.loaded(bronze);
 
             if (!reading.equals(given)) {
                 blocked.forEach(major ->

@@ -46,7 +46,7 @@ public final class ReworkWorkflows {
                 if (Workflow.getVersion("restore-bronze", Workflow.DEFAULT_VERSION, 1) == 1) {
                     Tidied restored = Services.stub(MaintenanceActivities.OfBronze.class, Service.INGEST)
                             .restoreBronze(request);
-                    progress.note(outcome -> outcome.tidying(List.of(restored)));
+                    progress.tidied(List.of(restored));
                 }
                 return silver.rebuildSilver(request);
             });
@@ -57,7 +57,7 @@ public final class ReworkWorkflows {
             Progress progress, @Nullable Acceptance accept, Function<SilverActivities, Changes> change) {
         Services services = new Services();
         return progress.finish(() -> {
-            progress.advance(outcome -> outcome.inBronze(null));
+            progress.pastBronze();
             return new Downstream(services, progress).follow(change.apply(services.silver), accept);
         });
     }

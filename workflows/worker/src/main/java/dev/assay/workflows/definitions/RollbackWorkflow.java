@@ -6,6 +6,7 @@ import dev.assay.api.runs.RollbackRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.core.TableName;
 import dev.assay.workflows.api.Rollback;
+import dev.assay.workflows.api.SilverActivities.Changes;
 import java.util.List;
 
 public final class RollbackWorkflow implements Rollback {
@@ -16,7 +17,7 @@ public final class RollbackWorkflow implements Rollback {
     public Outcome run(RollbackRequest request) {
         Progress progress = new Progress(Run.Kind.ROLLBACK, request, null, null);
         return progress.finish(() -> {
-            progress.advance(outcome -> outcome.inSilver(List.of(), List.of()));
+            progress.pastSilver(new Changes(List.of(), List.of()));
             TableName table = services.modelsOf(request.table().layer()).rollBackModel(request);
             return new Downstream(services, progress)
                     .build(

@@ -1,20 +1,17 @@
 package dev.assay.ingest.app.bronze;
 
 import dev.assay.api.batches.Batch;
-import dev.assay.api.checks.Acceptance;
 import dev.assay.api.lineage.BatchSet;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.ReworkRequest;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
-import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Losses;
 import dev.assay.ingest.app.landing.BatchLedger;
 import dev.assay.ingest.app.landing.Originals;
-import dev.assay.ingest.bronze.BronzeRestore;
 import dev.assay.ingest.bronze.BronzeThinning;
 import dev.assay.kit.lake.Retention;
 import dev.assay.kit.registry.RegistryClient;
@@ -126,8 +123,7 @@ public class BronzeMaintenance implements MaintenanceActivities.OfBronze {
 
     @Override
     public Tidied restoreBronze(ReworkRequest request) {
-        boolean acceptsLoss = Acceptance.covers(request.accept(), BronzeRestore.LOST_BATCHES);
-        return restoring.restore(request.dataset(), acceptsLoss, ActivityGuard.cancellation());
+        return restoring.restore(request.dataset(), request.accept(), ActivityGuard.cancellation());
     }
 
     @Override
@@ -147,8 +143,7 @@ public class BronzeMaintenance implements MaintenanceActivities.OfBronze {
         Tidied table = appending.bronze.tidy(
                 TableName.bronze(dataset),
                 expiry.throughBatch(),
-                retention.versionsBefore(Layer.BRONZE),
-                expiry.dryRun(),
+                retention.cleanup(expiry.dryRun()),
                 ActivityGuard.cancellation());
         // One that has yet to reach bronze would be lost with its original, and a batch that was read again shares its
         // files.

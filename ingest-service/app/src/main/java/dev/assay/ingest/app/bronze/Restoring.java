@@ -5,6 +5,7 @@ import static dev.assay.api.ApiClient.path;
 import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.checks.Acceptance;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
@@ -42,6 +43,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Restores a damaged bronze table from the landed files. */
 @Singleton
@@ -80,10 +82,10 @@ public class Restoring {
         this.services = services;
     }
 
-    Tidied restore(String dataset, boolean acceptsLoss, Cancellation cancellation) {
+    Tidied restore(String dataset, @Nullable Acceptance accept, Cancellation cancellation) {
         DatasetEntry entry = registry.dataset(dataset);
         Tidied restored = new BronzeRestore(lake, engine, scratch, keys, cancellation)
-                .run(sealings.of(entry), new Landings(entry), acceptsLoss);
+                .run(sealings.of(entry), new Landings(entry), accept);
         if (!restored.changesNothing()) {
             // The damage may have kept it from being sealed, or an erased person's originals from being destroyed.
             appending.prepare(dataset, cancellation);

@@ -90,7 +90,11 @@ public class QuarantineResource {
                     file -> RejectsSheet.read(file, majors.get(0), engine, settings.scratch(), new Cancellation()));
             return settle(
                     entry,
-                    amendments(entry).correct(sheet, majors, request.exact()),
+                    amendments(entry)
+                            .correct(
+                                    sheet,
+                                    majors,
+                                    request.exact() ? Amendments.Reading.EXACT : Amendments.Reading.FROM_SPREADSHEET),
                     Substitution.Kind.CORRECTIONS,
                     sheet.name(),
                     reason);

@@ -19,12 +19,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says which work goes to Spark: that of a table whose contract asks for it, or else whose installation does. An empty
- * answer leaves the work to DuckDB. Work with an {@link Obstacle} is always left to it, and `apply` has said so.
+ * Says which work goes to Spark: that of a table whose contract asks for it, or else whose installation does. Work with an
+ * {@link Obstacle} is always left to DuckDB, and `apply` has said so.
  */
-public final class EngineChoice implements AutoCloseable {
+public final class EngineRouter implements AutoCloseable {
     /** For work with no stack, whatever its contracts ask for. */
-    public static final EngineChoice ALWAYS_LOCAL = new EngineChoice(EngineName.DUCKDB, null);
+    public static final EngineRouter ALWAYS_LOCAL = new EngineRouter(EngineName.DUCKDB, null);
 
     private static final Obstacle PERSONAL = new Obstacle("personal data", 0);
 
@@ -33,13 +33,13 @@ public final class EngineChoice implements AutoCloseable {
     private @Nullable Cluster cluster;
 
     /** @param source asked once, when the cluster is first needed */
-    public EngineChoice(EngineName byDefault, @Nullable Supplier<Cluster> source) {
+    public EngineRouter(EngineName byDefault, @Nullable Supplier<Cluster> source) {
         this.byDefault = byDefault;
         this.source = source;
     }
 
     /** An installation that runs on Spark and lacks its module or address fails here, and not at its first load. */
-    public static EngineChoice fromEnvironment(Map<String, String> variables, EngineSettings settings) {
+    public static EngineRouter fromEnvironment(Map<String, String> variables, EngineSettings settings) {
         String name = variables.getOrDefault("ASSAY_ENGINE", "").strip();
         EngineName byDefault = name.isEmpty()
                 ? EngineName.DUCKDB
@@ -47,11 +47,11 @@ public final class EngineChoice implements AutoCloseable {
                         .orElseThrow(() -> new AssayException(
                                 ErrorCode.SETTING_INVALID,
                                 "ASSAY_ENGINE is \"" + name + "\", but it must be duckdb or spark."));
-        EngineChoice choice = new EngineChoice(byDefault, () -> SparkModule.load(variables, settings));
+        EngineRouter router = new EngineRouter(byDefault, () -> SparkModule.load(variables, settings));
         if (byDefault == EngineName.SPARK) {
-            choice.cluster();
+            router.cluster();
         }
-        return choice;
+        return router;
     }
 
     public boolean asksForSpark(TableSettings table) {
@@ -73,23 +73,28 @@ public final class EngineChoice implements AutoCloseable {
                 : cluster().obstacle(model, cancellation);
     }
 
-    public Optional<Compute> forFiles(Dataset dataset) {
-        return asksForSpark(dataset.table()) && obstacle(dataset).isEmpty() ? Optional.of(cluster()) : Optional.empty();
+    public Compute route(Work work, Compute local) {
+        return suitsCluster(work) ? cluster() : local;
     }
 
-    /** Bronze stays sealed for as long as any major has had personal data, which the dataset's contract need not show. */
-    public Optional<Compute> forRows(Dataset dataset, Engine.BronzeRows rows, List<Reference> references) {
-        boolean local = SealedColumns.any(rows.files().schema())
-                || references.stream().anyMatch(reference -> reference.among().isPresent())
-                || (asksForSpark(dataset.table())
-                        && references.stream().anyMatch(reference -> staysLocal(dataset, reference)));
-        return local ? Optional.empty() : forFiles(dataset);
-    }
-
-    public Optional<Compute> forModel(Select model, TableSettings table, Cancellation cancellation) {
-        return asksForSpark(table) && obstacle(model, table, cancellation).isEmpty()
-                ? Optional.of(cluster())
-                : Optional.empty();
+    private boolean suitsCluster(Work work) {
+        if (work instanceof Work.Model model) {
+            return asksForSpark(model.table())
+                    && obstacle(model.select(), model.table(), model.cancellation())
+                            .isEmpty();
+        }
+        if (work instanceof Work.Rows rows) {
+            // Bronze stays sealed for as long as any major has had personal data, which the dataset's contract need not
+            // show.
+            return asksForSpark(rows.dataset().table())
+                    && !SealedColumns.any(rows.rows().files().schema())
+                    && rows.references().stream()
+                            .noneMatch(
+                                    reference -> reference.among().isPresent() || staysLocal(rows.dataset(), reference))
+                    && obstacle(rows.dataset()).isEmpty();
+        }
+        Dataset dataset = ((Work.Files) work).dataset();
+        return asksForSpark(dataset.table()) && obstacle(dataset).isEmpty();
     }
 
     private boolean staysLocal(Dataset child, Reference reference) {

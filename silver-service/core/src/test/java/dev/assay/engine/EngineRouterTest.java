@@ -10,14 +10,14 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class EngineChoiceTest {
+class EngineRouterTest {
     @TempDir
     Path folder;
 
     @Test
     void aMissingModuleMattersOnlyToWhatAsksForSparkAndSaysHowToGetIt() {
         TestLake lake = new TestLake(folder).lenient("name: n, logicalType: integer");
-        lake.on(EngineChoice.fromEnvironment(Map.of("ASSAY_SPARK_JARS", folder.toString()), lake.settings));
+        lake.on(EngineRouter.fromEnvironment(Map.of("ASSAY_SPARK_JARS", folder.toString()), lake.settings));
         assertThat(lake.load("n\n1\n").rows().inserted()).isOne();
 
         lake.contract("1.1.0", List.of("engine: spark"), "name: n, logicalType: integer");
@@ -28,9 +28,9 @@ class EngineChoiceTest {
     @Test
     void anInstallationThatCannotHaveItsEngineDoesNotStart() {
         EngineSettings settings = new EngineSettings(folder, "1GB");
-        assertThatThrownBy(() -> EngineChoice.fromEnvironment(Map.of("ASSAY_ENGINE", "spark"), settings))
+        assertThatThrownBy(() -> EngineRouter.fromEnvironment(Map.of("ASSAY_ENGINE", "spark"), settings))
                 .hasMessageContaining("ASSAY_SPARK_JARS is not set");
-        assertThatThrownBy(() -> EngineChoice.fromEnvironment(Map.of("ASSAY_ENGINE", "flink"), settings))
+        assertThatThrownBy(() -> EngineRouter.fromEnvironment(Map.of("ASSAY_ENGINE", "flink"), settings))
                 .hasMessageContaining("duckdb or spark");
     }
 }
