@@ -17,6 +17,10 @@
       <artifactId>assay-lake-kit</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-http-proxy</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.assay</groupId>
       <artifactId>assay-ingest-core</artifactId>
       <scope>test</scope>

@@ -3,17 +3,14 @@ package dev.assay.query;
 import dev.assay.api.Busy;
 import dev.assay.api.access.AccessRole;
 import dev.assay.kit.access.Access;
-import dev.assay.kit.config.Capacities;
-import io.quarkus.runtime.Startup;
+import dev.assay.kit.config.ServiceConfig;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /** Each query has a DuckDB of its own, so only so many may run at once. */
 @Singleton
-@Startup
 public class QuerySlots {
     /** Long enough for a burst of small queries to pass. */
     private static final Duration QUEUED_FOR = Duration.ofSeconds(1);
@@ -29,9 +26,9 @@ public class QuerySlots {
         T run() throws E;
     }
 
-    QuerySlots(Access access, @ConfigProperty(name = "queries.at-once") int most) {
+    QuerySlots(Access access, ServiceConfig config) {
         this.access = access;
-        this.most = Capacities.atLeastOne("ASSAY_MAX_QUERIES", most);
+        this.most = config.max().queries();
         this.free = new Semaphore(most, true);
     }
 

@@ -35,6 +35,7 @@ import dev.assay.cli.stack.UpCommand;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
+import dev.assay.core.Settings;
 import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine;
@@ -148,7 +149,10 @@ public final class Assay implements Supplier<Shell> {
                 .setParameterExceptionHandler(this::wrongCall)
                 .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure));
         try {
+            Settings.requireSpeltRight(shell.environment().keySet());
             return line.execute(arguments);
+        } catch (AssayException misspelt) {
+            return failed(misspelt);
         } finally {
             shell.terminal().flush();
         }

@@ -1,17 +1,13 @@
 package dev.assay.contracts.model;
 
-import com.cronutils.model.CronType;
-import com.cronutils.model.definition.CronDefinitionBuilder;
-import com.cronutils.model.time.ExecutionTime;
-import com.cronutils.parser.CronParser;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The deadlines of {@code expectedBy}, each of which needs a batch of its own. */
 public final class DeliveryCalendar {
@@ -20,28 +16,31 @@ public final class DeliveryCalendar {
 
     private static final int FIELDS = 5;
 
-    private final ExecutionTime times;
-    private final ZoneId zone;
+    private final Timetable.Cron times;
 
-    private DeliveryCalendar(ExecutionTime times, ZoneId zone) {
-        this.times = times;
-        this.zone = zone;
+    private DeliveryCalendar(Timetable.Cron times) {
+        // Here a step such as */2 restricts a kind of day too.
+        boolean eitherDay = times.eitherDay()
+                || (times.days().size() < 31 && times.weekdays().size() < 7);
+        this.times = new Timetable.Cron(
+                times.minutes(),
+                times.hours(),
+                times.days(),
+                times.months(),
+                times.weekdays(),
+                eitherDay,
+                times.zone());
     }
 
+    /** Unlike a schedule's, its zone must be named, and may be an offset. */
     public static Optional<DeliveryCalendar> tryParse(String text) {
         List<String> words = List.of(text.strip().split("\\s+"));
-        if (words.size() != FIELDS + 1) {
-            return Optional.empty();
-        }
         try {
-            ExecutionTime times =
-                    ExecutionTime.forCron(new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX))
-                            .parse(String.join(" ", words.subList(0, FIELDS))));
-            ZoneId zone = ZoneId.of(words.get(FIELDS));
-            // The 30th of February parses.
-            return times.nextExecution(Instant.EPOCH.atZone(ZoneOffset.UTC))
-                    .map(first -> new DeliveryCalendar(times, zone));
-        } catch (IllegalArgumentException | IndexOutOfBoundsException | DateTimeException e) {
+            return words.size() == FIELDS + 1
+                    ? TimetableText.cron(words.subList(0, FIELDS), ZoneId.of(words.get(FIELDS)))
+                            .map(DeliveryCalendar::new)
+                    : Optional.empty();
+        } catch (DateTimeException e) {
             return Optional.empty();
         }
     }
@@ -52,28 +51,24 @@ public final class DeliveryCalendar {
      */
     public Instant dueAfter(Instant delivered) {
         Instant next = deadlineAfter(delivered.minusNanos(1));
-        boolean late = times.lastExecution(wallClock(next))
-                .filter(last -> last.toLocalDate().equals(wallClock(delivered).toLocalDate()))
-                .map(this::instant)
-                .filter(last -> Duration.between(last, delivered).compareTo(Duration.between(delivered, next)) < 0)
-                .isPresent();
+        boolean late = deadlinesOn(delivered.atZone(times.zone()).toLocalDate())
+                .filter(last -> last.isBefore(next))
+                .anyMatch(last -> Duration.between(last, delivered).compareTo(Duration.between(delivered, next)) < 0);
         return late ? next : deadlineAfter(next);
     }
 
     public Instant deadlineAfter(Instant time) {
-        ZonedDateTime deadline = wallClock(time);
-        do {
-            deadline = times.nextExecution(deadline).orElseThrow();
-        } while (!instant(deadline).isAfter(time));
-        return instant(deadline);
+        return Stream.iterate(time.atZone(times.zone()).toLocalDate(), day -> day.plusDays(1))
+                .flatMap(this::deadlinesOn)
+                .filter(time::isBefore)
+                .findFirst()
+                .orElseThrow();
     }
 
-    /** The library sees no change of clocks, since it would pass over a deadline in the hour that spring skips. */
-    private ZonedDateTime wallClock(Instant time) {
-        return time.atZone(zone).withZoneSameLocal(ZoneOffset.UTC).withNano(0);
-    }
-
-    private Instant instant(ZonedDateTime wallClock) {
-        return wallClock.toLocalDateTime().atZone(zone).toInstant();
+    /** One in the hour that spring skips falls an hour later. */
+    private Stream<Instant> deadlinesOn(LocalDate day) {
+        return times.timesOn(day)
+                .map(time -> time.atZone(times.zone()).toInstant())
+                .sorted();
     }
 }

@@ -1,10 +1,13 @@
 package dev.assay.contracts.model;
 
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** When a source or a model runs. */
 public sealed interface Timetable {
@@ -26,6 +29,15 @@ public sealed interface Timetable {
             boolean eitherDay,
             ZoneId zone)
             implements Timetable {
+
+        /** By the wall clock. */
+        Stream<LocalDateTime> timesOn(LocalDate date) {
+            boolean day = days.contains(date.getDayOfMonth());
+            boolean weekday = weekdays.contains(date.getDayOfWeek().getValue() % 7);
+            return months.contains(date.getMonthValue()) && (eitherDay ? day || weekday : day && weekday)
+                    ? hours.stream().flatMap(hour -> minutes.stream().map(minute -> date.atTime(hour, minute)))
+                    : Stream.empty();
+        }
 
         /** The 30th of February does not. */
         boolean comesRound() {

@@ -19,7 +19,7 @@ final class TimetableText {
             Pattern.compile("(?i)@every\\s+(?:([0-9]{1,4})d)?(?:([0-9]{1,5})h)?(?:([0-9]{1,6})m)?(?:([0-9]{1,8})s)?");
     private static final List<ChronoUnit> UNITS =
             List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS);
-    private static final Pattern ITEM = Pattern.compile("(?:\\*|(\\w{1,3})(?:-(\\w{1,3}))?)(?:/([1-9][0-9]?))?");
+    private static final Pattern ITEM = Pattern.compile("(?:\\*|(?=/)|(\\w{1,3})(?:-(\\w{1,3}))?)(?:/([1-9][0-9]?))?");
     private static final Map<String, String> NICKNAMES = Map.of(
             "@hourly", "0 * * * *",
             "@daily", "0 0 * * *",
@@ -51,6 +51,10 @@ final class TimetableText {
                 || !ZoneId.getAvailableZoneIds().contains(zone)) {
             return Optional.empty();
         }
+        return cron(words, ZoneId.of(zone)).map(Timetable.class::cast);
+    }
+
+    static Optional<Timetable.Cron> cron(List<String> words, ZoneId zone) {
         List<List<Integer>> values = IntStream.range(0, FIELDS.size())
                 .mapToObj(i -> FIELDS.get(i).values(words.get(i)))
                 .toList();
@@ -68,7 +72,7 @@ final class TimetableText {
                         .sorted()
                         .toList(),
                 !words.get(2).startsWith("*") && !words.get(4).startsWith("*"),
-                ZoneId.of(zone));
+                zone);
         return cron.comesRound() ? Optional.of(cron) : Optional.empty();
     }
 

@@ -23,6 +23,8 @@ class FreshnessPromisesTest {
             over a weekend | 0 6 * * MON-FRI UTC | 2026-03-06T05:00:00Z | 2026-03-09T06:00:00Z
             in another zone | 0 6 * * * Asia/Tokyo | 2026-03-01T20:00:00Z | 2026-03-02T21:00:00Z
             in the hour that spring skips | 30 2 * * * Europe/Berlin | 2026-03-28T01:00:00Z | 2026-03-29T01:30:00Z
+            in time for that hour | 30 2 * * * Europe/Berlin | 2026-03-28T23:10:00Z | 2026-03-30T00:30:00Z
+            on odd days or Mondays | 0 6 */2 * MON +02:00 | 2026-07-05T03:00:00Z | 2026-07-06T04:00:00Z
             in the hour that autumn repeats | 30 2 * * * Europe/Berlin | 2026-10-25T00:10:00Z | 2026-10-26T01:30:00Z
             monthly | 0 0 1 * * UTC | 2026-03-10T00:00:00Z | 2026-05-01T00:00:00Z
             """)

@@ -1,7 +1,12 @@
 package dev.assay.kit.config;
 
+import dev.assay.contracts.model.Span;
+import dev.assay.core.Layer;
 import dev.assay.core.Service;
+import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithConverter;
+import io.smallrye.config.WithDefault;
 import io.smallrye.config.WithName;
 import java.net.URI;
 import java.nio.file.Path;
@@ -39,6 +44,23 @@ public interface ServiceConfig {
         return publicUrl().orElse(urls().query());
     }
 
+    /** Only ingest-service is given it. */
+    Optional<Path> masterKeyFile();
+
+    /** Quarkus reads it too, and less strictly. */
+    @WithDefault("false")
+    @WithConverter(Values.Flag.class)
+    boolean logJson();
+
+    /** Whether rows go when their contract's retention ends. */
+    @WithDefault("false")
+    @WithConverter(Values.Flag.class)
+    boolean expireRows();
+
+    Keep keep();
+
+    Max max();
+
     Temporal temporal();
 
     Tracing tracing();
@@ -70,6 +92,52 @@ public interface ServiceConfig {
         }
     }
 
+    interface Keep {
+        Optional<@WithConverter(Values.LengthOfTime.class) Span> originals();
+
+        Optional<@WithConverter(Values.LengthOfTime.class) Span> versions();
+
+        Optional<@WithConverter(Values.LengthOfTime.class) Span> versionsBronze();
+
+        Optional<@WithConverter(Values.LengthOfTime.class) Span> versionsSilver();
+
+        Optional<@WithConverter(Values.LengthOfTime.class) Span> versionsQuarantine();
+
+        Optional<@WithConverter(Values.LengthOfTime.class) Span> versionsGold();
+
+        Optional<@WithConverter(Values.LengthOfTime.class) Span> versionsPlatinum();
+
+        default Span versionsOf(Layer layer) {
+            Optional<Span> own = switch (layer) {
+                case BRONZE -> versionsBronze();
+                case SILVER -> versionsSilver();
+                case QUARANTINE -> versionsQuarantine();
+                case GOLD -> versionsGold();
+                case PLATINUM -> versionsPlatinum();
+            };
+            return own.or(this::versions).orElse(Span.parse("P7D"));
+        }
+    }
+
+    /** How much work a service takes on. */
+    interface Max {
+        /** Uploads stream to disk, so their size is not a matter of memory. */
+        @WithDefault("256G")
+        MemorySize upload();
+
+        @WithDefault("100")
+        @WithConverter(Values.AtLeastOne.class)
+        int backlog();
+
+        @WithDefault("20")
+        @WithConverter(Values.AtLeastOne.class)
+        int datasetBacklog();
+
+        @WithDefault("8")
+        @WithConverter(Values.AtLeastOne.class)
+        int queries();
+    }
+
     interface Temporal {
         String address();
 
@@ -96,6 +164,7 @@ public interface ServiceConfig {
         String memoryLimit();
 
         /** How many activities a service runs at once. */
+        @WithConverter(Values.AtLeastOne.class)
         int jobs();
 
         /** For one run of a user's SQL. */

@@ -2,6 +2,7 @@ package dev.assay.ingest.app.keys;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.kit.config.ServiceConfig;
 import dev.assay.sealing.KeyIssuer;
 import dev.assay.sealing.SealKey;
 import jakarta.inject.Singleton;
@@ -24,7 +25,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
-import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.SqlStatement;
@@ -47,9 +47,11 @@ public class KeyStore implements KeyIssuer {
 
     private record Row(String owner, Optional<SealKey> key) {}
 
-    KeyStore(Jdbi jdbi, @ConfigProperty(name = "master-key.file") Path masterFile) {
+    KeyStore(Jdbi jdbi, ServiceConfig config) {
         this.jdbi = jdbi;
-        this.masterFile = masterFile;
+        this.masterFile = config.masterKeyFile()
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.SETTING_INVALID, "Set ASSAY_MASTER_KEY_FILE to the file of master keys."));
     }
 
     @Override

@@ -5,7 +5,7 @@ import dev.assay.api.Busy;
 import dev.assay.api.runs.Backlog;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.kit.config.Capacities;
+import dev.assay.kit.config.ServiceConfig;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -14,7 +14,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
-import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /**
  * Turns a batch away, before anything of it is stored, while too many wait for their verdict. Each dataset has a lower
@@ -32,13 +31,10 @@ public class Admission {
     /** The dataset of each request that is under way here, and so may have no run on record yet. */
     private final List<String> arriving = new ArrayList<>();
 
-    Admission(
-            ApiClient services,
-            @ConfigProperty(name = "backlog.all") int mostInAll,
-            @ConfigProperty(name = "backlog.of-dataset") int mostOfDataset) {
+    Admission(ApiClient services, ServiceConfig config) {
         this.services = services;
-        this.mostInAll = Capacities.atLeastOne("ASSAY_MAX_BACKLOG", mostInAll);
-        this.mostOfDataset = Capacities.atLeastOne("ASSAY_MAX_DATASET_BACKLOG", mostOfDataset);
+        this.mostInAll = config.max().backlog();
+        this.mostOfDataset = config.max().datasetBacklog();
     }
 
     /** @param landing stores the batch and starts its run */

@@ -10,11 +10,11 @@ import dev.assay.core.Sha256;
 import dev.assay.ingest.app.keys.KeyStore;
 import dev.assay.ingest.bronze.BronzeTables;
 import dev.assay.kit.background.Chore;
+import dev.assay.kit.config.ServiceConfig;
 import dev.assay.sealing.FileCipher;
 import dev.assay.sealing.SealKey;
 import dev.assay.storage.Storage;
 import io.quarkus.runtime.Startup;
-import io.quarkus.runtime.configuration.MemorySize;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.io.BufferedOutputStream;
@@ -36,7 +36,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
@@ -61,15 +60,9 @@ public class Uploads {
     private final LandingFolder landing;
     private final Chore sweeping;
 
-    Uploads(
-            Jdbi jdbi,
-            Clock clock,
-            Storage storage,
-            LandingFolder landing,
-            @ConfigProperty(name = "uploads.limit") MemorySize limit,
-            KeyStore keys) {
+    Uploads(Jdbi jdbi, Clock clock, Storage storage, LandingFolder landing, ServiceConfig config, KeyStore keys) {
         this.keys = keys;
-        this.limit = new UploadLimit(limit.asLongValue());
+        this.limit = new UploadLimit(config.max().upload().asLongValue());
         this.jdbi = jdbi;
         this.clock = clock;
         this.storage = storage;
