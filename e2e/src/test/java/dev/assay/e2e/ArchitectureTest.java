@@ -4,41 +4,29 @@ import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.syntax.elements.GivenClassesConjunction;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules between the modules, held against the classes that they have compiled. */
 class ArchitectureTest {
     private static final String LAKE = "dev.assay.tables.Lake";
-    private static final Pattern MODULE = Pattern.compile("<module>(.+)</module>");
 
-    private static JavaClasses product;
-
-    @BeforeAll
-    static void importEveryModule() throws IOException {
-        ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
-        product = new ClassFileImporter()
-                .importPaths(MODULE.matcher(Files.readString(Stack.ROOT.resolve("pom.xml")))
-                        .results()
-                        .map(module -> Stack.ROOT.resolve(module.group(1)).resolve("target/classes"))
-                        .filter(Files::isDirectory)
-                        .toList());
-    }
+    private final JavaClasses product = Compiled.CLASSES;
 
     /** @param modules a pattern for their folders */
     private static DescribedPredicate<JavaClass> in(String modules) {
@@ -58,32 +46,76 @@ class ArchitectureTest {
                 call -> (call.getTargetOwner().getName() + "." + call.getName()).matches(methods));
     }
 
-    private static void forbid(GivenClassesConjunction none, String... packages) {
+    private void forbid(GivenClassesConjunction none, String... packages) {
         none.should().dependOnClassesThat().resideInAnyPackage(packages).check(product);
     }
 
+    private static List<Path> sourcesOf(Path module) throws IOException {
+        try (Stream<Path> files = Files.walk(module.resolve("src/main/java"))) {
+            return files.filter(Files::isRegularFile).toList();
+        }
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("dev.assay.(**)").should().beFreeOfCycles().check(product);
+    }
+
+    @Test
+    void everyModuleSaysWhatItIsFor() {
+        assertThat(Compiled.MODULES)
+                .allSatisfy(
+                        module -> assertThat(sourcesOf(module)).anyMatch(file -> file.endsWith("package-info.java")));
+    }
+
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "contract-service",
-                "ingest-service",
-                "silver-service",
-                "gold-service",
-                "query-service",
-                "workflows/worker"
-            })
-    void nothingDependsOnAServicesModule(String service) {
+    @CsvSource({
+        "ingest-service/app,",
+        "silver-service/app,",
+        "gold-service/app,",
+        "contract-service,",
+        "query-service,",
+        "workflows/worker,",
+        "engines/spark,",
+        "cli/app,",
+        "ingest-service/core, ingest-service/app|cli/sandbox|cli/app",
+        "silver-service/core, silver-service/app|cli/sandbox|cli/app",
+        "gold-service/core, gold-service/app",
+        "cli/sandbox, cli/app"
+    })
+    void aServicesModuleHasNoOtherUsers(String module, String users) {
         classes()
-                .that(in(service))
+                .that(in(module))
                 .should()
-                .onlyHaveDependentClassesThat(in(service))
+                .onlyHaveDependentClassesThat(in(users == null ? module : module + "|" + users))
                 .check(product);
     }
 
     @Test
-    void theLibrariesArePlainJavaButForTheKits() {
+    void filesAndSqlAreAnalysedWithNeitherAnEngineNorATable() {
         forbid(
-                noClasses().that(in("libs/(?!.*-kit/)[^/]+")),
+                noClasses().that(in("libs/(formats|sql)")),
+                "org.duckdb..",
+                "org.apache.iceberg..",
+                "dev.assay.tables..",
+                "dev.assay.engine..");
+    }
+
+    @Test
+    void theClientNeedsJacksonAlone() {
+        classes()
+                .that(in("libs/(core|api|client)"))
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "java..", "org.jspecify..", "com.fasterxml.jackson..", "dev.assay.[core|api|client]..")
+                .check(product);
+    }
+
+    @Test
+    void librariesEnginesAndCoresArePlainJavaButForTheKits() {
+        forbid(
+                noClasses().that(in("libs/(?!.*-kit/)[^/]+|engines/[^/]+|[^/]+/core|cli/sandbox")),
                 "io.quarkus..",
                 "io.vertx..",
                 "io.smallrye..",
@@ -113,30 +145,28 @@ class ArchitectureTest {
 
     @Test
     void workflowsPassReferencesAndNeverRows() {
-        forbid(noClasses().that(in("workflows/.*")), "dev.assay.lakehouse..", "org.apache.iceberg..", "org.duckdb..");
+        forbid(
+                noClasses().that(in("workflows/.*")),
+                "dev.assay.[tables|engine]..",
+                "org.apache.iceberg..",
+                "org.duckdb..");
     }
 
     @Test
     void aWorkflowsCodeGivesTheSameStepsWhenItIsReplayed() {
-        GivenClassesConjunction stories = noClasses().that().resideInAPackage("dev.assay.workflows.definitions");
-        forbid(stories, "java.sql..", "java.nio.file..", "org.jdbi..", "java.util.concurrent");
-        stories.should()
+        GivenClassesConjunction workflows = noClasses().that().resideInAPackage("dev.assay.workflows.definitions");
+        forbid(workflows, "java.sql..", "java.nio.file..", "org.jdbi..", "java.util.concurrent");
+        workflows
+                .should()
                 .callMethodWhere(
                         to(
                                 "java.time.\\w+.now|java.time.Clock.*|java.lang.(Thread|System).*|java.(lang.Math|util.UUID).random.*"))
                 .check(product);
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "ingest-service, silver|gold",
-        "silver-service, csv|json|xlsx",
-        "gold-service, bronze|silver",
-        "contract-service, bronze|silver",
-        "query-service, bronze|silver"
-    })
-    void aServiceHasNoOtherLayersLogic(String service, String packages) {
-        forbid(noClasses().that(in(service)), "dev.assay.lakehouse.[" + packages + "]..");
+    @Test
+    void onlyIngestServiceReadsUsersFiles() {
+        forbid(noClasses().that(in("(silver|gold|query|contract)-service.*")), "dev.assay.formats.[csv|json|xlsx]..");
     }
 
     @Test
@@ -144,15 +174,15 @@ class ArchitectureTest {
         noClasses()
                 .that(in("query-service|contract-service"))
                 .should()
-                .callMethodWhere(to(LAKE + ".(draft|purge)"))
+                .callMethodWhere(to(LAKE + ".(begin|purge)"))
                 .check(product);
     }
 
     @Test
-    void everyCommitGoesThroughADraft() {
+    void everyCommitGoesThroughATransaction() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.assay.lakehouse.tables")
+                .resideOutsideOfPackage("dev.assay.tables")
                 .should()
                 .callMethodWhere(to("org.apache.iceberg.*\\.commit(Transaction)?"))
                 .check(product);
@@ -160,7 +190,7 @@ class ArchitectureTest {
 
     @Test
     void onlyTheEngineKnowsDuckDb() {
-        forbid(noClasses().that().resideOutsideOfPackage("dev.assay.lakehouse.duckdb"), "org.duckdb..");
+        forbid(noClasses().that().resideOutsideOfPackage("dev.assay.engine.duckdb"), "org.duckdb..");
     }
 
     @Test

@@ -8,96 +8,60 @@ import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.registry.Model;
 import dev.assay.api.runs.BuildOrder;
-import dev.assay.contracts.model.Contract;
-import dev.assay.contracts.read.ContractReader;
+import dev.assay.contracts.model.Version;
 import dev.assay.core.Cancellation;
-import dev.assay.core.Folders;
 import dev.assay.core.TableName;
-import dev.assay.engine.Engine;
 import dev.assay.engine.EngineRouter;
-import dev.assay.engine.EngineSettings;
 import dev.assay.engine.duckdb.DuckDbEngine;
 import dev.assay.engine.duckdb.UserSql;
-import dev.assay.ingest.bronze.BronzeTables;
+import dev.assay.ingest.bronze.TestBronze;
 import dev.assay.ingest.erasure.BronzeErasure;
 import dev.assay.models.ModelTables;
-import dev.assay.sealing.MemoryKeys;
 import dev.assay.sealing.Sealing;
-import dev.assay.storage.FolderStorage;
 import dev.assay.storage.Storage;
-import dev.assay.tables.FaultyCatalog;
-import dev.assay.tables.Lake;
-import dev.assay.tables.PlannedFiles;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Real Iceberg tables in a folder, with a dataset named t. */
-public final class TestLake {
-    public final FaultyCatalog catalog;
+/** The same lake with silver and models: it promotes what it lands. */
+public final class TestLake extends TestBronze {
     public final MemoryLedger ledger = new MemoryLedger();
-    public final MemoryKeys keys = new MemoryKeys();
-    public final EngineSettings settings;
-    public final Lake lake;
-    public Engine engine;
     public LiveMajor major;
 
     private final Map<String, LiveMajor> majors = new TreeMap<>();
     private final List<LiveMajor> versions = new ArrayList<>();
-    private String dataset = "t";
-    private final Path folder;
-    private long lastBatch;
     private long revision;
 
     public TestLake(Path folder) {
-        this(folder, new FolderStorage(folder.resolve("it's a=lake")));
+        super(folder);
     }
 
     public TestLake(Path folder, Storage storage) {
-        this.catalog = new FaultyCatalog(storage.io());
-        this.folder = Folders.create(folder);
-        this.settings = new EngineSettings(Folders.create(folder.resolve("scratch")), "1GB")
-                .with(keys)
-                .with(storage);
-        this.lake = new Lake(catalog, storage);
-        this.engine = new DuckDbEngine(settings);
+        super(folder, storage);
     }
 
-    /** Settings are written as "name: value", columns as the inside of a YAML flow mapping. */
+    @Override
     public TestLake contract(String version, List<String> datasetSettings, String... columns) {
-        StringBuilder yaml = new StringBuilder("""
-                apiVersion: v3.1.0
-                kind: DataContract
-                id: test
-                status: active
-                version: %s
-                schema:
-                  - name: %s
-                    customProperties: [%s]
-                    properties:
-                """.formatted(
-                        version,
-                        dataset,
-                        datasetSettings.stream()
-                                .map(setting -> "{property: " + setting.replaceFirst(": ", ", value: ") + "}")
-                                .collect(Collectors.joining(", "))));
-        for (String column : columns) {
-            yaml.append("      - {").append(column).append("}\n");
-        }
-        Contract contract = ContractReader.read("test.yaml", yaml.toString()).orThrow();
-        major = new LiveMajor(contract.datasets().get(0), contract.version(), ++revision);
-        majors.put(dataset, major);
+        super.contract(version, datasetSettings, columns);
+        major = new LiveMajor(dataset(), Version.parse(version), ++revision);
+        majors.put(dataset().name(), major);
         versions.add(major);
+        return this;
+    }
+
+    @Override
+    public TestLake lenient(String... columns) {
+        super.lenient(columns);
+        return this;
+    }
+
+    /** From here on the other methods are about this dataset. */
+    public TestLake dataset(String other) {
+        name = other;
+        major = majors.get(other);
         return this;
     }
 
@@ -106,64 +70,8 @@ public final class TestLake {
         return this;
     }
 
-    /** From here on the other methods are about this dataset. */
-    public TestLake dataset(String name) {
-        dataset = name;
-        major = majors.get(name);
-        return this;
-    }
-
-    /** A contract that blocks no batch on its rows. */
-    public TestLake lenient(String... columns) {
-        return contract("1.0.0", List.of("maxRejectedPercent: 100"), columns);
-    }
-
     public Verdict load(String... files) {
         return promote(land(files));
-    }
-
-    public BronzeBatch land(String... files) {
-        return append(landed(List.of(files).stream()
-                .map(text -> text.getBytes(StandardCharsets.UTF_8))
-                .toList()));
-    }
-
-    public BronzeTables.Landed landed(List<byte[]> files) {
-        return landed(".csv", files);
-    }
-
-    public BronzeTables.Landed landed(String extension, List<byte[]> files) {
-        long id = ++lastBatch;
-        List<BronzeTables.Original> originals = new ArrayList<>();
-        for (byte[] bytes : files) {
-            String name = "file" + (originals.size() + 1) + extension;
-            try {
-                originals.add(new BronzeTables.Original(name, Files.write(folder.resolve(id + name), bytes)));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
-        return new BronzeTables.Landed(
-                id, "key-" + id, Instant.parse("2026-08-20T10:00:00Z").plusSeconds(id - 1), originals);
-    }
-
-    /** Each call has its own locks, as another process would. */
-    public BronzeBatch append(BronzeTables.Landed batch) {
-        return bronze().append(major.dataset(), sealing(), batch, new Cancellation());
-    }
-
-    public Sealing sealing() {
-        return sealingOf(dataset);
-    }
-
-    private Sealing sealingOf(String name) {
-        return Sealing.of(
-                List.of(majors.get(name).dataset()),
-                versions.stream()
-                        .map(LiveMajor::dataset)
-                        .filter(each -> each.name().equals(name))
-                        .toList(),
-                parent -> Optional.of(parent).filter(majors::containsKey).map(this::sealingOf));
     }
 
     /** Erases a customer from every dataset, in the order of the workflow's steps. */
@@ -206,10 +114,6 @@ public final class TestLake {
     }
 
     public record Erased(Identifiers known, List<Rebuilt> rebuilt, List<Tidied> removed) {}
-
-    public BronzeTables bronze() {
-        return new BronzeTables(lake, engine, settings.scratch(), keys);
-    }
 
     public Verdict promote(BronzeBatch batch) {
         return silver().promote(major, batch, Order.plain("run-" + batch.batchId()));
@@ -274,19 +178,5 @@ public final class TestLake {
         return UserSql.parse(settings, sql).tables().stream()
                 .map(name -> new Model.Input(name, name))
                 .toList();
-    }
-
-    /** Each row's cells, joined by bars. */
-    public List<String> rows(String sql) {
-        Map<TableName, PlannedFiles> tables = new TreeMap<>();
-        UserSql.parse(settings, sql)
-                .tables()
-                .forEach(name -> tables.put(name, lake.get(name).files()));
-        List<String> rows = new ArrayList<>();
-        try (UserSql select = UserSql.bind(settings, new Cancellation(), sql, tables)) {
-            select.forEachRow(cells -> rows.add(
-                    cells.stream().map(cell -> cell == null ? "NULL" : cell).collect(Collectors.joining("|"))));
-        }
-        return rows;
     }
 }

@@ -1,0 +1,2 @@
+/** The commands. They reach a stack only through REST. */
+package dev.assay.cli;
