@@ -12,6 +12,7 @@
     <module>libs/core</module>
     <module>libs/contracts</module>
     <module>libs/api</module>
+    <module>libs/client</module>
     <module>libs/formats</module>
     <module>libs/stored</module>
     <module>libs/sql</module>
@@ -83,6 +84,11 @@
       <dependency>
         <groupId>dev.assay</groupId>
         <artifactId>assay-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

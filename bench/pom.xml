@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.assay</groupId>
-      <artifactId>assay-api</artifactId>
+      <artifactId>assay-client</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.assay</groupId>

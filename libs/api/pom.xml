@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>assay-api</artifactId>
-  <description>What the REST APIs take and return, and a client for them</description>
+  <description>What the REST APIs take and return</description>
 
   <dependencies>
     <dependency>

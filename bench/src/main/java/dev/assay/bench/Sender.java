@@ -1,9 +1,9 @@
 package dev.assay.bench;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.LoadRequest;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.runs.Run;
+import dev.assay.client.ApiClient;
 import dev.assay.stack.LocalStack;
 import dev.assay.stack.StackAccess;
 import dev.assay.stack.StackSettings;

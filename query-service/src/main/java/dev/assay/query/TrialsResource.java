@@ -2,10 +2,10 @@ package dev.assay.query;
 
 import static dev.assay.kit.rest.Problems.required;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.query.ModelTrial;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.Rehearsal;
+import dev.assay.client.ApiClient;
 import dev.assay.core.Cancellation;
 import dev.assay.engine.Engine;
 import dev.assay.engine.EngineSettings;

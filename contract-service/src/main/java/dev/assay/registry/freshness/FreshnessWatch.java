@@ -1,8 +1,8 @@
 package dev.assay.registry.freshness;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.freshness.Freshness;
 import dev.assay.api.freshness.Sla;
+import dev.assay.client.ApiClient;
 import dev.assay.core.LockManager;
 import dev.assay.core.Service;
 import dev.assay.core.TableName;

@@ -1,8 +1,8 @@
 package dev.assay.registry.lifecycle;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Reliance;
 import dev.assay.api.registry.DatasetMajor;
+import dev.assay.client.ApiClient;
 import dev.assay.registry.state.Families;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;

@@ -1,9 +1,9 @@
 package dev.assay.registry.lineage;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.lineage.DatasetFeed;
 import dev.assay.api.query.TableColumn;
 import dev.assay.api.query.TableDescription;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.ErrorCode;

@@ -1,10 +1,10 @@
 package dev.assay.registry.lineage;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.lineage.DatasetOrigins;
 import dev.assay.api.lineage.LineageGraph;
 import dev.assay.api.lineage.LineageGraph.Direction;
 import dev.assay.api.lineage.TableLineage;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Labelled;

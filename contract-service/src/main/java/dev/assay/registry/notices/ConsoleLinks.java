@@ -1,6 +1,6 @@
 package dev.assay.registry.notices;
 
-import dev.assay.api.ApiClient;
+import dev.assay.client.ApiClient;
 import dev.assay.core.TableName;
 import java.net.URI;
 

@@ -1,6 +1,5 @@
 package dev.assay.registry.rest;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.access.AccessRole;
 import dev.assay.api.batches.Reliance;
 import dev.assay.api.registry.DatasetMajor;
@@ -10,6 +9,7 @@ import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.Rehearsal;
 import dev.assay.api.registry.Withdrawal;
+import dev.assay.client.ApiClient;
 import dev.assay.contracts.model.Version;
 import dev.assay.core.AssayException;
 import dev.assay.core.Finding;

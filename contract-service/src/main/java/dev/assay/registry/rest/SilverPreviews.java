@@ -1,10 +1,10 @@
 package dev.assay.registry.rest;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Preview;
 import dev.assay.api.batches.Reliance;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.Proposal;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;

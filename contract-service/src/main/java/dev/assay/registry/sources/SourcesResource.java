@@ -2,7 +2,6 @@ package dev.assay.registry.sources;
 
 import static dev.assay.kit.rest.Problems.required;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.Page;
 import dev.assay.api.registry.Done;
 import dev.assay.api.runs.PullRequest;
@@ -11,6 +10,7 @@ import dev.assay.api.runs.Run;
 import dev.assay.api.sources.Source;
 import dev.assay.api.sources.SourceStatus;
 import dev.assay.api.sources.SourceStatus.State;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.kit.access.Allowed;

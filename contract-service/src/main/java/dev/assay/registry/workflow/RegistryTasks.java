@@ -1,11 +1,11 @@
 package dev.assay.registry.workflow;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Reliance;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.DatasetMajor;
+import dev.assay.client.ApiClient;
 import dev.assay.contracts.model.Span;
 import dev.assay.core.TableName;
 import dev.assay.kit.temporal.TaskQueue;

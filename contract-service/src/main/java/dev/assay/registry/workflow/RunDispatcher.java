@@ -1,10 +1,10 @@
 package dev.assay.registry.workflow;
 
-import static dev.assay.api.ApiClient.path;
+import static dev.assay.client.ApiClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.assay.api.ApiClient;
 import dev.assay.api.runs.Run;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;

@@ -18,19 +18,4 @@ public final class Busy extends AssayException {
     public Duration retryAfter() {
         return retryAfter;
     }
-
-    /** What a client does about it. */
-    @FunctionalInterface
-    public interface Policy {
-        Policy GIVE_UP = (refusal, waited) -> {
-            throw refusal;
-        };
-
-        /**
-         * Returns when the request is to be sent again, or throws.
-         *
-         * @param waited since the first refusal of this request
-         */
-        void await(Busy refusal, Duration waited);
-    }
 }

@@ -1,7 +1,7 @@
 package dev.assay.kit;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.assay.api.ApiClient;
+import dev.assay.client.ApiClient;
 import dev.assay.core.Json;
 import dev.assay.kit.access.ServiceToken;
 import dev.assay.kit.config.ServiceConfig;

@@ -1,9 +1,9 @@
 package dev.assay.query.freshness;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.Page;
 import dev.assay.api.freshness.Freshness;
 import dev.assay.api.freshness.Sla;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;

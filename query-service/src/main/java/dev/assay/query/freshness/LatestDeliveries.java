@@ -1,11 +1,11 @@
 package dev.assay.query.freshness;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.freshness.Arrival;
 import dev.assay.api.freshness.Standing;
 import dev.assay.api.notifications.Delivery;
 import dev.assay.api.registry.DatasetMajor;
+import dev.assay.client.ApiClient;
 import dev.assay.core.TableName;
 import java.util.Map;
 import java.util.Optional;

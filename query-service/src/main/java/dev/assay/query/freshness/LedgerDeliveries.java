@@ -1,12 +1,12 @@
 package dev.assay.query.freshness;
 
-import static dev.assay.api.ApiClient.path;
+import static dev.assay.client.ApiClient.path;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.Page;
 import dev.assay.api.freshness.Arrival;
 import dev.assay.api.freshness.Standing;
 import dev.assay.api.registry.DatasetMajor;
+import dev.assay.client.ApiClient;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.assay.cli.access;
 
-import static dev.assay.api.ApiClient.path;
+import static dev.assay.client.ApiClient.path;
 
 import dev.assay.api.access.AccessRole;
 import dev.assay.api.access.Token;

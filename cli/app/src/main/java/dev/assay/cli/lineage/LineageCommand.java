@@ -1,6 +1,6 @@
 package dev.assay.cli.lineage;
 
-import static dev.assay.api.ApiClient.path;
+import static dev.assay.client.ApiClient.path;
 
 import dev.assay.api.lineage.LineageGraph;
 import dev.assay.api.lineage.LineageGraph.Direction;

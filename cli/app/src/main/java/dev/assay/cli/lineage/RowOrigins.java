@@ -1,14 +1,14 @@
 package dev.assay.cli.lineage;
 
-import static dev.assay.api.ApiClient.path;
+import static dev.assay.client.ApiClient.path;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Feed;
 import dev.assay.api.lineage.RowOrigin;
 import dev.assay.api.lineage.TableLineage;
 import dev.assay.api.query.QueryRequest;
 import dev.assay.cli.shell.Terminal;
 import dev.assay.cli.shell.TextTable;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;

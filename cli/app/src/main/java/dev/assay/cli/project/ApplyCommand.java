@@ -1,7 +1,6 @@
 package dev.assay.cli.project;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.assay.api.ApiClient;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.api.runs.Run;
@@ -11,6 +10,7 @@ import dev.assay.cli.runs.RunsCommand;
 import dev.assay.cli.shell.AcceptOption;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.Subcommand;
+import dev.assay.client.ApiClient;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.assay.cli.project;
 
-import static dev.assay.api.ApiClient.path;
+import static dev.assay.client.ApiClient.path;
 
 import dev.assay.api.registry.Done;
 import dev.assay.cli.runs.Changed;

@@ -1,7 +1,7 @@
 package dev.assay.cli.reading;
 
-import static dev.assay.api.ApiClient.path;
 import static dev.assay.cli.shell.Terminal.count;
+import static dev.assay.client.ApiClient.path;
 
 import dev.assay.api.query.TableDescription;
 import dev.assay.cli.shell.Subcommand;

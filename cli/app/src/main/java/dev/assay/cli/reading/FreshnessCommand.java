@@ -1,6 +1,6 @@
 package dev.assay.cli.reading;
 
-import static dev.assay.api.ApiClient.path;
+import static dev.assay.client.ApiClient.path;
 
 import dev.assay.api.freshness.Freshness;
 import dev.assay.api.freshness.SlaHistory;

@@ -1,11 +1,11 @@
 package dev.assay.cli.reading;
 
-import static dev.assay.api.ApiClient.path;
+import static dev.assay.client.ApiClient.path;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.cli.shell.DatasetArgument;
 import dev.assay.cli.shell.Subcommand;
+import dev.assay.client.ApiClient;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import java.util.stream.Stream;

@@ -1,10 +1,9 @@
 package dev.assay.cli.reading;
 
-import static dev.assay.api.ApiClient.path;
 import static dev.assay.cli.shell.Terminal.count;
+import static dev.assay.client.ApiClient.path;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.assay.api.ApiClient;
 import dev.assay.api.Page;
 import dev.assay.api.query.KeyCounts;
 import dev.assay.api.query.PublishedVersion;
@@ -13,6 +12,7 @@ import dev.assay.api.serving.ServedCopy;
 import dev.assay.cli.runs.RunText;
 import dev.assay.cli.shell.Terminal;
 import dev.assay.cli.shell.TextTable;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;

@@ -1,8 +1,7 @@
 package dev.assay.cli.runs;
 
-import static dev.assay.api.ApiClient.path;
+import static dev.assay.client.ApiClient.path;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.LoadRequest;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.batches.UploadLimit;
@@ -11,6 +10,7 @@ import dev.assay.api.runs.Run;
 import dev.assay.cli.shell.DatasetArgument;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.UserFiles;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import java.io.IOException;

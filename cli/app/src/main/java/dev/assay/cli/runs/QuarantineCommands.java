@@ -1,7 +1,7 @@
 package dev.assay.cli.runs;
 
-import static dev.assay.api.ApiClient.path;
 import static dev.assay.cli.shell.Terminal.count;
+import static dev.assay.client.ApiClient.path;
 
 import dev.assay.api.batches.DismissRequest;
 import dev.assay.api.batches.FixRequest;

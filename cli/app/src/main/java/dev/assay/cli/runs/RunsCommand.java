@@ -1,6 +1,6 @@
 package dev.assay.cli.runs;
 
-import static dev.assay.api.ApiClient.path;
+import static dev.assay.client.ApiClient.path;
 
 import dev.assay.api.runs.Run;
 import dev.assay.cli.shell.Subcommand;

@@ -1,6 +1,6 @@
 package dev.assay.cli.runs;
 
-import static dev.assay.api.ApiClient.path;
+import static dev.assay.client.ApiClient.path;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.assay.api.registry.Done;

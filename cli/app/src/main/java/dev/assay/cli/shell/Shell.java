@@ -1,6 +1,6 @@
 package dev.assay.cli.shell;
 
-import dev.assay.api.ApiClient;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;

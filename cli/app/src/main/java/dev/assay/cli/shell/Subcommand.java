@@ -1,6 +1,6 @@
 package dev.assay.cli.shell;
 
-import dev.assay.api.ApiClient;
+import dev.assay.client.ApiClient;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import picocli.CommandLine.Model.CommandSpec;

@@ -1,11 +1,12 @@
 package dev.assay.cli.shell;
 
 import dev.assay.api.Busy;
+import dev.assay.client.BusyPolicy;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Waits for as long as a busy stack asks, and says so once. */
-record WaitWhileBusy(Terminal terminal) implements Busy.Policy {
+record WaitWhileBusy(Terminal terminal) implements BusyPolicy {
     private static final Duration LONGEST = Duration.ofMinutes(30);
 
     @Override

@@ -1,8 +1,8 @@
 package dev.assay.cli.stack;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.query.SignIn;
 import dev.assay.cli.shell.Subcommand;
+import dev.assay.client.ApiClient;
 import dev.assay.core.Service;
 import java.net.URI;
 import java.time.Instant;

@@ -1,8 +1,8 @@
 package dev.assay.cli.stack;
 
-import dev.assay.api.ApiClient;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.Subcommand;
+import dev.assay.client.ApiClient;
 import dev.assay.core.Service;
 import dev.assay.stack.StackAccess;
 import dev.assay.stack.StackStatus;

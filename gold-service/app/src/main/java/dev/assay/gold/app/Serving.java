@@ -1,10 +1,10 @@
 package dev.assay.gold.app;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.maintenance.Verification;
 import dev.assay.api.serving.ServedCopy;
 import dev.assay.api.serving.ServedName;
+import dev.assay.client.ApiClient;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;

@@ -1,8 +1,8 @@
 package dev.assay.kit.lake;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.privacy.Identifiers;
+import dev.assay.client.ApiClient;
 import jakarta.inject.Singleton;
 
 /** Asks ingest-service whom to look for, since a workflow's history must not hold that. */

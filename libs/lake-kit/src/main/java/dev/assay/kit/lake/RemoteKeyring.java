@@ -1,7 +1,7 @@
 package dev.assay.kit.lake;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.privacy.KeyExchange;
+import dev.assay.client.ApiClient;
 import dev.assay.sealing.Keyring;
 import dev.assay.sealing.SealKey;
 import io.quarkus.arc.DefaultBean;

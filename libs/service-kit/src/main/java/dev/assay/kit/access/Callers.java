@@ -1,8 +1,8 @@
 package dev.assay.kit.access;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.access.AccessRole;
 import dev.assay.api.access.Caller;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;

@@ -1,14 +1,14 @@
 package dev.assay.kit.registry;
 
-import static dev.assay.api.ApiClient.path;
+import static dev.assay.client.ApiClient.path;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.lineage.LineageGraph;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.registry.Model;
 import dev.assay.api.registry.TableDirectory;
 import dev.assay.api.registry.TableEntry;
+import dev.assay.client.ApiClient;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.read.ContractReader;

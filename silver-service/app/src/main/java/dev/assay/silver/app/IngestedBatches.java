@@ -1,8 +1,8 @@
 package dev.assay.silver.app;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import jakarta.inject.Singleton;

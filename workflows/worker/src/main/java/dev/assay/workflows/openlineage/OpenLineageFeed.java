@@ -1,8 +1,8 @@
 package dev.assay.workflows.openlineage;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.lineage.TableLineage;
 import dev.assay.api.runs.Run;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Fault;

@@ -1,10 +1,10 @@
 package dev.assay.workflows.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.assay.api.ApiClient;
 import dev.assay.api.registry.Done;
 import dev.assay.api.runs.Run;
 import dev.assay.api.runs.RunReport;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;

@@ -1,9 +1,9 @@
 package dev.assay.workflows.runs;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.Page;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.Run;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.kit.config.ServiceConfig;

@@ -1,14 +1,14 @@
 package dev.assay.ingest.app.bronze;
 
-import static dev.assay.api.ApiClient.path;
+import static dev.assay.client.ApiClient.path;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.checks.Acceptance;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
+import dev.assay.client.ApiClient;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;

@@ -1,8 +1,8 @@
 package dev.assay.ingest.app.landing;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.Busy;
 import dev.assay.api.runs.Backlog;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.kit.config.ServiceConfig;

@@ -1,12 +1,12 @@
 package dev.assay.ingest.app.landing;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.LoadRequest;
 import dev.assay.api.batches.Substitution;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.registry.DatasetEntry;
+import dev.assay.client.ApiClient;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;

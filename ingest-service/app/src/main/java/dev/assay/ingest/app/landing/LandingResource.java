@@ -2,7 +2,6 @@ package dev.assay.ingest.app.landing;
 
 import static dev.assay.kit.rest.Problems.required;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.Page;
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.Feed;
@@ -11,6 +10,7 @@ import dev.assay.api.batches.Upload;
 import dev.assay.api.batches.UploadLimit;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Run;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;

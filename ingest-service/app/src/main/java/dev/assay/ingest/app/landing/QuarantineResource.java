@@ -2,7 +2,6 @@ package dev.assay.ingest.app.landing;
 
 import static dev.assay.kit.rest.Problems.required;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.DismissRequest;
 import dev.assay.api.batches.FixRequest;
@@ -12,6 +11,7 @@ import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.api.runs.Settling;
+import dev.assay.client.ApiClient;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;

@@ -1,8 +1,8 @@
 package dev.assay.ingest.app.landing;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.batches.UploadLimit;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;

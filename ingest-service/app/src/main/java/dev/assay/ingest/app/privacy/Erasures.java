@@ -1,12 +1,12 @@
 package dev.assay.ingest.app.privacy;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.QuarantinedRows;
 import dev.assay.api.checks.Acceptance;
 import dev.assay.api.checks.Check;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.privacy.Identifiers;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;

@@ -2,7 +2,6 @@ package dev.assay.ingest.app.privacy;
 
 import static dev.assay.kit.rest.Problems.required;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.privacy.Holdings;
 import dev.assay.api.privacy.Identifiers;
@@ -10,6 +9,7 @@ import dev.assay.api.privacy.KeyExchange;
 import dev.assay.api.privacy.Person;
 import dev.assay.api.registry.Done;
 import dev.assay.api.runs.Run;
+import dev.assay.client.ApiClient;
 import dev.assay.core.Service;
 import dev.assay.ingest.app.keys.KeyStore;
 import dev.assay.kit.access.Access;

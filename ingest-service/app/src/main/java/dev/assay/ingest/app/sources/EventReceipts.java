@@ -2,13 +2,13 @@ package dev.assay.ingest.app.sources;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
-import dev.assay.api.ApiClient;
 import dev.assay.api.Problem;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.query.QueryRequest;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.api.sources.EventReceipt;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;

@@ -1,8 +1,8 @@
 package dev.assay.ingest.app.sources;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Run;
+import dev.assay.client.ApiClient;
 import dev.assay.kit.background.Chore;
 import dev.assay.kit.database.AdvisoryLocks;
 import io.quarkus.runtime.Startup;

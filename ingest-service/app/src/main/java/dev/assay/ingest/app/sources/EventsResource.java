@@ -1,11 +1,11 @@
 package dev.assay.ingest.app.sources;
 
-import dev.assay.api.ApiClient;
 import dev.assay.api.batches.Feed;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.api.sources.EventReceipt;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.ingest.app.landing.Admission;

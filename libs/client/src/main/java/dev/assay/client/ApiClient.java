@@ -1,7 +1,11 @@
-package dev.assay.api;
+package dev.assay.client;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JavaType;
+import dev.assay.api.Busy;
+import dev.assay.api.Page;
+import dev.assay.api.Problem;
+import dev.assay.api.Routes;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
@@ -39,7 +43,7 @@ public final class ApiClient {
     private final String token;
     private final Duration patience;
     private final Supplier<Map<String, String>> extraHeaders;
-    private final Busy.Policy whenBusy;
+    private final BusyPolicy whenBusy;
 
     @FunctionalInterface
     public interface Body {
@@ -54,7 +58,7 @@ public final class ApiClient {
     /** @param patience how long a reply may be silent; zero for no limit */
     public ApiClient(
             Function<Service, URI> urls, String token, Duration patience, Supplier<Map<String, String>> extraHeaders) {
-        this(urls, token, patience, extraHeaders, Busy.Policy.GIVE_UP);
+        this(urls, token, patience, extraHeaders, BusyPolicy.GIVE_UP);
     }
 
     private ApiClient(
@@ -62,7 +66,7 @@ public final class ApiClient {
             String token,
             Duration patience,
             Supplier<Map<String, String>> extraHeaders,
-            Busy.Policy whenBusy) {
+            BusyPolicy whenBusy) {
         this.whenBusy = whenBusy;
         this.urls = urls;
         this.token = token;
@@ -85,7 +89,7 @@ public final class ApiClient {
         return new ApiClient(urls, token, patience, () -> Map.of(name, value), whenBusy);
     }
 
-    public ApiClient whenBusy(Busy.Policy policy) {
+    public ApiClient whenBusy(BusyPolicy policy) {
         return new ApiClient(urls, token, patience, extraHeaders, policy);
     }
 

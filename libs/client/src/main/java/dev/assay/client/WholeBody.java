@@ -1,4 +1,4 @@
-package dev.assay.api;
+package dev.assay.client;
 
 import java.io.EOFException;
 import java.io.FilterInputStream;
