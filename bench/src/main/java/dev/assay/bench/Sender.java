@@ -30,9 +30,8 @@ final class Sender {
     }
 
     void send(String dataset, Path file) {
-        Upload upload =
-                api.upload("/v1/uploads?name=" + file.getFileName(), out -> Files.copy(file, out), Upload.class);
-        runs.add(api.post("/v1/batches", new LoadRequest(dataset, null, List.of(upload.uploadId()), false), Run.class));
+        Upload upload = api.ingest().upload(dataset, file.getFileName().toString(), out -> Files.copy(file, out));
+        runs.add(api.ingest().load(new LoadRequest(dataset, null, List.of(upload.uploadId()), false), null));
         if (runs.size() == UNDER_WAY) {
             awaitOldest();
         }
@@ -47,7 +46,7 @@ final class Sender {
     private void awaitOldest() {
         Run run = runs.remove();
         do {
-            run = api.get("/v1/runs/" + run.runId() + "?wait=10", Run.class);
+            run = api.runs().await(run.runId(), 10);
         } while (run.status() == Run.Status.RUNNING);
         if (run.status() != Run.Status.PUBLISHED) {
             throw new IllegalStateException("A batch was not published: " + run);

@@ -41,7 +41,7 @@ public class TrialsResource {
     @Allowed(value = Who.ENGINEERS, audited = false)
     @Operation(summary = "Build a project's changed models where nobody reads them, run their gates, and discard them")
     public List<ModelTrial> tryOut(Project project, @Context RoutingContext http) {
-        Rehearsal rehearsal = services.post("/v1/project/rehearse", required(project, "a body"), Rehearsal.class);
+        Rehearsal rehearsal = services.registry().rehearse(required(project, "a body"));
         Cancellation callerLeft = HangUp.of(http);
         try (ModelTrials trials = new ModelTrials(lake, engine, settings, callerLeft)) {
             return slots.run(() -> trials.run(rehearsal, project.accept()));

@@ -1,6 +1,5 @@
 package dev.assay.registry.freshness;
 
-import dev.assay.api.freshness.Freshness;
 import dev.assay.api.freshness.Sla;
 import dev.assay.client.ApiClient;
 import dev.assay.core.LockManager;
@@ -29,7 +28,6 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +64,11 @@ public class FreshnessWatch implements FreshnessActivities {
         this.temporal = temporal;
         this.notifications = notifications;
         this.monitor = new SlaMonitor(
-                jdbi, clock, new ConsoleLinks(config.urlForPeople()), tables -> measure(services, tables));
+                jdbi,
+                clock,
+                new ConsoleLinks(config.urlForPeople()),
+                tables -> services.tables()
+                        .freshness(tables.stream().map(TableName::toString).toList()));
         this.watching = new Chore("Watching freshness", Duration.ofSeconds(10), this::keepRunning);
     }
 
@@ -142,11 +144,5 @@ public class FreshnessWatch implements FreshnessActivities {
                                 .setWorkflowId(WatchFreshness.WORKFLOW_ID)
                                 .setTaskQueue(Service.WORKFLOWS.taskQueue())
                                 .build());
-    }
-
-    private static List<Freshness> measure(ApiClient services, List<TableName> tables) {
-        return services.all(
-                tables.stream().map(table -> "table=" + table).collect(Collectors.joining("&", "/v1/freshness?", "")),
-                Freshness.class);
     }
 }

@@ -10,15 +10,10 @@ import dev.assay.registry.state.Registry;
 /** Asks silver-service what rests on a major. Never under the registry's lock, which may not wait for another service. */
 public record Reliances(ApiClient services) {
 
-    public Reliance on(DatasetMajor major) {
-        return services.get(
-                ApiClient.path("/v1/previews/%s/%s/reliance", major.dataset(), major.major()), Reliance.class);
-    }
-
     /** For a retirement, to which only children matter: without any, silver is not asked. */
     public Reliance onParent(Registry registry, DatasetMajor major) {
         boolean isParent = registry.major(major).filter(Major::isFed).isPresent()
                 && !new Families(registry).childrenOf(major.dataset()).isEmpty();
-        return isParent ? on(major) : Reliance.NONE;
+        return isParent ? services.silver().reliance(major) : Reliance.NONE;
     }
 }

@@ -2,7 +2,6 @@ package dev.assay.registry.lineage;
 
 import dev.assay.api.lineage.DatasetFeed;
 import dev.assay.api.query.TableColumn;
-import dev.assay.api.query.TableDescription;
 import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ColumnNames;
@@ -29,10 +28,10 @@ final class AskedArrivals implements Arrivals {
 
     @Override
     public Optional<List<String>> cellsOf(String dataset) {
-        String route = ApiClient.path("/v1/tables/%s", TableName.bronze(dataset));
+
         return cells.computeIfAbsent(
                 dataset,
-                unasked -> ask(() -> services.get(route, TableDescription.class).columns().stream()
+                unasked -> ask(() -> services.tables().describe(TableName.bronze(dataset)).columns().stream()
                         .map(TableColumn::name)
                         .filter(name -> !ColumnNames.isReserved(name))
                         .toList()));
@@ -41,7 +40,7 @@ final class AskedArrivals implements Arrivals {
     @Override
     public Optional<List<DatasetFeed>> feedsOf(String dataset) {
         if (ledger == null) {
-            ledger = new Ledger(ask(() -> services.all("/v1/feeds", DatasetFeed.class)));
+            ledger = new Ledger(ask(services.lineage()::feeds));
         }
         return ledger.feeds.map(all ->
                 all.stream().filter(feed -> feed.dataset().equals(dataset)).toList());

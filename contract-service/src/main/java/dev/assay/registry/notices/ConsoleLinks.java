@@ -7,14 +7,14 @@ import java.net.URI;
 /** The console's pages, which query-service serves. */
 public record ConsoleLinks(URI queryService) {
     public String table(TableName table) {
-        return page("/console/#/tables/%s", table);
+        return page("tables", table);
     }
 
     public String run(String runId) {
-        return page("/console/#/runs/%s", runId);
+        return page("runs", runId);
     }
 
-    private String page(String template, Object name) {
-        return queryService.toString().replaceFirst("/+$", "") + ApiClient.path(template, name);
+    private String page(String kind, Object name) {
+        return queryService.toString().replaceFirst("/+$", "") + "/console/#/" + kind + "/" + ApiClient.escape(name);
     }
 }

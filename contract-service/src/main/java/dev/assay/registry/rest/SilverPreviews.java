@@ -9,7 +9,6 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;
 import dev.assay.core.Layer;
-import dev.assay.registry.lifecycle.Reliances;
 import dev.assay.registry.planning.Previewer;
 import dev.assay.registry.workflow.RunDispatcher;
 import java.util.ArrayList;
@@ -42,7 +41,7 @@ final class SilverPreviews implements Previewer {
 
     Reliance reliance(DatasetMajor major) {
         return asking
-                ? reliances.computeIfAbsent(major, new Reliances(services)::on)
+                ? reliances.computeIfAbsent(major, services.silver()::reliance)
                 : reliances.getOrDefault(major, Reliance.NONE);
     }
 
@@ -62,7 +61,7 @@ final class SilverPreviews implements Previewer {
             return Optional.empty();
         }
         try {
-            return Optional.of(services.post("/v1/previews", proposal, Preview.class));
+            return Optional.of(services.silver().preview(proposal));
         } catch (AssayException e) {
             if (required || e.code() != ErrorCode.UNREACHABLE) {
                 throw e;

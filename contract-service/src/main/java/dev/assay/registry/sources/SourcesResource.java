@@ -105,7 +105,7 @@ public class SourcesResource {
             edit.remove(edit.registry().requireSource(name));
             edit.log(Pull.scheduleId(name), purge ? "purged" : "removed", "");
             // Within the change, so that a purge that fails can be repeated.
-            return purge ? services.delete(ApiClient.path("/v1/positions/%s", name), Done.class) : name;
+            return purge ? services.sources().forgetPosition(name) : name;
         });
         states.forget(name);
         schedules.bringUpToDate();
@@ -116,11 +116,7 @@ public class SourcesResource {
     }
 
     private Run start(PullRequest request) {
-        return services.post(
-                ApiClient.path(
-                        "/v1/runs/pull?dataset=%s", states.sourceToPull(request).dataset()),
-                request,
-                Run.class);
+        return services.runs().pull(request, states.sourceToPull(request).dataset());
     }
 
     private String scheduleOf(String name) {

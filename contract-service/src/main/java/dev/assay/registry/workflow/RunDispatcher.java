@@ -1,8 +1,7 @@
 package dev.assay.registry.workflow;
 
-import static dev.assay.client.ApiClient.path;
-
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.api.runs.PurgeRequest;
+import dev.assay.api.runs.RefreshRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
@@ -45,8 +44,12 @@ public class RunDispatcher {
 
     /** Gives the run that was started for it, now or before. */
     public Run start(PendingRun pending) {
-        String route = path("/v1/runs/%s?key=%s", pending.kind().label(), pending.key() + "-" + pending.failures());
-        return settle(pending, services.post(route, Json.read(pending.request(), JsonNode.class), Run.class));
+        String key = pending.key() + "-" + pending.failures();
+        return settle(
+                pending,
+                pending.kind() == Run.Kind.PURGE
+                        ? services.runs().purge(Json.read(pending.request(), PurgeRequest.class), key)
+                        : services.runs().refresh(Json.read(pending.request(), RefreshRequest.class), key));
     }
 
     /** Returns once none of these tables is still to be purged, and throws if that takes long or fails. */
@@ -64,8 +67,7 @@ public class RunDispatcher {
     private void finish(PendingRun purge, TableName table) {
         Run run;
         try {
-            String route = path("/v1/runs/%s?wait=%s", start(purge).runId(), WAIT_SECONDS);
-            run = settle(purge, services.get(route, Run.class));
+            run = settle(purge, services.runs().await(start(purge).runId(), WAIT_SECONDS));
         } catch (AssayException e) {
             throw new AssayException(
                     e.code(), "The purge of " + table + " comes first, so nothing was changed: " + e.getMessage(), e);

@@ -1,49 +1,22 @@
 package dev.assay.client;
 
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.JavaType;
-import dev.assay.api.Busy;
-import dev.assay.api.Page;
-import dev.assay.api.Problem;
-import dev.assay.api.Routes;
-import dev.assay.core.AssayException;
-import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.core.Service;
-import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Calls Assay's REST APIs, and throws what they refuse. It is built on the JDK's older client, which starts several
- * times faster than the newer: that time is most of a small command's.
- */
+/** Assay's REST APIs, by area. A refusal is thrown as an {@link dev.assay.core.AssayException} with the service's code. */
 public final class ApiClient {
     public static final String IDEMPOTENCY_KEY = "Idempotency-Key";
 
-    private static final Duration CONNECT_LIMIT = Duration.ofSeconds(10);
-    private static final int CHUNK_BYTES = 1 << 18;
-
-    private final Function<Service, URI> urls;
-    private final String token;
-    private final Duration patience;
-    private final Supplier<Map<String, String>> extraHeaders;
-    private final BusyPolicy whenBusy;
+    private final Transport http;
 
     @FunctionalInterface
     public interface Body {
@@ -58,185 +31,55 @@ public final class ApiClient {
     /** @param patience how long a reply may be silent; zero for no limit */
     public ApiClient(
             Function<Service, URI> urls, String token, Duration patience, Supplier<Map<String, String>> extraHeaders) {
-        this(urls, token, patience, extraHeaders, BusyPolicy.GIVE_UP);
+        this(new Transport(urls, token, patience, extraHeaders, BusyPolicy.GIVE_UP));
     }
 
-    private ApiClient(
-            Function<Service, URI> urls,
-            String token,
-            Duration patience,
-            Supplier<Map<String, String>> extraHeaders,
-            BusyPolicy whenBusy) {
-        this.whenBusy = whenBusy;
-        this.urls = urls;
-        this.token = token;
-        this.patience = patience;
-        this.extraHeaders = extraHeaders;
+    private ApiClient(Transport http) {
+        this.http = http;
     }
 
-    /** Fills each {@code %s} with a value that stays one path segment or one parameter, whatever it holds. */
-    public static String path(String template, Object... values) {
-        String[] parts = template.split("%s", -1);
-        StringBuilder path = new StringBuilder(parts[0]);
-        for (int i = 1; i < parts.length; i++) {
-            String value = URLEncoder.encode(values[i - 1].toString(), StandardCharsets.UTF_8);
-            path.append(value.replace("+", "%20")).append(parts[i]);
-        }
-        return path.toString();
-    }
-
-    public ApiClient withHeader(String name, String value) {
-        return new ApiClient(urls, token, patience, () -> Map.of(name, value), whenBusy);
+    /** The value as one path segment or one parameter, whatever it holds. Also for links to other pages. */
+    public static String escape(Object value) {
+        return URLEncoder.encode(value.toString(), StandardCharsets.UTF_8).replace("+", "%20");
     }
 
     public ApiClient whenBusy(BusyPolicy policy) {
-        return new ApiClient(urls, token, patience, extraHeaders, policy);
+        return new ApiClient(new Transport(http.urls(), http.token(), http.patience(), http.extraHeaders(), policy));
     }
 
-    public <T> T get(String path, Class<T> type) {
-        return call("GET", path, null, null, in -> Json.MAPPER.readValue(in, type));
+    public RegistryApi registry() {
+        return new RegistryApi(http);
     }
 
-    public <T> Page<T> page(String path, Class<T> item) {
-        JavaType type = Json.MAPPER.getTypeFactory().constructParametricType(Page.class, item);
-        return call("GET", path, null, null, in -> Json.MAPPER.<Page<T>>readValue(in, type));
+    public SourcesApi sources() {
+        return new SourcesApi(http);
     }
 
-    /** Every page of a list. */
-    public <T> List<T> all(String path, Class<T> item) {
-        String first = path + (path.contains("?") ? "&" : "?") + "limit=" + Page.LARGEST;
-        Page<T> page = page(first, item);
-        List<T> items = new ArrayList<>(page.items());
-        while (page.next() != null) {
-            page = page(first + path("&after=%s", page.next()), item);
-            items.addAll(page.items());
-        }
-        return items;
+    public IngestApi ingest() {
+        return new IngestApi(http);
     }
 
-    public <T> T post(String path, Object body, Class<T> type) {
-        return post(path, body, in -> Json.MAPPER.readValue(in, type));
+    public SilverApi silver() {
+        return new SilverApi(http);
     }
 
-    public <T> T post(String path, Object body, Reply<T> reply) {
-        byte[] json = Json.write(body).getBytes(StandardCharsets.UTF_8);
-        return call("POST", path, "application/json", out -> out.write(json), reply);
+    public TablesApi tables() {
+        return new TablesApi(http);
     }
 
-    public <T> T delete(String path, Class<T> type) {
-        return call("DELETE", path, null, null, in -> Json.MAPPER.readValue(in, type));
+    public LineageApi lineage() {
+        return new LineageApi(http);
     }
 
-    /** Streams the body, which may be of any size, and so is sent only once. */
-    public <T> T upload(String path, Body body, Class<T> type) {
-        return callOnce("POST", path, "application/octet-stream", body, in -> Json.MAPPER.readValue(in, type));
+    public RunsApi runs() {
+        return new RunsApi(http);
     }
 
-    private <T> T call(String method, String path, @Nullable String mediaType, @Nullable Body body, Reply<T> reply) {
-        Instant firstRefused = null;
-        while (true) {
-            try {
-                return callOnce(method, path, mediaType, body, reply);
-            } catch (Busy refusal) {
-                Instant now = Instant.now();
-                firstRefused = Objects.requireNonNullElse(firstRefused, now);
-                whenBusy.await(refusal, Duration.between(firstRefused, now));
-            }
-        }
+    public PrivacyApi privacy() {
+        return new PrivacyApi(http);
     }
 
-    private <T> T callOnce(
-            String method, String path, @Nullable String mediaType, @Nullable Body body, Reply<T> reply) {
-        Service service = Routes.ownerOf(path).orElseThrow();
-        URI base = urls.apply(service);
-        try {
-            HttpURLConnection http =
-                    (HttpURLConnection) URI.create(base.toString().replaceFirst("/+$", "") + path)
-                            .toURL()
-                            .openConnection();
-            http.setRequestMethod(method);
-            http.setInstanceFollowRedirects(false);
-            http.setConnectTimeout((int) CONNECT_LIMIT.toMillis());
-            http.setReadTimeout((int) patience.toMillis());
-            http.setRequestProperty("Authorization", "Bearer " + token);
-            http.setRequestProperty("Accept", "application/json, " + Problem.MEDIA_TYPE);
-            extraHeaders.get().forEach(http::setRequestProperty);
-            if (body != null) {
-                http.setRequestProperty("Content-Type", mediaType);
-                http.setDoOutput(true);
-                // Streaming also keeps the JDK from sending a POST a second time on its own.
-                http.setChunkedStreamingMode(CHUNK_BYTES);
-                send(http, body);
-            }
-            if (http.getResponseCode() / 100 != 2) {
-                throw refusal(http, base);
-            }
-            try (InputStream in = new WholeBody(http.getInputStream(), http.getContentLengthLong())) {
-                return reply.read(in);
-            }
-        } catch (IOException e) {
-            if (isUnreadable(e)) {
-                throw new AssayException(
-                        ErrorCode.BAD_REPLY,
-                        "The answer of " + service.moduleName() + " at " + base + " to " + method + " " + path
-                                + " cannot be read ("
-                                + String.valueOf(e.getMessage())
-                                        .lines()
-                                        .findFirst()
-                                        .orElse("")
-                                + "). Check that this is its address, and that all parts of Assay are of one release.",
-                        e);
-            }
-            throw new AssayException(
-                    ErrorCode.UNREACHABLE,
-                    service.moduleName() + " is out of reach at " + base + " (" + e.getMessage()
-                            + "). See `assay status`.",
-                    e);
-        }
-    }
-
-    /** Jackson also wraps a connection that is lost while it reads. */
-    private static boolean isUnreadable(IOException failure) {
-        return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
-                .filter(IOException.class::isInstance)
-                .allMatch(cause -> cause instanceof JacksonException || cause instanceof CharConversionException);
-    }
-
-    /** Closing the stream would send the last chunk, and make a body that failed half-way look whole. */
-    private static void send(HttpURLConnection http, Body body) throws IOException {
-        OutputStream out = http.getOutputStream();
-        try {
-            body.writeTo(out);
-        } catch (IOException | RuntimeException e) {
-            http.disconnect();
-            throw e;
-        }
-        out.close();
-    }
-
-    private static AssayException refusal(HttpURLConnection http, URI base) throws IOException {
-        int status = http.getResponseCode();
-        // The JDK drops the body of a 401 to a streamed request.
-        if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
-            return new AssayException(
-                    ErrorCode.UNAUTHENTICATED,
-                    base + " does not accept this token. Check ASSAY_TOKEN, or unset it to use the local stack's.");
-        }
-        try (InputStream in = http.getErrorStream()) {
-            if (in != null && String.valueOf(http.getContentType()).startsWith(Problem.MEDIA_TYPE)) {
-                AssayException refusal =
-                        Json.MAPPER.readValue(in, Problem.class).toException();
-                return refusal.code() == ErrorCode.BUSY
-                        ? new Busy(
-                                refusal.getMessage(),
-                                Duration.ofSeconds(Math.max(1, http.getHeaderFieldInt(Busy.RETRY_AFTER, 1))))
-                        : refusal;
-            }
-        }
-        // With these a proxy says that the service behind it is away.
-        boolean away = status >= HttpURLConnection.HTTP_BAD_GATEWAY && status <= HttpURLConnection.HTTP_GATEWAY_TIMEOUT;
-        return new AssayException(
-                away ? ErrorCode.UNREACHABLE : ErrorCode.BAD_REPLY,
-                base + " answered HTTP " + status + ", and not as Assay does. Check ASSAY_URL.");
+    public AccessApi access() {
+        return new AccessApi(http);
     }
 }

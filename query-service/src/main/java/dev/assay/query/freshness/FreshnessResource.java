@@ -51,7 +51,7 @@ public class FreshnessResource {
     @Allowed(Who.ANALYSTS)
     @Operation(summary = "Hold each table of which freshness is promised, or each `table`, against its promises now")
     public Page<Freshness> list(@RestQuery("table") List<String> tables, @BeanParam Paging paging) {
-        List<Sla> slas = services.all("/v1/slas", Sla.class);
+        List<Sla> slas = services.tables().slas();
         Stream<Sla> wanted = tables.isEmpty()
                 ? slas.stream().filter(sla -> access.caller().mayRead(sla.table()))
                 : tables.stream().map(name -> find(TableName.parse(name), slas)).distinct();

@@ -19,10 +19,10 @@ final class LatestDeliveries implements Deliveries {
     private final Deliveries earlier;
 
     LatestDeliveries(ApiClient services) {
-        this.arrivals = services.all("/v1/arrivals", Arrival.class).stream()
+        this.arrivals = services.ingest().lastArrivals().stream()
                 .collect(Collectors.toMap(Arrival::dataset, arrival -> arrival));
-        this.verdicts = services.all("/v1/verdicts", Verdict.class).stream()
-                .collect(Collectors.toMap(Verdict::table, verdict -> verdict));
+        this.verdicts =
+                services.silver().lastVerdicts().stream().collect(Collectors.toMap(Verdict::table, verdict -> verdict));
         this.earlier = new LedgerDeliveries(services);
     }
 

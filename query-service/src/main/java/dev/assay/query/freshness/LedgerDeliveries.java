@@ -1,7 +1,5 @@
 package dev.assay.query.freshness;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.Page;
 import dev.assay.api.freshness.Arrival;
 import dev.assay.api.freshness.Standing;
@@ -13,14 +11,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Joins ingest-service's ledger with silver-service's. It asks for nothing twice, so it serves one request. */
 final class LedgerDeliveries implements Deliveries {
     private static final int PAGE = 50;
 
     private final ApiClient services;
-    private final Map<String, Page<Arrival>> arrivals = new HashMap<>();
-    private final Map<String, List<Standing>> standings = new HashMap<>();
+    private final Map<PageOf, Page<Arrival>> arrivals = new HashMap<>();
+    private final Map<BatchesIn, List<Standing>> standings = new HashMap<>();
+
+    private record PageOf(String dataset, @Nullable String after) {}
+
+    private record BatchesIn(DatasetMajor major, List<Long> ids) {}
 
     LedgerDeliveries(ApiClient services) {
         this.services = services;
@@ -28,12 +31,12 @@ final class LedgerDeliveries implements Deliveries {
 
     @Override
     public Optional<Arrival> lastArrival(String dataset) {
-        return arrivals(dataset, "").items().stream().findFirst();
+        return arrivals(dataset, null).items().stream().findFirst();
     }
 
     @Override
     public Optional<Delivery> last(DatasetMajor major, Predicate<Delivery> wanted) {
-        Page<Arrival> page = arrivals(major.dataset(), "");
+        Page<Arrival> page = arrivals(major.dataset(), null);
         while (true) {
             Map<Long, Standing> judged = standings(major, page.items());
             Optional<Delivery> found = page.items().stream()
@@ -44,21 +47,20 @@ final class LedgerDeliveries implements Deliveries {
             if (found.isPresent() || page.next() == null) {
                 return found;
             }
-            page = arrivals(major.dataset(), path("&after=%s", page.next()));
+            page = arrivals(major.dataset(), page.next());
         }
     }
 
-    private Page<Arrival> arrivals(String dataset, String after) {
+    private Page<Arrival> arrivals(String dataset, @Nullable String after) {
         return arrivals.computeIfAbsent(
-                path("/v1/arrivals/%s?limit=%s", dataset, PAGE) + after, url -> services.page(url, Arrival.class));
+                new PageOf(dataset, after), unasked -> services.ingest().arrivals(dataset, PAGE, after));
     }
 
     private Map<Long, Standing> standings(DatasetMajor major, List<Arrival> batches) {
-        String ids = batches.stream().map(batch -> "batch=" + batch.batchId()).collect(Collectors.joining("&"));
+        List<Long> ids = batches.stream().map(Arrival::batchId).toList();
         return standings
                 .computeIfAbsent(
-                        path("/v1/standings/%s/%s?", major.dataset(), major.major()) + ids,
-                        url -> services.page(url, Standing.class).items())
+                        new BatchesIn(major, ids), unasked -> services.silver().standings(major, ids))
                 .stream()
                 .collect(Collectors.toMap(Standing::batchId, standing -> standing));
     }

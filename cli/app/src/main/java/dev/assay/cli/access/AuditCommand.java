@@ -14,8 +14,7 @@ public final class AuditCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        List<AuditEntry> entries =
-                api().page("/v1/audit?limit=" + limit, AuditEntry.class).items();
+        List<AuditEntry> entries = api().access().audit(limit);
         TextTable table = TextTable.headed("at", "who", "role", "request", "status", "");
         entries.forEach(entry -> table.add(
                 entry.at(), entry.who(), entry.role().label(), entry.request(), entry.status(), entry.detail()));

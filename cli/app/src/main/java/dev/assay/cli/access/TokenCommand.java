@@ -1,11 +1,8 @@
 package dev.assay.cli.access;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.access.AccessRole;
 import dev.assay.api.access.Token;
 import dev.assay.api.access.TokenRequest;
-import dev.assay.api.registry.Done;
 import dev.assay.cli.runs.Changed;
 import dev.assay.cli.shell.Subcommand;
 import dev.assay.cli.shell.TextTable;
@@ -63,8 +60,7 @@ public final class TokenCommand {
 
         @Override
         public Integer call() {
-            Token token =
-                    api().post("/v1/tokens", new TokenRequest(role, name, layers, datasets, expires), Token.class);
+            Token token = api().access().createToken(new TokenRequest(role, name, layers, datasets, expires));
             terminal().result(token, () -> List.of(String.valueOf(token.token())));
             terminal().note("It is not shown again. To end it: assay token revoke " + token.id());
             return DONE;
@@ -75,7 +71,7 @@ public final class TokenCommand {
     static final class Listing extends Subcommand {
         @Override
         public Integer call() {
-            List<Token> tokens = api().all("/v1/tokens", Token.class);
+            List<Token> tokens = api().access().tokens();
             TextTable table = TextTable.headed("id", "name", "role", "limited to", "made", "expires", "revoked");
             tokens.forEach(token -> table.add(
                     token.id(),
@@ -104,7 +100,7 @@ public final class TokenCommand {
                         ErrorCode.BAD_REQUEST,
                         "Give the token's id or name, not its secret. `assay token list` shows them.");
             }
-            return Changed.report(shell(), api().delete(path("/v1/tokens/%s", which), Done.class));
+            return Changed.report(shell(), api().access().revokeToken(which));
         }
     }
 }

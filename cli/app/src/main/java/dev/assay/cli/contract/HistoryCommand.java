@@ -1,7 +1,5 @@
 package dev.assay.cli.contract;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.registry.HistoryEntry;
 import dev.assay.cli.shell.Subcommand;
 import dev.assay.cli.shell.TextTable;
@@ -25,9 +23,8 @@ final class HistoryCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        String filter = subject == null ? "" : path("&subject=%s", subject);
-        List<HistoryEntry> entries = api().page("/v1/history?limit=" + limit + filter, HistoryEntry.class)
-                .items();
+
+        List<HistoryEntry> entries = api().registry().history(subject, limit);
         TextTable table = TextTable.headed("when", "subject", "action", "detail");
         entries.forEach(entry -> table.add(entry.at(), entry.subject(), entry.action(), entry.detail()));
         terminal().result(entries, table::lines);

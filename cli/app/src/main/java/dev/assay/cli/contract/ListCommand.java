@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
 final class ListCommand extends Subcommand {
     @Override
     public Integer call() {
-        List<DatasetEntry> datasets = api().all("/v1/datasets", DatasetEntry.class);
+        List<DatasetEntry> datasets = api().registry().datasets();
         terminal()
                 .result(
                         datasets,

@@ -1,19 +1,18 @@
 package dev.assay.cli.contract;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.Done;
 import dev.assay.api.registry.MajorRequest;
 import dev.assay.cli.runs.Changed;
 import dev.assay.cli.shell.DatasetArgument;
 import dev.assay.cli.shell.Subcommand;
+import dev.assay.client.RegistryApi;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
-import java.util.Map;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,10 +23,9 @@ abstract class MajorCommands extends Subcommand {
     @Parameters(paramLabel = "DATASET@MAJOR", description = "Such as orders@1.")
     String major;
 
-    final int send(String action, Object body) {
+    final int send(BiFunction<RegistryApi, DatasetMajor, Done> action) {
         DatasetMajor target = DatasetArgument.parse(major).withMajor();
-        String route = path("/v1/datasets/%s/majors/%s/%s", target.dataset(), target.major(), action);
-        return Changed.report(shell(), api().post(route, body, Done.class));
+        return Changed.report(shell(), action.apply(api().registry(), target));
     }
 
     @Command(name = "ack", description = "Acknowledge, for a consumer, a major's deprecation or its version in review.")
@@ -37,7 +35,7 @@ abstract class MajorCommands extends Subcommand {
 
         @Override
         public Integer call() {
-            return send("acknowledge", new MajorRequest.Acknowledge(consumer));
+            return send((registry, target) -> registry.acknowledge(target, new MajorRequest.Acknowledge(consumer)));
         }
     }
 
@@ -59,7 +57,8 @@ abstract class MajorCommands extends Subcommand {
             if (by != null && until != null) {
                 throw new AssayException(ErrorCode.BAD_REQUEST, "Give --by or --until, not both.");
             }
-            return send("extend", new MajorRequest.Extend(by, until == null ? null : instant(until)));
+            MajorRequest.Extend request = new MajorRequest.Extend(by, until == null ? null : instant(until));
+            return send((registry, target) -> registry.extend(target, request));
         }
 
         private static Instant instant(String text) {
@@ -79,7 +78,7 @@ abstract class MajorCommands extends Subcommand {
     static final class Reinstate extends MajorCommands {
         @Override
         public Integer call() {
-            return send("reinstate", Map.of());
+            return send(RegistryApi::reinstate);
         }
     }
 
@@ -96,7 +95,7 @@ abstract class MajorCommands extends Subcommand {
 
         @Override
         public Integer call() {
-            return send("retire", new MajorRequest.Retire(force, reason));
+            return send((registry, target) -> registry.retire(target, new MajorRequest.Retire(force, reason)));
         }
     }
 }

@@ -1,12 +1,10 @@
 package dev.assay.cli.contract;
 
 import dev.assay.api.notifications.Delivery;
-import dev.assay.api.registry.Done;
 import dev.assay.cli.runs.Changed;
 import dev.assay.cli.shell.Subcommand;
 import dev.assay.cli.shell.TextTable;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,10 +21,9 @@ public final class NotificationsCommand extends Subcommand {
     @Override
     public Integer call() {
         if (retry != null) {
-            return Changed.report(shell(), api().post("/v1/notifications/" + retry + "/retry", Map.of(), Done.class));
+            return Changed.report(shell(), api().registry().retryNotification(retry));
         }
-        List<Delivery> deliveries =
-                api().page("/v1/notifications?limit=" + limit, Delivery.class).items();
+        List<Delivery> deliveries = api().registry().notifications(limit);
         TextTable table = TextTable.headed("id", "when", "status", "to", "target", "subject", "last error");
         deliveries.forEach(each -> table.add(
                 each.id(),

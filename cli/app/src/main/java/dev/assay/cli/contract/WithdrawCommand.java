@@ -1,8 +1,5 @@
 package dev.assay.cli.contract;
 
-import static dev.assay.client.ApiClient.path;
-
-import dev.assay.api.registry.Done;
 import dev.assay.api.registry.Withdrawal;
 import dev.assay.cli.runs.Changed;
 import dev.assay.cli.shell.AcceptOption;
@@ -31,8 +28,7 @@ final class WithdrawCommand extends Subcommand {
                     ErrorCode.BAD_REQUEST,
                     "Say which version, as in " + dataset + "@1.2.0. `assay contract list` shows those in force.");
         }
-        String route = path("/v1/datasets/%s/versions/%s/withdraw", dataset, parts[1]);
-        return Changed.report(
-                shell(), api().post(route, new Withdrawal(accept.reason(), accept.acceptanceIfAny()), Done.class));
+        Withdrawal request = new Withdrawal(accept.reason(), accept.acceptanceIfAny());
+        return Changed.report(shell(), api().registry().withdraw(dataset, parts[1], request));
     }
 }

@@ -1,7 +1,5 @@
 package dev.assay.cli.lineage;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.lineage.LineageGraph;
 import dev.assay.api.lineage.LineageGraph.Direction;
 import dev.assay.api.lineage.Provenance;
@@ -65,8 +63,7 @@ public final class LineageCommand extends Subcommand {
         if (version != null && where != null) {
             throw wrongCall("Give either --version or --where.");
         } else if (version != null) {
-            Provenance provenance = api().get(
-                            path("/v1/tables/%s/versions/%s", table("--version"), segment(version)), Provenance.class);
+            Provenance provenance = api().lineage().provenance(table("--version"), segment(version));
             print(provenance, ProvenanceGraph.of(provenance), Direction.UPSTREAM);
         } else if (where != null) {
             if (format == Format.MERMAID) {
@@ -74,13 +71,11 @@ public final class LineageCommand extends Subcommand {
             }
             new RowOrigins(api(), terminal()).print(table("--where"), where);
         } else if (target == null) {
-            LineageGraph graph = api().get("/v1/lineage", LineageGraph.class);
+            LineageGraph graph = api().lineage().everyTable();
             print(graph, graph, Direction.DOWNSTREAM);
         } else {
             Direction direction = !downstream ? Direction.UPSTREAM : upstream ? Direction.BOTH : Direction.DOWNSTREAM;
-            LineageGraph graph = api().get(
-                            path("/v1/lineage/%s?direction=%s&direct=%s", segment(target), direction.label(), direct),
-                            LineageGraph.class);
+            LineageGraph graph = api().lineage().around(segment(target), direction, direct);
             print(graph, graph, direction);
         }
         return DONE;

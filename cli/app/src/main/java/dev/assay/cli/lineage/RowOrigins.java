@@ -1,10 +1,7 @@
 package dev.assay.cli.lineage;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.batches.Feed;
 import dev.assay.api.lineage.RowOrigin;
-import dev.assay.api.lineage.TableLineage;
 import dev.assay.api.query.QueryRequest;
 import dev.assay.cli.shell.Terminal;
 import dev.assay.cli.shell.TextTable;
@@ -23,8 +20,7 @@ record RowOrigins(ApiClient api, Terminal terminal) {
     record Found(List<List<Long>> rows) {}
 
     void print(TableName table, String condition) {
-        String dataset = api.get(path("/v1/lineage/%s/columns", table), TableLineage.class)
-                .dataset();
+        String dataset = api.lineage().columns(table).dataset();
         if (dataset == null) {
             throw new AssayException(
                     ErrorCode.BAD_REQUEST,
@@ -34,12 +30,11 @@ record RowOrigins(ApiClient api, Terminal terminal) {
         // The line break ends a comment.
         String sql = "SELECT _batch_id::BIGINT, _row::BIGINT FROM (FROM %s WHERE %s\n) ORDER BY 1, 2 LIMIT %s"
                 .formatted(table, condition, MOST + 1);
-        List<List<Long>> rows = api.post("/v1/queries", new QueryRequest(sql, null), Found.class)
-                .rows();
+        List<List<Long>> rows =
+                api.tables().query(new QueryRequest(sql, null), Found.class).rows();
         List<RowOrigin> origins = rows.stream()
                 .limit(MOST)
-                .map(row ->
-                        api.get(path("/v1/batches/%s/%s/rows/%s", dataset, row.get(0), row.get(1)), RowOrigin.class))
+                .map(row -> api.lineage().origin(dataset, row.get(0), row.get(1)))
                 .toList();
         terminal.result(
                 origins, () -> origins.isEmpty() ? List.of("No row of " + table + " matches.") : lines(origins));

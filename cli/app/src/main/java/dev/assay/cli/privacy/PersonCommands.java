@@ -30,7 +30,7 @@ public final class PersonCommands {
         String id;
 
         Holdings find(boolean withRows) {
-            return api().post("/v1/subjects/find?rows=" + withRows, new Person(kind, id), Holdings.class);
+            return api().privacy().find(new Person(kind, id), withRows);
         }
     }
 
@@ -46,7 +46,7 @@ public final class PersonCommands {
                 terminal().result(holdings, () -> describe(holdings));
                 return DONE;
             }
-            Run run = api().post("/v1/subjects/erase", new Person(kind, id), Run.class);
+            Run run = api().privacy().erase(new Person(kind, id));
             return RunsCommand.report(terminal(), new RunWatch(shell(), api()).await(run.runId()));
         }
 

@@ -2,11 +2,9 @@ package dev.assay.cli.privacy;
 
 import dev.assay.api.access.AccessRole;
 import dev.assay.api.access.Caller;
-import dev.assay.api.registry.Done;
 import dev.assay.cli.runs.Changed;
 import dev.assay.cli.shell.Subcommand;
 import java.io.IOException;
-import java.util.Map;
 import picocli.CommandLine.Command;
 
 @Command(name = "rotate-key", description = "Wrap the keys to personal data with a new master key.")
@@ -14,7 +12,7 @@ public final class RotateKeyCommand extends Subcommand {
     @Override
     public Integer call() throws IOException {
         // Before the file is touched, so that only an admin changes it.
-        Caller caller = api().get("/v1/me", Caller.class);
+        Caller caller = api().access().me();
         if (caller.role() != AccessRole.ADMIN) {
             throw caller.refusal("rotate the master key");
         }
@@ -23,6 +21,6 @@ public final class RotateKeyCommand extends Subcommand {
                     .note("The new master key is the first line of "
                             + shell().stack().addMasterKey() + ". Back that file up.");
         }
-        return Changed.report(shell(), api().post("/v1/keys/rewrap", Map.of(), Done.class));
+        return Changed.report(shell(), api().privacy().rewrapKeys());
     }
 }

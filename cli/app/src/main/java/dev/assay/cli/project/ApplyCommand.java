@@ -38,7 +38,7 @@ public final class ApplyCommand extends Subcommand {
 
     private static Applied apply(Shell shell, Project project) {
         ApiClient api = shell.api();
-        Plan plan = api.post("/v1/project/apply", project, Plan.class);
+        Plan plan = api.registry().apply(project);
         plan.findings().forEach(finding -> shell.terminal().note(finding.toString()));
         shell.terminal().text(PlanText.of(plan));
         if (plan.runId() == null) {

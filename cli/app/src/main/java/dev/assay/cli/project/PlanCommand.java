@@ -34,9 +34,8 @@ public final class PlanCommand extends Subcommand {
     @Override
     public Integer call() {
         Project project = ProjectFolder.readFor(shell(), folder).accepting(accept.acceptance());
-        Plan plan = api().post("/v1/project/plan", project, Plan.class);
-        List<ModelTrial> trials =
-                build && !plan.refused() ? List.of(api().post("/v1/trials", project, ModelTrial[].class)) : null;
+        Plan plan = api().registry().plan(project);
+        List<ModelTrial> trials = build && !plan.refused() ? api().tables().tryOut(project) : null;
         terminal().result(new Planned(plan, trials), () -> PlanText.of(plan));
         terminal().text(plan.findings().stream().map(Object::toString).toList());
         terminal().text(trials == null ? List.of() : TrialText.of(trials));

@@ -1,7 +1,5 @@
 package dev.assay.cli.project;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.registry.Done;
 import dev.assay.cli.runs.Changed;
 import dev.assay.cli.shell.Subcommand;
@@ -34,7 +32,12 @@ public final class RemoveCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        return Changed.report(
-                shell(), api().delete(path("/v1/%ss/%s?purge=%s", kind.label(), name, purge), Done.class));
+        Done done = switch (kind) {
+            case MODEL -> api().registry().removeModel(name, purge);
+            case DATASET -> api().registry().removeDataset(name, purge);
+            case SOURCE -> api().sources().remove(name, purge);
+            case CONSUMER -> api().registry().removeConsumer(name);
+        };
+        return Changed.report(shell(), done);
     }
 }

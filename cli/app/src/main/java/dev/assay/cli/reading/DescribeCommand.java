@@ -1,7 +1,6 @@
 package dev.assay.cli.reading;
 
 import static dev.assay.cli.shell.Terminal.count;
-import static dev.assay.client.ApiClient.path;
 
 import dev.assay.api.query.TableDescription;
 import dev.assay.cli.shell.Subcommand;
@@ -35,13 +34,13 @@ public final class DescribeCommand extends Subcommand {
     @Override
     public Integer call() {
         if (table == null) {
-            List<TableDescription> tables = api().all("/v1/tables", TableDescription.class).stream()
+            List<TableDescription> tables = api().tables().list().stream()
                     .sorted(Comparator.comparing(TableDescription::table))
                     .toList();
             terminal().result(tables, () -> list(tables));
         } else {
             TableName name = TableName.parse(table);
-            TableDescription described = api().get(path("/v1/tables/%s", name), TableDescription.class);
+            TableDescription described = api().tables().describe(name);
             TableLife life = TableLife.of(described, versions, api(), terminal());
             terminal().result(life, () -> details(described));
             terminal().text(life.lines());

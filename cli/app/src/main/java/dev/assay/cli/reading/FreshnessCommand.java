@@ -1,7 +1,5 @@
 package dev.assay.cli.reading;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.freshness.Freshness;
 import dev.assay.api.freshness.SlaHistory;
 import dev.assay.cli.shell.Subcommand;
@@ -39,12 +37,11 @@ public final class FreshnessCommand extends Subcommand {
                         ErrorCode.BAD_REQUEST,
                         "--history needs a table, as in `assay freshness silver.orders --history`.");
             }
-            SlaHistory found = api().get(path("/v1/slas/%s/history?days=%s&limit=1000", table, days), SlaHistory.class);
+            SlaHistory found = api().tables().slaHistory(table, days);
             terminal().result(found, () -> lines(found));
             return DONE;
         }
-        List<Freshness> tables =
-                api().all(table == null ? "/v1/freshness" : path("/v1/freshness?table=%s", table), Freshness.class);
+        List<Freshness> tables = api().tables().freshness(table == null ? List.of() : List.of(table));
         terminal().result(tables, () -> lines(tables));
         return tables.stream().anyMatch(each -> each.state() == Freshness.State.STALE) ? SAID_NO : DONE;
     }

@@ -1,8 +1,5 @@
 package dev.assay.cli.reading;
 
-import static dev.assay.client.ApiClient.path;
-
-import dev.assay.api.registry.DatasetEntry;
 import dev.assay.cli.shell.DatasetArgument;
 import dev.assay.cli.shell.Subcommand;
 import dev.assay.client.ApiClient;
@@ -37,7 +34,8 @@ public final class RejectsCommand extends Subcommand {
     public Integer call() {
         DatasetArgument target = DatasetArgument.parse(dataset);
         ApiClient api = api();
-        int major = api.get(path("/v1/datasets/%s", target.dataset()), DatasetEntry.class)
+        int major = api.registry()
+                .dataset(target.dataset())
                 .liveMajorsAmong(Stream.ofNullable(target.major()).toList())
                 .get(0)
                 .major();

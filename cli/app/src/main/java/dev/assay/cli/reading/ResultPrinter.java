@@ -42,7 +42,7 @@ public record ResultPrinter(Terminal terminal, ResultFormat format, boolean exac
     }
 
     long print(ApiClient api, QueryRequest query) {
-        return api.post("/v1/queries", query, this::print);
+        return api.tables().stream(query, this::print);
     }
 
     long print(InputStream reply) throws IOException {

@@ -1,13 +1,11 @@
 package dev.assay.cli.reading;
 
 import static dev.assay.cli.shell.Terminal.count;
-import static dev.assay.client.ApiClient.path;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.assay.api.Page;
-import dev.assay.api.query.KeyCounts;
 import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.query.TableDescription;
+import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.serving.ServedCopy;
 import dev.assay.cli.runs.RunText;
 import dev.assay.cli.shell.Terminal;
@@ -34,11 +32,7 @@ record TableLife(
         if (versions < 1) {
             throw new AssayException(ErrorCode.BAD_REQUEST, "--versions must be 1 or more.");
         }
-        String route = path("/v1/tables/%s/versions", table.table());
-        List<PublishedVersion> fetched = versions < Page.LARGEST
-                ? api.page(route + "?limit=" + (versions + 1), PublishedVersion.class)
-                        .items()
-                : api.all(route, PublishedVersion.class);
+        List<PublishedVersion> fetched = api.tables().versions(table.table(), versions + 1L);
         return new TableLife(
                 table,
                 fetched.stream().limit(versions).toList(),
@@ -95,11 +89,8 @@ record TableLife(
             return null;
         }
         try {
-            return api.get(
-                            path(
-                                    "/v1/standings/%s/%s/keys",
-                                    name.stem(), name.major().orElseThrow()),
-                            KeyCounts.class)
+            return api.silver()
+                    .keyCounts(new DatasetMajor(name.stem(), name.major().orElseThrow()))
                     .staleKeys();
         } catch (AssayException e) {
             if (e.code() != ErrorCode.UNKNOWN_DATASET) {
@@ -114,7 +105,7 @@ record TableLife(
             return List.of();
         }
         try {
-            return api.all("/v1/copies", ServedCopy.class).stream()
+            return api.tables().copies().stream()
                     .filter(copy ->
                             copy.name().equals(table.table()) || copy.name().equals(table.alias()))
                     .toList();

@@ -1,11 +1,8 @@
 package dev.assay.cli.runs;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.batches.LoadRequest;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.batches.UploadLimit;
-import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.Run;
 import dev.assay.cli.shell.DatasetArgument;
 import dev.assay.cli.shell.Shell;
@@ -52,21 +49,24 @@ public final class Loader {
                 .mapToLong(file -> UserFiles.readable(file).toFile().length())
                 .sum();
         ApiClient api = shell.api();
-        ApiClient keyed =
-                options.key() == null ? api : api.withHeader(ApiClient.IDEMPOTENCY_KEY, header(options.key()));
+        if ("".equals(options.key())) {
+            throw new AssayException(ErrorCode.BAD_REQUEST, "--key is empty. Give a key, or leave it out.");
+        }
         // Before the upload, so that a misspelt name does not cost one.
-        api.get(path("/v1/datasets/%s", target.dataset()), DatasetEntry.class)
+        api.registry()
+                .dataset(target.dataset())
                 .liveMajorsAmong(Stream.ofNullable(target.major()).toList());
-        limit = api.get("/v1/uploads/limit", UploadLimit.class);
+        limit = api.ingest().uploadLimit();
         files.forEach(file -> limit.check(file.toString(), file.toFile().length()));
         try (ProgressBar progress = new ProgressBar(shell.terminal())) {
             List<String> uploads = files.stream()
                     .map(file -> upload(api, target.dataset(), file, progress).uploadId())
                     .toList();
-            Run run = keyed.post(
-                    "/v1/batches",
-                    new LoadRequest(target.dataset(), target.major(), uploads, options.again(), options.replaces()),
-                    Run.class);
+            Run run = api.ingest()
+                    .load(
+                            new LoadRequest(
+                                    target.dataset(), target.major(), uploads, options.again(), options.replaces()),
+                            options.key());
             return options.waitForEnd() ? new RunWatch(shell, api).await(run.runId(), progress) : run;
         }
     }
@@ -76,7 +76,7 @@ public final class Loader {
         if (!file.equals(STANDARD_INPUT)) {
             totalBytes = UserFiles.readable(file).toFile().length();
         }
-        shell.api().get(path("/v1/datasets/%s", dataset), DatasetEntry.class);
+        shell.api().registry().dataset(dataset);
         try (ProgressBar progress = new ProgressBar(shell.terminal())) {
             return upload(shell.api(), dataset, file, progress);
         }
@@ -85,10 +85,8 @@ public final class Loader {
     private Upload upload(ApiClient api, String dataset, Path file, ProgressBar progress) {
         boolean piped = file.equals(STANDARD_INPUT);
         try (InputStream in = piped ? shell.in() : Files.newInputStream(file)) {
-            return api.upload(
-                    path("/v1/uploads?name=%s&dataset=%s", piped ? "stdin" : UserFiles.name(file), dataset),
-                    out -> copy(file, in, out, progress),
-                    Upload.class);
+            return api.ingest()
+                    .upload(dataset, piped ? "stdin" : UserFiles.name(file), out -> copy(file, in, out, progress));
         } catch (IOException e) {
             throw unreadable(file, e);
         }
@@ -122,13 +120,5 @@ public final class Loader {
                 ErrorCode.FILE_UNREADABLE,
                 file + " could not be read (" + cause.getMessage() + "). Nothing was loaded.",
                 cause);
-    }
-
-    /** A header holds only ASCII, and loses the spaces at its ends. */
-    private static String header(String key) {
-        if (key.isEmpty()) {
-            throw new AssayException(ErrorCode.BAD_REQUEST, "--key is empty. Give a key, or leave it out.");
-        }
-        return key.matches("\\p{Graph}(\\p{Print}*\\p{Graph})?") ? key : path("%s", key);
     }
 }

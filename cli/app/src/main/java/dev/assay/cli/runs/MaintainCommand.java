@@ -16,7 +16,7 @@ public final class MaintainCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Run run = api().post("/v1/runs/maintain", new MaintainRequest(dryRun, null), Run.class);
+        Run run = api().runs().maintain(new MaintainRequest(dryRun, null));
         int status = RunsCommand.report(terminal(), new RunWatch(shell(), api()).await(run.runId()));
         if (dryRun) {
             terminal().note("Nothing was changed: this was a dry run.");

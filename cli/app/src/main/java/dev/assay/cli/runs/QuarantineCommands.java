@@ -1,7 +1,6 @@
 package dev.assay.cli.runs;
 
 import static dev.assay.cli.shell.Terminal.count;
-import static dev.assay.client.ApiClient.path;
 
 import dev.assay.api.batches.DismissRequest;
 import dev.assay.api.batches.FixRequest;
@@ -79,8 +78,7 @@ public final class QuarantineCommands {
         @Override
         Settling start(String name) {
             String upload = new Loader(shell()).upload(name, file).uploadId();
-            return api().post(
-                            path("/v1/quarantine/%s/fix", name), new FixRequest(upload, reason, exact), Settling.class);
+            return api().ingest().fix(name, new FixRequest(upload, reason, exact));
         }
 
         @Override
@@ -137,10 +135,7 @@ public final class QuarantineCommands {
 
         @Override
         Settling start(String name) {
-            return api().post(
-                            path("/v1/quarantine/%s/dismiss", name),
-                            new DismissRequest(batchId, rows, reason),
-                            Settling.class);
+            return api().ingest().dismiss(name, new DismissRequest(batchId, rows, reason));
         }
 
         @Override

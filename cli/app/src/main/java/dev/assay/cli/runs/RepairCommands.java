@@ -1,10 +1,6 @@
 package dev.assay.cli.runs;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.checks.Acceptance;
-import dev.assay.api.query.TableDescription;
-import dev.assay.api.registry.Model;
 import dev.assay.api.runs.RefreshRequest;
 import dev.assay.api.runs.Retrying;
 import dev.assay.api.runs.RevertRequest;
@@ -16,7 +12,6 @@ import dev.assay.cli.shell.Subcommand;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -50,7 +45,7 @@ public final class RepairCommands {
 
         @Override
         Run start(@Nullable Acceptance acceptance) {
-            return api().post(path("/v1/runs/%s/retry", runId), new Retrying(acceptance), Run.class);
+            return api().runs().retry(runId, new Retrying(acceptance));
         }
     }
 
@@ -65,10 +60,7 @@ public final class RepairCommands {
         @Override
         Run start(@Nullable Acceptance acceptance) {
             DatasetArgument target = DatasetArgument.parse(dataset);
-            return api().post(
-                            "/v1/runs/revert",
-                            new RevertRequest(target.dataset(), target.major(), batchId, acceptance),
-                            Run.class);
+            return api().runs().revert(new RevertRequest(target.dataset(), target.major(), batchId, acceptance));
         }
     }
 
@@ -80,10 +72,7 @@ public final class RepairCommands {
         @Override
         Run start(@Nullable Acceptance acceptance) {
             DatasetArgument target = DatasetArgument.parse(dataset);
-            return api().post(
-                            "/v1/runs/replay",
-                            new ReworkRequest(target.dataset(), target.major(), acceptance),
-                            Run.class);
+            return api().runs().replay(new ReworkRequest(target.dataset(), target.major(), acceptance));
         }
     }
 
@@ -97,24 +86,18 @@ public final class RepairCommands {
 
         @Override
         Run start(@Nullable Acceptance acceptance) {
-            TableName table = api().get(path("/v1/tables/%s", TableName.parse(name)), TableDescription.class)
-                    .table();
+            TableName table = api().tables().describe(TableName.parse(name)).table();
             if (table.layer() == Layer.BRONZE) {
-                return api().post("/v1/runs/rebuild", new ReworkRequest(table.name(), null, acceptance), Run.class);
+                return api().runs().rebuild(new ReworkRequest(table.name(), null, acceptance));
             }
-            if (api().all("/v1/models", Model.class).stream()
+            if (api().registry().models().stream()
                     .anyMatch(model -> model.table().equals(table))) {
-                return api().post(
-                                "/v1/runs/refresh",
-                                new RefreshRequest(List.of(), List.of(table), acceptance, true, null),
-                                Run.class);
+                return api().runs()
+                        .refresh(new RefreshRequest(List.of(), List.of(table), acceptance, true, null), null);
             }
             // A dataset's silver, history and quarantine are rebuilt together.
             String dataset = table.dataset();
-            return api().post(
-                            "/v1/runs/rebuild",
-                            new ReworkRequest(dataset, table.major().orElseThrow(), acceptance),
-                            Run.class);
+            return api().runs().rebuild(new ReworkRequest(dataset, table.major().orElseThrow(), acceptance));
         }
     }
 
@@ -125,7 +108,7 @@ public final class RepairCommands {
 
         @Override
         public Integer call() {
-            api().post(path("/v1/runs/%s/cancel", runId), Map.of(), Run.class);
+            api().runs().cancel(runId);
             Run run = new RunWatch(shell(), api()).await(runId);
             terminal().result(run, () -> RunText.of(run));
             terminal()

@@ -25,10 +25,7 @@ public final class RollbackCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Run run = api().post(
-                        "/v1/runs/rollback",
-                        new RollbackRequest(TableName.parse(table), version, reason, null),
-                        Run.class);
+        Run run = api().runs().rollBack(new RollbackRequest(TableName.parse(table), version, reason, null));
         return RunsCommand.report(terminal(), new RunWatch(shell(), api()).await(run.runId()));
     }
 }

@@ -1,7 +1,5 @@
 package dev.assay.cli.runs;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.runs.Run;
 import dev.assay.cli.shell.Shell;
 import dev.assay.client.ApiClient;
@@ -35,7 +33,7 @@ public record RunWatch(Shell shell, ApiClient api) {
     Run await(String runId, ProgressBar progress) {
         try {
             for (int poll = 1; ; poll++) {
-                Run run = api.get(path("/v1/runs/%s?wait=1", runId), Run.class);
+                Run run = api.runs().await(runId, 1);
                 if (run.status() != Run.Status.RUNNING) {
                     return run;
                 }

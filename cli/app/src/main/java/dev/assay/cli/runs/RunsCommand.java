@@ -1,7 +1,5 @@
 package dev.assay.cli.runs;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.runs.Run;
 import dev.assay.cli.shell.Subcommand;
 import dev.assay.cli.shell.Terminal;
@@ -47,16 +45,15 @@ public final class RunsCommand extends Subcommand {
     @Override
     public Integer call() {
         if (runId == null) {
-            String filter = dataset == null ? "" : path("&dataset=%s", dataset);
-            List<Run> runs =
-                    api().page("/v1/runs?limit=" + limit + filter, Run.class).items();
+
+            List<Run> runs = api().runs().newest(dataset, limit);
             terminal().result(runs, () -> table(runs));
             return DONE;
         }
         if (waitForEnd) {
             return report(terminal(), new RunWatch(shell(), api()).await(runId));
         }
-        report(terminal(), api().get(path("/v1/runs/%s", runId), Run.class));
+        report(terminal(), api().runs().get(runId));
         return DONE;
     }
 

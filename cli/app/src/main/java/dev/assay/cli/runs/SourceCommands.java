@@ -1,9 +1,6 @@
 package dev.assay.cli.runs;
 
-import static dev.assay.client.ApiClient.path;
-
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.assay.api.registry.Done;
 import dev.assay.api.runs.Range;
 import dev.assay.api.runs.Run;
 import dev.assay.api.sources.Source;
@@ -13,7 +10,6 @@ import dev.assay.cli.shell.TextTable;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,7 +32,7 @@ public final class SourceCommands {
     static final class Listing extends Subcommand {
         @Override
         public Integer call() {
-            List<SourceStatus> sources = api().all("/v1/sources", SourceStatus.class);
+            List<SourceStatus> sources = api().sources().list();
             terminal()
                     .result(
                             sources,
@@ -76,10 +72,6 @@ public final class SourceCommands {
     abstract static class OfSource extends Subcommand {
         @Parameters(paramLabel = "NAME", description = "The source's name; unless assay.yaml gives one, its dataset's.")
         String name;
-
-        final <T> T post(String action, Object body, Class<T> reply) {
-            return api().post(path("/v1/sources/%s/%s", name, action), body, reply);
-        }
     }
 
     abstract static class Reading extends OfSource {
@@ -93,7 +85,7 @@ public final class SourceCommands {
             Run run = noWait ? started : new RunWatch(shell(), api()).await(started.runId());
             List<Run> batches = Stream.ofNullable(run.pulled())
                     .flatMap(pulled -> pulled.runs().stream())
-                    .map(runId -> api().get(path("/v1/runs/%s", runId), Run.class))
+                    .map(runId -> api().runs().get(runId))
                     .toList();
             terminal()
                     .result(
@@ -112,7 +104,7 @@ public final class SourceCommands {
     static final class RunNow extends Reading {
         @Override
         public Integer call() {
-            return follow(post("run", Map.of(), Run.class));
+            return follow(api().sources().run(name));
         }
     }
 
@@ -131,7 +123,7 @@ public final class SourceCommands {
 
         @Override
         public Integer call() {
-            return follow(post("backfill", new Range(from, to), Run.class));
+            return follow(api().sources().backfill(name, new Range(from, to)));
         }
     }
 
@@ -139,7 +131,7 @@ public final class SourceCommands {
     static final class Pause extends OfSource {
         @Override
         public Integer call() {
-            return Changed.report(shell(), post("pause", Map.of(), Done.class));
+            return Changed.report(shell(), api().sources().pause(name));
         }
     }
 
@@ -147,7 +139,7 @@ public final class SourceCommands {
     static final class Resume extends OfSource {
         @Override
         public Integer call() {
-            return Changed.report(shell(), post("resume", Map.of(), Done.class));
+            return Changed.report(shell(), api().sources().resume(name));
         }
     }
 }

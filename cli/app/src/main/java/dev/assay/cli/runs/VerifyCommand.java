@@ -1,7 +1,5 @@
 package dev.assay.cli.runs;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.maintenance.Verification;
 import dev.assay.api.maintenance.Verification.Status;
 import dev.assay.api.registry.TableDirectory;
@@ -14,7 +12,6 @@ import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +45,7 @@ public final class VerifyCommand extends Subcommand {
 
     /** Each after the layers that it is made from. A history and a quarantine go with their silver table. */
     private List<TableName> tables() {
-        TableDirectory directory = new TableDirectory(api().all("/v1/directory", TableEntry.class));
+        TableDirectory directory = api().registry().directory();
         Stream<TableEntry> chosen = table == null
                 ? directory.entries().stream().filter(entry -> entry.state() != TableEntry.State.RETIRED)
                 : Stream.of(directory.resolve(TableName.parse(table)));
@@ -73,14 +70,14 @@ public final class VerifyCommand extends Subcommand {
 
     /** A run under way may be about to bring the table level, so a fault counts only if it outlasts those runs. */
     private List<Verification> settled(TableName name, ProgressBar progress) {
-        List<Verification> first = verify(name);
+        List<Verification> first = api().tables().verify(name);
         if (first.stream().noneMatch(Verification::failed)) {
             return first;
         }
-        api().page("/v1/runs?limit=200", Run.class).items().stream()
+        api().runs().newest(null, 200).stream()
                 .filter(run -> run.status() == Run.Status.RUNNING)
                 .forEach(run -> new RunWatch(shell(), api()).await(run.runId(), progress));
-        return verify(name).stream()
+        return api().tables().verify(name).stream()
                 .map(again -> unlessCatchingUp(again, first))
                 .toList();
     }
@@ -95,13 +92,6 @@ public final class VerifyCommand extends Subcommand {
         return again.status() == Status.BEHIND && !stuck
                 ? Verification.skipped(again.table(), again.subject(), "it is following batches that came meanwhile")
                 : again;
-    }
-
-    private List<Verification> verify(TableName name) {
-        return List.of(api().post(
-                        path("/v1/verifications/%s/%s", name.layer().label(), name.name()),
-                        Map.of(),
-                        Verification[].class));
     }
 
     private static List<String> lines(List<Verification> found) {

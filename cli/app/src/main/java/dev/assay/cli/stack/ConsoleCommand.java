@@ -7,14 +7,13 @@ import dev.assay.core.Service;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
 
 @Command(name = "console", description = "Print a link that signs a browser in to the web console, once.")
 public final class ConsoleCommand extends Subcommand {
     record Link(String url, Instant expiresAt) {
         static Link to(URI frontDoor, ApiClient api) {
-            SignIn signIn = api.post("/v1/sign-ins", Map.of(), SignIn.class);
+            SignIn signIn = api.access().signIn();
             return new Link(frontDoor.toString().replaceFirst("/+$", "") + signIn.path(), signIn.expiresAt());
         }
     }

@@ -6,10 +6,10 @@ import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.RollbackRequest;
+import dev.assay.client.ApiClient;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
-import dev.assay.kit.lake.PersonsBeingErased;
 import dev.assay.kit.lake.RegisteredModels;
 import dev.assay.kit.lake.Retention;
 import dev.assay.kit.registry.RegistryClient;
@@ -39,10 +39,10 @@ public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue
             RegistryClient registry,
             Serving serving,
             Retention retention,
-            PersonsBeingErased persons) {
+            ApiClient services) {
         this.lake = lake;
         this.models =
-                new RegisteredModels(lake, engine, registry, retention, persons, List.of(Layer.GOLD, Layer.PLATINUM));
+                new RegisteredModels(lake, engine, registry, retention, services, List.of(Layer.GOLD, Layer.PLATINUM));
         this.log = log;
         this.registry = registry;
         this.serving = serving;

@@ -32,7 +32,7 @@ public class Serving {
                 jdbi,
                 lake,
                 settings,
-                () -> services.all("/v1/served", ServedName.class).stream()
+                () -> services.registry().served().stream()
                         .collect(Collectors.toMap(ServedName::name, ServedName::table)));
         this.chores = List.of(
                 new Chore("Retrying serving copies", Duration.ofSeconds(2), copies::retryDue),

@@ -7,6 +7,7 @@ import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.registry.Model;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.RollbackRequest;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -37,7 +38,7 @@ public final class RegisteredModels implements ModelBuilding {
     private final Engine engine;
     private final Retention retention;
     private final RegistryClient registry;
-    private final PersonsBeingErased persons;
+    private final ApiClient services;
     private final List<Layer> layers;
 
     public RegisteredModels(
@@ -45,9 +46,9 @@ public final class RegisteredModels implements ModelBuilding {
             Engine engine,
             RegistryClient registry,
             Retention retention,
-            PersonsBeingErased persons,
+            ApiClient services,
             List<Layer> layers) {
-        this.persons = persons;
+        this.services = services;
         this.layers = layers;
         this.lake = lake;
         this.engine = engine;
@@ -102,7 +103,7 @@ public final class RegisteredModels implements ModelBuilding {
     @Override
     public ModelOutcome eraseFromModel(TableName model, EraseRequest request) {
         Cancellation cancellation = ActivityGuard.cancellation();
-        Identifiers known = persons.of(request);
+        Identifiers known = services.privacy().identifiers(request);
         ModelOutcome outcome = registry.directory().entries().stream()
                         .anyMatch(entry -> entry.table().equals(model))
                 ? buildModel(BuildOrder.afresh(model, request.accept()))

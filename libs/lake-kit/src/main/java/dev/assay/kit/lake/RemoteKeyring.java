@@ -1,6 +1,5 @@
 package dev.assay.kit.lake;
 
-import dev.assay.api.privacy.KeyExchange;
 import dev.assay.client.ApiClient;
 import dev.assay.sealing.Keyring;
 import dev.assay.sealing.SealKey;
@@ -25,7 +24,7 @@ public class RemoteKeyring implements Keyring {
     @Override
     public Map<Long, SealKey> find(Collection<Long> wanted) {
         List<Long> ids = List.copyOf(wanted);
-        List<String> secrets = ask(ids).secrets();
+        List<String> secrets = services.privacy().keys(ids).secrets();
         Map<Long, SealKey> keys = new HashMap<>();
         for (int i = 0; i < ids.size(); i++) {
             if (!secrets.get(i).isEmpty()) {
@@ -37,10 +36,6 @@ public class RemoteKeyring implements Keyring {
 
     @Override
     public String maskSecret() {
-        return ask(List.of()).maskSecret();
-    }
-
-    private KeyExchange.Given ask(List<Long> ids) {
-        return services.post("/v1/keys/exchange", new KeyExchange.Wanted(ids), KeyExchange.Given.class);
+        return services.privacy().keys(List.of()).maskSecret();
     }
 }

@@ -67,7 +67,9 @@ public class Callers {
             return provider.get().verify(jwt);
         }
         try {
-            return Optional.of(new ApiClient(config.urls()::of, jwt, PATIENCE, Map::of).get("/v1/me", Caller.class));
+            return Optional.of(new ApiClient(config.urls()::of, jwt, PATIENCE, Map::of)
+                    .access()
+                    .me());
         } catch (AssayException e) {
             if (e.code() == ErrorCode.UNAUTHENTICATED) {
                 return Optional.empty();

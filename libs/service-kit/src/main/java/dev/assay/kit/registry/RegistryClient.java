@@ -1,13 +1,10 @@
 package dev.assay.kit.registry;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.lineage.LineageGraph;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.registry.Model;
 import dev.assay.api.registry.TableDirectory;
-import dev.assay.api.registry.TableEntry;
 import dev.assay.client.ApiClient;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.LoadSettings;
@@ -39,7 +36,7 @@ public class RegistryClient {
     }
 
     public DatasetEntry dataset(String name) {
-        return services.get(path("/v1/datasets/%s", name), DatasetEntry.class);
+        return services.registry().dataset(name);
     }
 
     /** The dataset as the major's current version declares it. */
@@ -47,11 +44,7 @@ public class RegistryClient {
         String key = entry.name() + "@" + major.major();
         Parsed known = parsed.get(key);
         if (known == null || known.revision() != major.revision()) {
-            ContractVersion version = services.page(
-                            path("/v1/contracts/versions?id=%s&version=%s", entry.contract(), major.version()),
-                            ContractVersion.class)
-                    .items()
-                    .get(0);
+            ContractVersion version = services.registry().version(entry.contract(), major.version());
             if (version.revision() != major.revision()) {
                 throw new AssayException(ErrorCode.INTERRUPTED, "The draft of " + key + " was replaced just now.");
             }
@@ -66,7 +59,7 @@ public class RegistryClient {
 
     /** Oldest first. */
     public List<ContractVersion> versions(String contractId) {
-        return services.all(path("/v1/contracts/versions?id=%s", contractId), ContractVersion.class);
+        return services.registry().versions(contractId);
     }
 
     /** Whether any of these majors, or of all live ones, takes each batch for the whole table. */
@@ -76,7 +69,7 @@ public class RegistryClient {
     }
 
     public List<DatasetEntry> datasets() {
-        return services.all("/v1/datasets", DatasetEntry.class);
+        return services.registry().datasets();
     }
 
     /** Oldest first, and the retired ones too: bronze still has their rows. */
@@ -106,7 +99,7 @@ public class RegistryClient {
 
     /** All that is made from the table. */
     public List<TableName> downstreamOf(TableName table) {
-        return services.get(path("/v1/lineage/%s?direction=downstream", table), LineageGraph.class).nodes().stream()
+        return services.lineage().around(table.toString(), LineageGraph.Direction.DOWNSTREAM, false).nodes().stream()
                 .flatMap(node -> Stream.ofNullable(node.table()))
                 .filter(other -> !other.equals(table))
                 .sorted()
@@ -114,11 +107,11 @@ public class RegistryClient {
     }
 
     public Model model(TableName table) {
-        return services.get(path("/v1/models/%s", table), Model.class);
+        return services.registry().model(table);
     }
 
     public TableDirectory directory() {
-        return new TableDirectory(services.all("/v1/directory", TableEntry.class));
+        return services.registry().directory();
     }
 
     /** Guards a purge: whoever starts the workflow, and however late it runs, it deletes nothing that is in use. */

@@ -6,7 +6,6 @@ import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import jakarta.inject.Singleton;
-import java.util.stream.Stream;
 
 /** Asks ingest-service's ledger for what is too large to pass through a workflow. */
 @Singleton
@@ -21,11 +20,9 @@ public class IngestedBatches {
         if (!batch.mayBeAbridged()) {
             return batch;
         }
-        String route = ApiClient.path("/v1/batches/%s?limit=1&after=%s", batch.dataset(), batch.batchId() + 1);
-        return services.page(route, Batch.class).items().stream()
-                .filter(entry -> entry.batchId() == batch.batchId())
-                .flatMap(entry -> Stream.ofNullable(entry.bronze()))
-                .findFirst()
+        return services.ingest()
+                .batch(batch.dataset(), batch.batchId())
+                .map(Batch::bronze)
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.NOT_FOUND, batch.dataset() + " has no batch " + batch.batchId() + " any more."));
     }

@@ -8,12 +8,12 @@ import dev.assay.api.checks.Acceptance;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.RevertRequest;
 import dev.assay.api.runs.ReworkRequest;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
-import dev.assay.kit.lake.PersonsBeingErased;
 import dev.assay.kit.lake.RegisteredModels;
 import dev.assay.kit.lake.Retention;
 import dev.assay.kit.registry.RegistryClient;
@@ -54,11 +54,11 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
             RegisteredRelatives datasets,
             IngestedBatches batches,
             Retention retention,
-            PersonsBeingErased persons) {
+            ApiClient services) {
         this.lake = lake;
         this.silver = new SilverTables(lake, engine, ledger, datasets);
-        this.models = new RegisteredModels(lake, engine, registry, retention, persons, List.of(Layer.SILVER));
-        this.maintenance = new SilverMaintenance(lake, engine, silver, ledger, datasets, retention, persons);
+        this.models = new RegisteredModels(lake, engine, registry, retention, services, List.of(Layer.SILVER));
+        this.maintenance = new SilverMaintenance(lake, engine, silver, ledger, datasets, retention, services);
         this.ledger = ledger;
         this.registry = registry;
         this.datasets = datasets;

@@ -5,11 +5,11 @@ import dev.assay.api.lineage.BatchSet;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.runs.ReworkRequest;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.TableName;
 import dev.assay.engine.Arrival;
 import dev.assay.engine.Engine;
-import dev.assay.kit.lake.PersonsBeingErased;
 import dev.assay.kit.lake.Retention;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.maintenance.PersonSearch;
@@ -32,7 +32,7 @@ record SilverMaintenance(
         PostgresLedger ledger,
         RegisteredRelatives datasets,
         Retention retention,
-        PersonsBeingErased persons)
+        ApiClient services)
         implements MaintenanceActivities.OfSilver {
 
     @Override
@@ -76,7 +76,8 @@ record SilverMaintenance(
 
     @Override
     public List<Tidied> searchSilver(EraseRequest request) {
-        PersonSearch search = new PersonSearch(lake, engine, persons.of(request), ActivityGuard.cancellation());
+        PersonSearch search =
+                new PersonSearch(lake, engine, services.privacy().identifiers(request), ActivityGuard.cancellation());
         List<Tidied> found = new ArrayList<>();
         for (String dataset : datasets.all()) {
             if (lake.find(TableName.bronze(dataset))

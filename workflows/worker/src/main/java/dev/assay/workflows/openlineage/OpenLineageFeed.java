@@ -123,7 +123,7 @@ public class OpenLineageFeed {
     /** Empty for a table that the registry does not have, or no longer has. */
     private Optional<TableLineage> lineageOf(TableName table) {
         try {
-            return Optional.of(services.get(ApiClient.path("/v1/lineage/%s/columns", table), TableLineage.class));
+            return Optional.of(services.lineage().columns(table));
         } catch (AssayException e) {
             if (e.code().fault() == Fault.TRANSIENT) {
                 throw e;

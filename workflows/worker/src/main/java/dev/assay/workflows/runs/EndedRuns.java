@@ -1,7 +1,6 @@
 package dev.assay.workflows.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.assay.api.registry.Done;
 import dev.assay.api.runs.Run;
 import dev.assay.api.runs.RunReport;
 import dev.assay.client.ApiClient;
@@ -90,7 +89,7 @@ public class EndedRuns {
     private boolean report(Ended ended) {
         Run run = store.get(ended.runId());
         try {
-            services.post("/v1/run-reports", new RunReport(run, subjects(run, ended.request())), Done.class);
+            services.runs().report(new RunReport(run, subjects(run, ended.request())));
         } catch (AssayException e) {
             if (e.code() == ErrorCode.UNREACHABLE) {
                 return false;

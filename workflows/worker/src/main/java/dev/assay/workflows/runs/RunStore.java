@@ -47,9 +47,8 @@ public class RunStore implements Journal {
         this.jaeger = config.jaegerUrl();
         this.workflowPages = config.temporal()
                 .uiUrl()
-                .map(url -> url.toString().replaceFirst("/+$", "")
-                        + ApiClient.path(
-                                "/namespaces/%s/workflows/", config.temporal().namespace()));
+                .map(url -> url.toString().replaceFirst("/+$", "") + "/namespaces/"
+                        + ApiClient.escape(config.temporal().namespace()) + "/workflows/");
     }
 
     @Override
@@ -193,9 +192,7 @@ public class RunStore implements Journal {
                 jaeger.filter(url -> traceId != null)
                         .map(url -> url.toString().replaceFirst("/+$", "") + "/trace/" + traceId)
                         .orElse(null),
-                workflowPages
-                        .map(pages -> pages + ApiClient.path("%s", workflowId))
-                        .orElse(null),
+                workflowPages.map(pages -> pages + ApiClient.escape(workflowId)).orElse(null),
                 startedAt,
                 endedAt,
                 StepTimes.of(row.getString("steps"), startedAt, endedAt),

@@ -1,14 +1,11 @@
 package dev.assay.ingest.app.bronze;
 
-import static dev.assay.client.ApiClient.path;
-
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.checks.Acceptance;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
-import dev.assay.client.ApiClient;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
@@ -57,7 +54,6 @@ public class Restoring {
     private final BatchLedger ledger;
     private final Originals originals;
     private final RegistryClient registry;
-    private final ApiClient services;
 
     Restoring(
             Lake lake,
@@ -68,8 +64,7 @@ public class Restoring {
             Sealings sealings,
             BatchLedger ledger,
             Originals originals,
-            RegistryClient registry,
-            ApiClient services) {
+            RegistryClient registry) {
         this.lake = lake;
         this.engine = engine;
         this.scratch = settings.scratch();
@@ -79,7 +74,6 @@ public class Restoring {
         this.ledger = ledger;
         this.originals = originals;
         this.registry = registry;
-        this.services = services;
     }
 
     Tidied restore(String dataset, @Nullable Acceptance accept, Cancellation cancellation) {
@@ -139,8 +133,7 @@ public class Restoring {
 
         /** Of the versions with the same settings, the newest of the batch's time, since its names help to find a header. */
         private Optional<Dataset> contractThatRead(BronzeBatch batch) {
-            List<ContractVersion> versions =
-                    services.all(path("/v1/contracts/versions?id=%s", entry.contract()), ContractVersion.class);
+            List<ContractVersion> versions = registry.versions(entry.contract());
             return Stream.concat(
                             versions.stream()
                                     .filter(version -> !version.publishedAt().isAfter(batch.ingestedAt()))

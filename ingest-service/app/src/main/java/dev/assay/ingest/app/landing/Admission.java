@@ -65,7 +65,7 @@ public class Admission {
     /** A batch is stored even while the workflows service is down. */
     private Backlog recorded(String dataset) {
         try {
-            return services.get(ApiClient.path("/v1/backlog?dataset=%s", dataset), Backlog.class);
+            return services.runs().backlog(dataset);
         } catch (AssayException e) {
             if (e.code() != ErrorCode.UNREACHABLE) {
                 throw e;

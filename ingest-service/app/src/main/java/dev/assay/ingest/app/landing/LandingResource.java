@@ -118,7 +118,7 @@ public class LandingResource {
         }
         Span.current().setAttribute("assay.dataset", request.dataset()).setAttribute("assay.batch_id", batchId);
         try {
-            return services.post("/v1/runs/promote", new PromoteRequest(request.dataset(), batchId), Run.class);
+            return services.runs().promote(new PromoteRequest(request.dataset(), batchId));
         } catch (AssayException e) {
             throw new AssayException(
                     e.code(),

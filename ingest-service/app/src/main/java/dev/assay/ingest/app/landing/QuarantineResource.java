@@ -5,7 +5,6 @@ import static dev.assay.kit.rest.Problems.required;
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.DismissRequest;
 import dev.assay.api.batches.FixRequest;
-import dev.assay.api.batches.QuarantinedRows;
 import dev.assay.api.batches.Substitution;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.PromoteRequest;
@@ -126,8 +125,7 @@ public class QuarantineResource {
         return new Amendments(
                 engine.rejects(new Cancellation()),
                 lake.get(TableName.bronze(dataset.name())),
-                batchId -> services.get(
-                        ApiClient.path("/v1/verdicts/%s/%s/rejects", dataset.name(), batchId), QuarantinedRows.class));
+                batchId -> services.silver().rejects(dataset.name(), batchId));
     }
 
     private Settling settle(
@@ -139,7 +137,7 @@ public class QuarantineResource {
                     .yieldTo(kind, List.of(), access.caller().name(), reason);
             long batchId = landing.amend(dataset, what, name, out -> AmendmentFile.write(lines, out));
             try {
-                runs.add(services.post("/v1/runs/promote", new PromoteRequest(dataset.name(), batchId), Run.class));
+                runs.add(services.runs().promote(new PromoteRequest(dataset.name(), batchId)));
             } catch (AssayException e) {
                 throw new AssayException(e.code(), e.getMessage() + " The same command again finishes the work.", e);
             }

@@ -218,7 +218,7 @@ public class Erasures implements ErasureActivities {
 
     private QuarantinedRows quarantined(String dataset, long batchId) {
         try {
-            return services.get(ApiClient.path("/v1/verdicts/%s/%s/rejects", dataset, batchId), QuarantinedRows.class);
+            return services.silver().rejects(dataset, batchId);
         } catch (AssayException e) {
             // The erasure builds a damaged quarantine anew, and must not wait for it.
             if (e.code() == ErrorCode.TABLE_DAMAGED) {

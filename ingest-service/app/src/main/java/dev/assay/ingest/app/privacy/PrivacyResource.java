@@ -53,7 +53,7 @@ public class PrivacyResource {
         List<String> ids = noted(person);
         EraseRequest request = new EraseRequest(person.kind(), subjects.hashesOf(person.kind(), ids), null);
         identifiers.add(request, KnownIdentifiers.ofIds(person.kind(), ids));
-        return services.post("/v1/runs/erase", request, Run.class);
+        return services.runs().erase(request);
     }
 
     @POST

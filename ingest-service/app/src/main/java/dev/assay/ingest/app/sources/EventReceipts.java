@@ -63,11 +63,11 @@ record EventReceipts(EventRuns runs, ApiClient services, Clock clock) {
     /** It waits for the verdicts, and not for the models that follow. */
     private EventReceipt judged(PromoteRequest batch, String runId, long stored, Duration limit) {
         Instant deadline = clock.instant().plus(limit);
-        Run run = services.get(ApiClient.path("/v1/runs/%s", runId), Run.class);
+        Run run = services.runs().get(runId);
         while (run.verdicts().isEmpty()
                 && run.endedAt() == null
                 && clock.instant().isBefore(deadline)) {
-            run = services.get(ApiClient.path("/v1/runs/%s?wait=1", run.runId()), Run.class);
+            run = services.runs().await(run.runId(), 1);
         }
         List<Verdict> verdicts = run.verdicts();
         if (verdicts.isEmpty()) {
@@ -94,7 +94,7 @@ record EventReceipts(EventRuns runs, ApiClient services, Clock clock) {
         TableName quarantine = TableName.versioned(Layer.QUARANTINE, verdict.dataset(), verdict.major());
         String sql = "SELECT _row, _reasons FROM " + quarantine + " WHERE _batch_id = " + verdict.batchId()
                 + " ORDER BY _row";
-        return services.post("/v1/queries", new QueryRequest(sql, null), Rows.class).rows().stream()
+        return services.tables().query(new QueryRequest(sql, null), Rows.class).rows().stream()
                 .map(row -> new EventReceipt.Rejected(row.row(), verdict.major(), row.reasons()));
     }
 }

@@ -34,7 +34,7 @@ public class EventRuns {
     }
 
     Run start(PromoteRequest batch) {
-        Run run = services.post("/v1/runs/promote", batch, Run.class);
+        Run run = services.runs().promote(batch);
         ledger.settle(batch);
         return run;
     }

@@ -1,0 +1,66 @@
+package dev.assay.client;
+
+import dev.assay.api.Page;
+import dev.assay.api.batches.Batch;
+import dev.assay.api.batches.DismissRequest;
+import dev.assay.api.batches.FixRequest;
+import dev.assay.api.batches.LoadRequest;
+import dev.assay.api.batches.Upload;
+import dev.assay.api.batches.UploadLimit;
+import dev.assay.api.freshness.Arrival;
+import dev.assay.api.runs.Run;
+import dev.assay.api.runs.Settling;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Uploads, and ingest-service's ledger of batches. */
+public final class IngestApi {
+    private final Transport http;
+
+    IngestApi(Transport http) {
+        this.http = http;
+    }
+
+    public UploadLimit uploadLimit() {
+        return http.at("/v1/uploads/limit").get(UploadLimit.class);
+    }
+
+    /** Streams the content, which may be of any size, and so is not sent again to a busy service. */
+    public Upload upload(String dataset, String name, ApiClient.Body content) {
+        return http.at("/v1/uploads")
+                .with("name", name)
+                .with("dataset", dataset)
+                .upload(content, Upload.class);
+    }
+
+    public Run load(LoadRequest request, @Nullable String idempotencyKey) {
+        return http.withKey(idempotencyKey).at("/v1/batches").post(request, Run.class);
+    }
+
+    public Optional<Batch> batch(String dataset, long batchId) {
+        return http.at("/v1/batches/%s", dataset).with("after", batchId + 1).first(1, Batch.class).stream()
+                .filter(batch -> batch.batchId() == batchId)
+                .findFirst();
+    }
+
+    public Settling fix(String dataset, FixRequest request) {
+        return http.at("/v1/quarantine/%s/fix", dataset).post(request, Settling.class);
+    }
+
+    public Settling dismiss(String dataset, DismissRequest request) {
+        return http.at("/v1/quarantine/%s/dismiss", dataset).post(request, Settling.class);
+    }
+
+    /** The batch of each dataset that was sent last. */
+    public List<Arrival> lastArrivals() {
+        return http.at("/v1/arrivals").all(Arrival.class);
+    }
+
+    public Page<Arrival> arrivals(String dataset, int limit, @Nullable String after) {
+        return http.at("/v1/arrivals/%s", dataset)
+                .with("limit", limit)
+                .with("after", after)
+                .page(Arrival.class);
+    }
+}
