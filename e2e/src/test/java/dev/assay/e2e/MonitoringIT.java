@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -154,6 +155,10 @@ class MonitoringIT {
                     .anySatisfy(span -> assertThat(span)
                             .contains("silver-service", "dataset=sensors", "batch_id=2", "rows.inserted=1"))
                     .anySatisfy(span -> assertThat(span).contains("gold-service", "rows=1", "table=gold.sensor_count"));
+            assertThat(spans)
+                    .as("lookups of the dataset: to land, to append, and before and after silver's verdict")
+                    .filteredOn(span -> span.toLowerCase(Locale.ROOT).startsWith("contract-service get /v1/datasets/"))
+                    .hasSize(4);
         });
     }
 

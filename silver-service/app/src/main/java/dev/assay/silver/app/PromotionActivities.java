@@ -5,6 +5,7 @@ import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Substitution;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Acceptance;
+import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.RevertRequest;
 import dev.assay.api.runs.ReworkRequest;
@@ -77,17 +78,13 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         Order order = order(promotion.accept());
         List<Verdict> verdicts = new ArrayList<>();
         while (true) {
-            Optional<LiveMajor> next = majorsFor(batch, promotion.majors()).stream()
+            DatasetEntry entry = registry.dataset(batch.dataset());
+            Optional<LiveMajor> next = majorsFor(entry, batch, promotion.majors()).stream()
                     .filter(major -> verdicts.stream()
                             .noneMatch(verdict -> verdict.table().equals(major.silver())))
                     .findFirst();
             if (next.isEmpty()) {
-                List<Rebuilt> rebuilt = new ArrayList<>();
-                if (mayHaveTakenParents(batch, verdicts)) {
-                    rebuilt.addAll(silver.rebuildDescendants(batch.dataset(), order));
-                }
-                rebuilt.addAll(silver.admitOrphans(batch.dataset(), order));
-                return new Changes(verdicts, rebuilt);
+                return new Changes(verdicts, followForeignKeys(entry, batch, verdicts, order));
             }
             verdicts.add(
                     promotion.retry()
@@ -167,13 +164,27 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         return new Changes(List.of(), rebuilt);
     }
 
+    /** The entry was read after the last commit, so a foreign key that is declared later finds these rows itself. */
+    private List<Rebuilt> followForeignKeys(
+            DatasetEntry entry, BronzeBatch batch, List<Verdict> verdicts, Order order) {
+        if (!datasets.isParentOrChild(entry)) {
+            return List.of();
+        }
+        List<Rebuilt> rebuilt = new ArrayList<>();
+        if (mayHaveTakenParents(entry, batch, verdicts)) {
+            rebuilt.addAll(silver.rebuildDescendants(batch.dataset(), order));
+        }
+        rebuilt.addAll(silver.admitOrphans(batch.dataset(), order));
+        return rebuilt;
+    }
+
     /** A replacement also goes to the majors that have inherited the batch that it replaces. */
-    private List<LiveMajor> majorsFor(BronzeBatch batch, List<Integer> wanted) {
+    private List<LiveMajor> majorsFor(DatasetEntry entry, BronzeBatch batch, List<Integer> wanted) {
         Substitution what = batch.substitution();
         if (what == null || what.kind() != Substitution.Kind.REPLACEMENT || wanted.isEmpty()) {
-            return datasets.liveMajorsAmong(batch.dataset(), wanted);
+            return datasets.live(entry, entry.liveMajorsAmong(wanted));
         }
-        return datasets.liveMajorsOf(batch.dataset()).stream()
+        return datasets.live(entry, entry.liveMajors()).stream()
                 .filter(major -> wanted.contains(major.version().major())
                         || LongStream.of(what.place(), what.of(), batch.batchId())
                                 .mapToObj(id -> verdictsOn(List.of(major), id))
@@ -183,13 +194,13 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
     }
 
     /** A settled reject was a parent only if another major had published it, or if it waited in a cycle of keys. */
-    private boolean mayHaveTakenParents(BronzeBatch batch, List<Verdict> verdicts) {
+    private static boolean mayHaveTakenParents(DatasetEntry entry, BronzeBatch batch, List<Verdict> verdicts) {
         Substitution what = batch.substitution();
         if (what == null || verdicts.stream().noneMatch(Verdict::accepted)) {
             return false;
         }
         return what.amends()
-                ? verdicts.size() > 1 || datasets.descendantsOf(batch.dataset()).contains(batch.dataset())
+                ? verdicts.size() > 1 || entry.descendants().contains(batch.dataset())
                 : what.kind() == Substitution.Kind.REPLACEMENT;
     }
 

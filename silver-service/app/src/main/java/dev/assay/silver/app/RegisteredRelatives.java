@@ -71,7 +71,14 @@ public class RegisteredRelatives implements Relatives {
         return registry.directory().resolve(name).table();
     }
 
-    private List<LiveMajor> live(DatasetEntry entry, List<DatasetEntry.Major> majors) {
+    boolean isParentOrChild(DatasetEntry entry) {
+        return !entry.descendants().isEmpty()
+                || entry.liveMajors().stream()
+                        .anyMatch(major ->
+                                !registry.declared(entry, major).enforcedKeys().isEmpty());
+    }
+
+    List<LiveMajor> live(DatasetEntry entry, List<DatasetEntry.Major> majors) {
         return majors.stream()
                 .map(major -> new LiveMajor(
                         registry.declared(entry, major), Version.parse(major.version()), major.revision()))
