@@ -1,17 +1,16 @@
 package dev.assay.registry.alerts;
 
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import dev.assay.api.freshness.Freshness;
 import dev.assay.api.notifications.Delivery;
-import dev.assay.kit.background.Chore;
 import dev.assay.registry.freshness.SlaStates;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.MultiGauge.Row;
 import io.micrometer.core.instrument.Tags;
-import io.quarkus.runtime.Startup;
-import jakarta.annotation.PreDestroy;
+import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,22 +23,20 @@ import org.jdbi.v3.core.Jdbi;
 
 /** Shows Prometheus what PostgreSQL holds of freshness and notifications. A scrape itself asks the database nothing. */
 @Singleton
-@Startup
 public class RegistryGauges {
-    private static final Duration INTERVAL = Duration.ofSeconds(5);
 
     private final MeterRegistry meters;
+    private final Jdbi jdbi;
     private final Map<String, MultiGauge> gauges = new ConcurrentHashMap<>();
-    private final Chore reading;
 
     RegistryGauges(MeterRegistry meters, Jdbi jdbi) {
         this.meters = meters;
-        this.reading = new Chore("Reading gauges", INTERVAL, () -> jdbi.useHandle(this::read));
+        this.jdbi = jdbi;
     }
 
-    @PreDestroy
-    void stop() {
-        reading.close();
+    @Scheduled(identity = "Reading gauges", every = "5s", concurrentExecution = SKIP)
+    void readAll() {
+        jdbi.useHandle(this::read);
     }
 
     private void read(Handle handle) {

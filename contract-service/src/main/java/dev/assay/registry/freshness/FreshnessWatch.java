@@ -1,11 +1,12 @@
 package dev.assay.registry.freshness;
 
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import dev.assay.api.freshness.Sla;
 import dev.assay.client.ApiClient;
 import dev.assay.core.LockManager;
 import dev.assay.core.Service;
 import dev.assay.core.TableName;
-import dev.assay.kit.background.Chore;
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.kit.temporal.TemporalConnection;
@@ -15,15 +16,13 @@ import dev.assay.registry.state.Registry;
 import dev.assay.registry.store.RegistryStore;
 import dev.assay.workflows.api.FreshnessActivities;
 import dev.assay.workflows.api.WatchFreshness;
-import io.quarkus.runtime.Startup;
+import io.quarkus.scheduler.Scheduled;
 import io.temporal.client.BatchRequest;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
 import io.temporal.client.WorkflowOptions;
-import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -37,14 +36,12 @@ import org.jspecify.annotations.Nullable;
  * PostgreSQL, so a workflow that Temporal has lost is simply started again.
  */
 @Singleton
-@Startup
 public class FreshnessWatch implements FreshnessActivities {
     private final LockManager locks;
     private final RegistryStore store;
     private final TemporalConnection temporal;
     private final Dispatcher notifications;
     private final SlaMonitor monitor;
-    private final Chore watching;
     private volatile Promised promised = new Promised(Registry.EMPTY, List.of());
     private List<Sla> announced = List.of();
 
@@ -69,7 +66,6 @@ public class FreshnessWatch implements FreshnessActivities {
                 new ConsoleLinks(config.urlForPeople()),
                 tables -> services.tables()
                         .freshness(tables.stream().map(TableName::toString).toList()));
-        this.watching = new Chore("Watching freshness", Duration.ofSeconds(10), this::keepRunning);
     }
 
     public List<Sla> slas() {
@@ -96,11 +92,6 @@ public class FreshnessWatch implements FreshnessActivities {
         return next.orElse(null);
     }
 
-    @PreDestroy
-    void stop() {
-        watching.close();
-    }
-
     private Promised promised() {
         Registry registry = store.read();
         Promised known = promised;
@@ -111,7 +102,8 @@ public class FreshnessWatch implements FreshnessActivities {
         return known;
     }
 
-    private void keepRunning() {
+    @Scheduled(identity = "Watching freshness", every = "10s", concurrentExecution = SKIP)
+    void keepRunning() {
         List<Sla> now = slas();
         if (!now.equals(announced)) {
             wake(Stream.concat(announced.stream(), now.stream())

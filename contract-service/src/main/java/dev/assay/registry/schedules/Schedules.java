@@ -1,15 +1,16 @@
 package dev.assay.registry.schedules;
 
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.LockManager;
-import dev.assay.kit.background.Chore;
 import dev.assay.kit.temporal.Payloads;
 import dev.assay.kit.temporal.TemporalConnection;
 import dev.assay.registry.store.RegistryStore;
 import io.grpc.Status;
-import io.quarkus.runtime.Startup;
+import io.quarkus.scheduler.Scheduled;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.schedules.ScheduleAlreadyRunningException;
 import io.temporal.client.schedules.ScheduleClient;
@@ -19,9 +20,7 @@ import io.temporal.client.schedules.ScheduleException;
 import io.temporal.client.schedules.ScheduleHandle;
 import io.temporal.client.schedules.ScheduleOptions;
 import io.temporal.client.schedules.ScheduleUpdate;
-import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps Temporal's Schedules as the registry calls for them. One that Temporal has lost is made again. */
 @Singleton
-@Startup
 public class Schedules {
     private static final Logger LOG = Logger.getLogger(Schedules.class);
     private static final String NONE_HERE = "This stack runs Temporal's in-process server, which has no schedules";
@@ -46,7 +44,6 @@ public class Schedules {
     private final Jdbi jdbi;
     private final LockManager locks;
     private final TemporalConnection temporal;
-    private final Chore checking;
 
     /** @param next null while it is paused */
     public record Standing(boolean paused, @Nullable Instant next) {}
@@ -56,7 +53,6 @@ public class Schedules {
         this.store = store;
         this.jdbi = jdbi;
         this.temporal = temporal;
-        this.checking = new Chore("Checking the schedules", Duration.ofSeconds(30), () -> reconcile(true));
     }
 
     /** After a change to the registry. Gives what its author must know: why a schedule is not in force. */
@@ -97,9 +93,9 @@ public class Schedules {
         }
     }
 
-    @PreDestroy
-    void stop() {
-        checking.close();
+    @Scheduled(identity = "Checking the schedules", every = "30s", concurrentExecution = SKIP)
+    void check() {
+        reconcile(true);
     }
 
     /** @param doubting whether to look for the schedules that are on record as made */

@@ -1,53 +1,50 @@
 package dev.assay.registry.workflow;
 
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.core.Service;
-import dev.assay.kit.background.Chore;
 import dev.assay.kit.temporal.TemporalConnection;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.store.RegistryStore;
 import dev.assay.workflows.api.Deprecation;
-import io.quarkus.runtime.Startup;
+import io.quarkus.scheduler.Scheduled;
 import io.temporal.client.BatchRequest;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
 import io.temporal.client.WorkflowOptions;
-import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
-import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 
 /**
  * Keeps a workflow running for each deprecated major, and wakes it when the registry changes. The dates are in
  * PostgreSQL, so a workflow that Temporal has lost is simply started again.
  */
 @Singleton
-@Startup
 public class DeprecationWatch {
     private final RegistryStore store;
     private final TemporalConnection temporal;
-    private final Chore watching;
+    private final ExecutorService workers;
     private Registry seen = Registry.EMPTY;
 
-    DeprecationWatch(RegistryStore store, TemporalConnection temporal) {
+    DeprecationWatch(RegistryStore store, TemporalConnection temporal, ExecutorService workers) {
+        this.workers = workers;
         this.store = store;
         this.temporal = temporal;
-        this.watching = new Chore("Watching deprecations", Duration.ofSeconds(10), this::look);
     }
 
     public void registryChanged() {
-        watching.runSoon();
+        // If it fails, so will the next look, which is logged.
+        Future<?> unused = workers.submit(this::look);
     }
 
-    @PreDestroy
-    void stop() {
-        watching.close();
-    }
-
-    private void look() {
+    @Scheduled(identity = "Watching deprecations", every = "10s", concurrentExecution = SKIP)
+    synchronized void look() {
         Registry now = store.read();
         if (now.equals(seen)) {
             deprecated(now).forEach(this::start);

@@ -1,5 +1,7 @@
 package dev.assay.registry.workflow;
 
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import dev.assay.api.runs.PurgeRequest;
 import dev.assay.api.runs.RefreshRequest;
 import dev.assay.api.runs.Run;
@@ -8,11 +10,9 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
-import dev.assay.kit.background.Chore;
 import dev.assay.registry.state.PendingRun;
 import dev.assay.registry.store.RunOutbox;
-import io.quarkus.runtime.Startup;
-import jakarta.annotation.PreDestroy;
+import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -21,9 +21,8 @@ import org.jdbi.v3.core.Jdbi;
 
 /** Starts the runs of the outbox, and sees each purge through, however often it fails or is cancelled. */
 @Singleton
-@Startup
 public class RunDispatcher {
-    private static final Duration INTERVAL = Duration.ofSeconds(5);
+    private static final Duration FIRST_PAUSE = Duration.ofSeconds(5);
     /** The pause after a failed purge doubles up to this many times: to about an hour and a half. */
     private static final int DOUBLINGS = 10;
 
@@ -32,14 +31,11 @@ public class RunDispatcher {
     private final RunOutbox outbox;
     private final ApiClient services;
     private final Clock clock;
-    private final Chore dispatching;
 
     RunDispatcher(Jdbi jdbi, ApiClient services, Clock clock) {
         this.outbox = new RunOutbox(jdbi);
         this.services = services;
         this.clock = clock;
-        this.dispatching = new Chore(
-                "Starting runs", INTERVAL, () -> outbox.dueAt(clock.instant()).forEach(this::start));
     }
 
     /** Gives the run that was started for it, now or before. */
@@ -59,9 +55,9 @@ public class RunDispatcher {
         }
     }
 
-    @PreDestroy
-    void stop() {
-        dispatching.close();
+    @Scheduled(identity = "Starting runs", every = "5s", concurrentExecution = SKIP)
+    void startDue() {
+        outbox.dueAt(clock.instant()).forEach(this::start);
     }
 
     private void finish(PendingRun purge, TableName table) {
@@ -87,7 +83,7 @@ public class RunDispatcher {
         if (pending.kind() != Run.Kind.PURGE || run.status() == Run.Status.PUBLISHED) {
             outbox.remove(pending);
         } else if (run.status() != Run.Status.RUNNING) {
-            Duration pause = INTERVAL.multipliedBy(1L << Math.min(pending.failures(), DOUBLINGS));
+            Duration pause = FIRST_PAUSE.multipliedBy(1L << Math.min(pending.failures(), DOUBLINGS));
             outbox.failed(pending, clock.instant().plus(pause));
         }
         return run;

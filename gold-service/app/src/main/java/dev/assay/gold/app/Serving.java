@@ -1,5 +1,7 @@
 package dev.assay.gold.app;
 
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.maintenance.Verification;
 import dev.assay.api.serving.ServedCopy;
@@ -9,23 +11,18 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
 import dev.assay.gold.serving.ServingCopies;
-import dev.assay.kit.background.Chore;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.tables.Lake;
-import io.quarkus.runtime.Startup;
-import jakarta.annotation.PreDestroy;
+import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Jdbi;
 
 /** Copies a model into PostgreSQL in the activity that builds it, and mends in the background what that leaves. */
 @Singleton
-@Startup
 public class Serving {
     private final ServingCopies copies;
-    private final List<Chore> chores;
 
     Serving(Jdbi jdbi, Lake lake, EngineSettings settings, ApiClient services) {
         this.copies = new ServingCopies(
@@ -34,9 +31,6 @@ public class Serving {
                 settings,
                 () -> services.registry().served().stream()
                         .collect(Collectors.toMap(ServedName::name, ServedName::table)));
-        this.chores = List.of(
-                new Chore("Retrying serving copies", Duration.ofSeconds(2), copies::retryDue),
-                new Chore("Checking serving copies", Duration.ofMinutes(1), copies::sweep));
     }
 
     /** Whatever the build did: one that changed nothing may follow an attempt that died before its copy. */
@@ -56,8 +50,13 @@ public class Serving {
         return copies.all();
     }
 
-    @PreDestroy
-    void stop() {
-        chores.forEach(Chore::close);
+    @Scheduled(identity = "Retrying serving copies", every = "2s", concurrentExecution = SKIP)
+    void retryDue() {
+        copies.retryDue();
+    }
+
+    @Scheduled(identity = "Checking serving copies", every = "1m", concurrentExecution = SKIP)
+    void checkAll() {
+        copies.sweep();
     }
 }

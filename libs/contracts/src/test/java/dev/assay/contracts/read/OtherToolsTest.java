@@ -7,6 +7,7 @@ import static dev.assay.contracts.Contracts.odcs;
 import static dev.assay.contracts.Contracts.reading;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.contracts.canonical.CanonicalForm;
 import dev.assay.contracts.diff.Bump;
 import dev.assay.contracts.diff.ContractDiff;
 import dev.assay.contracts.export.ExportFormat;
@@ -14,7 +15,6 @@ import dev.assay.contracts.model.Channel;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.ForeignKey;
-import dev.assay.core.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -116,9 +116,10 @@ class OtherToolsTest {
         String exported = ExportFormat.ODCS.export(reading.orThrow());
         assertThat(exported).startsWith("apiVersion: v3.2.0");
         assertThat(contract(exported)).isEqualTo(reading.orThrow());
-        assertThat(Json.write(column(exported)))
-                .isEqualTo(Json.write(column(before)))
-                .doesNotContain("deprecated", "untyped", "protobufNumber");
+        assertThat(CanonicalForm.CURRENT.fingerprint(
+                        contract(exported).datasets().get(0)))
+                .isEqualTo(CanonicalForm.CURRENT.fingerprint(
+                        contract(before).datasets().get(0)));
     }
 
     @ParameterizedTest

@@ -4,32 +4,21 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Labelled;
 import dev.assay.core.Zone;
-import dev.assay.kit.background.Chore;
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.storage.FolderStorage;
 import dev.assay.storage.S3Settings;
 import dev.assay.storage.S3Storage;
 import dev.assay.storage.Storage;
-import dev.assay.tables.Lake;
-import io.quarkus.runtime.ShutdownEvent;
-import io.quarkus.runtime.StartupEvent;
-import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Disposes;
-import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Set;
 import org.jdbi.v3.core.Jdbi;
-import org.jspecify.annotations.Nullable;
 
 /** Chooses between the folder and S3, where a service opens only its own zones. */
 @Singleton
 public class StorageProducers {
-    private static final Duration STALE_COPIES_STAY = Duration.ofSeconds(2);
-
-    private @Nullable Chore dropping;
 
     @Produces
     @Singleton
@@ -50,19 +39,6 @@ public class StorageProducers {
 
     void close(@Disposes Storage storage) {
         storage.close();
-    }
-
-    void start(@Observes StartupEvent start, Storage storage, ServiceConfig config, Instance<Lake> lake) {
-        if (storage instanceof S3Storage && !Zone.readBy(config.service()).isEmpty()) {
-            dropping = new Chore(
-                    "Dropping stale copies", STALE_COPIES_STAY, lake.get().staleCopies()::drop);
-        }
-    }
-
-    void stop(@Observes ShutdownEvent stop) {
-        if (dropping != null) {
-            dropping.close();
-        }
     }
 
     /** A forgotten or mistyped variable must not start a second lake under the catalog of the first. */

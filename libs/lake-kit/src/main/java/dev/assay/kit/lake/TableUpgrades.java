@@ -5,35 +5,40 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
-import dev.assay.kit.background.Chore;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.maintenance.LockedTables;
 import dev.assay.maintenance.TableMaintenance;
 import dev.assay.tables.Lake;
 import dev.assay.tables.TableLocks;
 import dev.assay.tables.TableUpgrade;
-import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 
 /** Upgrades a service's stored tables as it starts, so that other engines need not wait for the night's upkeep. */
-public record TableUpgrades(Lake lake, Engine engine, RegistryClient registry) {
+public final class TableUpgrades {
     private static final Logger LOG = Logger.getLogger(TableUpgrades.class);
 
-    /** Goes over the tables once, as soon as the registry answers. */
-    public Chore start(Set<Layer> layers, Consumer<TableName> upgrade) {
-        AtomicBoolean done = new AtomicBoolean();
-        return new Chore("Upgrading tables", Duration.ofSeconds(5), () -> {
-            if (!done.get()) {
-                registry.directory().entries().stream()
-                        .map(TableEntry::table)
-                        .filter(table -> layers.contains(table.layer()))
-                        .forEach(table -> ifDue(table, upgrade));
-                done.set(true);
-            }
-        });
+    private final Lake lake;
+    private final Engine engine;
+    private final RegistryClient registry;
+    private volatile boolean done;
+
+    public TableUpgrades(Lake lake, Engine engine, RegistryClient registry) {
+        this.lake = lake;
+        this.engine = engine;
+        this.registry = registry;
+    }
+
+    /** Goes over the tables once: the first time that the registry answers. */
+    public void once(Set<Layer> layers, Consumer<TableName> upgrade) {
+        if (!done) {
+            registry.directory().entries().stream()
+                    .map(TableEntry::table)
+                    .filter(table -> layers.contains(table.layer()))
+                    .forEach(table -> ifDue(table, upgrade));
+            done = true;
+        }
     }
 
     /** For a table that commits with no other. */

@@ -1,12 +1,14 @@
 package dev.assay.kit.temporal;
 
-import dev.assay.kit.background.Chore;
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.tracing.ActivitySpans;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.opentracingshim.OpenTracingShim;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
+import io.quarkus.scheduler.Scheduled;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.opentracing.OpenTracingClientInterceptor;
@@ -22,6 +24,8 @@ import jakarta.enterprise.inject.Default;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
@@ -32,13 +36,11 @@ import org.jspecify.annotations.Nullable;
 @Default
 @Readiness
 public class TemporalConnection implements HealthCheck {
-    private static final Duration CONNECT_INTERVAL = Duration.ofSeconds(1);
 
     private final ServiceConfig config;
     private final Instance<TaskQueue> queue;
     private final OpenTelemetry telemetry;
     private @Nullable WorkerFactory workers;
-    private @Nullable Chore connecting;
     private volatile boolean polling;
 
     TemporalConnection(ServiceConfig config, Instance<TaskQueue> queue, OpenTelemetry telemetry) {
@@ -58,7 +60,7 @@ public class TemporalConnection implements HealthCheck {
                 .build();
     }
 
-    void start(@Observes StartupEvent started) {
+    void start(@Observes StartupEvent started, ExecutorService pool) {
         if (queue.isUnsatisfied()) {
             return;
         }
@@ -75,18 +77,19 @@ public class TemporalConnection implements HealthCheck {
                                 .setDefaultDeadlockDetectionTimeout(
                                         Duration.ofSeconds(8).toMillis())
                                 .build()));
-        connecting = new Chore("Connecting to Temporal", CONNECT_INTERVAL, () -> {
-            if (!polling) {
-                factory.start();
-                polling = true;
-            }
-        });
+        // Sooner than the scheduler's first tick.
+        Future<?> unused = pool.submit(this::connect);
+    }
+
+    @Scheduled(identity = "Connecting to Temporal", every = "1s", concurrentExecution = SKIP)
+    void connect() {
+        if (!polling && !queue.isUnsatisfied()) {
+            workers().start();
+            polling = true;
+        }
     }
 
     synchronized void stop(@Observes ShutdownEvent stopping) {
-        if (connecting != null) {
-            connecting.close();
-        }
         if (workers != null) {
             workers.shutdownNow();
             workers.getWorkflowClient().getWorkflowServiceStubs().shutdownNow();

@@ -1,32 +1,40 @@
 package dev.assay.silver.app;
 
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
-import dev.assay.kit.background.Chore;
 import dev.assay.kit.lake.TableUpgrades;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.silver.LiveMajor;
 import dev.assay.silver.Order;
 import dev.assay.silver.SilverTables;
 import dev.assay.tables.Lake;
-import io.quarkus.runtime.Startup;
-import jakarta.annotation.PreDestroy;
+import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 import java.util.Set;
 
 @Singleton
-@Startup
 public class SilverUpgrades {
-    private final Chore chore;
+    private final TableUpgrades upgrades;
+    private final SilverTables silver;
+    private final RegistryClient registry;
+    private final RegisteredRelatives datasets;
 
     SilverUpgrades(
             Lake lake, Engine engine, RegistryClient registry, PostgresLedger ledger, RegisteredRelatives datasets) {
-        TableUpgrades upgrades = new TableUpgrades(lake, engine, registry);
-        SilverTables silver = new SilverTables(lake, engine, ledger, datasets);
-        this.chore = upgrades.start(
+        this.upgrades = new TableUpgrades(lake, engine, registry);
+        this.silver = new SilverTables(lake, engine, ledger, datasets);
+        this.registry = registry;
+        this.datasets = datasets;
+    }
+
+    @Scheduled(identity = "Upgrading tables", every = "5s", concurrentExecution = SKIP)
+    void upgrade() {
+        upgrades.once(
                 Set.of(Layer.SILVER),
                 table -> majorOf(table, registry, datasets)
                         .ifPresentOrElse(
@@ -44,10 +52,5 @@ public class SilverUpgrades {
                                         major.dataset().name(), major.version().major())
                                 .contains(table))
                 .findFirst();
-    }
-
-    @PreDestroy
-    void stop() {
-        chore.close();
     }
 }

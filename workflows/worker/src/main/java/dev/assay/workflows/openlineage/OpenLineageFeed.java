@@ -1,5 +1,7 @@
 package dev.assay.workflows.openlineage;
 
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import dev.assay.api.lineage.TableLineage;
 import dev.assay.api.runs.Run;
 import dev.assay.client.ApiClient;
@@ -8,7 +10,6 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Fault;
 import dev.assay.core.Labelled;
 import dev.assay.core.TableName;
-import dev.assay.kit.background.Chore;
 import dev.assay.kit.database.AdvisoryLocks;
 import dev.assay.workflows.runs.RunStore;
 import io.micrometer.core.instrument.Gauge;
@@ -16,10 +17,10 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.openlineage.client.OpenLineage.RunEvent;
 import io.openlineage.client.OpenLineageClientUtils;
 import io.quarkus.runtime.Startup;
+import io.quarkus.scheduler.Scheduled;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -34,12 +35,12 @@ import org.jdbi.v3.core.Jdbi;
 @Startup
 public class OpenLineageFeed {
     private static final Logger LOG = Logger.getLogger(OpenLineageFeed.class);
-    private static final Duration INTERVAL = Duration.ofSeconds(1);
 
     private final Jdbi jdbi;
     private final RunStore store;
     private final ApiClient services;
-    private final List<Runnable> closing = new ArrayList<>();
+    private final AdvisoryLocks locks;
+    private final Optional<Outlet> outlet;
 
     /** How much of a run has been put into events. */
     private enum Told implements Labelled {
@@ -48,6 +49,8 @@ public class OpenLineageFeed {
         END
     }
 
+    private record Outlet(Endpoint endpoint, EventQueue queue, RunEvents events) {}
+
     private record Untold(long position, String runId, String request, Told told) {}
 
     OpenLineageFeed(
@@ -55,28 +58,28 @@ public class OpenLineageFeed {
         this.jdbi = jdbi;
         this.store = store;
         this.services = services;
-        OpenLineageSettings.from(System.getenv())
-                .ifPresentOrElse(
-                        settings -> {
-                            Endpoint endpoint = new Endpoint(settings);
-                            EventQueue queue = new EventQueue(jdbi, clock, endpoint);
-                            RunEvents events = new RunEvents(settings.namespace(), this::lineageOf);
-                            Gauge.builder("assay.openlineage.waiting.events", queue::size)
-                                    .register(meters);
-                            every("Writing OpenLineage events", () -> write(events, queue));
-                            every("Sending OpenLineage events", () -> locks.ifFree("OpenLineage", queue::send));
-                            closing.add(endpoint::close);
-                        },
-                        () -> every("Passing over ended runs", this::passOver));
+        this.locks = locks;
+        this.outlet = OpenLineageSettings.from(System.getenv()).map(settings -> {
+            Endpoint endpoint = new Endpoint(settings);
+            EventQueue queue = new EventQueue(jdbi, clock, endpoint);
+            Gauge.builder("assay.openlineage.waiting.events", queue::size).register(meters);
+            return new Outlet(endpoint, queue, new RunEvents(settings.namespace(), this::lineageOf));
+        });
     }
 
     @PreDestroy
     void stop() {
-        closing.forEach(Runnable::run);
+        outlet.ifPresent(open -> open.endpoint().close());
     }
 
-    private void every(String name, Runnable work) {
-        closing.add(new Chore(name, INTERVAL, work)::close);
+    @Scheduled(identity = "Writing OpenLineage events", every = "1s", concurrentExecution = SKIP)
+    void writeAll() {
+        outlet.ifPresentOrElse(open -> write(open.events(), open.queue()), this::passOver);
+    }
+
+    @Scheduled(identity = "Sending OpenLineage events", every = "1s", concurrentExecution = SKIP)
+    void sendAll() {
+        outlet.ifPresent(open -> locks.ifFree("OpenLineage", open.queue()::send));
     }
 
     /** So that an endpoint that is set later is not sent old runs with today's columns. */

@@ -1,5 +1,7 @@
 package dev.assay.workflows.runs;
 
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.api.runs.Run;
 import dev.assay.api.runs.RunReport;
@@ -7,13 +9,10 @@ import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
-import dev.assay.kit.background.Chore;
 import dev.assay.kit.database.AdvisoryLocks;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.quarkus.runtime.Startup;
-import jakarta.annotation.PreDestroy;
+import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
@@ -24,10 +23,8 @@ import org.jdbi.v3.core.Jdbi;
  * works from the record of runs, so no load waits for it, and no kind of run and no way of ending is left out.
  */
 @Singleton
-@Startup
 public class EndedRuns {
     private static final Logger LOG = Logger.getLogger(EndedRuns.class);
-    private static final Duration INTERVAL = Duration.ofMillis(500);
     private static final List<String> SUBJECT_FIELDS = List.of("dataset", "datasets", "table", "tables", "models");
 
     private final AdvisoryLocks locks;
@@ -36,7 +33,6 @@ public class EndedRuns {
     private final RunStore store;
     private final ApiClient services;
     private final RunMetrics metrics;
-    private final Chore following;
 
     private record Ended(String runId, String request) {}
 
@@ -46,15 +42,10 @@ public class EndedRuns {
         this.store = store;
         this.services = services;
         this.metrics = new RunMetrics(meters);
-        this.following = new Chore("Reporting ended runs", INTERVAL, this::follow);
     }
 
-    @PreDestroy
-    void stop() {
-        following.close();
-    }
-
-    private void follow() {
+    @Scheduled(identity = "Reporting ended runs", every = "1s", concurrentExecution = SKIP)
+    void follow() {
         jdbi.withHandle(handle -> handle.select(
                                 "UPDATE runs SET counted = true WHERE ended_at IS NOT NULL AND NOT counted RETURNING run_id")
                         .mapTo(String.class)

@@ -1,5 +1,7 @@
 package dev.assay.workflows.runs;
 
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.api.Problem;
 import dev.assay.api.runs.Outcome;
@@ -8,7 +10,6 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
-import dev.assay.kit.background.Chore;
 import dev.assay.kit.temporal.TemporalConnection;
 import dev.assay.workflows.api.Erase;
 import dev.assay.workflows.api.Maintain;
@@ -21,7 +22,7 @@ import dev.assay.workflows.api.Replay;
 import dev.assay.workflows.api.Retry;
 import dev.assay.workflows.api.Revert;
 import dev.assay.workflows.api.Rollback;
-import io.quarkus.runtime.Startup;
+import io.quarkus.scheduler.Scheduled;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
@@ -29,10 +30,8 @@ import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowServiceException;
 import io.temporal.client.WorkflowStub;
-import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.security.SecureRandom;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,20 +39,15 @@ import org.jspecify.annotations.Nullable;
  * that covers a crash between the two, and the embedded Temporal, which forgets everything when it stops.
  */
 @Singleton
-@Startup
 public class RunStarter {
-    private static final Duration RESUME_INTERVAL = Duration.ofSeconds(15);
 
     private final RunStore store;
     private final TemporalConnection temporal;
     private final SecureRandom random = new SecureRandom();
-    private final Chore resuming;
 
     RunStarter(RunStore store, TemporalConnection temporal) {
         this.store = store;
         this.temporal = temporal;
-        this.resuming = new Chore(
-                "Resuming runs", RESUME_INTERVAL, () -> store.unfinished().forEach(this::resume));
     }
 
     Run start(Run.Kind kind, Object request, @Nullable String dataset, @Nullable Long batchId) {
@@ -97,9 +91,9 @@ public class RunStarter {
         }
     }
 
-    @PreDestroy
-    void stop() {
-        resuming.close();
+    @Scheduled(identity = "Resuming runs", every = "15s", concurrentExecution = SKIP)
+    void resumeAll() {
+        store.unfinished().forEach(this::resume);
     }
 
     private void resume(Journal.Start start) {

@@ -1,5 +1,7 @@
 package dev.assay.ingest.app.landing;
 
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import dev.assay.api.batches.Upload;
 import dev.assay.api.batches.UploadLimit;
 import dev.assay.client.ApiClient;
@@ -9,13 +11,11 @@ import dev.assay.core.Folders;
 import dev.assay.core.Sha256;
 import dev.assay.ingest.app.keys.KeyStore;
 import dev.assay.ingest.bronze.BronzeTables;
-import dev.assay.kit.background.Chore;
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.sealing.FileCipher;
 import dev.assay.sealing.SealKey;
 import dev.assay.storage.Storage;
-import io.quarkus.runtime.Startup;
-import jakarta.annotation.PreDestroy;
+import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -41,7 +41,6 @@ import org.jdbi.v3.core.Jdbi;
 
 /** Streams files into the lake, hashing them on the way, and keeps them until a batch takes them. */
 @Singleton
-@Startup
 public class Uploads {
     private static final Duration KEPT_FOR = Duration.ofDays(1);
     private static final Duration SPARED_FOR = Duration.ofMinutes(5);
@@ -58,7 +57,6 @@ public class Uploads {
     private final Clock clock;
     private final Storage storage;
     private final LandingFolder landing;
-    private final Chore sweeping;
 
     Uploads(Jdbi jdbi, Clock clock, Storage storage, LandingFolder landing, ServiceConfig config, KeyStore keys) {
         this.keys = keys;
@@ -67,7 +65,6 @@ public class Uploads {
         this.clock = clock;
         this.storage = storage;
         this.landing = landing;
-        this.sweeping = new Chore("Sweeping unclaimed uploads", Duration.ofHours(1), this::sweep);
     }
 
     public UploadLimit limit() {
@@ -184,11 +181,6 @@ public class Uploads {
         }
     }
 
-    @PreDestroy
-    void stop() {
-        sweeping.close();
-    }
-
     private OutputStream limited(String name, OutputStream out, MessageDigest digest, AtomicLong written) {
         return new DigestOutputStream(out, digest) {
             @Override
@@ -204,7 +196,8 @@ public class Uploads {
         dropOlderThan(SPARED_FOR);
     }
 
-    private void sweep() {
+    @Scheduled(identity = "Removing unclaimed uploads", every = "1h", concurrentExecution = SKIP)
+    void sweep() {
         dropOlderThan(KEPT_FOR);
     }
 
