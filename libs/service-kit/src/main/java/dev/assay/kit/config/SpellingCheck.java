@@ -9,7 +9,7 @@ import jakarta.inject.Singleton;
 /** Stops a service that was given a misspelt setting, before it does any work. */
 @Singleton
 public class SpellingCheck {
-    void start(@Observes @Priority(0) StartupEvent start) {
+    void start(@Observes @Priority(Integer.MIN_VALUE) StartupEvent start) {
         Settings.requireSpeltRight(System.getenv().keySet());
     }
 }

@@ -41,6 +41,7 @@ public class TemporalConnection implements HealthCheck {
     private final Instance<TaskQueue> queue;
     private final OpenTelemetry telemetry;
     private @Nullable WorkerFactory workers;
+    private volatile boolean registered;
     private volatile boolean polling;
 
     TemporalConnection(ServiceConfig config, Instance<TaskQueue> queue, OpenTelemetry telemetry) {
@@ -77,13 +78,14 @@ public class TemporalConnection implements HealthCheck {
                                 .setDefaultDeadlockDetectionTimeout(
                                         Duration.ofSeconds(8).toMillis())
                                 .build()));
+        registered = true;
         // Sooner than the scheduler's first tick.
         Future<?> unused = pool.submit(this::connect);
     }
 
     @Scheduled(identity = "Connecting to Temporal", every = "1s", concurrentExecution = SKIP)
     void connect() {
-        if (!polling && !queue.isUnsatisfied()) {
+        if (registered && !polling) {
             workers().start();
             polling = true;
         }
