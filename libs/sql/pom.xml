@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>assay-sql</artifactId>
-  <description>Analyses users' SQL: the guard, lineage and the incremental proof</description>
+  <description>Analyses users' SQL on one typed tree: the guard, lineage and the incremental proof</description>
 
   <dependencies>
     <dependency>
@@ -17,8 +17,9 @@
       <artifactId>assay-api</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-core</artifactId>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

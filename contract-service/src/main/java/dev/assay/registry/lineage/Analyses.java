@@ -48,7 +48,7 @@ public final class Analyses {
     }
 
     static Result unknown(Map<TableName, Schema> inputs, String doubt) {
-        return new Result(new Schema(), Lineage.unknown(List.of(), inputs, doubt));
+        return new Result(new Schema(), Lineage.unknown(List.of(), SqlLineage.columnsOf(inputs), doubt));
     }
 
     private Result analyse(String sql, Map<TableName, Schema> inputs) {

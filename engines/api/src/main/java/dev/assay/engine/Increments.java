@@ -12,11 +12,15 @@ import dev.assay.tables.TableTransaction;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.iceberg.Schema;
 
 /** The steps of building one model a few partitions at a time. */
 public interface Increments {
+    /** @param result the model's own schema */
+    record Traced(PartitionTrace proof, Schema result) {}
+
     /** @throws ParsedSelect.Refusal if the SQL makes it unsafe */
-    PartitionTrace trace(List<PartitionTerm> partitionBy);
+    Traced trace(List<PartitionTerm> partitionBy);
 
     /** The partitions on which these rows can bear. An input that is not listed has not changed. */
     Set<Partition> touchedBy(Map<TableName, ChangedRows> changes, PartitionTrace trace, Partitioning partitioning);

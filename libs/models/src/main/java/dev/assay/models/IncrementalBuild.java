@@ -53,13 +53,13 @@ record IncrementalBuild(Increments increments, TableTransaction transaction, Lis
             require(
                     tables(last).equals(tables(inputs.snapshots())),
                     "an input has its first batch, or a name in its SQL now stands for another table");
-            PartitionTrace trace = trace();
+            Increments.Traced traced = trace();
             Map<TableName, ChangedRows> changes = new TreeMap<>();
             scope.tables()
                     .keySet()
                     .forEach(name -> earlier(last, inputs.get(name)).ifPresent(before -> {
                         require(
-                                trace.followed().contains(name),
+                                traced.proof().followed().contains(name),
                                 name + " changed, and its rows can bear on any partition");
                         changes.put(
                                 name,
@@ -67,16 +67,16 @@ record IncrementalBuild(Increments increments, TableTransaction transaction, Lis
                                         .changesSince(before)
                                         .orElseThrow(() -> new MustBeWhole(name + " was rebuilt")));
                     }));
-            transaction.reshape(trace.result());
+            transaction.reshape(traced.result());
             require(transaction.schema().sameSchema(built.schema()), "its columns changed");
-            return recompute(inputs, changes, trace);
+            return recompute(inputs, changes, traced.proof());
         } catch (MustBeWhole e) {
             return Recomputed.wholeBecause(String.valueOf(e.getMessage()));
         }
     }
 
     /** An apply refuses such SQL, but a new column in an input can change what a name means. */
-    private PartitionTrace trace() {
+    private Increments.Traced trace() {
         try {
             return increments.trace(partitionBy);
         } catch (ParsedSelect.Refusal e) {

@@ -1,6 +1,5 @@
 package dev.assay.engine.duckdb;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.api.query.TableColumn;
 import dev.assay.contracts.model.PartitionTerm;
 import dev.assay.core.Cancellation;
@@ -9,9 +8,11 @@ import dev.assay.engine.EngineSettings;
 import dev.assay.engine.Increments;
 import dev.assay.engine.Scope;
 import dev.assay.engine.Select;
+import dev.assay.sql.guard.ParsedSelect;
 import dev.assay.sql.incremental.Dialect;
 import dev.assay.sql.incremental.PartitionTrace;
 import dev.assay.sql.incremental.Tracer;
+import dev.assay.sql.tree.Query;
 import dev.assay.tables.ChangedRows;
 import dev.assay.tables.Excerpt;
 import dev.assay.tables.Partition;
@@ -32,7 +33,7 @@ import org.apache.iceberg.types.Types.NestedField;
 /** Each step has a confined session of its own, since the trace is made of the user's expressions too. */
 record DuckDbIncrements(EngineSettings settings, Cancellation cancellation, Select model) implements Increments {
     @Override
-    public PartitionTrace trace(List<PartitionTerm> partitionBy) {
+    public Traced trace(List<PartitionTerm> partitionBy) {
         Map<TableName, PlannedFiles> shapes = new TreeMap<>();
         model.scope().tables().forEach((name, files) -> shapes.put(name, PlannedFiles.none(files.schema())));
         try (UserSql bound = UserSql.bind(settings, cancellation, model.sql(), over(shapes))) {
@@ -40,13 +41,13 @@ record DuckDbIncrements(EngineSettings settings, Cancellation cancellation, Sele
             List<Integer> positions = sources(partitionBy.stream().map(term -> Partitioning.Field.of(term, result)))
                     .map(result.columns()::indexOf)
                     .toList();
-            return Tracer.trace(
-                    new Bound(bound.session()),
-                    UserSql.parse(settings, model.sql()),
-                    model.sql(),
-                    model.scope().views(),
-                    result,
-                    positions);
+            ParsedSelect select = UserSql.parse(settings, model.sql());
+            List<String> names =
+                    result.columns().stream().map(NestedField::name).toList();
+            return new Traced(
+                    Tracer.trace(
+                            new Bound(bound.session()), select, model.scope().views(), names, positions),
+                    result);
         }
     }
 
@@ -123,12 +124,12 @@ record DuckDbIncrements(EngineSettings settings, Cancellation cancellation, Sele
 
     private record Bound(Session session) implements Dialect {
         @Override
-        public JsonNode tree(String sql) {
-            return ParseTrees.of(session, sql);
+        public Query tree(String sql) {
+            return UserSql.parse(session, sql, null).query();
         }
 
         @Override
-        public String sql(JsonNode query) {
+        public String sql(Query query) {
             return ParseTrees.sqlOf(session, query);
         }
 

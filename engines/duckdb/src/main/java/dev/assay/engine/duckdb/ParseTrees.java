@@ -1,23 +1,19 @@
 package dev.assay.engine.duckdb;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.assay.core.Json;
+import dev.assay.sql.tree.Parse;
+import dev.assay.sql.tree.Query;
+import dev.assay.sql.tree.TreeWriter;
 
-/** Turns a SELECT into DuckDB's parse tree, and back. */
+/** Turns a SELECT into its tree, and back. */
 final class ParseTrees {
     private ParseTrees() {}
 
-    /** With its empty fields, without which DuckDB cannot read it back. */
-    static JsonNode of(Session session, String sql) {
-        return Json.read(one(session, "json_serialize_sql(" + Sql.text(sql) + ")::VARCHAR"), JsonNode.class)
-                .at("/statements/0/node");
+    static Parse parse(Session session, String sql) {
+        return Parse.of(one(session, "json_serialize_sql(" + Sql.text(sql) + ")::VARCHAR"));
     }
 
-    static String sqlOf(Session session, JsonNode query) {
-        ObjectNode tree = Json.MAPPER.createObjectNode().put("error", false);
-        tree.putArray("statements").addObject().set("node", query);
-        return one(session, "json_deserialize_sql(" + Sql.text(tree.toString()) + "::JSON)");
+    static String sqlOf(Session session, Query query) {
+        return one(session, "json_deserialize_sql(" + Sql.text(TreeWriter.write(query)) + "::JSON)");
     }
 
     private static String one(Session session, String expression) {

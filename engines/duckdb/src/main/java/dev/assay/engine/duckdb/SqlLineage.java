@@ -1,14 +1,16 @@
 package dev.assay.engine.duckdb;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.api.query.TableColumn;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
 import dev.assay.sql.lineage.Analysis;
 import dev.assay.sql.lineage.Binder;
+import dev.assay.sql.lineage.InputColumn;
 import dev.assay.sql.lineage.Lineage;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Query;
+import dev.assay.sql.tree.TableRef;
 import dev.assay.tables.PlannedFiles;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +18,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the column lineage of a user's SELECT, and answers the analysis from the confined DuckDB that has bound it. */
@@ -49,11 +53,25 @@ public final class SqlLineage implements Binder {
                     bound.tableSchema(),
                     Analysis.of(
                             UserSql.parse(settings, sql),
-                            ParseTrees.of(bound.session(), sql),
-                            inputs,
+                            columnsOf(inputs),
                             bound.columns().stream().map(TableColumn::name).toList(),
                             binder));
         }
+    }
+
+    public static Map<TableName, List<InputColumn>> columnsOf(Map<TableName, Schema> inputs) {
+        Map<TableName, List<InputColumn>> columns = new HashMap<>();
+        inputs.forEach((name, schema) ->
+                columns.put(name, column("", schema.asStruct()).fields()));
+        return columns;
+    }
+
+    private static InputColumn column(String name, Type type) {
+        List<NestedField> fields = type.isStructType() ? type.asStructType().fields() : List.of();
+        return new InputColumn(
+                name,
+                fields.stream().map(field -> column(field.name(), field.type())).toList(),
+                type.isListType() ? column(name, type.asListType().elementType()) : null);
     }
 
     @Override
@@ -70,22 +88,22 @@ public final class SqlLineage implements Binder {
     }
 
     @Override
-    public String nameOf(JsonNode expression) {
+    public String nameOf(Expression expression) {
         try {
-            return selecting(expression, "").substring("SELECT ".length());
+            return selecting(expression).substring("SELECT ".length());
         } catch (Session.Failure e) {
             return "";
         }
     }
 
     @Override
-    public Map<String, String> pick(JsonNode star, List<String> columns) {
+    public Map<String, String> pick(Expression star, List<String> columns) {
         String positions = Sql.join(
                 IntStream.range(0, columns.size()).boxed().toList(), i -> i + " AS " + Sql.name(columns.get(i)));
         Map<String, String> picked = new HashMap<>();
         try {
             session.forEach(
-                    "FROM query(" + Sql.text(selecting(star, " FROM (SELECT " + positions + ")")) + ")", row -> {
+                    "FROM query(" + Sql.text(selecting(star) + " FROM (SELECT " + positions + ")") + ")", row -> {
                         for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
                             picked.put(
                                     columns.get(row.getInt(i)),
@@ -99,7 +117,7 @@ public final class SqlLineage implements Binder {
     }
 
     @Override
-    public boolean binds(JsonNode query) {
+    public boolean binds(Query query) {
         try {
             session.run("DESCRIBE FROM query(" + Sql.text(ParseTrees.sqlOf(session, query)) + ")");
             return true;
@@ -108,9 +126,7 @@ public final class SqlLineage implements Binder {
         }
     }
 
-    private String selecting(JsonNode expression, String from) {
-        ObjectNode query = (ObjectNode) ParseTrees.of(session, "SELECT 1" + from);
-        query.putArray("select_list").add(expression);
-        return ParseTrees.sqlOf(session, query);
+    private String selecting(Expression expression) {
+        return ParseTrees.sqlOf(session, Query.Select.of(expression, TableRef.Empty.NONE));
     }
 }

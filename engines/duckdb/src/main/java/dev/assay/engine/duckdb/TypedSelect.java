@@ -1,23 +1,29 @@
 package dev.assay.engine.duckdb;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.core.Cancellation;
-import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.Scope;
 import dev.assay.sql.guard.ParsedSelect;
+import dev.assay.sql.tree.Call;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Identifiers;
+import dev.assay.sql.tree.Label;
+import dev.assay.sql.tree.Literal;
+import dev.assay.sql.tree.Node;
+import dev.assay.sql.tree.Query;
+import dev.assay.sql.tree.Trees;
+import dev.assay.sql.tree.Unknown;
 import dev.assay.tables.PlannedFiles;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 
 /**
@@ -27,25 +33,22 @@ import org.apache.iceberg.Schema;
  */
 public final class TypedSelect {
     private static final String PROBE = "assay_probe";
-    private static final String TYPE = "assay_type";
-    private static final Map<String, List<String>> OPERANDS = Map.of(
-            "FUNCTION", List.of("children"),
-            "WINDOW", List.of("children", "default_expr"),
-            "OPERATOR", List.of("children"),
-            "CAST", List.of("child"),
-            "COMPARISON", List.of("left", "right"),
-            "BETWEEN", List.of("input", "lower", "upper"));
-    private static final Set<String> NEVER_PACKED = Set.of("", "CONSTANT", "CAST", "STAR", "LAMBDA");
+    private static final Set<Class<?>> NEVER_PACKED = Set.of(
+            Expression.Constant.class,
+            Expression.Cast.class,
+            Expression.Star.class,
+            Expression.Lambda.class,
+            Unknown.class);
 
     private final ParsedSelect parsed;
-    private final JsonNode query;
+    private final Map<Expression, String> types;
     private final Schema result;
     private final List<Integer> stored;
     private final int width;
 
-    private TypedSelect(ParsedSelect parsed, JsonNode query, UserSql bound) {
+    private TypedSelect(ParsedSelect parsed, Map<Expression, String> types, UserSql bound) {
         this.parsed = parsed;
-        this.query = query;
+        this.types = types;
         this.result = bound.tableSchema();
         this.stored = bound.stored();
         this.width = bound.columns().size();
@@ -58,31 +61,26 @@ public final class TypedSelect {
         try (UserSql bound =
                 UserSql.bind(settings, new Cancellation(), sql, new Scope(empty, scope.views(), scope.home()))) {
             Session session = bound.session();
-            JsonNode query = ParseTrees.of(session, sql);
+            ParsedSelect parsed = UserSql.parse(session, sql, scope.home());
             // A group's expression must be packed like its twin in the SELECT list, which may name its columns
             // otherwise.
-            if (!new Probes(session, true).type(query)) {
-                new Probes(session, false).type(query);
-            }
-            return new TypedSelect(UserSql.parse(session, sql, scope.home()), query, bound);
+            Map<Expression, String> types = new Probes(true)
+                    .types(session, parsed.query())
+                    .or(() -> new Probes(false).types(session, parsed.query()))
+                    .orElse(Map.of());
+            return new TypedSelect(parsed, types, bound);
         }
     }
 
-    /** Of an operand in {@link #query}, such as DECIMAL or VARCHAR; empty if it is not known. */
-    public static String typeOf(JsonNode operand) {
-        return switch (operand.path("class").asText()) {
-            case "CONSTANT" -> operand.at("/value/type/id").asText();
-            case "CAST" -> operand.at("/cast_type/id").asText();
-            default -> operand.path(TYPE).asText();
-        };
+    /** Of an operand in the {@link #parsed} query, such as DECIMAL or VARCHAR; empty if it is not known. */
+    public String typeOf(Expression operand) {
+        return operand instanceof Expression.Cast cast
+                ? cast.type().id()
+                : operand.literal().map(literal -> literal.type().id()).orElse(types.getOrDefault(operand, ""));
     }
 
     public ParsedSelect parsed() {
         return parsed;
-    }
-
-    public JsonNode query() {
-        return query;
     }
 
     public Schema result() {
@@ -100,116 +98,70 @@ public final class TypedSelect {
     }
 
     private static final class Probes {
-        private final Session session;
         private final boolean qualified;
-        private final JsonNode template;
-        private final Map<String, String> names = new HashMap<>();
-        private final Map<String, List<ObjectNode>> operands = new HashMap<>();
+        private final Map<Twins, String> names = new HashMap<>();
+        private final Map<Expression, String> operands = new IdentityHashMap<>();
         private int selects;
 
+        /** Equal for two mentions of one expression in one SELECT. */
+        private record Twins(int select, Node shape) {}
+
         /** @param qualified whether t.a and a count as two operands */
-        Probes(Session session, boolean qualified) {
-            this.session = session;
+        Probes(boolean qualified) {
             this.qualified = qualified;
-            this.template = ParseTrees.of(session, "SELECT struct_extract(struct_pack(p := 0), 'p')")
-                    .at("/select_list/0");
         }
 
-        /** Returns whether DuckDB could plan the packed query. */
-        boolean type(JsonNode query) {
-            String packed = ParseTrees.sqlOf(session, copy(query, 0));
-            JsonNode plan = Json.read(
-                    session.list(
-                                    "SELECT json_serialize_plan(%s, optimize := false)::VARCHAR"
-                                            .formatted(Sql.text(packed)),
-                                    row -> row.getString(1))
-                            .get(0),
-                    JsonNode.class);
-            Map<String, Set<String>> found = new HashMap<>();
-            collect(plan, found);
-            found.forEach((name, types) -> {
-                if (types.size() == 1) {
-                    operands.getOrDefault(name, List.of())
-                            .forEach(operand ->
-                                    operand.put(TYPE, types.iterator().next()));
-                }
-            });
-            return !plan.path("error").asBoolean();
+        /** By the identity of each operand. Empty if DuckDB cannot plan the packed query. */
+        Optional<Map<Expression, String>> types(Session session, Query query) {
+            return PlanTypes.ofFields(session, ParseTrees.sqlOf(session, packBelow(query, 0)), PROBE)
+                    .map(found -> {
+                        Map<Expression, String> types = new IdentityHashMap<>();
+                        operands.forEach((operand, name) -> types.put(operand, found.getOrDefault(name, "")));
+                        return types;
+                    });
         }
 
-        private JsonNode copy(JsonNode node, int outer) {
-            if (node instanceof ArrayNode items) {
-                return items.arrayNode()
-                        .addAll(items.valueStream()
-                                .map(item -> copy(item, outer))
-                                .toList());
+        private <N extends Node> N packBelow(N node, int outer) {
+            int select = node instanceof Query.Select ? ++selects : outer;
+            Set<Node> typed = Collections.newSetFromMap(new IdentityHashMap<>());
+            typed.addAll(typedOperands(node));
+            return Trees.map(
+                    node, child -> typed.contains(child) ? pack((Expression) child, select) : packBelow(child, select));
+        }
+
+        private static List<Expression> typedOperands(Node node) {
+            if (node instanceof Call call) {
+                Expression fallback = call instanceof Call.Window window ? window.defaultExpr() : null;
+                return Stream.concat(call.arguments().stream(), Stream.ofNullable(fallback))
+                        .toList();
             }
-            if (!(node instanceof ObjectNode object)) {
-                return node;
-            }
-            int select = node.has("select_list") ? ++selects : outer;
-            List<String> packed = OPERANDS.getOrDefault(node.path("class").asText(), List.of());
-            ObjectNode copy = object.objectNode();
-            object.forEachEntry((field, value) -> {
-                if (!packed.contains(field)) {
-                    copy.set(field, copy(value, select));
-                } else if (value.isArray()) {
-                    copy.putArray(field)
-                            .addAll(value.valueStream()
-                                    .map(operand -> pack(operand, select))
-                                    .toList());
-                } else {
-                    copy.set(field, pack(value, select));
-                }
-            });
-            return copy;
+            boolean typed = node instanceof Expression.Operator
+                    || node instanceof Expression.Cast
+                    || node instanceof Expression.Comparison
+                    || node instanceof Expression.Between;
+            return typed ? node.operands() : List.of();
         }
 
-        private JsonNode pack(JsonNode operand, int select) {
-            JsonNode copy = copy(operand, select);
-            if (NEVER_PACKED.contains(operand.path("class").asText())
-                    || !operand.path("alias").asText().isEmpty()) {
+        private Expression pack(Expression operand, int select) {
+            Expression copy = packBelow(operand, select);
+            if (NEVER_PACKED.contains(operand.getClass()) || !operand.alias().isEmpty()) {
                 return copy;
             }
-            String name = names.computeIfAbsent(select + shape(operand), any -> PROBE + names.size());
-            operands.computeIfAbsent(name, any -> new ArrayList<>()).add((ObjectNode) operand);
-            JsonNode packed = template.deepCopy();
-            ((ArrayNode) packed.at("/children/0/children")).set(0, ((ObjectNode) copy).put("alias", name));
-            packed.withObject("/children/1/value").put("value", name);
-            return packed;
+            String name = names.computeIfAbsent(new Twins(select, shape(operand)), any -> PROBE + names.size());
+            operands.put(operand, name);
+            return Call.Function.of(
+                    "struct_extract",
+                    Call.Function.of("struct_pack", Trees.withAlias(copy, name)),
+                    new Expression.Constant(Label.NONE, Literal.of(name)));
         }
 
-        /** Equal for two mentions of one expression. */
-        private String shape(JsonNode node) {
-            if (!node.isObject()) {
-                return node.isArray()
-                        ? node.valueStream().map(this::shape).toList().toString()
-                        : node.toString();
+        private Node shape(Node node) {
+            if (node instanceof Expression.Column column) {
+                List<String> parts = qualified ? column.columnNames() : List.of(column.name());
+                return new Expression.Column(
+                        Label.NONE, parts.stream().map(Identifiers::key).toList());
             }
-            JsonNode column = node.path("column_names");
-            if (column.isArray()) {
-                return (qualified ? column : column.get(column.size() - 1))
-                        .toString()
-                        .toLowerCase(Locale.ROOT);
-            }
-            return node.propertyStream()
-                    .filter(field -> !field.getKey().equals("query_location")
-                            && !field.getKey().equals(TYPE))
-                    .map(field -> shape(field.getValue()))
-                    .toList()
-                    .toString();
-        }
-
-        private static void collect(JsonNode node, Map<String, Set<String>> found) {
-            if (node.path("first").asText().startsWith(PROBE)) {
-                JsonNode type = node.path("second");
-                // JSON is a VARCHAR under another name, and a collation changes what is equal.
-                boolean plain = type.at("/type_info/alias").asText().isEmpty()
-                        && type.at("/type_info/collation").asText().isEmpty();
-                found.computeIfAbsent(node.path("first").asText(), any -> new HashSet<>())
-                        .add(plain ? type.path("id").asText() : "");
-            }
-            node.forEach(child -> collect(child, found));
+            return Trees.relabel(Trees.map(node, this::shape), label -> Label.NONE.as(label.alias()));
         }
     }
 }

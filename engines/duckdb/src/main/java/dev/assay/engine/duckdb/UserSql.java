@@ -1,13 +1,11 @@
 package dev.assay.engine.duckdb;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.api.query.TableColumn;
 import dev.assay.api.registry.Model;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Json;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
@@ -239,12 +237,7 @@ public final class UserSql implements AutoCloseable {
         if (sql.indexOf('\0') >= 0) {
             throw new AssayException(ErrorCode.SQL_INVALID, "The SQL has a NUL character. Save it as UTF-8.");
         }
-        String tree = session.list(
-                        "SELECT json_serialize_sql(%s, skip_null := true, skip_empty := true)::VARCHAR"
-                                .formatted(Sql.text(sql)),
-                        row -> row.getString(1))
-                .get(0);
-        return ParsedSelect.of(sql, Json.read(tree, JsonNode.class), home);
+        return ParsedSelect.of(sql, ParseTrees.parse(session, sql), home);
     }
 
     /** The SQL is known to be one statement, and comes last: nothing of it can reach out of the view. */

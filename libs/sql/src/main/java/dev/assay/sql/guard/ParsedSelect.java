@@ -1,13 +1,17 @@
 package dev.assay.sql.guard;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import dev.assay.sql.tree.Call;
+import dev.assay.sql.tree.Node;
+import dev.assay.sql.tree.Parse;
+import dev.assay.sql.tree.Query;
+import dev.assay.sql.tree.TableRef;
+import dev.assay.sql.tree.Unknown;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -31,7 +35,7 @@ public final class ParsedSelect {
             "write_log");
 
     private final byte[] sql;
-    private final JsonNode statement;
+    private final Query query;
     private final @Nullable Layer home;
     private final List<Reference> references = new ArrayList<>();
 
@@ -52,35 +56,33 @@ public final class ParsedSelect {
         }
     }
 
-    private ParsedSelect(String sql, JsonNode statement, @Nullable Layer home) {
+    private ParsedSelect(String sql, Query query, @Nullable Layer home) {
         this.home = home;
         this.sql = sql.getBytes(StandardCharsets.UTF_8);
-        this.statement = statement;
+        this.query = query;
     }
 
-    /**
-     * @param tree what {@code json_serialize_sql} gives for the SQL
-     * @param home the layer of a table that is named without one; null to refuse such a name
-     */
-    public static ParsedSelect of(String sql, JsonNode tree, @Nullable Layer home) {
-        if (tree.path("error_type").asText().equals("parser")) {
+    /** @param home the layer of a table that is named without one; null to refuse such a name */
+    public static ParsedSelect of(String sql, Parse parse, @Nullable Layer home) {
+        Parse.SyntaxError error = parse.syntaxError();
+        if (error != null) {
             int line = (int) sql.codePoints()
-                            .limit(tree.path("position").asInt())
+                            .limit(error.position())
                             .filter(c -> c == '\n')
                             .count()
                     + 1;
             throw new Refusal(
                     ErrorCode.SQL_INVALID,
                     line,
-                    tree.path("error_message").asText()
+                    error.message()
                             + (sql.contains("{{") || sql.contains("{%")
                                     ? ". Assay runs no Jinja: name a table plainly, as in FROM silver.orders."
                                     : ""));
         }
-        if (!tree.path("error").asBoolean() && tree.path("statements").isEmpty()) {
+        if (!parse.failed() && parse.statements().isEmpty()) {
             throw new Refusal(ErrorCode.SQL_INVALID, 0, "The SQL is empty. Write one SELECT.");
         }
-        if (tree.path("statements").size() != 1) {
+        if (parse.statements().size() != 1) {
             throw new Refusal(
                     ErrorCode.SQL_NOT_ALLOWED,
                     0,
@@ -89,8 +91,8 @@ public final class ParsedSelect {
                                     ? " A PIVOT must list its values with IN (...)."
                                     : ""));
         }
-        ParsedSelect select = new ParsedSelect(sql, tree.path("statements").get(0), home);
-        select.check(select.statement, Set.of());
+        ParsedSelect select = new ParsedSelect(sql, parse.statements().get(0), home);
+        select.query.walk().forEach(select::check);
         return select;
     }
 
@@ -104,72 +106,55 @@ public final class ParsedSelect {
     }
 
     public boolean describesATable() {
-        return statement.at("/node/from_table/type").asText().equals("SHOW_REF");
+        return query instanceof Query.Select select && select.from() instanceof TableRef.Show;
     }
 
-    JsonNode statement() {
-        return statement;
+    /** It has no {@link Unknown} node. */
+    public Query query() {
+        return query;
     }
 
-    /** DuckDB gives a node's place in bytes. */
-    public int lineOf(JsonNode node) {
-        JsonNode location = node.path("query_location");
-        if (!location.canConvertToInt()) {
-            return 0;
-        }
-        int line = 1;
-        for (int i = 0; i < Math.min(location.asInt(), sql.length); i++) {
+    /** From 1; 0 if the node has no location. */
+    public int lineOf(Node node) {
+        int location = node.label().location();
+        int line = location < 0 ? 0 : 1;
+        for (int i = 0; i < Math.min(location, sql.length); i++) {
             line += sql[i] == '\n' ? 1 : 0;
         }
         return line;
     }
 
-    /** @param outer the common table expressions in scope, in lower case */
-    private void check(JsonNode node, Set<String> outer) {
-        Set<String> scope = outer;
-        if (node.has("cte_map") || node.has("cte_name")) {
-            scope = new HashSet<>(outer);
-            for (JsonNode cte : node.path("cte_map").path("map")) {
-                check(cte.path("value"), Set.copyOf(scope));
-                scope.add(lower(cte.path("key")));
-            }
-        }
-        switch (node.path("type").asText()) {
-            case "BASE_TABLE" -> checkTable(node, scope);
-            case "TABLE_FUNCTION" -> checkTableFunction(node.path("function"));
-            case "FUNCTION" -> checkFunction(node);
-            case "SHOW_REF" -> {
-                if (!node.has("query")) {
-                    throw notAllowed(node, "SHOW is not allowed; `assay describe` lists the tables.");
-                }
-            }
-            default -> {}
-        }
-        for (var child : node.properties()) {
-            if (node.has("cte_name") && child.getKey().equals("right")) {
-                // Only the recursive half of a recursive CTE can see it.
-                Set<String> recursive = new HashSet<>(scope);
-                recursive.add(lower(node.path("cte_name")));
-                check(child.getValue(), recursive);
-            } else if (!child.getKey().equals("cte_map")) {
-                check(child.getValue(), scope);
-            }
-        }
-        if (node.isArray()) {
-            node.forEach(item -> check(item, outer));
+    private void check(Node node) {
+        if (node instanceof Unknown) {
+            throw notAllowed(
+                    node,
+                    "The SQL has a construct that Assay does not know (" + node.kind()
+                            + "), so it cannot check what that reads. Write it another way.");
+        } else if (node instanceof TableRef.Table table) {
+            checkTable(table);
+        } else if (node instanceof TableRef.TableFunction table
+                && !TABLE_FUNCTIONS.contains(table.function().name())) {
+            throw notAllowed(
+                    table.function(),
+                    "The table function " + table.function().name()
+                            + " is not allowed. Select from named tables, or from " + String.join(", ", TABLE_FUNCTIONS)
+                            + ".");
+        } else if (node instanceof Call call && FORBIDDEN_FUNCTIONS.contains(call.name())) {
+            throw notAllowed(
+                    node, "The function " + call.name() + " is not allowed: it is about the engine, not the data.");
+        } else if (node instanceof TableRef.Show show && show.query() == null) {
+            throw notAllowed(node, "SHOW is not allowed; `assay describe` lists the tables.");
         }
     }
 
-    private void checkTable(JsonNode node, Set<String> ctes) {
-        String catalog = node.path("catalog_name").asText();
-        String schema = node.path("schema_name").asText();
-        String name = node.path("table_name").asText();
-        if (node.has("at_clause")) {
+    private void checkTable(TableRef.Table node) {
+        String catalog = node.catalog();
+        String schema = node.schema();
+        String name = node.name();
+        if (node.at() != null) {
             throw notAllowed(node, "AT (...) is not allowed: a SELECT reads the published version of each table.");
         }
-        if (catalog.isEmpty()
-                && (schema.isEmpty() || schema.equalsIgnoreCase("recurring"))
-                && ctes.contains(lower(node.path("table_name")))) {
+        if (node.cte() != null) {
             return;
         }
         if (name.matches("(?s).*[./\\\\].*")) {
@@ -188,29 +173,7 @@ public final class ParsedSelect {
         references.add(new Reference(table, lineOf(node)));
     }
 
-    private void checkTableFunction(JsonNode function) {
-        String name = lower(function.path("function_name"));
-        if (!TABLE_FUNCTIONS.contains(name)) {
-            throw notAllowed(
-                    function,
-                    "The table function " + name + " is not allowed. Select from named tables, or from "
-                            + String.join(", ", TABLE_FUNCTIONS) + ".");
-        }
-    }
-
-    private void checkFunction(JsonNode function) {
-        String name = lower(function.path("function_name"));
-        if (FORBIDDEN_FUNCTIONS.contains(name)) {
-            throw notAllowed(
-                    function, "The function " + name + " is not allowed: it is about the engine, not the data.");
-        }
-    }
-
-    private Refusal notAllowed(JsonNode node, String message) {
+    private Refusal notAllowed(Node node, String message) {
         return new Refusal(ErrorCode.SQL_NOT_ALLOWED, lineOf(node), message);
-    }
-
-    static String lower(JsonNode text) {
-        return text.asText().toLowerCase(Locale.ROOT);
     }
 }

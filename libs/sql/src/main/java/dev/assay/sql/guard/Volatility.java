@@ -1,6 +1,11 @@
 package dev.assay.sql.guard;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.sql.tree.Call;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Identifiers;
+import dev.assay.sql.tree.Node;
+import dev.assay.sql.tree.Query;
+import dev.assay.sql.tree.TableRef;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -15,27 +20,21 @@ public final class Volatility {
 
     /** The first such thing anywhere in the statement. */
     public static Optional<String> in(ParsedSelect select) {
-        return below(select.statement());
+        return select.query().walk().flatMap(node -> of(node).stream()).findFirst();
     }
 
-    private static Optional<String> below(JsonNode node) {
-        return of(node).or(() ->
-                node.valueStream().flatMap(child -> below(child).stream()).findFirst());
-    }
-
-    /** The name of what this node of a parse tree calls, if that is volatile. Its children are not looked at. */
-    public static Optional<String> of(JsonNode node) {
-        if (node.has("function_name")) {
-            String name = ParsedSelect.lower(node.path("function_name"));
-            boolean againstToday = name.equals("age") && node.path("children").size() == 1;
-            return Optional.of(name)
-                    .filter(any -> againstToday || FUNCTIONS.matcher(name).matches());
+    /** The name of what this node calls, if that is volatile. Its children are not looked at. */
+    public static Optional<String> of(Node node) {
+        if (node instanceof Call call) {
+            boolean againstToday = call.name().equals("age") && call.arguments().size() == 1;
+            return Optional.of(call.name())
+                    .filter(name -> againstToday || FUNCTIONS.matcher(name).matches());
         }
-        if (node.hasNonNull("sample")) {
-            return Optional.of("a sample");
+        if (node instanceof Expression.Column column && column.columnNames().size() == 1) {
+            return Optional.of(Identifiers.key(column.name())).filter(KEYWORDS.asMatchPredicate());
         }
-        return Optional.of(ParsedSelect.lower(node.at("/column_names/0")))
-                .filter(name -> node.path("column_names").size() == 1
-                        && KEYWORDS.matcher(name).matches());
+        boolean sampled = (node instanceof Query.Select select && select.sample() != null)
+                || (node instanceof TableRef table && table.sample() != null);
+        return sampled ? Optional.of("a sample") : Optional.empty();
     }
 }

@@ -1,16 +1,22 @@
 package dev.assay.sql.incremental;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.api.query.TableColumn;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Query;
+import dev.assay.sql.tree.TableRef;
 import java.util.List;
 import java.util.Optional;
 
 /** What the engine is asked about SQL over a model's inputs. */
 public interface Dialect {
-    /** The parse tree of a SELECT, with its empty fields. */
-    JsonNode tree(String sql);
+    Query tree(String sql);
 
-    String sql(JsonNode query);
+    String sql(Query query);
+
+    /** The SQL of a SELECT with these parts and no others. */
+    default String select(Expression item, TableRef from) {
+        return sql(Query.Select.of(item, from));
+    }
 
     /** Empty if the SELECT would not run. */
     Optional<List<TableColumn>> columns(String sql);

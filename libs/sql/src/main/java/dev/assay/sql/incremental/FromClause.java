@@ -1,27 +1,42 @@
 package dev.assay.sql.incremental;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static dev.assay.sql.tree.TableRef.Join.Type.ANTI;
+import static dev.assay.sql.tree.TableRef.Join.Type.INNER;
+import static dev.assay.sql.tree.TableRef.Join.Type.LEFT;
+import static dev.assay.sql.tree.TableRef.Join.Type.RIGHT;
+import static dev.assay.sql.tree.TableRef.Join.Type.SEMI;
+
 import dev.assay.api.query.TableColumn;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Expression.Comparison;
+import dev.assay.sql.tree.Expression.Conjunction;
+import dev.assay.sql.tree.TableRef;
+import dev.assay.sql.tree.TableRef.Join;
+import dev.assay.sql.tree.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The relations that one SELECT joins, and what a name means among them. */
 final class FromClause {
+    private static final Set<Comparison.Type> EQUALITIES =
+            Set.of(Comparison.Type.COMPARE_EQUAL, Comparison.Type.COMPARE_NOT_DISTINCT_FROM);
+
     private final Dialect dialect;
-    private final JsonNode root;
+    private final TableRef root;
     private final List<Relation> relations = new ArrayList<>();
 
     /** A table, a subquery or a table function. There is one for each mention, so it is compared by identity. */
     static final class Relation {
-        final JsonNode node;
+        final TableRef node;
         private final int number;
         private final List<TableColumn> columns;
 
-        private Relation(JsonNode node, int number, List<TableColumn> columns) {
+        private Relation(TableRef node, int number, List<TableColumn> columns) {
             this.node = node;
             this.number = number;
             this.columns = columns;
@@ -49,7 +64,7 @@ final class FromClause {
     /** @param fields what follows the column, if it is a struct */
     record Reference(Column column, List<String> fields) {}
 
-    FromClause(Dialect dialect, JsonNode root) {
+    FromClause(Dialect dialect, TableRef root) {
         this.dialect = dialect;
         this.root = root;
         collect(root);
@@ -82,14 +97,14 @@ final class FromClause {
 
     /** Refuses a relation whose rows decide whether, or how, rows without them appear. */
     void requireRowsStandAlone(Relation relation) {
-        for (JsonNode join : joinsAbove(relation)) {
-            boolean onTheLeft = holds(join.path("left"), relation);
-            String kind = Trees.word(join, "ref_type");
-            String type = Trees.word(join, "join_type");
-            if (kind.equals("POSITIONAL") || (kind.equals("ASOF") && (!onTheLeft || type.equals("RIGHT")))) {
+        for (Join join : joinsAbove(relation)) {
+            boolean onTheLeft = holds(join.left(), relation);
+            Join.Pairing kind = join.pairing();
+            Join.Type type = join.type();
+            if (kind == Join.Pairing.POSITIONAL || (kind == Join.Pairing.ASOF && (!onTheLeft || type == RIGHT))) {
                 throw new Unsafe(join, "in this " + kind + " join, one row can change what another is paired with");
             }
-            if (!(onTheLeft ? Set.of("INNER", "LEFT", "SEMI", "ANTI") : Set.of("INNER", "RIGHT")).contains(type)) {
+            if (!(onTheLeft ? Set.of(INNER, LEFT, SEMI, ANTI) : Set.of(INNER, RIGHT)).contains(type)) {
                 throw new Unsafe(
                         join,
                         "the partition column comes from a side of this " + type + " join that may find no match,"
@@ -101,12 +116,12 @@ final class FromClause {
     /** For each relation that is joined on being equal in all these columns, of one relation: its own, in order. */
     List<List<Column>> partnersOf(List<Column> columns) {
         List<List<Column>> partners = new ArrayList<>();
-        for (JsonNode join : joinsAbove(columns.get(0).relation())) {
-            boolean onTheLeft = holds(join.path("left"), columns.get(0).relation());
-            relationAt(join.path(onTheLeft ? "right" : "left"))
+        for (Join join : joinsAbove(columns.get(0).relation())) {
+            boolean onTheLeft = holds(join.left(), columns.get(0).relation());
+            relationAt(onTheLeft ? join.right() : join.left())
                     .map(other -> columns.stream()
                             .flatMap(column ->
-                                    equalTo(column, other, join, join.path(onTheLeft ? "left" : "right")).stream())
+                                    equalTo(column, other, join, onTheLeft ? join.left() : join.right()).stream())
                             .toList())
                     .filter(equal -> equal.size() == columns.size())
                     .ifPresent(partners::add);
@@ -115,16 +130,15 @@ final class FromClause {
     }
 
     /** Of the same type only: the text '01' equals the number 1. */
-    private Optional<Column> equalTo(Column column, Relation other, JsonNode join, JsonNode ownSide) {
+    private Optional<Column> equalTo(Column column, Relation other, Join join, TableRef ownSide) {
         String name = column.declared().name();
         Stream<Column> byName = shares(join, name) && unqualified(ownSide, name).equals(Optional.of(column))
                 ? other.column(name).stream()
                 : Stream.empty();
-        Stream<Column> byCondition = conjuncts(join.path("condition"))
-                .filter(part -> Trees.isA(part, "COMPARE_EQUAL") || Trees.isA(part, "COMPARE_NOT_DISTINCT_FROM"))
-                .map(part -> Stream.of(part.path("left"), part.path("right"))
-                        .filter(side -> Trees.isA(side, "COLUMN_REF"))
-                        .flatMap(side -> resolve(Trees.words(side, "column_names")).stream())
+        Stream<Column> byCondition = equalities(join.condition())
+                .map(equality -> Stream.of(equality.left(), equality.right())
+                        .filter(side -> side instanceof Expression.Column)
+                        .flatMap(side -> resolve(side.columnNames()).stream())
                         .filter(reference -> reference.fields().isEmpty())
                         .map(Reference::column)
                         .toList())
@@ -136,95 +150,95 @@ final class FromClause {
                 .findFirst();
     }
 
-    private static Stream<JsonNode> conjuncts(JsonNode condition) {
-        return Trees.isA(condition, "CONJUNCTION_AND")
-                ? Trees.items(condition, "children").stream().flatMap(FromClause::conjuncts)
-                : Stream.of(condition);
+    /** Those that must all hold for the condition to hold. */
+    private static Stream<Comparison> equalities(@Nullable Expression condition) {
+        if (condition instanceof Conjunction both && both.type() == Conjunction.Type.CONJUNCTION_AND) {
+            return both.operands().stream().flatMap(FromClause::equalities);
+        }
+        return condition instanceof Comparison comparison && EQUALITIES.contains(comparison.type())
+                ? Stream.of(comparison)
+                : Stream.empty();
     }
 
-    private Optional<Column> unqualified(JsonNode node, String name) {
-        if (!Trees.isA(node, "JOIN")) {
+    private Optional<Column> unqualified(TableRef node, String name) {
+        if (!(node instanceof Join join)) {
             return relationAt(node).flatMap(relation -> relation.column(name));
         }
-        boolean left = offers(node.path("left"), name);
-        if (left != offers(node.path("right"), name)) {
-            return unqualified(node.path(left ? "left" : "right"), name);
+        boolean left = offers(join.left(), name);
+        if (left != offers(join.right(), name)) {
+            return unqualified(left ? join.left() : join.right(), name);
         }
-        String type = Trees.word(node, "join_type");
-        return shares(node, name) && !type.equals("FULL")
-                ? unqualified(node.path(type.equals("RIGHT") ? "right" : "left"), name)
+        return shares(join, name) && join.type() != Join.Type.FULL
+                ? unqualified(join.type() == RIGHT ? join.right() : join.left(), name)
                 : Optional.empty();
     }
 
-    private boolean offers(JsonNode node, String name) {
+    private boolean offers(TableRef node, String name) {
         return relations.stream()
                 .anyMatch(relation ->
                         holds(node, relation) && relation.column(name).isPresent());
     }
 
-    private static boolean shares(JsonNode join, String name) {
-        return Trees.word(join, "ref_type").equals("NATURAL")
-                || Trees.words(join, "using_columns").stream().anyMatch(name::equalsIgnoreCase);
+    private static boolean shares(Join join, String name) {
+        return join.pairing() == Join.Pairing.NATURAL
+                || join.usingColumns().stream().anyMatch(name::equalsIgnoreCase);
     }
 
-    private List<JsonNode> joinsAbove(Relation relation) {
-        List<JsonNode> joins = new ArrayList<>();
-        for (JsonNode node = root;
-                !Trees.same(node, relation.node);
-                node = node.path(holds(node.path("left"), relation) ? "left" : "right")) {
-            joins.add(node);
+    private List<Join> joinsAbove(Relation relation) {
+        List<Join> joins = new ArrayList<>();
+        for (TableRef node = root;
+                node instanceof Join join;
+                node = holds(join.left(), relation) ? join.left() : join.right()) {
+            joins.add(join);
         }
         return joins;
     }
 
-    private static boolean holds(JsonNode node, Relation relation) {
-        return Trees.same(node, relation.node)
-                || (Trees.isA(node, "JOIN")
-                        && (holds(node.path("left"), relation) || holds(node.path("right"), relation)));
+    private static boolean holds(TableRef node, Relation relation) {
+        return node instanceof Join join
+                ? holds(join.left(), relation) || holds(join.right(), relation)
+                : Trees.same(node, relation.node);
     }
 
-    private Optional<Relation> relationAt(JsonNode node) {
+    private Optional<Relation> relationAt(TableRef node) {
         return relations.stream()
                 .filter(relation -> Trees.same(relation.node, node))
                 .findFirst();
     }
 
-    private void collect(JsonNode node) {
-        if (!Trees.isA(node, "JOIN")) {
-            relations.add(new Relation(node, relations.size(), Trees.isA(node, "EMPTY") ? List.of() : columnsOf(node)));
+    private void collect(TableRef node) {
+        if (!(node instanceof Join join)) {
+            relations.add(
+                    new Relation(node, relations.size(), node instanceof TableRef.Empty ? List.of() : columnsOf(node)));
             return;
         }
-        collect(node.path("left"));
-        if (!Set.of("SEMI", "ANTI").contains(Trees.word(node, "join_type"))) {
-            collect(node.path("right"));
+        collect(join.left());
+        if (!join.onlyFilters()) {
+            collect(join.right());
         }
     }
 
     /** A lateral relation has columns only beside the others. */
-    private List<TableColumn> columnsOf(JsonNode node) {
-        return dialect.columns(Trees.select(dialect, star("*"), node))
-                .or(() -> dialect.columns(
-                        Trees.select(dialect, star('"' + nameOf(node).replace("\"", "\"\"") + "\".*"), root)))
+    private List<TableColumn> columnsOf(TableRef node) {
+        return dialect.columns(dialect.select(Expression.Star.of(""), node))
+                .or(() -> dialect.columns(dialect.select(Expression.Star.of(nameOf(node)), root)))
                 .orElseThrow(
                         () -> new Unsafe(node, "the columns of this relation cannot be told; give it a name with AS"));
     }
 
-    private List<JsonNode> star(String written) {
-        return Trees.items(dialect.tree("SELECT " + written), "select_list");
-    }
-
-    private static boolean isCalled(JsonNode node, List<String> name) {
+    private static boolean isCalled(TableRef node, List<String> name) {
+        String schema = node instanceof TableRef.Table table ? table.schema() : "";
         return nameOf(node).equalsIgnoreCase(name.get(name.size() - 1))
-                && (name.size() == 1 || Trees.word(node, "schema_name").equalsIgnoreCase(name.get(0)));
+                && (name.size() == 1 || schema.equalsIgnoreCase(name.get(0)));
     }
 
-    private static String nameOf(JsonNode node) {
-        return Stream.of(
-                        Trees.word(node, "alias"),
-                        Trees.word(node, "table_name"),
-                        Trees.word(node.path("function"), "function_name"))
-                .filter(name -> !name.isEmpty())
-                .findFirst()
-                .orElse("unnamed_subquery");
+    private static String nameOf(TableRef node) {
+        if (!node.alias().isEmpty()) {
+            return node.alias();
+        }
+        if (node instanceof TableRef.Table table) {
+            return table.name();
+        }
+        return node instanceof TableRef.TableFunction table ? table.function().functionName() : "unnamed_subquery";
     }
 }

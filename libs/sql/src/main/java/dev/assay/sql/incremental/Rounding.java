@@ -1,6 +1,8 @@
 package dev.assay.sql.incremental;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.sql.tree.Call;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Literal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,25 +22,24 @@ public record Rounding(int position, int daysBefore, int daysAfter) {
             Map.of("year", 366, "quarter", 92, "month", 31, "week", 7, "day", 1, "hour", 1, "minute", 1, "second", 1);
 
     /** @param ids of the columns that the expression may name, by their positions */
-    static Optional<Rounding> of(JsonNode expression, List<String> ids) {
-        if (Trees.isA(expression, "COLUMN_REF")) {
-            List<String> parts = Trees.words(expression, "column_names");
-            return Optional.of(new Rounding(ids.indexOf(parts.get(0)), 0, 0)).filter(any -> parts.size() == 1);
+    static Optional<Rounding> of(Expression expression, List<String> ids) {
+        if (expression instanceof Expression.Column column
+                && column.columnNames().size() == 1) {
+            return Optional.of(new Rounding(ids.indexOf(column.name()), 0, 0));
         }
-        if (Trees.isA(expression, "CAST") && !expression.path("try_cast").asBoolean()) {
-            String type = expression.at("/cast_type/id").asText();
-            return of(expression.path("child"), ids)
-                    .filter(any -> TIME_TYPES.contains(type))
-                    .map(inner -> inner.plus(0, type.equals("DATE") ? 1 : 0));
+        if (expression instanceof Expression.Cast cast
+                && !cast.tryCast()
+                && TIME_TYPES.contains(cast.type().id())) {
+            return of(cast.child(), ids)
+                    .map(inner -> inner.plus(0, cast.type().id().equals("DATE") ? 1 : 0));
         }
-        List<JsonNode> arguments = Trees.items(expression, "children");
-        if (arguments.size() != 2 || !arguments.get(0).at("/value/value").isTextual()) {
+        if (!(expression instanceof Call call) || call.arguments().size() != 2) {
             return Optional.empty();
         }
-        Optional<Rounding> inner = of(arguments.get(1), ids);
-        Optional<Integer> days = Optional.ofNullable(
-                DAYS_IN.get(arguments.get(0).at("/value/value").asText().toLowerCase(Locale.ROOT)));
-        return switch (Trees.word(expression, "function_name")) {
+        Optional<String> word = call.arguments().get(0).literal().flatMap(Literal::string);
+        Optional<Rounding> inner = word.flatMap(any -> of(call.arguments().get(1), ids));
+        Optional<Integer> days = word.map(unit -> DAYS_IN.get(unit.toLowerCase(Locale.ROOT)));
+        return switch (call.functionName()) {
             case "date_trunc", "datetrunc" -> days.flatMap(length -> inner.map(time -> time.plus(0, length)));
             case "timezone" -> inner.map(time -> time.plus(1, 1));
             default -> Optional.empty();

@@ -1,13 +1,19 @@
 package dev.assay.sql.incremental;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.assay.api.query.TableColumn;
 import dev.assay.api.registry.Model;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.sql.guard.ParsedSelect;
 import dev.assay.sql.guard.Volatility;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Modifier;
+import dev.assay.sql.tree.Node;
+import dev.assay.sql.tree.Query;
+import dev.assay.sql.tree.TableRef;
+import dev.assay.sql.tree.TableRef.Table;
+import dev.assay.sql.tree.Trees;
+import dev.assay.sql.tree.Unknown;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +22,6 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.iceberg.Schema;
 
 /**
  * Follows a model's partition columns down to the rows of its inputs, and proves on the way that a row bears on its own
@@ -30,32 +35,29 @@ public final class Tracer {
     }
 
     /**
-     * @param positions of the partition columns in the result
+     * @param names of the columns of the result
+     * @param positions of the partition columns among them
      * @throws ParsedSelect.Refusal that says why the model must be built whole
      */
     public static PartitionTrace trace(
-            Dialect dialect,
-            ParsedSelect select,
-            String sql,
-            List<Model.View> views,
-            Schema result,
-            List<Integer> positions) {
+            Dialect dialect, ParsedSelect select, List<Model.View> views, List<String> names, List<Integer> positions) {
         try {
-            JsonNode query = new Inliner(dialect, views).inline(sql);
-            Trees.all(query).forEach(Tracer::requireRepeatable);
+            Query query = new Inliner(dialect, views).inline(select.query());
+            query.walk().forEach(Tracer::requireRepeatable);
             Trail trail = new Tracer(dialect).ofQuery(query, positions);
             Set<TableName> followed = followed(query, trail);
             List<PartitionTrace.Time> times = new ArrayList<>();
             for (TableName table : followed) {
                 for (int i = 0; i < positions.size(); i++) {
-                    String column = result.columns().get(positions.get(i)).name();
+                    String column = names.get(positions.get(i));
                     roundingIn(table, trail, i)
                             .ifPresent(rounding -> times.add(new PartitionTrace.Time(column, table, rounding)));
                 }
             }
-            return new PartitionTrace(trail.sql(), followed, times, result);
+            return new PartitionTrace(trail.sql(), followed, times);
         } catch (Unsafe e) {
-            int line = Trees.all(e.where)
+            int line = e.where.stream()
+                    .flatMap(Node::walk)
                     .mapToInt(select::lineOf)
                     .filter(found -> found > 0)
                     .findFirst()
@@ -64,12 +66,16 @@ public final class Tracer {
         }
     }
 
-    private static void requireRepeatable(JsonNode node) {
+    private static void requireRepeatable(Node node) {
+        if (node instanceof Unknown) {
+            throw new Unsafe(node, "a " + node.kind() + " cannot be followed");
+        }
         Volatility.of(node).ifPresent(name -> {
             throw new Unsafe(
                     node, name + " gives another answer each time, also in partitions whose rows have not changed");
         });
-        if (Trees.isA(node, "COLLATE") || !Trees.word(node, "collation").isEmpty()) {
+        if (node instanceof Expression.Collate
+                || (node instanceof Expression.Cast cast && cast.type().hasCollation())) {
             throw new Unsafe(node, "COLLATE can make values of different partitions equal");
         }
     }
@@ -77,28 +83,26 @@ public final class Tracer {
     /** What holds for every mention of the table. */
     private static Optional<Rounding> roundingIn(TableName table, Trail trail, int column) {
         return trail.sources().stream()
-                .filter(source -> Inliner.tableOf(source.mention()).equals(Optional.of(table)))
+                .filter(source -> source.mention().stored().equals(Optional.of(table)))
                 .map(source -> source.roundings().get(column))
                 .reduce((one, other) -> one.flatMap(first -> other.flatMap(first::and)))
                 .orElseThrow();
     }
 
     /** A table is followed if every mention of it is. */
-    private static Set<TableName> followed(JsonNode query, Trail trail) {
-        List<JsonNode> traced =
-                trail.sources().stream().map(Trail.Source::mention).toList();
+    private static Set<TableName> followed(Query query, Trail trail) {
+        List<Table> traced = trail.sources().stream().map(Trail.Source::mention).toList();
         Set<TableName> needed = tables(trail.sources().stream()
                 .filter(source -> !source.partner())
                 .map(Trail.Source::mention)
                 .toList());
         Set<TableName> followed = tables(traced);
-        List<JsonNode> others = Trees.all(query)
-                .filter(node ->
-                        Trees.isA(node, "BASE_TABLE") && traced.stream().noneMatch(each -> Trees.same(each, node)))
+        List<Table> others = query.walk(Table.class)
+                .filter(node -> traced.stream().noneMatch(each -> Trees.same(each, node)))
                 .toList();
         followed.removeAll(tables(others));
-        for (JsonNode other : others) {
-            TableName table = Inliner.tableOf(other).orElseThrow();
+        for (Table other : others) {
+            TableName table = other.stored().orElseThrow();
             if (needed.contains(table)) {
                 throw new Unsafe(
                         other,
@@ -107,28 +111,31 @@ public final class Tracer {
             }
         }
         if (followed.isEmpty()) {
-            throw new Unsafe(query.path("from_table"), "the partition column does not come from the rows of a table");
+            throw new Unsafe(
+                    query instanceof Query.Select select ? select.from() : TableRef.Empty.NONE,
+                    "the partition column does not come from the rows of a table");
         }
         return followed;
     }
 
-    private static Set<TableName> tables(List<JsonNode> mentions) {
+    private static Set<TableName> tables(List<Table> mentions) {
         return mentions.stream()
-                .map(mention -> Inliner.tableOf(mention).orElseThrow())
+                .map(mention -> mention.stored().orElseThrow())
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private Trail ofQuery(JsonNode query, List<Integer> positions) {
-        for (JsonNode modifier : query.path("modifiers")) {
-            if (Trees.word(modifier, "type").startsWith("LIMIT")) {
+    private Trail ofQuery(Query query, List<Integer> positions) {
+        for (Modifier modifier : query.modifiers()) {
+            if (modifier instanceof Modifier.Limit || modifier instanceof Modifier.LimitPercent) {
                 throw new Unsafe(
                         modifier, "with LIMIT or OFFSET, a row of one partition can push out a row of another");
             }
         }
         List<TableColumn> columns = columnsOf(query);
-        Trail trail = Trees.isA(query, "SET_OPERATION_NODE")
-                ? ofSide(query, "left", columns, positions).or(ofSide(query, "right", columns, positions))
-                : ofSelect(new SelectNode(dialect, query, columns.size()), columns, positions);
+        // A recursive query and an unknown one have been refused by now.
+        Trail trail = query instanceof Query.SetOperation both
+                ? ofSide(both, both.left(), columns, positions).or(ofSide(both, both.right(), columns, positions))
+                : ofSelect(new SelectNode(dialect, (Query.Select) query, columns.size()), columns, positions);
         List<String> types = positions.stream().map(i -> columns.get(i).type()).toList();
         if (dialect.columns(trail.sql())
                 .filter(found -> found.stream()
@@ -138,15 +145,15 @@ public final class Tracer {
                         .equals(types))
                 .isEmpty()) {
             throw new Unsafe(
-                    query.path("select_list"),
+                    query instanceof Query.Select select ? select.selectList() : List.of(),
                     "the partition column cannot be followed through this SELECT; CAST it to its type");
         }
         return trail;
     }
 
-    private Trail ofSide(JsonNode operation, String side, List<TableColumn> columns, List<Integer> positions) {
-        JsonNode query = operation.path(side);
-        if (!Trees.word(operation, "setop_type").equals("UNION_BY_NAME")) {
+    private Trail ofSide(
+            Query.SetOperation operation, Query query, List<TableColumn> columns, List<Integer> positions) {
+        if (operation.type() != Query.SetOperation.Type.UNION_BY_NAME) {
             return ofQuery(query, positions);
         }
         List<TableColumn> own = columnsOf(query);
@@ -162,7 +169,7 @@ public final class Tracer {
     }
 
     private Trail ofSelect(SelectNode select, List<TableColumn> columns, List<Integer> positions) {
-        List<JsonNode> keys = new ArrayList<>();
+        List<Expression> keys = new ArrayList<>();
         for (int position : positions) {
             keys.add(select.result(position).orElseThrow(() -> notOfOneRow(select, columns, position)));
         }
@@ -186,8 +193,7 @@ public final class Tracer {
         List<String> ids = used.stream().map(FromClause.Column::id).toList();
         String from = " FROM (" + below.sql() + ") below" + (ids.isEmpty() ? "" : "(" + String.join(", ", ids) + ")");
         List<String> list = keys.stream()
-                .map(key -> Trees.select(dialect, List.of(key), MissingNode.getInstance())
-                        .substring("SELECT ".length()))
+                .map(key -> dialect.select(key, TableRef.Empty.NONE).substring("SELECT ".length()))
                 .toList();
         for (int i = 0; i < list.size(); i++) {
             // A WHERE takes no aggregate and no unnest, even inside a macro.
@@ -202,40 +208,37 @@ public final class Tracer {
                 keys.stream().map(key -> Rounding.of(key, ids)).toList());
     }
 
-    private Trail ofRelation(JsonNode relation, List<FromClause.Column> columns) {
+    private Trail ofRelation(TableRef relation, List<FromClause.Column> columns) {
         List<Integer> positions =
                 columns.stream().map(FromClause.Column::position).toList();
         String select = selecting(positions.stream().map(position -> "#" + (position + 1)));
-        return switch (Trees.word(relation, "type")) {
-            case "SUBQUERY" -> ofQuery(relation.at("/subquery/node"), positions);
-            case "BASE_TABLE" -> {
-                TableName table = Inliner.tableOf(relation).orElseThrow();
-                yield new Trail(
-                        select + " FROM " + table.layer().label() + ".\"" + table.name() + '"',
-                        List.of(new Trail.Source(
-                                relation,
-                                false,
-                                positions.stream()
-                                        .map(position -> Optional.of(new Rounding(position, 0, 0)))
-                                        .toList())));
-            }
-            case "EMPTY" -> new Trail(select + " WHERE false", List.of());
-            case "TABLE_FUNCTION", "EXPRESSION_LIST" -> {
-                // Its rows never change, unless it reads a table, and that mention is then not followed.
-                String rows = Trees.select(dialect, Trees.items(dialect.tree("SELECT *"), "select_list"), relation);
-                if (dialect.columns(rows).isEmpty()) {
-                    throw new Unsafe(
-                            relation, "the partition column comes from this function, and not from a row of a table");
-                }
-                yield new Trail(select + " FROM (" + rows + ") WHERE false", List.of());
-            }
-            default ->
-                throw new Unsafe(
-                        relation, "the partition column cannot be followed through a PIVOT, UNPIVOT or SUMMARIZE");
-        };
+        if (relation instanceof TableRef.Derived derived) {
+            return ofQuery(derived.query(), positions);
+        }
+        if (relation instanceof Table mention) {
+            TableName table = mention.stored().orElseThrow();
+            List<Optional<Rounding>> roundings = positions.stream()
+                    .map(position -> Optional.of(new Rounding(position, 0, 0)))
+                    .toList();
+            return new Trail(
+                    select + " FROM " + table.layer().label() + ".\"" + table.name() + '"',
+                    List.of(new Trail.Source(mention, false, roundings)));
+        }
+        if (relation instanceof TableRef.Empty) {
+            return new Trail(select + " WHERE false", List.of());
+        }
+        if (!(relation instanceof TableRef.TableFunction || relation instanceof TableRef.Values)) {
+            throw new Unsafe(relation, "the partition column cannot be followed through a PIVOT, UNPIVOT or SUMMARIZE");
+        }
+        // Its rows never change, unless it reads a table, and that mention is then not followed.
+        String rows = dialect.select(Expression.Star.of(""), relation);
+        if (dialect.columns(rows).isEmpty()) {
+            throw new Unsafe(relation, "the partition column comes from this function, and not from a row of a table");
+        }
+        return new Trail(select + " FROM (" + rows + ") WHERE false", List.of());
     }
 
-    private List<TableColumn> columnsOf(JsonNode query) {
+    private List<TableColumn> columnsOf(Query query) {
         return dialect.columns(dialect.sql(query))
                 .orElseThrow(() -> new Unsafe(
                         query,

@@ -1,6 +1,6 @@
 package dev.assay.sql.incremental;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.sql.tree.TableRef;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -17,7 +17,7 @@ record Trail(String sql, List<Source> sources) {
      * @param partner it does not bring the values, and is joined on being equal to them
      * @param roundings for each of the columns, of which column of the table it is one
      */
-    record Source(JsonNode mention, boolean partner, List<Optional<Rounding>> roundings) {}
+    record Source(TableRef.Table mention, boolean partner, List<Optional<Rounding>> roundings) {}
 
     Trail or(Trail other) {
         return new Trail(

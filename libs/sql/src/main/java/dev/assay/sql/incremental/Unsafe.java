@@ -1,12 +1,18 @@
 package dev.assay.sql.incremental;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.sql.tree.Node;
+import java.util.List;
 
 /** A row can bear on another partition than its own, or the SQL cannot be followed far enough to rule that out. */
 final class Unsafe extends RuntimeException {
-    final transient JsonNode where;
+    /** The first of these that has a location gives the line. */
+    final transient List<? extends Node> where;
 
-    Unsafe(JsonNode where, String why) {
+    Unsafe(Node where, String why) {
+        this(List.of(where), why);
+    }
+
+    Unsafe(List<? extends Node> where, String why) {
         super(why);
         this.where = where;
     }

@@ -1,12 +1,15 @@
 package dev.assay.sql.lineage;
 
-import static dev.assay.sql.lineage.Nodes.text;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.core.TableName;
 import dev.assay.sql.guard.ParsedSelect;
 import dev.assay.sql.lineage.Value.Named;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Expression.Operator;
+import dev.assay.sql.tree.Identifiers;
+import dev.assay.sql.tree.Label;
+import dev.assay.sql.tree.Node;
+import dev.assay.sql.tree.Query;
+import dev.assay.sql.tree.Trees;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,12 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.iceberg.Schema;
 
 /** Follows one SELECT's columns back to those of its inputs, resolving each name as DuckDB does. */
 public final class Analysis {
     final Binder binder;
-    final Map<TableName, Schema> inputs;
+    final Map<TableName, List<InputColumn>> inputs;
     final Queries queries = new Queries(this);
     final FromClauses fromClauses = new FromClauses(this);
     final Stars stars = new Stars(this);
@@ -30,23 +32,22 @@ public final class Analysis {
     private final ParsedSelect select;
     private final Set<Origin> named = new HashSet<>();
     private final Set<Lineage.Comparison> comparisons = new HashSet<>();
-    private final Set<JsonNode> takenForOneColumn = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<Expression> takenForOneColumn = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    private Analysis(ParsedSelect select, Map<TableName, Schema> inputs, Binder binder) {
+    private Analysis(ParsedSelect select, Map<TableName, List<InputColumn>> inputs, Binder binder) {
         this.select = select;
         this.inputs = inputs;
         this.binder = binder;
     }
 
     /**
-     * @param query the SELECT's whole parse tree, which this may change
      * @param inputs under the names that the SQL has for them
      * @param columns the result's names, as DuckDB gave them when it bound the SELECT; of two alike, the first counts
      */
     public static Lineage of(
-            ParsedSelect select, JsonNode query, Map<TableName, Schema> inputs, List<String> columns, Binder binder) {
+            ParsedSelect select, Map<TableName, List<InputColumn>> inputs, List<String> columns, Binder binder) {
         try {
-            return new Analysis(select, inputs, binder).follow(query, columns);
+            return new Analysis(select, inputs, binder).follow(select.query(), columns);
         } catch (CannotTell e) {
             int line = select.lineOf(e.where);
             return Lineage.unknown(
@@ -56,7 +57,7 @@ public final class Analysis {
         }
     }
 
-    private Lineage follow(JsonNode query, List<String> names) {
+    private Lineage follow(Query query, List<String> names) {
         Relation result = queries.of(query, Scope.outermost());
         confirmUnnests(query);
         List<Named> found = result.columns();
@@ -102,36 +103,29 @@ public final class Analysis {
         }
     }
 
-    int lineOf(JsonNode node) {
+    int lineOf(Node node) {
         return select.lineOf(node);
     }
 
     /** An unnest of a struct gives many columns, and the type of a computed value is not followed. */
-    void takeForOneColumn(JsonNode unnest) {
+    void takeForOneColumn(Expression unnest) {
         takenForOneColumn.add(unnest);
     }
 
     /** DuckDB refuses to unnest a struct inside another expression, so one that it takes there is one column. */
-    private void confirmUnnests(JsonNode query) {
-        for (JsonNode unnest : takenForOneColumn) {
-            String name = text(unnest, "alias").isEmpty() ? binder.nameOf(unnest) : text(unnest, "alias");
-            JsonNode inner = ((ObjectNode) unnest).objectNode().setAll((ObjectNode) unnest);
-            ((ObjectNode) unnest)
-                    .removeAll()
-                    .put("class", "OPERATOR")
-                    .put("type", "OPERATOR_COALESCE")
-                    .put("alias", name)
-                    .putArray("children")
-                    .add(inner);
-            if (!binder.binds(query)) {
-                throw new CannotTell(inner, "an unnest of a computed struct");
+    private void confirmUnnests(Query query) {
+        for (Expression unnest : takenForOneColumn) {
+            Label name = Label.NONE.as(unnest.alias().isEmpty() ? binder.nameOf(unnest) : unnest.alias());
+            Expression wrapped = new Operator(name, Operator.Type.OPERATOR_COALESCE, List.of(unnest));
+            if (!binder.binds(Trees.replace(query, unnest, wrapped))) {
+                throw new CannotTell(unnest, "an unnest of a computed struct");
             }
         }
     }
 
     /** Only plain names count: DuckDB may spell an expression otherwise once it has bound it. */
     private static boolean differ(String found, String actual) {
-        return found.matches("\\w+") && !Nodes.same(found, actual);
+        return found.matches("\\w+") && !Identifiers.same(found, actual);
     }
 
     private static List<Origin> sorted(Set<Origin> origins) {

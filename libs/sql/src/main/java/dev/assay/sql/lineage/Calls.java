@@ -1,15 +1,13 @@
 package dev.assay.sql.lineage;
 
-import static dev.assay.sql.lineage.Nodes.is;
-import static dev.assay.sql.lineage.Nodes.list;
-import static dev.assay.sql.lineage.Nodes.present;
-import static dev.assay.sql.lineage.Nodes.terms;
-import static dev.assay.sql.lineage.Nodes.text;
-import static dev.assay.sql.lineage.Nodes.texts;
+import static dev.assay.sql.tree.Trees.present;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.api.lineage.Role;
 import dev.assay.sql.lineage.Value.Named;
+import dev.assay.sql.tree.Call;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Identifiers;
+import dev.assay.sql.tree.Part.Order;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,24 +31,24 @@ final class Calls {
         this.analysis = analysis;
     }
 
-    static boolean isUnnest(JsonNode expression) {
-        return Nodes.function(expression).matches("unnest|unlist");
+    static boolean isUnnest(Call call) {
+        return call.name().matches("unnest|unlist");
     }
 
     static Value countOfRows(Scope scope) {
         return Value.CONSTANT.plus(Relation.rowsOf(scope.from.tables(), Role.AGGREGATED));
     }
 
-    Value function(JsonNode call, Scope scope) {
-        String name = Nodes.function(call);
+    Value function(Call call, Scope scope) {
+        String name = call.name();
         if (analysis.binder.isAggregate(name)) {
             scope.sawAggregate();
             return scope.withAliasesFirst(
                     Set.of(),
-                    () -> aggregate(call, terms(call.path("order_bys"), "orders"), scope)
-                            .plus(analysis.expressions.allAs(Role.FILTER, present(call, "filter"), scope)));
+                    () -> aggregate(call, scope)
+                            .plus(analysis.expressions.allAs(Role.FILTER, present(call.filter()), scope)));
         }
-        List<JsonNode> children = list(call, "children");
+        List<Expression> children = call.arguments();
         if (name.matches(TAKES_A_LAMBDA)) {
             return overList(call, scope);
         }
@@ -76,30 +74,31 @@ final class Calls {
         return result.origins().isEmpty() ? result : result.withoutLiterals();
     }
 
-    Value window(JsonNode call, Scope scope) {
+    Value window(Call.Window call, Scope scope) {
         scope.sawAggregate();
         Expressions expressions = analysis.expressions;
-        List<JsonNode> framing = new ArrayList<>(list(call, "partitions"));
-        framing.addAll(terms(call, "orders"));
-        framing.addAll(present(call, "start_expr", "end_expr", "offset_expr"));
+        List<Expression> framing = new ArrayList<>(call.partitions());
+        framing.addAll(Order.expressions(call.orders()));
+        framing.addAll(present(call.startExpr(), call.endExpr(), call.offsetExpr()));
         Value value;
-        if (text(call, "type").equals("WINDOW_AGGREGATE")) {
-            value = aggregate(call, terms(call, "arg_orders"), scope);
+        if (call.isAggregate()) {
+            value = aggregate(call, scope);
         } else {
-            framing.addAll(terms(call, "arg_orders"));
+            framing.addAll(Order.expressions(call.argumentOrders()));
             value = Value.computed(expressions.all(
-                    Stream.concat(list(call, "children").stream(), present(call, "default_expr").stream())
+                    Stream.concat(call.arguments().stream(), present(call.defaultExpr()).stream())
                             .toList(),
                     scope));
         }
         return value.plus(expressions.allAs(Role.WINDOW, framing, scope))
-                .plus(expressions.allAs(Role.FILTER, present(call, "filter_expr"), scope));
+                .plus(expressions.allAs(Role.FILTER, present(call.filter()), scope));
     }
 
-    private Value aggregate(JsonNode call, List<JsonNode> orders, Scope scope) {
-        String name = Nodes.function(call);
-        List<Value> arguments = new ArrayList<>(arguments(call, list(call, "children"), scope));
-        List<Value> sorting = new ArrayList<>(analysis.expressions.all(orders, scope));
+    private Value aggregate(Call call, Scope scope) {
+        String name = call.name();
+        List<Value> arguments = new ArrayList<>(arguments(call, call.arguments(), scope));
+        List<Value> sorting =
+                new ArrayList<>(analysis.expressions.all(Order.expressions(call.argumentOrders()), scope));
         if (name.matches(ORDERED_SET) && arguments.size() <= (name.equals("mode") ? 0 : 1)) {
             arguments.addAll(sorting);
             sorting.clear();
@@ -116,10 +115,10 @@ final class Calls {
     }
 
     /** In {@code x.lower()}, the parser takes the first argument for the function's schema. */
-    private List<Value> arguments(JsonNode call, List<JsonNode> children, Scope scope) {
+    private List<Value> arguments(Call call, List<Expression> children, Scope scope) {
         List<Value> arguments = new ArrayList<>();
         if (isMethod(call)) {
-            List<String> parts = Stream.of(text(call, "catalog"), text(call, "schema"))
+            List<String> parts = Stream.of(call.catalog(), call.schema())
                     .filter(part -> !part.isEmpty())
                     .toList();
             arguments.add(analysis.expressions.column(parts, call, scope));
@@ -128,29 +127,29 @@ final class Calls {
         return arguments;
     }
 
-    private static boolean isMethod(JsonNode call) {
-        return !SCHEMAS.contains(Nodes.key(text(call, "schema")))
-                || !text(call, "catalog").matches("(?i)|system|memory");
+    private static boolean isMethod(Call call) {
+        return !SCHEMAS.contains(Identifiers.key(call.schema()))
+                || !call.catalog().matches("(?i)|system|memory");
     }
 
-    private Value overList(JsonNode call, Scope scope) {
-        List<JsonNode> children = new ArrayList<>(list(call, "children"));
+    private Value overList(Call call, Scope scope) {
+        List<Expression> children = new ArrayList<>(call.arguments());
         int position = isMethod(call) ? 0 : 1;
-        if (children.size() <= position || !is(children.get(position), "LAMBDA")) {
+        if (children.size() <= position || !(children.get(position) instanceof Expression.Lambda lambda)) {
             return Value.computed(arguments(call, children, scope));
         }
-        JsonNode lambda = children.remove(position);
+        children.remove(position);
         List<Value> arguments = arguments(call, children, scope);
         Value source = arguments.get(0);
         List<String> names = parameters(lambda);
-        String name = Nodes.function(call);
+        String name = call.name();
         Map<String, Value> parameters = new HashMap<>();
         names.forEach(parameter ->
                 parameters.put(parameter, name.endsWith("reduce") ? Value.computed(arguments) : Value.CONSTANT));
         if (!name.endsWith("reduce")) {
             parameters.put(names.get(0), source.element());
         }
-        Value body = scope.withParameters(parameters, () -> analysis.expressions.of(lambda.path("expr"), scope));
+        Value body = scope.withParameters(parameters, () -> analysis.expressions.of(lambda.body(), scope));
         if (name.endsWith("filter")) {
             return source.through(Role.TRANSFORMED).plus(body.as(Role.CONDITION));
         }
@@ -165,19 +164,20 @@ final class Calls {
                         .collect(Collectors.toSet()));
     }
 
-    private static List<String> parameters(JsonNode lambda) {
-        JsonNode left = lambda.path("lhs");
-        List<JsonNode> names = Nodes.function(left).equals("row") ? list(left, "children") : List.of(left);
-        if (!names.stream().allMatch(name -> texts(name, "column_names").size() == 1)) {
+    private static List<String> parameters(Expression.Lambda lambda) {
+        List<Expression> names =
+                lambda.lhs() instanceof Call tuple && tuple.name().equals("row")
+                        ? tuple.arguments()
+                        : List.of(lambda.lhs());
+        if (!names.stream().allMatch(name -> name.columnNames().size() == 1)) {
             throw new CannotTell(lambda, "the parameters of a lambda");
         }
-        return names.stream().map(name -> texts(name, "column_names").get(0)).toList();
+        return names.stream().map(name -> name.columnNames().get(0)).toList();
     }
 
-    private static String fieldName(JsonNode argument) {
-        List<String> parts = texts(argument, "column_names");
-        return text(argument, "alias").isEmpty() && !parts.isEmpty()
-                ? parts.get(parts.size() - 1)
-                : text(argument, "alias");
+    private static String fieldName(Expression argument) {
+        return argument.alias().isEmpty() && argument instanceof Expression.Column column
+                ? column.name()
+                : argument.alias();
     }
 }

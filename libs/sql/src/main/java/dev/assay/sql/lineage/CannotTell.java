@@ -1,13 +1,19 @@
 package dev.assay.sql.lineage;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.sql.tree.Node;
+import java.util.Locale;
 
 /** The SQL does something that the analysis cannot follow for certain. */
 final class CannotTell extends RuntimeException {
-    final transient JsonNode where;
+    final transient Node where;
 
-    CannotTell(JsonNode where, String what) {
+    CannotTell(Node where, String what) {
         super(what);
         this.where = where;
+    }
+
+    /** Of a node of a kind that lineage has no rule for. */
+    CannotTell(Node where) {
+        this(where, "a " + where.kind().toLowerCase(Locale.ROOT).replace('_', ' '));
     }
 }

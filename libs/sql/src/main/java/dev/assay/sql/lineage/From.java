@@ -2,6 +2,7 @@ package dev.assay.sql.lineage;
 
 import dev.assay.core.TableName;
 import dev.assay.sql.lineage.Value.Named;
+import dev.assay.sql.tree.Identifiers;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,8 +22,8 @@ record From(List<Entry> entries, Set<Origin> rows, Set<TableName> tables) {
             @Nullable Using using) {
 
         boolean isIn(List<String> qualifiers) {
-            List<String> given = qualifiers.stream().map(Nodes::key).toList();
-            String own = Nodes.key(table);
+            List<String> given = qualifiers.stream().map(Identifiers::key).toList();
+            String own = Identifiers.key(table);
             return given.equals(List.of(own))
                     || (!schema.isEmpty()
                             && (given.equals(List.of(schema, own))
@@ -70,7 +71,7 @@ record From(List<Entry> entries, Set<Origin> rows, Set<TableName> tables) {
     From sharing(String name, Using using) {
         return new From(
                 entries.stream()
-                        .map(entry -> Nodes.same(entry.name, name)
+                        .map(entry -> Identifiers.same(entry.name, name)
                                 ? new Entry(entry.schema, entry.table, entry.name, entry.value, using)
                                 : entry)
                         .toList(),
@@ -104,6 +105,6 @@ record From(List<Entry> entries, Set<Origin> rows, Set<TableName> tables) {
     }
 
     private Stream<Entry> named(String name) {
-        return entries.stream().filter(entry -> Nodes.same(entry.name, name));
+        return entries.stream().filter(entry -> Identifiers.same(entry.name, name));
     }
 }

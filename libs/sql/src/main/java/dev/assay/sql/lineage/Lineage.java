@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,9 +53,9 @@ public record Lineage(
         return new Lineage(columns, rows, rowsOf, Set.of(), List.of(), null);
     }
 
-    public static Lineage unknown(List<String> columns, Map<TableName, Schema> inputs, String doubt) {
+    public static Lineage unknown(List<String> columns, Map<TableName, List<InputColumn>> inputs, String doubt) {
         List<Origin> all = inputs.entrySet().stream()
-                .flatMap(input -> input.getValue().columns().stream()
+                .flatMap(input -> input.getValue().stream()
                         .map(field -> new Origin(input.getKey(), List.of(field.name()), Role.UNKNOWN)))
                 .sorted()
                 .toList();

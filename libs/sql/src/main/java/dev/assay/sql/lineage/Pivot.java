@@ -1,12 +1,14 @@
 package dev.assay.sql.lineage;
 
-import static dev.assay.sql.lineage.Nodes.list;
-import static dev.assay.sql.lineage.Nodes.text;
-import static dev.assay.sql.lineage.Nodes.texts;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.api.lineage.Role;
 import dev.assay.sql.lineage.Value.Named;
+import dev.assay.sql.tree.Call;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Identifiers;
+import dev.assay.sql.tree.Literal;
+import dev.assay.sql.tree.Part.PivotColumn;
+import dev.assay.sql.tree.Part.PivotEntry;
+import dev.assay.sql.tree.TableRef;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -20,36 +22,36 @@ final class Pivot {
     private static final String UNSPELT = "\0";
 
     private final Analysis analysis;
-    private final JsonNode table;
+    private final TableRef.Pivot table;
     private final Scope source;
     /** The source's columns that are pivoted; the others pass through. */
     private final Set<String> consumed = new HashSet<>();
 
-    Pivot(Analysis analysis, JsonNode table, Scope source) {
+    Pivot(Analysis analysis, TableRef.Pivot table, Scope source) {
         this.analysis = analysis;
         this.table = table;
         this.source = source;
     }
 
     Relation result() {
-        return texts(table, "unpivot_names").isEmpty() ? pivot() : unpivot();
+        return table.unpivotNames().isEmpty() ? pivot() : unpivot();
     }
 
     private Relation pivot() {
         Set<Origin> choosing = new HashSet<>();
         List<String> prefixes = List.of("");
-        for (JsonNode pivot : list(table, "pivots")) {
-            List<JsonNode> entries = list(pivot, "entries");
+        for (PivotColumn pivot : table.pivots()) {
+            List<PivotEntry> entries = pivot.entries();
             if (entries.isEmpty()) {
                 throw new CannotTell(table, "a PIVOT that does not list its values");
             }
             Value on = Value.computed(
-                    list(pivot, "pivot_expressions").stream().map(this::consume).toList());
+                    pivot.pivotExpressions().stream().map(this::consume).toList());
             choosing.addAll(on.as(Role.CONDITION));
             entries.stream()
-                    .flatMap(entry -> list(entry, "values").stream())
+                    .flatMap(entry -> entry.values().stream())
                     .forEach(value -> analysis.compare(
-                            List.of(on, Value.literal(text(value, "value"), analysis.lineOf(table))), false));
+                            List.of(on, Value.literal(value.text().orElse(""), analysis.lineOf(table))), false));
             prefixes = prefixes.stream()
                     .flatMap(prefix -> entries.stream().map(entry -> joined(prefix, nameOf(entry))))
                     .toList();
@@ -68,41 +70,40 @@ final class Pivot {
 
     /** Each under the suffix that it gives its columns. */
     private List<Named> aggregates() {
-        List<JsonNode> aggregates = list(table, "aggregates");
+        List<Expression> aggregates = table.aggregates();
         if (aggregates.isEmpty()) {
             return List.of(new Named("", Calls.countOfRows(source)));
         }
         return aggregates.stream()
                 .map(aggregate -> new Named(
-                        text(aggregate, "alias").isEmpty() && aggregates.size() > 1
+                        aggregate.alias().isEmpty() && aggregates.size() > 1
                                 ? analysis.binder.nameOf(aggregate)
-                                : text(aggregate, "alias"),
+                                : aggregate.alias(),
                         consume(aggregate)))
                 .toList();
     }
 
     private List<Named> groups() {
-        List<String> named = texts(table, "groups");
+        List<String> named = table.groups();
         return named.isEmpty()
                 ? others()
                 : named.stream().map(name -> new Named(name, column(name))).toList();
     }
 
     private Relation unpivot() {
-        JsonNode pivot = list(table, "pivots").get(0);
+        PivotColumn pivot = table.pivots().get(0);
         List<List<Value>> entries = new ArrayList<>();
-        for (JsonNode entry : list(pivot, "entries")) {
-            JsonNode expression = entry.path("star_expr");
-            if (!expression.isObject()) {
-                entries.add(list(entry, "values").stream()
-                        .map(value -> column(text(value, "value")))
+        for (PivotEntry entry : pivot.entries()) {
+            Expression expression = entry.starExpr();
+            if (expression == null) {
+                entries.add(entry.values().stream()
+                        .map(value -> column(value.text().orElse("")))
                         .toList());
-            } else if (Nodes.function(expression).equals("row")) {
-                entries.add(
-                        list(expression, "children").stream().map(this::consume).toList());
+            } else if (expression instanceof Call tuple && tuple.name().equals("row")) {
+                entries.add(tuple.arguments().stream().map(this::consume).toList());
             } else if (Stars.hasStar(expression)) {
                 for (Named column : analysis.stars.columnsOf(expression, source)) {
-                    consumed.add(Nodes.key(column.name()));
+                    consumed.add(Identifiers.key(column.name()));
                     entries.add(List.of(column.value()));
                 }
             } else {
@@ -110,50 +111,47 @@ final class Pivot {
             }
         }
         List<Named> columns = new ArrayList<>(others());
-        columns.add(new Named(texts(pivot, "unpivot_names").get(0), Value.CONSTANT));
+        columns.add(new Named(pivot.unpivotNames().get(0), Value.CONSTANT));
         Set<Origin> rows = new HashSet<>(source.from.rows());
-        List<String> names = texts(table, "unpivot_names");
+        List<String> names = table.unpivotNames();
         for (int i = 0; i < names.size(); i++) {
             int position = i;
             Value value = Value.anyOf(
                     entries.stream().map(entry -> entry.get(position)).toList());
             columns.add(new Named(names.get(i), value));
-            rows.addAll(table.path("include_nulls").asBoolean() ? Set.of() : value.as(Role.FILTER));
+            rows.addAll(table.includeNulls() ? Set.of() : value.as(Role.FILTER));
         }
         return new Relation(columns, rows, source.from.tables());
     }
 
-    private Value consume(JsonNode expression) {
-        Nodes.within(expression)
-                .map(node -> texts(node, "column_names"))
-                .filter(parts -> !parts.isEmpty())
-                .forEach(parts -> consumed.add(Nodes.key(parts.get(parts.size() - 1))));
+    private Value consume(Expression expression) {
+        expression.walkShallow(Expression.Column.class).forEach(column -> consumed.add(Identifiers.key(column.name())));
         return analysis.expressions.of(expression, source);
     }
 
     private Value column(String name) {
-        consumed.add(Nodes.key(name));
+        consumed.add(Identifiers.key(name));
         return analysis.named(source.from.column(name).orElseThrow(() -> new CannotTell(table, "the name " + name)));
     }
 
     private List<Named> others() {
         return analysis.stars.everyColumn(source).stream()
-                .filter(column -> !consumed.contains(Nodes.key(column.name())))
+                .filter(column -> !consumed.contains(Identifiers.key(column.name())))
                 .toList();
     }
 
-    private static String nameOf(JsonNode entry) {
-        return text(entry, "alias").isEmpty()
-                ? list(entry, "values").stream().map(Pivot::spelt).collect(Collectors.joining("_"))
-                : text(entry, "alias");
+    private static String nameOf(PivotEntry entry) {
+        return entry.alias().isEmpty()
+                ? entry.values().stream().map(Pivot::spelt).collect(Collectors.joining("_"))
+                : entry.alias();
     }
 
-    private static String spelt(JsonNode value) {
-        if (value.path("is_null").asBoolean()) {
+    private static String spelt(Literal value) {
+        if (value.isNull()) {
             return "NULL";
         }
-        String text = text(value, "value");
-        return SPELT_AS_IN_JSON.contains(value.at("/type/id").asText()) && !text.isEmpty() ? text : UNSPELT;
+        String text = value.text().orElse("");
+        return SPELT_AS_IN_JSON.contains(value.type().id()) && !text.isEmpty() ? text : UNSPELT;
     }
 
     private static String joined(String first, String second) {

@@ -3,6 +3,7 @@ package dev.assay.sql.lineage;
 import dev.assay.api.lineage.Role;
 import dev.assay.core.TableName;
 import dev.assay.sql.lineage.Value.Named;
+import dev.assay.sql.tree.Identifiers;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +36,7 @@ record Relation(List<Named> columns, Set<Origin> rows, Set<TableName> tables) {
         for (Named column : columns) {
             String base = renamed.size() < names.size() ? names.get(renamed.size()) : column.name();
             String name = base;
-            for (int n = 1; !base.isEmpty() && !taken.add(Nodes.key(name)); n++) {
+            for (int n = 1; !base.isEmpty() && !taken.add(Identifiers.key(name)); n++) {
                 name = base + "_" + n;
             }
             renamed.add(new Named(name, column.value()));

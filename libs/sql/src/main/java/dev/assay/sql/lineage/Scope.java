@@ -1,5 +1,6 @@
 package dev.assay.sql.lineage;
 
+import dev.assay.sql.tree.Identifiers;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,7 +30,6 @@ final class Scope {
     final Set<Origin> unnested = new HashSet<>();
 
     private final @Nullable Scope outer;
-    private final Map<String, Supplier<Relation>> ctes;
     private final Map<String, Alias> aliases = new HashMap<>();
     private Map<String, Value> parameters = Map.of();
     private Set<String> aliasesFirst = Set.of();
@@ -39,32 +39,21 @@ final class Scope {
     /** @param correlated whether it is made from a column of an outer query */
     record Alias(Value value, boolean aggregated, boolean correlated) {}
 
-    private Scope(@Nullable Scope outer, From from, Map<String, Supplier<Relation>> ctes) {
+    private Scope(@Nullable Scope outer, From from) {
         this.outer = outer;
         this.from = from;
-        this.ctes = ctes;
     }
 
     static Scope outermost() {
-        return new Scope(null, From.NOTHING, Map.of());
+        return new Scope(null, From.NOTHING);
     }
 
     Scope inner(From innerFrom) {
-        return new Scope(this, innerFrom, Map.of());
-    }
-
-    Scope withCte(String name, Supplier<Relation> result) {
-        return new Scope(this, From.NOTHING, Map.of(Nodes.key(name), result));
-    }
-
-    Optional<Relation> cte(String name) {
-        return Optional.ofNullable(ctes.get(Nodes.key(name)))
-                .map(Supplier::get)
-                .or(() -> outer == null ? Optional.empty() : outer.cte(name));
+        return new Scope(this, innerFrom);
     }
 
     void alias(String name, Alias alias) {
-        aliases.put(Nodes.key(name), alias);
+        aliases.put(Identifiers.key(name), alias);
     }
 
     int outerNamesSeen() {
@@ -86,7 +75,7 @@ final class Scope {
     <T> T withParameters(Map<String, Value> more, Supplier<T> work) {
         Map<String, Value> before = parameters;
         parameters = new HashMap<>(before);
-        more.forEach((name, value) -> parameters.put(Nodes.key(name), value));
+        more.forEach((name, value) -> parameters.put(Identifiers.key(name), value));
         T result = work.get();
         parameters = before;
         return result;
@@ -103,7 +92,7 @@ final class Scope {
 
     /** Empty also where DuckDB's choice depends on the order in which it happens to bind. */
     Optional<Value> resolve(List<String> parts) {
-        Alias alias = aliases.get(Nodes.key(parts.get(0)));
+        Alias alias = aliases.get(Identifiers.key(parts.get(0)));
         if (alias != null
                 && alias.correlated
                 && from.column(parts.get(0)).isEmpty()
@@ -113,12 +102,12 @@ final class Scope {
         return qualified(parts)
                 .or(() -> unqualified(parts.get(0), parts.size() > 1).map(value -> fields(value, parts, 1)))
                 .or(() -> from.row(parts))
-                .or(() -> parts.size() > 1 && Nodes.same(parts.get(0), "alias")
+                .or(() -> parts.size() > 1 && Identifiers.same(parts.get(0), "alias")
                         ? aliased(parts.get(1)).map(value -> fields(value, parts, 2))
                         : Optional.empty())
                 .or(() -> aliased(parts.get(0)).map(value -> fields(value, parts, 1)))
                 .or(() -> Optional.of(Value.CONSTANT)
-                        .filter(value -> parts.size() == 1 && BARE_FUNCTIONS.contains(Nodes.key(parts.get(0)))))
+                        .filter(value -> parts.size() == 1 && BARE_FUNCTIONS.contains(Identifiers.key(parts.get(0)))))
                 .or(() -> ofOuter(parts));
     }
 
@@ -139,13 +128,13 @@ final class Scope {
 
     /** A lambda's parameter hides a column, but not before a dot. */
     private Optional<Value> unqualified(String name, boolean dotted) {
-        return Optional.ofNullable(parameters.get(Nodes.key(name)))
+        return Optional.ofNullable(parameters.get(Identifiers.key(name)))
                 .filter(parameter -> !dotted || from.column(name).isEmpty())
-                .or(() -> aliasesFirst.contains(Nodes.key(name)) ? aliased(name) : from.column(name));
+                .or(() -> aliasesFirst.contains(Identifiers.key(name)) ? aliased(name) : from.column(name));
     }
 
     private Optional<Value> aliased(String name) {
-        Alias alias = aliases.get(Nodes.key(name));
+        Alias alias = aliases.get(Identifiers.key(name));
         if (alias == null) {
             return Optional.empty();
         }

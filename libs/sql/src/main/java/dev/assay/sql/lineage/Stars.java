@@ -1,15 +1,15 @@
 package dev.assay.sql.lineage;
 
-import static dev.assay.sql.lineage.Nodes.is;
-import static dev.assay.sql.lineage.Nodes.list;
-import static dev.assay.sql.lineage.Nodes.text;
-import static dev.assay.sql.lineage.Nodes.texts;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.api.lineage.Role;
 import dev.assay.sql.lineage.Value.Named;
+import dev.assay.sql.tree.Call;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Expression.Operator;
+import dev.assay.sql.tree.Expression.Star;
+import dev.assay.sql.tree.Identifiers;
+import dev.assay.sql.tree.Literal;
+import dev.assay.sql.tree.Part;
+import dev.assay.sql.tree.Trees;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -29,38 +29,42 @@ final class Stars {
         this.analysis = analysis;
     }
 
-    static boolean hasStar(JsonNode expression) {
-        return Nodes.within(expression).anyMatch(node -> is(node, "STAR"));
+    static boolean hasStar(Expression expression) {
+        return expression.walkShallow(Star.class).findAny().isPresent();
+    }
+
+    static boolean isUnpacked(Expression expression) {
+        return expression instanceof Operator operator && operator.type() == Operator.Type.OPERATOR_UNPACK;
     }
 
     /** ORDER BY ALL. */
-    static boolean isAll(JsonNode term) {
-        return is(term, "STAR")
-                && !term.path("expr").isObject()
-                && text(term, "relation_name").isEmpty()
-                && list(term, "exclude_list").isEmpty();
+    static boolean isAll(Expression term) {
+        return term instanceof Star star
+                && star.chooser() == null
+                && star.relationName().isEmpty()
+                && star.excludeList().isEmpty();
     }
 
     /** The columns that an item of a select list gives. */
-    List<Named> columnsOf(JsonNode item, Scope scope) {
-        if (is(item, "STAR") || isFilteredStar(item)) {
-            return expand(item, text(item, "alias"), scope);
+    List<Named> columnsOf(Expression item, Scope scope) {
+        if (item instanceof Star || isFilteredStar(item)) {
+            return expand(item, item.alias(), scope);
         }
-        Optional<JsonNode> star = repeatingStar(item);
+        Optional<Star> star = repeatingStar(item);
         if (star.isPresent()) {
-            return expand(star.get(), text(item, "alias"), scope).stream()
+            return expand(star.get(), item.alias(), scope).stream()
                     .map(column -> new Named(nameUnder(item, star.get(), column), valueFor(column, item, scope)))
                     .toList();
         }
-        if (Calls.isUnnest(item)) {
-            return unnest(item, scope);
+        if (item instanceof Call call && Calls.isUnnest(call)) {
+            return unnest(call, scope);
         }
         return List.of(new Named(nameOf(item, scope), analysis.expressions.of(item, scope)));
     }
 
     /** Of an expression in any other clause. */
-    List<Value> valuesOf(JsonNode expression, Scope scope) {
-        if (is(expression, "STAR")) {
+    List<Value> valuesOf(Expression expression, Scope scope) {
+        if (expression instanceof Star) {
             return expand(expression, "", scope).stream().map(Named::value).toList();
         }
         return repeatingStar(expression)
@@ -71,57 +75,50 @@ final class Stars {
     }
 
     List<Named> everyColumn(Scope scope) {
-        return plain(MissingNode.getInstance(), scope);
+        return plain(Star.of(""), scope);
     }
 
-    private Value valueFor(Named column, JsonNode expression, Scope scope) {
+    private Value valueFor(Named column, Expression expression, Scope scope) {
         return scope.withParameters(Map.of(EACH, column.value()), () -> analysis.expressions.of(expression, scope));
     }
 
     /** Such as {@code * LIKE 'a%'}. */
-    private static boolean isFilteredStar(JsonNode item) {
-        return Nodes.within(item)
-                .filter(node -> is(node, "STAR"))
-                .findFirst()
-                .filter(star -> !star.path("columns").asBoolean())
-                .isPresent();
+    private static boolean isFilteredStar(Expression item) {
+        return item.walkShallow(Star.class).limit(1).anyMatch(star -> !star.isColumns());
     }
 
     /** The COLUMNS(...) for each of whose columns the expression is repeated; an unpacked one is not. */
-    private static Optional<JsonNode> repeatingStar(JsonNode expression) {
-        List<JsonNode> unpacked = Nodes.within(expression)
-                .filter(node -> text(node, "type").equals("OPERATOR_UNPACK"))
-                .flatMap(Nodes::within)
+    private static Optional<Star> repeatingStar(Expression expression) {
+        List<Star> unpacked = expression
+                .walkShallow(Operator.class)
+                .filter(Stars::isUnpacked)
+                .flatMap(operator -> operator.walkShallow(Star.class))
                 .toList();
-        return Nodes.within(expression)
-                .filter(node -> is(node, "STAR") && !unpacked.contains(node))
+        return expression
+                .walkShallow(Star.class)
+                .filter(star -> !unpacked.contains(star))
                 .findFirst();
     }
 
-    private List<Named> expand(JsonNode star, String alias, Scope scope) {
-        boolean choosing = !is(star, "STAR") || star.path("expr").isObject();
-        if (!choosing) {
-            List<Named> columns = plain(star, scope);
+    /** @param star a star, or an expression that filters one */
+    private List<Named> expand(Expression star, String alias, Scope scope) {
+        if (star instanceof Star whole && whole.chooser() == null) {
+            List<Named> columns = plain(whole, scope);
             return alias.isEmpty()
                     ? columns
                     : columns.stream()
                             .map(column -> new Named(alias.replace("\\0", column.name()), column.value()))
                             .toList();
         }
-        ObjectNode question = star.deepCopy();
-        Optional<JsonNode> inner = Nodes.within(question)
-                .filter(node -> is(node, "STAR") && !node.path("columns").asBoolean())
-                .findFirst();
-        List<Named> candidates = plain(inner.orElse(star), scope);
-        inner.ifPresent(node -> ((ObjectNode) node)
-                .retain("class", "type", "columns", "replace_list", "exclude_list")
-                .put("relation_name", "")
-                .<ObjectNode>set("exclude_list", question.arrayNode())
-                .set("replace_list", question.arrayNode()));
+        Optional<Star> inner =
+                star.walkShallow(Star.class).filter(each -> !each.isColumns()).findFirst();
+        List<Named> candidates = plain(inner.orElseGet(() -> (Star) star), scope);
+        Expression question =
+                inner.map(each -> Trees.replace(star, each, Star.of(""))).orElse(star);
         Set<String> seen = new HashSet<>();
         List<String> names = candidates.stream()
                 .map(Named::name)
-                .filter(name -> seen.add(Nodes.key(name)))
+                .filter(name -> seen.add(Identifiers.key(name)))
                 .toList();
         if (names.contains("")) {
             throw new CannotTell(star, "a choice among columns of which one has no name; give it one with AS");
@@ -129,7 +126,7 @@ final class Stars {
         if (candidates.stream().anyMatch(column -> !names.contains(column.name()))) {
             throw new CannotTell(star, "a choice among columns whose names differ only in case");
         }
-        Map<String, String> picked = analysis.binder.pick(question.put("alias", alias), names);
+        Map<String, String> picked = analysis.binder.pick(Trees.withAlias(question, alias), names);
         if (picked.isEmpty()) {
             throw new CannotTell(star, "which columns are chosen");
         }
@@ -140,35 +137,35 @@ final class Stars {
     }
 
     /** A star with its EXCLUDE, REPLACE and RENAME. */
-    private List<Named> plain(JsonNode star, Scope scope) {
-        boolean qualified = !text(star, "relation_name").isEmpty();
+    private List<Named> plain(Star star, Scope scope) {
+        boolean qualified = !star.relationName().isEmpty();
         List<Named> columns = new ArrayList<>();
         Set<From.Using> shared = new HashSet<>();
         Set<String> replaced = new HashSet<>();
         for (From.Entry entry : qualified ? entriesOf(star, scope) : scope.from.entries()) {
-            if (texts(star, "exclude_list").stream().anyMatch(name -> Nodes.same(name, entry.name()))
-                    || list(star, "qualified_exclude_list").stream().anyMatch(name -> means(name, entry))) {
+            if (star.excludeList().stream().anyMatch(name -> Identifiers.same(name, entry.name()))
+                    || star.qualifiedExcludeList().stream().anyMatch(name -> means(name, entry))) {
                 analysis.named(entry.value());
                 continue;
             }
             if (!qualified && entry.using() != null && !shared.add(entry.using())) {
                 continue;
             }
-            Optional<JsonNode> replacement = list(star, "replace_list").stream()
-                    .filter(each -> Nodes.same(text(each, "key"), entry.name()))
+            Optional<Part.Replacement> replacement = star.replaceList().stream()
+                    .filter(each -> Identifiers.same(each.name(), entry.name()))
                     .findFirst();
-            Optional<String> newName = list(star, "rename_list").stream()
-                    .filter(each -> means(each.path("key"), entry))
-                    .map(each -> text(each, "value"))
+            Optional<String> newName = star.renameList().stream()
+                    .filter(each -> means(each.from(), entry))
+                    .map(Part.Rename::to)
                     .findFirst();
             if (replacement.isPresent() || newName.isPresent()) {
                 analysis.named(entry.value());
             }
-            if (replacement.isEmpty() || replaced.add(Nodes.key(entry.name()))) {
+            if (replacement.isEmpty() || replaced.add(Identifiers.key(entry.name()))) {
                 columns.add(new Named(
                         newName.orElse(entry.name()),
                         replacement
-                                .map(each -> analysis.expressions.of(each.path("value"), scope))
+                                .map(each -> analysis.expressions.of(each.value(), scope))
                                 .orElse(qualified ? entry.value() : entry.unqualified())));
             }
         }
@@ -176,8 +173,8 @@ final class Stars {
     }
 
     /** Of {@code x.*}, where x is a table or a struct. */
-    private List<From.Entry> entriesOf(JsonNode star, Scope scope) {
-        String name = text(star, "relation_name");
+    private List<From.Entry> entriesOf(Star star, Scope scope) {
+        String name = star.relationName();
         List<Named> fields = scope.from
                 .row(List.of(name))
                 .or(() -> scope.from.column(name))
@@ -189,30 +186,31 @@ final class Stars {
         return From.of("", name, new Relation(fields, Set.of(), Set.of())).entries();
     }
 
-    private static boolean means(JsonNode qualifiedName, From.Entry entry) {
-        String table = text(qualifiedName, "table");
-        String schema = text(qualifiedName, "schema");
-        return Nodes.same(text(qualifiedName, "column"), entry.name())
+    private static boolean means(Part.QualifiedName name, From.Entry entry) {
+        String table = name.table();
+        String schema = name.schema();
+        return Identifiers.same(name.column(), entry.name())
                 && (table.isEmpty() || entry.isIn(schema.isEmpty() ? List.of(table) : List.of(schema, table)));
     }
 
-    private List<Named> unnest(JsonNode item, Scope scope) {
-        List<JsonNode> arguments = list(item, "children");
-        if (arguments.isEmpty() || !text(item, "schema").isEmpty()) {
+    private List<Named> unnest(Call item, Scope scope) {
+        List<Expression> arguments = item.arguments();
+        if (arguments.isEmpty() || !item.schema().isEmpty()) {
             return oneColumn(item, scope);
         }
         Value value = analysis.expressions.of(arguments.get(0), scope);
         int depth = 1;
         boolean keepParents = false;
-        for (JsonNode option : arguments.subList(1, arguments.size())) {
-            String setting = (is(option, "CAST") ? option.path("child") : option)
-                    .at("/value/value")
-                    .asText();
+        for (Expression option : arguments.subList(1, arguments.size())) {
+            String setting = (option instanceof Expression.Cast cast ? cast.child() : option)
+                    .literal()
+                    .flatMap(Literal::text)
+                    .orElse("");
             if (!setting.matches("t|f|true|false|[0-9]{1,9}")) {
                 throw new CannotTell(item, "an unnest with a computed option");
             }
             boolean on = setting.startsWith("t") || setting.equals("1");
-            switch (Nodes.key(text(option, "alias"))) {
+            switch (Identifiers.key(option.alias())) {
                 case "recursive" -> depth = on ? Integer.MAX_VALUE : depth;
                 case "max_depth" -> depth = Integer.parseInt(setting);
                 default -> keepParents = on;
@@ -233,12 +231,13 @@ final class Stars {
         return fieldsOf(inner, "", depth, keepParents, item).toList();
     }
 
-    private List<Named> oneColumn(JsonNode unnest, Scope scope) {
+    private List<Named> oneColumn(Expression unnest, Scope scope) {
         analysis.takeForOneColumn(unnest);
         return List.of(new Named(nameOf(unnest, scope), analysis.expressions.of(unnest, scope)));
     }
 
-    private static Stream<Named> fieldsOf(Value struct, String prefix, int depth, boolean keepParents, JsonNode item) {
+    private static Stream<Named> fieldsOf(
+            Value struct, String prefix, int depth, boolean keepParents, Expression item) {
         return struct.fields().stream().flatMap(field -> {
             if (depth > 1 && !field.value().typed()) {
                 throw new CannotTell(item, "a recursive unnest of a computed struct");
@@ -255,22 +254,20 @@ final class Stars {
     }
 
     /** An expression over a column that REPLACE made is named after its text, which only DuckDB has. */
-    private static String nameUnder(JsonNode item, JsonNode star, Named column) {
-        boolean replaced =
-                list(star, "replace_list").stream().anyMatch(each -> Nodes.same(text(each, "key"), column.name()));
-        return replaced && text(item, "alias").isEmpty() ? "" : column.name();
+    private static String nameUnder(Expression item, Star star, Named column) {
+        boolean replaced = star.replaceList().stream().anyMatch(each -> Identifiers.same(each.name(), column.name()));
+        return replaced && item.alias().isEmpty() ? "" : column.name();
     }
 
-    private String nameOf(JsonNode item, Scope scope) {
-        List<String> parts = texts(item, "column_names");
-        if (!text(item, "alias").isEmpty()) {
-            return text(item, "alias");
+    private String nameOf(Expression item, Scope scope) {
+        if (!item.alias().isEmpty()) {
+            return item.alias();
         }
-        if (!parts.isEmpty()) {
-            return parts.get(parts.size() - 1);
+        if (item instanceof Expression.Column column) {
+            return column.name();
         }
-        if (is(item, "POSITIONAL_REFERENCE")) {
-            return Expressions.positional(item, scope).name();
+        if (item instanceof Expression.Positional reference) {
+            return Expressions.positional(reference, scope).name();
         }
         return hasStar(item) ? "" : analysis.binder.nameOf(item);
     }

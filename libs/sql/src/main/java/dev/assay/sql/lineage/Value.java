@@ -2,6 +2,7 @@ package dev.assay.sql.lineage;
 
 import dev.assay.api.lineage.Role;
 import dev.assay.core.TableName;
+import dev.assay.sql.tree.Identifiers;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -11,7 +12,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,21 +35,24 @@ record Value(
     /** A column or a field. Its name is empty where only DuckDB knows it. */
     record Named(String name, Value value) {}
 
-    static Value stored(TableName table, List<String> path, Type type) {
-        List<Named> fields = !type.isStructType()
-                ? List.of()
-                : type.asStructType().fields().stream()
-                        .map(field -> new Named(
-                                field.name(),
-                                stored(
-                                        table,
-                                        Stream.concat(path.stream(), Stream.of(field.name()))
-                                                .toList(),
-                                        field.type())))
-                        .toList();
-        Value item = type.isListType()
-                ? stored(table, path, type.asListType().elementType()).through(Role.TRANSFORMED)
-                : null;
+    /** @param outer the path of the struct that holds the columns; empty for the table's own */
+    static List<Named> stored(TableName table, List<String> outer, List<InputColumn> columns) {
+        return columns.stream()
+                .map(column -> new Named(
+                        column.name(),
+                        stored(
+                                table,
+                                Stream.concat(outer.stream(), Stream.of(column.name()))
+                                        .toList(),
+                                column)))
+                .toList();
+    }
+
+    private static Value stored(TableName table, List<String> path, InputColumn column) {
+        List<Named> fields = stored(table, path, column.fields());
+        Value item = column.item() == null
+                ? null
+                : stored(table, path, column.item()).through(Role.TRANSFORMED);
         return new Value(Set.of(new Origin(table, path, Role.COPIED)), Set.of(), fields, item, true);
     }
 
@@ -122,7 +125,7 @@ record Value(
 
     Optional<Value> knownField(String name) {
         return fields.stream()
-                .filter(field -> Nodes.same(field.name, name))
+                .filter(field -> Identifiers.same(field.name, name))
                 .map(Named::value)
                 .findFirst();
     }

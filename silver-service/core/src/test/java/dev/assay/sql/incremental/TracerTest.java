@@ -143,6 +143,7 @@ class TracerTest {
                 .increments(
                         new Select(sql.replace('~', '\n'), new Scope(TABLES, VIEWS, null), false, schema -> schema),
                         new Cancellation())
-                .trace(List.of(new PartitionTerm(PartitionTerm.Transform.IDENTITY, 0, "p")));
+                .trace(List.of(new PartitionTerm(PartitionTerm.Transform.IDENTITY, 0, "p")))
+                .proof();
     }
 }

@@ -1,6 +1,7 @@
 package dev.assay.engine.spark.dialect;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Literal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -15,20 +16,18 @@ final class Casts {
     private Casts() {}
 
     /** @param value the translation of the cast's child */
-    static Optional<String> of(JsonNode cast, String value) {
-        JsonNode child = cast.path("child");
-        String from = Kind.signature(List.of(child));
-        boolean trying = cast.path("try_cast").asBoolean();
+    static Optional<String> of(Expression.Cast cast, Kind childKind, String value) {
+        String from = childKind.letterFor(cast.child());
+        boolean trying = cast.tryCast();
         // Each engine takes some texts that the other does not, and NULL would hide that.
         if (trying && from.equalsIgnoreCase("S")) {
             return Optional.empty();
         }
-        String type = cast.at("/cast_type/id").asText();
-        int scale = cast.at("/cast_type/type_info/scale").asInt();
+        String type = cast.type().id();
+        int scale = cast.type().scale();
         String template = (trying ? "TRY_CAST(%s AS " : "CAST(%s AS ")
                 + switch (type) {
-                    case "DECIMAL" ->
-                        "DECIMAL(" + cast.at("/cast_type/type_info/width").asInt() + "," + scale + ")";
+                    case "DECIMAL" -> "DECIMAL(" + cast.type().width() + "," + scale + ")";
                     case "TIMESTAMP" -> "TIMESTAMP_NTZ";
                     case "TIMESTAMP WITH TIME ZONE" -> "TIMESTAMP";
                     default -> type;
@@ -54,21 +53,15 @@ final class Casts {
             case "BOOLEAN" -> when(from, "[IiSsBN]", template.formatted(value));
             case "DATE", "TIMESTAMP", "TIMESTAMP WITH TIME ZONE" -> when(from, "[ATZSsN]", template.formatted(value));
             case "TIME" -> when(from, "[HsN]", template.formatted(value));
-            case "VARCHAR" ->
-                cast.at("/cast_type/type_info").hasNonNull("alias")
-                                && !cast.at("/cast_type/type_info/alias")
-                                        .asText()
-                                        .isEmpty()
-                        ? Optional.empty()
-                        : text(child, value);
-            case "INTERVAL" -> interval(child);
+            case "VARCHAR" -> cast.type().hasAlias() ? Optional.empty() : text(childKind, value);
+            case "INTERVAL" -> interval(cast.child());
             default -> Optional.empty();
         };
     }
 
     /** The engines print doubles, times of day and nested values differently. */
-    static Optional<String> text(JsonNode operand, String value) {
-        return switch (Kind.of(operand)) {
+    static Optional<String> text(Kind kind, String value) {
+        return switch (kind) {
             case TEXT -> Optional.of(value);
             case INTEGER, DECIMAL, BOOLEAN, DATE, TIMESTAMP, NULL -> Optional.of("string(" + value + ")");
             case TIMESTAMPTZ -> Optional.of("concat(string(" + value + "), '+00')");
@@ -76,8 +69,9 @@ final class Casts {
         };
     }
 
-    private static Optional<String> interval(JsonNode child) {
-        Matcher written = INTERVAL.matcher(child.at("/value/value").asText());
+    private static Optional<String> interval(Expression child) {
+        Matcher written =
+                INTERVAL.matcher(child.literal().flatMap(Literal::text).orElse(""));
         return written.matches()
                 ? Functions.call(
                         "to_" + written.group(2).toLowerCase(Locale.ROOT) + "s", "I", List.of(written.group(1)), "", "")

@@ -1,6 +1,5 @@
 package dev.assay.engine.spark.dialect;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.contracts.model.Column;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Layer;
@@ -9,10 +8,13 @@ import dev.assay.engine.EngineSettings;
 import dev.assay.engine.Scope;
 import dev.assay.engine.duckdb.DeleteWhen;
 import dev.assay.engine.duckdb.TypedSelect;
+import dev.assay.sql.tree.Call;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Node;
+import dev.assay.sql.tree.Query;
 import dev.assay.tables.Layouts;
 import dev.assay.tables.PlannedFiles;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -56,30 +58,27 @@ public record DeleteCondition(String sql, List<String> columns) {
                     settings,
                     "SELECT (" + text + "\n) AS gone FROM " + ROWS,
                     Scope.of(Map.of(ROWS, PlannedFiles.none(Layouts.silver(dataset)))));
-            JsonNode condition = select.query().at("/select_list/0");
+            Expression condition =
+                    ((Query.Select) select.parsed().query()).selectList().get(0);
+            Expressions expressions = new Expressions(select, parts -> column(parts, dataset, spelling));
             try {
-                requireSafe(condition);
-                return new DeleteCondition(
-                        new Expressions(select, parts -> column(parts, dataset, spelling)).translate(condition),
-                        DeleteWhen.columnsOf(settings, dataset));
+                condition.walk().forEach(node -> requireSafe(node, expressions));
+                return new DeleteCondition(expressions.translate(condition), DeleteWhen.columnsOf(settings, dataset));
             } catch (Unportable e) {
                 throw new Unportable("a `deleteWhen` with " + e.getMessage(), 0);
             }
         });
     }
 
-    private static void requireSafe(JsonNode node) {
-        String function = node.path("function_name").asText().toLowerCase(Locale.ROOT);
-        if (!function.isEmpty() && !SAFE.contains(function)) {
-            throw new Unportable(function + ", which may fail on a row", 0);
+    private static void requireSafe(Node node, Expressions expressions) {
+        if (node instanceof Call call && !SAFE.contains(call.name())) {
+            throw new Unportable(call.name() + ", which may fail on a row", 0);
         }
-        JsonNode operand = node.path("child");
-        if (node.path("class").asText().equals("CAST")
-                && !Kind.isConstant(operand)
-                && Kind.of(operand) != Kind.of(node)) {
+        if (node instanceof Expression.Cast cast
+                && cast.child().literal().isEmpty()
+                && expressions.kind(cast.child()) != expressions.kind(cast)) {
             throw new Unportable("a cast, which may fail on a row", 0);
         }
-        node.forEach(DeleteCondition::requireSafe);
     }
 
     private static String column(List<String> parts, Dataset dataset, UnaryOperator<String> spelling) {

@@ -1,150 +1,159 @@
 package dev.assay.engine.spark.dialect;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.engine.duckdb.TypedSelect;
+import dev.assay.sql.tree.Call;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Expression.Comparison;
+import dev.assay.sql.tree.Expression.Conjunction;
+import dev.assay.sql.tree.Literal;
+import dev.assay.sql.tree.Node;
+import dev.assay.sql.tree.Part;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Translates the expressions of DuckDB's parse tree, and refuses each that it does not know.
+ * Translates the expressions of a SELECT, and refuses each that it does not know.
  *
  * @param columns translates the parts of a column's name
  */
 record Expressions(TypedSelect select, Function<List<String>, String> columns) {
-    private static final Map<String, String> COMPARISONS = Map.of(
-            "COMPARE_EQUAL", "=",
-            "COMPARE_NOTEQUAL", "<>",
-            "COMPARE_LESSTHAN", "<",
-            "COMPARE_GREATERTHAN", ">",
-            "COMPARE_LESSTHANOREQUALTO", "<=",
-            "COMPARE_GREATERTHANOREQUALTO", ">=",
-            "COMPARE_DISTINCT_FROM", "IS DISTINCT FROM",
-            "COMPARE_NOT_DISTINCT_FROM", "IS NOT DISTINCT FROM");
+    String translate(Expression node) {
+        if (node instanceof Expression.Column column) {
+            return columns.apply(column.columnNames());
+        } else if (node instanceof Expression.Constant constant) {
+            return constant(constant);
+        } else if (node instanceof Call call) {
+            return new Calls(this).translate(call);
+        } else if (node instanceof Expression.Cast cast) {
+            return Casts.of(cast, kind(cast.child()), translate(cast.child()))
+                    .orElseThrow(() -> refusal(
+                            node,
+                            (cast.tryCast() ? "TRY_CAST" : "a cast") + " from " + typeNames(cast.operands()) + " to "
+                                    + cast.type().id()));
+        } else if (node instanceof Comparison comparison) {
+            return "(" + String.join(" " + sign(comparison) + " ", alike(node)) + ")";
+        } else if (node instanceof Expression.Between) {
+            return "(%s BETWEEN %s AND %s)".formatted(alike(node).toArray());
+        } else if (node instanceof Conjunction conjunction) {
+            String word = conjunction.type() == Conjunction.Type.CONJUNCTION_AND ? " AND " : " OR ";
+            return node.operands().stream().map(this::translate).collect(Collectors.joining(word, "(", ")"));
+        } else if (node instanceof Expression.Operator operator) {
+            return operator(operator);
+        } else if (node instanceof Expression.Case choice) {
+            return choice.caseChecks().stream()
+                    .map(check -> "WHEN " + translate(check.whenExpr()) + " THEN " + translate(check.thenExpr()))
+                    .collect(Collectors.joining(" ", "CASE ", " ELSE " + translate(choice.elseExpr()) + " END"));
+        } else if (node instanceof Expression.Subquery subquery) {
+            return subquery(subquery);
+        }
+        throw refusal(node, "an expression of the kind " + node.kind());
+    }
 
-    String translate(JsonNode node) {
-        String type = node.path("type").asText();
-        return switch (node.path("class").asText()) {
-            case "COLUMN_REF" ->
-                columns.apply(node.path("column_names")
-                        .valueStream()
-                        .map(JsonNode::asText)
-                        .toList());
-            case "CONSTANT" -> constant(node);
-            case "FUNCTION", "WINDOW" -> new Calls(this).translate(node);
-            case "CAST" ->
-                Casts.of(node, translate(node.path("child")))
-                        .orElseThrow(() -> refusal(
-                                node,
-                                (node.path("try_cast").asBoolean() ? "TRY_CAST" : "a cast") + " from "
-                                        + Kind.names(List.of(node.path("child"))) + " to " + TypedSelect.typeOf(node)));
-            case "COMPARISON" ->
-                "("
-                        + String.join(
-                                " " + Objects.requireNonNull(COMPARISONS.get(type)) + " ",
-                                alike(node, List.of(node.path("left"), node.path("right"))))
-                        + ")";
-            case "BETWEEN" ->
-                "(%s BETWEEN %s AND %s)"
-                        .formatted(alike(node, List.of(node.path("input"), node.path("lower"), node.path("upper")))
-                                .toArray());
-            case "CONJUNCTION" ->
-                node.path("children")
-                        .valueStream()
-                        .map(this::translate)
-                        .collect(Collectors.joining(type.equals("CONJUNCTION_AND") ? " AND " : " OR ", "(", ")"));
-            case "OPERATOR" -> operator(node, type);
-            case "CASE" ->
-                node.path("case_checks")
-                        .valueStream()
-                        .map(check -> "WHEN " + translate(check.path("when_expr")) + " THEN "
-                                + translate(check.path("then_expr")))
-                        .collect(Collectors.joining(
-                                " ", "CASE ", " ELSE " + translate(node.path("else_expr")) + " END"));
-            case "SUBQUERY" -> subquery(node);
-            default ->
-                throw refusal(
-                        node, "an expression of the kind " + node.path("class").asText());
-        };
+    /** The template with the translation for its %s; nothing if there is no expression. */
+    String clause(String template, @Nullable Expression expression) {
+        return expression == null ? "" : template.replace("%s", translate(expression));
     }
 
     /** One term of an ORDER BY. DuckDB puts NULL last in either direction. */
-    String order(JsonNode term) {
-        JsonNode value = term.path("expression");
-        boolean all = value.path("class").asText().equals("STAR") && !Queries.isGiven(value.path("expr"));
-        return (all ? "ALL" : translate(value))
-                + (term.path("type").asText().equals("DESCENDING") ? " DESC" : "")
-                + (term.path("null_order").asText().contains("FIRST") ? " NULLS FIRST" : " NULLS LAST");
+    String order(Part.Order term) {
+        boolean all = term.expression() instanceof Expression.Star star && star.chooser() == null;
+        return (all ? "ALL" : translate(term.expression()))
+                + (term.descending() ? " DESC" : "")
+                + (term.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
     }
 
-    Unportable refusal(JsonNode node, String what) {
+    Kind kind(Expression operand) {
+        return Kind.of(select.typeOf(operand));
+    }
+
+    String signature(List<Expression> operands) {
+        return operands.stream()
+                .map(operand -> kind(operand).letterFor(operand))
+                .collect(Collectors.joining());
+    }
+
+    /** For a message. */
+    String typeNames(List<Expression> operands) {
+        return Sql.list(
+                operands, each -> select.typeOf(each).isEmpty() ? "a type that is not known" : select.typeOf(each));
+    }
+
+    Unportable refusal(Node node, String what) {
         return new Unportable(what, select.parsed().lineOf(node));
     }
 
-    private String operator(JsonNode node, String type) {
-        List<JsonNode> operands = node.path("children").valueStream().toList();
-        return switch (type) {
-            case "OPERATOR_NOT" -> "(NOT " + translate(operands.get(0)) + ")";
-            case "OPERATOR_IS_NULL" -> "(" + translate(operands.get(0)) + " IS NULL)";
-            case "OPERATOR_IS_NOT_NULL" -> "(" + translate(operands.get(0)) + " IS NOT NULL)";
-            case "OPERATOR_COALESCE" -> "coalesce(" + String.join(", ", alike(node, operands)) + ")";
-            case "COMPARE_IN", "COMPARE_NOT_IN" -> {
-                List<String> values = alike(node, operands);
-                yield "(%s %s (%s))"
-                        .formatted(
-                                values.get(0),
-                                type.equals("COMPARE_IN") ? "IN" : "NOT IN",
-                                String.join(", ", values.subList(1, values.size())));
-            }
-            default -> throw refusal(node, "the operator " + type);
+    private String sign(Comparison comparison) {
+        return switch (comparison.type()) {
+            case COMPARE_EQUAL -> "=";
+            case COMPARE_NOTEQUAL -> "<>";
+            case COMPARE_LESSTHAN -> "<";
+            case COMPARE_GREATERTHAN -> ">";
+            case COMPARE_LESSTHANOREQUALTO -> "<=";
+            case COMPARE_GREATERTHANOREQUALTO -> ">=";
+            case COMPARE_DISTINCT_FROM -> "IS DISTINCT FROM";
+            case COMPARE_NOT_DISTINCT_FROM -> "IS NOT DISTINCT FROM";
+            case INVALID -> throw refusal(comparison, "this comparison");
         };
     }
 
-    private String subquery(JsonNode node) {
-        String query = "(" + new Queries(this).query(node.at("/subquery/node")) + ")";
-        return switch (node.path("subquery_type").asText()) {
-            case "SCALAR" -> query;
-            case "EXISTS" -> "EXISTS " + query;
-            default -> {
-                if (!node.path("comparison_type").asText().equals("COMPARE_EQUAL")) {
+    private String operator(Expression.Operator node) {
+        List<Expression> operands = node.operands();
+        return switch (node.type()) {
+            case OPERATOR_NOT -> "(NOT " + translate(operands.get(0)) + ")";
+            case OPERATOR_IS_NULL -> "(" + translate(operands.get(0)) + " IS NULL)";
+            case OPERATOR_IS_NOT_NULL -> "(" + translate(operands.get(0)) + " IS NOT NULL)";
+            case OPERATOR_COALESCE -> "coalesce(" + String.join(", ", alike(node)) + ")";
+            case COMPARE_IN -> in(" IN ", alike(node));
+            case COMPARE_NOT_IN -> in(" NOT IN ", alike(node));
+            default -> throw refusal(node, "the operator " + node.type());
+        };
+    }
+
+    private static String in(String words, List<String> values) {
+        return "(" + values.get(0) + words + "(" + String.join(", ", values.subList(1, values.size())) + "))";
+    }
+
+    private String subquery(Expression.Subquery node) {
+        String query = "(" + new Queries(this).query(node.query()) + ")";
+        return switch (node.type()) {
+            case SCALAR -> query;
+            case EXISTS -> "EXISTS " + query;
+            case ANY -> {
+                if (node.comparisonType() != Comparison.Type.COMPARE_EQUAL) {
                     throw refusal(node, "ANY or ALL of a subquery");
                 }
-                yield "(" + translate(node.path("child")) + " IN " + query + ")";
+                yield "(" + translate(node.operands().get(0)) + " IN " + query + ")";
             }
         };
     }
 
-    /** Each engine has its own idea of which side to cast. */
-    private List<String> alike(JsonNode node, List<JsonNode> operands) {
-        List<String> values = operands.stream().map(this::translate).toList();
-        if (!Kind.signature(operands).matches(Functions.ALIKE)) {
-            throw refusal(node, "a comparison or coalesce of " + Kind.names(operands));
+    /** Translates the operands. Each engine has its own idea of which side to cast. */
+    private List<String> alike(Expression node) {
+        List<String> values = node.operands().stream().map(this::translate).toList();
+        if (!signature(node.operands()).matches(Functions.ALIKE)) {
+            throw refusal(node, "a comparison or coalesce of " + typeNames(node.operands()));
         }
         return values;
     }
 
-    private String constant(JsonNode node) {
-        JsonNode value = node.at("/value/value");
-        return switch (Kind.of(node)) {
+    private String constant(Expression.Constant node) {
+        Literal value = node.value();
+        return switch (kind(node)) {
             case NULL -> "NULL";
-            case TEXT -> Sql.text(value.asText());
-            case BOOLEAN -> Boolean.toString(value.asBoolean());
+            case TEXT -> Sql.text(value.text().orElse(""));
+            case BOOLEAN -> value.text().orElse("false");
             case DOUBLE -> "double('" + value.asDouble() + "')";
             case INTEGER, DECIMAL -> {
-                if (!value.isIntegralNumber()) {
-                    throw refusal(node, "a number of over 18 digits");
-                }
-                String number = BigDecimal.valueOf(
-                                        value.asLong(),
-                                        node.at("/value/type/type_info/scale").asInt())
-                                .toPlainString()
-                        + (Kind.of(node) == Kind.DECIMAL ? "BD" : "");
-                yield value.asLong() < 0 ? "(" + number + ")" : number;
+                long unscaled = value.unscaled().orElseThrow(() -> refusal(node, "a number of over 18 digits"));
+                String number =
+                        BigDecimal.valueOf(unscaled, value.type().scale()).toPlainString()
+                                + (kind(node) == Kind.DECIMAL ? "BD" : "");
+                yield unscaled < 0 ? "(" + number + ")" : number;
             }
-            default -> throw refusal(node, "a constant of type " + TypedSelect.typeOf(node));
+            default -> throw refusal(node, "a constant of type " + value.type().id());
         };
     }
 }

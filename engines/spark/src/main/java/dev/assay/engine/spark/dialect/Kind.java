@@ -1,8 +1,6 @@
 package dev.assay.engine.spark.dialect;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.assay.engine.duckdb.TypedSelect;
-import java.util.List;
+import dev.assay.sql.tree.Expression;
 import java.util.stream.Stream;
 
 /** A family of DuckDB's types, within which one translation holds. A signature has a letter for each operand. */
@@ -28,8 +26,7 @@ enum Kind {
         this.types = types;
     }
 
-    static Kind of(JsonNode operand) {
-        String type = TypedSelect.typeOf(operand);
+    static Kind of(String type) {
         return Stream.of(values())
                 .filter(kind -> type.matches(kind.types))
                 .findFirst()
@@ -37,28 +34,11 @@ enum Kind {
     }
 
     /** In lower case for a text that is written out, and for such a whole number that is not negative. */
-    static String signature(List<JsonNode> operands) {
-        StringBuilder letters = new StringBuilder();
-        for (JsonNode operand : operands) {
-            Kind kind = of(operand);
-            boolean written = isConstant(operand)
-                    && (kind == TEXT
-                            || (kind == INTEGER && operand.at("/value/value").asLong() >= 0));
-            letters.append(written ? Character.toLowerCase(kind.letter) : kind.letter);
-        }
-        return letters.toString();
-    }
-
-    static boolean isConstant(JsonNode operand) {
-        return operand.path("class").asText().equals("CONSTANT");
-    }
-
-    /** For a message. */
-    static String names(List<JsonNode> operands) {
-        return Sql.list(
-                operands,
-                operand -> TypedSelect.typeOf(operand).isEmpty()
-                        ? "a type that is not known"
-                        : TypedSelect.typeOf(operand));
+    String letterFor(Expression operand) {
+        boolean written = operand.literal()
+                .filter(literal ->
+                        this == TEXT || (this == INTEGER && literal.unscaled().orElse(0L) >= 0))
+                .isPresent();
+        return String.valueOf(written ? Character.toLowerCase(letter) : letter);
     }
 }

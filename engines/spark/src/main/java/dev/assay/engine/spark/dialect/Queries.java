@@ -1,13 +1,19 @@
 package dev.assay.engine.spark.dialect;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.core.TableName;
 import dev.assay.engine.duckdb.TypedSelect;
+import dev.assay.sql.tree.Expression;
+import dev.assay.sql.tree.Modifier;
+import dev.assay.sql.tree.Node;
+import dev.assay.sql.tree.Part;
+import dev.assay.sql.tree.Query;
+import dev.assay.sql.tree.TableRef;
+import dev.assay.sql.tree.TableRef.Join;
+import dev.assay.sql.tree.Unknown;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Translates a SELECT from DuckDB's parse tree into Spark's SQL, and refuses whatever could mean another thing there. */
+/** Translates a SELECT into Spark's SQL, and refuses whatever could mean another thing there. */
 public final class Queries {
     private final Expressions expressions;
 
@@ -17,17 +23,12 @@ public final class Queries {
 
     /** It reads each table from its {@link #viewOf view}, and nothing else. */
     public static String translate(TypedSelect select) {
-        return new Queries(new Expressions(select, Queries::column)).query(select.query());
+        return new Queries(new Expressions(select, Queries::column))
+                .query(select.parsed().query());
     }
 
     public static String viewOf(TableName table) {
         return Sql.name("input_" + table.layer().label() + "_" + table.name());
-    }
-
-    static boolean isGiven(JsonNode node) {
-        return node.isContainerNode()
-                ? !node.isEmpty()
-                : !node.isNull() && !node.asText().isEmpty();
     }
 
     /** A view has no layer, so silver.orders.id becomes orders.id. */
@@ -37,184 +38,145 @@ public final class Queries {
         return parts.stream().skip(layered ? 1 : 0).map(Sql::name).collect(Collectors.joining("."));
     }
 
-    String query(JsonNode node) {
-        String body = switch (node.path("type").asText()) {
-            case "SELECT_NODE" -> select(node);
-            case "SET_OPERATION_NODE" -> setOperation(node);
-            default -> throw expressions.refusal(node, "a recursive CTE");
-        };
-        JsonNode ctes = node.at("/cte_map/map");
-        return (isGiven(ctes) ? "WITH " + Sql.list(ctes, this::cte) + " " : "")
-                + body
-                + node.path("modifiers").valueStream().map(this::modifier).collect(Collectors.joining());
-    }
-
-    private String cte(JsonNode cte) {
-        return cteName(cte.path("key")) + names(cte.at("/value/aliases")) + " AS (" + query(cte.at("/value/query/node"))
-                + ")";
-    }
-
-    private String setOperation(JsonNode node) {
-        String operation = node.path("setop_type").asText();
-        if (!operation.matches("UNION|EXCEPT|INTERSECT")) {
-            throw expressions.refusal(node, "UNION BY NAME");
+    String query(Query node) {
+        String body;
+        if (node instanceof Query.Select select) {
+            body = select(select);
+        } else if (node instanceof Query.SetOperation operation) {
+            body = setOperation(operation);
+        } else {
+            throw refusal(node, "a recursive CTE");
         }
-        return "(%s) %s%s (%s)"
-                .formatted(
-                        query(node.path("left")),
-                        operation,
-                        node.path("setop_all").asBoolean() ? " ALL" : "",
-                        query(node.path("right")));
+        List<Part.Cte> ctes = node.with().ctes();
+        return (ctes.isEmpty() ? "" : "WITH " + Sql.list(ctes, this::cte) + " ")
+                + body
+                + node.modifiers().stream().map(this::modifier).collect(Collectors.joining());
     }
 
-    private String select(JsonNode node) {
-        refuseIfGiven(node, "sample", "a sample");
-        JsonNode from = node.path("from_table");
-        String distinct = node.path("modifiers")
-                        .valueStream()
-                        .anyMatch(each -> each.path("type").asText().equals("DISTINCT_MODIFIER"))
-                ? "DISTINCT "
-                : "";
-        String items = Sql.list(node.path("select_list"), item -> item(item, from));
-        String rest = (from.path("type").asText().equals("EMPTY") ? "" : " FROM " + relation(from))
-                + clause(" WHERE ", node.path("where_clause"))
+    private String cte(Part.Cte cte) {
+        return cteName(cte.name().toString()) + names("", cte.aliases()) + " AS (" + query(cte.query()) + ")";
+    }
+
+    private String setOperation(Query.SetOperation node) {
+        refuseIf(node.type() == Query.SetOperation.Type.UNION_BY_NAME, node, "UNION BY NAME");
+        return "(%s) %s%s (%s)"
+                .formatted(query(node.left()), node.type(), node.all() ? " ALL" : "", query(node.right()));
+    }
+
+    private String select(Query.Select node) {
+        refuseIf(node.sample() != null, node, "a sample");
+        String distinct = node.modifiers().stream().anyMatch(Modifier.Distinct.class::isInstance) ? "DISTINCT " : "";
+        String items = Sql.list(node.selectList(), item -> item(item, node.from()));
+        String rest = (node.from() instanceof TableRef.Empty ? "" : " FROM " + relation(node.from()))
+                + expressions.clause(" WHERE %s", node.where())
                 + groups(node)
-                + clause(" HAVING ", node.path("having"));
+                + expressions.clause(" HAVING %s", node.having());
         // Spark has no QUALIFY.
-        return isGiven(node.path("qualify"))
+        return node.qualify() != null
                 ? "SELECT %s* EXCEPT (assay_qualifies) FROM (SELECT %s, %s AS assay_qualifies%s) WHERE assay_qualifies"
-                        .formatted(distinct, items, expressions.translate(node.path("qualify")), rest)
+                        .formatted(distinct, items, expressions.translate(node.qualify()), rest)
                 : "SELECT " + distinct + items + rest;
     }
 
-    private String item(JsonNode item, JsonNode from) {
-        if (!item.path("class").asText().equals("STAR")) {
-            return expressions.translate(item) + (isGiven(item.path("alias")) ? " AS " + name(item.path("alias")) : "");
+    private String item(Expression item, TableRef from) {
+        if (!(item instanceof Expression.Star star)) {
+            return expressions.translate(item) + (item.alias().isEmpty() ? "" : " AS " + Sql.name(item.alias()));
         }
-        if (item.path("columns").asBoolean()
-                || Stream.of("replace_list", "rename_list", "qualified_exclude_list")
-                        .map(item::path)
-                        .anyMatch(Queries::isGiven)) {
-            throw expressions.refusal(item, "COLUMNS, or a star with REPLACE, RENAME or a qualified EXCLUDE");
-        }
-        if (joinsByName(from)) {
-            throw expressions.refusal(item, "a star over a join with USING, whose columns Spark puts in another order");
-        }
-        return (isGiven(item.path("relation_name")) ? name(item.path("relation_name")) + ".*" : "*")
-                + (isGiven(item.path("exclude_list")) ? " EXCEPT" + names(item.path("exclude_list")) : "");
+        // Each REPLACE, RENAME and qualified EXCLUDE is a child.
+        refuseIf(
+                star.isColumns() || !star.children().isEmpty(),
+                item,
+                "COLUMNS, or a star with REPLACE, RENAME or a qualified EXCLUDE");
+        refuseIf(joinsByName(from), item, "a star over a join with USING, whose columns Spark puts in another order");
+        return (star.relationName().isEmpty() ? "*" : Sql.name(star.relationName()) + ".*")
+                + names(" EXCEPT", star.excludeList());
     }
 
-    private static boolean joinsByName(JsonNode from) {
-        return from.path("type").asText().equals("JOIN")
-                && (isGiven(from.path("using_columns"))
-                        || joinsByName(from.path("left"))
-                        || joinsByName(from.path("right")));
+    private static boolean joinsByName(TableRef from) {
+        return from instanceof Join join
+                && (!join.usingColumns().isEmpty() || joinsByName(join.left()) || joinsByName(join.right()));
     }
 
-    private String groups(JsonNode node) {
-        if (node.path("aggregate_handling").asText().equals("FORCE_AGGREGATES")) {
+    private String groups(Query.Select node) {
+        if (node.groupsByAll()) {
             return " GROUP BY ALL";
         }
-        JsonNode keys = node.path("group_expressions");
-        List<String> sets = node.path("group_sets")
-                .valueStream()
-                .map(set -> Sql.list(set, index -> expressions.translate(keys.get(index.asInt()))))
+        List<String> sets = node.groupSets().stream()
+                .map(set -> Sql.list(
+                        set, index -> expressions.translate(node.groups().get(index))))
                 .toList();
-        if (sets.size() > 1) {
-            // Over no rows Spark gives no grand total.
-            throw expressions.refusal(keys.path(0), "ROLLUP, CUBE or GROUPING SETS");
-        }
+        // Over no rows Spark gives no grand total.
+        refuseIf(
+                sets.size() > 1,
+                node.groups().isEmpty() ? node : node.groups().get(0),
+                "ROLLUP, CUBE or GROUPING SETS");
         return sets.isEmpty() || sets.get(0).isEmpty() ? "" : " GROUP BY " + sets.get(0);
     }
 
-    private String modifier(JsonNode modifier) {
-        return switch (modifier.path("type").asText()) {
-            case "DISTINCT_MODIFIER" -> {
-                refuseIfGiven(modifier, "distinct_on_targets", "DISTINCT ON");
-                yield "";
-            }
-            case "ORDER_MODIFIER" -> " ORDER BY " + Sql.list(modifier.path("orders"), expressions::order);
-            case "LIMIT_MODIFIER" ->
-                clause(" LIMIT ", modifier.path("limit")) + clause(" OFFSET ", modifier.path("offset"));
-            default -> throw expressions.refusal(modifier, "a LIMIT in percent");
-        };
-    }
-
-    private String relation(JsonNode node) {
-        refuseIfGiven(node, "sample", "a sample");
-        JsonNode alias = isGiven(node.path("alias")) ? node.path("alias") : node.path("table_name");
-        String as = isGiven(alias) ? " AS " + name(alias) + names(node.path("column_name_alias")) : "";
-        return switch (node.path("type").asText()) {
-            // The tree has passed the check that every name is a table's or a CTE's.
-            case "BASE_TABLE" ->
-                TableName.of(
-                                        node.path("schema_name").asText(),
-                                        node.path("table_name").asText())
-                                .map(Queries::viewOf)
-                                .orElse(cteName(node.path("table_name")))
-                        + as;
-            case "SUBQUERY" -> "(" + query(node.at("/subquery/node")) + ")" + as;
-            case "EXPRESSION_LIST" ->
-                "VALUES %s AS %s(%s)"
-                        .formatted(
-                                Sql.list(node.path("values"), row -> "(" + Sql.list(row, expressions::translate) + ")"),
-                                name(alias),
-                                Sql.list(node.at("/values/0").size(), i -> "col" + i));
-            case "JOIN" -> join(node);
-            case "TABLE_FUNCTION" ->
-                throw expressions.refusal(
-                        node.path("function"),
-                        "the table function "
-                                + node.at("/function/function_name").asText());
-            default ->
-                throw expressions.refusal(
-                        node,
-                        node.path("type").asText().equals("PIVOT") ? "PIVOT or UNPIVOT" : "DESCRIBE or SUMMARIZE");
-        };
-    }
-
-    private String join(JsonNode node) {
-        String kind = node.path("ref_type").asText();
-        if (!kind.matches("REGULAR|CROSS") || isGiven(node.path("alias"))) {
-            throw expressions.refusal(
-                    node,
-                    kind.matches("REGULAR|CROSS") ? "a join with a name of its own" : "a join of the kind " + kind);
+    private String modifier(Modifier modifier) {
+        if (modifier instanceof Modifier.Distinct distinct) {
+            refuseIf(!distinct.on().isEmpty(), modifier, "DISTINCT ON");
+            return "";
+        } else if (modifier instanceof Modifier.OrderBy sort) {
+            return " ORDER BY " + Sql.list(sort.orders(), expressions::order);
+        } else if (modifier instanceof Modifier.Limit limit) {
+            return expressions.clause(" LIMIT %s", limit.limit()) + expressions.clause(" OFFSET %s", limit.offset());
         }
-        String type = node.path("join_type").asText();
-        String words = kind.equals("CROSS")
-                ? "CROSS"
-                : switch (type) {
-                    case "INNER", "LEFT", "RIGHT", "FULL" -> type;
-                    case "SEMI", "ANTI" -> "LEFT " + type;
-                    default -> throw expressions.refusal(node, "a join of the kind " + type);
-                };
-        JsonNode right = node.path("right");
-        return relation(node.path("left")) + " " + words + " JOIN "
-                + (right.path("type").asText().equals("JOIN") ? "(" + relation(right) + ")" : relation(right))
-                + clause(" ON ", node.path("condition"))
-                + (isGiven(node.path("using_columns")) ? " USING" + names(node.path("using_columns")) : "");
+        throw refusal(modifier, "a LIMIT in percent");
     }
 
-    private String clause(String words, JsonNode expression) {
-        return isGiven(expression) ? words + expressions.translate(expression) : "";
-    }
-
-    private void refuseIfGiven(JsonNode node, String field, String what) {
-        if (isGiven(node.path(field))) {
-            throw expressions.refusal(node, what);
+    private String relation(TableRef node) {
+        refuseIf(node.sample() != null, node, "a sample");
+        String alias = node.alias().isEmpty() && node instanceof TableRef.Table table ? table.name() : node.alias();
+        String as = alias.isEmpty() ? "" : " AS " + Sql.name(alias) + names("", node.columnAliases());
+        if (node instanceof TableRef.Table table) {
+            // The guard has checked that every name is a table's or a CTE's.
+            return table.stored().map(Queries::viewOf).orElse(cteName(table.name())) + as;
+        } else if (node instanceof TableRef.Derived derived) {
+            return "(" + query(derived.query()) + ")" + as;
+        } else if (node instanceof TableRef.Values values) {
+            String rows = Sql.list(values.rows(), row -> "(" + Sql.list(row, expressions::translate) + ")");
+            return "VALUES %s AS %s(%s)"
+                    .formatted(
+                            rows, Sql.name(alias), Sql.list(values.rows().get(0).size(), i -> "col" + i));
+        } else if (node instanceof Join join) {
+            return join(join);
+        } else if (node instanceof TableRef.TableFunction table) {
+            throw refusal(
+                    table.function(), "the table function " + table.function().functionName());
         }
+        throw refusal(node, node instanceof TableRef.Pivot ? "PIVOT or UNPIVOT" : "DESCRIBE or SUMMARIZE");
+    }
+
+    private String join(Join node) {
+        String words = switch (node.pairing()) {
+            case CROSS -> "CROSS";
+            case REGULAR -> (node.onlyFilters() ? "LEFT " : "") + node.type();
+            default -> throw refusal(node, "a join of the kind " + node.pairing());
+        };
+        refuseIf(!node.alias().isEmpty(), node, "a join with a name of its own");
+        return relation(node.left()) + " " + words + " JOIN "
+                + (node.right() instanceof Join ? "(" + relation(node.right()) + ")" : relation(node.right()))
+                + expressions.clause(" ON %s", node.condition())
+                + names(" USING", node.usingColumns());
+    }
+
+    private void refuseIf(boolean unportable, Node node, String what) {
+        if (unportable) {
+            throw refusal(node, what);
+        }
+    }
+
+    private Unportable refusal(Node node, String what) {
+        return expressions.refusal(node, node instanceof Unknown ? "a " + node.kind() : what);
     }
 
     /** With a prefix, so that a name that Spark took for no CTE would not be one of the session's views either. */
-    private static String cteName(JsonNode name) {
-        return Sql.name("cte_" + name.asText());
+    private static String cteName(String name) {
+        return Sql.name("cte_" + name);
     }
 
-    private static String name(JsonNode name) {
-        return Sql.name(name.asText());
-    }
-
-    private static String names(JsonNode names) {
-        return isGiven(names) ? " (" + Sql.list(names, Queries::name) + ")" : "";
+    private static String names(String words, List<String> names) {
+        return names.isEmpty() ? "" : words + " (" + Sql.list(names, Sql::name) + ")";
     }
 }
