@@ -33,6 +33,7 @@ FROM silver.t PIVOT (sum(a) AS s, count(*) FOR b IN (1 AS one, NULL) (c, d) IN (
 PIVOT silver.t ON a || b IN ('x') USING sum(c) ORDER BY 1 LIMIT 1
 UNPIVOT silver.t ON COLUMNS(* EXCLUDE (a)) INTO NAME n VALUE v
 FROM silver.t UNPIVOT INCLUDE NULLS ((x, y) FOR n IN ((a, b) AS ab, (c, d)))
+SELECT ARRAY(SELECT 1 UNION ALL SELECT 2 ORDER BY -1)
 DESCRIBE silver.t
 SUMMARIZE SELECT a FROM silver.t
 FROM silver.t UNION FROM silver.u UNION ALL BY NAME FROM gold.v EXCEPT ALL FROM gold.w INTERSECT FROM gold.x ORDER BY 1

@@ -41,12 +41,12 @@ public final class TypedSelect {
             Unknown.class);
 
     private final ParsedSelect parsed;
-    private final Map<Expression, String> types;
+    private final IdentityHashMap<Expression, String> types;
     private final Schema result;
     private final List<Integer> stored;
     private final int width;
 
-    private TypedSelect(ParsedSelect parsed, Map<Expression, String> types, UserSql bound) {
+    private TypedSelect(ParsedSelect parsed, IdentityHashMap<Expression, String> types, UserSql bound) {
         this.parsed = parsed;
         this.types = types;
         this.result = bound.tableSchema();
@@ -64,10 +64,10 @@ public final class TypedSelect {
             ParsedSelect parsed = UserSql.parse(session, sql, scope.home());
             // A group's expression must be packed like its twin in the SELECT list, which may name its columns
             // otherwise.
-            Map<Expression, String> types = new Probes(true)
+            IdentityHashMap<Expression, String> types = new Probes(true)
                     .types(session, parsed.query())
                     .or(() -> new Probes(false).types(session, parsed.query()))
-                    .orElse(Map.of());
+                    .orElseGet(IdentityHashMap::new);
             return new TypedSelect(parsed, types, bound);
         }
     }
@@ -100,7 +100,7 @@ public final class TypedSelect {
     private static final class Probes {
         private final boolean qualified;
         private final Map<Twins, String> names = new HashMap<>();
-        private final Map<Expression, String> operands = new IdentityHashMap<>();
+        private final IdentityHashMap<Expression, String> operands = new IdentityHashMap<>();
         private int selects;
 
         /** Equal for two mentions of one expression in one SELECT. */
@@ -111,11 +111,11 @@ public final class TypedSelect {
             this.qualified = qualified;
         }
 
-        /** By the identity of each operand. Empty if DuckDB cannot plan the packed query. */
-        Optional<Map<Expression, String>> types(Session session, Query query) {
+        /** Empty if DuckDB cannot plan the packed query. */
+        Optional<IdentityHashMap<Expression, String>> types(Session session, Query query) {
             return PlanTypes.ofFields(session, ParseTrees.sqlOf(session, packBelow(query, 0)), PROBE)
                     .map(found -> {
-                        Map<Expression, String> types = new IdentityHashMap<>();
+                        IdentityHashMap<Expression, String> types = new IdentityHashMap<>();
                         operands.forEach((operand, name) -> types.put(operand, found.getOrDefault(name, "")));
                         return types;
                     });

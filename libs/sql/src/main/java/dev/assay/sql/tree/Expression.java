@@ -42,9 +42,13 @@ public sealed interface Expression extends Node
         }
     }
 
-    /** As in {@code #1}. */
+    /** As in {@code #1}. The parser also makes one of {@code ORDER BY -1}, with a number of 64 unsigned bits. */
     @Tag({"class=POSITIONAL_REFERENCE", "type=POSITIONAL_REFERENCE"})
-    record Positional(Label label, int index) implements Expression {}
+    record Positional(Label label, @Field("index") Verbatim number) implements Expression {
+        public int index() {
+            return number.json().asInt();
+        }
+    }
 
     @Tag({"class=CONSTANT", "type=VALUE_CONSTANT"})
     record Constant(Label label, Literal value) implements Expression {}
@@ -84,7 +88,7 @@ public sealed interface Expression extends Node
     record Collate(Label label, Expression child, String collation) implements Expression {}
 
     @Tag("class=COMPARISON")
-    record Comparison(Label label, Type type, Expression left, Expression right) implements Expression {
+    record Comparison(Label label, Comparison.Type type, Expression left, Expression right) implements Expression {
         public enum Type {
             COMPARE_EQUAL,
             COMPARE_NOTEQUAL,
@@ -104,7 +108,9 @@ public sealed interface Expression extends Node
 
     @Tag("class=CONJUNCTION")
     record Conjunction(
-            Label label, Type type, @Field("children") List<Expression> operands) implements Expression {
+            Label label,
+            Conjunction.Type type,
+            @Field("children") List<Expression> operands) implements Expression {
         public enum Type {
             CONJUNCTION_AND,
             CONJUNCTION_OR
@@ -113,7 +119,9 @@ public sealed interface Expression extends Node
 
     @Tag("class=OPERATOR")
     record Operator(
-            Label label, Type type, @Field("children") List<Expression> operands) implements Expression {
+            Label label,
+            Operator.Type type,
+            @Field("children") List<Expression> operands) implements Expression {
         public enum Type {
             OPERATOR_NOT,
             OPERATOR_IS_NULL,
@@ -143,7 +151,7 @@ public sealed interface Expression extends Node
     @Tag({"class=SUBQUERY", "type=SUBQUERY"})
     record Subquery(
             Label label,
-            @Field("subquery_type") Type type,
+            @Field("subquery_type") Subquery.Type type,
             @Field("subquery/node") Query query,
             @Nullable Expression child,
             Comparison.Type comparisonType)
