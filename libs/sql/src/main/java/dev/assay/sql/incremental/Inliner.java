@@ -18,7 +18,7 @@ import java.util.function.UnaryOperator;
 /** Writes each CTE and view out where it is read, so that every subquery stands alone and every mention is its own. */
 final class Inliner {
     /** CTEs that each read the last one twice double the tree at every step. */
-    private static final int MOST_NODES = 50_000;
+    private static final int MOST_NODES = 100_000;
 
     private final Dialect dialect;
     private final List<Model.View> views;

@@ -114,7 +114,8 @@ public final class Analysis {
 
     /** DuckDB refuses to unnest a struct inside another expression, so one that it takes there is one column. */
     private void confirmUnnests(Query query) {
-        for (Expression unnest : takenForOneColumn) {
+        for (Expression unnest :
+                query.walk(Expression.class).filter(takenForOneColumn::contains).toList()) {
             Label name = Label.NONE.as(unnest.alias().isEmpty() ? binder.nameOf(unnest) : unnest.alias());
             Expression wrapped = new Operator(name, Operator.Type.OPERATOR_COALESCE, List.of(unnest));
             if (!binder.binds(Trees.replace(query, unnest, wrapped))) {
