@@ -130,7 +130,7 @@ record DuckDbIncrements(EngineSettings settings, Cancellation cancellation, Sele
 
         @Override
         public String sql(Query query) {
-            return ParseTrees.sqlOf(session, query);
+            return ParseTrees.exactSqlOf(session, query);
         }
 
         @Override

@@ -1,7 +1,7 @@
 package dev.assay.engine.duckdb;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.assay.core.Json;
+import dev.assay.sql.tree.Parse;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -13,7 +13,8 @@ final class PlanTypes {
     /** Of each struct field whose name has the prefix: its one plain type, or else "". Empty if there is no plan. */
     static Optional<Map<String, String>> ofFields(Session session, String sql, String prefix) {
         String select = "SELECT json_serialize_plan(" + Sql.text(sql) + ", optimize := false)::VARCHAR";
-        JsonNode plan = Json.read(session.list(select, row -> row.getString(1)).get(0), JsonNode.class);
+        JsonNode plan =
+                Parse.jsonOf(session.list(select, row -> row.getString(1)).get(0));
         Map<String, String> types = new HashMap<>();
         for (JsonNode field : plan.findParents("first")) {
             String name = field.path("first").asText();

@@ -113,7 +113,7 @@ public final class TypedSelect {
 
         /** Empty if DuckDB cannot plan the packed query. */
         Optional<IdentityHashMap<Expression, String>> types(Session session, Query query) {
-            return PlanTypes.ofFields(session, ParseTrees.sqlOf(session, packBelow(query, 0)), PROBE)
+            return PlanTypes.ofFields(session, ParseTrees.exactSqlOf(session, packBelow(query, 0)), PROBE)
                     .map(found -> {
                         IdentityHashMap<Expression, String> types = new IdentityHashMap<>();
                         operands.forEach((operand, name) -> types.put(operand, found.getOrDefault(name, "")));

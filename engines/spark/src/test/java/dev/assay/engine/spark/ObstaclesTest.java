@@ -51,6 +51,7 @@ class ObstaclesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             regexp_matches(op, 'a$') FROM silver.t                       | the function regexp_matches
             (id / 2)::VARCHAR FROM silver.t                              | a cast from DOUBLE to VARCHAR
+            (id * 1.5e0 * 2e0)::VARCHAR FROM silver.t                    | a cast from DOUBLE to VARCHAR
             TRY_CAST(op AS INTEGER) FROM silver.t                        | TRY_CAST from VARCHAR to INTEGER
             op = id FROM silver.t                                        | a comparison or coalesce of VARCHAR, BIGINT
             left(op, -1) FROM silver.t                                   | left of VARCHAR, INTEGER

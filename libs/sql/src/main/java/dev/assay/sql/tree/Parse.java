@@ -1,7 +1,10 @@
 package dev.assay.sql.tree;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.core.Json;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +21,7 @@ public record Parse(
 
     /** @param json what {@code json_serialize_sql} gives, with no option set */
     public static Parse of(String json) {
-        JsonNode root = Json.read(json, JsonNode.class);
+        JsonNode root = jsonOf(json);
         return new Parse(
                 root.path("statements")
                         .valueStream()
@@ -31,5 +34,17 @@ public record Parse(
                                 root.path("error_message").asText(),
                                 root.path("position").asInt())
                         : null);
+    }
+
+    /** DuckDB writes a literal such as {@code 1e1000} as a bare Infinity. */
+    public static JsonNode jsonOf(String json) {
+        try {
+            return Json.MAPPER
+                    .reader()
+                    .with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                    .readTree(json);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }
