@@ -2,7 +2,6 @@ package dev.assay.query;
 
 import com.fasterxml.jackson.core.JsonEncoding;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.assay.api.access.AccessRole;
 import dev.assay.api.access.Caller;
 import dev.assay.api.query.TableColumn;
 import dev.assay.api.registry.Model;
@@ -13,7 +12,6 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
 import dev.assay.core.Json;
-import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.Scope;
@@ -60,13 +58,7 @@ public class Queries {
      */
     Path run(Caller caller, String sql, @Nullable Instant asOf, @Nullable Integer limit, Cancellation cancellation) {
         List<TableName> names = UserSql.parse(settings, sql).tables();
-        for (TableName name : names) {
-            caller.requireRead(name);
-            // ingest-service asks why events were rejected, and no service needs other rows.
-            if (caller.role() == AccessRole.SERVICE && name.layer() != Layer.QUARANTINE) {
-                throw caller.refusal("read " + name);
-            }
-        }
+        names.forEach(caller::requireRead);
         return reading(names, asOf, cancellation, tables -> {
             try {
                 return write(sql, tables, limit, cancellation);

@@ -10,7 +10,6 @@ import dev.assay.api.registry.TableEntry;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Service;
 import dev.assay.core.TableName;
 import dev.assay.engine.duckdb.DuckTypes;
 import dev.assay.kit.access.Access;
@@ -59,7 +58,7 @@ public class QueryResource {
     @POST
     @Path("queries")
     @Produces(MediaType.APPLICATION_JSON)
-    @Allowed(value = Who.EVERYONE, services = Service.INGEST, audited = false)
+    @Allowed(value = Who.EVERYONE, audited = false)
     @Operation(
             summary =
                     "Run one SELECT, now or `as_of` a time; the reply has `columns` (name and type) and `rows` (arrays of values), and with a `limit`, `truncated`")

@@ -3,6 +3,7 @@ package dev.assay.client;
 import dev.assay.api.batches.Preview;
 import dev.assay.api.batches.QuarantinedRows;
 import dev.assay.api.batches.Reliance;
+import dev.assay.api.batches.RowReasons;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.freshness.Standing;
 import dev.assay.api.query.KeyCounts;
@@ -37,6 +38,11 @@ public final class SilverApi {
 
     public QuarantinedRows rejects(String dataset, long batchId) {
         return http.at("/v1/verdicts/%s/%s/rejects", dataset, batchId).get(QuarantinedRows.class);
+    }
+
+    public List<RowReasons> reasons(DatasetMajor major, long batchId) {
+        return List.of(http.at("/v1/verdicts/%s/%s/rejects/%s", major.dataset(), batchId, major.major())
+                .get(RowReasons[].class));
     }
 
     public Preview preview(Proposal proposal) {

@@ -1,17 +1,13 @@
 package dev.assay.ingest.app.sources;
 
-import com.fasterxml.jackson.annotation.JsonFormat;
-import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.assay.api.Problem;
 import dev.assay.api.batches.Verdict;
-import dev.assay.api.query.QueryRequest;
+import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.api.sources.EventReceipt;
 import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
-import dev.assay.core.Layer;
-import dev.assay.core.TableName;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,12 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what silver made of a batch of events. An event's row in the batch is its place in the request. */
 record EventReceipts(EventRuns runs, ApiClient services, Clock clock) {
-    private record Rows(List<Row> rows) {}
-
-    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
-    @JsonPropertyOrder({"row", "reasons"})
-    private record Row(long row, List<String> reasons) {}
-
     /** Neither this nor the wait throws: an error would have the producer send again what is stored. */
     EventReceipt start(PromoteRequest batch, long stored) {
         try {
@@ -91,10 +81,10 @@ record EventReceipts(EventRuns runs, ApiClient services, Clock clock) {
     }
 
     private Stream<EventReceipt.Rejected> rejected(Verdict verdict) {
-        TableName quarantine = TableName.versioned(Layer.QUARANTINE, verdict.dataset(), verdict.major());
-        String sql = "SELECT _row, _reasons FROM " + quarantine + " WHERE _batch_id = " + verdict.batchId()
-                + " ORDER BY _row";
-        return services.tables().query(new QueryRequest(sql, null), Rows.class).rows().stream()
+        return services
+                .silver()
+                .reasons(new DatasetMajor(verdict.dataset(), verdict.major()), verdict.batchId())
+                .stream()
                 .map(row -> new EventReceipt.Rejected(row.row(), verdict.major(), row.reasons()));
     }
 }
