@@ -1,12 +1,9 @@
 package dev.assay.registry.lineage;
 
 import dev.assay.api.lineage.DatasetFeed;
-import dev.assay.api.query.TableColumn;
 import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
-import dev.assay.core.ColumnNames;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.TableName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the services that know, once each for one request. One that is down costs lineage only its far end. */
+/** Asks ingest-service each question once for one request. While that is down, lineage lacks only its far end. */
 final class AskedArrivals implements Arrivals {
     private final ApiClient services;
     private final Map<String, Optional<List<String>>> cells = new HashMap<>();
@@ -30,11 +27,7 @@ final class AskedArrivals implements Arrivals {
     public Optional<List<String>> cellsOf(String dataset) {
 
         return cells.computeIfAbsent(
-                dataset,
-                unasked -> ask(() -> services.tables().describe(TableName.bronze(dataset)).columns().stream()
-                        .map(TableColumn::name)
-                        .filter(name -> !ColumnNames.isReserved(name))
-                        .toList()));
+                dataset, unasked -> ask(() -> services.lineage().bronzeColumns(dataset)));
     }
 
     @Override

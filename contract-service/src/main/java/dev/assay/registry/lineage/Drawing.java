@@ -109,7 +109,7 @@ final class Drawing {
         if (!cell.isRows() && !ColumnNames.isReserved(cell.dotted())) {
             Optional<List<String>> cells = arrivals.cellsOf(cell.table().name());
             if (cells.isEmpty()) {
-                return "This is a name from the contract. query-service, which knows what bronze has, is out of reach.";
+                return "This is a name from the contract. ingest-service, which knows what bronze has, is out of reach.";
             }
             if (!cells.get().contains(cell.dotted())) {
                 return "No batch has had this column yet.";

@@ -43,4 +43,8 @@ public final class LineageApi {
     public List<DatasetFeed> feeds() {
         return http.at("/v1/feeds").all(DatasetFeed.class);
     }
+
+    public List<String> bronzeColumns(String dataset) {
+        return List.of(http.at("/v1/feeds/%s/columns", dataset).get(String[].class));
+    }
 }

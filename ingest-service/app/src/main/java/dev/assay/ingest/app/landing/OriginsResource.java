@@ -5,9 +5,13 @@ import dev.assay.api.batches.Feed;
 import dev.assay.api.lineage.DatasetFeed;
 import dev.assay.api.lineage.RowOrigin;
 import dev.assay.core.Labelled;
+import dev.assay.core.Service;
+import dev.assay.core.TableName;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
+import dev.assay.tables.Lake;
+import dev.assay.tables.Layouts;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -23,10 +27,12 @@ public class OriginsResource {
 
     private final Jdbi jdbi;
     private final BatchLedger ledger;
+    private final Lake lake;
 
-    OriginsResource(Jdbi jdbi, BatchLedger ledger) {
+    OriginsResource(Jdbi jdbi, BatchLedger ledger, Lake lake) {
         this.jdbi = jdbi;
         this.ledger = ledger;
+        this.lake = lake;
     }
 
     @GET
@@ -45,6 +51,17 @@ public class OriginsResource {
                         row.getString(3)))
                 .list());
         return paging.byName(feeds.stream(), DatasetFeed::id);
+    }
+
+    /** Apart from the feeds, whose list would else open every bronze table. */
+    @GET
+    @Path("feeds/{dataset}/columns")
+    @Allowed(value = Who.ONLY_SERVICES, services = Service.CONTRACT)
+    @Operation(summary = "The columns that the dataset's batches have brought into bronze")
+    public List<String> columns(String dataset) {
+        return lake.find(TableName.bronze(dataset))
+                .map(bronze -> Layouts.cells(bronze.schema()))
+                .orElse(List.of());
     }
 
     @GET
