@@ -34,7 +34,11 @@ record ForeignKeys(Lake lake, VerdictLedger ledger, Relatives relatives) {
             return Optional.empty();
         }
         // In a cycle each would wait for the other, so there a parent counts while it waits.
-        boolean cyclic = own || relatives.descendantsOf(child.name()).contains(key.parent());
+        boolean cyclic = own
+                || (majors.stream()
+                                .anyMatch(
+                                        major -> !major.dataset().enforcedKeys().isEmpty())
+                        && relatives.descendantsOf(child.name()).contains(key.parent()));
         return Optional.of(new Reference(
                 key.columns(),
                 reason(key),

@@ -36,4 +36,7 @@ public interface Relatives {
 
     /** The table that a name in a rule's SQL stands for. */
     TableName resolve(TableName name);
+
+    /** Whatever answers it has kept may be out of date from here on. */
+    default void forget() {}
 }

@@ -49,11 +49,20 @@ public final class SilverTables {
     }
 
     public SilverTables(Lake lake, Engine engine, VerdictLedger ledger, Relatives relatives) {
+        this(lake, engine, ledger, relatives, new TableLocks(lake));
+    }
+
+    private SilverTables(Lake lake, Engine engine, VerdictLedger ledger, Relatives relatives, TableLocks locks) {
         this.lake = lake;
-        this.locks = new TableLocks(lake);
+        this.locks = locks;
         this.engine = engine;
         this.ledger = ledger;
         this.relatives = relatives;
+    }
+
+    /** The same tables, under the same locks. */
+    public SilverTables with(Relatives others) {
+        return new SilverTables(lake, engine, ledger, others, locks);
     }
 
     /** A batch that has a verdict keeps it. */
@@ -267,8 +276,13 @@ public final class SilverTables {
                 .diagnosing(
                         () -> tablesReadFor(major),
                         () -> locks.withLock(major.silver(), order.cancellation(), () -> {
+                            // A parent's major may have been published or retired while this waited for the lock.
+                            others.forget();
                             try (Attempt attempt = new Attempt(lake, engine, ledger, others, major, order)) {
                                 return change.apply(attempt);
+                            } finally {
+                                // A major or a foreign key that came meanwhile has not seen this change.
+                                others.forget();
                             }
                         }));
     }

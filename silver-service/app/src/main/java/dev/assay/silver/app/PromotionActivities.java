@@ -77,19 +77,21 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         BronzeBatch batch = batches.unabridged(promotion.batch());
         Order order = order(promotion.accept());
         List<Verdict> verdicts = new ArrayList<>();
+        RegisteredRelatives known = datasets.remembering();
+        SilverTables tables = silver.with(known);
         while (true) {
-            DatasetEntry entry = registry.dataset(batch.dataset());
+            DatasetEntry entry = known.entry(batch.dataset());
             Optional<LiveMajor> next = majorsFor(entry, batch, promotion.majors()).stream()
                     .filter(major -> verdicts.stream()
                             .noneMatch(verdict -> verdict.table().equals(major.silver())))
                     .findFirst();
             if (next.isEmpty()) {
-                return new Changes(verdicts, followForeignKeys(entry, batch, verdicts, order));
+                return new Changes(verdicts, followForeignKeys(tables, entry, batch, verdicts, order));
             }
             verdicts.add(
                     promotion.retry()
-                            ? silver.retry(next.get(), batch, order)
-                            : silver.promote(next.get(), batch, order));
+                            ? tables.retry(next.get(), batch, order)
+                            : tables.promote(next.get(), batch, order));
         }
     }
 
@@ -103,23 +105,31 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
 
     @Override
     public Changes conformSilver(ReworkRequest request) {
-        return rework(request, datasets.liveMajorsOf(request.dataset()), silver::conform);
+        RegisteredRelatives known = datasets.remembering();
+        SilverTables tables = silver.with(known);
+        return rework(tables, request, known.liveMajorsOf(request.dataset()), tables::conform);
     }
 
     @Override
     public Changes replayQuarantine(ReworkRequest request) {
-        return rework(request, majors(request.dataset(), request.major()), silver::replay);
+        RegisteredRelatives known = datasets.remembering();
+        SilverTables tables = silver.with(known);
+        return rework(tables, request, majors(known, request.dataset(), request.major()), tables::replay);
     }
 
     @Override
     public Changes rebuildSilver(ReworkRequest request) {
-        return rework(request, majors(request.dataset(), request.major()), silver::rebuild);
+        RegisteredRelatives known = datasets.remembering();
+        SilverTables tables = silver.with(known);
+        return rework(tables, request, majors(known, request.dataset(), request.major()), tables::rebuild);
     }
 
     @Override
     public Changes revertBatch(RevertRequest request) {
         Order order = order(request.accept());
-        List<LiveMajor> majors = majors(request.dataset(), request.major());
+        RegisteredRelatives known = datasets.remembering();
+        SilverTables tables = silver.with(known);
+        List<LiveMajor> majors = majors(known, request.dataset(), request.major());
         if (verdictsOn(majors, request.batchId()).isEmpty()) {
             throw new AssayException(
                     ErrorCode.NOT_FOUND,
@@ -127,15 +137,15 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
                             .formatted(request.batchId(), request.dataset(), request.dataset()));
         }
         List<Rebuilt> rebuilt = new ArrayList<>();
-        majors.forEach(major -> silver.revert(major, request.batchId(), order).ifPresent(rebuilt::add));
+        majors.forEach(major -> tables.revert(major, request.batchId(), order).ifPresent(rebuilt::add));
         // A major that was published meanwhile may have been built with the batch.
-        majors(request.dataset(), request.major()).stream()
+        majors(known, request.dataset(), request.major()).stream()
                 .filter(late ->
                         majors.stream().noneMatch(major -> major.silver().equals(late.silver())))
-                .forEach(late -> silver.revert(late, request.batchId(), order).ifPresent(rebuilt::add));
+                .forEach(late -> tables.revert(late, request.batchId(), order).ifPresent(rebuilt::add));
         List<Verdict> verdicts = verdictsOn(majors, request.batchId());
         if (verdicts.stream().anyMatch(verdict -> verdict.status() == Verdict.Status.REVERTED)) {
-            rebuilt.addAll(silver.rebuildDescendants(request.dataset(), order));
+            rebuilt.addAll(tables.rebuildDescendants(request.dataset(), order));
         }
         return new Changes(
                 verdicts.stream().filter(verdict -> !verdict.accepted()).toList(), rebuilt);
@@ -151,30 +161,33 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         });
     }
 
-    private Changes rework(
-            ReworkRequest request, List<LiveMajor> majors, BiFunction<LiveMajor, Order, Optional<Rebuilt>> work) {
+    private static Changes rework(
+            SilverTables tables,
+            ReworkRequest request,
+            List<LiveMajor> majors,
+            BiFunction<LiveMajor, Order, Optional<Rebuilt>> work) {
         Order order = order(request.accept());
         List<Rebuilt> rebuilt = new ArrayList<>();
         majors.forEach(major -> work.apply(major, order).ifPresent(rebuilt::add));
         // Whether or not this attempt rebuilt anything: the one before it may have got half-way.
         if (Acceptance.covers(request.accept(), Acceptance.ROWS_WOULD_LEAVE)) {
-            rebuilt.addAll(silver.rebuildDescendants(request.dataset(), order));
+            rebuilt.addAll(tables.rebuildDescendants(request.dataset(), order));
         }
-        rebuilt.addAll(silver.admitOrphans(request.dataset(), order));
+        rebuilt.addAll(tables.admitOrphans(request.dataset(), order));
         return new Changes(List.of(), rebuilt);
     }
 
     /** The entry was read after the last commit, so a foreign key that is declared later finds these rows itself. */
     private List<Rebuilt> followForeignKeys(
-            DatasetEntry entry, BronzeBatch batch, List<Verdict> verdicts, Order order) {
+            SilverTables tables, DatasetEntry entry, BronzeBatch batch, List<Verdict> verdicts, Order order) {
         if (!datasets.isParentOrChild(entry)) {
             return List.of();
         }
         List<Rebuilt> rebuilt = new ArrayList<>();
         if (mayHaveTakenParents(entry, batch, verdicts)) {
-            rebuilt.addAll(silver.rebuildDescendants(batch.dataset(), order));
+            rebuilt.addAll(tables.rebuildDescendants(batch.dataset(), order));
         }
-        rebuilt.addAll(silver.admitOrphans(batch.dataset(), order));
+        rebuilt.addAll(tables.admitOrphans(batch.dataset(), order));
         return rebuilt;
     }
 
@@ -204,8 +217,8 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
                 : what.kind() == Substitution.Kind.REPLACEMENT;
     }
 
-    private List<LiveMajor> majors(String dataset, @Nullable Integer major) {
-        return datasets.liveMajorsAmong(dataset, Stream.ofNullable(major).toList());
+    private static List<LiveMajor> majors(RegisteredRelatives known, String dataset, @Nullable Integer major) {
+        return known.liveMajorsAmong(dataset, Stream.ofNullable(major).toList());
     }
 
     private List<Verdict> verdictsOn(List<LiveMajor> majors, long batchId) {

@@ -9,22 +9,49 @@ import dev.assay.core.TableName;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.silver.LiveMajor;
 import dev.assay.silver.Relatives;
+import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The datasets as the registry has them now. */
 @Singleton
 public class RegisteredRelatives implements Relatives {
     private final RegistryClient registry;
+    private final @Nullable Map<String, DatasetEntry> kept;
 
+    @Inject
     RegisteredRelatives(RegistryClient registry) {
+        this(registry, null);
+    }
+
+    private RegisteredRelatives(RegistryClient registry, @Nullable Map<String, DatasetEntry> kept) {
         this.registry = registry;
+        this.kept = kept;
+    }
+
+    /** For one activity: it asks for each dataset once, until it is told to {@link #forget}. */
+    RegisteredRelatives remembering() {
+        return new RegisteredRelatives(registry, new HashMap<>());
+    }
+
+    @Override
+    public void forget() {
+        if (kept != null) {
+            kept.clear();
+        }
+    }
+
+    DatasetEntry entry(String dataset) {
+        return kept == null ? registry.dataset(dataset) : kept.computeIfAbsent(dataset, registry::dataset);
     }
 
     @Override
     public List<LiveMajor> liveMajorsOf(String dataset) {
         try {
-            DatasetEntry entry = registry.dataset(dataset);
+            DatasetEntry entry = entry(dataset);
             return live(entry, entry.liveMajors());
         } catch (AssayException e) {
             if (e.code() == ErrorCode.UNKNOWN_DATASET) {
@@ -36,7 +63,7 @@ public class RegisteredRelatives implements Relatives {
 
     /** @param wanted empty for all; it is an error if none is live */
     List<LiveMajor> liveMajorsAmong(String dataset, List<Integer> wanted) {
-        DatasetEntry entry = registry.dataset(dataset);
+        DatasetEntry entry = entry(dataset);
         return live(entry, entry.liveMajorsAmong(wanted));
     }
 
@@ -46,19 +73,19 @@ public class RegisteredRelatives implements Relatives {
 
     /** The retired ones too. */
     List<LiveMajor> everyMajorOf(String dataset) {
-        DatasetEntry entry = registry.dataset(dataset);
+        DatasetEntry entry = entry(dataset);
         return live(entry, entry.majors());
     }
 
     @Override
     public List<String> descendantsOf(String dataset) {
-        return registry.dataset(dataset).descendants();
+        return entry(dataset).descendants();
     }
 
     @Override
     public List<LiveMajor> versionsOf(LiveMajor major) {
         String dataset = major.dataset().name();
-        return registry.versions(registry.dataset(dataset).contract()).stream()
+        return registry.versions(entry(dataset).contract()).stream()
                 .flatMap(stored ->
                         LiveMajor.allOf(ContractReader.readStored(stored.file(), stored.source()), stored.revision())
                                 .stream())
