@@ -13,8 +13,6 @@ import dev.assay.api.registry.TableEntry;
 import dev.assay.api.runs.RunReport;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.read.ContractReader;
-import dev.assay.core.AssayException;
-import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
 import dev.assay.core.TableName;
@@ -31,6 +29,7 @@ import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredContract;
 import dev.assay.stack.DatabaseLogin;
 import dev.assay.workflows.api.FreshnessActivities;
+import dev.assay.workflows.api.FreshnessMeter;
 import dev.assay.workflows.api.WatchFreshness;
 import dev.assay.workflows.definitions.FreshnessWorkflow;
 import io.temporal.client.WorkflowClient;
@@ -40,6 +39,7 @@ import io.temporal.common.converter.DefaultDataConverter;
 import io.temporal.common.converter.JacksonJsonPayloadConverter;
 import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
+import io.temporal.worker.Worker;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -66,7 +66,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * tables in the stack's PostgreSQL. Only the measuring is made up.
  */
 @ExtendWith(SharedStack.class)
-public class SkippedTimeIT implements FreshnessActivities {
+public class SkippedTimeIT implements FreshnessActivities, FreshnessMeter {
     private static final Instant START = Instant.parse("2026-01-15T00:00:00Z");
     private static final TableName SILVER = TableName.parse("silver.daily_v1");
     private static final ConsoleLinks LINKS = new ConsoleLinks(URI.create("http://assay.example"));
@@ -87,6 +87,7 @@ public class SkippedTimeIT implements FreshnessActivities {
     private Jdbi jdbi;
     private volatile Instant delivered = START;
     private volatile boolean ingestIsDown;
+    private Measured lastMeasured = new Measured(START, List.of(), List.of());
     private int runs;
 
     private static Registry registry() {
@@ -128,19 +129,40 @@ public class SkippedTimeIT implements FreshnessActivities {
         connection.close();
     }
 
-    /** With a new monitor each time, as after a restart; and twice, as any activity may run. */
+    /** With a new monitor each time, as after a restart. */
     @Override
-    public synchronized Instant checkFreshness(List<TableName> changed) {
-        new SlaMonitor(jdbi, clock, LINKS, this::measure).check(registry, slas, changed);
-        return new SlaMonitor(jdbi, clock, LINKS, this::measure)
-                .check(registry, slas, List.of(SILVER))
-                .orElseThrow();
+    public synchronized Due findFreshnessDue(List<TableName> changed) {
+        return new SlaMonitor(jdbi, clock, LINKS).due(slas, changed);
+    }
+
+    @Override
+    public Measured measureFreshness(Due due) {
+        return ingestIsDown
+                ? new Measured(
+                        due.at(),
+                        List.of(),
+                        due.tables().stream()
+                                .map(table -> new Failure(table, "ingest-service is out of reach."))
+                                .toList())
+                : new Measured(due.at(), measure(due.tables()), List.of());
+    }
+
+    /** Twice, as any activity may run; and then the look before, as an attempt may that Temporal has given up on. */
+    @Override
+    public synchronized Instant recordFreshness(Measured measured) {
+        new SlaMonitor(jdbi, clock, LINKS).record(registry, measured);
+        new SlaMonitor(jdbi, clock, LINKS).record(registry, measured);
+        Measured late = lastMeasured;
+        lastMeasured = measured;
+        return new SlaMonitor(jdbi, clock, LINKS).record(registry, late).orElseThrow();
+    }
+
+    @Override
+    public Instant checkFreshness(List<TableName> changed) {
+        throw new AssertionError("Only a watch of release 0.1.0 calls this.");
     }
 
     private List<Freshness> measure(List<TableName> tables) {
-        if (ingestIsDown) {
-            throw new AssayException(ErrorCode.UNREACHABLE, "ingest-service is out of reach.");
-        }
         Sla.Promise promise = slas.get(0).promises().get(0);
         Instant due = Deadlines.after(promise, delivered);
         boolean over = clock.instant().isAfter(due);
@@ -156,7 +178,9 @@ public class SkippedTimeIT implements FreshnessActivities {
     }
 
     private WatchFreshness startWatch() {
-        temporal.newWorker(Service.WORKFLOWS.taskQueue()).registerWorkflowImplementationTypes(FreshnessWorkflow.class);
+        Worker worker = temporal.newWorker(Service.WORKFLOWS.taskQueue());
+        worker.registerWorkflowImplementationTypes(FreshnessWorkflow.class);
+        worker.registerActivitiesImplementations(this);
         temporal.newWorker(Service.CONTRACT.taskQueue()).registerActivitiesImplementations(this);
         temporal.start();
         WatchFreshness watch = temporal.getWorkflowClient()

@@ -3,7 +3,6 @@ package dev.assay.registry.freshness;
 import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
 
 import dev.assay.api.freshness.Sla;
-import dev.assay.client.ApiClient;
 import dev.assay.core.LockManager;
 import dev.assay.core.Service;
 import dev.assay.core.TableName;
@@ -15,6 +14,7 @@ import dev.assay.registry.notices.ConsoleLinks;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.store.RegistryStore;
 import dev.assay.workflows.api.FreshnessActivities;
+import dev.assay.workflows.api.FreshnessMeter;
 import dev.assay.workflows.api.WatchFreshness;
 import io.quarkus.scheduler.Scheduled;
 import io.temporal.client.BatchRequest;
@@ -32,7 +32,7 @@ import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the workflow {@link WatchFreshness} running while anything is promised, and does its looking. The state is in
+ * Keeps the workflow {@link WatchFreshness} running while anything is promised, and records what it finds. The state is in
  * PostgreSQL, so a workflow that Temporal has lost is simply started again.
  */
 @Singleton
@@ -53,19 +53,13 @@ public class FreshnessWatch implements FreshnessActivities {
             Dispatcher notifications,
             Jdbi jdbi,
             Clock clock,
-            ApiClient services,
             ServiceConfig config,
             LockManager locks) {
         this.locks = locks;
         this.store = store;
         this.temporal = temporal;
         this.notifications = notifications;
-        this.monitor = new SlaMonitor(
-                jdbi,
-                clock,
-                new ConsoleLinks(config.urlForPeople()),
-                tables -> services.tables()
-                        .freshness(tables.stream().map(TableName::toString).toList()));
+        this.monitor = new SlaMonitor(jdbi, clock, new ConsoleLinks(config.urlForPeople()));
     }
 
     public List<Sla> slas() {
@@ -82,14 +76,22 @@ public class FreshnessWatch implements FreshnessActivities {
     }
 
     @Override
-    public @Nullable Instant checkFreshness(List<TableName> changed) {
-        // An attempt that Temporal has given up on must not write an older measurement over this one.
-        Optional<Instant> next = locks.withLock("freshness", ActivityGuard.cancellation(), () -> {
-            Promised now = promised();
-            return monitor.check(now.registry(), now.slas(), changed);
-        });
+    public FreshnessMeter.Due findFreshnessDue(List<TableName> changed) {
+        // An attempt that Temporal has given up on must not go by older promises than this one.
+        return locks.withLock("freshness", ActivityGuard.cancellation(), () -> monitor.due(slas(), changed));
+    }
+
+    @Override
+    public @Nullable Instant recordFreshness(FreshnessMeter.Measured measured) {
+        Optional<Instant> next = monitor.record(store.read(), measured);
         notifications.wake();
         return next.orElse(null);
+    }
+
+    @Override
+    public @Nullable Instant checkFreshness(List<TableName> changed) {
+        findFreshnessDue(changed);
+        return null;
     }
 
     private Promised promised() {

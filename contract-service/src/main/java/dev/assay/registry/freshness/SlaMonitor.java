@@ -5,18 +5,20 @@ import dev.assay.api.freshness.Freshness.Breach;
 import dev.assay.api.freshness.Freshness.Deadline;
 import dev.assay.api.freshness.Sla;
 import dev.assay.api.freshness.SlaHistory.Period;
-import dev.assay.core.AssayException;
-import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.registry.notices.ConsoleLinks;
 import dev.assay.registry.state.Registry;
+import dev.assay.workflows.api.FreshnessMeter.Due;
+import dev.assay.workflows.api.FreshnessMeter.Failure;
+import dev.assay.workflows.api.FreshnessMeter.Measured;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
@@ -33,64 +35,59 @@ public final class SlaMonitor {
     /** Longer than a restart. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
+    /** Bounds what one look adds to the workflow's history. */
     private static final int TABLES_AT_ONCE = 25;
 
     private final Jdbi jdbi;
     private final Clock clock;
     private final ConsoleLinks links;
-    private final Function<List<TableName>, List<Freshness>> measure;
 
-    public SlaMonitor(Jdbi jdbi, Clock clock, ConsoleLinks links, Function<List<TableName>, List<Freshness>> measure) {
+    public SlaMonitor(Jdbi jdbi, Clock clock, ConsoleLinks links) {
         this.jdbi = jdbi;
         this.clock = clock;
         this.links = links;
-        this.measure = measure;
     }
 
-    /** Looks at the changed tables and at those whose time has come. Returns the time of the next look. */
-    public Optional<Instant> check(Registry registry, List<Sla> slas, List<TableName> changed) {
-        Instant now = clock.instant();
-        List<TableName> due = jdbi.withHandle(handle -> {
+    /** Of the changed tables and those whose time has come. */
+    public Due due(List<Sla> slas, List<TableName> changed) {
+        // No finer than PostgreSQL and a payload keep it.
+        Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+        return jdbi.withHandle(handle -> {
             new SlaStates(handle).watchOnly(slas.stream().map(Sla::table).toList(), now);
-            return new SlaStates(handle).toLookAt(changed, now);
+            return new Due(now, new SlaStates(handle).toLookAt(changed, now, TABLES_AT_ONCE));
         });
+    }
+
+    /** Returns the time of the next look. */
+    public Optional<Instant> record(Registry registry, Measured measured) {
         SlaNotices notices = new SlaNotices(registry, links);
-        for (int first = 0; first < due.size(); first += TABLES_AT_ONCE) {
-            look(due.subList(first, Math.min(due.size(), first + TABLES_AT_ONCE)), notices);
+        for (Freshness found : measured.found()) {
+            ifStillDue(found.table(), measured.at(), handle -> record(handle, found, nextLook(found), notices));
+        }
+        for (Failure failure : measured.failures()) {
+            ifStillDue(failure.table(), measured.at(), handle -> couldNotLook(handle, failure, notices));
         }
         return jdbi.withHandle(handle -> new SlaStates(handle).nextLook());
     }
 
-    private void look(List<TableName> tables, SlaNotices notices) {
-        List<Freshness> measured;
-        try {
-            measured = measure.apply(tables);
-        } catch (AssayException e) {
-            if (tables.size() > 1 && e.code() != ErrorCode.UNREACHABLE) {
-                // One table that cannot be read must not hide the others.
-                tables.forEach(table -> look(List.of(table), notices));
-            } else {
-                tables.forEach(table -> jdbi.useTransaction(handle -> couldNotLook(handle, table, e, notices)));
+    /** An attempt that Temporal has given up on must not write its measurement over a newer one. */
+    private void ifStillDue(TableName table, Instant at, Consumer<Handle> work) {
+        jdbi.useTransaction(handle -> {
+            if (new SlaStates(handle).isStillDue(table, at)) {
+                work.accept(handle);
             }
-            return;
-        }
-        for (Freshness found : measured) {
-            jdbi.useTransaction(handle -> {
-                if (new SlaStates(handle).measured(found, nextLook(found))) {
-                    record(handle, found, notices);
-                }
-            });
-        }
+        });
     }
 
     /** A service that is down stops the data too, so it must not also stop the alarm. */
-    private void couldNotLook(Handle transaction, TableName table, AssayException cause, SlaNotices notices) {
+    private void couldNotLook(Handle transaction, Failure failure, SlaNotices notices) {
+        TableName table = failure.table();
         Instant now = clock.instant();
         Breach unmeasured = new Breach(
                 Freshness.Cause.UNMEASURED,
                 table,
                 null,
-                "Its deadline has passed, and it cannot be looked at: " + cause.getMessage(),
+                "Its deadline has passed, and it cannot be looked at: " + failure.cause(),
                 "assay status");
         new SlaStates(transaction)
                 .unmeasured(table, now, now.plus(PAUSE_AFTER_FAILURE), now.minus(PATIENCE))
@@ -99,11 +96,11 @@ public final class SlaMonitor {
                         && now.isAfter(last.deadline().dueAt()))
                 .map(last ->
                         new Freshness(table, last.alias(), Freshness.State.STALE, last.deadline(), unmeasured, null))
-                .filter(presumed -> new SlaStates(transaction).measured(presumed, now.plus(PAUSE_AFTER_FAILURE)))
-                .ifPresent(presumed -> record(transaction, presumed, notices));
+                .ifPresent(presumed -> record(transaction, presumed, now.plus(PAUSE_AFTER_FAILURE), notices));
     }
 
-    private void record(Handle transaction, Freshness found, SlaNotices notices) {
+    private void record(Handle transaction, Freshness found, Instant lookAt, SlaNotices notices) {
+        new SlaStates(transaction).measured(found, lookAt);
         Instant now = clock.instant();
         SlaPeriods periods = new SlaPeriods(transaction);
         Breach breach = found.breach();

@@ -30,12 +30,24 @@ public record SlaStates(Handle handle) {
                 .execute();
     }
 
-    List<TableName> toLookAt(List<TableName> changed, Instant now) {
-        return handle.createQuery("SELECT name FROM sla_states WHERE look_at <= :now OR name = ANY (:names) ORDER BY 1")
+    /** The changed ones stay due until they are measured, even if they are not among these. */
+    List<TableName> toLookAt(List<TableName> changed, Instant now, int most) {
+        handle.createUpdate("UPDATE sla_states SET look_at = least(look_at, :now) WHERE name = ANY (:names)")
                 .bindArray("names", String.class, names(changed))
                 .bind("now", now)
+                .execute();
+        return handle.select("SELECT name FROM sla_states WHERE look_at <= ? ORDER BY look_at, name LIMIT ?", now, most)
                 .map((row, context) -> TableName.parse(row.getString(1)))
                 .list();
+    }
+
+    /** Holds the table's row until the transaction ends. False if it was looked at since, or is no longer watched. */
+    boolean isStillDue(TableName table, Instant at) {
+        return handle.select(
+                        "SELECT 1 FROM sla_states WHERE name = ? AND look_at <= ? FOR UPDATE", table.toString(), at)
+                .mapTo(Integer.class)
+                .findOne()
+                .isPresent();
     }
 
     Optional<Instant> nextLook() {
@@ -44,14 +56,12 @@ public record SlaStates(Handle handle) {
                 .findOne();
     }
 
-    /** Holds the table's row until the transaction ends. False if it is no longer watched. */
-    boolean measured(Freshness found, Instant lookAt) {
-        return handle.execute(
-                        "UPDATE sla_states SET freshness = ?::json, look_at = ?, unmeasured_since = NULL WHERE name = ?",
-                        FreshnessFormat.FRESHNESS.write(found),
-                        lookAt,
-                        found.table().toString())
-                == 1;
+    void measured(Freshness found, Instant lookAt) {
+        handle.execute(
+                "UPDATE sla_states SET freshness = ?::json, look_at = ?, unmeasured_since = NULL WHERE name = ?",
+                FreshnessFormat.FRESHNESS.write(found),
+                lookAt,
+                found.table().toString());
     }
 
     /** Gives the last measurement, if every look has failed since {@code failingSince} or longer. */

@@ -3,6 +3,7 @@ package dev.assay.workflows.definitions;
 import dev.assay.core.Service;
 import dev.assay.core.TableName;
 import dev.assay.workflows.api.FreshnessActivities;
+import dev.assay.workflows.api.FreshnessMeter;
 import dev.assay.workflows.api.WatchFreshness;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
@@ -16,6 +17,7 @@ public final class FreshnessWorkflow implements WatchFreshness {
     private static final Duration LEAST_PAUSE = Duration.ofMillis(500);
 
     private final FreshnessActivities registry = Services.stub(FreshnessActivities.class, Service.CONTRACT);
+    private final FreshnessMeter meter = Services.stub(FreshnessMeter.class, Service.WORKFLOWS);
     private final Set<TableName> changed = new TreeSet<>();
 
     @Override
@@ -23,7 +25,9 @@ public final class FreshnessWorkflow implements WatchFreshness {
         while (true) {
             List<TableName> tables = List.copyOf(changed);
             changed.clear();
-            Instant next = registry.checkFreshness(tables);
+            Instant next = Workflow.getVersion("worker-measures", Workflow.DEFAULT_VERSION, 1) == 1
+                    ? registry.recordFreshness(meter.measureFreshness(registry.findFreshnessDue(tables)))
+                    : registry.checkFreshness(tables);
             if (changed.isEmpty() && next == null) {
                 return;
             }

@@ -1,6 +1,7 @@
 package dev.assay.workflows.definitions;
 
 import dev.assay.kit.temporal.TaskQueue;
+import dev.assay.workflows.api.FreshnessMeter;
 import dev.assay.workflows.runs.Journal;
 import io.temporal.common.converter.DataConverterException;
 import io.temporal.worker.Worker;
@@ -16,9 +17,11 @@ public class Workflows implements TaskQueue {
             .build();
 
     private final Journal journal;
+    private final FreshnessMeter meter;
 
-    Workflows(Journal journal) {
+    Workflows(Journal journal, FreshnessMeter meter) {
         this.journal = journal;
+        this.meter = meter;
     }
 
     @Override
@@ -39,7 +42,7 @@ public class Workflows implements TaskQueue {
                 ReworkWorkflows.RevertWorkflow.class,
                 ReworkWorkflows.ReplayWorkflow.class,
                 ReworkWorkflows.RebuildWorkflow.class);
-        worker.registerActivitiesImplementations(journal);
+        worker.registerActivitiesImplementations(journal, meter);
         worker.registerWorkflowImplementationTypes(FreshnessWorkflow.class);
     }
 }

@@ -4,6 +4,7 @@ import dev.assay.api.runs.Outcome;
 import dev.assay.core.Service;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.kit.temporal.Payloads;
+import dev.assay.workflows.api.FreshnessMeter;
 import dev.assay.workflows.runs.Journal;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.client.WorkflowOptions;
@@ -30,7 +31,8 @@ final class TimeSkipping implements Journal, AutoCloseable {
     volatile Outcome recorded;
 
     TimeSkipping(Map<Service, Object> activities) {
-        new Workflows(this).register(temporal.newWorker(Service.WORKFLOWS.taskQueue()));
+        new Workflows(this, due -> new FreshnessMeter.Measured(due.at(), List.of(), List.of()))
+                .register(temporal.newWorker(Service.WORKFLOWS.taskQueue()));
         activities.forEach(
                 (service, fake) -> temporal.newWorker(service.taskQueue()).registerActivitiesImplementations(fake));
         temporal.start();
