@@ -20,5 +20,17 @@
       <groupId>dev.assay</groupId>
       <artifactId>assay-models</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.assay</groupId>
+      <artifactId>assay-service-kit</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <!-- For TestConfig, which generates at run time the class that Quarkus would have built. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

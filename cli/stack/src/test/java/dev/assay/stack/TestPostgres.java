@@ -14,7 +14,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 
-/** The embedded PostgreSQL, provisioned as for a stack, for the tests of the libraries. */
+/** The embedded PostgreSQL, provisioned as for a stack, for the tests that need no other server. */
 public final class TestPostgres implements AutoCloseable {
     private final Path home;
     private final LocalStack stack;
@@ -39,6 +39,10 @@ public final class TestPostgres implements AutoCloseable {
     public String address() {
         return URI.create(stack.login(Service.INGEST).jdbcUrl().substring("jdbc:".length()))
                 .getAuthority();
+    }
+
+    public DatabaseLogin login(Service service) {
+        return stack.login(service);
     }
 
     public Connection connect(Service service) throws SQLException {
