@@ -77,8 +77,11 @@ public class FrontDoor {
                 Problem problem = Problem.of(
                         ErrorCode.UNREACHABLE,
                         owner.moduleName() + " is out of reach (" + cause.getMessage() + "). See `assay status`.");
+                // Over HTTP/2, releasing a request that has been read to its end throws, and no reply would be sent.
+                if (!call.request().proxiedRequest().isEnded()) {
+                    call.request().release();
+                }
                 return call.request()
-                        .release()
                         .response()
                         .setStatusCode(problem.status())
                         .putHeader(HttpHeaders.CONTENT_TYPE, Problem.MEDIA_TYPE)
