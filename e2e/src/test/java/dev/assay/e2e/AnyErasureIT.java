@@ -2,6 +2,9 @@ package dev.assay.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.core.Folders;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -11,30 +14,48 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
-/** Erasures among other work, in an order that {@code -Dassay.seed} picks. It searches a whole home, so it has its own. */
+/** These search or damage a whole home, so they share one of their own. */
 @Tag("folder")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class AnyErasureIT {
     private static final int PEOPLE = 8;
     private static final int KEYS = 10;
     private static final List<String> TABLES =
             List.of("silver.cases", "silver.cases_history", "quarantine.cases", "quarantine.visits", "gold.owners");
 
+    private static Stack stack;
+
     private final long seed = Long.getLong("assay.seed", 1);
     private final Random random = new Random(seed);
     private final List<String> steps = new ArrayList<>();
     private final Set<Integer> erased = new TreeSet<>();
-    private Stack stack;
     private int minor;
     private int sequence;
 
+    @BeforeAll
+    static void start() {
+        stack = new Stack("erasures", Map.of("ASSAY_EXPIRE_ROWS", "true"));
+        stack.assay("up").exits(0);
+    }
+
+    @AfterAll
+    static void stop() {
+        stack.close();
+    }
+
+    /** Among other work, in an order that {@code -Dassay.seed} picks. */
     @Test
+    @Order(1)
     void eachErasureTakesItsPersonAndNobodyElse() throws Exception {
-        try (Stack own = new Stack("erasures", Map.of("ASSAY_EXPIRE_ROWS", "true"))) {
-            stack = own;
-            stack.assay("up").exits(0);
+        try {
             stack.write("p/gold/owners.sql", "SELECT id, who FROM silver.cases");
             stack.write("p/gold/roaming.sql", "SELECT who FROM silver.cases");
             stack.write("p/platinum/listed.sql", "SELECT list(who ORDER BY who) AS everyone FROM gold.roaming");
@@ -66,6 +87,54 @@ class AnyErasureIT {
         }
     }
 
+    @Test
+    @Order(2)
+    void aLostFileIsFoundHoldsUpNoOtherTableAndIsRestored() {
+        for (String dataset : List.of("bills", "stays")) {
+            Path project = stack.project(
+                    dataset,
+                    "name: id, logicalType: integer, primaryKey: true",
+                    "name: guest, logicalType: string, customProperties: {subject: guest}",
+                    "name: eur, logicalType: integer");
+            stack.write(dataset + "/gold/all_" + dataset + ".sql", "SELECT sum(eur) AS eur FROM silver." + dataset);
+            stack.assay("apply", project).exits(0);
+            stack.load(dataset, "id,guest,eur\n1,ann,10\n2,bob,20\n").exits(0);
+        }
+        stack.load("bills", "id,guest,eur\n3,cy,1\n" + "4,cy,0\n".repeat(30) + "5,cy,two\n")
+                .exits(0);
+        String rejects =
+                stack.assay("rejects", "bills", "--format", "csv").exits(0).out();
+        stack.assay("quarantine", "fix", "bills", stack.write("fixed.csv", rejects.replace(",two", ",2")))
+                .exits(0);
+        stack.assay("verify").exits(0).says("Nothing differs.");
+
+        Path bronze = stack.home.resolve("lake/bronze/bills/data");
+        Folders.deleteTree(bronze);
+        stack.assay("verify").exits(1).says("To mend it: assay rebuild bronze.bills");
+        assertThat(stack.assay("maintain", "--json").exits(3).out()).contains("TABLE_DAMAGED");
+        Result erasure = stack.assay("erase", "guest", "ann", "--json").exits(3);
+        assertThat(erasure.json().at("/error/code").asText()).isEqualTo("TABLE_DAMAGED");
+        assertThat(erasure.json().at("/error/detail").asText()).containsOnlyOnce("bronze.bills is damaged");
+        assertThat(stack.rows("FROM gold.all_stays")).containsExactly("20");
+
+        stack.assay("rebuild", "bronze.bills").exits(0).says("3 damaged files replaced");
+        stack.assay("retry", erasure.json().path("run_id").asText()).exits(0);
+        assertThat(stack.rows("FROM gold.all_bills")).containsExactly("23");
+        assertThat(stack.assay("describe", "silver.bills", "--json").json().path("versions"))
+                .as("no earlier version has the person")
+                .hasSize(1);
+        stack.assay("verify").exits(0).says("Nothing differs.");
+
+        // The erasure has destroyed the first batch's original.
+        Folders.deleteTree(bronze);
+        stack.assay("rebuild", "silver.bills").exits(3).says("batch 1 is gone", "--accept lostBatches");
+        stack.assay("rebuild", "bronze.bills", "--accept", "lostBatches", "--reason", "no backup")
+                .exits(0)
+                .says("2 rows with no original given up");
+        assertThat(stack.rows("FROM gold.all_bills")).containsExactly("3");
+        stack.assay("verify").exits(0);
+    }
+
     private void erase(int person) throws Exception {
         String marker = marker(person);
         steps.add("erase " + marker);
@@ -85,7 +154,7 @@ class AnyErasureIT {
         stack.assay("erase", "client", id(person)).exits(0).says("is complete");
         erased.add(person);
 
-        assertThat(new Traces(stack).of(marker)).isEmpty();
+        assertThat(new Traces(stack, Instant.EPOCH).of(marker)).isEmpty();
         for (String table : List.of("bronze.cases", "bronze.visits", "quarantine.cases", "quarantine.visits")) {
             assertThat(rowsOf(table)).as(table).noneMatch(row -> row.contains(marker));
         }

@@ -58,6 +58,7 @@ class ErasureIT {
 
     @Test
     void aPersonIsFoundBeforeAndNowhereAfter() throws Exception {
+        Traces traces = new Traces(stack, Instant.now());
         apply();
         stack.load("bookings", BOOKINGS).exits(0).says("2 inserted, 3 rejected");
         Instant before = Instant.now();
@@ -71,7 +72,6 @@ class ErasureIT {
         Path masterKeys = stack.home.resolve("secrets/master-key");
         Files.writeString(masterKeys, Files.readAllLines(masterKeys).get(0));
 
-        Traces traces = new Traces(stack);
         Set<String> places = traces.of(MARKER);
         assertThat(places.remove(Traces.CACHE)).isEqualTo(LakeFiles.ON_S3);
         assertThat(places)
@@ -121,27 +121,5 @@ class ErasureIT {
         assertThat(traces.of(MARKER)).isEmpty();
         stack.assay("audit").says("POST /v1/subjects/erase");
         stack.assay("remove", "dataset", "invoices").exits(1).says("--purge");
-    }
-
-    @Test
-    void rowsExpireByTheirContractAndVersionsByTheirLayer() {
-        stack.write(
-                "pings/contracts/pings.yaml",
-                Stack.contract(
-                        "pings",
-                        "1.0.0",
-                        "status: active\nslaProperties: [{property: retention, value: PT0.001S}]",
-                        "name: n, logicalType: integer"));
-        stack.write("pings/gold/ping_count.sql", "SELECT count(*) FROM silver.pings");
-        stack.assay("apply", stack.folder.resolve("pings")).exits(0);
-        stack.load("pings", "n\n" + "1\n".repeat(30) + "x\n").exits(0);
-
-        assertThat(stack.assay("maintain", "--dry-run").exits(0).out()).containsPattern("bronze.pings +31 +1 ");
-        assertThat(stack.rows("FROM gold.ping_count")).containsExactly("30");
-        assertThat(stack.assay("maintain").exits(0).out()).containsPattern("quarantine.pings_v1 +0 +0 +1 ");
-        assertThat(
-                        stack.rows(
-                                "SELECT *, (SELECT count(*) FROM bronze.pings), (SELECT count(*) FROM silver.orders) FROM gold.ping_count"))
-                .containsExactly("0,0,3");
     }
 }

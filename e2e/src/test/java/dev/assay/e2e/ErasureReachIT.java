@@ -10,6 +10,7 @@ import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +32,8 @@ class ErasureReachIT {
 
     private static String quoting;
 
+    private final Traces traces = new Traces(stack, Instant.now());
+
     /** Each dataset has a kind of subject of its own name, so that no test erases in another's. */
     private static String who(String kind) {
         return "name: who, logicalType: string, customProperties: {subject: " + kind + "}";
@@ -43,8 +46,8 @@ class ErasureReachIT {
         return stack.folder.resolve(dataset);
     }
 
-    private static void assertGone(String marker) throws Exception {
-        assertThat(new Traces(stack).of(marker)).isSubsetOf(Traces.CACHE);
+    private void assertGone(String marker) throws Exception {
+        assertThat(traces.of(marker)).isSubsetOf(Traces.CACHE);
     }
 
     @Test
@@ -82,7 +85,7 @@ class ErasureReachIT {
     }
 
     @Test
-    void rowsThatRetentionHasTakenFromBronzeAreClearedFromOlderVersions() throws Exception {
+    void rowsExpireByTheirContractAndAnErasureStillClearsThemFromOlderVersions() throws Exception {
         Path project = project(
                 "callers", "1.0.0", "slaProperties: [{property: retention, value: PT0.001S}]", ID, who("callers"));
         stack.write("callers/gold/caller_list.sql", "SELECT who FROM silver.callers");
@@ -98,13 +101,29 @@ class ErasureReachIT {
                                 "name: sent, logicalType: date"))
                 .exits(0);
         stack.load("postcards", "id,sent\n1,2001-01-01\n2,2999-01-01\n").exits(0);
+        stack.write("pings/gold/ping_count.sql", "SELECT count(*) FROM silver.pings");
+        stack.assay(
+                        "apply",
+                        project(
+                                "pings",
+                                "1.0.0",
+                                "slaProperties: [{property: retention, value: PT0.001S}]",
+                                "name: n, logicalType: integer"))
+                .exits(0);
+        stack.load("pings", "n\n" + "1\n".repeat(30) + "x\n").exits(0);
         String dryRun = stack.assay("maintain", "--dry-run").exits(0).out();
-        stack.assay("maintain").exits(0);
+        assertThat(stack.rows("FROM gold.ping_count")).containsExactly("30");
+        assertThat(stack.assay("maintain").exits(0).out()).containsPattern("quarantine.pings_v1 +0 +0 +1 ");
+        assertThat(
+                        stack.rows(
+                                "SELECT *, (SELECT count(*) FROM bronze.pings), (SELECT count(*) FROM silver.orders) FROM gold.ping_count"))
+                .containsExactly("0,0,3");
 
         stack.assay("erase", "callers", "Wq2mark").exits(0);
 
         assertGone("Wq2mark");
         assertThat(dryRun)
+                .containsPattern("bronze.pings +31 +1 ")
                 .containsPattern("silver.callers_v1 +1 ")
                 .containsPattern("bronze.postcards +1 +1 ")
                 .containsPattern("silver.postcards_v1 +1 ");
@@ -181,8 +200,7 @@ class ErasureReachIT {
                 .exits(1)
                 .says("NOT complete", "silver.pupils_v1: cells of note (1)");
 
-        assertThat(new Traces(stack).of("Wq5mark"))
-                .allMatch(place -> place.startsWith("temporal") || place.equals(Traces.CACHE));
+        assertThat(traces.of("Wq5mark")).allMatch(place -> place.startsWith("temporal") || place.equals(Traces.CACHE));
         assertThat(SharedStack.lake.under("landing").stream().filter(file -> file.contains("/pupils/")))
                 .hasSize(1);
         stack.assay(

@@ -18,6 +18,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.TreeSet;
@@ -25,8 +26,13 @@ import java.util.stream.StreamSupport;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
 
-/** Looks for a text wherever a stack could have kept it. */
-record Traces(Stack stack) {
+/**
+ * Looks for a text wherever a stack could have kept it.
+ *
+ * @param since a time before the stack was first given the text. The lake's files never change, so the older ones,
+ *     which in the shared stack are nearly all, are not opened
+ */
+record Traces(Stack stack, Instant since) {
     /** Any service's copies of the files on S3. */
     static final String CACHE = "a cache";
 
@@ -77,6 +83,9 @@ record Traces(Stack stack) {
     private void inTree(Path path, String text, Connection duck, Set<String> places) throws IOException, SQLException {
         for (Path child : Folders.children(path)) {
             inTree(child, text, duck, places);
+        }
+        if (path.startsWith(stack.home.resolve("lake")) && path.toFile().lastModified() < since.toEpochMilli()) {
+            return;
         }
         if (Files.isRegularFile(path) && !path.toString().endsWith(".so") && holds(path, path.toString(), text, duck)) {
             Path within = stack.home.relativize(path);
