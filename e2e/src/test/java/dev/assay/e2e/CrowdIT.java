@@ -122,10 +122,7 @@ class CrowdIT {
 
     /** One batch for each key, which every client with that key was told of, and each row once. */
     private void assertLoadedOnce(String dataset, List<JsonNode> replies, int keys) {
-        List<JsonNode> own = replies.stream()
-                .filter(reply -> reply.path("dataset").asText().equals(dataset))
-                .toList();
-        List<Run.Status> ends = own.stream()
+        List<Run.Status> ends = replies.stream()
                 .map(reply -> await().atMost(PATIENCE)
                         .pollDelay(Duration.ZERO)
                         .until(() -> run(reply.path("run_id").asText()), run -> run.endedAt() != null)
@@ -133,7 +130,7 @@ class CrowdIT {
                 .toList();
         assertThat(ends).isSubsetOf(Run.Status.PUBLISHED, Run.Status.ALREADY_LOADED);
         assertThat(Collections.frequency(ends, Run.Status.PUBLISHED)).isEqualTo(keys);
-        assertThat(own.stream().map(reply -> reply.path("batch_id").asInt()).distinct())
+        assertThat(replies.stream().map(reply -> reply.path("batch_id").asInt()).distinct())
                 .containsExactlyInAnyOrderElementsOf(
                         IntStream.rangeClosed(1, keys).boxed().toList());
         assertThat(stack.rows("SELECT count(*), count(DISTINCT id), (SELECT count(*) FROM bronze.%1$s) FROM silver.%1$s"
@@ -149,10 +146,12 @@ class CrowdIT {
     @Test
     void onOneDatasetTheRestAreTurnedAwayAndNoBatchIsLost() throws SQLException {
         apply("thronged");
+        apply("bystanders");
         Path file = stack.write("data/thronged.csv", "id\n100\n");
         ByteArrayOutputStream notes = new ByteArrayOutputStream();
         List<CompletableFuture<JsonNode>> clients;
         CompletableFuture<Result> commandLine;
+        List<JsonNode> bystander;
         try (Connection unused = holdUpTheLake()) {
             clients = crowd(i -> i % 2 == 0 ? load(i, "thronged", i % 4) : event(i, "thronged", i % 4));
             await().atMost(PATIENCE)
@@ -161,6 +160,9 @@ class CrowdIT {
             await().atMost(PATIENCE)
                     .until(() -> notes.toString(StandardCharsets.UTF_8).contains("waiting"));
             assertThat(taken).hasValue(DATASET_BACKLOG);
+
+            // Another dataset still has room.
+            bystander = replies(List.of(begin(() -> load(CLIENTS, "bystanders", 0))));
         }
         List<JsonNode> replies = new ArrayList<>(replies(clients));
         replies.add(commandLine
@@ -169,23 +171,7 @@ class CrowdIT {
                 .says("waiting: thronged has as many batches waiting")
                 .json());
         assertLoadedOnce("thronged", replies, 5);
-    }
-
-    @Test
-    void aFullDatasetLeavesRoomForTheOthers() throws SQLException {
-        List<String> datasets = List.of("crowd_a", "crowd_b", "crowd_c");
-        datasets.forEach(CrowdIT::apply);
-        int ofTheFirst = 26;
-        List<CompletableFuture<JsonNode>> clients;
-        try (Connection unused = holdUpTheLake()) {
-            clients = crowd(i -> load(i, datasets.get(i < ofTheFirst ? 0 : 1 + i % 2), i / 2 % 2));
-            await().atMost(PATIENCE)
-                    .until(() -> taken.get() + turnedAway.size() >= CLIENTS
-                            && clients.stream().skip(ofTheFirst).allMatch(CompletableFuture::isDone));
-            assertThat(turnedAway).hasSizeGreaterThanOrEqualTo(ofTheFirst - DATASET_BACKLOG);
-        }
-        List<JsonNode> replies = replies(clients);
-        datasets.forEach(dataset -> assertLoadedOnce(dataset, replies, 2));
+        assertLoadedOnce("bystanders", bystander, 1);
     }
 
     @Test

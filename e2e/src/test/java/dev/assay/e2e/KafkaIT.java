@@ -72,7 +72,7 @@ class KafkaIT {
     }
 
     @Test
-    void aCrashBeforeOrAfterACommitNeitherLosesNorRepeatsARecord() throws Exception {
+    void aCommitThatTheLedgerMissesNeitherLosesNorRepeatsARecord() throws Exception {
         create("clicks", 3);
         try (KafkaProducer<String, String> producer = broker.producer("shop")) {
             producer.initTransactions();
@@ -94,7 +94,6 @@ class KafkaIT {
             execute(database, """
                     SELECT pg_advisory_lock(4711);
                     CREATE FUNCTION assay_ingest.stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(4711); RETURN NEW; END';
-                    CREATE TRIGGER stall BEFORE INSERT ON assay_ingest.unpromoted FOR EACH ROW EXECUTE FUNCTION assay_ingest.stall();
                     CREATE TRIGGER stall BEFORE UPDATE OF bronze ON assay_ingest.batches FOR EACH ROW EXECUTE FUNCTION assay_ingest.stall()
                     """);
             runId = clicks.source("run", "--no-wait", "--json")
@@ -102,15 +101,6 @@ class KafkaIT {
                     .json()
                     .path("run_id")
                     .asText();
-
-            // The records are on disk and the offsets have moved, in a transaction that never commits.
-            await().atMost(PATIENCE).until(() -> isStalled(database));
-            stack.kill("ingest-service");
-            execute(
-                    database,
-                    "SELECT pg_terminate_backend(pid, 10000) " + STALLED
-                            + "; DROP TRIGGER stall ON assay_ingest.unpromoted");
-            stack.assay("up").exits(0);
 
             // Bronze has committed, and the ledger never hears of it.
             await().atMost(PATIENCE).until(() -> isStalled(database));

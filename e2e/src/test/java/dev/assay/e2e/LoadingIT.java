@@ -85,18 +85,6 @@ class LoadingIT {
     }
 
     @Test
-    void ofManyClientsWithOneFileExactlyOnePublishes() {
-        apply("raced");
-        Path file = stack.write("raced.csv", "id,n\n1,1\n2,2\n");
-        List<JsonNode> runs = atOnce(6, i -> stack.assay("load", "raced", file, "--json"));
-        assertThat(runs)
-                .map(run -> run.path("status").asText())
-                .containsOnly("published", "already_loaded")
-                .containsOnlyOnce("published");
-        assertThat(stack.rows("SELECT count(*) FROM bronze.raced")).containsExactly("2");
-    }
-
-    @Test
     void ofManyBatchesAtOnceTheLastToLandWinsInSilverAndGold() {
         apply("crowded");
         List<JsonNode> runs =

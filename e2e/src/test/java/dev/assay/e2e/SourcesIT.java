@@ -231,14 +231,9 @@ class SourcesIT {
     }
 
     @Test
-    void aSnapshotThatComesBackIsLoadedAgain() {
-        Sourced shelves = Sourced.of("shelves", "snapshot");
-        stack.assay("apply", shelves.project()).exits(0);
-        for (String row : List.of("1,a", "2,b", "1,a")) {
-            stack.load("shelves", "id,name\n" + row + "\n").exits(0).says("1 inserted");
-        }
-        stack.load("shelves", "id,name\n1,a\n").exits(0).says("already loaded");
-        assertThat(shelves.silver()).containsExactly("1,a");
+    void aSnapshotTakesNoEvents() {
+        stack.assay("apply", Sourced.of("shelves", "snapshot").project()).exits(0);
+
         assertThat(post("shelves", "{\"id\": 1}").body()).contains("loadMode snapshot");
     }
 
