@@ -13,6 +13,7 @@ import java.util.List;
 public final class FakeRegistry {
     private final FakeServices services;
     private final RegistryClient client;
+    private long revision;
 
     public FakeRegistry(FakeServices services) {
         this.services = services;
@@ -24,14 +25,16 @@ public final class FakeRegistry {
     }
 
     /**
-     * A dataset in the domain {@code shop}, with the live majors 1 and 2.
+     * A dataset in the domain {@code shop}, with the live majors 1 and 2. It replaces any of that name.
      *
      * @param settings its custom properties, as the inside of a YAML flow mapping
      * @param column its one column, likewise
      */
     public void declare(String dataset, String settings, String column) {
         List<DatasetEntry.Major> majors = new ArrayList<>();
+        List<ContractVersion> versions = new ArrayList<>();
         for (int major = 1; major <= 2; major++) {
+            revision++;
             String version = major + ".0.0";
             String source = """
                     apiVersion: v3.1.0
@@ -45,13 +48,30 @@ public final class FakeRegistry {
                         properties: [{%4$s}]
                     """.formatted(dataset, version, settings, column);
             ContractVersion published = new ContractVersion(
-                    dataset, version, major, ContractVersion.State.PUBLISHED, Instant.EPOCH, dataset + ".yaml", source);
+                    dataset,
+                    version,
+                    revision,
+                    ContractVersion.State.PUBLISHED,
+                    Instant.EPOCH,
+                    dataset + ".yaml",
+                    source);
             services.answer(
                     "/v1/contracts/versions?id=" + dataset + "&version=" + version,
                     new Page<>(List.of(published), null));
+            versions.add(published);
             majors.add(new DatasetEntry.Major(
-                    major, version, major, TableEntry.State.LIVE, false, null, null, List.of(), List.of(), List.of()));
+                    major,
+                    version,
+                    revision,
+                    TableEntry.State.LIVE,
+                    false,
+                    null,
+                    null,
+                    List.of(),
+                    List.of(),
+                    List.of()));
         }
+        services.answer("/v1/contracts/versions?id=" + dataset, new Page<>(versions, null));
         services.answer("/v1/datasets/" + dataset, new DatasetEntry(dataset, dataset, "shop", null, majors, List.of()));
     }
 }

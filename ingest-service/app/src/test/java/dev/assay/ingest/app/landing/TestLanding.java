@@ -39,16 +39,17 @@ public final class TestLanding implements AutoCloseable {
     public final TestClock clock = new TestClock();
     public final Landing landing;
     public final BatchLedger ledger;
+    public final Originals originals;
+    public final KeyStore keys;
+    public final FakeRegistry registry;
     final FakeServices services = new FakeServices();
     final ServiceConfig config = TestConfig.of(Map.of("ASSAY_MAX_UPLOAD", Integer.toString(LARGEST_UPLOAD)));
     final Uploads uploads;
-    final Originals originals;
-    final KeyStore keys;
     private final Storage storage;
     private final Path scratch;
 
     public TestLanding(Jdbi jdbi, Path folder) {
-        FakeRegistry registry = new FakeRegistry(services);
+        registry = new FakeRegistry(services);
         registry.declare("orders", "loadMode: append", "name: id, logicalType: string");
         registry.declare("shelves", "loadMode: snapshot", "name: id, logicalType: string, primaryKey: true");
         registry.declare(
@@ -76,7 +77,7 @@ public final class TestLanding implements AutoCloseable {
                 dataset, null, Stream.of(files).map(Upload::uploadId).toList(), false);
     }
 
-    long land(String dataset, Upload... files) {
+    public long land(String dataset, Upload... files) {
         return landing.land(request(dataset, files), null, Feed.UPLOAD);
     }
 
@@ -96,7 +97,7 @@ public final class TestLanding implements AutoCloseable {
     }
 
     /** The bytes of each stored file as text, by its path within the landing zone. */
-    Map<String, String> stored() {
+    public Map<String, String> stored() {
         String root = storage.root(Zone.LANDING);
         return storage.list(root).stream()
                 .collect(Collectors.toMap(
