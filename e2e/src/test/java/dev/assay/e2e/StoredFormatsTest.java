@@ -2,9 +2,11 @@ package dev.assay.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import dev.assay.core.Folders;
+import dev.assay.core.Json;
 import dev.assay.stored.StoredFormat;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -14,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -57,14 +60,29 @@ class StoredFormatsTest {
     }
 
     @TestFactory
-    Stream<DynamicTest> samplesAreReadAndWrittenAsTheyWere() {
+    Stream<DynamicTest> everySampleIsReadWholeAndTheNewestIsWrittenAsItIs() {
         return FORMATS.stream()
-                .map(format -> DynamicTest.dynamicTest(
-                        format.name(),
-                        () -> assertThat(Files.readAllLines(samplesOf(format)))
-                                .isNotEmpty()
-                                .allSatisfy(sample ->
-                                        assertThat(rewritten(format, sample)).isEqualTo(sample))));
+                .map(format -> DynamicTest.dynamicTest(format.name(), () -> {
+                    List<String> samples = Files.readAllLines(samplesOf(format));
+                    for (String sample : samples) {
+                        assertKept(
+                                Json.read(sample, JsonNode.class),
+                                Json.read(rewritten(format, sample), JsonNode.class));
+                    }
+                    String newest = samples.get(samples.size() - 1);
+                    assertThat(rewritten(format, newest)).isEqualTo(newest);
+                }));
+    }
+
+    private static void assertKept(JsonNode saved, JsonNode now) {
+        if (saved.isObject()) {
+            saved.forEachEntry((key, value) -> assertKept(value, now.path(key)));
+        } else if (saved.isArray()) {
+            assertThat(now).hasSameSizeAs(saved);
+            IntStream.range(0, saved.size()).forEach(i -> assertKept(saved.get(i), now.get(i)));
+        } else {
+            assertThat(now).isEqualTo(saved);
+        }
     }
 
     private static Path samplesOf(StoredFormat<?> format) {
