@@ -151,7 +151,7 @@ class ReplicasIT {
     }
 
     @Test
-    void aWriterWaitsForAnothersTurnAndOutlivesADeadReplica() throws SQLException {
+    void aWriterWaitsForAnothersLockAndOutlivesADeadReplica() throws SQLException {
         stack.assay("apply", stack.project("legs", ID)).exits(0);
         String lock = "hashtextextended('assay_silver silver.legs_v1', 0)";
         String runId;

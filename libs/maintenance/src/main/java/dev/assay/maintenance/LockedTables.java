@@ -10,7 +10,7 @@ import java.util.function.BiFunction;
 
 /** Runs work on the transactions of tables that commit together, while no other writer is at them. */
 public interface LockedTables {
-    /** Publishes these of the transactions, as they are sealed. */
+    /** Publishes these of the transactions, with the snapshots that they have staged. */
     @FunctionalInterface
     interface Commit {
         void of(List<TableTransaction> changed);

@@ -6,7 +6,7 @@ public enum Stamp {
     IDEMPOTENCY_KEY("assay.idempotency-key"),
     /** In bronze: the {@code BronzeBatch}, as JSON. */
     BATCH("assay.batch"),
-    /** In silver and quarantine: the {@code Verdict}, as JSON. */
+    /** In silver and its followers: the {@code Verdict} of an accepted batch, as JSON. */
     VERDICT("assay.verdict"),
     /** In bronze and silver: the {@code BatchSet} that the version is made of, as JSON. */
     BATCHES("assay.batches"),

@@ -50,7 +50,7 @@ public class AdvisoryLocks implements LockManager {
     private final ConcurrentMap<String, ReentrantLock> inThisProcess = new ConcurrentHashMap<>();
 
     private final ScheduledExecutorService renewals = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "turns");
+        Thread thread = new Thread(task, "locks");
         thread.setDaemon(true);
         return thread;
     });
