@@ -21,12 +21,8 @@ public class RegistryProducers {
 
     @Produces
     @Singleton
-    Planner planner(EngineSettings engine) {
-        return new Planner(
-                engine,
-                new Targets(notify),
-                DropRoots.fromEnvironment(System.getenv()),
-                EngineRouter.fromEnvironment(System.getenv(), engine));
+    Planner planner(EngineSettings engine, EngineRouter router) {
+        return new Planner(engine, new Targets(notify), DropRoots.fromEnvironment(System.getenv()), router);
     }
 
     @Produces

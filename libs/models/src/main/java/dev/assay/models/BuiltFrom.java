@@ -2,9 +2,11 @@ package dev.assay.models;
 
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PersonalTables;
 import dev.assay.tables.Stamp;
+import dev.assay.tables.StoredVersions;
 import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableVersion;
 import java.util.HashSet;
@@ -50,7 +52,7 @@ public record BuiltFrom(Lake lake, List<Layer> layers) {
     /** Whether a version that this one was built from is gone, as all are that an erasure has reached. */
     public static boolean hasLostAnInput(Lake lake, TableVersion model) {
         return model.ofSnapshot(Stamp.INPUTS).stream()
-                .flatMap(json -> Origin.parse(json).stream())
+                .flatMap(json -> InputSnapshot.FORMAT.read(json).stream())
                 .anyMatch(input -> lake.find(input.table())
                         .flatMap(table -> new TableHistory(table).find(input.snapshotId()))
                         .isEmpty());
@@ -63,10 +65,14 @@ public record BuiltFrom(Lake lake, List<Layer> layers) {
     }
 
     private Set<TableName> originsOf(TableVersion table) {
-        return Stream.of(Stamp.INPUTS, Stamp.ORIGINS)
-                .flatMap(lake.stored(table)::stamped)
-                .flatMap(json -> Origin.parse(json).stream())
-                .map(Origin::table)
+        StoredVersions versions = lake.stored(table);
+        return Stream.concat(
+                        versions.stamped(Stamp.INPUTS)
+                                .flatMap(json -> InputSnapshot.FORMAT.read(json).stream())
+                                .map(InputSnapshot::table),
+                        versions.stamped(Stamp.ORIGINS)
+                                .flatMap(json -> Origin.FORMAT.read(json).stream())
+                                .map(Origin::table))
                 .collect(Collectors.toSet());
     }
 }

@@ -52,8 +52,8 @@ record InputChecks(Model model, ModelInputs inputs, Scope scope, Gauges gauges) 
 
     private boolean hasPassed(TableVersion published, Map<Stamp, String> stamps) {
         return published.ofSnapshot(Stamp.SQL_SHA256).equals(Optional.ofNullable(stamps.get(Stamp.SQL_SHA256)))
-                && Origin.parse(published.ofSnapshot(Stamp.INPUTS).orElse("[]")).stream()
-                        .map(Origin::table)
+                && InputSnapshot.FORMAT.read(published.ofSnapshot(Stamp.INPUTS).orElse("[]")).stream()
+                        .map(InputSnapshot::table)
                         .toList()
                         .equals(inputs.snapshots().stream()
                                 .map(InputSnapshot::table)

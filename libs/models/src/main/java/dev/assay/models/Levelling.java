@@ -59,7 +59,7 @@ final class Levelling {
         return new TableHistory(newest)
                 .newestWith(
                         Stamp.ORIGINS,
-                        json -> Origin.parse(json).stream()
+                        json -> Origin.FORMAT.read(json).stream()
                                 .allMatch(origin -> differing(origin).isEmpty()))
                 .filter(earlier -> earlier.ofSnapshot(Stamp.SQL_SHA256).equals(newest.ofSnapshot(Stamp.SQL_SHA256)))
                 .orElse(newest);

@@ -7,6 +7,7 @@ import static dev.assay.stored.Codec.TABLE;
 import dev.assay.core.TableName;
 import dev.assay.stored.Codec;
 import dev.assay.stored.StoredFormat;
+import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableVersion;
 import java.util.List;
@@ -28,17 +29,14 @@ record Origin(TableName table, long snapshotId, boolean scheduled) {
 
     static List<Origin> of(TableVersion version) {
         return version.ofSnapshot(Stamp.ORIGINS)
-                .map(Origin::parse)
+                .map(FORMAT::read)
                 // Release 0.1.0 gave a scheduled model no origins. A rollback has none, so that it holds nothing back.
                 .or(() -> version.ofSnapshot(Stamp.INPUTS)
                         .filter(inputs -> version.ofSnapshot(Stamp.ROLLBACK).isEmpty())
-                        .map(inputs ->
-                                parse(inputs).stream().map(Origin::onSchedule).toList()))
+                        .map(inputs -> InputSnapshot.FORMAT.read(inputs).stream()
+                                .map(input -> new Origin(input.table(), input.snapshotId(), true))
+                                .toList()))
                 .orElse(List.of());
-    }
-
-    static List<Origin> parse(String json) {
-        return FORMAT.read(json);
     }
 
     Origin onSchedule() {
