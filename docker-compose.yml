@@ -56,7 +56,7 @@ services:
     image: postgres:18.6
     user: postgres
     restart: unless-stopped
-    command: [postgres, -c, max_connections=200, -c, timezone=UTC]
+    command: [postgres, -c, max_connections=200, -c, max_locks_per_transaction=256, -c, timezone=UTC]
     shm_size: 256m
     environment:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run deploy/new-env first}

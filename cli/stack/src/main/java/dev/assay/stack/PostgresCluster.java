@@ -67,6 +67,8 @@ final class PostgresCluster {
                         "--unix_socket_directories=",
                         "--fsync=on",
                         "--max_connections=200",
+                        // A release changes all its copies in one transaction.
+                        "--max_locks_per_transaction=256",
                         "--timezone=UTC",
                         "--log_timezone=UTC"));
     }

@@ -78,6 +78,17 @@ BEGIN
 END
 $$;
 
+-- Each time that several pointers moved in one transaction, which also wrote the row.
+CREATE TABLE IF NOT EXISTS catalog.releases (
+    number       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    published_at timestamptz NOT NULL,
+    run_id       text        NOT NULL,
+    tables       text[]      NOT NULL
+);
+CREATE INDEX IF NOT EXISTS releases_of_table ON catalog.releases USING gin (tables);
+GRANT SELECT ON catalog.releases TO assay_query, assay_ingest, assay_silver, assay_gold;
+GRANT INSERT ON catalog.releases TO assay_ingest, assay_silver, assay_gold;
+
 -- The serving copies, which gold-service writes, and the role that BI tools read them with.
 DO $$
 BEGIN

@@ -64,10 +64,7 @@ public final class ExpireSnapshots {
         transaction.setProperty(FORGOTTEN_THROUGH, Long.toString(through));
         // Deleting orphans is safe only behind a commit, and one that changes nothing is not made.
         transaction.setProperty(SWEEP, UUID.randomUUID().toString());
-        transaction
-                .base()
-                .filter(any -> all)
-                .ifPresent(base -> transaction.setProperty(LAST_TO_GO, base.metadataLocation()));
+        transaction.publishedFile().filter(any -> all).ifPresent(file -> transaction.setProperty(LAST_TO_GO, file));
     }
 
     /** The transaction's staged rows are to be the table's only version. It must have its schema. */
@@ -118,15 +115,19 @@ public final class ExpireSnapshots {
         return tidied(garbage());
     }
 
-    /** Only once the transaction has been published. */
+    /** Only once the transaction has committed. Within a release, the files go when that is published. */
     public Tidied finish() {
         List<StoredFile> garbage = garbage();
         Tidied tidied = tidied(garbage);
         String last = transaction.published().property(LAST_TO_GO).orElse("");
-        orphans.delete(
-                garbage.stream().filter(file -> !file.location().equals(last)).toList());
-        orphans.delete(
-                garbage.stream().filter(file -> file.location().equals(last)).toList());
+        transaction.oncePublished(() -> {
+            orphans.delete(garbage.stream()
+                    .filter(file -> !file.location().equals(last))
+                    .toList());
+            orphans.delete(garbage.stream()
+                    .filter(file -> file.location().equals(last))
+                    .toList());
+        });
         return tidied;
     }
 

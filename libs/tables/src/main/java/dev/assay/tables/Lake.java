@@ -1,5 +1,6 @@
 package dev.assay.tables;
 
+import dev.assay.api.query.Release;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
@@ -9,78 +10,55 @@ import dev.assay.core.Zone;
 import dev.assay.storage.FolderStorage;
 import dev.assay.storage.Storage;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.iceberg.CatalogProperties;
-import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.jdbc.JdbcCatalog;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** The Iceberg tables: a catalog, and a folder or a bucket for each layer. */
 public final class Lake {
-    private final Catalog catalog;
-    private final ParsedMetadata parsed;
+    /** No table's name begins so. */
+    private static final String ENVIRONMENTS = "/_environments/";
+
+    private final CatalogStore published;
+    private final MetadataStore store;
     private final Storage storage;
     private final LockManager locks;
 
-    /** Knows each table's current metadata file, and swaps it atomically. */
-    public interface Catalog {
-        TableOperations operations(TableName table);
-
-        void drop(TableName table);
-
-        List<TableName> tables(Layer layer);
-    }
+    /** What lies between a layer's root and its tables' folders. */
+    private final String subfolder;
 
     public Lake(Catalog catalog, Storage storage) {
-        this(catalog, storage, LockManager.ALONE);
+        this(new CatalogStore(catalog, storage.io()), storage, LockManager.ALONE, "");
     }
 
-    private Lake(Catalog catalog, Storage storage, LockManager locks) {
-        this.locks = locks;
-        this.catalog = catalog;
-        this.parsed = new ParsedMetadata(catalog::operations);
+    private Lake(CatalogStore published, Storage storage, LockManager locks, String subfolder) {
+        this(published, published, storage, locks, subfolder);
+    }
+
+    private Lake(CatalogStore published, MetadataStore store, Storage storage, LockManager locks, String subfolder) {
+        this.published = published;
+        this.store = store;
         this.storage = storage;
+        this.locks = locks;
+        this.subfolder = subfolder;
     }
 
     /** The database's row-level security decides which layers this user can read and write. */
     public static Lake inPostgres(String jdbcUrl, String user, String password, Storage storage) {
-        PostgresCatalog catalog = new PostgresCatalog(storage);
-        catalog.initialize(
-                "assay",
-                Map.of(
-                        CatalogProperties.URI,
-                        jdbcUrl,
-                        // Required, and never used: every table is given its location.
-                        CatalogProperties.WAREHOUSE_LOCATION,
-                        storage.root(Zone.BRONZE),
-                        CatalogProperties.CLIENT_POOL_SIZE,
-                        "4",
-                        "jdbc.user",
-                        user,
-                        "jdbc.password",
-                        password,
-                        "jdbc.currentSchema",
-                        "catalog",
-                        "jdbc.schema-version",
-                        "V1",
-                        // What PostgreSQL tells a pooled connection that has outlived a restart.
-                        "retryable_status_codes",
-                        "57P01,57P02,57P03"));
-        return new Lake(catalog, storage);
+        return new Lake(PostgresCatalog.production(jdbcUrl, user, password), storage);
     }
 
     /** Tables that are forgotten when the process ends: for trying data against a contract with no stack. */
     public static Lake temporary(Path root) {
-        Storage folder = new FolderStorage(root);
-        return new Lake(new MemoryCatalog(folder.io()), folder);
+        return new Lake(new MemoryCatalog(), new FolderStorage(root));
     }
 
     /** The same tables, whose writers share locks with those of other processes. */
     public Lake sharedBy(LockManager replicas) {
-        return new Lake(catalog, storage, replicas);
+        return new Lake(published, store, storage, replicas, subfolder);
     }
 
     LockManager locks() {
@@ -88,9 +66,15 @@ public final class Lake {
     }
 
     public Optional<TableVersion> find(TableName table) {
-        TableOperations operations = parsed.operations(table);
-        return Optional.ofNullable(operations.current())
-                .map(metadata -> new TableVersion(table, metadata, operations.io()));
+        return store.current(table).map(metadata -> new TableVersion(table, metadata, storage.io()));
+    }
+
+    /** Those that exist, in one read of the catalog, so that it shows all of a release or none. */
+    public Map<TableName, TableVersion> findAll(Collection<TableName> tables) {
+        Map<TableName, TableVersion> found = new TreeMap<>();
+        store.current(tables)
+                .forEach((table, metadata) -> found.put(table, new TableVersion(table, metadata, storage.io())));
+        return found;
     }
 
     public TableVersion get(TableName table) {
@@ -99,7 +83,7 @@ public final class Lake {
 
     /** Also those that the registry no longer has. */
     public List<TableName> tables(Layer layer) {
-        return catalog.tables(layer).stream().sorted().toList();
+        return store.tables(layer).stream().sorted().toList();
     }
 
     public StoredVersions stored(TableVersion table) {
@@ -108,50 +92,58 @@ public final class Lake {
 
     /** Begins a change to the table as it is now, or its creation. */
     public TableTransaction begin(TableName table) {
-        return new TableTransaction(table, parsed.operations(table), storage, folder(table));
+        return new TableTransaction(table, store, storage, folder(table));
+    }
+
+    /** @param pinned the tables that it is to see as they are at this one moment */
+    public PendingRelease beginRelease(Collection<TableName> pinned) {
+        PendingRelease release = new PendingRelease(
+                published, overlay -> new Lake(published, overlay, storage, LockManager.ALONE, subfolder));
+        release.lake().findAll(pinned);
+        return release;
+    }
+
+    /** Newest first. */
+    public List<Release> releases(long below, int limit) {
+        return published.catalog.releases(below, limit);
+    }
+
+    /** The tables of all the releases after this number that have changed the table. */
+    public Set<TableName> releasedWith(TableName table, long after) {
+        return published.catalog.releasedWith(table, after);
+    }
+
+    /** The environment's own tables alone. They share no file with production, whose upkeep never meets them. */
+    public Lake environment(String name) {
+        return new Lake(
+                new CatalogStore(published.catalog.environment(name), storage.io()),
+                storage,
+                LockManager.ALONE,
+                ENVIRONMENTS + name);
     }
 
     /** Forgets the table and deletes its files. */
     public void purge(TableName table) {
-        catalog.drop(table);
-        storage.deleteFolder(folder(table));
+        store.drop(table);
+        store.oncePublished(table, () -> storage.deleteFolder(folder(table)));
+    }
+
+    /** The same for all that the environment has in the layer, with whatever an attempt has left there. */
+    public void purgeEnvironment(String name, Layer layer) {
+        Lake own = environment(name);
+        own.tables(layer).forEach(own.store::drop);
+        storage.deleteFolder(own.root(layer));
     }
 
     public StaleCopies staleCopies() {
-        return new StaleCopies(catalog, storage);
+        return new StaleCopies(this, storage);
+    }
+
+    private String root(Layer layer) {
+        return storage.root(Zone.of(layer)) + subfolder;
     }
 
     private String folder(TableName table) {
-        return storage.root(Zone.of(table.layer())) + "/" + table.name();
-    }
-
-    private static final class PostgresCatalog extends JdbcCatalog implements Catalog {
-        PostgresCatalog(Storage storage) {
-            super(properties -> storage.io(), null, false);
-        }
-
-        @Override
-        public TableOperations operations(TableName table) {
-            return newTableOps(identifier(table));
-        }
-
-        @Override
-        public void drop(TableName table) {
-            dropTable(identifier(table), false);
-        }
-
-        @Override
-        public List<TableName> tables(Layer layer) {
-            Namespace namespace = Namespace.of(layer.label());
-            return namespaceExists(namespace)
-                    ? listTables(namespace).stream()
-                            .map(table -> new TableName(layer, table.name()))
-                            .toList()
-                    : List.of();
-        }
-
-        private static TableIdentifier identifier(TableName table) {
-            return TableIdentifier.of(table.layer().label(), table.name());
-        }
+        return root(table.layer()) + "/" + table.name();
     }
 }

@@ -1,71 +1,93 @@
 package dev.assay.tables;
 
+import dev.assay.api.query.Release;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
-import org.apache.iceberg.BaseMetastoreTableOperations;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.io.FileIO;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
-/** Real files under pointers that live in memory. Iceberg's own InMemoryCatalog keeps the files there too. */
-public final class MemoryCatalog implements Lake.Catalog {
-    private final ConcurrentMap<TableName, String> metadataFiles = new ConcurrentHashMap<>();
-    private final FileIO io;
+/** Pointers that live in memory, to real files. */
+public final class MemoryCatalog implements Catalog {
+    private final Map<TableName, String> pointers = new HashMap<>();
+    private final List<Release> newestFirst = new ArrayList<>();
+    private final Map<String, Catalog> environments = new HashMap<>();
 
-    public MemoryCatalog(FileIO io) {
-        this.io = io;
+    @Override
+    public synchronized Map<TableName, String> pointers(Collection<TableName> tables) {
+        Map<TableName, String> found = new HashMap<>(pointers);
+        found.keySet().retainAll(Set.copyOf(tables));
+        return found;
     }
 
     @Override
-    public TableOperations operations(TableName table) {
-        return new BaseMetastoreTableOperations() {
-            @Override
-            protected void doRefresh() {
-                String file = metadataFiles.get(table);
-                if (file == null && currentMetadataLocation() != null) {
-                    throw new NoSuchTableException("%s was dropped", table);
-                }
-                refreshFromMetadataLocation(file);
-            }
-
-            @Override
-            protected void doCommit(@Nullable TableMetadata base, TableMetadata metadata) {
-                String file = writeNewMetadataIfRequired(base == null, metadata);
-                boolean swapped = base == null
-                        ? metadataFiles.putIfAbsent(table, file) == null
-                        : metadataFiles.replace(table, base.metadataFileLocation(), file);
-                if (!swapped) {
-                    throw new CommitFailedException("%s has changed", table);
-                }
-            }
-
-            @Override
-            protected String tableName() {
-                return table.toString();
-            }
-
-            @Override
-            public FileIO io() {
-                return io;
-            }
-        };
-    }
-
-    @Override
-    public void drop(TableName table) {
-        metadataFiles.remove(table);
-    }
-
-    @Override
-    public List<TableName> tables(Layer layer) {
-        return metadataFiles.keySet().stream()
+    public synchronized List<TableName> tables(Layer layer) {
+        return pointers.keySet().stream()
                 .filter(table -> table.layer() == layer)
                 .toList();
+    }
+
+    @Override
+    public synchronized boolean move(Move move) {
+        return moveAll(List.of(move));
+    }
+
+    @Override
+    public synchronized void drop(TableName table) {
+        pointers.remove(table);
+    }
+
+    @Override
+    public synchronized Optional<Release> release(
+            String runId, Instant notBefore, Function<Instant, List<Move>> moves) {
+        Instant time = PendingRelease.timeAfter(newestFirst.stream().findFirst(), notBefore);
+        List<Move> all = moves.apply(time);
+        if (!moveAll(all)) {
+            return Optional.empty();
+        }
+        Release release = new Release(
+                Release.idOf(newestFirst.size() + 1L),
+                time,
+                runId,
+                all.stream().map(Move::table).toList());
+        newestFirst.add(0, release);
+        return Optional.of(release);
+    }
+
+    @Override
+    public synchronized List<Release> releases(long below, int limit) {
+        return newestFirst.stream()
+                .filter(release -> release.number() < below)
+                .limit(limit)
+                .toList();
+    }
+
+    @Override
+    public synchronized Set<TableName> releasedWith(TableName table, long after) {
+        return newestFirst.stream()
+                .filter(release -> release.number() > after && release.tables().contains(table))
+                .flatMap(release -> release.tables().stream())
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public synchronized Catalog environment(String name) {
+        return environments.computeIfAbsent(name, any -> new MemoryCatalog());
+    }
+
+    private boolean moveAll(List<Move> moves) {
+        if (!moves.stream().allMatch(move -> Objects.equals(pointers.get(move.table()), move.from()))) {
+            return false;
+        }
+        moves.forEach(move -> pointers.compute(move.table(), (table, was) -> move.to()));
+        return true;
     }
 }

@@ -1,5 +1,6 @@
 package dev.assay.tables;
 
+import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
@@ -10,12 +11,16 @@ import org.apache.iceberg.io.LocationProvider;
  * were computed from the table as it was before.
  */
 final class PendingOperations implements TableOperations {
-    private final TableOperations catalog;
+    private final FileIO io;
     private TableMetadata pending;
 
-    PendingOperations(TableOperations catalog, TableMetadata start) {
-        this.catalog = catalog;
+    PendingOperations(FileIO io, TableMetadata start) {
+        this.io = io;
         this.pending = start;
+    }
+
+    static String metadataFile(TableMetadata table, String name) {
+        return table.location() + "/metadata/" + name;
     }
 
     @Override
@@ -35,16 +40,16 @@ final class PendingOperations implements TableOperations {
 
     @Override
     public FileIO io() {
-        return catalog.io();
+        return io;
     }
 
     @Override
     public String metadataFileLocation(String fileName) {
-        return catalog.temp(pending).metadataFileLocation(fileName);
+        return metadataFile(pending, fileName);
     }
 
     @Override
     public LocationProvider locationProvider() {
-        return catalog.temp(pending).locationProvider();
+        return LocationProviders.locationsFor(pending.location(), pending.properties());
     }
 }

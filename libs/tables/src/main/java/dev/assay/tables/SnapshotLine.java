@@ -18,7 +18,6 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
-import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.PropertyUtil;
 
@@ -98,14 +97,14 @@ final class SnapshotLine {
     }
 
     /** Moves the older snapshots to a new volume, if there are enough of them. */
-    static TableMetadata shortened(TableMetadata table, TableOperations catalog) {
+    static TableMetadata shortened(TableMetadata table, FileIO io) {
         int size = table.propertyAsInt(VOLUME_SIZE, USUAL_VOLUME_SIZE);
         List<Snapshot> line = held(table).map(Entry::snapshot).toList();
         if (line.size() < 2 * size) {
             return table;
         }
         List<Snapshot> old = line.subList(size, line.size());
-        String file = catalog.temp(table).metadataFileLocation("versions-" + UUID.randomUUID() + ".metadata.json");
+        String file = PendingOperations.metadataFile(table, "versions-" + UUID.randomUUID() + ".metadata.json");
         TableMetadataParser.write(
                 TableMetadata.buildFrom(table)
                         .setBranchSnapshot(old.get(0).snapshotId(), SnapshotRef.MAIN_BRANCH)
@@ -113,8 +112,8 @@ final class SnapshotLine {
                         .removeProperties(Set.of(VOLUMES))
                         .discardChanges()
                         .build(),
-                catalog.io().newOutputFile(file));
-        List<Volume> volumes = new ArrayList<>(new SnapshotLine(table, catalog.io()).volumes());
+                io.newOutputFile(file));
+        List<Volume> volumes = new ArrayList<>(new SnapshotLine(table, io).volumes());
         volumes.add(
                 0,
                 new Volume(

@@ -12,23 +12,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableOperations;
 
 /**
  * Takes out of this process's cache every file that is not in its table's current version. That is how an erasure, a
  * purge and retention reach every replica's disk, without any of them having to be told. For one thread.
  */
 public final class StaleCopies {
-    private final Lake.Catalog catalog;
+    private final Lake lake;
     private final Storage storage;
     private final Map<TableName, Current> known = new HashMap<>();
 
-    /** The operations read the metadata file again only when the catalog names another. */
-    private record Current(TableOperations operations, String metadataFile, Set<String> files) {}
+    private record Current(String metadataFile, Set<String> files) {}
 
-    StaleCopies(Lake.Catalog catalog, Storage storage) {
-        this.catalog = catalog;
+    StaleCopies(Lake lake, Storage storage) {
+        this.lake = lake;
         this.storage = storage;
     }
 
@@ -46,16 +43,15 @@ public final class StaleCopies {
     private Set<String> currentFiles(TableName table) {
         Current last = known.remove(table);
         try {
-            TableOperations operations = last == null ? catalog.operations(table) : last.operations();
-            TableMetadata metadata = operations.refresh();
-            if (metadata == null) {
+            TableVersion now = lake.find(table).orElse(null);
+            if (now == null) {
                 return Set.of();
             }
-            if (last == null || !last.metadataFile().equals(metadata.metadataFileLocation())) {
-                PlannedFiles planned = new TableVersion(table, metadata, operations.io()).files();
+            if (last == null || !last.metadataFile().equals(now.metadataLocation())) {
+                PlannedFiles planned = now.files();
                 Set<String> files = new HashSet<>(planned.data());
                 files.addAll(planned.positionDeletes());
-                last = new Current(operations, metadata.metadataFileLocation(), files);
+                last = new Current(now.metadataLocation(), files);
             }
             known.put(table, last);
             return last.files();

@@ -56,7 +56,7 @@ public final class StoredVersions {
         // An earlier version may name a file that was lost, and since restored under another name.
         Set<String> there = listing.get().stream().map(StoredFile::location).collect(Collectors.toSet());
         if (!files.values().stream().allMatch(there::containsAll)
-                && !lake.get(table.name()).metadataLocation().equals(table.metadataLocation())) {
+                && !Objects.equals(lake.get(table.name()).metadataLocation(), table.metadataLocation())) {
             throw new AssayException(ErrorCode.INTERRUPTED, table.name() + " was replaced while it was being read.");
         }
         files.values().forEach(paths -> paths.retainAll(there));

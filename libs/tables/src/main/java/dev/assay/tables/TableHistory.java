@@ -20,6 +20,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** The versions that a table has had. Its line of snapshots only grows, since a rollback is a new one too. */
 public final class TableHistory {
@@ -151,6 +152,19 @@ public final class TableHistory {
         return TableMetadata.buildFrom(next)
                 .setProperties(Map.of(RESHAPES, FORMAT.write(reshapes)))
                 .build();
+    }
+
+    /** The same metadata, in which the reshapes that came after {@code base} have this time. */
+    static TableMetadata withReshapesAt(Instant time, @Nullable TableMetadata base, TableMetadata next) {
+        List<Reshape> earlier = base == null ? List.of() : reshapes(base);
+        List<Reshape> all = reshapes(next).stream()
+                .map(each -> earlier.contains(each) ? each : new Reshape(each.after(), time, each.schemaId()))
+                .toList();
+        return earlier.containsAll(all)
+                ? next
+                : TableMetadata.buildFrom(next)
+                        .setProperties(Map.of(RESHAPES, FORMAT.write(all)))
+                        .build();
     }
 
     private static List<Reshape> reshapes(TableMetadata metadata) {

@@ -5,6 +5,9 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.LockManager;
 import dev.assay.core.TableName;
+import java.util.Collection;
+import java.util.List;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.locks.ReentrantLock;
@@ -26,12 +29,23 @@ public final class TableLocks {
     }
 
     public <T> T withLock(TableName table, Cancellation cancellation, Supplier<T> work) {
-        ReentrantLock lock = locks.computeIfAbsent(table, name -> new ReentrantLock(true));
-        lock.lock();
+        return withLocks(List.of(table), cancellation, work);
+    }
+
+    /** Takes them in one order, so no two releases wait for each other. */
+    public <T> T withLocks(Collection<TableName> tables, Cancellation cancellation, Supplier<T> work) {
+        List<ReentrantLock> held = new TreeSet<>(tables)
+                .stream()
+                        .map(table -> locks.computeIfAbsent(table, name -> new ReentrantLock(true)))
+                        .toList();
+        held.forEach(ReentrantLock::lock);
         try {
-            return replicas.withLock(table.toString(), cancellation, () -> untilCommitted(cancellation, work));
+            return replicas.withLocks(
+                    tables.stream().map(TableName::toString).toList(),
+                    cancellation,
+                    () -> untilCommitted(cancellation, work));
         } finally {
-            lock.unlock();
+            held.forEach(ReentrantLock::unlock);
         }
     }
 

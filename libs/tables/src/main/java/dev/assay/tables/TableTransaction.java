@@ -35,8 +35,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.PartitionSet;
@@ -49,7 +47,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableTransaction implements AutoCloseable {
     private final TableName name;
-    private final TableOperations catalog;
+    private final MetadataStore store;
     private final Storage storage;
     private final String location;
     private final @Nullable TableMetadata base;
@@ -63,13 +61,13 @@ public final class TableTransaction implements AutoCloseable {
     private boolean replacesAllRows;
     private boolean mayBePublished;
 
-    TableTransaction(TableName name, TableOperations catalog, Storage storage, String location) {
+    TableTransaction(TableName name, MetadataStore store, Storage storage, String location) {
         this.name = name;
-        this.catalog = catalog;
+        this.store = store;
         this.storage = storage;
         this.location = location;
-        this.base = catalog.current();
-        this.baseVersion = Optional.ofNullable(base).map(metadata -> new TableVersion(name, metadata, catalog.io()));
+        this.base = store.current(name).orElse(null);
+        this.baseVersion = Optional.ofNullable(base).map(metadata -> new TableVersion(name, metadata, storage.io()));
         this.pending = base;
         this.staged = new StagedFiles(storage, location + "/data");
     }
@@ -281,13 +279,13 @@ public final class TableTransaction implements AutoCloseable {
     }
 
     void stageSnapshot(BiFunction<Table, StagedFiles, SnapshotUpdate<?>> change) {
-        PendingOperations operations = new PendingOperations(catalog, pending());
+        PendingOperations operations = new PendingOperations(io(), pending());
         SnapshotUpdate<?> update = change.apply(table(operations), staged);
         ExecutorService executor = ManifestWork.executor(io());
         update.scanManifestsWith(executor);
         update.writeManifestsWith(executor, 1);
         update.commit();
-        pending = SnapshotLine.shortened(operations.current(), catalog);
+        pending = SnapshotLine.shortened(operations.current(), io());
     }
 
     /** Commits the schema and the properties, and no rows but those of a staged snapshot. */
@@ -297,7 +295,7 @@ public final class TableTransaction implements AutoCloseable {
 
     /** The table as this transaction has published it. It knows no metadata file. */
     public TableVersion published() {
-        return new TableVersion(name, pending(), catalog.io());
+        return new TableVersion(name, pending(), io());
     }
 
     public boolean changesRows() {
@@ -311,7 +309,7 @@ public final class TableTransaction implements AutoCloseable {
 
     /** Writes the transaction's metadata to a file, from which anyone can publish it. */
     String prepare() {
-        String file = catalog.temp(pending()).metadataFileLocation("prepared-" + UUID.randomUUID() + ".metadata.json");
+        String file = PendingOperations.metadataFile(pending(), "prepared-" + UUID.randomUUID() + ".metadata.json");
         TableMetadataParser.write(pending(), io().newOutputFile(file));
         mayBePublished = true;
         return file;
@@ -327,7 +325,7 @@ public final class TableTransaction implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         publishShape();
-        io().deleteFile(file);
+        oncePublished(() -> io().deleteFile(file));
     }
 
     /** For a prepared transaction that nobody will publish from now on. */
@@ -350,7 +348,7 @@ public final class TableTransaction implements AutoCloseable {
     }
 
     public FileIO io() {
-        return catalog.io();
+        return storage.io();
     }
 
     @Override
@@ -362,28 +360,36 @@ public final class TableTransaction implements AutoCloseable {
         }
     }
 
+    /** For deleting what readers need until they see this transaction's commit, which a release puts off. */
+    void oncePublished(Runnable cleanUp) {
+        store.oncePublished(name, cleanUp);
+    }
+
+    /** The metadata file that readers had when the transaction began. */
+    Optional<String> publishedFile() {
+        return Optional.ofNullable(base).flatMap(metadata -> store.publishedFile(name, metadata));
+    }
+
     private void commit(TableMetadata next) {
         // The files stay whatever happens: a driver that lost the reply to a commit sends it again, and is told of a
         // conflict with its own success.
         mayBePublished = true;
-        try {
-            catalog.commit(base, next);
-        } catch (CommitFailedException | AlreadyExistsException e) {
+        if (!next.equals(base) && !store.commit(name, base, next, staged::discard)) {
             mayBePublished = isInCatalog(next);
-            throw new AssayException(
-                    ErrorCode.COMMIT_CONFLICT, "Another run changed " + name + " at the same time.", e);
+            throw new AssayException(ErrorCode.COMMIT_CONFLICT, "Another run changed " + name + " at the same time.");
         }
     }
 
     private boolean isInCatalog(TableMetadata attempted) {
-        TableMetadata now = catalog.refresh();
-        return now != null
-                && attempted.currentSnapshot() != null
-                && now.snapshot(attempted.currentSnapshot().snapshotId()) != null;
+        Snapshot newest = attempted.currentSnapshot();
+        return newest != null
+                && store.current(name)
+                        .map(now -> now.snapshot(newest.snapshotId()))
+                        .isPresent();
     }
 
     private MetricsConfig metrics() {
-        return MetricsConfig.forTable(table(new PendingOperations(catalog, pending())));
+        return MetricsConfig.forTable(table(new PendingOperations(io(), pending())));
     }
 
     private Table table(TableOperations operations) {

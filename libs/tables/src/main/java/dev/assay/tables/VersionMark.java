@@ -13,8 +13,8 @@ import org.apache.iceberg.util.PropertyUtil;
 record VersionMark(long number, long snapshotId, Instant publishedAt, int schemaId) {
     static final String NUMBER = "assay.version";
 
-    private static final String SNAPSHOT = "assay.original-snapshot-id";
-    private static final String TIME = "assay.original-timestamp-ms";
+    static final String SNAPSHOT = "assay.original-snapshot-id";
+    static final String TIME = "assay.original-timestamp-ms";
     private static final String SCHEMA = "assay.original-schema-id";
 
     static VersionMark of(Snapshot snapshot) {

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -193,7 +192,7 @@ class CompactionTest {
     void aBranchGoesWithItsSnapshotAndMainStays() {
         Shop shop = new Shop(folder);
         shop.load("1,,1,\n");
-        Table table = new BaseTable(shop.lake.catalog.operations(shop.lake.major.silver()), "silver");
+        Table table = shop.lake.iceberg(shop.lake.major.silver());
         table.newDelete()
                 .deleteFromRowFilter(Expressions.alwaysTrue())
                 .toBranch("left")

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileScanTask;
@@ -121,6 +120,6 @@ class BoundsTest {
     }
 
     private Table iceberg() {
-        return new BaseTable(lake.catalog.operations(MODEL), MODEL.toString());
+        return lake.iceberg(MODEL);
     }
 }

@@ -6,7 +6,6 @@ import dev.assay.core.TableName;
 import dev.assay.silver.TestLake;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -35,7 +34,7 @@ class PublishedMetadataTest {
     @Test
     void aBranchAndAStagedSnapshotAreLeftOut() {
         List<Snapshot> published = lake.lake.get(SILVER).metadata().snapshots();
-        Table table = new BaseTable(lake.catalog.operations(SILVER), "t");
+        Table table = lake.iceberg(SILVER);
         table.newDelete()
                 .deleteFromRowFilter(org.apache.iceberg.expressions.Expressions.alwaysTrue())
                 .toBranch("attempt")

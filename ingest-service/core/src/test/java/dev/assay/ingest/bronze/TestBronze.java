@@ -29,6 +29,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.io.FileIO;
 
 /** Real Iceberg tables in a folder, with a dataset named t whose files land in bronze. */
 public class TestBronze {
@@ -42,6 +44,7 @@ public class TestBronze {
 
     private final List<Dataset> versions = new ArrayList<>();
     private final Path folder;
+    private final FileIO io;
     private long lastBatch;
 
     public TestBronze(Path folder) {
@@ -49,7 +52,8 @@ public class TestBronze {
     }
 
     public TestBronze(Path folder, Storage storage) {
-        this.catalog = new FaultyCatalog(storage.io());
+        this.catalog = new FaultyCatalog();
+        this.io = storage.io();
         this.folder = Folders.create(folder);
         this.settings = new EngineSettings(Folders.create(folder.resolve("scratch")), "1GB")
                 .with(keys)
@@ -124,6 +128,11 @@ public class TestBronze {
     /** Each call has its own locks, as another process would. */
     public BronzeBatch append(BronzeTables.Landed batch) {
         return bronze().append(dataset(), sealing(), batch, new Cancellation());
+    }
+
+    /** The table as another program would commit to it. */
+    public Table iceberg(TableName table) {
+        return catalog.iceberg(table, io);
     }
 
     public Sealing sealing() {

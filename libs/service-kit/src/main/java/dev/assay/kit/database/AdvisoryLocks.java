@@ -12,6 +12,10 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.TreeSet;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,7 +30,7 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jspecify.annotations.Nullable;
 
 /**
- * PostgreSQL's advisory locks, which it grants in order and takes back from a replica that dies. Each has a
+ * PostgreSQL's advisory locks, which it grants in order and takes back from a replica that dies. A holder has a
  * connection outside the pool, since a lock may be held for hours.
  */
 @Singleton
@@ -38,7 +42,7 @@ public class AdvisoryLocks implements LockManager {
     private static final String LEASE = ", set_config('idle_session_timeout', '15s', false)";
 
     private static final long RENEWAL_SECONDS = 3;
-    private static final String KEY = "(hashtextextended(current_user || ' ' || ?, 0))";
+    private static final String KEY = "(hashtextextended(current_user || ' ' || name, 0))";
     private static final String LOCK_NOT_AVAILABLE = "55P03";
     private static final int IDLE_CONNECTIONS = 2;
     private static final int VALIDATION_SECONDS = 5;
@@ -65,19 +69,27 @@ public class AdvisoryLocks implements LockManager {
     }
 
     @Override
-    public <T> T withLock(String name, Cancellation cancellation, Supplier<T> work) {
-        ReentrantLock lock = inThisProcess.computeIfAbsent(name, key -> new ReentrantLock(true));
-        lock.lock();
+    public <T> T withLocks(Collection<String> names, Cancellation cancellation, Supplier<T> work) {
+        List<ReentrantLock> locks = new ArrayList<>();
+        List<String> fresh = new ArrayList<>();
         try {
-            if (lock.getHoldCount() > 1) {
+            for (String name : new TreeSet<>(names)) {
+                ReentrantLock lock = inThisProcess.computeIfAbsent(name, key -> new ReentrantLock(true));
+                lock.lock();
+                locks.add(lock);
+                if (lock.getHoldCount() == 1) {
+                    fresh.add(name);
+                }
+            }
+            if (fresh.isEmpty()) {
                 return work.get();
             }
             try (Holder holder = new Holder()) {
-                holder.await(name, cancellation);
+                holder.await(fresh, cancellation);
                 return work.get();
             }
         } finally {
-            lock.unlock();
+            locks.forEach(ReentrantLock::unlock);
         }
     }
 
@@ -102,11 +114,12 @@ public class AdvisoryLocks implements LockManager {
         private final Connection connection = borrow();
         private @Nullable Future<?> renewing;
 
-        void await(String name, Cancellation cancellation) {
-            try (PreparedStatement lock = connection.prepareStatement("SELECT pg_advisory_lock" + KEY + LEASE);
+        void await(List<String> names, Cancellation cancellation) {
+            try (PreparedStatement lock = connection.prepareStatement(
+                            "SELECT pg_advisory_lock" + KEY + LEASE + " FROM unnest(?::text[]) name");
                     Cancellation.Registration ignored = cancellation.whileRunning(() -> cancel(lock))) {
                 cancellation.throwIfCancelled();
-                lock.setString(1, name);
+                lock.setObject(1, names.toArray(String[]::new));
                 lock.execute();
                 keep();
             } catch (SQLException e) {
@@ -118,7 +131,8 @@ public class AdvisoryLocks implements LockManager {
         }
 
         boolean tryFor(String name) {
-            try (PreparedStatement lock = connection.prepareStatement("SELECT pg_try_advisory_lock" + KEY + LEASE)) {
+            try (PreparedStatement lock = connection.prepareStatement(
+                    "SELECT pg_try_advisory_lock" + KEY + LEASE + " FROM (SELECT ?::text) one (name)")) {
                 lock.setString(1, name);
                 try (ResultSet granted = lock.executeQuery()) {
                     keep();
