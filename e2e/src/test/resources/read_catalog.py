@@ -1,4 +1,6 @@
-"""Attaches to the catalog at a URL with ASSAY_TOKEN. Prints its tables, one table's rows, and what a write is told."""
+"""Attaches to the catalog at a URL with ASSAY_TOKEN, and a warehouse if one is given.
+
+It prints its tables, one table's rows, and what a write is told."""
 
 import json
 import os
@@ -7,6 +9,8 @@ import sys
 from pyiceberg.catalog.rest import RestCatalog
 
 properties = json.loads(os.environ.get("FILE_IO_PROPERTIES", "{}"))
+if len(sys.argv) > 3:
+    properties["warehouse"] = sys.argv[3]
 catalog = RestCatalog("assay", uri=sys.argv[1], token=os.environ["ASSAY_TOKEN"], **properties)
 namespaces = catalog.list_namespaces()
 table = catalog.load_table(sys.argv[2])

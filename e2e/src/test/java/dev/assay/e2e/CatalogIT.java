@@ -153,6 +153,58 @@ class CatalogIT {
     }
 
     @Test
+    void aReleaseAsTheWarehousePinsEveryTable() throws IOException {
+        Path project = stack.project("tides", "name: n, logicalType: integer");
+        stack.write("tides/gold/tide_list.sql", "SELECT n FROM silver.tides");
+        stack.assay("apply", project).exits(0);
+        String first = stack.load("tides", "n\n1\n", "--json")
+                .exits(0)
+                .json()
+                .path("release")
+                .asText();
+        TableIdentifier list = TableIdentifier.of("gold", "tide_list");
+        try (RESTCatalog named = attach(analyst, "warehouse", first);
+                RESTCatalog latest = attach(analyst, "warehouse", "release-latest")) {
+            stack.load("tides", "n\n2\n").exits(0);
+            stack.write("tides/gold/tide_list.sql", "SELECT n::VARCHAR AS text FROM silver.tides");
+            stack.write("tides/gold/tide_later.sql", "FROM gold.tide_list");
+            stack.assay("apply", project).exits(0);
+
+            for (RESTCatalog pinned : List.of(named, latest)) {
+                assertThat(List.of(list, TableIdentifier.of(SILVER, "tides")))
+                        .map(table -> pinned.loadTable(table)
+                                .currentSnapshot()
+                                .summary()
+                                .get("total-records"))
+                        .containsExactly("1", "1");
+                assertThat(pinned.loadTable(list).schema().columns().get(0).name())
+                        .isEqualTo("n");
+                assertThat(pinned.listTables(Namespace.of("gold")))
+                        .contains(list)
+                        .doesNotContain(TableIdentifier.of("gold", "tide_later"));
+            }
+        }
+        JsonNode found = Result.of(
+                        List.of(
+                                Needs.pyIceberg().toString(),
+                                Stack.ROOT
+                                        .resolve("e2e/src/test/resources/read_catalog.py")
+                                        .toString(),
+                                url,
+                                "gold.tide_list",
+                                first),
+                        LakeFiles.forPyIceberg("ASSAY_TOKEN", analyst),
+                        stack.folder)
+                .exits(0)
+                .json();
+        assertThat(found.path("rows").toString()).isEqualTo("[{\"n\":1}]");
+        assertThat(Stack.send(request("config?warehouse=release-999999")).statusCode())
+                .isEqualTo(404);
+        assertThat(Stack.send(request("config?warehouse=anything")).statusCode())
+                .isEqualTo(200);
+    }
+
+    @Test
     void aRoleFindsOnlyWhatItMayRead() throws IOException {
         try (RESTCatalog catalog = attach(stack.token("analyst"))) {
             assertThat(catalog.listNamespaces()).map(String::valueOf).containsExactly("gold", "platinum");

@@ -3,10 +3,13 @@ package dev.assay.query;
 import com.fasterxml.jackson.core.JsonEncoding;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.assay.api.access.Caller;
+import dev.assay.api.environments.OpenEnvironment;
+import dev.assay.api.query.QueryRequest;
 import dev.assay.api.query.TableColumn;
 import dev.assay.api.registry.Model;
 import dev.assay.api.registry.TableDirectory;
 import dev.assay.api.registry.TableEntry;
+import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -23,6 +26,7 @@ import dev.assay.maintenance.FileCheck;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.TableHistory;
+import dev.assay.tables.TableVersion;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,11 +34,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Runs users' SELECTs over the published tables. */
@@ -45,8 +52,10 @@ public class Queries {
     private final Lake lake;
     private final EngineSettings settings;
     private final RegistryClient registry;
+    private final ApiClient services;
 
-    Queries(Lake lake, EngineSettings settings, RegistryClient registry, ServiceConfig config) {
+    Queries(Lake lake, EngineSettings settings, RegistryClient registry, ServiceConfig config, ApiClient services) {
+        this.services = services;
         this.lake = lake;
         this.settings = settings.with(config.queryTimeLimit());
         this.registry = registry;
@@ -56,10 +65,22 @@ public class Queries {
      * Writes {@code columns} and {@code rows} as JSON to a file that the caller deletes. A result goes to disk first so
      * that one which fails in its last row is an error, and never a short answer.
      */
-    Path run(Caller caller, String sql, @Nullable Instant asOf, @Nullable Integer limit, Cancellation cancellation) {
+    Path run(Caller caller, QueryRequest request, @Nullable Integer limit, Cancellation cancellation) {
+        String sql = request.sql();
         List<TableName> names = UserSql.parse(settings, sql).tables();
         names.forEach(caller::requireRead);
-        return reading(names, asOf, cancellation, tables -> {
+        if (request.env() != null) {
+            caller.requireEnvironments();
+            if (request.env().isBlank()) {
+                throw new AssayException(
+                        ErrorCode.BAD_REQUEST, "The environment's name is empty. Give one, or leave it out.");
+            }
+            if (request.asOf() != null) {
+                throw new AssayException(
+                        ErrorCode.BAD_REQUEST, "An environment has no earlier versions. Leave out --as-of or --env.");
+            }
+        }
+        return reading(names, request.asOf(), request.env(), cancellation, tables -> {
             try {
                 return write(sql, tables, limit, cancellation);
             } catch (IOException e) {
@@ -69,7 +90,11 @@ public class Queries {
     }
 
     private <T> T reading(
-            List<TableName> names, @Nullable Instant asOf, Cancellation cancellation, Function<Scope, T> work) {
+            List<TableName> names,
+            @Nullable Instant asOf,
+            @Nullable String env,
+            Cancellation cancellation,
+            Function<Scope, T> work) {
         return new FileCheck(lake, new DuckDbEngine(settings), cancellation)
                 .reading(
                         () -> names.stream()
@@ -78,7 +103,10 @@ public class Queries {
                                         .map(TableEntry::table)
                                         .orElse(name))
                                 .toList(),
-                        () -> work.apply(plan(names, asOf)));
+                        () -> work.apply(
+                                env == null
+                                        ? plan(names, asOf)
+                                        : plan(names, services.environments().open(env))));
     }
 
     private Path write(String sql, Scope tables, @Nullable Integer limit, Cancellation cancellation)
@@ -105,7 +133,7 @@ public class Queries {
 
     /** A view's columns and its number of rows. */
     ViewSize measure(TableName view, Cancellation cancellation) {
-        return reading(List.of(view), null, cancellation, tables -> {
+        return reading(List.of(view), null, null, cancellation, tables -> {
             try (UserSql select = UserSql.bind(settings, cancellation, "FROM " + view, tables)) {
                 return new ViewSize(select.columns(), select.countRows());
             }
@@ -118,34 +146,68 @@ public class Queries {
         if (names.isEmpty()) {
             return Scope.of(Map.of());
         }
-        TableDirectory directory = registry.directory();
+        return plan(names, registry.directory(), registry::model, asOf != null, tables -> {
+            Map<TableName, TableVersion> found = lake.findAll(tables);
+            found.replaceAll((table, now) -> asOf == null ? now : new TableHistory(now).asOf(asOf));
+            return found;
+        });
+    }
+
+    private Scope plan(List<TableName> names, OpenEnvironment environment) {
+        TableDirectory directory = new TableDirectory(environment.directory());
+        return plan(
+                names,
+                directory,
+                view -> environment.views().stream()
+                        .filter(model ->
+                                model.table().equals(directory.resolve(view).table()))
+                        .findFirst()
+                        .orElseThrow(),
+                false,
+                new EnvironmentTables(lake, environment)::findAll);
+    }
+
+    /**
+     * @param retiredToo a retired table's past is still true
+     * @param versions is asked once for all the tables, so that a query shows all of a release or none
+     */
+    private Scope plan(
+            List<TableName> names,
+            TableDirectory directory,
+            Function<TableName, Model> viewNamed,
+            boolean retiredToo,
+            Function<Collection<TableName>, Map<TableName, TableVersion>> versions) {
         List<Model.View> views = new ArrayList<>();
         for (TableName name : names) {
             if (directory.find(name).filter(TableEntry::view).isPresent()) {
-                Model model = registry.model(name);
+                Model model = viewNamed.apply(name);
                 views.addAll(model.views());
                 views.add(new Model.View(
                         name, model.sql(), UserSql.parse(settings, model.sql()).tables()));
             }
         }
-        // A table that is named twice, by its alias too, is read at one version.
-        Map<TableName, PlannedFiles> byTable = new HashMap<>();
-        return Scope.reaching(names, views, name -> {
-            // A retired table's past is still true.
-            TableEntry entry =
-                    directory.find(name).filter(found -> asOf != null).orElseGet(() -> directory.resolve(name));
-            return byTable.computeIfAbsent(entry.table(), table -> files(table, asOf));
+        Map<TableName, TableName> tables = new HashMap<>();
+        Scope.reaching(names, views, name -> {
+            tables.put(
+                    name,
+                    directory
+                            .find(name)
+                            .filter(found -> retiredToo)
+                            .orElseGet(() -> directory.resolve(name))
+                            .table());
+            return PlannedFiles.none(new Schema());
         });
-    }
-
-    private PlannedFiles files(TableName table, @Nullable Instant asOf) {
-        return lake.find(table)
-                .map(now -> asOf == null ? now : new TableHistory(now).asOf(asOf))
-                .orElseThrow(() -> new AssayException(
-                        ErrorCode.UNKNOWN_TABLE,
-                        table + " has not been built yet: something that it reads was never loaded, or its SQL failed."
-                                + " `assay runs` shows which."))
-                .files();
+        Map<TableName, TableVersion> found = versions.apply(tables.values());
+        return Scope.reaching(
+                names,
+                views,
+                name -> Optional.ofNullable(found.get(tables.get(name)))
+                        .orElseThrow(() -> new AssayException(
+                                ErrorCode.UNKNOWN_TABLE,
+                                tables.get(name)
+                                        + " has not been built yet: something that it reads was never loaded, or its SQL failed."
+                                        + " `assay runs` shows which."))
+                        .files());
     }
 
     private enum Kind {

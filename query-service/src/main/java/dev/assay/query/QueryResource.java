@@ -61,7 +61,7 @@ public class QueryResource {
     @Allowed(value = Who.EVERYONE, audited = false)
     @Operation(
             summary =
-                    "Run one SELECT, now or `as_of` a time; the reply has `columns` (name and type) and `rows` (arrays of values), and with a `limit`, `truncated`")
+                    "Run one SELECT, now, `as_of` a time or in an `env`; the reply has `columns` (name and type) and `rows` (arrays of values), and with a `limit`, `truncated`")
     public InputStream query(QueryRequest request, @RestQuery @Nullable Integer limit, @Context RoutingContext http)
             throws IOException {
         if (limit != null && limit < 0) {
@@ -69,9 +69,9 @@ public class QueryResource {
         }
         Cancellation callerLeft = new Cancellation();
         http.addEndHandler(ended -> callerLeft.cancel());
-        String sql = required(required(request, "a body").sql(), "sql");
+        required(required(request, "a body").sql(), "sql");
         return Files.newInputStream(
-                slots.run(() -> queries.run(access.caller(), sql, request.asOf(), limit, callerLeft)),
+                slots.run(() -> queries.run(access.caller(), request, limit, callerLeft)),
                 StandardOpenOption.DELETE_ON_CLOSE);
     }
 

@@ -38,7 +38,7 @@ public class TrialsResource {
     }
 
     @POST
-    @Allowed(value = Who.ENGINEERS, audited = false)
+    @Allowed(value = Who.ENGINEERS, developers = true, audited = false)
     @Operation(summary = "Build a project's changed models where nobody reads them, run their gates, and discard them")
     public List<ModelTrial> tryOut(Project project, @Context RoutingContext http) {
         Rehearsal rehearsal = services.registry().rehearse(required(project, "a body"));

@@ -9,6 +9,7 @@ import dev.assay.cli.lineage.LineageCommand;
 import dev.assay.cli.privacy.PersonCommands;
 import dev.assay.cli.privacy.RotateKeyCommand;
 import dev.assay.cli.project.ApplyCommand;
+import dev.assay.cli.project.EnvCommand;
 import dev.assay.cli.project.InitCommand;
 import dev.assay.cli.project.PlanCommand;
 import dev.assay.cli.project.RemoveCommand;
@@ -74,6 +75,7 @@ public final class Assay implements Supplier<Shell> {
             ProvisionCommand.class,
             PlanCommand.class,
             ApplyCommand.class,
+            EnvCommand.class,
             TestCommand.class,
             RemoveCommand.class,
             LoadCommand.class,

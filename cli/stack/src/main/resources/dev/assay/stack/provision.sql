@@ -85,7 +85,7 @@ CREATE TABLE IF NOT EXISTS catalog.releases (
     run_id       text        NOT NULL,
     tables       text[]      NOT NULL
 );
-CREATE INDEX IF NOT EXISTS releases_of_table ON catalog.releases USING gin (tables);
+CREATE INDEX IF NOT EXISTS releases_by_time ON catalog.releases (published_at);
 GRANT SELECT ON catalog.releases TO assay_query, assay_ingest, assay_silver, assay_gold;
 GRANT INSERT ON catalog.releases TO assay_ingest, assay_silver, assay_gold;
 

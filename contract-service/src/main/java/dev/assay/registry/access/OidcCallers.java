@@ -26,8 +26,8 @@ import java.util.stream.Stream;
 @Singleton
 public class OidcCallers implements Callers.IdentityProvider {
     private static final Duration PATIENCE = Duration.ofSeconds(15);
-    private static final List<AccessRole> STRONGEST_FIRST =
-            List.of(AccessRole.ADMIN, AccessRole.ENGINEER, AccessRole.PRODUCER, AccessRole.ANALYST);
+    private static final List<AccessRole> STRONGEST_FIRST = List.of(
+            AccessRole.ADMIN, AccessRole.ENGINEER, AccessRole.PRODUCER, AccessRole.DEVELOPER, AccessRole.ANALYST);
 
     private final ServiceConfig.Oidc settings;
     private final Instance<TenantIdentityProvider> provider;

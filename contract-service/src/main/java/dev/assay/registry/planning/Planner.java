@@ -41,6 +41,11 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
         return planning.report(previewer);
     }
 
+    /** Only puts its files into the edit, for a project that has passed before. */
+    public void enter(Project project, Edit edit) {
+        new Planning(this, project, edit).enter();
+    }
+
     /** @param otherwise what the error begins with */
     public static void requireAccepted(List<Finding> findings, String otherwise) {
         List<String> errors = findings.stream()

@@ -75,6 +75,7 @@ final class Planning {
 
     private void checkModels(List<TableName> changed) {
         models.check(changed);
+        findings.addAll(new GroupChecks(edit.registry()).check());
         if (!isRefused()) {
             findings.addAll(new PersonalData(edit.registry(), new Analyses(planner.engine()))
                     .check(edit.graph().downstreamOf(changed)));

@@ -1,5 +1,6 @@
 package dev.assay.registry.rest;
 
+import dev.assay.api.Busy;
 import dev.assay.api.access.AccessRole;
 import dev.assay.api.batches.Reliance;
 import dev.assay.api.registry.DatasetMajor;
@@ -17,6 +18,9 @@ import dev.assay.engine.duckdb.DuckDbEngine;
 import dev.assay.kit.access.Acceptances;
 import dev.assay.kit.access.Access;
 import dev.assay.registry.access.ProducerScope;
+import dev.assay.registry.environments.EnvironmentStore;
+import dev.assay.registry.environments.StoredEnvironment;
+import dev.assay.registry.environments.Trials;
 import dev.assay.registry.lifecycle.Deprecations;
 import dev.assay.registry.lifecycle.Effect;
 import dev.assay.registry.lifecycle.Reliances;
@@ -31,6 +35,7 @@ import dev.assay.registry.store.RegistryStore;
 import dev.assay.registry.workflow.DeprecationWatch;
 import dev.assay.registry.workflow.RunDispatcher;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -38,6 +43,10 @@ import java.util.function.Function;
 /** Saves a change to the registry, and then sets off what must follow from it. */
 @Singleton
 public class Changes {
+    private static final int ATTEMPTS = 5;
+
+    private final Trials trials;
+    private final EnvironmentStore environments;
     private final Access access;
     private final RegistryStore store;
     private final Planner planner;
@@ -53,7 +62,11 @@ public class Changes {
             ApiClient services,
             Schedules schedules,
             RunDispatcher runs,
+            Trials trials,
+            EnvironmentStore environments,
             Access access) {
+        this.trials = trials;
+        this.environments = environments;
         this.runs = runs;
         this.access = access;
         this.schedules = schedules;
@@ -70,32 +83,42 @@ public class Changes {
     }
 
     Plan apply(Project project) {
-        SilverPreviews previews = new SilverPreviews(services, runs, false);
-        RegistryStore.Made<Plan> applied = store.changeAhead(
-                edit -> {
-                    Planner.Planned planned = accepted(project, edit, Optional.of(previews), "Nothing was applied.");
-                    requireAdmin(planned.droppedMarks());
-                    edit.start(planned.refresh());
-                    return planned.plan();
-                },
-                edit -> {
-                    previews.stopAsking();
-                    runs.finishPurges(edit.graph()::has);
-                });
-        deprecations.registryChanged();
-        Plan plan = applied.outcome()
-                .with(previews.warnings())
-                .with(schedules.bringUpToDate().stream()
-                        .map(why -> new Finding(Finding.Severity.WARNING, "assay.yaml", 0, why))
-                        .toList());
-        return start(applied.edit()).map(plan::startedAs).orElse(plan);
+        return apply(project, Optional.empty());
+    }
+
+    /** Tries the change on production's data, registers it, and starts the run that publishes it. */
+    Plan apply(Project project, Optional<StoredEnvironment> promoted) {
+        for (int attempt = 1; ; attempt++) {
+            try (Trials.Building trial = trials.begin()) {
+                SilverPreviews previews = new SilverPreviews(services, runs, false);
+                Applying applying = new Applying(access.caller(), project, promoted, trial, previews, runs);
+                RegistryStore.Made<Plan> applied = store.changeAhead(
+                        edit -> applying.plan(
+                                edit,
+                                previewer -> accepted(project, edit, Optional.of(previewer), "Nothing was applied."),
+                                this::requireAdmin),
+                        applying::tryOut);
+                promoted.ifPresent(environments::remove);
+                deprecations.registryChanged();
+                Plan plan = applied.outcome()
+                        .with(previews.warnings())
+                        .with(schedules.bringUpToDate().stream()
+                                .map(why -> new Finding(Finding.Severity.WARNING, "assay.yaml", 0, why))
+                                .toList());
+                return start(applied.edit()).map(plan::startedAs).orElse(plan);
+            } catch (Applying.Overtaken e) {
+                if (attempt == ATTEMPTS) {
+                    throw new Busy("Other applies keep changing what this one rests on.", Duration.ofSeconds(2));
+                }
+            }
+        }
     }
 
     Rehearsal rehearse(Project project) {
         Edit edit = store.rehearse();
         Registry before = edit.registry();
         accepted(project, edit, Optional.empty(), "Nothing was built.");
-        return ModelDefinitions.changedBetween(before, edit.registry());
+        return ModelDefinitions.rehearsal(before, edit.registry());
     }
 
     Done withdraw(String dataset, Version version, Withdrawal request) {
@@ -129,14 +152,14 @@ public class Changes {
         return new Done(made.outcome().message(), start(made.edit()).orElse(null));
     }
 
-    private Planner.Planned accepted(Project project, Edit edit, Optional<Previewer> previewer, String otherwise) {
+    Planner.Planned accepted(Project project, Edit edit, Optional<Previewer> previewer, String otherwise) {
         requireAllowed(project, edit.registry());
         Planner.Planned planned = planner.plan(project, edit, previewer);
         Planner.requireAccepted(planned.plan().findings(), otherwise);
         return planned;
     }
 
-    private void requireAdmin(List<String> droppedMarks) {
+    void requireAdmin(List<String> droppedMarks) {
         if (!droppedMarks.isEmpty()) {
             String marks = String.join(", ", droppedMarks);
             if (access.caller().role() != AccessRole.ADMIN) {

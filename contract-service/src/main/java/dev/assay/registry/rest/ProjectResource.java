@@ -22,7 +22,7 @@ public class ProjectResource {
 
     @POST
     @Path("plan")
-    @Allowed(value = Who.PRODUCERS, audited = false)
+    @Allowed(value = Who.PRODUCERS, developers = true, audited = false)
     @Operation(summary = "What applying these files would do, and whom it would reach; it changes nothing")
     public Plan plan(Project project) {
         return changes.plan(whole(project));
@@ -44,7 +44,7 @@ public class ProjectResource {
         return changes.rehearse(whole(project));
     }
 
-    private static Project whole(Project project) {
+    static Project whole(Project project) {
         for (Project.File file : required(required(project, "a body").files(), "files")) {
             required(required(file, "a file").path(), "a file's path");
             required(file.content(), "the content of " + file.path());

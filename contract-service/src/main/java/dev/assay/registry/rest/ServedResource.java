@@ -34,7 +34,12 @@ public class ServedResource {
                                 .filter(entry -> isServed(registry, entry.table()))
                                 .flatMap(entry -> Stream.concat(
                                                 Stream.of(entry.table()), Stream.ofNullable(entry.alias()))
-                                        .map(name -> new ServedName(name, entry.table()))),
+                                        .map(name -> new ServedName(
+                                                name,
+                                                entry.table(),
+                                                registry.model(entry.table())
+                                                        .flatMap(registry::groupOf)
+                                                        .orElse(null)))),
                 served -> served.name().toString());
     }
 

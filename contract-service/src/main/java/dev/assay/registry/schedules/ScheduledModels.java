@@ -1,6 +1,5 @@
 package dev.assay.registry.schedules;
 
-import dev.assay.api.batches.Verdict;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.TableName;
@@ -20,19 +19,11 @@ public final class ScheduledModels {
     private ScheduledModels() {}
 
     /** Empty unless it has a schedule. */
-    static Optional<TableSettings> scheduled(Registry registry, StoredModel model) {
+    public static Optional<TableSettings> scheduled(Registry registry, StoredModel model) {
         return registry.contractOf(model)
                 .flatMap(own -> ModelContract.datasetOf(own.contract(), model.table()))
                 .map(Dataset::table)
                 .filter(table -> table.schedule() != null && table.materialized() != TableSettings.Materialized.VIEW);
-    }
-
-    /** A batch that was taken out was wrong, so no model waits for its turn to lose it. */
-    public static List<StoredModel> after(
-            List<Verdict> verdicts, Registry registry, Graph graph, List<TableName> changed) {
-        return verdicts.stream().anyMatch(verdict -> verdict.status() == Verdict.Status.REVERTED)
-                ? graph.downstreamOf(changed)
-                : toBuild(registry, graph, changed);
     }
 
     /** The models among the tables and those that follow from them, each after those that it reads. */

@@ -26,6 +26,8 @@ public final class Graph {
 
     private final Map<TableName, TableName> silverOfHistory = new HashMap<>();
 
+    private final Set<TableName> retired = new HashSet<>();
+
     public Graph(Registry registry) {
         this.registry = registry;
         List<TableEntry> entries = new ArrayList<>();
@@ -39,6 +41,9 @@ public final class Graph {
         this.directory = new TableDirectory(List.copyOf(entries));
         for (TableEntry entry : entries) {
             tableByName.put(entry.table(), entry.table());
+            if (entry.state() == State.RETIRED) {
+                retired.add(entry.table());
+            }
             if (entry.alias() != null) {
                 tableByName.put(entry.alias(), entry.table());
             }
@@ -66,6 +71,19 @@ public final class Graph {
     /** A name that stands for no table stands for itself. */
     public TableName tableOf(TableName name) {
         return tableByName.getOrDefault(name, name);
+    }
+
+    /** The same, but a name that stands for no table, or for a retired one, is refused. */
+    public TableName liveTableOf(TableName name) {
+        TableName table = tableByName.get(name);
+        return table == null || retired.contains(table)
+                ? directory.resolve(name).table()
+                : table;
+    }
+
+    /** A major's silver table for its history, and any other table for itself. */
+    public TableName leaderOf(TableName table) {
+        return silverOfHistory.getOrDefault(table, table);
     }
 
     /** The models that select from the table itself, or have a gate that does. */
@@ -110,8 +128,7 @@ public final class Graph {
 
     /** Whoever reads a major's history depends on that major. */
     private boolean readsAny(List<TableName> names, Collection<TableName> tables) {
-        return resolve(names).stream()
-                .anyMatch(read -> tables.contains(read) || tables.contains(silverOfHistory.getOrDefault(read, read)));
+        return resolve(names).stream().anyMatch(read -> tables.contains(read) || tables.contains(leaderOf(read)));
     }
 
     private void reach(TableName table, Set<TableName> reached) {

@@ -39,17 +39,21 @@ public final class ModelDefinitions {
                         .orElse(null));
     }
 
-    public static Rehearsal changedBetween(Registry before, Registry after) {
-        Graph graph = new Graph(after);
-        List<TableName> changed = after.models().stream()
+    /** The models that are new, or have another SQL or contract. */
+    public static List<TableName> changedBetween(Registry before, Registry after) {
+        return after.models().stream()
                 .filter(model -> before.model(model.table())
                         .filter(old -> old.sql().equals(model.sql())
                                 && before.datasetOf(old).equals(after.datasetOf(model)))
                         .isEmpty())
                 .map(StoredModel::table)
                 .toList();
+    }
+
+    public static Rehearsal rehearsal(Registry before, Registry after) {
+        Graph graph = new Graph(after);
         return new Rehearsal(
-                graph.downstreamOf(changed).stream()
+                graph.downstreamOf(changedBetween(before, after)).stream()
                         .map(model -> of(
                                 after,
                                 model,

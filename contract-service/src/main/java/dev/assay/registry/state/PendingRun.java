@@ -2,10 +2,12 @@ package dev.assay.registry.state;
 
 import dev.assay.api.runs.PurgeRequest;
 import dev.assay.api.runs.RefreshRequest;
+import dev.assay.api.runs.Rollout;
 import dev.assay.api.runs.Run;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -27,5 +29,12 @@ public record PendingRun(UUID key, Run.Kind kind, String request, int failures) 
     /** The tables that it deletes. */
     public List<TableName> purges() {
         return kind == Run.Kind.PURGE ? Json.read(request, PurgeRequest.class).tables() : List.of();
+    }
+
+    public Optional<Rollout> rollout() {
+        return Optional.ofNullable(
+                kind == Run.Kind.REFRESH
+                        ? Json.read(request, RefreshRequest.class).rollout()
+                        : null);
     }
 }

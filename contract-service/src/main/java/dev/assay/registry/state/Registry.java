@@ -56,6 +56,10 @@ public record Registry(
         return contractOf(model).flatMap(own -> ModelContract.datasetOf(own.contract(), model.table()));
     }
 
+    public Optional<String> groupOf(StoredModel model) {
+        return datasetOf(model).map(dataset -> dataset.table().publishGroup());
+    }
+
     public boolean isView(StoredModel model) {
         return datasetOf(model).filter(ModelContract::isView).isPresent();
     }

@@ -1,14 +1,17 @@
 package dev.assay.registry.store;
 
 import dev.assay.api.Busy;
+import dev.assay.api.runs.Rollout;
 import dev.assay.api.runs.Run;
 import dev.assay.core.TableName;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.PendingRun;
+import dev.assay.registry.state.StoredModel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -27,6 +30,9 @@ public record RunOutbox(Jdbi jdbi) {
                 throw stillPurging(table);
             });
         }
+        inTheWayOf(edit, pending(transaction, "true")).stream().findFirst().ifPresent(earlier -> {
+            throw stillRollingOut(earlier.rollout().orElseThrow());
+        });
         edit.runs()
                 .forEach(run -> transaction.execute(
                         "INSERT INTO run_outbox (key, kind, request) VALUES (?, ?, ?::json)",
@@ -68,5 +74,39 @@ public record RunOutbox(Jdbi jdbi) {
                         row.getString("request"),
                         row.getInt("failures")))
                 .list();
+    }
+
+    /** Oldest first. */
+    public List<Rollout> rollouts() {
+        return all().stream().flatMap(run -> run.rollout().stream()).toList();
+    }
+
+    public void endRollout(String id) {
+        jdbi.useHandle(handle -> handle.execute("DELETE FROM run_outbox WHERE request -> 'rollout' ->> 'id' = ?", id));
+    }
+
+    public static Busy stillRollingOut(Rollout rollout) {
+        return new Busy(
+                "An earlier apply of " + rollout.tables().get(0) + " comes first, and its run has not ended.",
+                Duration.ofSeconds(2));
+    }
+
+    /** The rollouts that would build a model of the edit's own rollout, and so publish a part of that. */
+    public static List<PendingRun> inTheWayOf(Edit edit, List<PendingRun> pending) {
+        Rollout own = edit.runs().stream()
+                .flatMap(run -> run.rollout().stream())
+                .findFirst()
+                .orElse(null);
+        if (own == null || pending.isEmpty()) {
+            return List.of();
+        }
+        Graph graph = edit.graph();
+        Set<StoredModel> models = Set.copyOf(graph.downstreamOf(own.tables()));
+        return pending.stream()
+                .filter(run -> run.rollout()
+                        .filter(other ->
+                                graph.downstreamOf(other.tables()).stream().anyMatch(models::contains))
+                        .isPresent())
+                .toList();
     }
 }

@@ -16,7 +16,7 @@ import dev.assay.stored.Malformed;
 import dev.assay.stored.StoredFormat;
 
 /** How the registry stores a source. */
-final class SourceFormat {
+public final class SourceFormat {
     private static final Codec<Place.Folder> FOLDER = object(in -> new Place.Folder(
             in.get("path", Place.Folder::path, TEXT),
             in.optional("pattern", Place.Folder::pattern, TEXT),
@@ -42,7 +42,7 @@ final class SourceFormat {
 
     private static final Codec<Place> PLACE = new Codec<>(SourceFormat::write, SourceFormat::read);
 
-    static final StoredFormat<Source> SOURCE = new StoredFormat<>(
+    public static final StoredFormat<Source> SOURCE = new StoredFormat<>(
             "source",
             1,
             object(in -> new Source(

@@ -5,23 +5,25 @@ import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Reliance;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.DatasetMajor;
+import dev.assay.api.runs.Selection;
 import dev.assay.client.ApiClient;
 import dev.assay.contracts.model.Span;
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.kit.temporal.TaskQueue;
+import dev.assay.registry.environments.Trials;
 import dev.assay.registry.freshness.FreshnessWatch;
 import dev.assay.registry.lifecycle.Deprecations;
 import dev.assay.registry.lifecycle.Reliances;
 import dev.assay.registry.notices.ModelNotices;
 import dev.assay.registry.notices.VerdictNotices;
-import dev.assay.registry.schedules.ScheduledModels;
 import dev.assay.registry.sources.SourceStates;
-import dev.assay.registry.state.Families;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;
 import dev.assay.registry.store.RegistryStore;
+import dev.assay.registry.store.RunOutbox;
 import dev.assay.workflows.api.RegistryActivities;
 import dev.assay.workflows.api.SilverActivities.Changes;
 import io.temporal.activity.Activity;
@@ -33,6 +35,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
 @Singleton
@@ -42,13 +45,19 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
     private final SourceStates sources;
     private final FreshnessWatch freshness;
     private final Reliances reliances;
+    private final RunOutbox outbox;
+    private final Trials trials;
 
     RegistryTasks(
             RegistryStore store,
             VerdictNotices notices,
             SourceStates sources,
             FreshnessWatch freshness,
-            ApiClient services) {
+            ApiClient services,
+            Jdbi jdbi,
+            Trials trials) {
+        this.trials = trials;
+        this.outbox = new RunOutbox(jdbi);
         this.reliances = new Reliances(services);
         this.freshness = freshness;
         this.store = store;
@@ -62,7 +71,7 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
     }
 
     @Override
-    public Report reportSilver(Changes changes) {
+    public Announced announceSilver(Changes changes) {
         Registry registry = store.read();
         List<String> notified = Stream.concat(
                         changes.verdicts().stream().map(verdict -> notices.report(registry, verdict)),
@@ -75,27 +84,35 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
                         .filter(verdict -> !verdict.blocked())
                         .map(Verdict::table),
                 changes.rebuilt().stream().filter(table -> !table.blocked()).map(Rebuilt::table));
-        Graph graph = new Graph(registry);
-        return new Report(
-                notified,
-                plan(
-                        graph,
-                        ScheduledModels.after(
-                                changes.verdicts(),
-                                registry,
-                                graph,
-                                withDescendants(registry, published).toList())));
+        BuildPlans plans = new BuildPlans(registry);
+        // A batch that was taken out was wrong, so no model waits for its turn to lose it.
+        boolean reverted = changes.verdicts().stream().anyMatch(verdict -> verdict.status() == Verdict.Status.REVERTED);
+        Selection selection = new Selection(
+                List.of(),
+                plans.withDescendants(published).distinct().toList(),
+                reverted ? Selection.Reach.ALL : Selection.Reach.FOLLOWERS);
+        return new Announced(notified, selection, plans.layersOf(selection));
     }
 
-    /** An attempt whose report was lost may have admitted their orphans. */
-    private static Stream<TableName> withDescendants(Registry registry, Stream<TableName> silver) {
-        return silver.flatMap(table -> Stream.concat(
-                Stream.of(table),
-                new Families(registry)
-                        .descendantsOf(table.stem()).stream()
-                                .flatMap(child -> registry.majorsOf(child).stream())
-                                .filter(Major::isFed)
-                                .map(major -> major.id().silver())));
+    @Override
+    public List<Layer> layersToBuild(Selection selection) {
+        return new BuildPlans(store.read()).layersOf(selection);
+    }
+
+    @Override
+    public void clearEnvironments() {
+        trials.voidAll();
+    }
+
+    @Override
+    public void endRollout(String id) {
+        outbox.endRollout(id);
+    }
+
+    @Override
+    public Report reportSilver(Changes changes) {
+        Announced announced = announceSilver(changes);
+        return new Report(announced.notified(), plan(announced.selection()));
     }
 
     @Override
@@ -109,18 +126,7 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
 
     @Override
     public List<PlannedModel> planModels(List<String> datasets, List<TableName> models) {
-        Registry registry = store.read();
-        Stream<TableName> silver = datasets.stream()
-                .flatMap(dataset -> registry.majorsOf(dataset).stream())
-                .filter(Major::isFed)
-                .map(major -> major.id().silver());
-        Graph graph = new Graph(registry);
-        return plan(
-                registry,
-                Stream.concat(
-                        withDescendants(registry, silver),
-                        models.stream()
-                                .map(name -> graph.directory().resolve(name).table())));
+        return plan(Selection.of(datasets, models));
     }
 
     @Override
@@ -130,13 +136,7 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
 
     @Override
     public List<PlannedModel> planErasure(List<String> datasets, List<TableName> models) {
-        Registry registry = store.read();
-        Graph graph = new Graph(registry);
-        Stream<TableName> silver = datasets.stream()
-                .flatMap(name -> registry.majorsOf(name).stream())
-                .map(major -> major.id().silver());
-        return plan(
-                graph, graph.downstreamOf(Stream.concat(silver, models.stream()).toList()));
+        return plan(new Selection(datasets, models, Selection.Reach.ERASURE));
     }
 
     @Override
@@ -202,12 +202,10 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
         return store.change(edit -> new Deprecations(edit).retireIfUnused(major, now, reliance));
     }
 
-    private static List<PlannedModel> plan(Registry registry, Stream<TableName> changed) {
+    private List<PlannedModel> plan(Selection selection) {
+        Registry registry = store.read();
         Graph graph = new Graph(registry);
-        return plan(graph, ScheduledModels.toBuild(registry, graph, changed.toList()));
-    }
-
-    private static List<PlannedModel> plan(Graph graph, List<StoredModel> models) {
+        List<StoredModel> models = new BuildPlans(registry).selected(selection);
         List<TableName> planned = models.stream().map(StoredModel::table).toList();
         return models.stream()
                 .map(model -> new PlannedModel(

@@ -10,12 +10,14 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.TableName;
+import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.PendingRun;
 import dev.assay.registry.store.RunOutbox;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Jdbi;
 
@@ -55,6 +57,19 @@ public class RunDispatcher {
         }
     }
 
+    /** Waits for the rollouts that build a model of the edit's own, and says whether there was one. */
+    public boolean finishRolloutsBefore(Edit edit) {
+        List<PendingRun> earlier = RunOutbox.inTheWayOf(edit, outbox.all());
+        for (PendingRun pending : earlier) {
+            if (settle(pending, services.runs().await(start(pending).runId(), WAIT_SECONDS))
+                            .status()
+                    == Run.Status.RUNNING) {
+                throw RunOutbox.stillRollingOut(pending.rollout().orElseThrow());
+            }
+        }
+        return !earlier.isEmpty();
+    }
+
     @Scheduled(identity = "Starting runs", every = "5s", concurrentExecution = SKIP)
     void startDue() {
         outbox.dueAt(clock.instant()).forEach(this::start);
@@ -80,9 +95,12 @@ public class RunDispatcher {
     }
 
     private Run settle(PendingRun pending, Run run) {
-        if (pending.kind() != Run.Kind.PURGE || run.status() == Run.Status.PUBLISHED) {
+        boolean ended = run.status() != Run.Status.RUNNING;
+        if (pending.kind() == Run.Kind.PURGE
+                ? run.status() == Run.Status.PUBLISHED
+                : ended || pending.rollout().isEmpty()) {
             outbox.remove(pending);
-        } else if (run.status() != Run.Status.RUNNING) {
+        } else if (ended) {
             Duration pause = FIRST_PAUSE.multipliedBy(1L << Math.min(pending.failures(), DOUBLINGS));
             outbox.failed(pending, clock.instant().plus(pause));
         }

@@ -2,7 +2,6 @@ package dev.assay.registry.planning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.api.sources.Place;
@@ -159,11 +158,6 @@ class SourceStepsTest {
 
         assertThat(toBuild("silver.orders_v1")).containsExactly("live", "mixed");
         assertThat(toBuild("gold.nightly")).containsExactly("nightly", "after", "mixed");
-        Verdict reverted =
-                Verdict.inherited("orders", 1, 1, Instant.EPOCH, "1.0.0").withdrawnBy("run");
-        assertThat(ScheduledModels.after(List.of(reverted), registry, new Graph(registry), List.of(reverted.table())))
-                .extracting(model -> model.table().name())
-                .containsExactly("live", "nightly", "after", "mixed");
     }
 
     private List<String> toBuild(String changed) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.junit.jupiter.api.BeforeEach;
@@ -98,7 +99,7 @@ class IncrementalTest {
         assertThat(build(model).because()).isEqualTo("silver.t_v1 was rebuilt");
 
         lake.load(HEADER + "2,2026-05-03T10:00:00Z,a,10,\n");
-        TableOperations silver = lake.catalog.operations(lake.major.silver());
+        TableOperations silver = ((BaseTable) lake.iceberg(lake.major.silver())).operations();
         TableMetadata now = silver.current();
         silver.commit(
                 now,

@@ -11,7 +11,7 @@ public final class Routes {
 
     private Routes() {}
 
-    /** Decided by the first segment after {@code /v1/}, and for a verification by its layer. */
+    /** Decided by the first segment after {@code /v1/}, and for a verification or a trial by its layer. */
     public static Optional<Service> ownerOf(String path) {
         if (path.startsWith(CATALOG)) {
             return Optional.of(Service.QUERY);
@@ -32,6 +32,9 @@ public final class Routes {
                             "lineage",
                             "history",
                             "served",
+                            "build-plans",
+                            "rollouts",
+                            "environments",
                             "me",
                             "tokens",
                             "audit",
@@ -50,9 +53,13 @@ public final class Routes {
                     case "verdicts", "previews", "standings" -> Service.SILVER;
                     case "verifications" ->
                         segments.length < 4 ? null : writerOf(segments[3].split("/", 2)[0]);
+                    case "trials" ->
+                        segments.length < 4
+                                ? Service.QUERY
+                                : writerOf(segments[3].split("/", 2)[0]);
                     case "builds", "copies" -> Service.GOLD;
 
-                    case "queries", "trials", "tables", "freshness", "sign-ins" -> Service.QUERY;
+                    case "queries", "diffs", "tables", "freshness", "sign-ins", "releases" -> Service.QUERY;
                     case "runs", "backlog" -> Service.WORKFLOWS;
                     default -> null;
                 });

@@ -51,6 +51,10 @@ public final class ApiClient {
         return new RegistryApi(http);
     }
 
+    public EnvironmentsApi environments() {
+        return new EnvironmentsApi(http);
+    }
+
     public SourcesApi sources() {
         return new SourcesApi(http);
     }

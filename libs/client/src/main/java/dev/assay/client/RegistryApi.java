@@ -14,6 +14,8 @@ import dev.assay.api.registry.Rehearsal;
 import dev.assay.api.registry.TableDirectory;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.api.registry.Withdrawal;
+import dev.assay.api.runs.BuildPlan;
+import dev.assay.api.runs.Rollout;
 import dev.assay.api.serving.ServedName;
 import dev.assay.core.TableName;
 import java.util.List;
@@ -32,7 +34,7 @@ public final class RegistryApi {
     }
 
     public Plan apply(Project project) {
-        return http.at("/v1/project/apply").post(project, Plan.class);
+        return http.patient().at("/v1/project/apply").post(project, Plan.class);
     }
 
     public Rehearsal rehearse(Project project) {
@@ -122,5 +124,14 @@ public final class RegistryApi {
 
     private Request on(DatasetMajor major, String action) {
         return http.at("/v1/datasets/%s/majors/%s/%s", major.dataset(), major.major(), action);
+    }
+
+    /** @throws dev.assay.api.Busy while an apply's own run is still to build some of the models */
+    public BuildPlan buildPlan(BuildPlan.Request request) {
+        return http.at("/v1/build-plans").post(request, BuildPlan.class);
+    }
+
+    public List<Rollout> rollouts() {
+        return http.at("/v1/rollouts").all(Rollout.class);
     }
 }

@@ -46,7 +46,7 @@ public final class SilverApi {
     }
 
     public Preview preview(Proposal proposal) {
-        return http.at("/v1/previews").post(proposal, Preview.class);
+        return http.patient().at("/v1/previews").post(proposal, Preview.class);
     }
 
     public Reliance reliance(DatasetMajor major) {

@@ -49,6 +49,11 @@ record Transport(
         return new Request(this, path.toString());
     }
 
+    /** With no limit on a reply's silence. */
+    Transport patient() {
+        return new Transport(urls, token, Duration.ZERO, extraHeaders, whenBusy);
+    }
+
     Transport withKey(@Nullable String key) {
         if (key == null) {
             return this;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.assay.api.Routes;
 import dev.assay.api.lineage.LineageGraph;
 import dev.assay.api.registry.DatasetMajor;
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -41,6 +42,8 @@ class CalledRoutesTest {
             true,
             List.class,
             List.of(7L),
+            Layer.class,
+            Layer.GOLD,
             TableName.class,
             TableName.parse("gold.x"),
             DatasetMajor.class,

@@ -2,7 +2,6 @@ package dev.assay.models;
 
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.core.TableName;
-import dev.assay.tables.Lake;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableVersion;
@@ -12,13 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /**
  * Chooses versions of a model's inputs that agree. Where an input was itself built from another, that other is read as it
  * was then, although a later batch may have moved it on.
  */
 final class Levelling {
-    private final Lake lake;
+    private final Function<TableName, Optional<TableVersion>> tables;
     private final Map<TableName, Pin> pins = new TreeMap<>();
     final Map<TableName, TableVersion> versions = new TreeMap<>();
 
@@ -27,8 +27,8 @@ final class Levelling {
 
     private record Pin(Origin origin, TableName by) {}
 
-    Levelling(List<TableVersion> newest, Lake lake) {
-        this.lake = lake;
+    Levelling(List<TableVersion> newest, Function<TableName, Optional<TableVersion>> tables) {
+        this.tables = tables;
         // What a schedule holds back decides. And a table has more origins than any table that it was built from.
         newest.stream()
                 .sorted(Comparator.comparing((TableVersion version) ->
@@ -98,7 +98,7 @@ final class Levelling {
 
     /** 0 for a version that is no longer kept. */
     private long number(Origin origin) {
-        return lake.find(origin.table())
+        return tables.apply(origin.table())
                 .flatMap(table -> new TableHistory(table).find(origin.snapshotId()))
                 .flatMap(TableVersion::number)
                 .orElse(0L);

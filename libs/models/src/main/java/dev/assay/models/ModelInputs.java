@@ -47,15 +47,15 @@ final class ModelInputs {
     }
 
     static ModelInputs published(Model model, Lake lake, Standing standing) {
-        // Two equal readings show that the tables were like this at one moment.
-        List<TableVersion> before;
-        List<TableVersion> now = read(model, lake::find, standing);
-        do {
-            before = now;
-            now = before.size() < 2 ? before : read(model, lake::find, standing);
-        } while (!snapshots(now).equals(snapshots(before)));
+        Map<TableName, TableVersion> atOneMoment =
+                lake.findAll(model.everyInput().map(Model.Input::table).toList());
+        return levelled(
+                model, table -> Optional.ofNullable(atOneMoment.get(table)).or(() -> lake.find(table)), standing);
+    }
 
-        Levelling level = new Levelling(now, lake);
+    /** @param tables as they are at one moment */
+    static ModelInputs levelled(Model model, Function<TableName, Optional<TableVersion>> tables, Standing standing) {
+        Levelling level = new Levelling(read(model, tables, standing), tables);
         return new ModelInputs(model, level.versions, level.uneven);
     }
 
@@ -68,7 +68,7 @@ final class ModelInputs {
 
     /** By the name that the SQL or a gate has for it. */
     TableVersion get(TableName name) {
-        return all(model)
+        return model.everyInput()
                 .filter(input -> input.name().equals(name))
                 .findFirst()
                 .map(input -> versions.get(input.table()))
@@ -114,7 +114,7 @@ final class ModelInputs {
     private static List<TableVersion> read(
             Model model, Function<TableName, Optional<TableVersion>> tables, Standing standing) {
         Map<TableName, TableVersion> found = new TreeMap<>();
-        all(model).forEach(input -> {
+        model.everyInput().forEach(input -> {
             if (!model.table().layer().modelsMayRead(input.table().layer())) {
                 throw new AssayException(
                         ErrorCode.SQL_NOT_ALLOWED, model.table() + " may not read " + input.table() + ".");
@@ -134,11 +134,6 @@ final class ModelInputs {
                                     : new NotReady(ModelOutcome.Status.WAITING, input.name() + " has no data yet")));
         });
         return List.copyOf(found.values());
-    }
-
-    private static Stream<Model.Input> all(Model model) {
-        return Stream.concat(
-                model.inputs().stream(), Stream.ofNullable(model.contract()).flatMap(own -> own.ruleInputs().stream()));
     }
 
     private static List<InputSnapshot> snapshots(List<TableVersion> versions) {

@@ -82,6 +82,23 @@ final class ModelRun {
         return stage(transaction, cancellation, select -> Recomputed.wholeBecause("a rebuild was asked for"));
     }
 
+    /** The same from a table that has these very rows. */
+    void stageCopy(TableVersion built, TableTransaction transaction, Cancellation cancellation) {
+        Select copy = new Select(
+                "FROM %s.\"%s\""
+                        .formatted(built.name().layer().label(), built.name().name()),
+                Scope.of(Map.of(built.name(), built.files())),
+                inputs.arePersonal(),
+                result -> result);
+        transaction.partitionBy(settings().partitionBy());
+        engine.computeFor(new Work.Model(copy, settings(), cancellation)).stageModel(copy, transaction, cancellation);
+        transaction.replaceAllRows();
+    }
+
+    TableName table() {
+        return model.table();
+    }
+
     private Optional<Recomputed> stage(
             TableTransaction transaction, Cancellation cancellation, Function<Select, Recomputed> incrementally) {
         try {
@@ -109,7 +126,7 @@ final class ModelRun {
         }
     }
 
-    private TableSettings settings() {
+    TableSettings settings() {
         return contract.map(Dataset::table).orElse(TableSettings.DEFAULTS);
     }
 

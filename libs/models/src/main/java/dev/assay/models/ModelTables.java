@@ -27,6 +27,7 @@ import dev.assay.tables.TableVersion;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -38,8 +39,16 @@ public final class ModelTables {
     private final Engine engine;
     private final Rollbacks rollbacks;
     private final TableLocks locks;
+    private final Function<TableName, Optional<TableVersion>> inputTables;
+    private final Reuse reuse;
 
     public ModelTables(Lake lake, Engine engine) {
+        this(lake, engine, lake::find, Reuse.NOTHING);
+    }
+
+    ModelTables(Lake lake, Engine engine, Function<TableName, Optional<TableVersion>> inputTables, Reuse reuse) {
+        this.inputTables = inputTables;
+        this.reuse = reuse;
         this.lake = lake;
         this.locks = new TableLocks(lake);
         this.engine = engine;
@@ -94,8 +103,8 @@ public final class ModelTables {
             return ModelOutcome.notBuilt(table, Status.CURRENT, "a view");
         }
         Long version = transaction.base().flatMap(TableVersion::number).orElse(null);
-        ModelInputs inputs = ModelInputs.published(
-                model, lake, version == null ? ModelInputs.Standing.NEW : ModelInputs.Standing.PUBLISHED);
+        ModelInputs inputs = ModelInputs.levelled(
+                model, inputTables, version == null ? ModelInputs.Standing.NEW : ModelInputs.Standing.PUBLISHED);
         ModelRun run = new ModelRun(engine, model, contract, inputs);
         Map<Stamp, String> stamps = run.stamps();
         Optional<TableVersion> built = transaction
@@ -116,12 +125,19 @@ public final class ModelTables {
                                 .base()
                                 .filter(base -> !PersonalTables.isMarked(base))
                                 .isPresent());
-        Optional<Recomputed> recomputed = order.force() || afresh
-                ? run.stageWhole(transaction, cancellation)
-                : run.stageChanges(transaction, cancellation);
+        Optional<TableVersion> tried = order.force() ? Optional.empty() : reuse.find(run);
+        Optional<Recomputed> recomputed = Optional.empty();
+        if (tried.isPresent()) {
+            run.stageCopy(tried.get(), transaction, cancellation);
+        } else {
+            recomputed = order.force() || afresh
+                    ? run.stageWhole(transaction, cancellation)
+                    : run.stageChanges(transaction, cancellation);
+        }
         List<Check> judged = run.judge(transaction, transaction.base(), order.accept(), cancellation);
-        List<Check> checks = contract.map(dataset -> new RepairedInputs(lake, engine, transaction, inputs, cancellation)
-                        .excuse(judged, dataset, stamps))
+        List<Check> checks = contract.map(
+                        dataset -> new RepairedInputs(inputTables, engine, transaction, inputs, cancellation)
+                                .excuse(judged, transaction.base(), dataset, stamps))
                 .orElse(judged);
         Optional<String> objection = TableRules.blocking(checks);
         if (objection.isPresent()) {
@@ -139,6 +155,7 @@ public final class ModelTables {
         cancellation.throwIfCancelled();
         transaction.publish(stamps);
         TableVersion published = transaction.published();
+        tried.ifPresent(original -> reuse.note(original, published));
         return new ModelOutcome(
                 table,
                 Status.BUILT,

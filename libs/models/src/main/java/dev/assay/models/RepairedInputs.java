@@ -11,7 +11,6 @@ import dev.assay.engine.Inspector;
 import dev.assay.quality.TableRule;
 import dev.assay.quality.TableRules;
 import dev.assay.stored.BatchFormats;
-import dev.assay.tables.Lake;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableHistory;
@@ -22,16 +21,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Spares a model its rules about {@code {previous}} where its inputs have only been repaired: a batch was taken out, or
  * they were built again to the same effect. Such a rule would keep a reverted batch in the model, and judge later ones by it.
  */
 record RepairedInputs(
-        Lake lake, Engine engine, TableTransaction transaction, ModelInputs inputs, Cancellation cancellation) {
+        Function<TableName, Optional<TableVersion>> tables,
+        Engine engine,
+        TableTransaction transaction,
+        ModelInputs inputs,
+        Cancellation cancellation) {
 
     /** The checks, with those of such rules accepted if that is so. */
-    List<Check> excuse(List<Check> checks, Dataset contract, Map<Stamp, String> stamps) {
+    List<Check> excuse(
+            List<Check> checks, Optional<TableVersion> published, Dataset contract, Map<Stamp, String> stamps) {
         TableRules rules = TableRules.ofModel(transaction.name(), contract);
         List<TableRule> others = rules.forRebuild().rules();
         List<String> comparing = rules.rules().stream()
@@ -41,8 +46,7 @@ record RepairedInputs(
         if (checks.stream().noneMatch(check -> check.blocks() && comparing.contains(check.name()))) {
             return checks;
         }
-        return transaction
-                .base()
+        return published
                 .filter(base ->
                         base.ofSnapshot(Stamp.SQL_SHA256).equals(Optional.ofNullable(stamps.get(Stamp.SQL_SHA256))))
                 .flatMap(this::repair)
@@ -58,7 +62,7 @@ record RepairedInputs(
         Origin.of(published).forEach(origin -> before.put(origin.table(), origin.snapshotId()));
         boolean takenOut = false;
         for (Origin origin : inputs.origins(false)) {
-            Optional<TableHistory> history = lake.find(origin.table()).map(TableHistory::new);
+            Optional<TableHistory> history = tables.apply(origin.table()).map(TableHistory::new);
             Long then = before.get(origin.table());
             if (then != null && then == origin.snapshotId()) {
                 continue;

@@ -43,8 +43,8 @@ public interface Catalog {
     /** Newest first. */
     List<Release> releases(long below, int limit);
 
-    /** The tables of all the releases after this number that have changed the table. */
-    Set<TableName> releasedWith(TableName table, long after);
+    /** The tables of all the releases after this time that have changed the table. */
+    Set<TableName> releasedWith(TableName table, Instant after);
 
     /** Pointers of its own, which are none of production's. */
     Catalog environment(String name);

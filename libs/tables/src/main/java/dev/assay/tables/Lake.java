@@ -2,6 +2,7 @@ package dev.assay.tables;
 
 import dev.assay.api.query.Release;
 import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
 import dev.assay.core.LockManager;
@@ -10,12 +11,14 @@ import dev.assay.core.Zone;
 import dev.assay.storage.FolderStorage;
 import dev.assay.storage.Storage;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** The Iceberg tables: a catalog, and a folder or a bucket for each layer. */
 public final class Lake {
@@ -108,13 +111,16 @@ public final class Lake {
         return published.catalog.releases(below, limit);
     }
 
-    /** The tables of all the releases after this number that have changed the table. */
-    public Set<TableName> releasedWith(TableName table, long after) {
+    /** The tables of all the releases after this time that have changed the table. */
+    public Set<TableName> releasedWith(TableName table, Instant after) {
         return published.catalog.releasedWith(table, after);
     }
 
     /** The environment's own tables alone. They share no file with production, whose upkeep never meets them. */
     public Lake environment(String name) {
+        if (!name.matches("[a-z0-9-]+")) {
+            throw new AssayException(ErrorCode.BAD_REQUEST, "That cannot name an environment's folder.");
+        }
         return new Lake(
                 new CatalogStore(published.catalog.environment(name), storage.io()),
                 storage,
@@ -131,8 +137,16 @@ public final class Lake {
     /** The same for all that the environment has in the layer, with whatever an attempt has left there. */
     public void purgeEnvironment(String name, Layer layer) {
         Lake own = environment(name);
-        own.tables(layer).forEach(own.store::drop);
-        storage.deleteFolder(own.root(layer));
+        writingEnvironment(name, new Cancellation(), () -> {
+            own.tables(layer).forEach(own.store::drop);
+            storage.deleteFolder(own.root(layer));
+            return own;
+        });
+    }
+
+    /** A purge waits for the work, and so takes its files too. */
+    public <T> T writingEnvironment(String name, Cancellation cancellation, Supplier<T> work) {
+        return locks.withLock("environment " + name, cancellation, work);
     }
 
     public StaleCopies staleCopies() {

@@ -71,9 +71,10 @@ public final class MemoryCatalog implements Catalog {
     }
 
     @Override
-    public synchronized Set<TableName> releasedWith(TableName table, long after) {
+    public synchronized Set<TableName> releasedWith(TableName table, Instant after) {
         return newestFirst.stream()
-                .filter(release -> release.number() > after && release.tables().contains(table))
+                .filter(release ->
+                        release.publishedAt().isAfter(after) && release.tables().contains(table))
                 .flatMap(release -> release.tables().stream())
                 .collect(Collectors.toSet());
     }

@@ -4,7 +4,7 @@ import org.apache.iceberg.TableProperties;
 
 /** Marks the tables that hold personal data, or are built from one that does. */
 public final class PersonalTables {
-    private static final String MARK = "assay.personal";
+    static final String MARK = "assay.personal";
 
     private PersonalTables() {}
 

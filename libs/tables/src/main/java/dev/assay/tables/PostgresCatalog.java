@@ -145,12 +145,12 @@ record PostgresCatalog(JdbcClientPool pool, String name) implements Catalog {
     }
 
     @Override
-    public Set<TableName> releasedWith(TableName table, long after) {
+    public Set<TableName> releasedWith(TableName table, Instant after) {
         return Set.copyOf(run(connection -> select(
                 connection,
                 row -> TableName.parse(row.getString(1)),
-                "SELECT DISTINCT unnest(tables) FROM catalog.releases WHERE number > ? AND tables @> ARRAY[?::text]",
-                after,
+                "SELECT DISTINCT unnest(tables) FROM catalog.releases WHERE published_at > ? AND tables @> ARRAY[?::text]",
+                Timestamp.from(after),
                 table.toString())));
     }
 

@@ -37,6 +37,12 @@ public final class PublishedMetadata {
                     Set.of(metadata.path("current-snapshot-id").asText()));
         }
         metadata.withObjectProperty("refs").retain(SnapshotRef.MAIN_BRANCH);
+        metadata.put("current-schema-id", table.schema().schemaId());
+        // An earlier version has its own columns, and its own partitioning of them.
+        table.manifests().stream()
+                .filter(manifest -> table.metadataLocation() == null && manifest.hasAddedFiles())
+                .findFirst()
+                .ifPresent(manifest -> metadata.put("default-spec-id", manifest.partitionSpecId()));
         metadata.putArray("metadata-log");
         hideRecords(metadata.path("properties"));
         metadata.path("snapshots").forEach(snapshot -> hideRecords(snapshot.path("summary")));

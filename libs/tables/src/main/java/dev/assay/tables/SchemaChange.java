@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Type;
@@ -33,6 +34,20 @@ final class SchemaChange {
             properties.put(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + ColumnNames.BATCH_ID, "full");
         }
         return TableMetadata.newTableMetadata(schema, PartitionSpec.unpartitioned(), location, properties);
+    }
+
+    /** A new table, not partitioned, with the other's very columns, and as little in its manifests. */
+    static TableMetadata like(TableMetadata other, String location) {
+        Map<String, String> properties = new HashMap<>(other.properties());
+        properties.keySet().removeIf(key -> key.startsWith("assay.") && !key.equals(PersonalTables.MARK));
+        return TableMetadata.buildFromEmpty(other.formatVersion())
+                .assignUUID()
+                .setLocation(location)
+                .setCurrentSchema(other.schema(), other.lastColumnId())
+                .setDefaultPartitionSpec(PartitionSpec.unpartitioned())
+                .setDefaultSortOrder(SortOrder.unsorted())
+                .setProperties(properties)
+                .build();
     }
 
     /** A column keeps its field id while its name stays and Iceberg can read the old type as the new. */

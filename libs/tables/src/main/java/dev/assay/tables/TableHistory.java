@@ -72,6 +72,18 @@ public final class TableHistory {
                 .orElseGet(() -> oldestAsOf(time));
     }
 
+    /** The same, and empty where that would throw. */
+    public Optional<TableVersion> findAsOf(Instant time) {
+        try {
+            return Optional.of(asOf(time));
+        } catch (AssayException e) {
+            if (e.code() != ErrorCode.UNKNOWN_VERSION) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
     /** By its number, or by its snapshot's id. */
     public Optional<TableVersion> find(long wanted) {
         return line.newestFirst()

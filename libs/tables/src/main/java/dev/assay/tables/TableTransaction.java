@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -300,6 +301,32 @@ public final class TableTransaction implements AutoCloseable {
 
     public boolean changesRows() {
         return replacesAllRows || !replaced.isEmpty() || stagedRows() + stagedDeletes() > 0;
+    }
+
+    /** Has another lake keep, as a table of its own, the rows that this transaction has staged in place of all. */
+    public void copyTo(Lake other, Map<String, String> properties) {
+        try (TableTransaction copy = other.begin(name)) {
+            // Field ids stay, since the files have them.
+            copy.pending = SchemaChange.like(pending(), copy.location);
+            properties.forEach(copy::setProperty);
+            copy.stageRows(folder -> {
+                for (int i = 0; i < staged.data().size(); i++) {
+                    try (InputStream in =
+                            io().newInputFile(staged.data().get(i).location()).newStream()) {
+                        Files.copy(in, folder.resolve(i + ".parquet"));
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                }
+            });
+            copy.replaceAllRows();
+            if (copy.stagedRows() == 0
+                    && base().flatMap(TableVersion::snapshotId).isEmpty()) {
+                copy.publishShape();
+            } else {
+                copy.publish(Map.of());
+            }
+        }
     }
 
     /** Deletes what was staged, for a transaction that is to publish none of it. */

@@ -59,6 +59,11 @@ public final class TableVersion {
         return name;
     }
 
+    /** The same rows, under the name that the table is about to have. */
+    public TableVersion named(TableName other) {
+        return other.equals(name) ? this : new TableVersion(other, metadata, io, schema);
+    }
+
     public Schema schema() {
         return schema;
     }

@@ -89,7 +89,7 @@ public final class FaultyCatalog implements Catalog {
     }
 
     @Override
-    public Set<TableName> releasedWith(TableName table, long after) {
+    public Set<TableName> releasedWith(TableName table, Instant after) {
         return real.releasedWith(table, after);
     }
 

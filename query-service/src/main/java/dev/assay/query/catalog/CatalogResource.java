@@ -14,6 +14,7 @@ import dev.assay.kit.registry.RegistryClient;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PublishedMetadata;
 import dev.assay.tables.TableVersion;
+import io.quarkus.vertx.http.runtime.CurrentVertxRequest;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
@@ -29,6 +30,7 @@ import jakarta.ws.rs.core.Request;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchViewException;
@@ -58,8 +60,12 @@ public class CatalogResource {
     private final Access access;
     private final Lake lake;
     private final RegistryClient registry;
+    private final ReleasePins pins;
+    private final CurrentVertxRequest http;
 
-    CatalogResource(Access access, Lake lake, RegistryClient registry) {
+    CatalogResource(Access access, Lake lake, RegistryClient registry, ReleasePins pins, CurrentVertxRequest http) {
+        this.pins = pins;
+        this.http = http;
         this.access = access;
         this.lake = lake;
         this.registry = registry;
@@ -68,9 +74,11 @@ public class CatalogResource {
     @GET
     @Path("config")
     @Allowed(Who.EVERYONE)
-    @Operation(summary = "Iceberg REST: what this catalog can do, and where its files are")
-    public Replies.CatalogConfig config() {
-        return new Replies.CatalogConfig(ClientDefaults.of(System.getenv()), Map.of(), ENDPOINTS);
+    @Operation(
+            summary =
+                    "Iceberg REST: what this catalog can do, and where its files are; a release as `warehouse` pins every table")
+    public Replies.CatalogConfig config(@RestQuery @Nullable String warehouse) {
+        return new Replies.CatalogConfig(ClientDefaults.of(System.getenv()), pins.overridesFor(warehouse), ENDPOINTS);
     }
 
     @GET
@@ -129,7 +137,10 @@ public class CatalogResource {
             throw new AssayException(ErrorCode.BAD_REQUEST, "snapshots must be all or refs.");
         }
         TableVersion found = offered().table(namespace, table);
-        EntityTag tag = new EntityTag(Sha256.of(snapshots + " " + found.metadataLocation()));
+        EntityTag tag = new EntityTag(Sha256.of(snapshots + " "
+                + Objects.requireNonNullElseGet(
+                        found.metadataLocation(),
+                        () -> found.snapshotId() + " " + found.files().data())));
         Response.ResponseBuilder unchanged = request.evaluatePreconditions(tag);
         Response.ResponseBuilder reply = unchanged != null
                 ? unchanged
@@ -198,7 +209,7 @@ public class CatalogResource {
     }
 
     private OfferedTables offered() {
-        return new OfferedTables(access.caller(), lake, registry);
+        return new OfferedTables(access.caller(), lake, registry, pins.of(http.getCurrent()));
     }
 
     private static AssayException readOnly() {

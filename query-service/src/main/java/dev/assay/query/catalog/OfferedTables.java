@@ -3,6 +3,7 @@ package dev.assay.query.catalog;
 import dev.assay.api.Page;
 import dev.assay.api.access.AccessRole;
 import dev.assay.api.access.Caller;
+import dev.assay.api.query.Release;
 import dev.assay.api.registry.TableDirectory;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.core.AssayException;
@@ -12,10 +13,12 @@ import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.tables.Lake;
+import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableVersion;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
@@ -25,13 +28,15 @@ final class OfferedTables {
     private final Caller caller;
     private final Lake lake;
     private final RegistryClient registry;
+    private final Optional<Release> pin;
 
-    OfferedTables(Caller caller, Lake lake, RegistryClient registry) {
+    OfferedTables(Caller caller, Lake lake, RegistryClient registry, Optional<Release> pin) {
         if (caller.role() == AccessRole.SERVICE) {
             throw caller.refusal("use the catalog");
         }
         this.caller = caller;
         this.lake = lake;
+        this.pin = pin;
         this.registry = registry;
     }
 
@@ -64,7 +69,7 @@ final class OfferedTables {
                 tables.keySet().stream(),
                 name -> built.computeIfAbsent(
                         Objects.requireNonNull(tables.get(name)),
-                        table -> lake.find(table).isPresent()));
+                        table -> lake.find(table).flatMap(this::pinned).isPresent()));
     }
 
     /**
@@ -80,8 +85,16 @@ final class OfferedTables {
             throw unknown(name + " is a view in DuckDB's SQL, which another engine could misread."
                     + " Use `assay query`, or give its model `materialized: table`.");
         }
-        return lake.find(entry.table())
-                .orElseThrow(() -> unknown(name + " has not been built yet. `assay runs` shows why."));
+        return pinned(lake.find(entry.table())
+                        .orElseThrow(() -> unknown(name + " has not been built yet. `assay runs` shows why.")))
+                .orElseThrow(() -> unknown(name + " had no version in "
+                        + pin.orElseThrow().id() + ", or that is no longer kept. Pin a later release."));
+    }
+
+    private Optional<TableVersion> pinned(TableVersion now) {
+        return pin.isEmpty()
+                ? Optional.of(now)
+                : new TableHistory(now).findAsOf(pin.get().publishedAt());
     }
 
     /** Only these, so that no suggestion for a misspelt name tells of another. */

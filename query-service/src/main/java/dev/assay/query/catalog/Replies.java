@@ -1,5 +1,6 @@
 package dev.assay.query.catalog;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
@@ -24,8 +25,11 @@ public final class Replies {
             List<Identifier> identifiers,
             @JsonProperty("next-page-token") @Nullable String nextPageToken) {}
 
+    /** @param metadataLocation null for a pinned version, since no file has it as the current one */
     public record LoadedTable(
-            @JsonProperty("metadata-location") String metadataLocation,
+            @JsonProperty("metadata-location") @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String metadataLocation,
+
             JsonNode metadata,
             Map<String, String> config) {}
 }

@@ -6,9 +6,11 @@ import dev.assay.engine.Arrival;
 import dev.assay.engine.CheckedRows;
 import dev.assay.quality.TableRule;
 import dev.assay.quality.TableRules;
+import dev.assay.tables.TrialCopies;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Does what bringing a major under a version would do, and publishes none of it. */
@@ -17,8 +19,10 @@ record Previewing(Attempt attempt) {
     /**
      * @param current the major as the registry has it, if it does
      * @param since the rows that arrived before it may leave; null if none may
+     * @param trial the one that is to keep the tables, if they would differ from production's
      */
-    Preview run(Optional<LiveMajor> current, @Nullable Instant since) {
+    Preview run(Optional<LiveMajor> current, @Nullable Instant since, @Nullable String trial) {
+        Instant readAt = Instant.now();
         long afterBatch = since == null
                 ? 0
                 : attempt.accepted.withIdsAbove(0).stream()
@@ -26,9 +30,13 @@ record Previewing(Attempt attempt) {
                         .mapToLong(Arrival::batchId)
                         .max()
                         .orElse(0);
-        return new Rebuilding(attempt)
-                .dryRun(afterBatch)
-                .map(this::of)
+        Rebuilding rebuilding = new Rebuilding(attempt);
+        Optional<Rebuilding.Staged> staged = rebuilding.dryRun(afterBatch);
+        if (trial != null && (staged.isPresent() || !rebuilding.hasSameRules())) {
+            Stream.concat(Stream.of(attempt.silver, attempt.quarantine), attempt.transactions.history().stream())
+                    .forEach(table -> TrialCopies.keep(table, attempt.lake.environment(trial), readAt));
+        }
+        return staged.map(this::of)
                 .orElseGet(() ->
                         new Preview(attempt.major.silver(), attempt.storedRows(), 0, List.of(), 0, newRules(current)));
     }

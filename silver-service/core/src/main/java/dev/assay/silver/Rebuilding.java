@@ -67,10 +67,12 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
      */
     Optional<Staged> dryRun(long afterBatch) {
         List<Verdict> inherited = hasSameRules() ? List.of() : inherited();
+        if (!hasSameRules()) {
+            shapeTables();
+        }
         if (keepsItsRows(inherited)) {
             return Optional.empty();
         }
-        shapeTables();
         if (attempt.dataset.isPersonal()) {
             // Bronze is sealed only once the contract is applied, so no cell may be copied from it.
             attempt.quarantine.reshape(Layouts.quarantine(attempt.dataset)
@@ -280,7 +282,7 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
         }
     }
 
-    private boolean hasSameRules() {
+    boolean hasSameRules() {
         return attempt.property(FINGERPRINT)
                 .filter(stored -> attempt.major.hasRules(stored, attempt.relatives))
                 .isPresent();

@@ -189,12 +189,18 @@ public final class SilverTables {
      * @param since the rows that arrived before it may leave; null if none may
      */
     public Preview preview(LiveMajor proposed, List<LiveMajor> others, @Nullable Instant since, Order order) {
+        return preview(proposed, others, since, null, order);
+    }
+
+    /** The same, and a trial keeps the tables. */
+    public Preview preview(
+            LiveMajor proposed, List<LiveMajor> others, @Nullable Instant since, @Nullable String trial, Order order) {
         Optional<LiveMajor> current = relatives.liveMajorsOf(proposed.dataset().name()).stream()
                 .filter(major -> major.silver().equals(proposed.silver()))
                 .findFirst();
         Relatives after = new ProposedRelatives(
                 relatives, Stream.concat(Stream.of(proposed), others.stream()).toList());
-        return attempt(proposed, after, order, attempt -> new Previewing(attempt).run(current, since));
+        return attempt(proposed, after, order, attempt -> new Previewing(attempt).run(current, since, trial));
     }
 
     /** It publishes nothing. */

@@ -31,7 +31,7 @@ public final class TokenCommand {
                 names = "--role",
                 required = true,
                 paramLabel = "ROLE",
-                description = "admin, engineer, producer or analyst.")
+                description = "admin, engineer, developer, producer or analyst.")
         AccessRole role;
 
         @Option(

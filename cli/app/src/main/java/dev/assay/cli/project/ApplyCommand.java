@@ -1,6 +1,7 @@
 package dev.assay.cli.project;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.assay.api.environments.Environment;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.api.runs.Run;
@@ -10,12 +11,13 @@ import dev.assay.cli.runs.RunsCommand;
 import dev.assay.cli.shell.AcceptOption;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.Subcommand;
-import dev.assay.client.ApiClient;
+import dev.assay.cli.shell.Terminal;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -24,6 +26,13 @@ import picocli.CommandLine.Parameters;
 public final class ApplyCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", defaultValue = ".", description = "The project's folder (.).")
     Path folder;
+
+    @Option(
+            names = "--env",
+            paramLabel = "NAME",
+            description = "Build the changes in this environment, and leave production alone.")
+    @Nullable
+    String env;
 
     @Mixin
     AcceptOption accept = new AcceptOption();
@@ -37,22 +46,35 @@ public final class ApplyCommand extends Subcommand {
     }
 
     private static Applied apply(Shell shell, Project project) {
-        ApiClient api = shell.api();
-        Plan plan = api.registry().apply(project);
+        return follow(shell, shell.api().registry().apply(project));
+    }
+
+    /** Tells of a plan that has been applied, and waits for its run. */
+    static Applied follow(Shell shell, Plan plan) {
         plan.findings().forEach(finding -> shell.terminal().note(finding.toString()));
         shell.terminal().text(PlanText.of(plan));
         if (plan.runId() == null) {
             return new Applied(plan, null);
         }
-        Run run = new RunWatch(shell, api).await(plan.runId());
+        Run run = new RunWatch(shell, shell.api()).await(plan.runId());
         shell.terminal().text(RunText.tables(run));
         return new Applied(plan, run);
     }
 
     @Override
     public Integer call() {
-        Applied applied = apply(shell(), ProjectFolder.readFor(shell(), folder).accepting(accept.acceptance()));
-        terminal().result(applied, List::of);
-        return applied.run() == null ? DONE : RunsCommand.finish(terminal(), applied.run());
+        Project project = ProjectFolder.readFor(shell(), folder).accepting(accept.acceptance());
+        if (env == null) {
+            return finish(terminal(), apply(shell(), project));
+        }
+        Environment.Applied applied = api().environments().apply(EnvCommand.named(env), project);
+        applied.plan().findings().forEach(finding -> terminal().note(finding.toString()));
+        terminal().result(applied, () -> EnvironmentText.of(applied));
+        return applied.builds().stream().anyMatch(model -> model.status().stopsDownstream()) ? SAID_NO : DONE;
+    }
+
+    static int finish(Terminal terminal, Applied applied) {
+        terminal.result(applied, List::of);
+        return applied.run() == null ? DONE : RunsCommand.finish(terminal, applied.run());
     }
 }

@@ -5,6 +5,7 @@ import static dev.assay.cli.shell.Terminal.count;
 import dev.assay.api.query.ModelTrial;
 import dev.assay.cli.runs.RunText;
 import dev.assay.cli.shell.TextTable;
+import dev.assay.core.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -27,20 +28,26 @@ final class TrialText {
                 lines.add("  " + trial.table() + ": " + trial.status().label() + ", " + trial.reason());
                 continue;
             }
-            lines.add("  " + trial.table() + ": " + (trial.reason() == null ? "" : "blocked, ") + rows(movement));
-            movement.columnsGone().forEach(column -> lines.add("    - " + column.name() + " " + column.type()));
-            movement.columnsNew().forEach(column -> lines.add("    + " + column.name() + " " + column.type()));
-            TextTable totals = new TextTable(Set.of(1, 3));
-            movement.totals()
-                    .forEach(total -> totals.add(
-                            "sum(" + total.column() + ")",
-                            shown(total.before()),
-                            "->",
-                            shown(total.after()),
-                            change(total)));
-            lines.addAll(totals.lines("    "));
+            lines.addAll(of(trial.table(), trial.reason() == null ? "" : "blocked, ", movement));
             lines.addAll(RunText.checks(trial.checks()));
         }
+        return lines;
+    }
+
+    static List<String> of(TableName table, String remark, ModelTrial.Movement movement) {
+        List<String> lines = new ArrayList<>();
+        lines.add("  " + table + ": " + remark + rows(movement));
+        movement.columnsGone().forEach(column -> lines.add("    - " + column.name() + " " + column.type()));
+        movement.columnsNew().forEach(column -> lines.add("    + " + column.name() + " " + column.type()));
+        TextTable totals = new TextTable(Set.of(1, 3));
+        movement.totals()
+                .forEach(total -> totals.add(
+                        "sum(" + total.column() + ")",
+                        shown(total.before()),
+                        "->",
+                        shown(total.after()),
+                        change(total)));
+        lines.addAll(totals.lines("    "));
         return lines;
     }
 

@@ -24,13 +24,17 @@ public final class QueryCommand extends Subcommand {
     @Nullable
     String asOf;
 
+    @Option(names = "--env", paramLabel = "NAME", description = "Read this environment's tables, over production's.")
+    @Nullable
+    String env;
+
     @Mixin
     FormatOption format = new FormatOption();
 
     @Override
     public Integer call() throws IOException {
         String select = sql.equals("-") ? ContractReader.decode(shell().in().readAllBytes()) : sql;
-        QueryRequest query = new QueryRequest(select, asOf == null ? null : PointInTime.parse(asOf));
+        QueryRequest query = new QueryRequest(select, asOf == null ? null : PointInTime.parse(asOf), env);
         format.printer(terminal()).print(api(), query);
         return DONE;
     }

@@ -63,6 +63,13 @@ public final class RunText {
         List<String> lines = new ArrayList<>();
         run.rebuilt().forEach(table -> lines.addAll(ofRebuilt(table)));
         run.models().forEach(model -> lines.addAll(ofModel(model)));
+        if (run.release() != null
+                && run.models().stream()
+                                .filter(model -> model.status() == ModelOutcome.Status.BUILT)
+                                .count()
+                        > 1) {
+            lines.add("  Readers see them as one, in " + run.release() + ".");
+        }
         // No retry brings a reverted batch back, and its verdict says what does.
         boolean reverted = run.kind() != Run.Kind.REVERT
                 && run.verdicts().stream().anyMatch(verdict -> verdict.status() == Verdict.Status.REVERTED);

@@ -5,11 +5,14 @@ import dev.assay.api.batches.ModelOutcome.Status;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.runs.BuildOrder;
+import dev.assay.api.runs.ReleaseOrder;
+import dev.assay.api.runs.Released;
 import dev.assay.api.runs.RollbackRequest;
 import dev.assay.client.ApiClient;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
+import dev.assay.kit.lake.ModelWorkers;
 import dev.assay.kit.lake.RegisteredModels;
 import dev.assay.kit.lake.Retention;
 import dev.assay.kit.registry.RegistryClient;
@@ -39,10 +42,11 @@ public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue
             RegistryClient registry,
             Serving serving,
             Retention retention,
-            ApiClient services) {
+            ApiClient services,
+            ModelWorkers workers) {
         this.lake = lake;
-        this.models =
-                new RegisteredModels(lake, engine, registry, retention, services, List.of(Layer.GOLD, Layer.PLATINUM));
+        this.models = new RegisteredModels(
+                lake, engine, registry, retention, services, workers, List.of(Layer.GOLD, Layer.PLATINUM));
         this.log = log;
         this.registry = registry;
         this.serving = serving;
@@ -51,6 +55,12 @@ public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue
     @Override
     public void register(Worker worker) {
         worker.registerActivitiesImplementations(this);
+    }
+
+    @Override
+    public Released releaseModels(ReleaseOrder order) {
+        Released released = models.releaseModels(order);
+        return Released.of(released.release(), loggedAndServed(released.models()));
     }
 
     @Override
@@ -69,11 +79,17 @@ public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue
     }
 
     private ModelOutcome loggedAndServed(ModelOutcome outcome) {
-        if (EnumSet.of(Status.BUILT, Status.BLOCKED, Status.FAILED).contains(outcome.status())
-                || undoesAFailure(outcome)) {
-            log.record(Activity.getExecutionContext().getInfo().getWorkflowId(), outcome);
+        return loggedAndServed(List.of(outcome)).get(0);
+    }
+
+    private List<ModelOutcome> loggedAndServed(List<ModelOutcome> outcomes) {
+        for (ModelOutcome outcome : outcomes) {
+            if (EnumSet.of(Status.BUILT, Status.BLOCKED, Status.FAILED).contains(outcome.status())
+                    || undoesAFailure(outcome)) {
+                log.record(Activity.getExecutionContext().getInfo().getWorkflowId(), outcome);
+            }
         }
-        return serving.after(outcome);
+        return serving.after(outcomes);
     }
 
     @Override

@@ -5,7 +5,6 @@ import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.maintenance.Verification;
 import dev.assay.api.serving.ServedCopy;
-import dev.assay.api.serving.ServedName;
 import dev.assay.client.ApiClient;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
@@ -16,26 +15,25 @@ import dev.assay.tables.Lake;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Map;
 import org.jdbi.v3.core.Jdbi;
 
-/** Copies a model into PostgreSQL in the activity that builds it, and mends in the background what that leaves. */
+/** Copies a release into PostgreSQL in the activity that builds it, and mends in the background what that leaves. */
 @Singleton
 public class Serving {
     private final ServingCopies copies;
 
     Serving(Jdbi jdbi, Lake lake, EngineSettings settings, ApiClient services) {
-        this.copies = new ServingCopies(
-                jdbi,
-                lake,
-                settings,
-                () -> services.registry().served().stream()
-                        .collect(Collectors.toMap(ServedName::name, ServedName::table)));
+        this.copies = new ServingCopies(jdbi, lake, settings, services.registry()::served);
     }
 
-    /** Whatever the build did: one that changed nothing may follow an attempt that died before its copy. */
-    ModelOutcome after(ModelOutcome build) {
-        return build.served(sync(build.table(), ActivityGuard.cancellation()));
+    /** Whatever the builds did: one that changed nothing may follow an attempt that died before its copy. */
+    List<ModelOutcome> after(List<ModelOutcome> builds) {
+        Map<TableName, ServedCopy> synced =
+                copies.sync(builds.stream().map(ModelOutcome::table).toList(), ActivityGuard.cancellation());
+        return builds.stream()
+                .map(build -> build.served(ServingCopies.of(build.table(), synced)))
+                .toList();
     }
 
     List<ServedCopy> sync(TableName table, Cancellation cancellation) {

@@ -79,4 +79,9 @@ record CopyLedger(Handle handle) {
                 copiedAt == null ? null : copiedAt.toInstant(),
                 row.getString("problem"));
     }
+
+    List<ServedCopy> among(List<TableName> names) {
+        return where("name = ANY (?)", (Object)
+                names.stream().map(TableName::toString).toArray(String[]::new));
+    }
 }

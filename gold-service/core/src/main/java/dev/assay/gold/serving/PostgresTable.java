@@ -51,18 +51,35 @@ final class PostgresTable {
         return name.layer().label() + ".\"" + name.name() + '"';
     }
 
-    /** @param rows asked for only once nothing is known to be in the way */
+    /**
+     * Whether the change needs {@link #shutReadersOut(Handle, List)} first. It throws if a view is in the way.
+     *
+     * @param wanted empty if the table is to go
+     */
+    boolean shutsReadersOut(Optional<List<PostgresColumn>> wanted) {
+        List<PostgresColumn> present = columns();
+        if (present.isEmpty() || wanted.map(Set::copyOf).equals(Optional.of(Set.copyOf(present)))) {
+            return false;
+        }
+        wanted.ifPresentOrElse(
+                next -> requireNoViews(present.stream()
+                        .filter(column -> !next.contains(column))
+                        .toList()),
+                this::requireUnread);
+        return true;
+    }
+
+    /** Of all or of none: a reader that holds one and waits for another would else keep the change out for good. */
+    static void shutReadersOut(Handle handle, List<TableName> tables) throws SQLException {
+        lock(handle, tables.stream().map(PostgresTable::quoted).toList(), "ACCESS EXCLUSIVE");
+    }
+
     void replace(List<PostgresColumn> wanted, Supplier<CopyFile> rows) throws SQLException, IOException {
         List<PostgresColumn> present = columns();
-        List<PostgresColumn> going =
-                present.stream().filter(column -> !wanted.contains(column)).toList();
-        if (!going.isEmpty()) {
-            requireNoViews(going);
-        }
         try (CopyFile file = rows.get()) {
-            if (going.isEmpty() && present.size() == wanted.size()) {
+            if (Set.copyOf(present).equals(Set.copyOf(wanted))) {
                 // Unlike TRUNCATE, this waits for no reader, and leaves each the rows of its own snapshot.
-                lock("ROW EXCLUSIVE");
+                lock(handle, List.of(table), "ROW EXCLUSIVE");
                 run("DELETE FROM " + table);
                 copy(table, wanted, file, "");
                 return;
@@ -72,7 +89,6 @@ final class PostgresTable {
                         .formatted(
                                 table, join(wanted.stream().map(column -> column.quotedName() + " " + column.type()))));
             } else {
-                lock("ACCESS EXCLUSIVE");
                 run("TRUNCATE " + table);
                 run("ALTER TABLE " + table + " " + join(changes(present, wanted).stream()));
             }
@@ -106,9 +122,10 @@ final class PostgresTable {
     }
 
     void drop() throws SQLException {
-        if (columns().isEmpty()) {
-            return;
-        }
+        run("DROP TABLE IF EXISTS " + table);
+    }
+
+    private void requireUnread() {
         List<Dependant> views = dependants(column -> true);
         if (!views.isEmpty()) {
             throw new AssayException(
@@ -116,8 +133,6 @@ final class PostgresTable {
                     "It is no longer served and keeps its last rows, because it is read by " + named(views)
                             + ". Drop that, and the copy goes.");
         }
-        lock("ACCESS EXCLUSIVE");
-        run("DROP TABLE " + table);
     }
 
     private static List<String> changes(List<PostgresColumn> present, List<PostgresColumn> wanted) {
@@ -169,12 +184,12 @@ final class PostgresTable {
                 .list();
     }
 
-    private void lock(String mode) throws SQLException {
-        run("SET LOCAL lock_timeout = '" + LOCK_WAIT + "'");
+    private static void lock(Handle handle, List<String> tables, String mode) throws SQLException {
+        run(handle, "SET LOCAL lock_timeout = '" + LOCK_WAIT + "'");
         for (int tries = 0; tries < LOCK_TRIES; tries++) {
             Savepoint before = handle.getConnection().setSavepoint();
             try {
-                run("LOCK TABLE " + table + " IN " + mode + " MODE");
+                run(handle, "LOCK TABLE " + join(tables.stream()) + " IN " + mode + " MODE");
                 handle.getConnection().releaseSavepoint(before);
                 return;
             } catch (SQLException e) {
@@ -187,11 +202,14 @@ final class PostgresTable {
         }
         List<String> holders = handle.select("""
                         SELECT DISTINCT 'process ' || pid FROM pg_locks
-                        WHERE relation = to_regclass(?) AND granted AND pid <> pg_backend_pid() ORDER BY 1
-                        """, table).mapTo(String.class).list();
+                        WHERE relation = ANY (?::text[]::regclass[]) AND granted AND pid <> pg_backend_pid() ORDER BY 1
+                        """, (Object) tables.toArray(String[]::new))
+                .mapTo(String.class)
+                .list();
         throw new AssayException(
                 ErrorCode.COMMIT_CONFLICT,
-                "A long query or an open transaction holds the table"
+                "A long query or an open transaction holds "
+                        + (tables.size() == 1 ? "the table" : "one of " + join(tables.stream()))
                         + (holders.isEmpty() ? "" : " (PostgreSQL's " + join(holders.stream()) + ")") + ".");
     }
 
@@ -210,8 +228,12 @@ final class PostgresTable {
         }
     }
 
-    /** Not through Jdbi, which would look for parameters and templates in the names of columns. */
     private void run(String sql) throws SQLException {
+        run(handle, sql);
+    }
+
+    /** Not through Jdbi, which would look for parameters and templates in the names of columns. */
+    private static void run(Handle handle, String sql) throws SQLException {
         try (Statement statement = handle.getConnection().createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute(sql);

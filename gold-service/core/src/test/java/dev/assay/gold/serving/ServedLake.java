@@ -1,6 +1,7 @@
 package dev.assay.gold.serving;
 
 import dev.assay.api.serving.ServedCopy;
+import dev.assay.api.serving.ServedName;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Service;
 import dev.assay.core.TableName;
@@ -9,6 +10,7 @@ import dev.assay.engine.Select;
 import dev.assay.engine.duckdb.DuckDbEngine;
 import dev.assay.stack.TestPostgres;
 import dev.assay.tables.Lake;
+import dev.assay.tables.PendingRelease;
 import dev.assay.tables.TableTransaction;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,6 +23,7 @@ import org.jdbi.v3.core.Jdbi;
 /** Real Iceberg tables beside a provisioned PostgreSQL. */
 final class ServedLake implements AutoCloseable {
     final Map<TableName, TableName> sources = new ConcurrentHashMap<>();
+    final Map<TableName, String> groups = new ConcurrentHashMap<>();
     final EngineSettings settings;
     final Lake lake;
     final Jdbi gold;
@@ -35,13 +38,24 @@ final class ServedLake implements AutoCloseable {
         analyst = Jdbi.create(postgres::connectAsAnalyst);
         settings = new EngineSettings(folder.resolve("scratch"), "1GB");
         lake = Lake.temporary(folder.resolve("lake"));
-        copies = new ServingCopies(gold, lake, settings, () -> sources);
+        copies = new ServingCopies(gold, lake, settings, this::names);
     }
 
     /** Publishes the SELECT's result, to be served under the table's own name. */
     void publish(String table, String sql) {
+        publish(lake, table, sql);
+    }
+
+    void release(Map<String, String> selects) {
+        try (PendingRelease pending = lake.beginRelease(List.of())) {
+            selects.forEach((table, sql) -> publish(pending.lake(), table, sql));
+            pending.publish("run");
+        }
+    }
+
+    private void publish(Lake in, String table, String sql) {
         TableName name = TableName.parse(table);
-        try (TableTransaction transaction = lake.begin(name)) {
+        try (TableTransaction transaction = in.begin(name)) {
             new DuckDbEngine(settings).stageModel(Select.of(sql, Map.of()), transaction, new Cancellation());
             transaction.replaceAllRows();
             transaction.publish(Map.of());
@@ -67,5 +81,11 @@ final class ServedLake implements AutoCloseable {
     @Override
     public void close() {
         postgres.close();
+    }
+
+    List<ServedName> names() {
+        return sources.entrySet().stream()
+                .map(each -> new ServedName(each.getKey(), each.getValue(), groups.get(each.getValue())))
+                .toList();
     }
 }

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AfterAll;
@@ -205,7 +206,7 @@ class ServingCopiesIT {
         ServingCopies slow = new ServingCopies(served.gold, served.lake, served.settings, () -> {
             begun.complete(null);
             goOn.join();
-            return served.sources;
+            return served.names();
         });
         CompletableFuture<List<ServedCopy>> first = new CompletableFuture<>();
         new Thread(() -> first.complete(slow.sync(table, new Cancellation()))).start();
@@ -236,6 +237,48 @@ class ServingCopiesIT {
         retryNow();
         assertThat(served.read("SELECT tablename FROM pg_tables WHERE tablename LIKE 'named%'"))
                 .containsExactlyInAnyOrder("named", "named_v2");
+    }
+
+    @Test
+    void theCopiesOfAReleaseChangeTogetherWhicheverIsAskedFor() {
+        String all = "SELECT concat(a.n, b.n, c.n) FROM gold.one a, gold.two b, gold.three c";
+        served.release(Map.of("gold.one", "SELECT 1 AS n", "gold.two", "SELECT 1 AS n", "gold.three", "SELECT 1 AS n"));
+        served.sync("gold.one");
+        assertThat(served.read(all)).containsExactly("111");
+
+        // The first release's run died before its copies.
+        served.release(Map.of("gold.one", "SELECT 2 AS n", "gold.two", "SELECT 2 AS n"));
+        served.release(Map.of("gold.two", "SELECT 3 AS n", "gold.three", "SELECT 3 AS n"));
+        served.sync("gold.three");
+        assertThat(served.read(all)).containsExactly("233");
+
+        try (Handle reader = snapshot()) {
+            assertThat(reader.select("SELECT n FROM gold.two")
+                            .mapTo(Integer.class)
+                            .one())
+                    .isEqualTo(3);
+            served.release(Map.of("gold.one", "SELECT 4 AS n", "gold.two", "SELECT 4 AS n, 0 AS more"));
+            assertThat(served.sync("gold.one").get(0).problem()).contains("together with gold.two", "A long query");
+            assertThat(served.read(all)).containsExactly("233");
+            reader.rollback();
+        }
+        retryNow();
+        assertThat(served.read(all)).containsExactly("443");
+    }
+
+    @Test
+    void aStuckCopyHoldsBackItsGroupAlone() {
+        List.of("gold.left", "gold.right").forEach(table -> served.groups.put(TableName.parse(table), "pair"));
+        served.release(Map.of(
+                "gold.left", "SELECT '1' AS n", "gold.right", "SELECT '1' AS n", "gold.free", "SELECT '1' AS n"));
+        served.sync("gold.free");
+
+        served.release(Map.of(
+                "gold.left", "SELECT '2' AS n", "gold.right", "SELECT chr(0) AS n", "gold.free", "SELECT '2' AS n"));
+
+        assertThat(served.sync("gold.free").get(0).state()).isEqualTo(State.CURRENT);
+        assertThat(served.read("SELECT concat(a.n, b.n, c.n) FROM gold.left a, gold.right b, gold.free c"))
+                .containsExactly("112");
     }
 
     @Test

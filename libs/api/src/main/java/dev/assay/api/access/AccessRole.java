@@ -7,6 +7,8 @@ public enum AccessRole implements Labelled {
     ANALYST,
     /** Loads its own datasets, publishes their contracts and sees their rejects. */
     PRODUCER,
+    /** Plans and uses environments, and reads silver and above. It changes nothing in production. */
+    DEVELOPER,
     /** All layers and runs. */
     ENGINEER,
     /** Also tokens, the audit log, erasure and forced retirement. */

@@ -21,7 +21,7 @@ public record Caller(String name, AccessRole role, List<Layer> layers, List<Stri
     /** Refuses what the role would ignore, since that would pass for a restriction. */
     public static Caller of(String name, AccessRole role, List<Layer> layers, List<String> datasets) {
         if (role == AccessRole.SERVICE) {
-            throw wrong("The role must be admin, engineer, producer or analyst.");
+            throw wrong("The role must be admin, engineer, developer, producer or analyst.");
         }
         if (!layers.isEmpty() && role != AccessRole.ANALYST) {
             throw wrong("Only an analyst is limited to layers. Leave them out, or use that role.");
@@ -50,17 +50,27 @@ public record Caller(String name, AccessRole role, List<Layer> layers, List<Stri
         return switch (role) {
             case ANALYST -> layers.contains(layer);
             case PRODUCER -> layer == Layer.QUARANTINE;
+            case DEVELOPER -> layer == Layer.SILVER || layer.holdsModels();
             case ENGINEER, ADMIN, SERVICE -> true;
         };
     }
 
     public boolean mayFeed(String dataset) {
-        return role != AccessRole.ANALYST && (role != AccessRole.PRODUCER || datasets.contains(dataset));
+        return role != AccessRole.ANALYST
+                && role != AccessRole.DEVELOPER
+                && (role != AccessRole.PRODUCER || datasets.contains(dataset));
     }
 
     public void requireRead(TableName table) {
         if (!mayRead(table)) {
             throw refusal("read " + table);
+        }
+    }
+
+    /** Their tables have passed no check. */
+    public void requireEnvironments() {
+        if (role == AccessRole.ANALYST || role == AccessRole.PRODUCER) {
+            throw refusal("read an environment");
         }
     }
 

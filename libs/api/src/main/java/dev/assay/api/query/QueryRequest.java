@@ -6,5 +6,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * @param sql one SELECT, in DuckDB's dialect
  * @param asOf reads each table as it was published then; null for now
+ * @param env the environment to read; null for production
  */
-public record QueryRequest(String sql, @Nullable Instant asOf) {}
+public record QueryRequest(
+        String sql, @Nullable Instant asOf, @Nullable String env) {
+    public QueryRequest(String sql, @Nullable Instant asOf) {
+        this(sql, asOf, null);
+    }
+}

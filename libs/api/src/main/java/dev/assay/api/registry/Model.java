@@ -4,6 +4,7 @@ import dev.assay.api.privacy.PersonalColumn;
 import dev.assay.core.TableName;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,5 +65,10 @@ public record Model(
 
     public Model carrying(List<PersonalColumn> columns) {
         return new Model(table, file, sql, inputs, views, contract, columns);
+    }
+
+    /** With those of its gates. */
+    public Stream<Input> everyInput() {
+        return Stream.concat(inputs.stream(), Stream.ofNullable(contract).flatMap(own -> own.ruleInputs().stream()));
     }
 }

@@ -10,10 +10,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param others the contracts that would come into force with it
  * @param since rows that arrived before this may leave the table
+ * @param trial the one that is to keep the resulting tables; only contract-service may name one
  */
 public record Proposal(
         String source,
         String dataset,
         @Nullable List<String> others,
         @Nullable Acceptance accept,
-        @Nullable Instant since) {}
+        @Nullable Instant since,
+        @Nullable String trial) {
+    public Proposal(
+            String source,
+            String dataset,
+            @Nullable List<String> others,
+            @Nullable Acceptance accept,
+            @Nullable Instant since) {
+        this(source, dataset, others, accept, since, null);
+    }
+
+    public Proposal keptIn(String id) {
+        return new Proposal(source, dataset, others, accept, since, id);
+    }
+}

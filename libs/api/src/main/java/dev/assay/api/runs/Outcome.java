@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * What a run has done so far; at its end, the workflow's result. It has the same keys for every kind of run.
  *
  * @param step what it is doing, or the last thing that it tried
+ * @param release the last that it has published
  * @param verdicts one for each major that the batch is for
  */
 public record Outcome(
@@ -24,6 +25,7 @@ public record Outcome(
         List<Verdict> verdicts,
         List<Rebuilt> rebuilt,
         List<ModelOutcome> models,
+        @Nullable String release,
         List<String> notified,
         @Nullable Pulled pulled,
         List<Tidied> tidied,
@@ -38,13 +40,15 @@ public record Outcome(
             List.of(),
             List.of(),
             List.of(),
+            null,
             List.of(),
             null,
             List.of(),
             null);
 
     public Outcome failed(Problem cause) {
-        return new Outcome(Run.Status.FAILED, step, bronze, verdicts, rebuilt, models, notified, pulled, tidied, cause);
+        return new Outcome(
+                Run.Status.FAILED, step, bronze, verdicts, rebuilt, models, release, notified, pulled, tidied, cause);
     }
 
     /** As a workflow's result, whose size Temporal limits: of many tables, the first few and those in trouble. */
@@ -56,6 +60,7 @@ public record Outcome(
                 verdicts,
                 few(rebuilt, Rebuilt::blocked),
                 few(models, model -> model.status().stopsDownstream()),
+                release,
                 notified,
                 pulled,
                 few(tidied, table -> false),

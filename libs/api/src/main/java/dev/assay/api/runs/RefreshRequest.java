@@ -11,28 +11,45 @@ import org.jspecify.annotations.Nullable;
  *
  * @param force builds the named models even if their SQL and inputs have not changed
  * @param appliedAt set by an apply, which ends the hold of an earlier rollback on the named models
+ * @param rollout set by an apply that changes a definition
  */
 public record RefreshRequest(
         List<String> datasets,
         List<TableName> models,
         @Nullable Acceptance accept,
         boolean force,
-        @Nullable Instant appliedAt) {
+        @Nullable Instant appliedAt,
+        @Nullable Rollout rollout) {
     public RefreshRequest(
             @Nullable List<String> datasets,
             @Nullable List<TableName> models,
             @Nullable Acceptance accept,
             boolean force,
-            @Nullable Instant appliedAt) {
+            @Nullable Instant appliedAt,
+            @Nullable Rollout rollout) {
         this.datasets = datasets == null ? List.of() : datasets;
         this.models = models == null ? List.of() : models;
         this.accept = accept;
         this.force = force;
         this.appliedAt = appliedAt;
+        this.rollout = rollout;
     }
 
     public RefreshRequest(List<String> datasets, List<TableName> models) {
         this(datasets, models, null, false, null);
+    }
+
+    public RefreshRequest(
+            List<String> datasets,
+            List<TableName> models,
+            @Nullable Acceptance accept,
+            boolean force,
+            @Nullable Instant appliedAt) {
+        this(datasets, models, accept, force, appliedAt, null);
+    }
+
+    public RefreshRequest as(Rollout change) {
+        return new RefreshRequest(datasets, models, accept, force, appliedAt, change);
     }
 
     public BuildOrder orderFor(TableName model) {

@@ -39,6 +39,7 @@ public record Run(
         List<Verdict> verdicts,
         List<Rebuilt> rebuilt,
         List<ModelOutcome> models,
+        @Nullable String release,
         List<String> notified,
         @Nullable Pulled pulled,
         List<Tidied> tidied,

@@ -31,6 +31,7 @@ public enum Setting {
     ENGINE(Level.DATASET, "engine"),
     MATERIALIZED(Level.DATASET, "materialized"),
     SCHEDULE(Level.DATASET, "schedule"),
+    PUBLISH_GROUP(Level.DATASET, "publishGroup"),
     SERVE(Level.DATASET, "serve"),
     ALLOW_PII(Level.DATASET, "allowPii"),
     SOURCE_NAME(Level.COLUMN, "sourceName"),

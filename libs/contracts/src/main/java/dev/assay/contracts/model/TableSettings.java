@@ -16,10 +16,11 @@ public record TableSettings(
         Materialized materialized,
         boolean serve,
         boolean allowPii,
+        @Nullable String publishGroup,
         @Nullable String schedule,
         @Nullable EngineName engine) {
     public static final TableSettings DEFAULTS =
-            new TableSettings(false, List.of(), OnErase.DELETE, Materialized.TABLE, true, false, null, null);
+            new TableSettings(false, List.of(), OnErase.DELETE, Materialized.TABLE, true, false, null, null, null);
 
     public enum EngineName implements Labelled {
         DUCKDB,

@@ -14,6 +14,7 @@ import dev.assay.contracts.model.Timetable;
 import dev.assay.core.Labelled;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +91,9 @@ record DatasetSettings(Section settings, List<Column> columns) {
                 materialized,
                 settings.flag(Setting.SERVE.key()).orElse(defaults.serve()),
                 settings.flag(Setting.ALLOW_PII.key()).orElse(defaults.allowPii()),
+                settings.trimmed(Setting.PUBLISH_GROUP.key())
+                        .map(name -> name.toLowerCase(Locale.ROOT))
+                        .orElse(null),
                 settings.parsed(
                                 Setting.SCHEDULE.key(),
                                 Timetable.FORMS,

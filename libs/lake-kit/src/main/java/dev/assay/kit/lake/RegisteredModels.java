@@ -4,13 +4,16 @@ import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.privacy.Identifiers;
+import dev.assay.api.query.Release;
 import dev.assay.api.registry.Model;
 import dev.assay.api.runs.BuildOrder;
+import dev.assay.api.runs.BuildPlan;
+import dev.assay.api.runs.ReleaseOrder;
+import dev.assay.api.runs.Released;
 import dev.assay.api.runs.RollbackRequest;
 import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
-import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
@@ -19,6 +22,8 @@ import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.maintenance.FileCheck;
 import dev.assay.maintenance.PersonSearch;
 import dev.assay.models.BuiltFrom;
+import dev.assay.models.DamageReport;
+import dev.assay.models.ModelReleases;
 import dev.assay.models.ModelTables;
 import dev.assay.models.Rollbacks;
 import dev.assay.models.StandingModel;
@@ -27,12 +32,15 @@ import dev.assay.workflows.api.ModelBuilding;
 import io.temporal.activity.Activity;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Builds and rolls back models as the registry has them now, from within an activity. */
 public final class RegisteredModels implements ModelBuilding {
     private final ModelTables tables;
+    private final ModelReleases releases;
+    private final ModelWorkers workers;
     private final Rollbacks rollbacks;
     private final Lake lake;
     private final Engine engine;
@@ -47,8 +55,11 @@ public final class RegisteredModels implements ModelBuilding {
             RegistryClient registry,
             Retention retention,
             ApiClient services,
+            ModelWorkers workers,
             List<Layer> layers) {
         this.services = services;
+        this.workers = workers;
+        this.releases = new ModelReleases(lake, engine);
         this.layers = layers;
         this.lake = lake;
         this.engine = engine;
@@ -59,30 +70,68 @@ public final class RegisteredModels implements ModelBuilding {
     }
 
     @Override
-    public ModelOutcome buildModel(BuildOrder order) {
+    public Released releaseModels(ReleaseOrder order) {
         Cancellation cancellation = ActivityGuard.cancellation();
-        FileCheck files = new FileCheck(lake, engine, cancellation);
-        Supplier<Model> model = () -> registry.model(order.table());
-        try {
-            ModelOutcome outcome =
-                    files.diagnosing(() -> tablesOf(model.get()), () -> tables.build(order, model, cancellation));
-            // DuckDB words some damage as it does a fault of the SQL.
-            if (outcome.status() == ModelOutcome.Status.FAILED) {
-                files.requireWhole(tablesOf(model.get()));
-            }
-            return outcome;
-        } catch (AssayException e) {
-            if (e.code() != ErrorCode.TABLE_DAMAGED) {
-                throw e;
-            }
-            return ModelOutcome.notBuilt(order.table(), ModelOutcome.Status.FAILED, e.getMessage())
-                    .with(Tidied.failed(order.table(), e));
+        // It refuses a table that is no model's.
+        Optional.ofNullable(order.rollback()).ifPresent(rollback -> registry.model(rollback.table()));
+        ModelReleases.Result result = releases.release(order, new ActivityJob(order));
+        List<ModelOutcome> models = result.models();
+        EraseRequest erasure = order.erasure();
+        if (erasure != null && !models.isEmpty()) {
+            Identifiers known = services.privacy().identifiers(erasure);
+            models = models.stream()
+                    .map(model ->
+                            result.unasked().contains(model.table()) ? model : cleared(model, known, cancellation))
+                    .toList();
+        }
+        return Released.of(result.release().map(Release::id).orElse(null), models);
+    }
+
+    private final class ActivityJob implements ModelReleases.Job {
+        private final ReleaseOrder order;
+
+        // These three belong to the activity's thread.
+        private final String runId = Activity.getExecutionContext().getInfo().getWorkflowId();
+        private final Cancellation cancellation = ActivityGuard.cancellation();
+        private final Executor threads = workers.inThisTrace();
+
+        ActivityJob(ReleaseOrder order) {
+            this.order = order;
+        }
+
+        @Override
+        public String runId() {
+            return runId;
+        }
+
+        @Override
+        public Cancellation cancellation() {
+            return cancellation;
+        }
+
+        @Override
+        public Executor workers() {
+            return threads;
+        }
+
+        @Override
+        public BuildPlan plan(List<TableName> moved) {
+            return services.registry()
+                    .buildPlan(new BuildPlan.Request(order.selection(), layers, moved, order.rollout()));
+        }
+
+        @Override
+        public ModelOutcome observe(TableName model, Supplier<ModelOutcome> build) {
+            return workers.traced(model, build);
         }
     }
 
-    private static List<TableName> tablesOf(Model model) {
-        return Stream.concat(model.inputs().stream().map(Model.Input::table), Stream.of(model.table()))
-                .toList();
+    @Override
+    public ModelOutcome buildModel(BuildOrder order) {
+        Cancellation cancellation = ActivityGuard.cancellation();
+        Supplier<Model> model = () -> registry.model(order.table());
+        return new DamageReport(lake, engine, cancellation)
+                .of(order.table(), model, () -> tables.build(order, model, cancellation));
     }
 
     @Override
@@ -108,7 +157,14 @@ public final class RegisteredModels implements ModelBuilding {
                         .anyMatch(entry -> entry.table().equals(model))
                 ? buildModel(BuildOrder.afresh(model, request.accept()))
                 : ModelOutcome.notBuilt(model, ModelOutcome.Status.SKIPPED, "it has been removed, and its data kept");
+        return cleared(outcome, known, cancellation);
+    }
+
+    /** Takes the person out of a model that was not built as its only version, and then looks for them. */
+    private ModelOutcome cleared(ModelOutcome outcome, Identifiers known, Cancellation cancellation) {
+        TableName model = outcome.table();
         try {
+
             StandingModel.Left left = outcome.status() == ModelOutcome.Status.BUILT
                     ? new StandingModel.Left(Objects.requireNonNull(outcome.tidied()), List.of())
                     : new FileCheck(lake, engine, cancellation)

@@ -19,6 +19,9 @@ public @interface Allowed {
     /** Besides these, any service may GET what an engineer may: those routes describe, and give no rows. */
     Service[] services() default {};
 
+    /** Whether a developer may too, who otherwise may what an analyst may. */
+    boolean developers() default false;
+
     /** False for a POST that changes nothing. A GET is logged only if it is refused. */
     boolean audited() default true;
 
@@ -32,7 +35,7 @@ public @interface Allowed {
 
         boolean includes(AccessRole role) {
             return switch (role) {
-                case ANALYST -> this == EVERYONE || this == ANALYSTS;
+                case ANALYST, DEVELOPER -> this == EVERYONE || this == ANALYSTS;
                 case PRODUCER -> this == EVERYONE || this == PRODUCERS;
                 case ENGINEER -> this != ADMINS && this != ONLY_SERVICES;
                 case ADMIN -> this != ONLY_SERVICES;

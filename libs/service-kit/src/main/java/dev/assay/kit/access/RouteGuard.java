@@ -2,6 +2,7 @@ package dev.assay.kit.access;
 
 import dev.assay.api.access.AccessRole;
 import dev.assay.api.access.Caller;
+import dev.assay.api.environments.Environment;
 import dev.assay.api.registry.Done;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.runs.Run;
@@ -62,7 +63,8 @@ public class RouteGuard {
 
     private static boolean admits(Allowed allowed, Caller caller, boolean reads) {
         if (caller.role() != AccessRole.SERVICE) {
-            return allowed.value().includes(caller.role());
+            return allowed.value().includes(caller.role())
+                    || (allowed.developers() && caller.role() == AccessRole.DEVELOPER);
         }
         return (reads && allowed.value().includes(AccessRole.ENGINEER))
                 || Stream.of(allowed.services())
@@ -77,6 +79,9 @@ public class RouteGuard {
         if (reply instanceof Run run) {
             return Optional.of("run " + run.runId() + (run.dataset() == null ? "" : " of " + run.dataset())
                     + (run.batchId() == null ? "" : ", batch " + run.batchId()));
+        }
+        if (reply instanceof Environment.Applied applied) {
+            return summary(applied.plan());
         }
         if (reply instanceof Plan plan) {
             return Optional.of(Stream.concat(

@@ -93,6 +93,11 @@ public interface ServiceConfig {
     }
 
     interface Keep {
+        /** From when one was last applied. */
+        @WithDefault("P7D")
+        @WithConverter(Values.LengthOfTime.class)
+        Span environments();
+
         Optional<@WithConverter(Values.LengthOfTime.class) Span> originals();
 
         Optional<@WithConverter(Values.LengthOfTime.class) Span> versions();

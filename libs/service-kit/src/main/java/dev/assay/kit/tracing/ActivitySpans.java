@@ -48,7 +48,7 @@ public final class ActivitySpans extends WorkerInterceptorBase {
     }
 
     /** A span has one value for a name, so each of several results is an event too. */
-    private static void note(@Nullable Object result) {
+    public static void note(@Nullable Object result) {
         Attributes facts = ofResult(result);
         if (!facts.isEmpty()) {
             Span.current().setAllAttributes(facts).addEvent("result", facts);

@@ -15,6 +15,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
+import dev.assay.kit.lake.ModelWorkers;
 import dev.assay.kit.lake.RegisteredModels;
 import dev.assay.kit.lake.Retention;
 import dev.assay.kit.registry.RegistryClient;
@@ -55,10 +56,11 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
             RegisteredRelatives datasets,
             IngestedBatches batches,
             Retention retention,
-            ApiClient services) {
+            ApiClient services,
+            ModelWorkers workers) {
         this.lake = lake;
         this.silver = new SilverTables(lake, engine, ledger, datasets);
-        this.models = new RegisteredModels(lake, engine, registry, retention, services, List.of(Layer.SILVER));
+        this.models = new RegisteredModels(lake, engine, registry, retention, services, workers, List.of(Layer.SILVER));
         this.maintenance = new SilverMaintenance(lake, engine, silver, ledger, datasets, retention, services);
         this.ledger = ledger;
         this.registry = registry;

@@ -3,6 +3,7 @@ package dev.assay.silver.app;
 import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.Page;
+import dev.assay.api.access.AccessRole;
 import dev.assay.api.batches.Preview;
 import dev.assay.api.batches.Reliance;
 import dev.assay.api.batches.Verdict;
@@ -14,6 +15,7 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;
 import dev.assay.engine.Engine;
+import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
@@ -31,11 +33,15 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 
 @Path("/v1")
 public class SilverResource {
+    private final Lake lake;
+    private final Access access;
     private final PostgresLedger ledger;
     private final SilverTables silver;
     private final RegisteredRelatives datasets;
 
-    SilverResource(Lake lake, Engine engine, PostgresLedger ledger, RegisteredRelatives datasets) {
+    SilverResource(Lake lake, Engine engine, PostgresLedger ledger, RegisteredRelatives datasets, Access access) {
+        this.access = access;
+        this.lake = lake;
         this.ledger = ledger;
         this.datasets = datasets;
         this.silver = new SilverTables(lake, engine, ledger, datasets);
@@ -78,8 +84,16 @@ public class SilverResource {
                 .flatMap(source -> majorsOf(ContractReader.readStored("source", source)).stream())
                 .filter(other -> !other.silver().equals(proposed.silver()))
                 .toList();
-        return silver.preview(
-                proposed, others, proposal.since(), new Order("preview", proposal.accept(), new Cancellation()));
+        Order order = new Order("preview", proposal.accept(), new Cancellation());
+        String trial = proposal.trial();
+        if (trial == null) {
+            return silver.preview(proposed, others, proposal.since(), order);
+        }
+        if (access.caller().role() != AccessRole.SERVICE) {
+            throw access.caller().refusal("write to a trial");
+        }
+        return lake.writingEnvironment(
+                trial, order.cancellation(), () -> silver.preview(proposed, others, proposal.since(), trial, order));
     }
 
     @GET

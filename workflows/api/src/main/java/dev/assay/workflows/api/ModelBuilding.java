@@ -4,6 +4,8 @@ import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.runs.BuildOrder;
+import dev.assay.api.runs.ReleaseOrder;
+import dev.assay.api.runs.Released;
 import dev.assay.api.runs.RollbackRequest;
 import dev.assay.core.TableName;
 import io.temporal.activity.ActivityInterface;
@@ -12,6 +14,9 @@ import java.util.List;
 /** Each layer's service builds that layer's models. */
 @ActivityInterface
 public interface ModelBuilding {
+    Released releaseModels(ReleaseOrder order);
+
+    /** For a run that release 0.1.0 began, as is {@link #rollBackModel}. */
     ModelOutcome buildModel(BuildOrder order);
 
     /** Gives the table's own name, where the request has its alias. */

@@ -2,6 +2,8 @@ package dev.assay.workflows.api;
 
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.registry.DatasetMajor;
+import dev.assay.api.runs.Selection;
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
@@ -11,7 +13,19 @@ import org.jspecify.annotations.Nullable;
 
 @ActivityInterface
 public interface RegistryActivities {
-    /** Tells the owners and consumers what they must know of these changes, and gives the models to build now. */
+    /** Tells the owners and consumers what they must know of these changes, and says what is to be built. */
+    Announced announceSilver(SilverActivities.Changes changes);
+
+    /** Silver, gold or both, in that order: those whose services have a model to build. */
+    List<Layer> layersToBuild(Selection selection);
+
+    /** Deletes the tables of every environment, since they may have rows that production no longer has. */
+    void clearEnvironments();
+
+    /** Lets the runs that have waited for it go on. */
+    void endRollout(String id);
+
+    /** For a run that release 0.1.0 began, as are all that give a {@link PlannedModel}. */
     Report reportSilver(SilverActivities.Changes changes);
 
     /** Tells the owners of the gates that failed, and gives their names. */
@@ -47,6 +61,9 @@ public interface RegistryActivities {
 
     /** @param notified the owners and consumers to whom a notification is on its way */
     record Report(List<String> notified, List<PlannedModel> models) {}
+
+    /** @param layers as {@link #layersToBuild} gives them */
+    record Announced(List<String> notified, Selection selection, List<Layer> layers) {}
 
     record Notice(Instant givenAt, Instant endsAt) {}
 

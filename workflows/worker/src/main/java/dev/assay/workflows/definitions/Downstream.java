@@ -5,17 +5,25 @@ import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Acceptance;
 import dev.assay.api.checks.Check;
 import dev.assay.api.runs.BuildOrder;
+import dev.assay.api.runs.ReleaseOrder;
+import dev.assay.api.runs.Released;
 import dev.assay.api.runs.Run;
 import dev.assay.api.serving.ServedCopy;
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.workflows.api.RegistryActivities;
+import dev.assay.workflows.api.RegistryActivities.Announced;
 import dev.assay.workflows.api.RegistryActivities.Report;
 import dev.assay.workflows.api.SilverActivities.Changes;
 import io.temporal.workflow.CompletablePromise;
 import io.temporal.workflow.Workflow;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,20 +31,70 @@ import org.jspecify.annotations.Nullable;
 record Downstream(Services services, Progress progress) {
     private static final int MODELS_IN_A_REPORT = 50;
 
+    /** False in a run that release 0.1.0 began, which builds and publishes model by model. */
+    static boolean makesReleases() {
+        return Workflow.getVersion("releases", Workflow.DEFAULT_VERSION, 1) == 1;
+    }
+
     Run.Status follow(Changes changes, @Nullable Acceptance accept) {
         progress.pastSilver(changes);
-        // What silver has published is told even if the run has been cancelled since.
-        CompletablePromise<Report> reporting = Workflow.newPromise();
-        Progress.whateverHappens(() -> reporting.complete(services.registry.reportSilver(changes)));
-        Report report = reporting.get();
-        Run.Status status = build(report.models(), model -> BuildOrder.of(model, accept), report.notified());
+        Run.Status status;
+        if (makesReleases()) {
+            Announced told = evenIfCancelled(() -> services.registry.announceSilver(changes));
+            status = conclude(release(ReleaseOrder.of(told.selection(), accept), told.layers()), told.notified());
+        } else {
+            Report report = evenIfCancelled(() -> services.registry.reportSilver(changes));
+            status = build(report.models(), model -> BuildOrder.of(model, accept), report.notified());
+        }
         return changes.blocked() ? Run.Status.BLOCKED : status;
     }
 
-    /** @param notified those who have been told of this run so far */
+    /** After rows have left production for good. */
+    static void clearEnvironments(Services services) {
+        if (Workflow.getVersion("environments", Workflow.DEFAULT_VERSION, 1) == 1) {
+            services.registry.clearEnvironments();
+        }
+    }
+
+    /** What silver has published is told whatever happens to the run. */
+    private static <T> T evenIfCancelled(Supplier<T> telling) {
+        CompletablePromise<T> told = Workflow.newPromise();
+        Progress.whateverHappens(() -> told.complete(telling.get()));
+        return told.get();
+    }
+
+    List<ModelOutcome> release(ReleaseOrder order) {
+        Set<Layer> layers = new TreeSet<>(services.registry.layersToBuild(order.selection()));
+        // Even for a table that is no model's, which its service then refuses.
+        Optional.ofNullable(order.rollback())
+                .ifPresent(
+                        rollback -> layers.add(rollback.table().layer() == Layer.SILVER ? Layer.SILVER : Layer.GOLD));
+        return release(order, List.copyOf(layers));
+    }
+
+    /** Silver's models in one step, and then gold's and platinum's in another. */
+    private List<ModelOutcome> release(ReleaseOrder order, List<Layer> layers) {
+        List<ModelOutcome> models = new ArrayList<>();
+        for (Layer layer : layers) {
+            Released released = services.modelsOf(layer)
+                    .releaseModels(order.after(models.stream()
+                            .filter(model -> model.status().stopsDownstream())
+                            .map(ModelOutcome::table)
+                            .toList()));
+            models.addAll(released.models());
+            Optional.ofNullable(released.release()).ifPresent(progress::released);
+            progress.built(List.copyOf(models), List.of());
+        }
+        return models;
+    }
+
     Run.Status build(
             List<RegistryActivities.PlannedModel> plan, Function<TableName, BuildOrder> orders, List<String> notified) {
-        List<ModelOutcome> models = new ModelBuilds(services, plan, orders).run();
+        return conclude(new ModelBuilds(services, plan, orders).run(), notified);
+    }
+
+    /** @param notified those who have been told of this run so far */
+    Run.Status conclude(List<ModelOutcome> models, List<String> notified) {
         tell(models, notified);
         return models.stream().anyMatch(model -> model.status() == ModelOutcome.Status.BLOCKED)
                 ? Run.Status.BLOCKED

@@ -7,6 +7,7 @@ import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.Outcome;
+import dev.assay.api.runs.ReleaseOrder;
 import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.api.serving.ServedCopy;
@@ -21,6 +22,8 @@ import dev.assay.workflows.api.SilverActivities.Changes;
 import io.temporal.workflow.Workflow;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 public final class EraseWorkflow implements Erase {
@@ -81,7 +84,8 @@ public final class EraseWorkflow implements Erase {
         List<String> told = unmet.isEmpty()
                 ? List.of()
                 : services.registry.reportSilver(new Changes(List.of(), unmet)).notified();
-        List<ModelOutcome> models = clearModels(request, datasets);
+        List<ModelOutcome> models = clearModels(request, datasets, progress);
+        Downstream.clearEnvironments(services);
         new Downstream(services, progress).tell(models, told);
         note(models.stream().flatMap(model -> Stream.ofNullable(model.tidied())), request, progress);
         if (!datasets.isEmpty()) {
@@ -96,7 +100,7 @@ public final class EraseWorkflow implements Erase {
     }
 
     /** Until there is none left: one that was applied meanwhile may have read silver before it was cleared. */
-    private List<ModelOutcome> clearModels(EraseRequest request, List<String> datasets) {
+    private List<ModelOutcome> clearModels(EraseRequest request, List<String> datasets, Progress progress) {
         List<ModelOutcome> done = new ArrayList<>();
         for (List<String> fresh = datasets; ; fresh = List.of()) {
             List<TableName> cleared = done.stream().map(ModelOutcome::table).toList();
@@ -109,10 +113,18 @@ public final class EraseWorkflow implements Erase {
             if (fresh.isEmpty() && holding.isEmpty()) {
                 return done;
             }
-            List<PlannedModel> registered = services.registry.planErasure(fresh, holding);
+            List<PlannedModel> registered = List.of();
+            if (Downstream.makesReleases()) {
+                done.addAll(new Downstream(services, progress).release(ReleaseOrder.of(request, fresh, holding)));
+            } else {
+                registered = services.registry.planErasure(fresh, holding);
+            }
+            Set<TableName> reached = Stream.concat(
+                            done.stream().map(ModelOutcome::table),
+                            registered.stream().map(PlannedModel::table))
+                    .collect(Collectors.toSet());
             Stream<PlannedModel> removed = holding.stream()
-                    .filter(table ->
-                            registered.stream().map(PlannedModel::table).noneMatch(table::equals))
+                    .filter(table -> !reached.contains(table))
                     .map(table -> new PlannedModel(table, List.of()));
             done.addAll(new ModelBuilds(
                             Stream.concat(registered.stream(), removed).toList(),

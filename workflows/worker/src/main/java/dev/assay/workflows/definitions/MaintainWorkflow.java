@@ -51,6 +51,9 @@ public final class MaintainWorkflow implements Maintain {
             }
             Run.Status status = new Downstream(services, progress)
                     .follow(new SilverActivities.Changes(List.of(), rebuilt), request.accept());
+            if (!rebuilt.isEmpty()) {
+                Downstream.clearEnvironments(services);
+            }
             for (TableName model : inventory.models()) {
                 Tidied tidied = services.modelsOf(model.layer()).tidyModel(model, request.dryRun());
                 failures.among(List.of(tidied));

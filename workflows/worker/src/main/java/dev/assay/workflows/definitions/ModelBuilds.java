@@ -12,7 +12,8 @@ import java.util.Map;
 import java.util.function.Function;
 
 /**
- * Builds each model as soon as those that it reads are built, so that independent branches run side by side.
+ * One activity for each model, as soon as those that it reads are done: for the runs that release 0.1.0 began, and for
+ * erasing from models that are no longer registered.
  *
  * @param skips whether a model is left alone when one that it reads was not built
  */

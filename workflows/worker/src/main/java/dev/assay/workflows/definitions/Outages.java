@@ -7,10 +7,13 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Begins a step's retries anew for as long as a part of the stack is down. Temporal's policy counts all failures alike. */
+/** Begins a step's retries anew for as long as a part of the stack is down or busy. Temporal's policy counts all failures alike. */
 record Outages(Object stub) implements InvocationHandler {
+    private static final Set<String> WAITED_OUT = Set.of(ErrorCode.UNREACHABLE.name(), ErrorCode.BUSY.name());
+
     static <T> T waitedOut(Class<T> activities, T stub) {
         return activities.cast(
                 Proxy.newProxyInstance(activities.getClassLoader(), new Class<?>[] {activities}, new Outages(stub)));
@@ -24,7 +27,7 @@ record Outages(Object stub) implements InvocationHandler {
             } catch (InvocationTargetException e) {
                 if (!(e.getTargetException() instanceof ActivityFailure failure
                         && failure.getCause() instanceof ApplicationFailure cause
-                        && cause.getType().equals(ErrorCode.UNREACHABLE.name()))) {
+                        && WAITED_OUT.contains(cause.getType()))) {
                     throw e.getTargetException();
                 }
             }

@@ -73,13 +73,18 @@ final class Progress {
     }
 
     void pastSilver(Changes changes) {
-        set(new Result.Tables(changes, List.of(), List.of()));
+        set(new Result.Tables(changes, List.of(), null, List.of()));
         step = Run.Step.GOLD;
         save();
     }
 
     void built(List<ModelOutcome> models, List<String> notified) {
-        set(new Result.Tables(result.tables().silver(), models, notified));
+        set(new Result.Tables(result.tables().silver(), models, result.tables().release(), notified));
+    }
+
+    void released(String release) {
+        Result.Tables now = result.tables();
+        set(new Result.Tables(now.silver(), now.models(), release, now.notified()));
     }
 
     void pulled(Pulled found) {

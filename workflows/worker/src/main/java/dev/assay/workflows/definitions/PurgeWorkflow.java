@@ -15,6 +15,7 @@ public final class PurgeWorkflow implements Purge {
     public Outcome run(PurgeRequest request) {
         return new Progress(Run.Kind.PURGE, request, null, null).finish(() -> {
             request.tables().stream().sorted(Comparator.reverseOrder()).forEach(this::purge);
+            Downstream.clearEnvironments(services);
             return Run.Status.PUBLISHED;
         });
     }

@@ -3,6 +3,7 @@ package dev.assay.workflows.definitions;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.RefreshRequest;
+import dev.assay.api.runs.ReleaseOrder;
 import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.workflows.api.Refresh;
@@ -17,36 +18,52 @@ public final class RefreshWorkflow implements Refresh {
     public Outcome run(RefreshRequest request) {
         Progress progress = new Progress(Run.Kind.REFRESH, request, null, null);
         return progress.finish(() -> {
-            SideBySide steps = new SideBySide();
-            Promise.allOf(request.datasets().stream()
-                            .map(dataset -> steps.start(() -> {
-                                services.ingest.createBronze(dataset);
-                                return dataset;
-                            }))
-                            .toList())
-                    .get();
-            progress.pastBronze();
+            Run.Status status = refresh(request, progress);
+            if (request.rollout() != null && request.rollout().hides()) {
+                Downstream.clearEnvironments(services);
+            }
+            // The registry finds out by itself when a run has ended in any other way.
+            if (request.rollout() != null) {
+                services.registry.endRollout(request.rollout().id());
+            }
+            return status;
+        });
+    }
 
-            List<Promise<Changes>> conforming = request.datasets().stream()
-                    .map(dataset -> steps.start(
-                            () -> services.silver.conformSilver(new ReworkRequest(dataset, null, request.accept()))))
-                    .toList();
-            List<Rebuilt> rebuilt = conforming.stream()
-                    .flatMap(tables -> tables.get().rebuilt().stream())
-                    .toList();
-            progress.pastSilver(new Changes(List.of(), rebuilt));
+    private Run.Status refresh(RefreshRequest request, Progress progress) {
+        SideBySide steps = new SideBySide();
+        Promise.allOf(request.datasets().stream()
+                        .map(dataset -> steps.start(() -> {
+                            services.ingest.createBronze(dataset);
+                            return dataset;
+                        }))
+                        .toList())
+                .get();
+        progress.pastBronze();
+
+        List<Promise<Changes>> conforming = request.datasets().stream()
+                .map(dataset -> steps.start(
+                        () -> services.silver.conformSilver(new ReworkRequest(dataset, null, request.accept()))))
+                .toList();
+        List<Rebuilt> rebuilt = conforming.stream()
+                .flatMap(tables -> tables.get().rebuilt().stream())
+                .toList();
+        progress.pastSilver(new Changes(List.of(), rebuilt));
+        Downstream downstream = new Downstream(services, progress);
+        Changes changes = new Changes(List.of(), rebuilt);
+        Run.Status status;
+        if (Downstream.makesReleases()) {
             List<String> notified = rebuilt.isEmpty()
                     ? List.of()
-                    : services.registry
-                            .reportSilver(new Changes(List.of(), rebuilt))
-                            .notified();
-
-            Run.Status status = new Downstream(services, progress)
-                    .build(
-                            services.registry.planModels(request.datasets(), request.models()),
-                            request::orderFor,
-                            notified);
-            return rebuilt.stream().anyMatch(Rebuilt::blocked) ? Run.Status.BLOCKED : status;
-        });
+                    : services.registry.announceSilver(changes).notified();
+            status = downstream.conclude(downstream.release(ReleaseOrder.of(request)), notified);
+        } else {
+            List<String> notified = rebuilt.isEmpty()
+                    ? List.of()
+                    : services.registry.reportSilver(changes).notified();
+            status = downstream.build(
+                    services.registry.planModels(request.datasets(), request.models()), request::orderFor, notified);
+        }
+        return rebuilt.stream().anyMatch(Rebuilt::blocked) ? Run.Status.BLOCKED : status;
     }
 }

@@ -14,8 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** What a run has done so far, in the shape of its kind. {@link Outcome} is how REST and Temporal show any of them. */
 sealed interface Result {
     /** What became of silver and the models, and who was told. */
-    record Tables(Changes silver, List<ModelOutcome> models, List<String> notified) {
-        static final Tables NONE = new Tables(new Changes(List.of(), List.of()), List.of(), List.of());
+    record Tables(
+            Changes silver,
+            List<ModelOutcome> models,
+            @Nullable String release,
+            List<String> notified) {
+        static final Tables NONE = new Tables(new Changes(List.of(), List.of()), List.of(), null, List.of());
     }
 
     /** Of a run that takes one batch through the layers. */
@@ -42,6 +46,7 @@ sealed interface Result {
                 tables().silver().verdicts(),
                 tables().silver().rebuilt(),
                 tables().models(),
+                tables().release(),
                 tables().notified(),
                 this instanceof Pull pull ? pull.found() : null,
                 this instanceof Rework rework ? rework.tidied() : List.of(),

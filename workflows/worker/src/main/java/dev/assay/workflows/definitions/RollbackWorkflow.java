@@ -2,6 +2,7 @@ package dev.assay.workflows.definitions;
 
 import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.Outcome;
+import dev.assay.api.runs.ReleaseOrder;
 import dev.assay.api.runs.RollbackRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.core.TableName;
@@ -18,6 +19,10 @@ public final class RollbackWorkflow implements Rollback {
         Progress progress = new Progress(Run.Kind.ROLLBACK, request, null, null);
         return progress.finish(() -> {
             progress.pastSilver(new Changes(List.of(), List.of()));
+            if (Downstream.makesReleases()) {
+                Downstream downstream = new Downstream(services, progress);
+                return downstream.conclude(downstream.release(ReleaseOrder.of(request)), List.of());
+            }
             TableName table = services.modelsOf(request.table().layer()).rollBackModel(request);
             return new Downstream(services, progress)
                     .build(

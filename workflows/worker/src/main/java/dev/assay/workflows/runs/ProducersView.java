@@ -36,6 +36,7 @@ final class ProducersView {
                         .map(model ->
                                 ModelOutcome.notBuilt(model.table(), model.status(), "which an engineer can look into"))
                         .toList(),
+                run.release(),
                 run.notified(),
                 run.pulled(),
                 List.of(),

@@ -46,6 +46,7 @@ final class RunFormats {
                             VerdictFormats.VERDICT.codec().list()),
                     in.get("rebuilt", Outcome::rebuilt, REBUILT.list()),
                     in.get("models", Outcome::models, BuildFormats.BUILD.codec().list()),
+                    in.optional("release", Outcome::release, TEXT),
                     in.get("notified", Outcome::notified, TEXT.list()),
                     in.optional("pulled", Outcome::pulled, PULLED),
                     in.get("tidied", Outcome::tidied, BuildFormats.TIDIED.list()),

@@ -200,6 +200,7 @@ public class RunStore implements Journal {
                 outcome.verdicts(),
                 outcome.rebuilt(),
                 outcome.models(),
+                outcome.release(),
                 outcome.notified(),
                 outcome.pulled(),
                 outcome.tidied(),

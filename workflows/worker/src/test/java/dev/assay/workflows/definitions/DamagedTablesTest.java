@@ -8,6 +8,7 @@ import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.runs.Run;
+import dev.assay.api.runs.Selection;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;
@@ -91,13 +92,14 @@ class DamagedTablesTest {
                         ? damaged
                         : noted("tidied bronze.b", found);
             case "TidyModel" -> noted("tidied gold.m", found);
-            case "ReportSilver" -> new RegistryActivities.Report(List.of(), List.of());
+            case "AnnounceSilver" ->
+                new RegistryActivities.Announced(List.of(), Selection.of(List.of(), List.of()), List.of());
             case "DestroyKeys" -> mended ? List.of(found) : List.of(damaged, found);
             case "DatasetsToClear" -> List.of("b", "a");
             case "EraseFromSilver" ->
                 noted("cleared " + arguments.get(0, ReworkRequest.class).dataset(), nothing);
-            case "PlanErasure", "ModelsBuiltFrom", "SearchBronze", "SearchSilver" -> List.of();
-            case "ForgetExamples" -> "";
+            case "LayersToBuild", "ModelsBuiltFrom", "SearchBronze", "SearchSilver" -> List.of();
+            case "ForgetExamples", "ClearEnvironments" -> "";
             case "FinishErasure" -> noted("finished", "");
             default -> throw new AssayException(ErrorCode.INTERNAL, activity + " was not expected");
         };

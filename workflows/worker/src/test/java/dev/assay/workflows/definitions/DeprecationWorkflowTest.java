@@ -2,20 +2,18 @@ package dev.assay.workflows.definitions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.contracts.model.Span;
 import dev.assay.core.Service;
-import dev.assay.core.TableName;
 import dev.assay.workflows.api.Deprecation;
-import dev.assay.workflows.api.RegistryActivities;
 import dev.assay.workflows.api.RegistryActivities.Notice;
-import dev.assay.workflows.api.SilverActivities;
+import io.temporal.activity.Activity;
+import io.temporal.activity.DynamicActivity;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowStub;
+import io.temporal.common.converter.EncodedValues;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -29,60 +27,26 @@ class DeprecationWorkflowTest {
     private final TimeSkipping time = new TimeSkipping(Map.of(Service.CONTRACT, registry));
     private final Deprecation workflow = time.workflow(Deprecation.class);
 
-    public final class FakeRegistry implements RegistryActivities {
+    public final class FakeRegistry implements DynamicActivity {
         final Set<String> events = new CopyOnWriteArraySet<>();
         volatile Notice notice =
                 new Notice(TimeSkipping.START, Span.parse("P3M").after(TimeSkipping.START));
         volatile boolean inUse;
 
         @Override
-        public Notice noticeOf(DatasetMajor major) {
-            return notice;
+        public Object execute(EncodedValues arguments) {
+            return switch (Activity.getExecutionContext().getInfo().getActivityType()) {
+                case "NoticeOf" -> notice;
+                case "RemindConsumers" -> events.add("reminder " + today());
+                case "RetireIfUnused" -> retireIfUnused();
+                default -> throw new UnsupportedOperationException();
+            };
         }
 
-        @Override
-        public void remindConsumers(DatasetMajor major, Instant due) {
-            events.add("reminder " + today());
-        }
-
-        @Override
-        public boolean retireIfUnused(DatasetMajor major, Instant now) {
+        private boolean retireIfUnused() {
             events.add((inUse ? "overdue " : "retired ") + today());
             notice = inUse ? notice : null;
             return !inUse;
-        }
-
-        @Override
-        public List<String> reportModels(List<ModelOutcome> models) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public List<PlannedModel> planEveryModel(List<String> datasets) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public List<PlannedModel> planErasure(List<String> datasets, List<TableName> models) {
-            return List.of();
-        }
-
-        @Override
-        public void forgetExamples(List<String> datasets) {}
-
-        @Override
-        public Inventory inventory() {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Report reportSilver(SilverActivities.Changes changes) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public List<PlannedModel> planModels(List<String> datasets, List<TableName> models) {
-            throw new UnsupportedOperationException();
         }
 
         private String today() {

@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.checks.Check;
-import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.RefreshRequest;
+import dev.assay.api.runs.Released;
 import dev.assay.api.runs.Run;
 import dev.assay.core.Json;
+import dev.assay.core.Layer;
 import dev.assay.core.Service;
 import dev.assay.core.TableName;
 import dev.assay.workflows.api.Refresh;
-import dev.assay.workflows.api.RegistryActivities.PlannedModel;
 import dev.assay.workflows.api.SilverActivities.Changes;
 import io.temporal.activity.Activity;
 import io.temporal.activity.DynamicActivity;
@@ -27,29 +27,33 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** More models than a worker has threads, with more to tell than fits into one of Temporal's payloads. */
+/** Many models, with more to tell than fits into one of Temporal's payloads. */
 class LargeRunsTest {
     private static final int MODELS = 610;
     private static final int LARGEST_PAYLOAD = 2 << 20;
     private static final Check WARNING =
             new Check("wordy", Check.Severity.WARNING, Check.Status.FAILED, null, "0", "x".repeat(4000), null);
 
-    private final List<TableName> built = new CopyOnWriteArrayList<>();
     private final List<ModelOutcome> reported = new CopyOnWriteArrayList<>();
 
     public final class StandIn implements DynamicActivity {
-        private final Object plan;
+        private final Object layers;
 
-        StandIn(Object plan) {
-            this.plan = plan;
+        StandIn(Object layers) {
+            this.layers = layers;
         }
 
         @Override
         public Object execute(EncodedValues arguments) {
             return switch (Activity.getExecutionContext().getInfo().getActivityType()) {
-                case "PlanModels" -> plan;
+                case "LayersToBuild" -> layers;
                 case "ConformSilver" -> new Changes(List.of(), List.of());
-                case "BuildModel" -> build(arguments.get(0, BuildOrder.class).table());
+                case "ReleaseModels" ->
+                    Released.of(
+                            "release-7",
+                            IntStream.range(0, MODELS)
+                                    .mapToObj(n -> build(model(n)))
+                                    .toList());
                 case "ReportModels" -> {
                     reported.addAll(List.of(arguments.get(0, ModelOutcome[].class)));
                     yield List.of("owner");
@@ -59,7 +63,6 @@ class LargeRunsTest {
         }
 
         private ModelOutcome build(TableName table) {
-            built.add(table);
             ModelOutcome.Status status =
                     table.equals(model(MODELS - 1)) ? ModelOutcome.Status.BLOCKED : ModelOutcome.Status.BUILT;
             return new ModelOutcome(table, status, 1L, null, 1L, List.of(WARNING), List.of(), null, null);
@@ -69,19 +72,13 @@ class LargeRunsTest {
     /** The limit only keeps a hang from stopping the build. */
     @Test
     @Timeout(value = 600, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-    void eachModelIsBuiltAfterItsInputAndNoPayloadHoldsThemAll() {
-        List<PlannedModel> plan = IntStream.range(0, MODELS)
-                .mapToObj(n -> new PlannedModel(model(n), n == 0 ? List.of() : List.of(model((n - 1) / 3))))
-                .toList();
-        try (TimeSkipping time = stack(plan)) {
+    void theRecordHasEveryModelAndNoPayloadIsTooLarge() {
+        try (TimeSkipping time = stack(List.of(Layer.GOLD))) {
             Refresh refresh = time.workflow(Refresh.class);
             Outcome result = refresh.run(new RefreshRequest(
                     IntStream.range(0, 20).mapToObj(n -> "d" + n).toList(), List.of(model(0))));
 
-            assertThat(built).hasSize(MODELS);
-            assertThat(plan)
-                    .allMatch(model -> model.after().stream()
-                            .allMatch(input -> built.indexOf(input) < built.indexOf(model.table())));
+            assertThat(result.release()).isEqualTo("release-7");
             assertThat(reported).hasSize(MODELS);
             assertThat(time.recorded.models()).hasSize(MODELS);
             assertThat(Json.write(time.recorded).length()).isGreaterThan(LARGEST_PAYLOAD);
@@ -104,8 +101,8 @@ class LargeRunsTest {
         }
     }
 
-    private TimeSkipping stack(Object plan) {
-        StandIn services = new StandIn(plan);
+    private TimeSkipping stack(Object layers) {
+        StandIn services = new StandIn(layers);
         return new TimeSkipping(Map.of(
                 Service.CONTRACT,
                 services,

@@ -1,0 +1,59 @@
+package dev.assay.registry.environments;
+
+import dev.assay.contracts.canonical.CanonicalForm;
+import dev.assay.core.TableName;
+import dev.assay.registry.state.Graph;
+import dev.assay.registry.state.ModelDefinitions;
+import dev.assay.registry.state.Registry;
+import dev.assay.registry.state.StoredModel;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What an edit of the registry means for the tables.
+ *
+ * @param datasets the silver tables whose rows or columns it may change
+ * @param models those that it adds or defines otherwise
+ * @param builds those and all that are downstream of the change, but for views, each after those that it reads
+ */
+public record Change(List<TableName> datasets, List<TableName> models, List<StoredModel> builds) {
+    public static Change between(Registry before, Registry after) {
+        List<TableName> datasets = datasetsBetween(before, after);
+        List<TableName> models = ModelDefinitions.changedBetween(before, after);
+        return new Change(
+                datasets,
+                models,
+                new Graph(after)
+                                .downstreamOf(Stream.concat(datasets.stream(), models.stream())
+                                        .toList())
+                                .stream()
+                                .filter(model -> !after.isView(model))
+                                .toList());
+    }
+
+    public static List<TableName> datasetsBetween(Registry before, Registry after) {
+        return after.majors().stream()
+                .filter(major ->
+                        !before.major(major.id()).map(before::contractOf).equals(Optional.of(after.contractOf(major))))
+                .filter(major -> !before.major(major.id())
+                        .map(old -> CanonicalForm.CURRENT.fingerprint(before.datasetOf(old)))
+                        .equals(Optional.of(CanonicalForm.CURRENT.fingerprint(after.datasetOf(major)))))
+                .map(major -> major.id().silver())
+                .toList();
+    }
+
+    public List<TableName> tables() {
+        return Stream.concat(datasets.stream(), models.stream()).toList();
+    }
+
+    /** Whether it changes what is personal or masked in a dataset. */
+    public boolean hides(Registry before, Registry after) {
+        return after.majors().stream()
+                .filter(major -> datasets.contains(major.id().silver())
+                        && after.datasetOf(major).isPersonal())
+                .anyMatch(major -> before.majorsOf(major.id().dataset()).stream()
+                        .anyMatch(old -> !CanonicalForm.privacyFingerprint(before.datasetOf(old))
+                                .equals(CanonicalForm.privacyFingerprint(after.datasetOf(major)))));
+    }
+}

@@ -1,0 +1,154 @@
+package dev.assay.models;
+
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.batches.ModelOutcome.Status;
+import dev.assay.api.query.Release;
+import dev.assay.api.registry.Model;
+import dev.assay.api.runs.BuildOrder;
+import dev.assay.api.runs.BuildPlan;
+import dev.assay.api.runs.BuildPlan.Reason;
+import dev.assay.api.runs.ReleaseOrder;
+import dev.assay.api.runs.RollbackRequest;
+import dev.assay.core.Cancellation;
+import dev.assay.core.TableName;
+import dev.assay.engine.Engine;
+import dev.assay.tables.Lake;
+import dev.assay.tables.PendingRelease;
+import dev.assay.tables.TableLocks;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Builds a run's models on one state of their inputs, and publishes in one step all that pass their gates. */
+public final class ModelReleases {
+    private final Lake lake;
+    private final Engine engine;
+    private final TableLocks locks;
+
+    /** What the caller lends to one release. */
+    public interface Job {
+        String runId();
+
+        Cancellation cancellation();
+
+        Executor workers();
+
+        /** @param moved see {@link BuildPlan.Request} */
+        BuildPlan plan(List<TableName> moved);
+
+        /** Around each model's build. */
+        default ModelOutcome observe(TableName model, Supplier<ModelOutcome> build) {
+            return build.get();
+        }
+    }
+
+    /** @param models those that the order has asked for, and the others that bear on what readers see */
+    public record Result(Optional<Release> release, List<ModelOutcome> models, Set<TableName> unasked) {}
+
+    public ModelReleases(Lake lake, Engine engine) {
+        this.lake = lake;
+        this.engine = engine;
+        this.locks = new TableLocks(lake);
+    }
+
+    /** Only under the locks is it known which inputs have moved, and their other readers need more locks. */
+    public Result release(ReleaseOrder order, Job job) {
+        Set<TableName> moved = new TreeSet<>();
+        AtomicReference<BuildPlan> known = new AtomicReference<>(job.plan(List.of()));
+        while (true) {
+            BuildPlan locked = Objects.requireNonNull(known.get());
+            Optional<Result> result = locks.withLocks(locked.tables(), job.cancellation(), () -> {
+                try (PendingRelease pending = lake.beginRelease(locked.tablesAndInputs())) {
+                    ReleaseInputs inputs = new ReleaseInputs(pending.lake(), locked, order.stopped());
+                    moved.addAll(inputs.moved());
+                    // After the tables were read, so that an old definition never replaces a newer one.
+                    BuildPlan plan = job.plan(List.copyOf(moved));
+                    known.set(plan);
+                    return Set.copyOf(plan.tables()).equals(Set.copyOf(locked.tables()))
+                                    && plan.tablesAndInputs().equals(locked.tablesAndInputs())
+                            ? Optional.of(publish(order, job, plan, pending, inputs))
+                            : Optional.<Result>empty();
+                }
+            });
+            if (result.isPresent()) {
+                return result.get();
+            }
+        }
+    }
+
+    private Result publish(ReleaseOrder order, Job job, BuildPlan plan, PendingRelease pending, ReleaseInputs inputs) {
+        RollbackRequest rollback = order.rollback();
+        List<TableName> rolledBack = rollback == null ? List.of() : plan.tablesThat(Reason.NAMED);
+        if (rollback != null) {
+            rolledBack.forEach(table -> new Rollbacks(pending.lake(), engine)
+                    .rollBack(
+                            new RollbackRequest(table, rollback.to(), rollback.reason(), null),
+                            job.runId(),
+                            job.cancellation()));
+        }
+        ModelTables tables = new ModelTables(
+                pending.lake(),
+                engine,
+                inputs::find,
+                new Reuse(Optional.ofNullable(order.rollout()).map(lake::environment)));
+        Set<TableName> unasked = Set.copyOf(plan.tablesThat(Reason.SHARES_AN_INPUT));
+        BuildQueue queue = new BuildQueue(job.workers());
+        for (BuildPlan.Step step : plan.steps()) {
+            queue.add(
+                    step.table(),
+                    step.after().stream(),
+                    before -> skipped(order, step, before, unasked)
+                            .orElseGet(() -> job.observe(
+                                    step.table(),
+                                    () -> build(tables, order.orderFor(step), step, job.cancellation()))));
+        }
+        Map<TableName, ModelOutcome> outcomes = queue.await();
+        new PublishGroups(plan, outcomes, rolledBack).holdBack().forEach(pending::discard);
+        job.cancellation().throwIfCancelled();
+        boolean heldUp = outcomes.values().stream()
+                .anyMatch(model -> model.status() == Status.SKIPPED && !unasked.contains(model.table()));
+        return new Result(
+                pending.publish(job.runId()),
+                outcomes.values().stream()
+                        .filter(model -> !unasked.contains(model.table())
+                                || model.status() == Status.BUILT
+                                || (heldUp && model.status().stopsDownstream()))
+                        .toList(),
+                unasked);
+    }
+
+    /** What stops a model that another run answers for does not stop this run's own, which read it as it stands. */
+    private static Optional<ModelOutcome> skipped(
+            ReleaseOrder order, BuildPlan.Step step, List<ModelOutcome> before, Set<TableName> unasked) {
+        if (order.erasure() != null && !unasked.contains(step.table())) {
+            return Optional.empty();
+        }
+        return Stream.concat(
+                        step.after().stream()
+                                .filter(order.stopped()::contains)
+                                .map(input -> ModelOutcome.notBuilt(input, Status.SKIPPED, "")),
+                        before.stream()
+                                .filter(input -> unasked.contains(step.table()) || !unasked.contains(input.table())))
+                .filter(input -> input.status().stopsDownstream() || input.status() == Status.DEFERRED)
+                .findFirst()
+                .map(input -> ModelOutcome.notBuilt(
+                        step.table(),
+                        input.status().stopsDownstream() ? Status.SKIPPED : Status.DEFERRED,
+                        input.table() + " was not built"));
+    }
+
+    private ModelOutcome build(ModelTables tables, BuildOrder order, BuildPlan.Step step, Cancellation cancellation) {
+        Model model = step.model();
+        return model == null
+                ? ModelOutcome.notBuilt(step.table(), Status.FAILED, String.valueOf(step.refusal()))
+                : new DamageReport(lake, engine, cancellation)
+                        .of(step.table(), () -> model, () -> tables.build(order, () -> model, cancellation));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.assay.query;
+
+import dev.assay.api.access.AccessRole;
+import dev.assay.api.environments.Difference;
+import dev.assay.api.environments.OpenEnvironment;
+import dev.assay.client.ApiClient;
+import dev.assay.core.Cancellation;
+import dev.assay.core.Layer;
+import dev.assay.engine.EngineSettings;
+import dev.assay.kit.access.Access;
+import dev.assay.kit.access.Allowed;
+import dev.assay.kit.access.Allowed.Who;
+import dev.assay.kit.rest.HangUp;
+import dev.assay.models.TrialTables;
+import dev.assay.tables.Lake;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+
+@Path("/v1/diffs")
+public class DiffsResource {
+    private final QuerySlots slots;
+    private final Access access;
+    private final Lake lake;
+    private final EngineSettings settings;
+    private final ApiClient services;
+
+    DiffsResource(Lake lake, EngineSettings settings, ApiClient services, QuerySlots slots, Access access) {
+        this.access = access;
+        this.slots = slots;
+        this.lake = lake;
+        this.settings = settings;
+        this.services = services;
+    }
+
+    @GET
+    @Path("{environment}")
+    @Allowed(value = Who.ENGINEERS, developers = true)
+    @Operation(
+            summary =
+                    "How the rows and totals of an environment's tables differ from production's, over the same batches")
+    public Difference diff(String environment, @Context RoutingContext http) {
+        if (access.caller().role() == AccessRole.SERVICE) {
+            throw access.caller().refusal("read totals");
+        }
+        OpenEnvironment open = services.environments().open(environment);
+        TrialTables tables = new EnvironmentTables(lake, open).overlay();
+        Cancellation callerLeft = HangUp.of(http);
+        return slots.run(() -> new Difference(
+                open.name(),
+                open.trial().asOf(),
+                open.trial().tables().stream()
+                        .filter(table -> table.layer() != Layer.QUARANTINE)
+                        .sorted()
+                        .map(table -> new Difference.Table(
+                                table,
+                                tables.movementOf(table, settings, callerLeft).orElse(null)))
+                        .toList()));
+    }
+}
