@@ -1,4 +1,5 @@
 package dev.assay.silver;
+import java.util.LinkedHashMap;
 
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Check;
@@ -70,12 +71,7 @@ final class Attempt implements AutoCloseable {
             throw new AssayException(
                     ErrorCode.INTERRUPTED, "The contract of " + major.silver() + " changed while this run waited.");
         }
-        this.joint = new JointCommit(lake, silver);
-        if (joint.last().number() > 0) {
-            ledger.record(
-                    joint.last().number(),
-                    VerdictFormats.VERDICTS.read(joint.last().note()));
-        }
+        this.joint = finishLastChange(lake, ledger, silver);
         this.quarantine = lake.begin(major.quarantine());
         boolean sealed = dataset.load().orderedBy() != null
                 && lake.find(TableName.bronze(dataset.name()))
@@ -88,6 +84,15 @@ final class Attempt implements AutoCloseable {
                 .deletes()
                 .filter(deletes -> deletes.base().isEmpty() && isUnderCurrentContract())
                 .ifPresent(deletes -> deletes.reshape(Layouts.silver(dataset)));
+    }
+
+    /** Brings silver's followers and the ledger up to its last commit. */
+    static JointCommit finishLastChange(Lake lake, VerdictLedger ledger, TableTransaction silver) {
+        JointCommit joint = new JointCommit(lake, silver);
+        if (joint.last().number() > 0) {
+            ledger.catchUp(joint.last().number(), VerdictFormats.VERDICTS.read(joint.last().note()));
+        }
+        return joint;
     }
 
     boolean isUnderCurrentContract() {
@@ -183,8 +188,11 @@ final class Attempt implements AutoCloseable {
 
     void commit(List<TableTransaction> followers, List<Verdict> verdicts) {
         order.cancellation().throwIfCancelled();
-        ledger.record(
-                joint.commit(followers, VerdictFormats.VERDICTS.write(verdicts)).number(), verdicts);
+        Map<Long, Verdict> byBatch = new LinkedHashMap<>();
+        Stream.concat(ledger.unwritten(dataset.name(), major.version().major()).stream(), verdicts.stream())
+                .forEach(verdict -> byBatch.put(verdict.batchId(), verdict));
+        List<Verdict> all = List.copyOf(byBatch.values());
+        ledger.record(joint.commit(followers, VerdictFormats.VERDICTS.write(all)).number(), all);
     }
 
     /** Silver commits even if only a follower has changed. */

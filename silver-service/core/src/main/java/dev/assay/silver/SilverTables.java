@@ -1,4 +1,9 @@
 package dev.assay.silver;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.AssayException;
+import dev.assay.tables.PendingRelease;
+import java.util.stream.Collectors;
+import java.util.Set;
 
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Preview;
@@ -38,6 +43,9 @@ public final class SilverTables {
     private final Relatives relatives;
     private final TableLocks locks;
 
+    /** Within a release, the silver tables that it may change. */
+    private final Optional<Set<TableName>> release;
+
     private record Judged(Verdict verdict, boolean compactionIsDue) {
         static Judged by(Attempt attempt, BronzeBatch batch, IfBlocked ifBlocked, List<Check> unmet) {
             return new Judged(
@@ -49,10 +57,11 @@ public final class SilverTables {
     }
 
     public SilverTables(Lake lake, Engine engine, VerdictLedger ledger, Relatives relatives) {
-        this(lake, engine, ledger, relatives, new TableLocks(lake));
+        this(lake, engine, ledger, relatives, new TableLocks(lake), Optional.empty());
     }
 
-    private SilverTables(Lake lake, Engine engine, VerdictLedger ledger, Relatives relatives, TableLocks locks) {
+    private SilverTables(Lake lake, Engine engine, VerdictLedger ledger, Relatives relatives, TableLocks locks, Optional<Set<TableName>> release) {
+        this.release = release;
         this.lake = lake;
         this.locks = locks;
         this.engine = engine;
@@ -62,7 +71,44 @@ public final class SilverTables {
 
     /** The same tables, under the same locks. */
     public SilverTables with(Relatives others) {
-        return new SilverTables(lake, engine, ledger, others, locks);
+        return new SilverTables(lake, engine, ledger, others, locks, release);
+    }
+
+    /**
+     * Publishes in one step all that the work does to these majors and to their descendants, or nothing if it throws.
+     * The work runs again if another commit came first.
+     */
+    public <T> T together(List<LiveMajor> majors, Order order, Function<SilverRelease, T> work) {
+        List<LiveMajor> all = Stream.concat(
+                        majors.stream(),
+                        majors.stream()
+                                .flatMap(major -> relatives.descendantsOf(major.dataset().name()).stream())
+                                .distinct()
+                                .flatMap(child -> relatives.liveMajorsOf(child).stream()))
+                .toList();
+        Set<TableName> silver = all.stream().map(LiveMajor::silver).collect(Collectors.toSet());
+        return locks.withLocks(silver, order.cancellation(), () -> {
+            try (PendingRelease pending = lake.beginRelease(silver)) {
+                // Outside the release, which would delete the files of a follower's change if it were discarded.
+                silver.forEach(this::finishLastChange);
+                PendingLedger verdicts = new PendingLedger(ledger);
+                SilverTables staged = new SilverTables(
+                        pending.lake(), engine, verdicts, relatives, new TableLocks(pending.lake()), Optional.of(silver));
+                T result = work.apply(new SilverRelease(staged, pending, verdicts, all));
+                order.cancellation().throwIfCancelled();
+                pending.publish(order.runId());
+                verdicts.flush();
+                return result;
+            } finally {
+                relatives.forget();
+            }
+        });
+    }
+
+    private void finishLastChange(TableName silver) {
+        try (TableTransaction transaction = lake.begin(silver)) {
+            Attempt.finishLastChange(lake, ledger, transaction);
+        }
     }
 
     /** A batch that has a verdict keeps it. */
@@ -228,7 +274,7 @@ public final class SilverTables {
                             order,
                             attempt -> Judged.by(attempt, batch, ifBlocked, told));
                 });
-        if (judged.compactionIsDue()) {
+        if (judged.compactionIsDue() && release.isEmpty()) {
             maintenance(standing(major), order).autoCompact();
         }
         return judged.verdict();
@@ -278,6 +324,10 @@ public final class SilverTables {
     }
 
     private <T> T attempt(LiveMajor major, Relatives others, Order order, Function<Attempt, T> change) {
+        if (release.filter(tables -> !tables.contains(major.silver())).isPresent()) {
+            throw new AssayException(
+                    ErrorCode.INTERRUPTED, "The contract of " + major.silver() + " changed while this run waited.");
+        }
         return new FileCheck(lake, engine, order.cancellation())
                 .diagnosing(
                         () -> tablesReadFor(major),

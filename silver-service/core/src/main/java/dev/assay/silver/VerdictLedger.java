@@ -13,6 +13,16 @@ public interface VerdictLedger {
     /** @param change the number of the commit to silver that gave them; a verdict from a later one stays */
     void record(long change, List<Verdict> verdicts);
 
+    /** For the verdicts that silver's last change names, which a crash may have kept from the ledger. */
+    default void catchUp(long change, List<Verdict> verdicts) {
+        record(change, verdicts);
+    }
+
+    /** Those that are recorded only in memory, so that silver's next change must name them again. */
+    default List<Verdict> unwritten(String dataset, int major) {
+        return List.of();
+    }
+
     /** The batches that this major's table is made of, from the first after {@code afterBatchId}, in order. */
     List<Arrival> accepted(String dataset, int major, long afterBatchId);
 
