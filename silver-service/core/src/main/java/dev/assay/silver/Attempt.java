@@ -1,5 +1,4 @@
 package dev.assay.silver;
-import java.util.LinkedHashMap;
 
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Check;
@@ -28,6 +27,7 @@ import dev.assay.tables.Stamp;
 import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -90,7 +90,9 @@ final class Attempt implements AutoCloseable {
     static JointCommit finishLastChange(Lake lake, VerdictLedger ledger, TableTransaction silver) {
         JointCommit joint = new JointCommit(lake, silver);
         if (joint.last().number() > 0) {
-            ledger.catchUp(joint.last().number(), VerdictFormats.VERDICTS.read(joint.last().note()));
+            ledger.catchUp(
+                    joint.last().number(),
+                    VerdictFormats.VERDICTS.read(joint.last().note()));
         }
         return joint;
     }
@@ -192,7 +194,8 @@ final class Attempt implements AutoCloseable {
         Stream.concat(ledger.unwritten(dataset.name(), major.version().major()).stream(), verdicts.stream())
                 .forEach(verdict -> byBatch.put(verdict.batchId(), verdict));
         List<Verdict> all = List.copyOf(byBatch.values());
-        ledger.record(joint.commit(followers, VerdictFormats.VERDICTS.write(all)).number(), all);
+        ledger.record(
+                joint.commit(followers, VerdictFormats.VERDICTS.write(all)).number(), all);
     }
 
     /** Silver commits even if only a follower has changed. */

@@ -66,7 +66,7 @@ final class Promotion {
         }
         Verdict verdict = gate.isShut()
                 ? gate.verdict(RowCounts.blocked(batch.rows(), 0))
-                : batch.amends() ? new Amending(attempt, batch, gate).judge() : judgeDelivery(succession);
+                : batch.amends() ? new Amending(attempt, batch, gate).judge() : judgeFiles(succession);
         List<Verdict> verdicts = succession.conclude(verdict);
         if (verdict.blocked()) {
             attempt.publishRejects(verdicts);
@@ -86,7 +86,7 @@ final class Promotion {
         return new Arrival(batch.batchId(), batch.ingestedAt());
     }
 
-    private Verdict judgeDelivery(Succession succession) {
+    private Verdict judgeFiles(Succession succession) {
         try (BatchChecks checks = new BatchChecks(attempt, batch, gate)) {
             return judgeRows(succession, checks);
         }

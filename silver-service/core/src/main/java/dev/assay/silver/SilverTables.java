@@ -1,9 +1,4 @@
 package dev.assay.silver;
-import dev.assay.core.ErrorCode;
-import dev.assay.core.AssayException;
-import dev.assay.tables.PendingRelease;
-import java.util.stream.Collectors;
-import java.util.Set;
 
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Preview;
@@ -13,6 +8,8 @@ import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Check;
 import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.maintenance.Verification;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.maintenance.Cleanup;
@@ -21,6 +18,7 @@ import dev.assay.maintenance.LockedTables;
 import dev.assay.maintenance.TableMaintenance;
 import dev.assay.silver.Promotion.IfBlocked;
 import dev.assay.tables.Lake;
+import dev.assay.tables.PendingRelease;
 import dev.assay.tables.TableLocks;
 import dev.assay.tables.TableTransaction;
 import java.time.Instant;
@@ -29,9 +27,11 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +60,13 @@ public final class SilverTables {
         this(lake, engine, ledger, relatives, new TableLocks(lake), Optional.empty());
     }
 
-    private SilverTables(Lake lake, Engine engine, VerdictLedger ledger, Relatives relatives, TableLocks locks, Optional<Set<TableName>> release) {
+    private SilverTables(
+            Lake lake,
+            Engine engine,
+            VerdictLedger ledger,
+            Relatives relatives,
+            TableLocks locks,
+            Optional<Set<TableName>> release) {
         this.release = release;
         this.lake = lake;
         this.locks = locks;
@@ -82,7 +88,8 @@ public final class SilverTables {
         List<LiveMajor> all = Stream.concat(
                         majors.stream(),
                         majors.stream()
-                                .flatMap(major -> relatives.descendantsOf(major.dataset().name()).stream())
+                                .flatMap(major ->
+                                        relatives.descendantsOf(major.dataset().name()).stream())
                                 .distinct()
                                 .flatMap(child -> relatives.liveMajorsOf(child).stream()))
                 .toList();
@@ -93,7 +100,12 @@ public final class SilverTables {
                 silver.forEach(this::finishLastChange);
                 PendingLedger verdicts = new PendingLedger(ledger);
                 SilverTables staged = new SilverTables(
-                        pending.lake(), engine, verdicts, relatives, new TableLocks(pending.lake()), Optional.of(silver));
+                        pending.lake(),
+                        engine,
+                        verdicts,
+                        relatives,
+                        new TableLocks(pending.lake()),
+                        Optional.of(silver));
                 T result = work.apply(new SilverRelease(staged, pending, verdicts, all));
                 order.cancellation().throwIfCancelled();
                 pending.publish(order.runId());
@@ -252,6 +264,42 @@ public final class SilverTables {
     /** It publishes nothing. */
     public Reliance reliance(LiveMajor major, Order order) {
         return attempt(major, order, attempt -> new OtherMajors(attempt).reliance());
+    }
+
+    Optional<Verdict> verdictOn(LiveMajor major, long batchId) {
+        return ledger.find(major.dataset().name(), major.version().major(), batchId);
+    }
+
+    Relatives relatives() {
+        return relatives;
+    }
+
+    /** As judging a batch would. */
+    void conformIfBehind(LiveMajor major, Order order) {
+        if (!attempt(major, order, Attempt::isUnderCurrentContract)) {
+            conform(major, order);
+        }
+    }
+
+    /** Records a verdict that keeps a batch out for no fault of its rows. */
+    void holdBack(LiveMajor major, Verdict held, Order order) {
+        attempt(standing(major), order, attempt -> {
+            attempt.clearRejects(held.batchId());
+            attempt.publishRejects(List.of(held));
+            return held;
+        });
+    }
+
+    void compactIfDue(LiveMajor major, Order order) {
+        if (major.tables().stream().anyMatch(this::isCompactionDue)) {
+            maintenance(standing(major), order).autoCompact();
+        }
+    }
+
+    private boolean isCompactionDue(TableName table) {
+        try (TableTransaction transaction = lake.begin(table)) {
+            return TableMaintenance.isCompactionDue(transaction);
+        }
     }
 
     private Verdict judge(LiveMajor major, BronzeBatch batch, Order order, IfBlocked ifBlocked) {

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileIO;
 
@@ -140,12 +141,19 @@ public class TestBronze {
     }
 
     protected Sealing sealingOf(String dataset) {
+        return sealingOf(dataset, List.of());
+    }
+
+    /** @param children the way here, since keys may form a cycle */
+    private Sealing sealingOf(String dataset, List<String> children) {
+        List<String> way = Stream.concat(children.stream(), Stream.of(dataset)).toList();
         return Sealing.of(
                 List.of(last(versionsOf(dataset))),
                 versionsOf(dataset),
                 parent -> Optional.of(parent)
-                        .filter(other -> !versionsOf(other).isEmpty())
-                        .map(this::sealingOf));
+                        .filter(other ->
+                                !way.contains(other) && !versionsOf(other).isEmpty())
+                        .map(other -> sealingOf(other, way)));
     }
 
     private List<Dataset> versionsOf(String dataset) {

@@ -6,6 +6,7 @@ import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,6 +84,34 @@ public record Verdict(
     /** The same end of a batch, for a major that never had it. */
     public Verdict endedIn(int other, String version, String run) {
         return inherited(dataset, other, batchId, ingestedAt, version).ended(run, status);
+    }
+
+    /** For a batch that passed, in a delivery of which another did not. */
+    public Verdict heldBackSince(String run, long read, String because) {
+        Check whole = new Check(
+                Check.DELIVERY, Check.Severity.INFO, Check.Status.FAILED, null, "every batch accepted", because, null);
+        return new Verdict(
+                dataset,
+                major,
+                batchId,
+                ingestedAt,
+                contractVersion,
+                run,
+                Status.BLOCKED,
+                because,
+                RowCounts.blocked(read, 0),
+                0,
+                0,
+                List.of(),
+                Stream.concat(checks.stream(), Stream.of(whole)).toList(),
+                newColumns,
+                missingColumns,
+                conventions);
+    }
+
+    /** Whether it is blocked only because another batch of its delivery is. */
+    public boolean heldBack() {
+        return blocked() && checks.stream().anyMatch(check -> check.name().equals(Check.DELIVERY));
     }
 
     private Verdict ended(String run, Status end) {

@@ -30,6 +30,9 @@ public record Check(
     public static final String MOVED_ROWS = "movedRows";
     public static final String RESPELT_VALUES = "respeltValues";
 
+    /** On a batch that another of its delivery holds back. Accepting it changes nothing. */
+    public static final String DELIVERY = "wholeDelivery";
+
     public static final String PERSON_REMAINS = "personRemains";
 
     /** No check has this name: accepting it lets an erasure change the cells of other people that mention its person. */
