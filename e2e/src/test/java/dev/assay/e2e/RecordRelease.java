@@ -83,6 +83,10 @@ class RecordRelease {
         stack.load("orders", HEADER + "6,bo,bo@example.com,paid,9999,2026-03-01T10:00:00Z\n")
                 .exits(0);
         stack.assay("revert", "orders", 4).exits(0);
+        Path delivered = stack.write(
+                project + "/delivery/orders.csv", HEADER + "8,bo,bo@example.com,paid,9999,2026-03-01T10:00:00Z\n");
+        stack.assay("deliver", delivered.getParent()).exits(0);
+        stack.assay("revert", "orders", 5).exits(0);
         stack.assay("replay", "orders").exits(0);
         stack.assay("rebuild", "silver.orders").exits(0);
         stack.assay("rollback", "gold.passing", "--to", 1).exits(0);

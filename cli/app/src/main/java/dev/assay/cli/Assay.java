@@ -18,6 +18,7 @@ import dev.assay.cli.reading.DescribeCommand;
 import dev.assay.cli.reading.FreshnessCommand;
 import dev.assay.cli.reading.QueryCommand;
 import dev.assay.cli.reading.RejectsCommand;
+import dev.assay.cli.runs.DeliverCommand;
 import dev.assay.cli.runs.LoadCommand;
 import dev.assay.cli.runs.MaintainCommand;
 import dev.assay.cli.runs.QuarantineCommands;
@@ -79,6 +80,7 @@ public final class Assay implements Supplier<Shell> {
             TestCommand.class,
             RemoveCommand.class,
             LoadCommand.class,
+            DeliverCommand.class,
             SourceCommands.class,
             QueryCommand.class,
             DescribeCommand.class,

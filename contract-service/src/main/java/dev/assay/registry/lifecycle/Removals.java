@@ -38,7 +38,7 @@ public record Removals(Edit edit) {
                 .distinct()
                 .toList();
         requireUnread(name, tables);
-        requireUnfed(source -> source.dataset().equals(name));
+        requireUnfed(source -> name.equals(source.dataset()));
         List<String> children = new Families(edit.registry())
                 .childrenOf(name).stream().filter(child -> !child.equals(name)).toList();
         if (!children.isEmpty()) {

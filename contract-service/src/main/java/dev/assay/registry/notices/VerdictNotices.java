@@ -76,6 +76,13 @@ public class VerdictNotices {
                                 "See the run: assay runs " + verdict.runId()));
                 return;
             }
+            if (verdict.heldBack()) {
+                telling.ofHeldDelivery(List.of(
+                        String.valueOf(verdict.blockedBecause()),
+                        "Bronze keeps its batches. None of its tables has changed, nor have the models that read them.",
+                        "See the run: assay runs " + verdict.runId()));
+                return;
+            }
             if (verdict.blocked()) {
                 List<String> lines = new ArrayList<>(List.of(String.valueOf(verdict.blockedBecause())));
                 verdict.furtherStops().forEach(check -> lines.add(check.summary()));
@@ -180,6 +187,17 @@ public class VerdictNotices {
 
         void toOwner(String type, String subject, List<String> lines) {
             send(type, subject, lines, List.of(audience.owner(major.contractId())));
+        }
+
+        /** Once for each owner, however many of the delivery's datasets are theirs. */
+        void ofHeldDelivery(List<String> lines) {
+            Recipient owner = audience.owner(major.contractId());
+            String id = Event.idOf("batch.blocked", "held back", String.valueOf(details.runId()), owner.name());
+            String dataset = major.id().dataset();
+            String subject = dataset + ", batch " + details.batchId() + " waits for the rest of its delivery";
+            Outbox.add(
+                    transaction, new Event(id, "batch.blocked", now, dataset, subject, lines, details), List.of(owner));
+            told.add(owner);
         }
 
         void newReasons(String subject, List<Rejection> rejections, String seeRows) {

@@ -53,6 +53,9 @@ final class SourceSteps {
     List<Finding> check(List<ContractSteps.Step> contracts) {
         List<Finding> findings = new ArrayList<>();
         for (Source source : edit.registry().sources()) {
+            if (source.dataset() == null) {
+                continue;
+            }
             Written here = written.get(source.name());
             if (here != null) {
                 objections(source, here.file(), here.entry().line("dataset"), findings);
@@ -60,7 +63,7 @@ final class SourceSteps {
                 contracts.stream()
                         .filter(step -> step.model().isEmpty() && step.action() != Plan.Action.UNCHANGED)
                         .filter(step ->
-                                step.contract().dataset(source.dataset()).isPresent())
+                                step.contract().dataset(source.onlyDataset()).isPresent())
                         .forEach(step -> objections(source, step.file().path(), 0, findings));
             }
         }
@@ -110,9 +113,9 @@ final class SourceSteps {
                     line,
                     name + " feeds " + source.target() + ", which is no live dataset."
                             + Suggestions.didYouMean(
-                                    source.dataset(),
+                                    source.onlyDataset(),
                                     edit.registry().datasetNames().stream()
-                                            .filter(other -> !other.equals(source.dataset()))
+                                            .filter(other -> !other.equals(source.onlyDataset()))
                                             .toList())
                             + " A dataset comes from a contract in contracts/."));
         }
@@ -123,7 +126,7 @@ final class SourceSteps {
             findings.add(Finding.error(
                     file,
                     line,
-                    name + " reads only what is new, and " + source.dataset()
+                    name + " reads only what is new, and " + source.onlyDataset()
                             + " has loadMode snapshot, which would delete every other row. Use loadMode merge"
                             + (source.place() instanceof Place.Postgres ? ", or remove the cursor." : ".")));
         }
@@ -134,14 +137,14 @@ final class SourceSteps {
                             ? Finding.error(
                                     file,
                                     line,
-                                    name + " reads its rows whole. One major of " + source.dataset()
+                                    name + " reads its rows whole. One major of " + source.onlyDataset()
                                             + " is appended and needs only the new rows, and another needs them all. Give each a source of its own, as in `dataset: "
-                                            + source.dataset() + "@1`.")
+                                            + source.onlyDataset() + "@1`.")
                             : new Finding(
                                     Finding.Severity.WARNING,
                                     file,
                                     line,
-                                    name + " reads its rows whole, and " + source.dataset()
+                                    name + " reads its rows whole, and " + source.onlyDataset()
                                             + " is appended, so it gets new rows, but no changes and no deletes. For those, give it a key and loadMode snapshot."));
         }
     }

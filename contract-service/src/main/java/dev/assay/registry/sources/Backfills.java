@@ -20,6 +20,11 @@ final class Backfills {
 
     static void check(Registry registry, Source source, Range range) {
         String from = required(range.from(), "from");
+        if (source.place() instanceof Place.Deliveries) {
+            throw refusal(
+                    source.name()
+                            + " reads deliveries, and an old one might replace newer rows. Where it would not, send it with `assay deliver DIR`.");
+        }
         List<LoadSettings> fed =
                 registry.datasetsFedBy(source).stream().map(Dataset::load).toList();
         if (source.place() instanceof Place.Postgres postgres) {

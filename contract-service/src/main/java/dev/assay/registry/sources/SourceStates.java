@@ -23,6 +23,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,7 @@ public class SourceStates implements SourceRegistryActivities {
     }
 
     @Override
-    public void reportFetch(String name, String runId, @Nullable Problem trouble) {
+    public void reportFetch(String name, String runId, @Nullable Problem trouble, @Nullable List<String> datasets) {
         Registry registry = store.read();
         registry.source(name)
                 .ifPresent(source -> jdbi.useTransaction(transaction -> {
@@ -79,7 +80,12 @@ public class SourceStates implements SourceRegistryActivities {
                             .bind("problem", trouble == null ? null : BuildFormats.PROBLEM.write(trouble))
                             .execute();
                     if (trouble != null || outage.isPresent()) {
-                        tell(transaction, registry, source, new State(runId, now, since, trouble));
+                        tell(
+                                transaction,
+                                registry,
+                                source,
+                                Objects.requireNonNullElse(datasets, List.of()),
+                                new State(runId, now, since, trouble));
                     }
                 }));
         dispatcher.wake();
@@ -94,8 +100,13 @@ public class SourceStates implements SourceRegistryActivities {
     }
 
     /** The outbox takes an event once, and this one's id is the same throughout the outage. */
-    private static void tell(Handle transaction, Registry registry, Source source, State state) {
-        List<Major> majors = registry.majorsFedBy(source);
+    private static void tell(
+            Handle transaction, Registry registry, Source source, List<String> delivered, State state) {
+        List<Major> owned = Stream.concat(Stream.ofNullable(source.dataset()), delivered.stream())
+                .flatMap(dataset -> registry.majorsOf(dataset).stream())
+                .toList();
+        List<Major> majors =
+                source.dataset() == null ? owned.stream().filter(Major::isFed).toList() : registry.majorsFedBy(source);
         Audience audience = new Audience(registry);
         Problem problem = state.problem();
         Instant since = Objects.requireNonNull(state.failingSince());
@@ -124,7 +135,7 @@ public class SourceStates implements SourceRegistryActivities {
                         subject,
                         lines,
                         new Details(null, source.major(), null, state.runId(), null)),
-                registry.majorsOf(source.dataset()).stream()
+                owned.stream()
                         .map(Major::contractId)
                         .distinct()
                         .map(audience::owner)

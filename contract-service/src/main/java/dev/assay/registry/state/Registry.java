@@ -14,6 +14,7 @@ import dev.assay.models.ModelContract;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** All that the registry holds, at one moment. It is small enough to reason about in memory. */
 public record Registry(
@@ -142,7 +143,8 @@ public record Registry(
     }
 
     public List<Major> majorsFedBy(Source source) {
-        return majorsOf(source.dataset()).stream()
+        return Stream.ofNullable(source.dataset())
+                .flatMap(dataset -> majorsOf(dataset).stream())
                 .filter(major -> major.isFed()
                         && (source.major() == null
                                 || source.major() == major.id().major()))

@@ -22,6 +22,8 @@ public final class SourceFormat {
             in.optional("pattern", Place.Folder::pattern, TEXT),
             in.get("settle", Place.Folder::settle, DURATION)));
 
+    private static final Codec<Place.Deliveries> DELIVERIES = object(in -> new Place.Deliveries(
+            in.get("path", Place.Deliveries::path, TEXT), in.get("settle", Place.Deliveries::settle, DURATION)));
     private static final Codec<Place.Postgres> POSTGRES = object(in -> new Place.Postgres(
             in.get("url", Place.Postgres::url, TEXT),
             in.optional("user", Place.Postgres::user, TEXT),
@@ -47,7 +49,7 @@ public final class SourceFormat {
             1,
             object(in -> new Source(
                     in.get("name", Source::name, TEXT),
-                    in.get("dataset", Source::dataset, TEXT),
+                    in.optional("dataset", Source::dataset, TEXT),
                     in.optional("major", Source::major, INT),
                     in.optional("schedule", Source::schedule, TEXT),
                     in.optional("start", Source::start, TEXT),
@@ -56,6 +58,9 @@ public final class SourceFormat {
     private static JsonNode write(Place place) {
         if (place instanceof Place.Folder folder) {
             return tagged("folder", FOLDER.writer().apply(folder));
+        }
+        if (place instanceof Place.Deliveries deliveries) {
+            return tagged("deliveries", DELIVERIES.writer().apply(deliveries));
         }
         return place instanceof Place.Postgres postgres
                 ? tagged("postgres", POSTGRES.writer().apply(postgres))
@@ -69,6 +74,7 @@ public final class SourceFormat {
     private static Place read(JsonNode stored) {
         return switch (stored.path("kind").asText()) {
             case "folder" -> FOLDER.reader().apply(stored);
+            case "deliveries" -> DELIVERIES.reader().apply(stored);
             case "postgres" -> POSTGRES.reader().apply(stored);
             case "kafka" -> KAFKA.reader().apply(stored);
             default -> throw new Malformed("kind has an unknown value");

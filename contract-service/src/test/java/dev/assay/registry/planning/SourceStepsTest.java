@@ -119,7 +119,10 @@ class SourceStepsTest {
             dataset: orders@2, folder: drop/a                                      | orders@2, which is no live dataset
             folder: drop/a                                                         | dataset is missing
             name: first, dataset: orders, folder: drop/a                           | two sources named first
-            dataset: orders                                                        | exactly one of folder, postgres and kafka
+            dataset: orders                                                        | exactly one of folder, postgres, kafka and deliveries
+            deliveries: drop/a                                                     | name is missing
+            name: n, dataset: orders, deliveries: drop/a                           | deliveries has no dataset
+            name: n, deliveries: drop/../other                                     | ASSAY_DROP_ROOTS
             dataset: orders, folder: drop/../other                                 | ASSAY_DROP_ROOTS
             dataset: orders, folder: drop/a, shedule: '@hourly'                    | Did you mean schedule?
             dataset: orders, folder: drop/a, schedule: '61 * * * *'                | schedule must be a cron line

@@ -46,6 +46,7 @@ public final class Routes {
                             "keys",
                             "feeds",
                             "batches",
+                            "deliveries",
                             "events",
                             "positions",
                             "arrivals",

@@ -2,6 +2,7 @@ package dev.assay.client;
 
 import dev.assay.api.Page;
 import dev.assay.api.batches.Batch;
+import dev.assay.api.batches.DeliveryRequest;
 import dev.assay.api.batches.DismissRequest;
 import dev.assay.api.batches.FixRequest;
 import dev.assay.api.batches.LoadRequest;
@@ -36,6 +37,15 @@ public final class IngestApi {
 
     public Run load(LoadRequest request, @Nullable String idempotencyKey) {
         return http.withKey(idempotencyKey).at("/v1/batches").post(request, Run.class);
+    }
+
+    public Run deliver(DeliveryRequest request, @Nullable String idempotencyKey) {
+        return http.withKey(idempotencyKey).at("/v1/deliveries").post(request, Run.class);
+    }
+
+    /** By dataset, and then oldest first. */
+    public List<Batch> delivery(String id) {
+        return http.at("/v1/deliveries/%s", id).page(Batch.class).items();
     }
 
     public Optional<Batch> batch(String dataset, long batchId) {

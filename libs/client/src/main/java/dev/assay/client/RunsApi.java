@@ -4,6 +4,7 @@ import dev.assay.api.maintenance.MaintainRequest;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.registry.Done;
 import dev.assay.api.runs.Backlog;
+import dev.assay.api.runs.DeliverRequest;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.PullRequest;
 import dev.assay.api.runs.PurgeRequest;
@@ -46,7 +47,11 @@ public final class RunsApi {
         return http.at("/v1/runs/promote").post(request, Run.class);
     }
 
-    public Run pull(PullRequest request, String dataset) {
+    public Run deliver(DeliverRequest request) {
+        return http.at("/v1/runs/deliver").post(request, Run.class);
+    }
+
+    public Run pull(PullRequest request, @Nullable String dataset) {
         return http.at("/v1/runs/pull").with("dataset", dataset).post(request, Run.class);
     }
 

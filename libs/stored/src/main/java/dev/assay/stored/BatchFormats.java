@@ -32,7 +32,8 @@ public final class BatchFormats {
                     in.optional("source", Feed::source, TEXT),
                     in.optional("cursor", Feed::cursor, TEXT),
                     in.get("offsets", Feed::offsets, OFFSETS.list()),
-                    in.orElse("again", Feed::again, BOOLEAN, false))));
+                    in.orElse("again", Feed::again, BOOLEAN, false),
+                    in.optional("delivery", Feed::delivery, TEXT))));
 
     public static final StoredFormat<Substitution> SUBSTITUTION = new StoredFormat<>(
             "substitution",

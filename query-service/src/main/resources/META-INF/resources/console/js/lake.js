@@ -95,7 +95,7 @@ async function gather(api) {
   found.copies.forEach((copy) => note(copy.name, { copy }));
   found.builds.forEach((build) => note(build.outcome.table, { build }));
 
-  const lastRuns = new Map(found.runs.map((run) => [run.dataset, run]));
+  const lastRuns = new Map(found.runs.toReversed().flatMap((run) => (run.delivery?.datasets ?? [run.dataset]).map((name) => [name, run])));
   const diagnose = (table) => {
     table.health ??= healthOf(table, table.inputs.map(find).map(diagnose), lastRuns, gaps.size === 0 && !limited);
     return table;

@@ -16,7 +16,10 @@ const OUTCOMES = {
   rejected: "bad",
 };
 
-export function titleOf({ kind, dataset, batch_id }) {
+export function titleOf({ kind, dataset, batch_id, delivery }) {
+  if (delivery) {
+    return `Delivery of ${delivery.datasets.join(", ") || delivery.id}`;
+  }
   const subject = [dataset, batch_id && `batch ${batch_id}`].filter(Boolean).join(", ");
   return kind === "promote" ? subject : [words(kind), subject].filter(Boolean).join(" of ");
 }
@@ -37,7 +40,11 @@ function resultOf(run) {
   if (run.error) {
     return words(run.error.code.toLowerCase());
   }
-  const rows = run.verdicts.findLast((verdict) => verdict.run_id === run.run_id)?.rows;
+  const given = run.verdicts.filter((verdict) => verdict.run_id === run.run_id);
+  // A batch's verdicts by several majors are about the same rows.
+  const batches = [...new Map(given.map(({ dataset, rows }) => [dataset, rows])).values()];
+  const sum = (outcome) => batches.reduce((total, counts) => total + counts[outcome], 0);
+  const rows = batches.length > 0 && { read: sum("read"), rejected: sum("rejected") };
   const built = run.rebuilt.length + run.models.filter((model) => model.status === "built").length;
   return [rows && count(rows.read, "row"), rows?.rejected && `${number(rows.rejected)} rejected`, built && `${count(built, "table")} built`]
     .filter(Boolean)

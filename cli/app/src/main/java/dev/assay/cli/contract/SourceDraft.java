@@ -57,6 +57,7 @@ final class SourceDraft {
                     ErrorCode.BAD_REQUEST,
                     name + " is not a PostgreSQL source. Infer its contract from a file of its rows.");
         }
-        return PostgresDraft.of(dataset == null ? source.get().dataset() : dataset, postgres, new Secrets(environment));
+        return PostgresDraft.of(
+                dataset == null ? source.get().onlyDataset() : dataset, postgres, new Secrets(environment));
     }
 }

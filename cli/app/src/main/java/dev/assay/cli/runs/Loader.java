@@ -1,5 +1,7 @@
 package dev.assay.cli.runs;
 
+import dev.assay.api.batches.DeliveryPart;
+import dev.assay.api.batches.DeliveryRequest;
 import dev.assay.api.batches.LoadRequest;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.batches.UploadLimit;
@@ -10,6 +12,7 @@ import dev.assay.cli.shell.UserFiles;
 import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.ingest.sources.folder.DeliveryFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -19,7 +22,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Streams files to the stack as one batch. */
+/** Streams files to the stack as one batch, or as one delivery. */
 public final class Loader {
     private static final Path STANDARD_INPUT = Path.of("-");
     private static final int BUFFER_BYTES = 1 << 18;
@@ -49,9 +52,7 @@ public final class Loader {
                 .mapToLong(file -> UserFiles.readable(file).toFile().length())
                 .sum();
         ApiClient api = shell.api();
-        if ("".equals(options.key())) {
-            throw new AssayException(ErrorCode.BAD_REQUEST, "--key is empty. Give a key, or leave it out.");
-        }
+        requireUsable(options);
         // Before the upload, so that a misspelt name does not cost one.
         api.registry()
                 .dataset(target.dataset())
@@ -60,7 +61,8 @@ public final class Loader {
         files.forEach(file -> limit.check(file.toString(), file.toFile().length()));
         try (ProgressBar progress = new ProgressBar(shell.terminal())) {
             List<String> uploads = files.stream()
-                    .map(file -> upload(api, target.dataset(), file, progress).uploadId())
+                    .map(file -> upload(api, target.dataset(), file, nameOf(file), progress)
+                            .uploadId())
                     .toList();
             Run run = api.ingest()
                     .load(
@@ -71,6 +73,46 @@ public final class Loader {
         }
     }
 
+    Run deliver(List<DeliveryFiles.Part> parts, Options options) {
+        requireUsable(options);
+        ApiClient api = shell.api();
+        limit = api.ingest().uploadLimit();
+        for (Path file : parts.stream().flatMap(part -> part.files().stream()).toList()) {
+            limit.check(file.toString(), file.toFile().length());
+            totalBytes += file.toFile().length();
+        }
+        try (ProgressBar progress = new ProgressBar(shell.terminal())) {
+            List<DeliveryPart> batches = parts.stream()
+                    .map(part -> new DeliveryPart(
+                            part.dataset(),
+                            part.major(),
+                            part.files().stream()
+                                    .map(file -> upload(api, part.dataset(), file, nameIn(part, file), progress)
+                                            .uploadId())
+                                    .toList()))
+                    .toList();
+            Run run = api.ingest().deliver(new DeliveryRequest(batches, options.again()), options.key());
+            return options.waitForEnd() ? new RunWatch(shell, api).await(run.runId(), progress) : run;
+        }
+    }
+
+    private static void requireUsable(Options options) {
+        if ("".equals(options.key())) {
+            throw new AssayException(ErrorCode.BAD_REQUEST, "--key is empty. Give a key, or leave it out.");
+        }
+    }
+
+    /** With its folders, since the parts of different partitions have the same names. */
+    private static String nameIn(DeliveryFiles.Part part, Path file) {
+        return file.startsWith(part.origin()) && !file.equals(part.origin())
+                ? part.dataset() + "/" + part.origin().relativize(file)
+                : UserFiles.name(file);
+    }
+
+    private static String nameOf(Path file) {
+        return file.equals(STANDARD_INPUT) ? "stdin" : UserFiles.name(file);
+    }
+
     /** For a file that is to be no batch. */
     Upload upload(String dataset, Path file) {
         if (!file.equals(STANDARD_INPUT)) {
@@ -78,15 +120,14 @@ public final class Loader {
         }
         shell.api().registry().dataset(dataset);
         try (ProgressBar progress = new ProgressBar(shell.terminal())) {
-            return upload(shell.api(), dataset, file, progress);
+            return upload(shell.api(), dataset, file, nameOf(file), progress);
         }
     }
 
-    private Upload upload(ApiClient api, String dataset, Path file, ProgressBar progress) {
+    private Upload upload(ApiClient api, String dataset, Path file, String name, ProgressBar progress) {
         boolean piped = file.equals(STANDARD_INPUT);
         try (InputStream in = piped ? shell.in() : Files.newInputStream(file)) {
-            return api.ingest()
-                    .upload(dataset, piped ? "stdin" : UserFiles.name(file), out -> copy(file, in, out, progress));
+            return api.ingest().upload(dataset, name, out -> copy(file, in, out, progress));
         } catch (IOException e) {
             throw unreadable(file, e);
         }

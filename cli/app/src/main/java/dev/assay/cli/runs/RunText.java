@@ -29,11 +29,12 @@ public final class RunText {
         List<String> lines = new ArrayList<>();
         if (run.pulled() != null) {
             lines.addAll(ofPull(run, run.pulled()));
-        } else if (run.verdicts().isEmpty()) {
+        } else if (run.verdicts().isEmpty() || run.delivery() != null) {
             boolean removal = run.kind() == Run.Kind.ERASE || run.kind() == Run.Kind.MAINTAIN;
-            lines.add((removal && run.status() == Run.Status.PUBLISHED
-                            ? "done"
-                            : run.status().label()) + "  " + subject(run));
+            lines.add(
+                    (removal && run.status() == Run.Status.PUBLISHED
+                                    ? "done"
+                                    : run.status().label().replace('_', ' ')) + "  " + subject(run));
         }
         for (Verdict verdict : run.verdicts()) {
             lines.addAll(ofVerdict(run, verdict));
@@ -153,7 +154,9 @@ public final class RunText {
 
     private static List<String> ofVerdict(Run run, Verdict verdict) {
         String dataset = verdict.dataset()
-                + (run.verdicts().stream().anyMatch(other -> other.major() != verdict.major())
+                + (run.verdicts().stream()
+                                .anyMatch(other ->
+                                        other.dataset().equals(verdict.dataset()) && other.major() != verdict.major())
                         ? "@" + verdict.major()
                         : "");
         String batch = dataset + ", batch " + verdict.batchId();
@@ -162,8 +165,11 @@ public final class RunText {
             return List.of("included  " + batch + ": " + verdict.table() + " was built with it.");
         }
         if (verdict.status() == Verdict.Status.REVERTED || verdict.status() == Verdict.Status.VOID) {
-            return List.of(verdict.status().label() + "  " + batch + ": it is in bronze, and not in " + verdict.table()
-                    + "." + (run.kind() == Run.Kind.REVERT ? "" : " `assay load --again` loads it as a new batch."));
+            return List.of(
+                    verdict.status().label() + "  " + batch + ": it is in bronze, and not in " + verdict.table() + "."
+                            + (run.kind() == Run.Kind.REVERT
+                                    ? ""
+                                    : " `assay " + verb(run) + " --again` loads it as a new batch."));
         }
         if (verdict.status() == Verdict.Status.EXPIRED) {
             return List.of("expired  " + batch
@@ -174,6 +180,9 @@ public final class RunText {
                     run.kind() == Run.Kind.RETRY
                             ? "retried  " + batch + ": " + verdict.table() + " has it already."
                             : "already loaded  " + batch + ": nothing changed. --again loads it regardless.");
+        }
+        if (verdict.heldBack()) {
+            return List.of("held  " + batch + ": " + verdict.blockedBecause() + ".");
         }
         List<String> lines = new ArrayList<>();
         lines.add(verdict.blocked() ? "blocked  " + batch + ": " + verdict.blockedBecause() : "published  " + batch);
@@ -190,8 +199,11 @@ public final class RunText {
             if (verdict.rows().rejected() > 0) {
                 lines.add("See the rows: assay rejects " + dataset);
             }
-            if (run.verdicts().stream().anyMatch(other -> other.batchId() == verdict.batchId() && !other.blocked())) {
-                lines.add("If it is not meant for this major, load it as " + verdict.dataset() + "@MAJOR");
+            if (run.verdicts().stream()
+                    .anyMatch(other -> other.dataset().equals(verdict.dataset())
+                            && other.batchId() == verdict.batchId()
+                            && (!other.blocked() || other.heldBack()))) {
+                lines.add("If it is not meant for this major, " + verb(run) + " it as " + verdict.dataset() + "@MAJOR");
             }
         } else {
             lines.addAll(checks(verdict.checks()));
@@ -246,7 +258,8 @@ public final class RunText {
     private static List<String> waysOn(Run run) {
         String retry = "assay retry " + run.runId();
         String accept = run.checks().stream()
-                .filter(Check::blocks)
+                // What one batch of a delivery was let through with, it needs again until all pass.
+                .filter(check -> check.blocks() || (run.delivery() != null && check.status() == Check.Status.ACCEPTED))
                 .map(check -> " --accept " + check.name())
                 .distinct()
                 .collect(Collectors.joining());
@@ -258,6 +271,14 @@ public final class RunText {
                 && run.verdicts().stream().anyMatch(Verdict::blocked)) {
             ways.add("If the file was wrong: assay load %s FILE --replaces %s".formatted(run.dataset(), run.batchId()));
         }
+        if (run.delivery() != null) {
+            run.verdicts().stream()
+                    .filter(verdict -> verdict.blocked() && !verdict.heldBack())
+                    .map(verdict -> "If a file was wrong: deliver all again, or assay load %s FILE --replaces %s"
+                            .formatted(verdict.dataset(), verdict.batchId()))
+                    .distinct()
+                    .forEach(ways::add);
+        }
         if (accept.isEmpty()) {
             ways.add("After a fix to the contract: " + retry);
         } else {
@@ -267,7 +288,14 @@ public final class RunText {
         return ways;
     }
 
+    private static String verb(Run run) {
+        return run.delivery() == null ? "load" : "deliver";
+    }
+
     static String subject(Run run) {
+        if (run.delivery() != null) {
+            return "delivery " + run.delivery().id() + " of " + String.join(", ", run.datasets());
+        }
         if (run.dataset() == null) {
             return run.kind().label();
         }

@@ -70,7 +70,8 @@ public final class RunsCommand extends Subcommand {
                     run.status().label(),
                     RunText.subject(run),
                     run.verdicts().stream()
-                            .filter(verdict -> run.runId().equals(verdict.runId()))
+                            .filter(verdict ->
+                                    run.delivery() == null && run.runId().equals(verdict.runId()))
                             .findFirst()
                             .map(verdict -> SubstitutionText.counts(run, verdict))
                             .orElse(""));

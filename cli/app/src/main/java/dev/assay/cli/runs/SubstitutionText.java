@@ -35,6 +35,7 @@ final class SubstitutionText {
     static String counts(Run run, Verdict verdict) {
         BronzeBatch batch = run.bronze();
         boolean dismissals = batch != null
+                && batch.dataset().equals(verdict.dataset())
                 && batch.batchId() == verdict.batchId()
                 && batch.substitution() != null
                 && batch.substitution().kind() == Substitution.Kind.DISMISSALS;

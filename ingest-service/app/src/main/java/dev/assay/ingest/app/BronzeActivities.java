@@ -1,7 +1,11 @@
 package dev.assay.ingest.app;
 
+import static dev.assay.kit.rest.Problems.required;
+
 import dev.assay.api.batches.Batch;
 import dev.assay.api.runs.PromoteRequest;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.ingest.app.bronze.Appending;
 import dev.assay.ingest.app.bronze.BronzeMaintenance;
@@ -14,13 +18,16 @@ import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.kit.temporal.TaskQueue;
 import dev.assay.tables.Lake;
+import dev.assay.workflows.api.DeliveryActivities;
 import dev.assay.workflows.api.IngestActivities;
 import io.temporal.worker.Worker;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 @Singleton
-public class BronzeActivities implements IngestActivities, TaskQueue {
+public class BronzeActivities implements IngestActivities, DeliveryActivities, TaskQueue {
     private final Lake lake;
     private final Appending appending;
     private final BatchLedger ledger;
@@ -66,6 +73,31 @@ public class BronzeActivities implements IngestActivities, TaskQueue {
     public Batch appendToBronze(PromoteRequest request) {
         Batch batch = ledger.get(request.dataset(), request.batchId());
         return (batch.bronze() != null ? batch : appending.append(batch, ActivityGuard.cancellation())).abridged();
+    }
+
+    @Override
+    public List<PromoteRequest> appendDelivery(String delivery) {
+        Map<String, Batch> newest = new TreeMap<>();
+        ledger.ofDelivery(required(delivery, "delivery")).forEach(batch -> newest.put(batch.dataset(), batch));
+        newest.values().stream().filter(batch -> batch.bronze() == null).forEach(this::appendMember);
+        return newest.values().stream()
+                .map(batch -> new PromoteRequest(batch.dataset(), batch.batchId()))
+                .toList();
+    }
+
+    private void appendMember(Batch batch) {
+        try {
+            appending.append(batch, ActivityGuard.cancellation());
+        } catch (AssayException e) {
+            if (e.code() != ErrorCode.FILE_UNREADABLE) {
+                throw e;
+            }
+            throw new AssayException(
+                    e.code(),
+                    "%1$s, batch %2$s: %3$s The rest of its delivery waits: deliver all again with this mended, or run `assay load %1$s FILE --replaces %2$s`."
+                            .formatted(batch.dataset(), batch.batchId(), e.getMessage()),
+                    e);
+        }
     }
 
     @Override

@@ -11,9 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param cursor how far a PostgreSQL source had read with this batch
  * @param offsets the Kafka records that this batch holds
  * @param again its sender asked for it even if it repeats another, or its source knows the rows to be new
+ * @param delivery the id that it shares with the batches of other datasets that are accepted only with it
  */
 public record Feed(
-        Kind kind, @Nullable String source, @Nullable String cursor, List<Offsets> offsets, boolean again) {
+        Kind kind,
+        @Nullable String source,
+        @Nullable String cursor,
+        List<Offsets> offsets,
+        boolean again,
+        @Nullable String delivery) {
     public static final Feed UPLOAD = new Feed(Kind.UPLOAD, null, null, List.of());
     public static final Feed HTTP = new Feed(Kind.HTTP, null, null, List.of());
 
@@ -21,6 +27,14 @@ public record Feed(
 
     public Feed(Kind kind, @Nullable String source, @Nullable String cursor, List<Offsets> offsets) {
         this(kind, source, cursor, offsets, false);
+    }
+
+    public Feed(Kind kind, @Nullable String source, @Nullable String cursor, List<Offsets> offsets, boolean again) {
+        this(kind, source, cursor, offsets, again, null);
+    }
+
+    public Feed inDelivery(@Nullable String id) {
+        return new Feed(kind, source, cursor, offsets, again, id);
     }
 
     public enum Kind implements Labelled {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * One workflow, with its {@link Outcome} so far.
  *
  * @param runId also its workflow id in Temporal
+ * @param delivery null unless its kind is deliver; it then has no one dataset
  * @param traceUrl null where no Jaeger is known
  * @param workflowUrl null where no UI of Temporal is known
  * @param steps those that it has begun, in order
@@ -29,6 +30,7 @@ public record Run(
         Step step,
         @Nullable String dataset,
         @Nullable Long batchId,
+        @Nullable Delivered delivery,
         @Nullable String traceId,
         @Nullable String traceUrl,
         @Nullable String workflowUrl,
@@ -49,6 +51,11 @@ public record Run(
     public record StepTime(
             Step step, Instant beganAt, @Nullable Instant endedAt) {}
 
+    /** Those that it is listed under. */
+    public List<String> datasets() {
+        return delivery == null ? Stream.ofNullable(dataset).toList() : delivery.datasets();
+    }
+
     /** Of every table that it judged. */
     public List<Check> checks() {
         return Stream.of(
@@ -63,6 +70,7 @@ public record Run(
 
     public enum Kind implements Labelled {
         PROMOTE,
+        DELIVER,
         PULL,
         RETRY,
         REVERT,

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Place.Folder.class, name = "folder"),
+    @JsonSubTypes.Type(value = Place.Deliveries.class, name = "deliveries"),
     @JsonSubTypes.Type(value = Place.Postgres.class, name = "postgres"),
     @JsonSubTypes.Type(value = Place.Kafka.class, name = "kafka")
 })
@@ -24,6 +25,19 @@ public sealed interface Place {
         @Override
         public String label() {
             return "folder " + path;
+        }
+    }
+
+    /**
+     * A folder whose subfolders are deliveries.
+     *
+     * @param path absolute
+     * @param settle how long one must have been left alone
+     */
+    record Deliveries(String path, Duration settle) implements Place {
+        @Override
+        public String label() {
+            return "deliveries in " + path;
         }
     }
 

@@ -1,23 +1,30 @@
 package dev.assay.api.sources;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An entry of {@code sources} in assay.yaml. It names its secrets as {@code ${NAME}}, and never holds one.
  *
+ * @param dataset null for a source of deliveries, each of which names its own
  * @param major the one major to feed; null for every live one
  * @param schedule null if it is only run by hand
  * @param start what is older is left to a backfill
  */
 public record Source(
         String name,
-        String dataset,
+        @Nullable String dataset,
         @Nullable Integer major,
         @Nullable String schedule,
         @Nullable String start,
         Place place) {
+
+    /** For a kind of source that has one. */
+    public String onlyDataset() {
+        return Objects.requireNonNull(dataset);
+    }
 
     /** Empty for every live one. */
     public List<Integer> majors() {
@@ -26,6 +33,9 @@ public record Source(
 
     /** {@code orders} or {@code orders@2}. */
     public String target() {
+        if (dataset == null) {
+            return "the datasets that they name";
+        }
         return major == null ? dataset : dataset + "@" + major;
     }
 }

@@ -77,8 +77,9 @@ public class RouteGuard {
 
     private static Optional<String> summary(@Nullable Object reply) {
         if (reply instanceof Run run) {
-            return Optional.of("run " + run.runId() + (run.dataset() == null ? "" : " of " + run.dataset())
-                    + (run.batchId() == null ? "" : ", batch " + run.batchId()));
+            return Optional.of(
+                    "run " + run.runId() + (run.datasets().isEmpty() ? "" : " of " + String.join(", ", run.datasets()))
+                            + (run.batchId() == null ? "" : ", batch " + run.batchId()));
         }
         if (reply instanceof Environment.Applied applied) {
             return summary(applied.plan());

@@ -1,9 +1,11 @@
 package dev.assay.kit.registry;
 
 import dev.assay.api.Page;
+import dev.assay.api.Problem;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.registry.TableEntry;
+import dev.assay.core.ErrorCode;
 import dev.assay.kit.FakeServices;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,6 +20,12 @@ public final class FakeRegistry {
     public FakeRegistry(FakeServices services) {
         this.services = services;
         this.client = new RegistryClient(services.client());
+    }
+
+    public void lack(String dataset) {
+        services.answer(
+                "/v1/datasets/" + dataset,
+                Problem.of(ErrorCode.UNKNOWN_DATASET, "There is no dataset " + dataset + "."));
     }
 
     public RegistryClient client() {

@@ -24,9 +24,19 @@ import java.util.stream.Stream;
  * @param folders gives the absolute path of a folder as it is written, or throws why it may not be read
  */
 public record SourceSettings(Section entry, UnaryOperator<String> folders) {
-    private static final List<String> PLACES = List.of("folder", "postgres", "kafka");
+    private static final List<String> PLACES = List.of("folder", "postgres", "kafka", "deliveries");
     private static final List<String> KEYS = List.of(
-            "name", "dataset", "schedule", "timezone", "start", "folder", "pattern", "settle", "postgres", "kafka");
+            "name",
+            "dataset",
+            "schedule",
+            "timezone",
+            "start",
+            "folder",
+            "pattern",
+            "settle",
+            "postgres",
+            "kafka",
+            "deliveries");
     private static final Pattern TARGET = Pattern.compile("([a-z][a-z0-9_]*)(?:@v?([0-9]{1,9}))?");
     private static final Duration SETTLE = Duration.ofSeconds(10);
 
@@ -47,6 +57,9 @@ public record SourceSettings(Section entry, UnaryOperator<String> folders) {
                     "name",
                     "A source's name has lower-case letters, digits, _ and -, starts with a letter, and is at most 63 long.");
         }
+        if (entry.has("deliveries")) {
+            return ofDeliveries(name);
+        }
         Optional<Matcher> target = entry.required("dataset", "orders")
                 .flatMap(text -> entry.parsed(
                         "dataset",
@@ -62,6 +75,21 @@ public record SourceSettings(Section entry, UnaryOperator<String> folders) {
                 schedule.orElse(null),
                 start.orElse(null),
                 found)));
+    }
+
+    private Optional<Source> ofDeliveries(String name) {
+        Stream.of("dataset", "pattern")
+                .filter(entry::has)
+                .forEach(key -> entry.error(
+                        key,
+                        "A source of deliveries has no " + key
+                                + ": each file or folder of a delivery is named for its dataset. Remove it."));
+        Optional<String> named = entry.required("name", "nightly");
+        Optional<String> schedule = schedule();
+        Optional<Place> place = place();
+        Optional<String> start = place.flatMap(this::start);
+        return named.flatMap(any -> place)
+                .map(found -> new Source(name, null, null, schedule.orElse(null), start.orElse(null), found));
     }
 
     private static Optional<Matcher> target(String text) {
@@ -102,12 +130,17 @@ public record SourceSettings(Section entry, UnaryOperator<String> folders) {
     private Optional<Place> place() {
         List<String> given = PLACES.stream().filter(entry::has).toList();
         if (given.size() != 1) {
-            entry.findings().error(entry.line(), "A source needs exactly one of folder, postgres and kafka.");
+            entry.findings()
+                    .error(entry.line(), "A source needs exactly one of folder, postgres, kafka and deliveries.");
             return Optional.empty();
         }
         String kind = given.get(0);
         if (kind.equals("folder")) {
             return folder();
+        }
+        if (kind.equals("deliveries")) {
+            Duration settle = settle();
+            return path(kind, "drop/nightly").map(path -> new Place.Deliveries(path, settle));
         }
         Stream.of("pattern", "settle")
                 .filter(entry::has)
@@ -119,17 +152,23 @@ public record SourceSettings(Section entry, UnaryOperator<String> folders) {
     private Optional<Place> folder() {
         Optional<String> pattern =
                 entry.parsed("pattern", "a glob for files' names, such as \"orders-*.csv\"", SourceSettings::glob);
-        Duration settle = entry.parsed(
+        Duration settle = settle();
+        return path("folder", "drop/orders").map(path -> new Place.Folder(path, pattern.orElse(null), settle));
+    }
+
+    private Duration settle() {
+        return entry.parsed(
                         "settle",
                         "a length of time such as PT30S",
                         text -> Span.tryParse(text).map(Span::averageLength))
                 .orElse(SETTLE);
+    }
+
+    private Optional<String> path(String key, String example) {
         try {
-            return entry.required("folder", "drop/orders")
-                    .map(folders)
-                    .map(path -> new Place.Folder(path, pattern.orElse(null), settle));
+            return entry.required(key, example).map(folders);
         } catch (AssayException e) {
-            entry.error("folder", e.getMessage());
+            entry.error(key, e.getMessage());
             return Optional.empty();
         }
     }

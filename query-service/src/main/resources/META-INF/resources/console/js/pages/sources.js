@@ -19,7 +19,7 @@ function sourceList(all) {
       h("div", name, " ", muted(place.kind, " ", place.path ?? place.table ?? place.topic)),
       problem && h("div.stack", h("p", problem.detail, " ", muted("It began ", time(failing_since), ".")), command(`assay source run ${shellWord(name)}`)),
     ],
-    Feeds: ({ dataset }) => tableLink(`bronze.${dataset}`),
+    Feeds: ({ dataset }) => (dataset ? tableLink(`bronze.${dataset}`) : muted("what each delivery names")),
     Schedule: ({ schedule }) => unbroken(h("code", schedule)),
     "Last run": ({ last_run_id, last_run_at }) => last_run_id && runLink(last_run_id, last_run_at ? time(last_run_at) : undefined),
     "Next run": ({ state, next_run_at }) => state === "scheduled" && next_run_at && time(next_run_at),

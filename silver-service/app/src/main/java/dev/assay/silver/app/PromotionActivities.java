@@ -76,6 +76,10 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
     /** The registry is asked again after each verdict: a major published meanwhile was built without this batch. */
     @Override
     public Changes promoteToSilver(Promotion promotion) {
+        String delivery = promotion.batch().feed().delivery();
+        if (delivery != null) {
+            return deliverToSilver(delivery, promotion.retry(), promotion.accept());
+        }
         BronzeBatch batch = batches.unabridged(promotion.batch());
         Order order = order(promotion.accept());
         List<Verdict> verdicts = new ArrayList<>();
@@ -95,6 +99,11 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
                             ? tables.retry(next.get(), batch, order)
                             : tables.promote(next.get(), batch, order));
         }
+    }
+
+    @Override
+    public Changes deliverToSilver(String id, boolean retry, @Nullable Acceptance accept) {
+        return new LandedDelivery(id, batches, datasets, silver, order(accept)).promote(this::majorsFor, retry);
     }
 
     @Override
@@ -137,6 +146,10 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
                     ErrorCode.NOT_FOUND,
                     "Batch %s of %s has not reached silver, so there is nothing to revert. `assay runs --dataset %s` lists the batches."
                             .formatted(request.batchId(), request.dataset(), request.dataset()));
+        }
+        Optional<String> delivery = batches.deliveryOf(request.dataset(), request.batchId());
+        if (delivery.isPresent()) {
+            return new LandedDelivery(delivery.get(), batches, datasets, silver, order).revert(request);
         }
         List<Rebuilt> rebuilt = new ArrayList<>();
         majors.forEach(major -> tables.revert(major, request.batchId(), order).ifPresent(rebuilt::add));

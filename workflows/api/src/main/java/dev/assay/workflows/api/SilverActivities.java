@@ -17,12 +17,15 @@ public interface SilverActivities {
     /** Gives a verdict for each live major that the batch is for, and admits the orphans whose parents it brings. */
     Changes promoteToSilver(Promotion promotion);
 
+    /** The same for all the batches of a delivery, in one release. Each must be in bronze. */
+    Changes deliverToSilver(String delivery, boolean retry, @Nullable Acceptance accept);
+
     List<Integer> majorsThatBlocked(PromoteRequest batch);
 
     /** Brings each live major's tables under its current version. */
     Changes conformSilver(ReworkRequest request);
 
-    /** Also rebuilds the datasets that refer to this one, whose rows may be orphans again. */
+    /** Also rebuilds the datasets that refer to this one, whose rows may be orphans again. A delivery leaves whole. */
     Changes revertBatch(RevertRequest request);
 
     Changes replayQuarantine(ReworkRequest request);

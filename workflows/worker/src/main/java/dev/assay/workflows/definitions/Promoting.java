@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 record Promoting(Services services) {
 
     Changes promote(Promotion promotion) {
-        Changes changes = services.silver.promoteToSilver(promotion);
+        Changes changes = judge(promotion);
         Substitution what = promotion.batch().substitution();
         if (what == null || what.kind() != Substitution.Kind.CORRECTIONS || changes.blocked()) {
             return changes;
@@ -25,11 +25,18 @@ record Promoting(Services services) {
         }
         BronzeBatch bronze =
                 Objects.requireNonNull(services.ingest.appendToBronze(base).bronze());
-        Changes more = services.silver.promoteToSilver(new Promotion(bronze, blocked, true, promotion.accept()));
+        Changes more = judge(new Promotion(bronze, blocked, true, promotion.accept()));
         return new Changes(
                 Stream.concat(changes.verdicts().stream(), more.verdicts().stream())
                         .toList(),
                 Stream.concat(changes.rebuilt().stream(), more.rebuilt().stream())
                         .toList());
+    }
+
+    private Changes judge(Promotion promotion) {
+        String delivery = promotion.batch().feed().delivery();
+        return delivery == null
+                ? services.silver.promoteToSilver(promotion)
+                : new Delivering(services, delivery).promoteWith(promotion);
     }
 }

@@ -1,6 +1,7 @@
 package dev.assay.workflows.definitions;
 
 import dev.assay.api.Problem;
+import dev.assay.api.runs.DeliverRequest;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.PullRequest;
@@ -15,6 +16,7 @@ import dev.assay.core.Fault;
 import dev.assay.core.Service;
 import dev.assay.workflows.api.BlockedBatchActivities;
 import dev.assay.workflows.api.BlockedBatchActivities.Blocked;
+import dev.assay.workflows.api.Deliver;
 import dev.assay.workflows.api.Promote;
 import dev.assay.workflows.api.Pull;
 import dev.assay.workflows.api.Retry;
@@ -50,7 +52,7 @@ public final class PullWorkflow implements Pull {
     private final SourceActivities ingest = Services.stub(SourceActivities.class, Service.INGEST);
     private final SourceRegistryActivities registry = Services.stub(SourceRegistryActivities.class, Service.CONTRACT);
     private final BlockedBatchActivities silver = Services.stub(BlockedBatchActivities.class, Service.SILVER);
-    private final Set<PromoteRequest> tried = new HashSet<>();
+    private final Set<Object> tried = new HashSet<>();
     private final List<String> runs = new ArrayList<>();
     private final List<Run.Status> ends = new ArrayList<>();
     private final List<Problem> problems = new ArrayList<>();
@@ -82,7 +84,8 @@ public final class PullWorkflow implements Pull {
                 registry.reportFetch(
                         source.name(),
                         progress.runId(),
-                        fetched.failedWith(ErrorCode.RECORDS_LOST) ? null : fetched.trouble());
+                        fetched.failedWith(ErrorCode.RECORDS_LOST) ? null : fetched.trouble(),
+                        fetched.datasets());
             }
             Optional.ofNullable(fetched.trouble()).ifPresent(problems::add);
             more = fetched.more() && fetched.trouble() == null && fetches < MOST_FETCHES;
@@ -94,10 +97,12 @@ public final class PullWorkflow implements Pull {
             progress.pulled(new Pulled(source.name(), List.copyOf(runs), notes));
             for (PromoteRequest batch : fetched.unpromoted()) {
                 if (tried.add(batch)) {
-                    runs.add(RunIds.next(Workflow.newRandom()));
-                    progress.pulled(new Pulled(source.name(), List.copyOf(runs), notes));
-                    progress.save();
-                    promote(batch, runs.get(runs.size() - 1));
+                    promote(batch, nextRun(source, notes, progress));
+                }
+            }
+            for (DeliverRequest delivery : fetched.deliveries()) {
+                if (tried.add(delivery)) {
+                    deliver(delivery, nextRun(source, notes, progress));
                 }
             }
         }
@@ -115,7 +120,7 @@ public final class PullWorkflow implements Pull {
      * under each new version of the contract, and until then every run says that it is missing.
      */
     private List<String> retryBlocked(Source source, Progress progress) {
-        List<Blocked> blocked = silver.blockedBatches(source.dataset());
+        List<Blocked> blocked = silver.blockedBatches(source.onlyDataset());
         Set<Long> needed = new HashSet<>(
                 blocked.isEmpty()
                         ? List.of()
@@ -127,13 +132,11 @@ public final class PullWorkflow implements Pull {
                 continue;
             }
             if (batch.outdated() && runs.size() < MOST_RETRIES) {
-                String runId = RunIds.next(Workflow.newRandom());
-                runs.add(runId);
-                progress.pulled(new Pulled(source.name(), List.copyOf(runs), List.of()));
-                progress.save();
+                String runId = nextRun(source, List.of(), progress);
                 follow(
                         runId,
-                        () -> child(Retry.class, runId).run(new RetryRequest(source.dataset(), batch.batchId(), null)));
+                        () -> child(Retry.class, runId)
+                                .run(new RetryRequest(source.onlyDataset(), batch.batchId(), null)));
             } else if (notes.size() < MOST_NAMED) {
                 notes.add("Batch " + batch.batchId() + " is still blocked, so its rows are not in silver: assay runs "
                         + batch.runId());
@@ -157,6 +160,21 @@ public final class PullWorkflow implements Pull {
         if (follow(runId, () -> child(Promote.class, runId).run(batch))) {
             ingest.settleBatch(batch);
         }
+    }
+
+    private void deliver(DeliverRequest delivery, String runId) {
+        if (follow(runId, () -> child(Deliver.class, runId).run(delivery))) {
+            ingest.settleDelivery(delivery.delivery());
+        }
+    }
+
+    /** Puts the id of a child on record before it starts. */
+    private String nextRun(Source source, List<String> notes, Progress progress) {
+        String runId = RunIds.next(Workflow.newRandom());
+        runs.add(runId);
+        progress.pulled(new Pulled(source.name(), List.copyOf(runs), notes));
+        progress.save();
+        return runId;
     }
 
     private static <T> T child(Class<T> workflow, String runId) {

@@ -28,7 +28,8 @@ public final class RetryWorkflow implements Retry {
             BronzeBatch bronze = Objects.requireNonNull(batch.bronze());
             progress.loaded(bronze);
 
-            if (!reading.equals(given)) {
+            // A delivery gives up its old reading itself, and a revert would take all of it.
+            if (!reading.equals(given) && bronze.feed().delivery() == null) {
                 blocked.forEach(major ->
                         services.silver.revertBatch(new RevertRequest(given.dataset(), major, given.batchId(), null)));
             }

@@ -29,6 +29,7 @@ public class Workflows implements TaskQueue {
         worker.registerWorkflowImplementationTypes(
                 FAILING_ON_BAD_INPUT,
                 PromoteWorkflow.class,
+                DeliverWorkflow.class,
                 PullWorkflow.class,
                 RefreshWorkflow.class,
                 PurgeWorkflow.class,

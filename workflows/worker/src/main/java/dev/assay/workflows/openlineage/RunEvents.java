@@ -1,8 +1,10 @@
 package dev.assay.workflows.openlineage;
 
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Feed;
 import dev.assay.api.lineage.DatasetFeed;
 import dev.assay.api.lineage.TableLineage;
+import dev.assay.api.runs.Delivered;
 import dev.assay.api.runs.PurgeRequest;
 import dev.assay.api.runs.RollbackRequest;
 import dev.assay.api.runs.Run;
@@ -111,10 +113,9 @@ final class RunEvents {
 
     private static Job making(Run run, Step step, Datasets datasets) {
         Optional<TableLineage> table = datasets.lineage().apply(step.table());
-        BronzeBatch bronze = run.bronze();
-        List<InputDataset> inputs = bronze != null && step.table().layer() == Layer.BRONZE
-                ? List.of(datasets.source(new DatasetFeed(
-                        bronze.dataset(), bronze.feed().kind(), bronze.feed().source())))
+        List<InputDataset> inputs = step.table().layer() == Layer.BRONZE
+                ? feedOf(run, step.table().name()).map(datasets::source).stream()
+                        .toList()
                 : table.stream()
                         .flatMap(found -> found.inputs().stream())
                         .map(datasets::input)
@@ -126,6 +127,17 @@ final class RunEvents {
                 sql,
                 inputs,
                 step.written().stream().map(datasets::output).toList());
+    }
+
+    private static Optional<DatasetFeed> feedOf(Run run, String dataset) {
+        return Optional.ofNullable(run.bronze())
+                .map(BronzeBatch::feed)
+                .map(feed -> new DatasetFeed(dataset, feed.kind(), feed.source()))
+                .or(() -> Optional.ofNullable(run.delivery())
+                        .map(delivery -> new DatasetFeed(
+                                dataset,
+                                delivery.source() == null ? Feed.Kind.UPLOAD : Feed.Kind.FOLDER,
+                                delivery.source())));
     }
 
     /** A history is published with its silver table. */
@@ -193,6 +205,7 @@ final class RunEvents {
         Map<String, Optional<?>> tags = new TreeMap<>(Map.of(
                 "run_id", Optional.of(run.runId()),
                 "batch_id", Optional.ofNullable(run.batchId()),
+                "delivery", Optional.ofNullable(run.delivery()).map(Delivered::id),
                 "trace_id", Optional.ofNullable(run.traceId())));
         return SPEC.newRunFacetsBuilder()
                 .tags(SPEC.newTagsRunFacet(tags.entrySet().stream()

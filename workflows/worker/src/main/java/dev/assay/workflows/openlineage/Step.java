@@ -48,10 +48,19 @@ record Step(TableName table, boolean published, List<Written> written, List<Asse
             Long rows = run.kind() == Run.Kind.RETRY ? null : bronze.rows();
             steps.add(new Step(table, true, List.of(new Written(table, rows)), List.of()));
         }
+        if (run.delivery() != null) {
+            given.stream().map(Step::inBronze).distinct().forEach(steps::add);
+        }
         given.forEach(verdict -> steps.add(of(verdict)));
         run.rebuilt().forEach(rebuilt -> steps.add(of(rebuilt)));
         run.models().stream().flatMap(Step::of).forEach(steps::add);
         return steps;
+    }
+
+    /** Uncounted, since this run may be a retry that found the batch there. */
+    private static Step inBronze(Verdict verdict) {
+        TableName table = TableName.bronze(verdict.dataset());
+        return new Step(table, true, List.of(new Written(table, null)), List.of());
     }
 
     private static Step of(Verdict verdict) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.api.access.AccessRole;
 import dev.assay.api.checks.Acceptance;
 import dev.assay.api.checks.Check;
+import dev.assay.api.runs.DeliverRequest;
 import dev.assay.api.runs.RetryRequest;
 import dev.assay.api.runs.Retrying;
 import dev.assay.api.runs.RevertRequest;
@@ -53,6 +54,13 @@ public class RepairsResource {
         Acceptance accept = complete(body == null ? null : body.accept());
         if (accept != null) {
             requireFailed(accept.checks(), run);
+        }
+        if (run.kind() == Run.Kind.DELIVER) {
+            return starter.start(
+                    run.kind(),
+                    Json.read(store.request(runId), DeliverRequest.class).retried(accept),
+                    null,
+                    null);
         }
         // A retry may have read the files again as another batch.
         Long batchId = run.bronze() != null ? Long.valueOf(run.bronze().batchId()) : run.batchId();

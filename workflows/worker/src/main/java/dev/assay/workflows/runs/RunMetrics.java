@@ -19,15 +19,8 @@ record RunMetrics(MeterRegistry meters) {
             .toArray(Duration[]::new);
 
     void count(Run run) {
-        Tags tags = Tags.of(
-                "dataset",
-                Objects.requireNonNullElse(run.dataset(), ""),
-                "kind",
-                run.kind().label());
-        // Prometheus sees no increase in a counter's first sample, so the rare ones start at zero.
-        List.of(Run.Status.BLOCKED, Run.Status.FAILED)
-                .forEach(status -> meters.counter("assay.runs", tags.and("status", status.label())));
-        meters.counter("assay.runs", tags.and("status", run.status().label())).increment();
+        // A delivery counts for each of its datasets, so that an alert on one of them sees it.
+        (run.datasets().isEmpty() ? List.of("") : run.datasets()).forEach(dataset -> countFor(dataset, run));
         // A repeated load shows the verdicts of the run that gave them.
         run.verdicts().stream()
                 .filter(verdict -> run.runId().equals(verdict.runId()))
@@ -43,6 +36,14 @@ record RunMetrics(MeterRegistry meters) {
                                         "status",
                                         model.status().label()))
                         .increment());
+    }
+
+    private void countFor(String dataset, Run run) {
+        Tags tags = Tags.of("dataset", dataset, "kind", run.kind().label());
+        // Prometheus sees no increase in a counter's first sample, so the rare ones start at zero.
+        List.of(Run.Status.BLOCKED, Run.Status.FAILED)
+                .forEach(status -> meters.counter("assay.runs", tags.and("status", status.label())));
+        meters.counter("assay.runs", tags.and("status", run.status().label())).increment();
         run.steps().forEach(step -> time(step, tags));
     }
 

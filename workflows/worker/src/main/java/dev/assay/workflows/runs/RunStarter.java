@@ -11,6 +11,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
 import dev.assay.kit.temporal.TemporalConnection;
+import dev.assay.workflows.api.Deliver;
 import dev.assay.workflows.api.Erase;
 import dev.assay.workflows.api.Maintain;
 import dev.assay.workflows.api.Promote;
@@ -116,6 +117,7 @@ public class RunStarter {
     private boolean startWorkflow(Journal.Start start) {
         Class<?> type = switch (start.kind()) {
             case PROMOTE -> Promote.class;
+            case DELIVER -> Deliver.class;
             case PULL -> Pull.class;
             case RETRY -> Retry.class;
             case REVERT -> Revert.class;

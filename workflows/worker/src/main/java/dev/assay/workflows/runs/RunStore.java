@@ -1,11 +1,13 @@
 package dev.assay.workflows.runs;
 
 import dev.assay.api.Page;
+import dev.assay.api.runs.DeliverRequest;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.Run;
 import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.database.Examples;
 import io.opentelemetry.api.trace.Span;
@@ -135,10 +137,15 @@ public class RunStore implements Journal {
     Page<Run> list(@Nullable String dataset, boolean latest, int limit, @Nullable String afterRunId) {
         List<Run> runs = jdbi.withHandle(handle -> handle.createQuery("""
                         SELECT * FROM runs
-                        WHERE (:dataset::text IS NULL OR dataset = :dataset)
+                        WHERE (:dataset::text IS NULL OR dataset = :dataset
+                                 OR (kind = 'DELIVER' AND request -> 'datasets' @> to_jsonb(:dataset::text)))
                           AND (NOT :latest OR position IN (
-                              SELECT max(position) FROM runs
-                              WHERE dataset IS NOT NULL AND ended_at IS NOT NULL AND kind <> 'PULL' GROUP BY dataset))
+                              SELECT max(position) FROM (
+                                  SELECT position, dataset, ended_at FROM runs WHERE dataset IS NOT NULL AND kind <> 'PULL'
+                                  UNION ALL
+                                  SELECT position, jsonb_array_elements_text(request -> 'datasets'), ended_at FROM runs
+                                  WHERE kind = 'DELIVER') AS listed
+                              WHERE ended_at IS NOT NULL GROUP BY dataset))
                           AND (:after::text IS NULL OR position < (SELECT position FROM runs WHERE run_id = :after))
                         ORDER BY position DESC LIMIT :limit
                         """)
@@ -181,13 +188,18 @@ public class RunStore implements Journal {
                 .orElse(null);
         // A record that has moved aside keeps its workflow's id before the ~.
         String workflowId = row.getString("run_id").replaceFirst("~" + row.getLong("position") + "$", "");
+        Run.Kind kind = Run.Kind.valueOf(row.getString("kind"));
         return new Run(
                 row.getString("run_id"),
-                Run.Kind.valueOf(row.getString("kind")),
+                kind,
                 outcome.status(),
                 outcome.step(),
                 row.getString("dataset"),
                 row.getObject("batch_id", Long.class),
+                kind == Run.Kind.DELIVER
+                        ? Json.read(row.getString("request"), DeliverRequest.class)
+                                .shown()
+                        : null,
                 traceId,
                 jaeger.filter(url -> traceId != null)
                         .map(url -> url.toString().replaceFirst("/+$", "") + "/trace/" + traceId)

@@ -7,6 +7,7 @@ import dev.assay.api.access.AccessRole;
 import dev.assay.api.access.Caller;
 import dev.assay.api.maintenance.MaintainRequest;
 import dev.assay.api.privacy.EraseRequest;
+import dev.assay.api.runs.DeliverRequest;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.PullRequest;
 import dev.assay.api.runs.PurgeRequest;
@@ -25,7 +26,6 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.ResponseStatus;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -86,6 +86,17 @@ public class RunsResource {
     }
 
     @POST
+    @Path("deliver")
+    @ResponseStatus(202)
+    @Allowed(value = Who.ENGINEERS, services = Service.INGEST)
+    @Operation(summary = "Promote a delivery that has landed")
+    public Run deliver(DeliverRequest request) {
+        required(required(request, "a body").delivery(), "delivery");
+        Acceptances.noted(request.accept(), access);
+        return starter.start(Run.Kind.DELIVER, request, null, null);
+    }
+
+    @POST
     @Path("pull")
     @ResponseStatus(202)
     @Allowed(value = Who.ENGINEERS, services = Service.CONTRACT)
@@ -138,7 +149,7 @@ public class RunsResource {
     private boolean isOwn(Run run, Caller producer) {
         List<String> datasets = run.kind() == Run.Kind.REFRESH
                 ? Json.read(store.request(run.runId()), RefreshRequest.class).datasets()
-                : Stream.ofNullable(run.dataset()).toList();
+                : run.datasets();
         return !datasets.isEmpty() && datasets.stream().allMatch(producer::mayFeed);
     }
 }

@@ -10,9 +10,10 @@ import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /**
@@ -28,8 +29,8 @@ public class Admission {
     private final int mostInAll;
     private final int mostOfDataset;
 
-    /** The dataset of each request that is under way here, and so may have no run on record yet. */
-    private final List<String> arriving = new ArrayList<>();
+    /** The datasets of each request that is under way here, and so may have no run on record yet. */
+    private final List<List<String>> arriving = new ArrayList<>();
 
     Admission(ApiClient services, ServiceConfig config) {
         this.services = services;
@@ -39,27 +40,43 @@ public class Admission {
 
     /** @param landing stores the batch and starts its run */
     public <T> T admit(String name, Supplier<T> landing) {
-        String dataset = name.toLowerCase(Locale.ROOT);
-        Backlog ahead = arrive(dataset);
+        return admit(List.of(name), landing);
+    }
+
+    /** A delivery counts once in all, and once for each of its datasets. */
+    public <T> T admit(List<String> names, Supplier<T> landing) {
+        List<String> datasets =
+                names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        Map<String, Backlog> before = arrive(datasets);
         try {
             // In this order, a request that gets its run meanwhile is counted twice, and never missed.
-            Backlog recorded = recorded(dataset);
-            requireRoom(dataset, new Backlog(ahead.all() + recorded.all(), ahead.ofDataset() + recorded.ofDataset()));
+            before.forEach((dataset, ahead) -> {
+                Backlog recorded = recorded(dataset);
+                requireRoom(
+                        dataset, new Backlog(ahead.all() + recorded.all(), ahead.ofDataset() + recorded.ofDataset()));
+            });
             return landing.get();
         } finally {
-            leave(dataset);
+            leave(datasets);
         }
     }
 
-    private synchronized Backlog arrive(String dataset) {
-        Backlog ahead = new Backlog(arriving.size(), Collections.frequency(arriving, dataset));
-        requireRoom(dataset, ahead);
-        arriving.add(dataset);
+    private synchronized Map<String, Backlog> arrive(List<String> datasets) {
+        Map<String, Backlog> ahead = new TreeMap<>();
+        datasets.forEach(dataset -> ahead.put(
+                dataset,
+                new Backlog(
+                        arriving.size(),
+                        arriving.stream()
+                                .filter(other -> other.contains(dataset))
+                                .count())));
+        ahead.forEach(this::requireRoom);
+        arriving.add(datasets);
         return ahead;
     }
 
-    private synchronized void leave(String dataset) {
-        arriving.remove(dataset);
+    private synchronized void leave(List<String> datasets) {
+        arriving.remove(datasets);
     }
 
     /** A batch is stored even while the workflows service is down. */

@@ -51,6 +51,22 @@ public class BatchLedger {
                 .list());
     }
 
+    /** By dataset, and then oldest first. */
+    public List<Batch> ofDelivery(String id) {
+        List<Batch> batches = jdbi.withHandle(handle -> ofDelivery(handle, id));
+        if (batches.isEmpty()) {
+            throw new AssayException(
+                    ErrorCode.NOT_FOUND, "There is no delivery " + id + ". `assay runs` shows the id of each.");
+        }
+        return batches;
+    }
+
+    static List<Batch> ofDelivery(Handle handle, String id) {
+        return handle.select("SELECT * FROM batches WHERE delivery = ? ORDER BY dataset, batch_id", id)
+                .map(BatchLedger::batch)
+                .list();
+    }
+
     public void recordBronze(BronzeBatch bronze) {
         jdbi.useHandle(handle -> handle.execute(
                 "UPDATE batches SET bronze = ?::json WHERE dataset = ? AND batch_id = ?",
@@ -81,6 +97,17 @@ public class BatchLedger {
     /** Whether no delivery has a later place than this one, or has taken its own. */
     static boolean isLast(Handle transaction, Batch batch) {
         return !isFollowed(transaction, batch, Long.MAX_VALUE);
+    }
+
+    /** Unlike {@link #isLast}, it does not count a batch that has taken this one's place. */
+    static boolean hasLaterPlace(Handle transaction, Batch batch) {
+        return transaction
+                .select(
+                        "SELECT EXISTS (SELECT FROM batches WHERE dataset = ? AND place > ?)",
+                        batch.dataset(),
+                        batch.place())
+                .mapTo(Boolean.class)
+                .one();
     }
 
     static boolean holdsItsPlace(Handle transaction, Batch batch) {

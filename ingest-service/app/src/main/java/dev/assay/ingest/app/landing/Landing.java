@@ -75,7 +75,7 @@ public class Landing {
         return batchId;
     }
 
-    /** The new batch is for the old one's majors, and for those that have been made from them. */
+    /** The new batch is for the old one's majors, and for those that have been made from them. It joins its delivery. */
     long replace(LoadRequest request, Batch old, @Nullable String givenKey, Feed feed, String by) {
         if (old.amends()) {
             throw new AssayException(
@@ -115,7 +115,7 @@ public class Landing {
                             key,
                             files,
                             majors,
-                            feed,
+                            feed.inDelivery(old.feed().delivery()),
                             old.yieldTo(
                                     Substitution.Kind.REPLACEMENT,
                                     BatchLedger.withContent(transaction, old, content),
@@ -143,7 +143,7 @@ public class Landing {
         return batchId;
     }
 
-    private long first(
+    long first(
             Handle transaction,
             DatasetEntry dataset,
             String key,

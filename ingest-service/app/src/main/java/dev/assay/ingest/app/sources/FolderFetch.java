@@ -8,42 +8,54 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Sha256;
 import dev.assay.ingest.app.landing.Uploads;
+import dev.assay.ingest.sources.folder.Drop;
 import dev.assay.ingest.sources.folder.DropFolder;
 import dev.assay.ingest.sources.folder.DroppedFile;
 import dev.assay.sources.Interval;
 import java.nio.file.Files;
 import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
-/** Lands each finished file as a batch of its own, oldest first, so that a bad one holds up no other. */
-record FolderFetch(Source source, DropFolder folder, SourceLedger ledger, Uploads uploads, Clock clock) {
-    private static final int MOST_FILES = 50;
+/**
+ * Lands each finished file as a batch of its own, oldest first, so that a bad one holds up no other. The files of a
+ * subfolder that is marked complete are one batch.
+ *
+ * @param isSnapshot whether a subfolder that has gained a file is read whole again, and not only that file
+ */
+record FolderFetch(
+        Source source, boolean isSnapshot, DropFolder folder, SourceLedger ledger, Uploads uploads, Clock clock) {
+    private static final int MOST_BATCHES = 50;
     private static final int MOST_LISTED = 10;
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(15);
+
+    /** @param news those of its files that have not landed */
+    private record Waiting(Drop drop, List<DroppedFile> news) {}
 
     Remarks fetch(Interval interval, Cancellation cancellation) {
-        List<DroppedFile> waiting = waiting(interval);
-        if (awaitSettling(waiting)) {
+        List<Waiting> waiting = waiting(interval);
+        if (new SettleWait(folder, clock).await(filesOf(waiting))) {
             waiting = waiting(interval);
         }
-        List<DroppedFile> finished = folder.finished(waiting, clock.instant());
-        Set<DroppedFile> unfinished = new LinkedHashSet<>(waiting);
-        finished.forEach(unfinished::remove);
+        Set<DroppedFile> settled = Set.copyOf(folder.finished(filesOf(waiting), clock.instant()));
+        List<String> notes = new ArrayList<>();
         List<String> faults = new ArrayList<>();
-        int tried = 0;
-        for (; tried < finished.size() && tried - faults.size() < MOST_FILES; tried++) {
+        int landed = 0;
+        boolean more = false;
+        for (Waiting next : waiting) {
             cancellation.throwIfCancelled();
-            DroppedFile file = finished.get(tried);
+            boolean finished = !next.drop().isBeingWritten() && settled.containsAll(next.news());
             try {
-                if (!land(file)) {
-                    unfinished.add(file);
+                if (finished && landed == MOST_BATCHES) {
+                    more = true;
+                } else if (finished && land(next)) {
+                    landed++;
+                } else {
+                    notes.add(next.news().get(0).name() + " may still be being written"
+                            + (next.drop().isBeingWritten() ? " (its folder has _temporary and no _SUCCESS)" : "")
+                            + ", and is left for a later run.");
                 }
             } catch (AssayException e) {
                 if (e.code() != ErrorCode.TOO_LARGE && e.code() != ErrorCode.SOURCE_FAILED) {
@@ -53,65 +65,74 @@ record FolderFetch(Source source, DropFolder folder, SourceLedger ledger, Upload
             }
         }
         return new Remarks(
-                tried < finished.size(),
-                unfinished.stream()
-                        .limit(MOST_LISTED)
-                        .map(file -> file.name() + " may still be being written, and is left for a later run.")
-                        .toList(),
+                more,
+                notes.stream().limit(MOST_LISTED).toList(),
                 faults.stream().limit(MOST_LISTED).toList());
     }
 
-    private List<DroppedFile> waiting(Interval interval) {
-        List<DroppedFile> files = folder.files().stream()
-                .filter(file -> interval.contains(file.modifiedAt()))
+    private List<Waiting> waiting(Interval interval) {
+        List<Drop> drops = folder.drops().stream()
+                .filter(drop -> interval.contains(drop.modifiedAt()))
                 .toList();
-        Set<String> landed =
-                ledger.landedFiles(source, files.stream().map(DroppedFile::id).toList());
-        return files.stream().filter(file -> !landed.contains(file.id())).toList();
+        Set<String> landed = ledger.landedFiles(
+                source,
+                drops.stream()
+                        .flatMap(drop -> drop.files().stream())
+                        .map(DroppedFile::id)
+                        .toList());
+        return drops.stream()
+                .map(drop -> new Waiting(
+                        drop,
+                        drop.files().stream()
+                                .filter(file -> !landed.contains(file.id()))
+                                .toList()))
+                .filter(each -> !each.news().isEmpty())
+                .toList();
     }
 
-    /** Whoever drops a file and runs the source expects that file. Returns whether it waited. */
-    private boolean awaitSettling(List<DroppedFile> files) {
-        Instant now = clock.instant();
-        Optional<Duration> wait = files.stream()
-                .map(file -> Duration.between(now, folder.settlesAt(file)))
-                .filter(left -> !left.isNegative() && left.compareTo(LONGEST_WAIT) <= 0)
-                .max(Comparator.naturalOrder());
+    private static List<DroppedFile> filesOf(List<Waiting> waiting) {
+        return waiting.stream().flatMap(each -> each.news().stream()).toList();
+    }
+
+    /** False if a file changed while they were copied. */
+    private boolean land(Waiting waiting) {
+        List<DroppedFile> files = isSnapshot ? waiting.drop().files() : waiting.news();
+        List<Upload> copies = new ArrayList<>();
         try {
-            Thread.sleep(wait.map(left -> left.toMillis() + 1).orElse(0L));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new AssayException(ErrorCode.INTERRUPTED, "The wait for a file was interrupted.", e);
+            files.forEach(file -> uploads.limit().check(file.name(), file.bytes()));
+            files.forEach(file -> copy(file).ifPresent(copies::add));
+            if (copies.size() < files.size() || !files.stream().allMatch(DroppedFile::isUnchanged)) {
+                return false;
+            }
+            // A file that was only touched, or copied over itself, repeats its batch.
+            String key = ledger.keyOfSameFiles(source, copies)
+                    .orElse("folder:"
+                            + Sha256.of(files.get(0).id()
+                                    + copies.stream().map(Upload::sha256).collect(Collectors.joining(" ", " ", ""))));
+            ledger.landFiles(
+                    source,
+                    waiting.news().stream().map(DroppedFile::id).toList(),
+                    new SourceLedger.Delivery(
+                            copies, key, false, new Feed(Feed.Kind.FOLDER, source.name(), null, List.of())));
+            return true;
+        } finally {
+            copies.forEach(uploads::drop);
         }
-        return wait.isPresent();
     }
 
-    /** False if it changed while it was copied. */
-    private boolean land(DroppedFile file) {
-        uploads.limit().check(file.name(), file.bytes());
+    private Optional<Upload> copy(DroppedFile file) {
         if (!Files.isReadable(file.path())) {
             if (file.isUnchanged()) {
                 throw new AssayException(
                         ErrorCode.SOURCE_FAILED, "Assay may not read " + file.path() + ". Check its permissions.");
             }
-            return false;
+            return Optional.empty();
         }
         Upload upload = uploads.write(file.name(), file::copyTo);
-        try {
-            if (upload.bytes() != file.bytes() || !file.isUnchanged()) {
-                return false;
-            }
-            // A file that was only touched, or copied over itself, repeats its batch.
-            String key = ledger.keyOfSameFile(source, upload)
-                    .orElse("folder:" + Sha256.of(file.id() + " " + upload.sha256()));
-            ledger.landFile(
-                    source,
-                    file.id(),
-                    new SourceLedger.Delivery(
-                            upload, key, false, new Feed(Feed.Kind.FOLDER, source.name(), null, List.of())));
-            return true;
-        } finally {
+        if (upload.bytes() != file.bytes()) {
             uploads.drop(upload);
+            return Optional.empty();
         }
+        return Optional.of(upload);
     }
 }

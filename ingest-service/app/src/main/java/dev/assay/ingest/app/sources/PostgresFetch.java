@@ -85,7 +85,7 @@ record PostgresFetch(
             throw new AssayException(
                     ErrorCode.SOURCE_FAILED,
                     "One major of %1$s is appended and needs only the new rows, and another needs them all. Give each a source of its own, as in `dataset: %1$s@1`."
-                            .formatted(source.dataset()));
+                            .formatted(source.onlyDataset()));
         }
         Position stored = ledger.position(source);
         Optional<Mark> mark = stored.as(MARK).filter(this::goesOnFrom);
@@ -138,13 +138,13 @@ record PostgresFetch(
             throw new AssayException(
                     ErrorCode.SOURCE_FAILED,
                     "The source's cursor has changed, and %s is appended, so it would have every row twice. Nothing was loaded. Give the source a cursor and, as `start`, the first value that is not loaded yet."
-                            .formatted(source.dataset()));
+                            .formatted(source.onlyDataset()));
         }
         return false;
     }
 
     private Optional<Batch> sameAsNewest(Upload upload) {
-        return batches.list(source.dataset(), Long.MAX_VALUE, 1).stream()
+        return batches.list(source.onlyDataset(), Long.MAX_VALUE, 1).stream()
                 .filter(newest -> newest.files().stream()
                         .map(Batch.Original::sha256)
                         .toList()

@@ -38,7 +38,11 @@ public class SourceLedger {
     }
 
     /** @param again whether it is a new batch even if its key is known */
-    record Delivery(Upload upload, String key, boolean again, Feed feed) {}
+    record Delivery(List<Upload> uploads, String key, boolean again, Feed feed) {
+        Delivery(Upload upload, String key, boolean again, Feed feed) {
+            this(List.of(upload), key, again, feed);
+        }
+    }
 
     SourceLedger(Jdbi jdbi, Landing landing, Clock clock) {
         this.clock = clock;
@@ -51,11 +55,11 @@ public class SourceLedger {
             handle.execute(
                     "INSERT INTO source_positions (source, dataset) VALUES (?, ?) ON CONFLICT DO NOTHING",
                     source.name(),
-                    source.dataset());
+                    source.onlyDataset());
             return handle.select(
                             "SELECT version, position, seen FROM source_positions WHERE source = ? AND dataset = ?",
                             source.name(),
-                            source.dataset())
+                            source.onlyDataset())
                     .map((row, context) ->
                             new Position(row.getLong(1), row.getString(2), RowHashes.fromBytes(row.getBytes(3))))
                     .one();
@@ -70,12 +74,10 @@ public class SourceLedger {
                     next.json(),
                     next.seen().toBytes(),
                     source.name(),
-                    source.dataset(),
+                    source.onlyDataset(),
                     next.version());
             if (moved == 0) {
-                throw new AssayException(
-                        ErrorCode.COMMIT_CONFLICT,
-                        "Another run of the source " + source.name() + " kept coming first. Run it again.");
+                throw overtaken(source);
             }
             delivery.ifPresent(batch -> land(source, batch));
         });
@@ -101,17 +103,20 @@ public class SourceLedger {
                 .execute());
     }
 
-    /** The key of the batch that the source last made of a file of this name, if the bytes were the same. */
-    Optional<String> keyOfSameFile(Source source, Upload file) {
+    /** The key of the batch that the source last made with this first file, if all the bytes were the same. */
+    Optional<String> keyOfSameFiles(Source source, List<Upload> files) {
         return jdbi.withHandle(handle -> handle.createQuery("""
                         SELECT idempotency_key FROM (
                           SELECT * FROM batches WHERE dataset = :dataset AND files->0->>'name' = :file AND feed->>'source' = :name
                           ORDER BY batch_id DESC LIMIT 1) AS newest
-                        WHERE files->0->>'sha256' = :sha256
+                        WHERE ARRAY(SELECT file ->> 'sha256' FROM json_array_elements(files) file) = :hashes::text[]
                         """)
                 .bindMethods(source)
-                .bind("file", file.name())
-                .bind("sha256", file.sha256())
+                .bind("file", files.get(0).name())
+                .bindArray(
+                        "hashes",
+                        String.class,
+                        files.stream().map(Upload::sha256).toList())
                 .mapTo(String.class)
                 .findOne());
     }
@@ -126,29 +131,42 @@ public class SourceLedger {
                 .list());
     }
 
-    /** Does nothing if another run has landed the file. */
-    void landFile(Source source, String fileId, Delivery delivery) {
+    /** Does nothing if another run has landed the files. */
+    void landFiles(Source source, List<String> fileIds, Delivery delivery) {
         jdbi.useTransaction(transaction -> {
-            if (transaction.execute(
+            int taken = fileIds.stream()
+                    .mapToInt(id -> transaction.execute(
                             "INSERT INTO source_files VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
                             source.name(),
-                            source.dataset(),
-                            fileId)
-                    > 0) {
+                            source.onlyDataset(),
+                            id))
+                    .sum();
+            if (taken == fileIds.size()) {
                 land(source, delivery);
+            } else if (taken > 0) {
+                throw overtaken(source);
             }
         });
     }
 
+    private static AssayException overtaken(Source source) {
+        return new AssayException(
+                ErrorCode.COMMIT_CONFLICT,
+                "Another run of the source " + source.name() + " kept coming first. Run it again.");
+    }
+
     void land(Source source, Delivery delivery) {
-        land(source.dataset(), source.major(), delivery);
+        land(source.onlyDataset(), source.major(), delivery);
     }
 
     /** Returns the batch's id. */
     long land(String dataset, @Nullable Integer major, Delivery delivery) {
         return jdbi.inTransaction(transaction -> {
-            LoadRequest request =
-                    new LoadRequest(dataset, major, List.of(delivery.upload().uploadId()), delivery.again());
+            LoadRequest request = new LoadRequest(
+                    dataset,
+                    major,
+                    delivery.uploads().stream().map(Upload::uploadId).toList(),
+                    delivery.again());
             long batchId = landing.land(request, delivery.key(), delivery.feed());
             transaction
                     .createUpdate("INSERT INTO unpromoted VALUES (?, ?, ?) ON CONFLICT DO NOTHING")
@@ -161,7 +179,7 @@ public class SourceLedger {
     }
 
     List<PromoteRequest> unpromoted(Source source) {
-        return batches("source = ?", source.name());
+        return batches("delivery IS NULL AND source = ?", source.name());
     }
 
     List<PromoteRequest> unpromotedEvents(Instant deliveredBefore) {

@@ -14,6 +14,7 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Fault;
 import dev.assay.ingest.app.landing.BatchLedger;
+import dev.assay.ingest.app.landing.DeliveryLanding;
 import dev.assay.ingest.app.landing.Uploads;
 import dev.assay.ingest.sources.folder.DropFolder;
 import dev.assay.ingest.sources.kafka.KafkaReader;
@@ -31,6 +32,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +44,19 @@ public class SourceTasks implements SourceActivities {
     private final Uploads uploads;
     private final RegistryClient registry;
     private final Clock clock;
+    private final DeliveryLedger deliveries;
+    private final DeliveryLanding landing;
 
-    SourceTasks(SourceLedger ledger, BatchLedger batches, Uploads uploads, RegistryClient registry, Clock clock) {
+    SourceTasks(
+            SourceLedger ledger,
+            BatchLedger batches,
+            Uploads uploads,
+            RegistryClient registry,
+            Clock clock,
+            DeliveryLedger deliveries,
+            DeliveryLanding landing) {
+        this.deliveries = deliveries;
+        this.landing = landing;
         this.ledger = ledger;
         this.batches = batches;
         this.uploads = uploads;
@@ -54,21 +67,45 @@ public class SourceTasks implements SourceActivities {
     /** A source's trouble is a result, so that the batches which have landed are promoted all the same. */
     @Override
     public Fetched fetchSource(Source source, @Nullable Range backfill) {
+        if (source.place() instanceof Place.Deliveries place) {
+            DropFolder folder = new DropFolder(
+                    new Place.Folder(place.path(), null, place.settle()), DropRoots.fromEnvironment(environment));
+            DeliveriesFetch fetch = new DeliveriesFetch(source, folder, deliveries, landing, uploads, registry, clock);
+            return fetched(
+                    source,
+                    () -> fetch.fetch(Interval.of(source, backfill), ActivityGuard.cancellation()),
+                    fetch::datasets);
+        }
+        return fetched(source, () -> fetch(source, backfill, ActivityGuard.cancellation()), List::of);
+    }
+
+    private Fetched fetched(Source source, Supplier<Remarks> fetch, Supplier<List<String>> datasets) {
         try {
-            registry.dataset(source.dataset()).liveMajorsAmong(source.majors());
-            Remarks remarks = fetch(source, backfill, ActivityGuard.cancellation());
+            Remarks remarks = fetch.get();
             Problem faults = remarks.faults().isEmpty()
                     ? null
                     : Problem.of(
                             source.place() instanceof Place.Kafka ? ErrorCode.RECORDS_LOST : ErrorCode.SOURCE_FAILED,
                             String.join("\n", remarks.faults()));
-            return new Fetched(ledger.unpromoted(source), remarks.more(), remarks.notes(), faults);
+            return new Fetched(
+                    ledger.unpromoted(source),
+                    remarks.more(),
+                    remarks.notes(),
+                    faults,
+                    deliveries.unpromoted(source),
+                    datasets.get());
         } catch (AssayException e) {
             if (e.code().fault() != Fault.CALL && e.code() != ErrorCode.SOURCE_UNREACHABLE) {
                 throw e;
             }
             ErrorCode code = e.code() == ErrorCode.SOURCE_UNREACHABLE ? e.code() : ErrorCode.SOURCE_FAILED;
-            return new Fetched(ledger.unpromoted(source), false, List.of(), Problem.of(code, e.getMessage()));
+            return new Fetched(
+                    ledger.unpromoted(source),
+                    false,
+                    List.of(),
+                    Problem.of(code, e.getMessage()),
+                    deliveries.unpromoted(source),
+                    datasets.get());
         }
     }
 
@@ -78,11 +115,16 @@ public class SourceTasks implements SourceActivities {
     }
 
     @Override
+    public void settleDelivery(String delivery) {
+        deliveries.settle(delivery);
+    }
+
+    @Override
     public List<Long> stillNeeded(Source source, List<Long> batchIds) {
         boolean eachHasAll = source.place() instanceof Place.Postgres place
                 && place.cursor() == null
                 && !modesOf(source).contains(LoadSettings.Mode.APPEND);
-        List<Long> newest = batches.list(source.dataset(), Long.MAX_VALUE, 1).stream()
+        List<Long> newest = batches.list(source.onlyDataset(), Long.MAX_VALUE, 1).stream()
                 .map(Batch::batchId)
                 .toList();
         return ledger.landedBy(source, batchIds).stream()
@@ -95,9 +137,16 @@ public class SourceTasks implements SourceActivities {
     }
 
     private Remarks fetch(Source source, @Nullable Range backfill, Cancellation cancellation) {
+        registry.dataset(source.onlyDataset()).liveMajorsAmong(source.majors());
         if (source.place() instanceof Place.Folder place) {
             DropFolder folder = new DropFolder(place, DropRoots.fromEnvironment(environment));
-            return new FolderFetch(source, folder, ledger, uploads, clock)
+            return new FolderFetch(
+                            source,
+                            modesOf(source).contains(LoadSettings.Mode.SNAPSHOT),
+                            folder,
+                            ledger,
+                            uploads,
+                            clock)
                     .fetch(Interval.of(source, backfill), cancellation);
         }
         if (source.place() instanceof Place.Postgres place) {
@@ -108,7 +157,7 @@ public class SourceTasks implements SourceActivities {
     }
 
     private Set<LoadSettings.Mode> modesOf(Source source) {
-        DatasetEntry dataset = registry.dataset(source.dataset());
+        DatasetEntry dataset = registry.dataset(source.onlyDataset());
         return dataset.liveMajorsAmong(source.majors()).stream()
                 .map(major -> registry.declared(dataset, major).load().mode())
                 .collect(Collectors.toSet());

@@ -44,7 +44,8 @@ public final class TestLanding implements AutoCloseable {
     public final FakeRegistry registry;
     final FakeServices services = new FakeServices();
     final ServiceConfig config = TestConfig.of(Map.of("ASSAY_MAX_UPLOAD", Integer.toString(LARGEST_UPLOAD)));
-    final Uploads uploads;
+    public final Uploads uploads;
+    public final DeliveryLanding deliveries;
     private final Storage storage;
     private final Path scratch;
 
@@ -62,6 +63,7 @@ public final class TestLanding implements AutoCloseable {
         originals = new Originals(files, storage, keys, jdbi, new EngineSettings(scratch, "256MB"));
         landing = new Landing(jdbi, clock, uploads, files, registry.client(), originals);
         ledger = new BatchLedger(jdbi);
+        deliveries = new DeliveryLanding(jdbi, clock, uploads, landing, registry.client());
     }
 
     public Upload upload(String name, String content) {

@@ -95,10 +95,10 @@ class SourceLedgerIT {
     void aDroppedFileLandsOnceAndCountsAsReadOnlyIfItLanded() {
         SourceLedger.Delivery lost =
                 new SourceLedger.Delivery(new Upload("gone", "a.csv", 0, ""), "key", false, Feed.UPLOAD);
-        assertRefused(ErrorCode.NOT_FOUND, () -> sources.landFile(TILLS, "lost", lost));
+        assertRefused(ErrorCode.NOT_FOUND, () -> sources.landFiles(TILLS, List.of("lost"), lost));
 
-        sources.landFile(TILLS, "monday", delivery("by one run"));
-        sources.landFile(TILLS, "monday", delivery("by another"));
+        sources.landFiles(TILLS, List.of("monday"), delivery("by one run"));
+        sources.landFiles(TILLS, List.of("monday"), delivery("by another"));
 
         assertThat(sources.landedFiles(TILLS, List.of("monday", "lost"))).containsExactly("monday");
         assertThat(ingest.batchIds("orders")).containsExactly(1L);
@@ -131,7 +131,7 @@ class SourceLedgerIT {
                     new SourceLedger.Position(sources.position(source).version(), "10", RowHashes.NONE),
                     Optional.empty());
         }
-        sources.landFile(TILLS, "monday", delivery("rows"));
+        sources.landFiles(TILLS, List.of("monday"), delivery("rows"));
 
         sources.forgetSource("tills");
 

@@ -19,21 +19,38 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Lists a drop folder. It writes nothing there, and follows no link within it. */
 public record DropFolder(Place.Folder place, DropRoots roots) {
-    /** What copying programs, browsers, office suites and Hadoop call a file that is not finished, or is no data. */
-    private static final Pattern NO_DATA = Pattern.compile(
-            "(?is)[._~].*|.*(\\.(tmp|temp|part|partial|filepart|crdownload|download|swp|lock|done|crc|_COPYING_)|~)|thumbs\\.db|desktop\\.ini");
-
     /** With those of its subfolders, oldest first. */
     public List<DroppedFile> files() {
-        List<DroppedFile> files = new ArrayList<>();
-        try {
-            Path folder = roots.follow(Path.of(place.path()));
+        return list(folder -> {
+            List<DroppedFile> files = new ArrayList<>();
             gather(folder, folder, DropRoots.matcher(Objects.requireNonNullElse(place.pattern(), "*")), files);
+            files.sort(Comparator.comparing(DroppedFile::modifiedAt).thenComparing(DroppedFile::location));
+            return files;
+        });
+    }
+
+    /** The files by batch: those below a subfolder that is marked complete together, and any other alone. */
+    public List<Drop> drops() {
+        List<DroppedFile> files = files();
+        return list(top -> Drop.of(top, files));
+    }
+
+    /** The subfolders that are marked complete, in the order in which they are to be delivered. */
+    public List<MarkedFolder> deliveries() {
+        return list(MarkedFolder::allIn);
+    }
+
+    private interface Listing<T> {
+        List<T> of(Path folder) throws IOException;
+    }
+
+    private <T> List<T> list(Listing<T> listing) {
+        try {
+            return listing.of(roots.follow(Path.of(place.path())));
         } catch (NoSuchFileException e) {
             throw new AssayException(
                     ErrorCode.SOURCE_UNREACHABLE,
@@ -46,8 +63,6 @@ public record DropFolder(Place.Folder place, DropRoots roots) {
             throw new AssayException(
                     ErrorCode.SOURCE_UNREACHABLE, place.path() + " cannot be listed as a folder (" + e + ").", e);
         }
-        files.sort(Comparator.comparing(DroppedFile::modifiedAt).thenComparing(DroppedFile::location));
-        return files;
     }
 
     /** Those that have been left alone for long enough, and that no process in sight has open for writing. */
@@ -66,8 +81,7 @@ public record DropFolder(Place.Folder place, DropRoots roots) {
     private static void gather(Path top, Path folder, PathMatcher wanted, List<DroppedFile> files) throws IOException {
         try (DirectoryStream<Path> children = Files.newDirectoryStream(folder)) {
             for (Path child : children) {
-                String name = child.getFileName().toString();
-                if (NO_DATA.matcher(name).matches() || name.equals("lost+found")) {
+                if (FileNames.isNoData(child)) {
                     continue;
                 }
                 try {

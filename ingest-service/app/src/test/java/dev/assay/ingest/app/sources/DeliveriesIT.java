@@ -1,0 +1,196 @@
+package dev.assay.ingest.app.sources;
+
+import static dev.assay.kit.Refusals.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.assay.api.batches.Batch;
+import dev.assay.api.batches.DeliveryPart;
+import dev.assay.api.batches.DeliveryRequest;
+import dev.assay.api.batches.Feed;
+import dev.assay.api.runs.DeliverRequest;
+import dev.assay.api.sources.Place;
+import dev.assay.api.sources.Source;
+import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Service;
+import dev.assay.ingest.app.landing.TestLanding;
+import dev.assay.ingest.sources.folder.DropFolder;
+import dev.assay.kit.database.TestDatabase;
+import dev.assay.sources.DropRoots;
+import dev.assay.sources.Interval;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** How deliveries land, from uploads and from folders. */
+class DeliveriesIT {
+    private static final Interval EVER = new Interval(Optional.empty(), Optional.empty());
+    /** Ahead, so that a file which was just written has settled. */
+    private static final Clock LATER = Clock.offset(Clock.systemUTC(), Duration.ofMinutes(1));
+
+    @RegisterExtension
+    static final TestDatabase DATABASE = new TestDatabase(Service.INGEST);
+
+    private TestLanding ingest;
+    private DeliveryLedger ledger;
+    private Path drop;
+    private Source nightly;
+    private long ticks;
+
+    @BeforeEach
+    void open(@TempDir Path folder) throws IOException {
+        ingest = new TestLanding(DATABASE.jdbi(), folder);
+        ingest.registry.lack("shelfs");
+        ledger = new DeliveryLedger(DATABASE.jdbi(), ingest.deliveries);
+        drop = Files.createDirectory(folder.resolve("drop"));
+        nightly = new Source("nightly", null, null, null, null, new Place.Deliveries(drop.toString(), Duration.ZERO));
+    }
+
+    @AfterEach
+    void close() {
+        ingest.close();
+    }
+
+    private DeliveryPart part(String dataset, String content) {
+        return new DeliveryPart(
+                dataset, null, List.of(ingest.upload("a.csv", content).uploadId()));
+    }
+
+    private String land(String key, DeliveryPart... parts) {
+        return ingest.deliveries
+                .land(new DeliveryRequest(List.of(parts), false), key, Feed.UPLOAD)
+                .delivery();
+    }
+
+    private void write(String content, String... names) throws IOException {
+        for (String name : names) {
+            Files.createDirectories(drop.resolve(name).getParent());
+            Files.setLastModifiedTime(
+                    Files.writeString(drop.resolve(name), content), FileTime.from(Instant.ofEpochSecond(++ticks)));
+        }
+    }
+
+    private DropFolder folder() {
+        return new DropFolder(
+                new Place.Folder(drop.toString(), null, Duration.ZERO), new DropRoots(List.of(drop), List.of()));
+    }
+
+    private Remarks fetch() {
+        return new DeliveriesFetch(
+                        nightly, folder(), ledger, ingest.deliveries, ingest.uploads, ingest.registry.client(), LATER)
+                .fetch(EVER, new Cancellation());
+    }
+
+    @Test
+    void aKeyStandsForTheWholeDelivery() {
+        String id = land("monday", part("orders", "o"), part("shelves", "s"));
+
+        assertThat(land("monday", part("shelves", "s"), part("orders", "o"))).isEqualTo(id);
+        assertRefused(ErrorCode.KEY_REUSED, () -> land("monday", part("orders", "o"), part("shelves", "other")));
+        assertRefused(ErrorCode.KEY_REUSED, () -> land("monday", part("orders", "o")));
+        assertThat(land("monday", part("guests", "another producer's"))).isNotEqualTo(id);
+        assertThat(ingest.ledger.ofDelivery(id)).extracting(Batch::dataset).containsExactly("orders", "shelves");
+        assertThat(ingest.batchIds("orders")).containsExactly(1L);
+    }
+
+    @Test
+    void aSnapshotThatComesBackAfterAnotherIsNews() {
+        String first = land(null, part("shelves", "A"));
+        assertThat(land(null, part("shelves", "A"))).isEqualTo(first);
+        land(null, part("shelves", "B"));
+
+        assertThat(land(null, part("shelves", "A"))).isNotEqualTo(first);
+    }
+
+    @Test
+    void noBatchLandsIfOneCannot() {
+        DeliveryPart orders = part("orders", "o");
+
+        assertRefused(
+                ErrorCode.NOT_FOUND, () -> land(null, orders, new DeliveryPart("shelves", null, List.of("gone"))));
+        assertRefused(ErrorCode.UNKNOWN_DATASET, () -> land(null, orders, part("shelfs", "s")));
+        assertRefused(ErrorCode.BAD_REQUEST, () -> land(null, orders, part("Orders", "o")));
+
+        assertThat(ingest.batchIds("orders")).isEmpty();
+    }
+
+    @Test
+    void aSubfolderLandsOnceItIsMarkedAndAgainOnlyIfItIsMarkedAgain() throws IOException {
+        write("first", "d1/orders.csv", "d1/shelves/part-0.csv", "d1/shelves/part-1.csv");
+        write("Ada Lovelace", "d1/guests.csv");
+        fetch();
+        assertThat(ledger.unpromoted(nightly)).isEmpty();
+
+        write("", "d1/_SUCCESS");
+        fetch();
+        DeliverRequest first = ledger.unpromoted(nightly).get(0);
+        assertThat(first.datasets()).containsExactly("guests", "orders", "shelves");
+        assertThat(ingest.contents("shelves", 1)).containsExactly("first", "first");
+        assertThat(ingest.contents("guests", 1)).containsExactly("Ada Lovelace");
+        assertThat(ingest.stored().values()).noneMatch(bytes -> bytes.contains("Lovelace"));
+        ledger.settle(first.delivery());
+
+        write("", "d1/_SUCCESS");
+        assertThat(fetch().notes()).isEmpty();
+        write("second", "d1/shelves/part-1.csv");
+        assertThat(fetch().notes()).singleElement().asString().contains("d1 has changed");
+        assertThat(ledger.unpromoted(nightly)).isEmpty();
+
+        write("", "d1/_SUCCESS");
+        fetch();
+        assertThat(ledger.unpromoted(nightly)).hasSize(1).doesNotContain(first);
+        assertThat(ingest.contents("shelves", 2)).containsExactly("first", "second");
+    }
+
+    @Test
+    void aRefusedFolderHoldsUpNoOtherAndLandsOnceItIsMended() throws IOException {
+        write("1", "d1/orders.csv", "d1/shelfs.csv", "d1/_SUCCESS");
+        write("2", "d2/orders.csv", "d2/_SUCCESS");
+
+        assertThat(fetch().faults()).singleElement().asString().contains("d1: ", "shelfs.csv is for no known dataset");
+        assertThat(ingest.batchIds("orders")).containsExactly(1L);
+
+        ingest.clock.advance(Duration.ofMinutes(1));
+        Files.move(drop.resolve("d1/shelfs.csv"), drop.resolve("d1/shelves.csv"));
+        assertThat(fetch().faults()).isEmpty();
+        assertThat(ledger.unpromoted(nightly))
+                .extracting(DeliverRequest::datasets)
+                .containsExactly(List.of("orders"), List.of("orders", "shelves"));
+    }
+
+    @Test
+    void aDropFoldersMarkedSubfolderThatGainsAPartIsReadWholeOnlyForASnapshot() throws IOException {
+        SourceLedger sources = new SourceLedger(DATABASE.jdbi(), ingest.landing, ingest.clock);
+        Runnable fetchBoth = () -> Stream.of("orders", "shelves")
+                .forEach(dataset -> new FolderFetch(
+                                new Source(dataset, dataset, null, null, null, folder().place()),
+                                dataset.equals("shelves"),
+                                folder(),
+                                sources,
+                                ingest.uploads,
+                                LATER)
+                        .fetch(EVER, new Cancellation()));
+        write("old", "job/part-0.csv", "job/part-1.csv", "job/_SUCCESS");
+        fetchBoth.run();
+        write("new", "job/part-2.csv", "job/_SUCCESS");
+        fetchBoth.run();
+        fetchBoth.run();
+
+        assertThat(ingest.contents("orders", 1)).containsExactly("old", "old");
+        assertThat(ingest.contents("orders", 2)).containsExactly("new");
+        assertThat(ingest.contents("shelves", 2)).containsExactly("old", "old", "new");
+        assertThat(ingest.batchIds("shelves")).containsExactly(1L, 2L);
+    }
+}
