@@ -45,6 +45,7 @@ class AccessIT {
         Map<String, String> tokens = new LinkedHashMap<>();
         tokens.put("a", stack.token("analyst"));
         tokens.put("p", stack.token("producer", "--datasets", "none"));
+        tokens.put("d", stack.token("developer"));
         tokens.put("e", stack.token("engineer"));
         tokens.put("A", stack.token("admin"));
 

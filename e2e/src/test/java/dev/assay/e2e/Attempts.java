@@ -2,9 +2,12 @@ package dev.assay.e2e;
 
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.PendingActivityState;
+import io.temporal.api.failure.v1.ApplicationFailureInfo;
+import io.temporal.api.failure.v1.Failure;
 import io.temporal.api.workflow.v1.PendingActivityInfo;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import io.temporal.api.workflowservice.v1.RespondActivityTaskFailedByIdRequest;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.util.List;
@@ -41,6 +44,22 @@ final class Attempts implements AutoCloseable {
         return step.isEmpty()
                 || (step.get().getAttempt() > attempt.number()
                         && step.get().getState() == PendingActivityState.PENDING_ACTIVITY_STATE_STARTED);
+    }
+
+    /** Spares the wait for a killed process's heartbeats to be missed. */
+    void giveUpOn(long pid, String runId) {
+        underWay(runId).stream()
+                .filter(attempt -> attempt.pid() == pid)
+                .forEach(attempt -> temporal.blockingStub()
+                        .respondActivityTaskFailedById(RespondActivityTaskFailedByIdRequest.newBuilder()
+                                .setNamespace("default")
+                                .setWorkflowId(runId)
+                                .setActivityId(attempt.activityId())
+                                .setFailure(Failure.newBuilder()
+                                        .setMessage("killed")
+                                        .setApplicationFailureInfo(ApplicationFailureInfo.newBuilder()
+                                                .setType("killed")))
+                                .build()));
     }
 
     private DescribeWorkflowExecutionResponse describe(String runId) {

@@ -19,20 +19,20 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class EnvironmentsIT {
     private static final String CONTRACT = """
             dataContractSpecification: 1.1.0
-            id: fares
-            info: {title: fares, version: %s}
+            id: tramfares
+            info: {title: tramfares, version: %s}
             models:
-              fares:
+              tramfares:
                 fields:
                   id: {type: long, primaryKey: true}
-                  rider: {type: string, required: true, config: {subject: rider, mask: hash}}
+                  rider: {type: string, required: true, config: {subject: tramrider, mask: hash}}
                   zone: {type: string}
                   cents: {type: long}
                   %s
             """;
-    private static final String TOTAL = "SELECT sum(cents) AS cents FROM silver.fares";
-    private static final String ZONES = "SELECT zone, sum(cents) AS cents FROM silver.fares GROUP BY zone";
-    private static final String TIPPED = "SELECT zone, sum(cents + tip) AS cents FROM silver.fares GROUP BY zone";
+    private static final String TOTAL = "SELECT sum(cents) AS cents FROM silver.tramfares";
+    private static final String ZONES = "SELECT zone, sum(cents) AS cents FROM silver.tramfares GROUP BY zone";
+    private static final String TIPPED = "SELECT zone, sum(cents + tip) AS cents FROM silver.tramfares GROUP BY zone";
     private static final String FIRST = CONTRACT.formatted("1.0.0", "");
     private static final String WITH_TIP = CONTRACT.formatted("1.1.0", "tip: {type: long}");
 
@@ -41,47 +41,47 @@ class EnvironmentsIT {
     @Test
     void twoEngineersTryChangesAndPromoteThemWhileLoadsGoOn() throws Exception {
         stack.assay("apply", project("main", FIRST, TOTAL, ZONES)).exits(0);
-        stack.load("fares", "id,rider,zone,cents,tip\n-1,leaver,far-north,500,7\n-2,stayer,south,100,1\n")
+        stack.load("tramfares", "id,rider,zone,cents,tip\n-1,leaver,far-north,500,7\n-2,stayer,south,100,1\n")
                 .exits(0);
-        String ann = stack.token("developer", "--name", "fares-ann");
-        String bob = stack.token("engineer", "--name", "fares-bob");
-        String doubled = "SELECT 2 * sum(cents) AS cents FROM silver.fares";
+        String ann = stack.token("developer", "--name", "tramfares-ann");
+        String bob = stack.token("engineer", "--name", "tramfares-bob");
+        String doubled = "SELECT 2 * sum(cents) AS cents FROM silver.tramfares";
 
-        as(ann, "apply", project("ann", FIRST, doubled, ZONES), "--env", "fares-a")
+        as(ann, "apply", project("ann", FIRST, doubled, ZONES), "--env", "tramfares-a")
                 .exits(0)
                 .says("gold.fare_total: built", "gold.fare_top: built");
-        as(bob, "apply", project("bob", WITH_TIP, TOTAL, TIPPED), "--env", "fares-b")
+        as(bob, "apply", project("bob", WITH_TIP, TOTAL, TIPPED), "--env", "tramfares-b")
                 .exits(0)
-                .says("silver.fares_v1: built from bronze");
+                .says("silver.tramfares_v1: built from bronze");
         ride();
 
-        assertThat(in("fares-a", "SELECT (FROM gold.fare_top), sum(cents) FROM gold.fare_zones"))
+        assertThat(in("tramfares-a", "SELECT (FROM gold.fare_top), sum(cents) FROM gold.fare_zones"))
                 .containsExactly("1200,600");
-        assertThat(in("fares-a", "SELECT sum(cents) FROM gold.fare_zones"))
+        assertThat(in("tramfares-a", "SELECT sum(cents) FROM gold.fare_zones"))
                 .as("none of its own")
                 .containsExactly("610");
-        assertThat(in("fares-b", "SELECT sum(cents) FROM gold.fare_zones")).containsExactly("608");
+        assertThat(in("tramfares-b", "SELECT sum(cents) FROM gold.fare_zones")).containsExactly("608");
         assertThat(stack.rows("FROM gold.fare_top")).containsExactly("610");
-        as(ann, "env", "diff", "fares-a").exits(0).says("gold.fare_total", "600  ->  1200");
+        as(ann, "env", "diff", "tramfares-a").exits(0).says("gold.fare_total", "600  ->  1200");
         assertThat(stack.assay("env", "list", "--json").json().get(0).path("tables"))
                 .map(JsonNode::asText)
                 .containsExactly("gold.fare_top", "gold.fare_total");
-        as(ann, "env", "promote", "fares-a").exits(4);
-        as(ann, "apply", stack.folder.resolve("fares-ann")).exits(4);
-        as(ann, "apply", stack.folder.resolve("fares-bob"), "--env", "fares-c")
+        as(ann, "env", "promote", "tramfares-a").exits(4);
+        as(ann, "apply", stack.folder.resolve("tramfares-ann")).exits(4);
+        as(ann, "apply", stack.folder.resolve("tramfares-bob"), "--env", "tramfares-c")
                 .exits(4)
                 .says("personal data");
-        as(ann, "apply", stack.folder.resolve("fares-ann"), "--env", "fares-b")
+        as(ann, "apply", stack.folder.resolve("tramfares-ann"), "--env", "tramfares-b")
                 .exits(1)
-                .says("fares-bob's");
-        as(stack.token("analyst"), "query", "--env", "fares-a", "FROM gold.fare_top")
+                .says("tramfares-bob's");
+        as(stack.token("analyst"), "query", "--env", "tramfares-a", "FROM gold.fare_top")
                 .exits(4);
 
-        stack.assay("erase", "rider", "leaver").exits(0);
+        stack.assay("erase", "tramrider", "leaver").exits(0);
         assertThat(lake.under("silver/_environments")).isEmpty();
         assertThat(lake.under("gold/_environments")).isEmpty();
-        assertThat(in("fares-a", "FROM gold.fare_top")).containsExactly("220");
-        assertThat(in("fares-b", "FROM gold.fare_zones")).containsExactly("south,113");
+        assertThat(in("tramfares-a", "FROM gold.fare_top")).containsExactly("220");
+        assertThat(in("tramfares-b", "FROM gold.fare_zones")).containsExactly("south,113");
 
         AtomicBoolean going = new AtomicBoolean(true);
         CompletableFuture<Void> loads = CompletableFuture.runAsync(
@@ -92,11 +92,11 @@ class EnvironmentsIT {
                 },
                 task -> new Thread(task).start());
         try {
-            as(bob, "env", "promote", "fares-a").exits(0).says("release-");
-            as(bob, "env", "promote", "fares-b").exits(1).says("production has changed: model gold.fare_total");
-            as(bob, "apply", project("bob", WITH_TIP, doubled, TIPPED), "--env", "fares-b")
+            as(bob, "env", "promote", "tramfares-a").exits(0).says("release-");
+            as(bob, "env", "promote", "tramfares-b").exits(1).says("production has changed: model gold.fare_total");
+            as(bob, "apply", project("bob", WITH_TIP, doubled, TIPPED), "--env", "tramfares-b")
                     .exits(0);
-            as(bob, "env", "promote", "fares-b").exits(0);
+            as(bob, "env", "promote", "tramfares-b").exits(0);
         } finally {
             going.set(false);
             loads.join();
@@ -104,10 +104,12 @@ class EnvironmentsIT {
 
         assertThat(stack.rows("SELECT (FROM gold.fare_top), sum(cents) FROM gold.fare_zones"))
                 .containsExactly(2 * (100 + 10 * rides.get()) + "," + (101 + 12 * rides.get()));
-        for (String table : List.of("silver.fares", "gold.fare_zones", "gold.fare_top")) {
+        for (String table : List.of("silver.tramfares", "gold.fare_zones", "gold.fare_top")) {
             stack.assay("verify", table).exits(0);
         }
-        stack.assay("query", "--env", "fares-b", "FROM gold.fare_top").exits(2).says("There is no environment");
+        stack.assay("query", "--env", "tramfares-b", "FROM gold.fare_top")
+                .exits(2)
+                .says("There is no environment");
         await().atMost(Clients.PATIENCE)
                 .untilAsserted(
                         () -> assertThat(lake.under("gold/_environments")).isEmpty());
@@ -115,46 +117,46 @@ class EnvironmentsIT {
 
     @Test
     void anApplyWhoseModelFailsOnTheDataLeavesProductionAsItWas() {
-        Path project = stack.project("tolls", "name: code, logicalType: string");
-        stack.write("tolls/gold/toll_codes.sql", "SELECT code FROM silver.tolls");
+        Path project = stack.project("ferrytolls", "name: code, logicalType: string");
+        stack.write("ferrytolls/gold/toll_codes.sql", "SELECT code FROM silver.ferrytolls");
         stack.assay("apply", project).exits(0);
-        stack.load("tolls", "code,lane\nA7,1\n").exits(0);
+        stack.load("ferrytolls", "code,lane\nA7,1\n").exits(0);
 
         stack.write(
-                "tolls/contracts/tolls.yaml",
+                "ferrytolls/contracts/ferrytolls.yaml",
                 Stack.contract(
-                        "tolls",
+                        "ferrytolls",
                         "1.1.0",
                         "status: active",
                         "name: code, logicalType: string",
                         "name: lane, logicalType: integer"));
-        stack.write("tolls/gold/toll_codes.sql", "SELECT code::INTEGER + lane AS code FROM silver.tolls");
+        stack.write("ferrytolls/gold/toll_codes.sql", "SELECT code::INTEGER + lane AS code FROM silver.ferrytolls");
         stack.assay("apply", project).exits(1).says("Nothing was applied", "gold/toll_codes.sql", "A7", "--env");
 
-        stack.assay("query", "SELECT lane FROM silver.tolls").exits(2);
-        stack.load("tolls", "code,lane\nB2,2\n").exits(0);
+        stack.assay("query", "SELECT lane FROM silver.ferrytolls").exits(2);
+        stack.load("ferrytolls", "code,lane\nB2,2\n").exits(0);
         assertThat(stack.rows("FROM gold.toll_codes ORDER BY 1")).containsExactly("A7", "B2");
 
-        stack.assay("apply", project, "--env", "tolls").exits(1).says("gold.toll_codes: failed");
-        assertThat(in("tolls", "SELECT sum(lane) FROM silver.tolls")).containsExactly("3");
-        stack.assay("query", "--env", "tolls", "FROM gold.toll_codes")
+        stack.assay("apply", project, "--env", "ferrytolls").exits(1).says("gold.toll_codes: failed");
+        assertThat(in("ferrytolls", "SELECT sum(lane) FROM silver.ferrytolls")).containsExactly("3");
+        stack.assay("query", "--env", "ferrytolls", "FROM gold.toll_codes")
                 .exits(2)
                 .says("was not built in the environment");
-        stack.assay("env", "promote", "tolls").exits(1).says("Nothing was applied");
-        stack.assay("env", "drop", "tolls").exits(0);
+        stack.assay("env", "promote", "ferrytolls").exits(1).says("Nothing was applied");
+        stack.assay("env", "drop", "ferrytolls").exits(0);
     }
 
     private void ride() {
-        stack.load("fares", "id,rider,zone,cents,tip\n" + rides.incrementAndGet() + ",stayer,south,10,2\n")
+        stack.load("tramfares", "id,rider,zone,cents,tip\n" + rides.incrementAndGet() + ",stayer,south,10,2\n")
                 .exits(0);
     }
 
     private static Path project(String whose, String contract, String total, String zones) {
-        stack.write("fares-" + whose + "/contracts/fares.yaml", contract);
-        stack.write("fares-" + whose + "/gold/fare_total.sql", total);
-        stack.write("fares-" + whose + "/gold/fare_zones.sql", zones);
-        stack.write("fares-" + whose + "/gold/fare_top.sql", "FROM gold.fare_total");
-        return stack.folder.resolve("fares-" + whose);
+        stack.write("tramfares-" + whose + "/contracts/tramfares.yaml", contract);
+        stack.write("tramfares-" + whose + "/gold/fare_total.sql", total);
+        stack.write("tramfares-" + whose + "/gold/fare_zones.sql", zones);
+        stack.write("tramfares-" + whose + "/gold/fare_top.sql", "FROM gold.fare_total");
+        return stack.folder.resolve("tramfares-" + whose);
     }
 
     private static Result as(String token, Object... command) {

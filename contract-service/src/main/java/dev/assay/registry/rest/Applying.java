@@ -87,7 +87,11 @@ final class Applying {
                 change.tables().isEmpty()
                         ? planned.refresh()
                         : planned.refresh()
-                                .as(new Rollout(trial.id(), change.tables(), change.hides(before, edit.registry()))));
+                                .as(new Rollout(
+                                        trial.id(),
+                                        change.datasets(),
+                                        change.models(),
+                                        change.hides(before, edit.registry()))));
         return planned.plan();
     }
 

@@ -31,7 +31,7 @@ public record RunOutbox(Jdbi jdbi) {
             });
         }
         inTheWayOf(edit, pending(transaction, "true")).stream().findFirst().ifPresent(earlier -> {
-            throw stillRollingOut(earlier.rollout().orElseThrow());
+            throw earlier.rollout().orElseThrow().comesFirst();
         });
         edit.runs()
                 .forEach(run -> transaction.execute(
@@ -83,12 +83,6 @@ public record RunOutbox(Jdbi jdbi) {
 
     public void endRollout(String id) {
         jdbi.useHandle(handle -> handle.execute("DELETE FROM run_outbox WHERE request -> 'rollout' ->> 'id' = ?", id));
-    }
-
-    public static Busy stillRollingOut(Rollout rollout) {
-        return new Busy(
-                "An earlier apply of " + rollout.tables().get(0) + " comes first, and its run has not ended.",
-                Duration.ofSeconds(2));
     }
 
     /** The rollouts that would build a model of the edit's own rollout, and so publish a part of that. */

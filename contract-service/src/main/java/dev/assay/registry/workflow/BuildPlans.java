@@ -17,7 +17,6 @@ import dev.assay.registry.state.Major;
 import dev.assay.registry.state.ModelDefinitions;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;
-import dev.assay.registry.store.RunOutbox;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -94,7 +93,7 @@ public final class BuildPlans {
                 all.removeIf(table -> theirs.contains(table) && !asked.contains(table));
             } else if (all.stream()
                     .anyMatch(table -> request.layers().contains(table.layer()) && theirs.contains(table))) {
-                throw RunOutbox.stillRollingOut(other);
+                throw other.comesFirst();
             }
         }
         PersonalColumns personal = new PersonalColumns(registry, graph, analyses);

@@ -64,7 +64,7 @@ public class RunDispatcher {
             if (settle(pending, services.runs().await(start(pending).runId(), WAIT_SECONDS))
                             .status()
                     == Run.Status.RUNNING) {
-                throw RunOutbox.stillRollingOut(pending.rollout().orElseThrow());
+                throw pending.rollout().orElseThrow().comesFirst();
             }
         }
         return !earlier.isEmpty();

@@ -96,8 +96,8 @@ class BuildPlansTest {
 
     @Test
     void aRunWaitsForARolloutOfItsModelsAndNoTwoRolloutsForEachOther() {
-        Rollout first = new Rollout("first", List.of(TableName.parse("gold.fact")), false);
-        Rollout second = new Rollout("second", List.of(TableName.parse("gold.stock")), false);
+        Rollout first = new Rollout("first", List.of(), List.of(TableName.parse("gold.fact")), false);
+        Rollout second = new Rollout("second", List.of(), List.of(TableName.parse("gold.stock")), false);
 
         assertThatThrownBy(() -> plan(List.of(), null, first)).isInstanceOf(Busy.class);
         assertThat(plan(List.of(), null, second)).containsOnlyKeys("fact");

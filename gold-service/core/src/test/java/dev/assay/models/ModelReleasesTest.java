@@ -200,8 +200,8 @@ class ModelReleasesTest {
                 .run(workers)
                 .trial();
         assertThat(lake.lake.tables(Layer.GOLD)).isEmpty();
-        ReleaseOrder rollout = ReleaseOrder.of(
-                new RefreshRequest(List.of(), List.copyOf(models.keySet())).as(new Rollout("x", List.of(), false)));
+        ReleaseOrder rollout = ReleaseOrder.of(new RefreshRequest(List.of(), List.copyOf(models.keySet()))
+                .as(new Rollout("x", List.of(), List.of(), false)));
         TrialTables tables = new TrialTables(lake.lake, own, trial);
 
         release(rollout, true);

@@ -37,6 +37,9 @@ public interface Relatives {
     /** The table that a name in a rule's SQL stands for. */
     TableName resolve(TableName name);
 
+    /** Before a batch brings the major under its contract. It throws if the run of an apply is about to, with others. */
+    default void yieldToRollout(LiveMajor major) {}
+
     /** Whatever answers it has kept may be out of date from here on. */
     default void forget() {}
 }

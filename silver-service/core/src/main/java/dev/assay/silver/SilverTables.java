@@ -277,6 +277,7 @@ public final class SilverTables {
     /** As judging a batch would. */
     void conformIfBehind(LiveMajor major, Order order) {
         if (!attempt(major, order, Attempt::isUnderCurrentContract)) {
+            relatives.yieldToRollout(major);
             conform(major, order);
         }
     }
@@ -310,6 +311,7 @@ public final class SilverTables {
                                 ? Optional.of(Judged.by(attempt, batch, ifBlocked, List.of()))
                                 : Optional.<Judged>empty())
                 .orElseGet(() -> {
+                    relatives.yieldToRollout(major);
                     List<Check> unmet = conform(major, order)
                             .filter(Rebuilt::blocked)
                             .map(Rebuilt::checks)

@@ -5,6 +5,7 @@ import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.registry.Model;
 import dev.assay.api.registry.TableDirectory;
+import dev.assay.api.runs.Rollout;
 import dev.assay.client.ApiClient;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.LoadSettings;
@@ -108,6 +109,10 @@ public class RegistryClient {
 
     public Model model(TableName table) {
         return services.registry().model(table);
+    }
+
+    public List<Rollout> rollouts() {
+        return services.registry().rollouts();
     }
 
     public TableDirectory directory() {

@@ -30,6 +30,7 @@ import io.temporal.activity.Activity;
 import io.temporal.worker.Worker;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -119,6 +120,36 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         RegisteredRelatives known = datasets.remembering();
         SilverTables tables = silver.with(known);
         return rework(tables, request, known.liveMajorsOf(request.dataset()), tables::conform);
+    }
+
+    @Override
+    public Changes conformTogether(List<TableName> changed, @Nullable Acceptance accept) {
+        RegisteredRelatives known = datasets.remembering();
+        SilverTables tables = silver.with(known);
+        Order order = order(accept);
+        List<String> names = changed.stream()
+                .map(TableName::stem)
+                .distinct()
+                .filter(name -> !known.liveMajorsOf(name).isEmpty())
+                // Parents first.
+                .sorted(Comparator.comparing(name -> -known.descendantsOf(name).size()))
+                .toList();
+        List<Rebuilt> rebuilt = new ArrayList<>(tables.together(
+                names.stream()
+                        .flatMap(name -> known.liveMajorsOf(name).stream())
+                        .toList(),
+                order,
+                release -> names.stream()
+                        .map(name -> rework(
+                                release.tables(),
+                                new ReworkRequest(name, null, accept),
+                                known.liveMajorsOf(name),
+                                release.tables()::conform))
+                        .flatMap(changes -> changes.rebuilt().stream())
+                        .toList()));
+        // A parent outside the release may have come meanwhile.
+        names.forEach(name -> rebuilt.addAll(tables.admitOrphans(name, order)));
+        return new Changes(List.of(), rebuilt.stream().distinct().toList());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.assay.silver.app;
 
 import dev.assay.api.registry.DatasetEntry;
+import dev.assay.api.runs.Rollout;
 import dev.assay.contracts.model.Version;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
@@ -91,6 +92,15 @@ public class RegisteredRelatives implements Relatives {
                                 .stream())
                 .filter(other -> other.silver().equals(major.silver()))
                 .toList();
+    }
+
+    @Override
+    public void yieldToRollout(LiveMajor major) {
+        for (Rollout rollout : registry.rollouts()) {
+            if (rollout.datasets().contains(major.silver())) {
+                throw rollout.comesFirst();
+            }
+        }
     }
 
     @Override

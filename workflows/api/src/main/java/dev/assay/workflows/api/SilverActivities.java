@@ -25,6 +25,9 @@ public interface SilverActivities {
     /** Brings each live major's tables under its current version. */
     Changes conformSilver(ReworkRequest request);
 
+    /** The same for the datasets of these tables, in one release. */
+    Changes conformTogether(List<TableName> silver, @Nullable Acceptance accept);
+
     /** Also rebuilds the datasets that refer to this one, whose rows may be orphans again. A delivery leaves whole. */
     Changes revertBatch(RevertRequest request);
 

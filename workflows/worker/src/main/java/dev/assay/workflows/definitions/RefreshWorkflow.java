@@ -6,9 +6,11 @@ import dev.assay.api.runs.RefreshRequest;
 import dev.assay.api.runs.ReleaseOrder;
 import dev.assay.api.runs.ReworkRequest;
 import dev.assay.api.runs.Run;
+import dev.assay.core.TableName;
 import dev.assay.workflows.api.Refresh;
 import dev.assay.workflows.api.SilverActivities.Changes;
 import io.temporal.workflow.Promise;
+import java.util.ArrayList;
 import java.util.List;
 
 public final class RefreshWorkflow implements Refresh {
@@ -41,13 +43,21 @@ public final class RefreshWorkflow implements Refresh {
                 .get();
         progress.pastBronze();
 
+        List<TableName> together =
+                request.rollout() == null ? List.of() : request.rollout().datasets();
+        List<Rebuilt> rebuilt = new ArrayList<>(
+                together.size() < 2
+                        ? List.of()
+                        : services.silver
+                                .conformTogether(together, request.accept())
+                                .rebuilt());
         List<Promise<Changes>> conforming = request.datasets().stream()
+                .filter(dataset -> together.size() < 2
+                        || together.stream().map(TableName::stem).noneMatch(dataset::equals))
                 .map(dataset -> steps.start(
                         () -> services.silver.conformSilver(new ReworkRequest(dataset, null, request.accept()))))
                 .toList();
-        List<Rebuilt> rebuilt = conforming.stream()
-                .flatMap(tables -> tables.get().rebuilt().stream())
-                .toList();
+        conforming.forEach(tables -> rebuilt.addAll(tables.get().rebuilt()));
         progress.pastSilver(new Changes(List.of(), rebuilt));
         Downstream downstream = new Downstream(services, progress);
         Changes changes = new Changes(List.of(), rebuilt);
