@@ -269,6 +269,11 @@
         <version>1.5.7-3</version>
       </dependency>
       <dependency>
+        <groupId>io.github.java-diff-utils</groupId>
+        <artifactId>java-diff-utils</artifactId>
+        <version>4.16</version>
+      </dependency>
+      <dependency>
         <groupId>io.openlineage</groupId>
         <artifactId>openlineage-java</artifactId>
         <version>1.55.0</version>

@@ -49,23 +49,23 @@ class EnvironmentsIT {
 
         as(ann, "apply", project("ann", FIRST, doubled, ZONES), "--env", "tramfares-a")
                 .exits(0)
-                .says("gold.fare_total: built", "gold.fare_top: built");
+                .says("gold.tram_total: built", "gold.tram_top: built");
         as(bob, "apply", project("bob", WITH_TIP, TOTAL, TIPPED), "--env", "tramfares-b")
                 .exits(0)
                 .says("silver.tramfares_v1: built from bronze");
         ride();
 
-        assertThat(in("tramfares-a", "SELECT (FROM gold.fare_top), sum(cents) FROM gold.fare_zones"))
+        assertThat(in("tramfares-a", "SELECT (FROM gold.tram_top), sum(cents) FROM gold.tram_zones"))
                 .containsExactly("1200,600");
-        assertThat(in("tramfares-a", "SELECT sum(cents) FROM gold.fare_zones"))
+        assertThat(in("tramfares-a", "SELECT sum(cents) FROM gold.tram_zones"))
                 .as("none of its own")
                 .containsExactly("610");
-        assertThat(in("tramfares-b", "SELECT sum(cents) FROM gold.fare_zones")).containsExactly("608");
-        assertThat(stack.rows("FROM gold.fare_top")).containsExactly("610");
-        as(ann, "env", "diff", "tramfares-a").exits(0).says("gold.fare_total", "600  ->  1200");
+        assertThat(in("tramfares-b", "SELECT sum(cents) FROM gold.tram_zones")).containsExactly("608");
+        assertThat(stack.rows("FROM gold.tram_top")).containsExactly("610");
+        as(ann, "env", "diff", "tramfares-a").exits(0).says("gold.tram_total", "600  ->  1200");
         assertThat(stack.assay("env", "list", "--json").json().get(0).path("tables"))
                 .map(JsonNode::asText)
-                .containsExactly("gold.fare_top", "gold.fare_total");
+                .containsExactly("gold.tram_top", "gold.tram_total");
         as(ann, "env", "promote", "tramfares-a").exits(4);
         as(ann, "apply", stack.folder.resolve("tramfares-ann")).exits(4);
         as(ann, "apply", stack.folder.resolve("tramfares-bob"), "--env", "tramfares-c")
@@ -74,14 +74,14 @@ class EnvironmentsIT {
         as(ann, "apply", stack.folder.resolve("tramfares-ann"), "--env", "tramfares-b")
                 .exits(1)
                 .says("tramfares-bob's");
-        as(stack.token("analyst"), "query", "--env", "tramfares-a", "FROM gold.fare_top")
+        as(stack.token("analyst"), "query", "--env", "tramfares-a", "FROM gold.tram_top")
                 .exits(4);
 
         stack.assay("erase", "tramrider", "leaver").exits(0);
         assertThat(lake.under("silver/_environments")).isEmpty();
         assertThat(lake.under("gold/_environments")).isEmpty();
-        assertThat(in("tramfares-a", "FROM gold.fare_top")).containsExactly("220");
-        assertThat(in("tramfares-b", "FROM gold.fare_zones")).containsExactly("south,113");
+        assertThat(in("tramfares-a", "FROM gold.tram_top")).containsExactly("220");
+        assertThat(in("tramfares-b", "FROM gold.tram_zones")).containsExactly("south,113");
 
         AtomicBoolean going = new AtomicBoolean(true);
         CompletableFuture<Void> loads = CompletableFuture.runAsync(
@@ -93,7 +93,7 @@ class EnvironmentsIT {
                 task -> new Thread(task).start());
         try {
             as(bob, "env", "promote", "tramfares-a").exits(0).says("release-");
-            as(bob, "env", "promote", "tramfares-b").exits(1).says("production has changed: model gold.fare_total");
+            as(bob, "env", "promote", "tramfares-b").exits(1).says("production has changed: model gold.tram_total");
             as(bob, "apply", project("bob", WITH_TIP, doubled, TIPPED), "--env", "tramfares-b")
                     .exits(0);
             as(bob, "env", "promote", "tramfares-b").exits(0);
@@ -102,12 +102,12 @@ class EnvironmentsIT {
             loads.join();
         }
 
-        assertThat(stack.rows("SELECT (FROM gold.fare_top), sum(cents) FROM gold.fare_zones"))
+        assertThat(stack.rows("SELECT (FROM gold.tram_top), sum(cents) FROM gold.tram_zones"))
                 .containsExactly(2 * (100 + 10 * rides.get()) + "," + (101 + 12 * rides.get()));
-        for (String table : List.of("silver.tramfares", "gold.fare_zones", "gold.fare_top")) {
+        for (String table : List.of("silver.tramfares", "gold.tram_zones", "gold.tram_top")) {
             stack.assay("verify", table).exits(0);
         }
-        stack.assay("query", "--env", "tramfares-b", "FROM gold.fare_top")
+        stack.assay("query", "--env", "tramfares-b", "FROM gold.tram_top")
                 .exits(2)
                 .says("There is no environment");
         await().atMost(Clients.PATIENCE)
@@ -153,9 +153,9 @@ class EnvironmentsIT {
 
     private static Path project(String whose, String contract, String total, String zones) {
         stack.write("tramfares-" + whose + "/contracts/tramfares.yaml", contract);
-        stack.write("tramfares-" + whose + "/gold/fare_total.sql", total);
-        stack.write("tramfares-" + whose + "/gold/fare_zones.sql", zones);
-        stack.write("tramfares-" + whose + "/gold/fare_top.sql", "FROM gold.fare_total");
+        stack.write("tramfares-" + whose + "/gold/tram_total.sql", total);
+        stack.write("tramfares-" + whose + "/gold/tram_zones.sql", zones);
+        stack.write("tramfares-" + whose + "/gold/tram_top.sql", "FROM gold.tram_total");
         return stack.folder.resolve("tramfares-" + whose);
     }
 

@@ -56,7 +56,7 @@ final class ModelSteps {
         return steps;
     }
 
-    void add(ProjectFiles.ModelFile file) {
+    void add(ProjectFiles.ModelFile file, String author) {
         String sql = file.file().content();
         Optional<StoredModel> old = edit.registry().model(file.table());
         Optional<ParsedSelect> select = reporting(file.file().path(), 0, () -> UserSql.parse(engine, sql));
@@ -77,7 +77,10 @@ final class ModelSteps {
                     action == Action.CREATE ? "created" : "changed",
                     file.file().path());
         }
-        steps.add(new Plan.Step(file.table().toString(), action));
+        new SqlHistory(edit, author).add(file).ifPresent(findings::add);
+        Optional<String> diff = old.flatMap(model -> SqlText.of(model.sql())
+                .diffTo(SqlText.of(sql), model.file(), file.file().path()));
+        steps.add(new Plan.Step(file.table().toString(), action, diff.orElse(null)));
     }
 
     /** Models of other projects are checked too, where they are downstream of a change. */

@@ -33,9 +33,12 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
      */
     public record Planned(Plan plan, RefreshRequest refresh, List<String> droppedMarks) {}
 
-    /** @param previewer tries a contract on the stored rows; without it they are not looked at */
-    public Planned plan(Project project, Edit edit, Optional<Previewer> previewer) {
-        Planning planning = new Planning(this, project, edit);
+    /**
+     * @param author whose change it is, for the record
+     * @param previewer tries a contract on the stored rows; without it they are not looked at
+     */
+    public Planned plan(Project project, String author, Edit edit, Optional<Previewer> previewer) {
+        Planning planning = new Planning(this, project, author, edit);
         planning.enter();
         planning.check();
         return planning.report(previewer);

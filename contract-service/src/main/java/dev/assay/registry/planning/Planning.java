@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 final class Planning {
     private final Planner planner;
     private final Project project;
+    private final String author;
     private final Edit edit;
     private final Registry before;
     private final List<Finding> findings = new ArrayList<>();
@@ -32,9 +33,10 @@ final class Planning {
     /** Those that the project names, or whose review it ends, and that take batches. */
     private List<String> datasets = List.of();
 
-    Planning(Planner planner, Project project, Edit edit) {
+    Planning(Planner planner, Project project, String author, Edit edit) {
         this.planner = planner;
         this.project = project;
+        this.author = author;
         this.edit = edit;
         this.before = edit.registry();
         this.files = new ProjectFiles(project, findings);
@@ -46,7 +48,7 @@ final class Planning {
 
     /** Puts each file into the edit. Models and consumers go first, so that those who arrive with a change hear of it. */
     void enter() {
-        files.models.forEach(models::add);
+        files.models.forEach(file -> models.add(file, author));
         files.settings.forEach(file -> findings.addAll(consumers.add(file, sources)));
         contracts.addDatasets(files.contracts);
         files.modelContracts.forEach(contracts::addModelContract);

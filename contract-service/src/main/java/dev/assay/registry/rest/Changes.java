@@ -78,7 +78,11 @@ public class Changes {
 
     Plan plan(Project project) {
         requireAllowed(project, store.read());
-        return planner.plan(project, store.rehearse(), Optional.of(new SilverPreviews(services, runs, true)))
+        return planner.plan(
+                        project,
+                        access.caller().name(),
+                        store.rehearse(),
+                        Optional.of(new SilverPreviews(services, runs, true)))
                 .plan();
     }
 
@@ -154,7 +158,7 @@ public class Changes {
 
     Planner.Planned accepted(Project project, Edit edit, Optional<Previewer> previewer, String otherwise) {
         requireAllowed(project, edit.registry());
-        Planner.Planned planned = planner.plan(project, edit, previewer);
+        Planner.Planned planned = planner.plan(project, access.caller().name(), edit, previewer);
         Planner.requireAccepted(planned.plan().findings(), otherwise);
         return planned;
     }

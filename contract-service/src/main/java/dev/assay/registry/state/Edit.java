@@ -22,6 +22,7 @@ public final class Edit {
     private final List<Consumer> consumers;
     private final List<Source> sources;
     private final List<Acknowledgement> acknowledgements;
+    private final List<AppliedSql> appliedSql;
     private final List<HistoryItem> history = new ArrayList<>();
     private final List<Message> messages = new ArrayList<>();
     private final List<PendingRun> runs = new ArrayList<>();
@@ -39,6 +40,7 @@ public final class Edit {
         this.consumers = new ArrayList<>(base.consumers());
         this.sources = new ArrayList<>(base.sources());
         this.acknowledgements = new ArrayList<>(base.acknowledgements());
+        this.appliedSql = new ArrayList<>(base.appliedSql());
     }
 
     /** With the changes so far. */
@@ -49,7 +51,8 @@ public final class Edit {
                 List.copyOf(models),
                 List.copyOf(consumers),
                 List.copyOf(sources),
-                List.copyOf(acknowledgements));
+                List.copyOf(acknowledgements),
+                List.copyOf(appliedSql));
     }
 
     public Graph graph() {
@@ -99,6 +102,14 @@ public final class Edit {
         acknowledgements.add(acknowledgement);
     }
 
+    public void put(AppliedSql applied) {
+        appliedSql.add(applied);
+    }
+
+    public void remove(AppliedSql applied) {
+        appliedSql.remove(applied);
+    }
+
     public void removeContracts(Predicate<StoredContract> which) {
         contracts.removeIf(which);
     }
@@ -109,6 +120,7 @@ public final class Edit {
 
     public void remove(StoredModel model) {
         models.remove(model);
+        appliedSql.removeIf(applied -> applied.model().equals(model.table()));
     }
 
     public void remove(Consumer consumer) {

@@ -23,9 +23,11 @@ public record Registry(
         List<StoredModel> models,
         List<Consumer> consumers,
         List<Source> sources,
-        List<Acknowledgement> acknowledgements) {
+        List<Acknowledgement> acknowledgements,
+        List<AppliedSql> appliedSql) {
 
-    public static final Registry EMPTY = new Registry(List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+    public static final Registry EMPTY =
+            new Registry(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
 
     /** Oldest first. */
     public List<StoredContract> versionsOf(String contractId) {
@@ -120,6 +122,14 @@ public record Registry(
 
     public Optional<StoredModel> model(TableName table) {
         return models.stream().filter(model -> model.table().equals(table)).findFirst();
+    }
+
+    /** Oldest first. */
+    public List<AppliedSql> sqlOf(TableName model) {
+        return appliedSql.stream()
+                .filter(applied -> applied.model().equals(model))
+                .sorted(Comparator.comparing(AppliedSql::revision))
+                .toList();
     }
 
     public Optional<Consumer> consumer(String name) {

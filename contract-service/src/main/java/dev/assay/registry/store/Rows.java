@@ -8,6 +8,7 @@ import dev.assay.contracts.model.Version;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.TableName;
 import dev.assay.registry.state.Acknowledgement;
+import dev.assay.registry.state.AppliedSql;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredContract;
@@ -15,6 +16,7 @@ import dev.assay.registry.state.StoredModel;
 import dev.assay.workflows.api.RegistryActivities.Notice;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,6 +52,9 @@ final class Rows {
                 handle.select("SELECT * FROM acknowledgements")
                         .map((row, context) ->
                                 new Acknowledgement(majorId(row), row.getString("consumer"), row.getString("topic")))
+                        .list(),
+                handle.select("SELECT * FROM applied_sql")
+                        .map((row, context) -> appliedSql(row))
                         .list());
     }
 
@@ -68,6 +73,11 @@ final class Rows {
         only(old.models(), next.models())
                 .forEach(gone -> handle.execute(
                         "DELETE FROM models WHERE name = ?", gone.table().toString()));
+        only(old.appliedSql(), next.appliedSql())
+                .forEach(gone -> handle.execute(
+                        "DELETE FROM applied_sql WHERE model = ? AND revision = ?",
+                        gone.model().toString(),
+                        gone.revision()));
         only(old.consumers(), next.consumers())
                 .forEach(gone -> handle.execute("DELETE FROM consumers WHERE name = ?", gone.name()));
         only(old.sources(), next.sources())
@@ -85,6 +95,14 @@ final class Rows {
                         .execute());
         only(next.majors(), old.majors()).forEach(added -> insert(handle, added));
         only(next.models(), old.models()).forEach(added -> insert(handle, added));
+        only(next.appliedSql(), old.appliedSql())
+                .forEach(added -> handle.execute(
+                        "INSERT INTO applied_sql VALUES (?, ?, ?, ?, ?)",
+                        added.model().toString(),
+                        added.revision(),
+                        added.sql(),
+                        added.author(),
+                        added.appliedAt()));
         only(next.consumers(), old.consumers())
                 .forEach(added -> handle.execute(
                         "INSERT INTO consumers VALUES (?, ?, ?)",
@@ -176,6 +194,16 @@ final class Rows {
                                 texts(row, "rule_reads").stream()
                                         .map(TableName::parse)
                                         .toList()));
+    }
+
+    private static AppliedSql appliedSql(ResultSet row) throws SQLException {
+        Timestamp appliedAt = row.getTimestamp("applied_at");
+        return new AppliedSql(
+                TableName.parse(row.getString("model")),
+                row.getLong("revision"),
+                row.getString("sql"),
+                row.getString("author"),
+                appliedAt == null ? null : appliedAt.toInstant());
     }
 
     private static DatasetMajor majorId(ResultSet row) throws SQLException {

@@ -49,7 +49,7 @@ final class AppliedProject implements Arrivals {
                         .map(file -> new Project.File(file.getKey(), file.getValue()))
                         .toList());
         Plan plan = new Planner(engine, targets)
-                .plan(project, edit, Optional.empty())
+                .plan(project, "ann", edit, Optional.empty())
                 .plan();
         assertThat(plan.findings()).noneMatch(Finding::refuses);
         registry = edit.registry();

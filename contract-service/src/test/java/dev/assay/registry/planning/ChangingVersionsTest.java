@@ -84,7 +84,7 @@ class ChangingVersionsTest {
         Planner.Planned planned = new Planner(
                         engine(),
                         new Targets(NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32)))))
-                .plan(project, edit, Optional.of(this::preview));
+                .plan(project, "ann", edit, Optional.of(this::preview));
         if (!planned.plan().refused()) {
             registry = edit.registry();
         }

@@ -58,7 +58,7 @@ class ModelContractsTest {
         Plan plan = new Planner(
                         new EngineSettings(scratch, "1GB"),
                         new Targets(NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32)))))
-                .plan(project, new Edit(Registry.EMPTY, 1, Instant.EPOCH), Optional.empty())
+                .plan(project, "ann", new Edit(Registry.EMPTY, 1, Instant.EPOCH), Optional.empty())
                 .plan();
         if (finding == null) {
             assertThat(plan.findings()).isEmpty();

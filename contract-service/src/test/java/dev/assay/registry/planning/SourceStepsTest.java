@@ -55,7 +55,7 @@ class SourceStepsTest {
                 new EngineSettings(scratch, "1GB"),
                 new Targets(NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32)))),
                 DropRoots.fromEnvironment(Map.of(DropRoots.VARIABLE, "/srv/drop")));
-        Plan plan = planner.plan(new Project(List.of(files), "/srv"), edit, Optional.empty())
+        Plan plan = planner.plan(new Project(List.of(files), "/srv"), "ann", edit, Optional.empty())
                 .plan();
         registry = plan.refused() ? registry : edit.registry();
         return plan;

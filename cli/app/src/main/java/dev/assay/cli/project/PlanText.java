@@ -25,7 +25,12 @@ final class PlanText {
                 lines.add("  It waits until its consumers acknowledge it; `assay contract list` shows who has not.");
             }
         }
-        plan.models().forEach(step -> lines.add(line(step.action(), "model " + step.name())));
+        for (Plan.Step step : plan.models()) {
+            lines.add(line(step.action(), "model " + step.name()));
+            Stream.ofNullable(step.diff())
+                    .flatMap(String::lines)
+                    .forEach(line -> lines.add("  " + line.replace("\t", "    ")));
+        }
         plan.sources().forEach(step -> lines.add(line(step.action(), "source " + step.name())));
         plan.consumers().forEach(step -> lines.add(line(step.action(), "consumer " + step.name())));
         return lines;

@@ -34,7 +34,12 @@ public record Plan(
         REFUSE
     }
 
-    public record Step(String name, Action action) {}
+    /** @param diff of a model's SQL, in the unified format; null unless its lines change */
+    public record Step(String name, Action action, @Nullable String diff) {
+        public Step(String name, Action action) {
+            this(name, action, null);
+        }
+    }
 
     /**
      * @param from the version that it is compared with
