@@ -45,4 +45,10 @@ final class Analyst implements AutoCloseable {
     public void close() throws SQLException {
         connection.close();
     }
+
+    void run(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
 }

@@ -11,6 +11,7 @@ import dev.assay.core.TableName;
 import dev.assay.stored.BatchFormats;
 import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Lake;
+import dev.assay.tables.RenameLog;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableVersion;
@@ -24,10 +25,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads what a version was made from out of the snapshots' stamps, which were committed with the rows. */
 public final class Provenances {
     private final Lake lake;
+    private final RenameLog renames;
     private final Map<TableName, Optional<TableHistory>> histories = new HashMap<>();
 
     private Provenances(Lake lake) {
         this.lake = lake;
+        this.renames = lake.renames();
     }
 
     /** @param version its number or its snapshot's id; null for the newest */
@@ -37,7 +40,7 @@ public final class Provenances {
                 .filter(found -> found.newest().isPresent())
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNKNOWN_VERSION, table + " has no version: nothing was ever published in it."));
-        Version asked = describe(
+        Version asked = reader.describe(
                 history.version(version == null ? history.newest().orElseThrow().version() : version));
         Map<Input, Version> upstream = new LinkedHashMap<>();
         reader.follow(asked, upstream);
@@ -49,7 +52,7 @@ public final class Provenances {
             if (!found.containsKey(input)) {
                 Version next = history(input.table())
                         .flatMap(history -> history.find(Long.parseLong(input.snapshotId())))
-                        .map(Provenances::describe)
+                        .map(this::describe)
                         .orElseGet(() ->
                                 new Version(input.table(), input.snapshotId(), null, null, null, null, List.of()));
                 found.put(input, next);
@@ -63,7 +66,7 @@ public final class Provenances {
     }
 
     /** The quarantine holds rows of blocked batches too, so the accepted ones say nothing of it. */
-    private static Version describe(TableVersion table) {
+    private Version describe(TableVersion table) {
         PublishedVersion published = new TableHistory(table).newest().orElseThrow();
         return new Version(
                 table.name(),
@@ -77,7 +80,9 @@ public final class Provenances {
                         .orElse(null),
                 table.ofSnapshot(Stamp.INPUTS).stream()
                         .flatMap(json -> InputSnapshot.FORMAT.read(json).stream())
-                        .map(input -> new Input(input.table(), Long.toString(input.snapshotId())))
+                        .map(input -> new Input(
+                                renames.resolve(input.table(), input.snapshotId(), lake),
+                                Long.toString(input.snapshotId())))
                         .distinct()
                         .toList());
     }

@@ -41,6 +41,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -197,7 +198,15 @@ public class Queries {
                             .table());
             return PlannedFiles.none(new Schema());
         });
-        Map<TableName, TableVersion> found = versions.apply(tables.values());
+        Map<TableName, TableVersion> found = new HashMap<>();
+        List<TableEntry> entries = tables.values().stream()
+                .flatMap(table -> directory.find(table).stream())
+                .toList();
+        Map<TableName, TableVersion> stored = versions.apply(
+                entries.stream().flatMap(entry -> entry.storedAs().stream()).toList());
+        entries.forEach(entry -> entry.storedAs().stream()
+                .flatMap(name -> Stream.ofNullable(stored.get(name)))
+                .forEach(version -> found.putIfAbsent(entry.table(), version)));
         return Scope.reaching(
                 names,
                 views,

@@ -25,6 +25,18 @@ CREATE TABLE IF NOT EXISTS catalog.iceberg_namespace_properties (
     PRIMARY KEY (catalog_name, namespace, property_key)
 );
 
+-- Each time that a table took another name, in the transaction that moved its pointer. `revision` is the registry's.
+CREATE TABLE IF NOT EXISTS catalog.renames (
+    number       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    catalog_name text   NOT NULL,
+    revision     bigint NOT NULL,
+    layer        text   NOT NULL,
+    old_name     text   NOT NULL,
+    new_name     text   NOT NULL,
+    UNIQUE (catalog_name, revision, layer, old_name)
+);
+
+ALTER TABLE catalog.renames ENABLE ROW LEVEL SECURITY;
 ALTER TABLE catalog.iceberg_tables ENABLE ROW LEVEL SECURITY;
 ALTER TABLE catalog.iceberg_namespace_properties ENABLE ROW LEVEL SECURITY;
 
@@ -60,6 +72,7 @@ BEGIN
         FOR guarded IN
             SELECT * FROM (VALUES
                 ('iceberg_tables', 'table_namespace'),
+                ('renames', 'layer'),
                 ('iceberg_namespace_properties', 'namespace')
             ) AS tables (name, layer_column)
         LOOP

@@ -52,8 +52,13 @@ public record Change(List<TableName> datasets, List<TableName> models, List<Stor
         return after.majors().stream()
                 .filter(major -> datasets.contains(major.id().silver())
                         && after.datasetOf(major).isPersonal())
-                .anyMatch(major -> before.majorsOf(major.id().dataset()).stream()
+                .anyMatch(major -> before.majorsOf(formerName(major.id().dataset(), after)).stream()
                         .anyMatch(old -> !CanonicalForm.privacyFingerprint(before.datasetOf(old))
                                 .equals(CanonicalForm.privacyFingerprint(after.datasetOf(major)))));
+    }
+
+    private static String formerName(String dataset, Registry after) {
+        TableName bronze = TableName.bronze(dataset);
+        return after.renames().moving().getOrDefault(bronze, bronze).name();
     }
 }

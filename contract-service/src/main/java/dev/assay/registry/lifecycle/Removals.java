@@ -149,6 +149,7 @@ public record Removals(Edit edit) {
     }
 
     private void requireUnread(String name, List<TableName> tables) {
+        edit.registry().renames().requireFinished(rename -> tables.stream().anyMatch(rename::concerns));
         Graph graph = edit.graph();
         List<String> readers = Stream.concat(
                         tables.stream()

@@ -1,6 +1,7 @@
 package dev.assay.registry.notices;
 
 import dev.assay.api.registry.Consumer;
+import dev.assay.api.registry.Rename;
 import dev.assay.contracts.diff.Change;
 import dev.assay.contracts.model.Contract;
 import dev.assay.core.TableName;
@@ -41,6 +42,21 @@ public record ChangeNotices(Edit edit) {
                 lines(changes, "Check that what you build on it handles this."),
                 new Details(contract.version().toString(), contract.version().major(), null, null, null));
         edit.send(event, new Audience(edit.registry()).ofChange(contract.id(), table));
+    }
+
+    /** @param tables under their new names */
+    public void renamed(Rename rename, List<TableName> tables) {
+        Event event = new Event(
+                Event.idOf("renamed", rename.oldName(), Long.toString(rename.revision())),
+                "table.renamed",
+                edit.now(),
+                rename.ofDataset() ? rename.newName() : null,
+                rename.oldName() + " is renamed to " + rename.newName(),
+                List.of(
+                        "It keeps its rows and versions, and the old name no longer works.",
+                        "Use the new one in queries and dashboards, and under `reads` in assay.yaml."),
+                new Details(null, null, null, null, null));
+        edit.send(event, new Audience(edit.registry()).readers(tables));
     }
 
     /** To be sent while the tables' readers are still their readers. */

@@ -232,7 +232,9 @@ final class ContractSteps {
         Optional<StoredContract> published = edit.registry()
                 .version(contract.id(), contract.version())
                 .filter(stored -> stored.isFinal()
-                        && stored.stored().source().equals(file.content())
+                        && (stored.stored().source().equals(file.content())
+                                || (!stored.stored().renamed().isEmpty()
+                                        && stored.stored().source().equals(ContractReader.toStore(file.content()))))
                         && !stored.contract().equals(contract));
         published.ifPresent(stored -> findings.add(new Finding(
                 Severity.WARNING,

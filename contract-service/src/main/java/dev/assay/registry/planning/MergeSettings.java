@@ -48,8 +48,10 @@ record MergeSettings(Registry registry, EngineSettings engine) {
         List<Major> majors =
                 registry.majorsOf(key.parent()).stream().filter(Major::isFed).toList();
         if (majors.isEmpty()) {
-            return Optional.of("there is no dataset " + key.parent() + "."
-                    + Suggestions.didYouMean(key.parent(), registry.datasetNames()) + " Apply its contract first.");
+            return registry.renamedDataset(key.parent())
+                    .or(() -> Optional.of("there is no dataset " + key.parent() + "."
+                            + Suggestions.didYouMean(key.parent(), registry.datasetNames())
+                            + " Apply its contract first."));
         }
         for (Major major : majors) {
             Dataset parent = registry.datasetOf(major);

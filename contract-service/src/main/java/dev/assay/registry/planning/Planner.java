@@ -6,12 +6,14 @@ import dev.assay.api.runs.RefreshRequest;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;
+import dev.assay.core.TableName;
 import dev.assay.engine.EngineRouter;
 import dev.assay.engine.EngineSettings;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.state.Edit;
 import dev.assay.sources.DropRoots;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Works a project into an edit of the registry. A plan and an apply differ only in whether that edit is saved. */
@@ -30,8 +32,10 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
     /**
      * @param refresh all that the project names, changed or not, so that applying again finishes an apply that broke off
      * @param droppedMarks of personal data, for which it takes an admin
+     * @param renames the old name by the new one, of every table that the edit renames; some may never have been built
      */
-    public record Planned(Plan plan, RefreshRequest refresh, List<String> droppedMarks) {}
+    public record Planned(
+            Plan plan, RefreshRequest refresh, List<String> droppedMarks, Map<TableName, TableName> renames) {}
 
     /**
      * @param author whose change it is, for the record
@@ -46,7 +50,7 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
 
     /** Only puts its files into the edit, for a project that has passed before. */
     public void enter(Project project, Edit edit) {
-        new Planning(this, project, edit).enter();
+        new Planning(this, project, "", edit).enter();
     }
 
     /** @param otherwise what the error begins with */

@@ -26,6 +26,7 @@ final class Planning {
     private final Registry before;
     private final List<Finding> findings = new ArrayList<>();
     private final ProjectFiles files;
+    private final RenameSteps renames;
     private final ModelSteps models;
     private final ContractSteps contracts;
     private final ConsumerSteps consumers;
@@ -40,6 +41,7 @@ final class Planning {
         this.edit = edit;
         this.before = edit.registry();
         this.files = new ProjectFiles(project, findings);
+        this.renames = new RenameSteps(edit, files, findings);
         this.models = new ModelSteps(edit, planner.engine(), findings);
         this.contracts = new ContractSteps(edit, new DuckDbEngine(planner.engine()), planner.targets(), findings);
         this.consumers = new ConsumerSteps(edit, planner.targets());
@@ -48,12 +50,21 @@ final class Planning {
 
     /** Puts each file into the edit. Models and consumers go first, so that those who arrive with a change hear of it. */
     void enter() {
+        // The rest would be judged as if there were no rename, and only add noise.
+        if (!renames.enter()) {
+            return;
+        }
         files.models.forEach(file -> models.add(file, author));
         files.settings.forEach(file -> findings.addAll(consumers.add(file, sources)));
         contracts.addDatasets(files.contracts);
         files.modelContracts.forEach(contracts::addModelContract);
         List<String> concluded = new Versions(edit).concludeReviews();
-        datasets = Stream.concat(datasetSteps().flatMap(step -> step.datasets().stream()), concluded.stream())
+        renames.tell();
+        datasets = Stream.of(
+                        datasetSteps().flatMap(step -> step.datasets().stream()),
+                        concluded.stream(),
+                        renames.datasets())
+                .flatMap(names -> names)
                 .filter(name -> edit.registry().majorsOf(name).stream().anyMatch(Major::isFed))
                 .distinct()
                 .toList();
@@ -65,6 +76,12 @@ final class Planning {
         findings.addAll(clashes);
         // Against a contract that was refused, every model and consumer would only repeat that error.
         if (!contracts.allAccepted() || !clashes.isEmpty()) {
+            return;
+        }
+        List<Finding> stale = new RenameChecks(before, edit.registry(), files)
+                .all(renames.renames(), new DuckDbEngine(planner.engine()));
+        findings.addAll(stale);
+        if (stale.stream().anyMatch(Finding::refuses)) {
             return;
         }
         List<TableName> changed = changedTables();
@@ -86,7 +103,8 @@ final class Planning {
 
     private void checkDatasets() {
         datasetSteps().forEach(models::checkRules);
-        datasetSteps().forEach(step -> findings.addAll(new MarkChecks(before, edit.registry()).lacking(step)));
+        datasetSteps()
+                .forEach(step -> findings.addAll(new MarkChecks(renames.registry(), edit.registry()).lacking(step)));
         findings.addAll(consumers.check());
         findings.addAll(sources.check(contracts.steps()));
         MergeSettings settings = new MergeSettings(edit.registry(), planner.engine());
@@ -109,9 +127,14 @@ final class Planning {
 
     /** Tries the contracts on the stored rows, and says what would happen. */
     Planner.Planned report(Optional<Previewer> previewer) {
-        PlanReport report =
-                new PlanReport(before, edit, new BlastRadius(before, edit.registry(), planner.engine()), findings);
-        Optional<StoredRows> stored = previewer.map(asked -> new StoredRows(edit, asked, project.accept(), findings));
+        PlanReport report = new PlanReport(
+                renames.registry(),
+                edit,
+                new BlastRadius(renames.registry(), edit.registry(), planner.engine()),
+                findings);
+        Optional<StoredRows> stored = previewer
+                .filter(any -> renames.allowPreviews(contracts.steps()))
+                .map(asked -> new StoredRows(edit, asked, project.accept(), findings));
         List<Plan.ContractStep> steps = contracts.steps().stream()
                 .map(step -> report.describe(step, stored))
                 .toList();
@@ -129,9 +152,13 @@ final class Planning {
                 models.steps(),
                 consumers.steps(),
                 sources.steps(),
+                renames.steps(),
                 null);
         return new Planner.Planned(
-                plan, new RefreshRequest(datasets, modelTables(), project.accept(), false, edit.now()), droppedMarks);
+                plan,
+                new RefreshRequest(datasets, modelTables(), project.accept(), false, edit.now()),
+                droppedMarks,
+                renames.tables());
     }
 
     private boolean isRefused() {

@@ -112,6 +112,10 @@ final class SourceSteps {
                     file,
                     line,
                     name + " feeds " + source.target() + ", which is no live dataset."
+                            + edit.registry()
+                                    .renamedDataset(source.onlyDataset())
+                                    .map(hint -> " " + hint)
+                                    .orElse("")
                             + Suggestions.didYouMean(
                                     source.onlyDataset(),
                                     edit.registry().datasetNames().stream()

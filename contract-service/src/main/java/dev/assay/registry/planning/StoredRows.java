@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,8 @@ record StoredRows(Edit edit, Previewer previewer, @Nullable Acceptance accept, L
         for (Dataset dataset : contract.datasets()) {
             try {
                 previewer
-                        .preview(new Proposal(file.content(), dataset.name(), related(dataset), accept, since))
+                        .preview(new Proposal(
+                                file.content(), dataset.name(), related(dataset), accept, since, renamedIn(contract)))
                         .ifPresent(preview -> {
                             previews.add(preview);
                             judge(file, contract, preview, command);
@@ -67,6 +69,13 @@ record StoredRows(Edit edit, Previewer previewer, @Nullable Acceptance accept, L
                 + failed.stream().map(check -> " --accept " + check.name()).collect(Collectors.joining())
                 + " --reason TEXT");
         findings.add(Finding.error(file.path(), 0, String.join("\n  ", lines)));
+    }
+
+    private Map<String, String> renamedIn(Contract contract) {
+        return edit.registry()
+                .version(contract.id(), contract.version())
+                .map(stored -> stored.stored().renamed())
+                .orElse(Map.of());
     }
 
     private static String line(Rejection rejection) {

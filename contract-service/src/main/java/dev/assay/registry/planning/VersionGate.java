@@ -5,6 +5,7 @@ import dev.assay.api.registry.Plan.Action;
 import dev.assay.contracts.diff.Bump;
 import dev.assay.contracts.diff.ContractDiff;
 import dev.assay.contracts.model.Contract;
+import dev.assay.contracts.model.RenamedDatasets;
 import dev.assay.contracts.model.Version;
 import dev.assay.registry.state.StoredContract;
 import java.util.List;
@@ -24,7 +25,8 @@ record VersionGate(
     static VersionGate judge(Contract next, List<StoredContract> versions) {
         Version version = next.version();
         Optional<StoredContract> same = last(versions, other -> other.version().equals(version));
-        if (same.filter(stored -> stored.contract().equals(next)).isPresent()) {
+        if (same.filter(stored -> RenamedDatasets.sameVersion(stored.contract(), next))
+                .isPresent()) {
             return new VersionGate(Action.UNCHANGED, Optional.empty(), Optional.empty(), Optional.empty());
         }
         Optional<StoredContract> base = last(

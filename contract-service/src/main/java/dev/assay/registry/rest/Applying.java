@@ -79,7 +79,7 @@ final class Applying {
             edit.log(environment.name(), "promoted", "an environment of " + environment.owner());
         });
         if (tried == null) {
-            tried = new Tried(change, basis, Map.of());
+            tried = new Tried(change, basis, planned.renames());
         } else if (!change.builds().isEmpty() && !tried.basis().equals(basis)) {
             throw new Overtaken();
         }
@@ -100,7 +100,10 @@ final class Applying {
         previews.stopAsking();
         runs.finishPurges(edit.graph()::has);
         Tried planned = Objects.requireNonNull(tried);
-        if (planned.change().builds().isEmpty()) {
+        // Without previews there are no tables to try the models on, and an earlier rename's may have either name.
+        if (planned.change().builds().isEmpty()
+                || edit.registry().renames().unfinished().stream()
+                        .anyMatch(rename -> rename.ofDataset() || rename.revision() < edit.revision())) {
             return;
         }
         if (runs.finishRolloutsBefore(edit)) {

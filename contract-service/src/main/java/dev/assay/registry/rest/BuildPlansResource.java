@@ -11,6 +11,7 @@ import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
 import dev.assay.registry.lineage.Analyses;
+import dev.assay.registry.state.Registry;
 import dev.assay.registry.store.RegistryStore;
 import dev.assay.registry.store.RunOutbox;
 import dev.assay.registry.workflow.BuildPlans;
@@ -41,8 +42,11 @@ public class BuildPlansResource {
     @Operation(summary = "The models of one release, with their definitions")
     public BuildPlan plan(BuildPlan.Request request) {
         // In this order, so that no definition is seen without its rollout.
-        BuildPlans plans = new BuildPlans(store.read());
-        return plans.plan(required(request, "a body"), outbox.rollouts(), analyses);
+        Registry registry = store.read();
+        BuildPlan plan = new BuildPlans(registry).plan(required(request, "a body"), outbox.rollouts(), analyses);
+        registry.renames()
+                .requireFinished(rename -> plan.tablesAndInputs().stream().anyMatch(rename::concerns));
+        return plan;
     }
 
     @GET

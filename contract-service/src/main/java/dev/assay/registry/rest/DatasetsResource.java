@@ -54,6 +54,9 @@ public class DatasetsResource {
     @Operation(summary = "The datasets, with their majors, owners and consumers")
     public Page<DatasetEntry> list(@BeanParam Paging paging) {
         Registry registry = store.read();
+        // A person may see the list meanwhile; a service would go on to the tables.
+        registry.renames()
+                .requireFinished(rename -> rename.ofDataset() && access.caller().role() == AccessRole.SERVICE);
         Graph graph = new Graph(registry);
         return paging.byName(
                 registry.datasetNames().stream().map(name -> entry(registry, graph, name)), DatasetEntry::name);
@@ -66,6 +69,7 @@ public class DatasetsResource {
     public DatasetEntry get(String name) {
         access.caller().requireFeed(name);
         Registry registry = store.read();
+        registry.renames().requireFinished(rename -> name.equals(rename.oldName()) || name.equals(rename.newName()));
         return entry(registry, new Graph(registry), name);
     }
 

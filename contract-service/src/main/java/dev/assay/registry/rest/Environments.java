@@ -9,6 +9,7 @@ import dev.assay.api.environments.Trial;
 import dev.assay.api.registry.Done;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
+import dev.assay.api.registry.Rename;
 import dev.assay.client.ApiClient;
 import dev.assay.contracts.model.Span;
 import dev.assay.core.AssayException;
@@ -33,7 +34,6 @@ import dev.assay.registry.workflow.RunDispatcher;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -184,6 +184,12 @@ public class Environments {
                 edit,
                 Optional.of(proposal -> previews.preview(trial.keeping(proposal))),
                 "Nothing was built.");
+        before.renames().requireFinished(rename -> true);
+        if (edit.registry().renames().unfinished().stream().anyMatch(Rename::ofDataset)) {
+            throw new AssayException(
+                    ErrorCode.PROJECT_REFUSED,
+                    "Nothing was built: an environment cannot rename a dataset. Apply the rename to production first, and try the rest here.");
+        }
         Change change = Change.between(before, edit.registry());
         // A service builds again only what its owner was allowed.
         if (access.caller().role() != AccessRole.SERVICE) {
@@ -193,7 +199,7 @@ public class Environments {
         return new Built(
                 planned.plan(),
                 Basis.of(before, edit.registry(), planned.plan()),
-                trial.build(edit.registry(), change, Map.of(), earlier, project.accept()),
+                trial.build(edit.registry(), change, planned.renames(), earlier, project.accept()),
                 edit.now());
     }
 

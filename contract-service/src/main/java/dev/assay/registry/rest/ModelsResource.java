@@ -25,6 +25,7 @@ import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestQuery;
 
@@ -69,6 +70,13 @@ public class ModelsResource {
                         table + " is not a model's table. To take a batch out of a dataset, use `assay revert`."));
         Model defined = shown(ModelDefinitions.of(
                 registry, model, name -> directory.resolve(name).table()));
+        registry.renames()
+                .requireFinished(rename -> rename.concerns(model.table())
+                        || Stream.concat(
+                                        defined.inputs().stream(),
+                                        Stream.ofNullable(defined.contract()).flatMap(own -> own.ruleInputs().stream()))
+                                .map(Model.Input::table)
+                                .anyMatch(rename::concerns));
         return new PersonalColumns(registry, graph, analyses)
                 .of(model.table())
                 .map(defined::carrying)

@@ -1,6 +1,7 @@
 package dev.assay.registry.rest;
 
 import dev.assay.api.Page;
+import dev.assay.api.registry.TableEntry;
 import dev.assay.api.serving.ServedName;
 import dev.assay.core.TableName;
 import dev.assay.kit.access.Allowed;
@@ -12,6 +13,9 @@ import dev.assay.registry.store.RegistryStore;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
@@ -28,19 +32,28 @@ public class ServedResource {
     @Operation(summary = "The names and aliases that are to be tables in PostgreSQL")
     public Page<ServedName> list(@BeanParam Paging paging) {
         Registry registry = store.read();
-        return paging.byName(
-                new Graph(registry)
-                        .directory().entries().stream()
-                                .filter(entry -> isServed(registry, entry.table()))
-                                .flatMap(entry -> Stream.concat(
-                                                Stream.of(entry.table()), Stream.ofNullable(entry.alias()))
-                                        .map(name -> new ServedName(
-                                                name,
-                                                entry.table(),
-                                                registry.model(entry.table())
-                                                        .flatMap(registry::groupOf)
-                                                        .orElse(null)))),
-                served -> served.name().toString());
+        List<TableEntry> served = new Graph(registry)
+                .directory().entries().stream()
+                        .filter(entry -> isServed(registry, entry.table()))
+                        .toList();
+        Map<TableName, ServedName> names = new HashMap<>();
+        // Until its table has moved, a copy stays under the old name. It would be dropped otherwise.
+        served.stream().flatMap(entry -> Stream.ofNullable(entry.movingFrom())).forEach(old -> {
+            names.put(old, new ServedName(old, old, null, null));
+            TableName alias = new TableName(old.layer(), old.stem());
+            names.putIfAbsent(alias, new ServedName(alias, old, null, null));
+        });
+        served.forEach(entry -> Stream.concat(Stream.of(entry.table()), Stream.ofNullable(entry.alias()))
+                .forEach(name -> names.put(
+                        name,
+                        new ServedName(
+                                name,
+                                entry.table(),
+                                registry.model(entry.table())
+                                        .flatMap(registry::groupOf)
+                                        .orElse(null),
+                                names.containsKey(name) ? entry.movingFrom() : null))));
+        return paging.byName(names.values().stream(), each -> each.name().toString());
     }
 
     private static boolean isServed(Registry registry, TableName table) {

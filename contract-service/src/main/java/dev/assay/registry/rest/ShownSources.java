@@ -19,7 +19,8 @@ record ShownSources(Caller caller) {
                 stored.state(),
                 stored.publishedAt(),
                 stored.file(),
-                shown(stored.source()));
+                shown(stored.source()),
+                stored.renamed());
     }
 
     Model of(Model model) {

@@ -46,6 +46,9 @@ public class SlasResource {
     @Allowed(Who.ENGINEERS)
     @Operation(summary = "What is promised of each table's freshness, and its share of the last 30 days in SLA")
     public Page<Sla> list(@BeanParam Paging paging) {
+        // A table that is on its way to another name would be measured as empty, and so would all that is built from
+        // it.
+        store.read().renames().requireFinished(rename -> true);
         Map<TableName, Double> shares =
                 jdbi.withHandle(handle -> new SlaPeriods(handle).shares(USUAL_DAYS, clock.instant()));
         return paging.byName(

@@ -1,6 +1,7 @@
 package dev.assay.registry.state;
 
 import dev.assay.api.registry.Consumer;
+import dev.assay.api.registry.Rename;
 import dev.assay.api.runs.PurgeRequest;
 import dev.assay.api.runs.RefreshRequest;
 import dev.assay.api.sources.Source;
@@ -23,6 +24,7 @@ public final class Edit {
     private final List<Source> sources;
     private final List<Acknowledgement> acknowledgements;
     private final List<AppliedSql> appliedSql;
+    private Renames renames;
     private final List<HistoryItem> history = new ArrayList<>();
     private final List<Message> messages = new ArrayList<>();
     private final List<PendingRun> runs = new ArrayList<>();
@@ -41,6 +43,7 @@ public final class Edit {
         this.sources = new ArrayList<>(base.sources());
         this.acknowledgements = new ArrayList<>(base.acknowledgements());
         this.appliedSql = new ArrayList<>(base.appliedSql());
+        this.renames = base.renames();
     }
 
     /** With the changes so far. */
@@ -52,7 +55,8 @@ public final class Edit {
                 List.copyOf(consumers),
                 List.copyOf(sources),
                 List.copyOf(acknowledgements),
-                List.copyOf(appliedSql));
+                List.copyOf(appliedSql),
+                renames);
     }
 
     public Graph graph() {
@@ -76,11 +80,13 @@ public final class Edit {
     public void put(Major major) {
         removeMajors(other -> other.id().equals(major.id()));
         majors.add(major);
+        renames = renames.keeping(TableName.bronze(major.id().dataset()), false);
     }
 
     public void put(StoredModel model) {
         models.removeIf(other -> other.table().equals(model.table()));
         models.add(model);
+        renames = renames.keeping(model.table(), false);
     }
 
     public void put(Consumer consumer) {
@@ -115,10 +121,17 @@ public final class Edit {
     }
 
     public void removeMajors(Predicate<Major> which) {
+        List<String> datasets =
+                majors.stream().filter(which).map(major -> major.id().dataset()).toList();
         majors.removeIf(which);
+        datasets.stream()
+                .filter(name ->
+                        majors.stream().noneMatch(major -> major.id().dataset().equals(name)))
+                .forEach(name -> renames = renames.keeping(TableName.bronze(name), true));
     }
 
     public void remove(StoredModel model) {
+        renames = renames.keeping(model.table(), !registry().isView(model));
         models.remove(model);
         appliedSql.removeIf(applied -> applied.model().equals(model.table()));
     }
@@ -129,6 +142,14 @@ public final class Edit {
 
     public void removeAcknowledgements(Predicate<Acknowledgement> which) {
         acknowledgements.removeIf(which);
+    }
+
+    public void begin(Rename rename) {
+        renames = renames.begin(rename);
+    }
+
+    public void finish(Rename rename) {
+        renames = renames.finish(rename);
     }
 
     public void log(Object subject, String action, String detail) {
@@ -146,6 +167,7 @@ public final class Edit {
     }
 
     public void purge(List<TableName> tables) {
+        tables.forEach(table -> renames = renames.keeping(table, false));
         if (!tables.isEmpty()) {
             runs.add(PendingRun.of(new PurgeRequest(tables)));
         }

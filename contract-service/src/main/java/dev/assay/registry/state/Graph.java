@@ -22,6 +22,8 @@ import java.util.TreeSet;
 public final class Graph {
     private final Registry registry;
     private final TableDirectory directory;
+    private final Map<TableName, List<TableName>> formerNames;
+    private final Map<TableName, TableName> moving;
     private final Map<TableName, TableName> tableByName = new HashMap<>();
 
     private final Map<TableName, TableName> silverOfHistory = new HashMap<>();
@@ -30,6 +32,8 @@ public final class Graph {
 
     public Graph(Registry registry) {
         this.registry = registry;
+        this.formerNames = registry.renames().formerNames();
+        this.moving = registry.renames().moving();
         List<TableEntry> entries = new ArrayList<>();
         registry.datasetNames().forEach(dataset -> addDataset(dataset, entries));
         // In one pass, since a graph is made for every model that a run builds.
@@ -147,7 +151,16 @@ public final class Graph {
     }
 
     private void addDataset(String dataset, List<TableEntry> entries) {
-        entries.add(new TableEntry(TableName.bronze(dataset), null, null, null, State.LIVE, false));
+        TableName bronze = TableName.bronze(dataset);
+        entries.add(new TableEntry(
+                bronze,
+                null,
+                null,
+                null,
+                State.LIVE,
+                false,
+                formerNames.getOrDefault(bronze, List.of()),
+                moving.get(bronze)));
         boolean aliasFree = true;
         for (Major major : registry.majorsOf(dataset)) {
             boolean aliased = aliasFree && major.isFed();
@@ -166,7 +179,9 @@ public final class Graph {
                     major.contractId(),
                     major.version().toString(),
                     major.state(),
-                    false)));
+                    false,
+                    formerNames.getOrDefault(table, List.of()),
+                    moving.get(table))));
         }
     }
 
@@ -182,7 +197,9 @@ public final class Graph {
                 own == null ? null : own.id(),
                 own == null ? null : own.version().toString(),
                 State.LIVE,
-                registry.isView(model));
+                registry.isView(model),
+                formerNames.getOrDefault(table, List.of()),
+                moving.get(table));
     }
 
     private static TableName plain(TableName table) {

@@ -8,6 +8,7 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Version;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Layer;
 import dev.assay.core.Suggestions;
 import dev.assay.core.TableName;
 import dev.assay.models.ModelContract;
@@ -24,10 +25,11 @@ public record Registry(
         List<Consumer> consumers,
         List<Source> sources,
         List<Acknowledgement> acknowledgements,
-        List<AppliedSql> appliedSql) {
+        List<AppliedSql> appliedSql,
+        Renames renames) {
 
     public static final Registry EMPTY =
-            new Registry(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+            new Registry(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), Renames.NONE);
 
     /** Oldest first. */
     public List<StoredContract> versionsOf(String contractId) {
@@ -99,6 +101,9 @@ public record Registry(
     public List<Major> requireDataset(String dataset) {
         List<Major> found = majorsOf(dataset);
         if (found.isEmpty()) {
+            renamedDataset(dataset).ifPresent(message -> {
+                throw new AssayException(ErrorCode.RENAMED, message);
+            });
             List<String> known = datasetNames();
             throw new AssayException(
                     ErrorCode.UNKNOWN_DATASET,
@@ -106,6 +111,18 @@ public record Registry(
                             + " A dataset comes from a contract, through `assay apply DIR`; `assay contract list` shows them.");
         }
         return found;
+    }
+
+    /** Says what the dataset is called now, if it was renamed and no other has taken its name. */
+    public Optional<String> renamedDataset(String name) {
+        return renames.formerNames().entrySet().stream()
+                .filter(table -> table.getKey().layer() == Layer.BRONZE
+                        && majorsOf(name).isEmpty()
+                        && !majorsOf(table.getKey().name()).isEmpty())
+                .filter(table -> table.getValue().stream().map(TableName::name).anyMatch(name::equals))
+                .map(table -> "The dataset " + name + " was renamed to "
+                        + table.getKey().name() + ". Use that name.")
+                .findFirst();
     }
 
     public Optional<Major> major(DatasetMajor id) {

@@ -1,8 +1,13 @@
 package dev.assay.registry.state;
 
 import dev.assay.api.registry.ContractVersion;
+import dev.assay.api.registry.Rename;
 import dev.assay.contracts.model.Contract;
+import dev.assay.contracts.model.ForeignKey;
 import dev.assay.contracts.model.Version;
+import dev.assay.kit.registry.RegistryClient;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** A version of a contract: its text, and what that says. */
 public record StoredContract(ContractVersion stored, Contract contract) {
@@ -39,7 +44,36 @@ public record StoredContract(ContractVersion stored, Contract contract) {
                         state,
                         stored.publishedAt(),
                         stored.file(),
-                        stored.source()),
+                        stored.source(),
+                        stored.renamed()),
                 contract);
+    }
+
+    /** Whether it describes the dataset, or has a foreign key to it. */
+    public boolean names(String dataset) {
+        return contract.dataset(dataset).isPresent()
+                || contract.datasets().stream()
+                        .flatMap(own -> own.enforcedKeys().stream())
+                        .map(ForeignKey::parent)
+                        .anyMatch(dataset::equals);
+    }
+
+    /** Its text stays, and is read with the new name from this revision on. */
+    public StoredContract following(Rename dataset) {
+        Map<String, String> names = new TreeMap<>(stored.renamed());
+        if (!names.containsValue(dataset.oldName())) {
+            names.put(dataset.oldName(), dataset.oldName());
+        }
+        names.replaceAll((written, now) -> now.equals(dataset.oldName()) ? dataset.newName() : now);
+        ContractVersion next = new ContractVersion(
+                stored.id(),
+                stored.version(),
+                dataset.revision(),
+                stored.state(),
+                stored.publishedAt(),
+                stored.file(),
+                stored.source(),
+                names);
+        return new StoredContract(next, RegistryClient.read(next));
     }
 }

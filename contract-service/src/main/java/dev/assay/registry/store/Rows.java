@@ -5,8 +5,8 @@ import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.contracts.model.Version;
-import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.TableName;
+import dev.assay.kit.registry.RegistryClient;
 import dev.assay.registry.state.Acknowledgement;
 import dev.assay.registry.state.AppliedSql;
 import dev.assay.registry.state.Major;
@@ -55,11 +55,13 @@ final class Rows {
                         .list(),
                 handle.select("SELECT * FROM applied_sql")
                         .map((row, context) -> appliedSql(row))
-                        .list());
+                        .list(),
+                RenameRows.load(handle));
     }
 
     /** A row that changed is deleted and inserted again. */
     static void save(Handle handle, Registry old, Registry next) {
+        RenameRows.save(handle, old.renames(), next.renames());
         only(old.contracts(), next.contracts())
                 .forEach(gone -> handle.execute(
                         "DELETE FROM contract_versions WHERE id = ? AND version = ?",
@@ -90,7 +92,13 @@ final class Rows {
 
         only(next.contracts(), old.contracts())
                 .forEach(added -> handle.createUpdate(
-                                "INSERT INTO contract_versions VALUES (:id, :version, :revision, :state, :publishedAt, :file, :source)")
+                                "INSERT INTO contract_versions VALUES (:id, :version, :revision, :state, :publishedAt, :file, :source, :names)")
+                        .bindArray(
+                                "names",
+                                String.class,
+                                added.stored().renamed().entrySet().stream()
+                                        .map(name -> name.getKey() + "=" + name.getValue())
+                                        .toList())
                         .bindMethods(added.stored())
                         .execute());
         only(next.majors(), old.majors()).forEach(added -> insert(handle, added));
@@ -159,11 +167,14 @@ final class Rows {
                 ContractVersion.State.valueOf(row.getString("state")),
                 row.getTimestamp("published_at").toInstant(),
                 row.getString("file"),
-                row.getString("source"));
+                row.getString("source"),
+                texts(row, "renamed").stream()
+                        .map(names -> names.split("="))
+                        .collect(Collectors.toMap(names -> names[0], names -> names[1])));
     }
 
     private static StoredContract parse(ContractVersion stored) {
-        return new StoredContract(stored, ContractReader.readStored(stored.file(), stored.source()));
+        return new StoredContract(stored, RegistryClient.read(stored));
     }
 
     private static Major major(ResultSet row) throws SQLException {

@@ -67,7 +67,7 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
 
     @Override
     public void register(Worker worker) {
-        worker.registerActivitiesImplementations(this, sources, freshness);
+        worker.registerActivitiesImplementations(this, sources, freshness, new RenameTasks(store));
     }
 
     @Override

@@ -160,7 +160,7 @@ class BuildPlansTest {
                 .toList());
         Targets targets = new Targets(NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32))));
         return new Planner(engine, targets)
-                .plan(project, edit, Optional.empty())
+                .plan(project, "ann", edit, Optional.empty())
                 .plan();
     }
 }

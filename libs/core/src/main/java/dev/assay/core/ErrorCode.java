@@ -18,6 +18,8 @@ public enum ErrorCode {
     UNKNOWN_DATASET(Fault.CALL, 404),
     UNKNOWN_TABLE(Fault.CALL, 404),
     UNKNOWN_VERSION(Fault.CALL, 404),
+    /** The name is one that a dataset or table had; the message gives its new one. */
+    RENAMED(Fault.CALL, 404),
     KEY_REUSED(Fault.CALL, 409),
     FILE_UNREADABLE(Fault.CALL, 422),
     TOO_LARGE(Fault.CALL, 413),

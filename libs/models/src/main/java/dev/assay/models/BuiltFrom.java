@@ -5,6 +5,7 @@ import dev.assay.core.TableName;
 import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PersonalTables;
+import dev.assay.tables.RenameLog;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.StoredVersions;
 import dev.assay.tables.TableHistory;
@@ -25,13 +26,24 @@ public record BuiltFrom(Lake lake, List<Layer> layers) {
      * those with personal data from a table that has been purged, since nobody can say any more whom that held.
      */
     public List<TableName> any(List<String> datasets, List<TableName> models) {
+        while (true) {
+            RenameLog renames = lake.renames();
+            List<TableName> found = any(datasets, models, renames);
+            // A table that is renamed during the search may be met under neither name.
+            if (renames.equals(lake.renames())) {
+                return found;
+            }
+        }
+    }
+
+    private List<TableName> any(List<String> datasets, List<TableName> models, RenameLog renames) {
         Map<TableName, Set<TableName>> origins = new TreeMap<>();
         Set<TableName> reached = new HashSet<>(models);
         for (Layer layer : layers) {
             lake.tables(layer).stream()
                     .flatMap(name -> lake.find(name).stream())
                     .forEach(table -> {
-                        Set<TableName> own = originsOf(table);
+                        Set<TableName> own = originsOf(table, renames);
                         origins.put(table.name(), own);
                         own.stream()
                                 .filter(origin -> (!origin.layer().holdsModels() && datasets.contains(origin.dataset()))
@@ -51,9 +63,10 @@ public record BuiltFrom(Lake lake, List<Layer> layers) {
 
     /** Whether a version that this one was built from is gone, as all are that an erasure has reached. */
     public static boolean hasLostAnInput(Lake lake, TableVersion model) {
+        RenameLog renames = lake.renames();
         return model.ofSnapshot(Stamp.INPUTS).stream()
                 .flatMap(json -> InputSnapshot.FORMAT.read(json).stream())
-                .anyMatch(input -> lake.find(input.table())
+                .anyMatch(input -> lake.find(renames.resolve(input.table(), input.snapshotId(), lake))
                         .flatMap(table -> new TableHistory(table).find(input.snapshotId()))
                         .isEmpty());
     }
@@ -64,7 +77,14 @@ public record BuiltFrom(Lake lake, List<Layer> layers) {
                 && lake.find(table).isEmpty();
     }
 
-    private Set<TableName> originsOf(TableVersion table) {
+    /** Every table that a name in a stamp may mean. */
+    private Stream<TableName> meanings(TableName name, RenameLog renames) {
+        Set<TableName> successors = renames.successorsOf(name);
+        return Stream.concat(
+                successors.stream(), Stream.of(name).filter(own -> successors.isEmpty() || !isPurged(own)));
+    }
+
+    private Set<TableName> originsOf(TableVersion table, RenameLog renames) {
         StoredVersions versions = lake.stored(table);
         return Stream.concat(
                         versions.stamped(Stamp.INPUTS)
@@ -73,6 +93,8 @@ public record BuiltFrom(Lake lake, List<Layer> layers) {
                         versions.stamped(Stamp.ORIGINS)
                                 .flatMap(json -> Origin.FORMAT.read(json).stream())
                                 .map(Origin::table))
+                .distinct()
+                .flatMap(name -> meanings(name, renames))
                 .collect(Collectors.toSet());
     }
 }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Chooses versions of a model's inputs that agree. Where an input was itself built from another, that other is read as it
@@ -19,6 +20,7 @@ import java.util.function.Function;
  */
 final class Levelling {
     private final Function<TableName, Optional<TableVersion>> tables;
+    private final UnaryOperator<Origin> renamed;
     private final Map<TableName, Pin> pins = new TreeMap<>();
     final Map<TableName, TableVersion> versions = new TreeMap<>();
 
@@ -27,8 +29,12 @@ final class Levelling {
 
     private record Pin(Origin origin, TableName by) {}
 
-    Levelling(List<TableVersion> newest, Function<TableName, Optional<TableVersion>> tables) {
+    Levelling(
+            List<TableVersion> newest,
+            Function<TableName, Optional<TableVersion>> tables,
+            UnaryOperator<Origin> renamed) {
         this.tables = tables;
+        this.renamed = renamed;
         // What a schedule holds back decides. And a table has more origins than any table that it was built from.
         newest.stream()
                 .sorted(Comparator.comparing((TableVersion version) ->
@@ -41,7 +47,7 @@ final class Levelling {
     private TableVersion choose(TableVersion newest) {
         Pin pin = pins.get(newest.name());
         if (pin == null) {
-            return Origin.of(newest).stream().anyMatch(this::isPastItsPin) ? asPinnedBelow(newest) : newest;
+            return Origin.of(newest, renamed).stream().anyMatch(this::isPastItsPin) ? asPinnedBelow(newest) : newest;
         }
         if (newest.snapshotId().equals(Optional.of(pin.origin().snapshotId()))) {
             return newest;
@@ -60,6 +66,7 @@ final class Levelling {
                 .newestWith(
                         Stamp.ORIGINS,
                         json -> Origin.FORMAT.read(json).stream()
+                                .map(renamed)
                                 .allMatch(origin -> differing(origin).isEmpty()))
                 .filter(earlier -> earlier.ofSnapshot(Stamp.SQL_SHA256).equals(newest.ofSnapshot(Stamp.SQL_SHA256)))
                 .orElse(newest);
@@ -67,7 +74,7 @@ final class Levelling {
 
     private void take(TableVersion version) {
         versions.put(version.name(), version);
-        for (Origin origin : Origin.of(version)) {
+        for (Origin origin : Origin.of(version, renamed)) {
             differing(origin).ifPresent(pin -> {
                 String difference = "%s and %s were built from different versions of %s"
                         .formatted(pin.by(), version.name(), origin.table());

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** One consistent set of versions of all that a model and its gates read. */
@@ -22,6 +23,7 @@ final class ModelInputs {
     private final Model model;
     private final Map<TableName, TableVersion> versions;
     private final List<String> uneven;
+    final UnaryOperator<Origin> renamed;
 
     /** The model cannot be built now, through no fault of its own. */
     static final class NotReady extends RuntimeException {
@@ -40,7 +42,9 @@ final class ModelInputs {
         PUBLISHED
     }
 
-    private ModelInputs(Model model, Map<TableName, TableVersion> versions, List<String> uneven) {
+    private ModelInputs(
+            Model model, Map<TableName, TableVersion> versions, List<String> uneven, UnaryOperator<Origin> renamed) {
+        this.renamed = renamed;
         this.model = model;
         this.versions = versions;
         this.uneven = uneven;
@@ -50,20 +54,25 @@ final class ModelInputs {
         Map<TableName, TableVersion> atOneMoment =
                 lake.findAll(model.everyInput().map(Model.Input::table).toList());
         return levelled(
-                model, table -> Optional.ofNullable(atOneMoment.get(table)).or(() -> lake.find(table)), standing);
+                model,
+                lake,
+                table -> Optional.ofNullable(atOneMoment.get(table)).or(() -> lake.find(table)),
+                standing);
     }
 
     /** @param tables as they are at one moment */
-    static ModelInputs levelled(Model model, Function<TableName, Optional<TableVersion>> tables, Standing standing) {
-        Levelling level = new Levelling(read(model, tables, standing), tables);
-        return new ModelInputs(model, level.versions, level.uneven);
+    static ModelInputs levelled(
+            Model model, Lake production, Function<TableName, Optional<TableVersion>> tables, Standing standing) {
+        UnaryOperator<Origin> renamed = Origin.renamedIn(production);
+        Levelling level = new Levelling(read(model, tables, standing), tables, renamed);
+        return new ModelInputs(model, level.versions, level.uneven, renamed);
     }
 
     /** The newest of each, whether or not they agree. */
     static ModelInputs newest(Model model, Function<TableName, Optional<TableVersion>> tables, Standing standing) {
         Map<TableName, TableVersion> versions = new TreeMap<>();
         read(model, tables, standing).forEach(version -> versions.put(version.name(), version));
-        return new ModelInputs(model, versions, List.of());
+        return new ModelInputs(model, versions, List.of(), UnaryOperator.identity());
     }
 
     /** By the name that the SQL or a gate has for it. */
@@ -101,7 +110,7 @@ final class ModelInputs {
     List<Origin> origins(boolean scheduled) {
         Map<TableName, Origin> origins = new LinkedHashMap<>();
         Stream.concat(
-                        model.inputs().stream().flatMap(input -> Origin.of(get(input.name())).stream()),
+                        model.inputs().stream().flatMap(input -> Origin.of(get(input.name()), renamed).stream()),
                         snapshots().stream().map(input -> new Origin(input.table(), input.snapshotId(), false)))
                 .map(origin -> scheduled ? origin.onSchedule() : origin)
                 .forEach(origin -> origins.merge(

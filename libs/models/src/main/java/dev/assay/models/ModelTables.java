@@ -104,7 +104,7 @@ public final class ModelTables {
         }
         Long version = transaction.base().flatMap(TableVersion::number).orElse(null);
         ModelInputs inputs = ModelInputs.levelled(
-                model, inputTables, version == null ? ModelInputs.Standing.NEW : ModelInputs.Standing.PUBLISHED);
+                model, lake, inputTables, version == null ? ModelInputs.Standing.NEW : ModelInputs.Standing.PUBLISHED);
         ModelRun run = new ModelRun(engine, model, contract, inputs);
         Map<Stamp, String> stamps = run.stamps();
         Optional<TableVersion> built = transaction

@@ -8,9 +8,12 @@ import dev.assay.core.TableName;
 import dev.assay.stored.Codec;
 import dev.assay.stored.StoredFormat;
 import dev.assay.tables.InputSnapshot;
+import dev.assay.tables.Lake;
+import dev.assay.tables.RenameLog;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableVersion;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * An entry of {@link Stamp#ORIGINS}: a version that a model was built from, however indirectly.
@@ -37,6 +40,17 @@ record Origin(TableName table, long snapshotId, boolean scheduled) {
                                 .map(input -> new Origin(input.table(), input.snapshotId(), true))
                                 .toList()))
                 .orElse(List.of());
+    }
+
+    /** The same, by the names that the tables have now. */
+    static List<Origin> of(TableVersion version, UnaryOperator<Origin> renamed) {
+        return of(version).stream().map(renamed).toList();
+    }
+
+    static UnaryOperator<Origin> renamedIn(Lake lake) {
+        RenameLog renames = lake.renames();
+        return origin ->
+                new Origin(renames.resolve(origin.table, origin.snapshotId, lake), origin.snapshotId, origin.scheduled);
     }
 
     Origin onSchedule() {

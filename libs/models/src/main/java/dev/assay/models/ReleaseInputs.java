@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -47,9 +48,10 @@ final class ReleaseInputs {
                 .forEach(input -> read.computeIfAbsent(input.table(), any -> new HashSet<>())
                         .add(input.snapshotId()));
         if (plan.tables().stream().allMatch(table -> table.layer().holdsModels())) {
+            UnaryOperator<Origin> renamed = Origin.renamedIn(pinned);
             List.copyOf(inputs.values()).stream()
                     .filter(input -> input.name().layer() == Layer.SILVER && !stopped.contains(input.name()))
-                    .flatMap(model -> Origin.of(model).stream())
+                    .flatMap(model -> Origin.of(model, renamed).stream())
                     .filter(origin -> !origin.scheduled())
                     .forEach(this::waitFor);
         }

@@ -59,7 +59,7 @@ record RepairedInputs(
     /** Empty if a batch or another model's SQL is new since that version, or that cannot be told. */
     private Optional<String> repair(TableVersion published) {
         Map<TableName, Long> before = new HashMap<>();
-        Origin.of(published).forEach(origin -> before.put(origin.table(), origin.snapshotId()));
+        Origin.of(published, inputs.renamed).forEach(origin -> before.put(origin.table(), origin.snapshotId()));
         boolean takenOut = false;
         for (Origin origin : inputs.origins(false)) {
             Optional<TableHistory> history = tables.apply(origin.table()).map(TableHistory::new);

@@ -103,6 +103,7 @@ public final class TrialBuilds {
         try (TableTransaction transaction = tables.own().begin(table)) {
             ModelInputs inputs = ModelInputs.levelled(
                     model,
+                    tables.production(),
                     inputTables,
                     published.isPresent() ? ModelInputs.Standing.PUBLISHED : ModelInputs.Standing.NEW);
             ModelRun run = new ModelRun(engine, model, contract, inputs);

@@ -46,6 +46,14 @@ public interface Catalog {
     /** The tables of all the releases after this time that have changed the table. */
     Set<TableName> releasedWith(TableName table, Instant after);
 
+    /**
+     * Gives the tables their new names, in one step, and puts that on record, also for one that does not exist. One that is on
+     * record already is left alone. False, with nothing changed, if a new name is taken.
+     */
+    boolean rename(List<RenameLog.Entry> renames);
+
+    RenameLog renames();
+
     /** Pointers of its own, which are none of production's. */
     Catalog environment(String name);
 }

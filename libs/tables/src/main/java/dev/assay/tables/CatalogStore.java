@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.function.Consumer;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -23,9 +24,15 @@ import org.jspecify.annotations.Nullable;
 final class CatalogStore implements MetadataStore {
     final Catalog catalog;
     private final FileIO io;
+    private final Consumer<TableName> beforeReusingName;
     private final ConcurrentMap<TableName, SoftReference<TableMetadata>> parsed = new ConcurrentHashMap<>();
 
     CatalogStore(Catalog catalog, FileIO io) {
+        this(catalog, io, table -> {});
+    }
+
+    CatalogStore(Catalog catalog, FileIO io, Consumer<TableName> beforeReusingName) {
+        this.beforeReusingName = beforeReusingName;
         this.catalog = catalog;
         this.io = io;
     }
@@ -56,6 +63,12 @@ final class CatalogStore implements MetadataStore {
 
     @Override
     public boolean commit(TableName table, @Nullable TableMetadata base, TableMetadata next, Runnable discard) {
+        try {
+            requireWanted(table, base);
+        } catch (RuntimeException refusal) {
+            discard.run();
+            throw refusal;
+        }
         boolean moved = catalog.move(write(table, base, next));
         if (moved) {
             forgetOldFiles(base, next);
@@ -77,6 +90,13 @@ final class CatalogStore implements MetadataStore {
     @Override
     public Optional<String> publishedFile(TableName table, TableMetadata base) {
         return Optional.ofNullable(base.metadataFileLocation());
+    }
+
+    /** May refuse to create a table under a name that another has left. */
+    void requireWanted(TableName table, @Nullable TableMetadata base) {
+        if (base == null && !catalog.renames().successorsOf(table).isEmpty()) {
+            beforeReusingName.accept(table);
+        }
     }
 
     /** Writes the file, which is numbered as Iceberg's own catalogs do it, and gives the move that would publish it. */

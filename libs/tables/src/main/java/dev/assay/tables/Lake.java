@@ -18,7 +18,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** The Iceberg tables: a catalog, and a folder or a bucket for each layer. */
 public final class Lake {
@@ -64,6 +67,14 @@ public final class Lake {
         return new Lake(published, store, storage, replicas, subfolder);
     }
 
+    /**
+     * The same tables. The check is asked before one is created under a name that another has left, and throws unless that is
+     * meant: a writer that was under way during the rename would otherwise begin the old table anew.
+     */
+    public Lake checkingReusedNames(Consumer<TableName> check) {
+        return new Lake(new CatalogStore(published.catalog, storage.io(), check), storage, locks, subfolder);
+    }
+
     LockManager locks() {
         return locks;
     }
@@ -90,12 +101,12 @@ public final class Lake {
     }
 
     public StoredVersions stored(TableVersion table) {
-        return new StoredVersions(this, table, () -> storage.list(folder(table.name())));
+        return new StoredVersions(this, table, () -> storage.list(folder(table.name(), table.metadata())));
     }
 
     /** Begins a change to the table as it is now, or its creation. */
     public TableTransaction begin(TableName table) {
-        return new TableTransaction(table, store, storage, folder(table));
+        return new TableTransaction(table, store, storage, base -> folder(table, base));
     }
 
     /** @param pinned the tables that it is to see as they are at this one moment */
@@ -130,8 +141,28 @@ public final class Lake {
 
     /** Forgets the table and deletes its files. */
     public void purge(TableName table) {
+        String folder = folder(table, null);
         store.drop(table);
-        store.oncePublished(table, () -> storage.deleteFolder(folder(table)));
+        store.oncePublished(table, () -> storage.deleteFolder(folder));
+    }
+
+    /** Gives the tables their new names in one step, at once, also from within a release. To repeat it does nothing. */
+    public void rename(List<RenameLog.Entry> renames) {
+        if (!published.catalog.rename(renames)) {
+            throw new AssayException(
+                    ErrorCode.IN_USE,
+                    "%s cannot be renamed: the catalog already has %s, which the registry did not know of. Take that out of catalog.iceberg_tables, and apply again."
+                            .formatted(
+                                    renames.get(0).from(),
+                                    findAll(renames.stream()
+                                                    .map(RenameLog.Entry::to)
+                                                    .toList())
+                                            .keySet()));
+        }
+    }
+
+    public RenameLog renames() {
+        return published.catalog.renames();
     }
 
     /** The same for all that the environment has in the layer, with whatever an attempt has left there. */
@@ -157,7 +188,11 @@ public final class Lake {
         return storage.root(Zone.of(layer)) + subfolder;
     }
 
-    private String folder(TableName table) {
-        return root(table.layer()) + "/" + table.name();
+    /** @param known its metadata, which spares a look at the log */
+    private String folder(TableName table, @Nullable TableMetadata known) {
+        return root(table.layer()) + "/"
+                + (known == null
+                        ? renames().folderOf(table)
+                        : known.location().substring(known.location().lastIndexOf('/') + 1));
     }
 }

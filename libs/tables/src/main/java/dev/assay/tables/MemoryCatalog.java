@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
 public final class MemoryCatalog implements Catalog {
     private final Map<TableName, String> pointers = new HashMap<>();
     private final List<Release> newestFirst = new ArrayList<>();
+    private final List<RenameLog.Entry> renamed = new ArrayList<>();
     private final Map<String, Catalog> environments = new HashMap<>();
 
     @Override
@@ -77,6 +78,24 @@ public final class MemoryCatalog implements Catalog {
                         release.publishedAt().isAfter(after) && release.tables().contains(table))
                 .flatMap(release -> release.tables().stream())
                 .collect(Collectors.toSet());
+    }
+
+    @Override
+    public synchronized boolean rename(List<RenameLog.Entry> renames) {
+        List<RenameLog.Entry> fresh =
+                renames.stream().filter(entry -> !renamed.contains(entry)).toList();
+        if (fresh.stream().map(RenameLog.Entry::to).anyMatch(pointers::containsKey)) {
+            return false;
+        }
+        fresh.forEach(entry ->
+                Optional.ofNullable(pointers.remove(entry.from())).ifPresent(file -> pointers.put(entry.to(), file)));
+        renamed.addAll(fresh);
+        return true;
+    }
+
+    @Override
+    public synchronized RenameLog renames() {
+        return new RenameLog(List.copyOf(renamed));
     }
 
     @Override

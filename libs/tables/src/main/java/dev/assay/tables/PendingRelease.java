@@ -79,6 +79,7 @@ public final class PendingRelease implements AutoCloseable {
                 .filter(entry -> entry.getValue().isChanged())
                 .map(Map.Entry::getKey)
                 .toList();
+        changed.forEach(table -> published.requireWanted(table, Objects.requireNonNull(all.get(table)).base));
         // From here on the files stay, unless the release is known to have lost.
         entries.clear();
         Optional<Release> release = Optional.empty();

@@ -155,6 +155,58 @@ record PostgresCatalog(JdbcClientPool pool, String name) implements Catalog {
     }
 
     @Override
+    public boolean rename(List<RenameLog.Entry> renames) {
+        return run(connection -> {
+            connection.setAutoCommit(false);
+            try {
+                for (RenameLog.Entry entry : renames) {
+                    if (!rename(connection, entry)) {
+                        return false;
+                    }
+                }
+                connection.commit();
+                return true;
+            } finally {
+                if (!connection.isClosed()) {
+                    connection.rollback();
+                    connection.setAutoCommit(true);
+                }
+            }
+        });
+    }
+
+    private boolean rename(Connection connection, RenameLog.Entry entry) throws SQLException {
+        String layer = entry.from().layer().label();
+        String from = entry.from().name();
+        String to = entry.to().name();
+        if (!changes(connection, """
+                INSERT INTO catalog.renames (catalog_name, revision, layer, old_name, new_name)
+                VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
+                """, name, entry.revision(), layer, from, to)) {
+            return true;
+        }
+        if (!select(connection, row -> true, "SELECT FROM catalog.iceberg_tables" + ONE_TABLE, name, layer, to)
+                .isEmpty()) {
+            return false;
+        }
+        changes(connection, "UPDATE catalog.iceberg_tables SET table_name = ?" + ONE_TABLE, to, name, layer, from);
+        return true;
+    }
+
+    @Override
+    public RenameLog renames() {
+        return new RenameLog(run(connection -> select(
+                connection,
+                row -> new RenameLog.Entry(
+                        row.getLong(1), TableName.parse(row.getString(2)), TableName.parse(row.getString(3))),
+                """
+                SELECT revision, layer || '.' || old_name, layer || '.' || new_name FROM catalog.renames
+                WHERE catalog_name = ? ORDER BY number
+                """,
+                name)));
+    }
+
+    @Override
     public Catalog environment(String environment) {
         return new PostgresCatalog(pool, name + ":" + environment);
     }

@@ -30,8 +30,10 @@ public final class StaleCopies {
     }
 
     public void drop() {
+        List<String> idle = List.copyOf(storage.idleCopies());
+        RenameLog renames = idle.isEmpty() ? RenameLog.EMPTY : renames();
         Map<Optional<TableName>, List<String>> copies =
-                storage.idleCopies().stream().collect(Collectors.groupingBy(this::tableOf));
+                idle.stream().collect(Collectors.groupingBy(location -> tableOf(location, renames)));
         known.keySet().removeIf(table -> !copies.containsKey(Optional.of(table)));
         copies.forEach((table, locations) -> {
             Set<String> current = table.map(this::currentFiles).orElse(Set.of());
@@ -61,14 +63,23 @@ public final class StaleCopies {
         }
     }
 
-    private Optional<TableName> tableOf(String location) {
+    private RenameLog renames() {
+        try {
+            return lake.renames();
+        } catch (RuntimeException outOfReach) {
+            return RenameLog.EMPTY;
+        }
+    }
+
+    private Optional<TableName> tableOf(String location, RenameLog renames) {
         return Stream.of(Layer.values())
                 .flatMap(layer -> {
                     String root = storage.root(Zone.of(layer)) + "/";
                     return location.startsWith(root)
-                            ? TableName.of(
-                                    layer.label(),
-                                    location.substring(root.length()).split("/", 2)[0])
+                            ? renames
+                                    .tableIn(
+                                            layer,
+                                            location.substring(root.length()).split("/", 2)[0])
                                     .stream()
                             : Stream.empty();
                 })

@@ -62,12 +62,13 @@ public final class TableTransaction implements AutoCloseable {
     private boolean replacesAllRows;
     private boolean mayBePublished;
 
-    TableTransaction(TableName name, MetadataStore store, Storage storage, String location) {
+    TableTransaction(
+            TableName name, MetadataStore store, Storage storage, Function<@Nullable TableMetadata, String> folder) {
         this.name = name;
         this.store = store;
         this.storage = storage;
-        this.location = location;
         this.base = store.current(name).orElse(null);
+        this.location = folder.apply(base);
         this.baseVersion = Optional.ofNullable(base).map(metadata -> new TableVersion(name, metadata, storage.io()));
         this.pending = base;
         this.staged = new StagedFiles(storage, location + "/data");

@@ -94,6 +94,16 @@ public final class FaultyCatalog implements Catalog {
     }
 
     @Override
+    public boolean rename(List<RenameLog.Entry> renames) {
+        return real.rename(renames);
+    }
+
+    @Override
+    public RenameLog renames() {
+        return real.renames();
+    }
+
+    @Override
     public Catalog environment(String name) {
         return real.environment(name);
     }

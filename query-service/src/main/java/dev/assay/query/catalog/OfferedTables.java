@@ -85,7 +85,8 @@ final class OfferedTables {
             throw unknown(name + " is a view in DuckDB's SQL, which another engine could misread."
                     + " Use `assay query`, or give its model `materialized: table`.");
         }
-        return pinned(lake.find(entry.table())
+        return pinned(lake.findAll(entry.storedAs()).values().stream()
+                        .findFirst()
                         .orElseThrow(() -> unknown(name + " has not been built yet. `assay runs` shows why.")))
                 .orElseThrow(() -> unknown(name + " had no version in "
                         + pin.orElseThrow().id() + ", or that is no longer kept. Pin a later release."));

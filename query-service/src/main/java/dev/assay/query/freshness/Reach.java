@@ -7,6 +7,7 @@ import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Lake;
+import dev.assay.tables.RenameLog;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableVersion;
@@ -30,6 +31,7 @@ final class Reach {
             Comparator.comparing(Fed::at, Comparator.nullsFirst(Comparator.naturalOrder()));
 
     private final Lake lake;
+    private final RenameLog renames;
     private final Deliveries deliveries;
     private final Map<TableName, Sla> slas;
     private final Map<TableName, Optional<TableVersion>> current = new HashMap<>();
@@ -56,6 +58,7 @@ final class Reach {
 
     Reach(Lake lake, Deliveries deliveries, Map<TableName, Sla> slas) {
         this.lake = lake;
+        this.renames = lake.renames();
         this.deliveries = deliveries;
         this.slas = slas;
     }
@@ -113,7 +116,7 @@ final class Reach {
         }
         List<Contents> inputs = version.get().latest(Stamp.INPUTS).stream()
                 .flatMap(json -> InputSnapshot.FORMAT.read(json).stream())
-                .map(input -> new Key(input.table(), input.snapshotId()))
+                .map(input -> new Key(renames.resolve(input.table(), input.snapshotId(), lake), input.snapshotId()))
                 .map(input -> asRead(input, version.get().publishedAt().orElseThrow()))
                 .toList();
         if (inputs.isEmpty()) {

@@ -17,6 +17,7 @@ final class PlanText {
 
     static List<String> of(Plan plan) {
         List<String> lines = new ArrayList<>();
+        plan.renames().forEach(rename -> lines.add("%-9s  %s -> %s".formatted("rename", rename.from(), rename.to())));
         for (Plan.ContractStep step : plan.contracts()) {
             lines.add(line(step.action(), "contract " + step.id() + " " + versions(step)));
             step.changes().forEach(change -> lines.addAll(impact(change)));

@@ -45,6 +45,17 @@ public class BuildLog {
                         .list());
     }
 
+    void rename(TableName from, TableName to) {
+        jdbi.useHandle(handle -> handle.createUpdate("""
+                        UPDATE builds SET model = :new,
+                            outcome = replace(outcome::text, '"table":"' || :old || '"', '"table":"' || :new || '"')::json
+                        WHERE model = :old
+                        """)
+                .bind("old", from.toString())
+                .bind("new", to.toString())
+                .execute());
+    }
+
     void forget(TableName model) {
         jdbi.useHandle(handle -> handle.execute("DELETE FROM builds WHERE model = ?", model.toString()));
     }

@@ -54,7 +54,7 @@ public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue
 
     @Override
     public void register(Worker worker) {
-        worker.registerActivitiesImplementations(this);
+        worker.registerActivitiesImplementations(this, new GoldRenames(lake, registry, log, serving));
     }
 
     @Override

@@ -46,6 +46,19 @@ record CopyLedger(Handle handle) {
                 """, state.name(), problem, name.toString());
     }
 
+    /** Both names keep a row, since either may be the lock that is held. */
+    void rename(TableName from, TableName to) {
+        lock(to);
+        handle.execute("""
+                UPDATE served_copies SET (source, snapshot_id, version, copied_at) =
+                    (SELECT source, snapshot_id, version, copied_at FROM served_copies WHERE name = ?)
+                WHERE name = ?
+                """, from.toString(), to.toString());
+        handle.execute(
+                "UPDATE served_copies SET source = NULL, snapshot_id = NULL, version = NULL, copied_at = NULL WHERE name = ?",
+                from.toString());
+    }
+
     void forget(TableName name) {
         handle.execute("DELETE FROM served_copies WHERE name = ?", name.toString());
     }

@@ -86,16 +86,31 @@ final class CopyRefresh {
         Map<TableName, ServedName> wanted = served.stream()
                 .filter(each -> names.contains(each.name()))
                 .collect(Collectors.toMap(ServedName::name, each -> each));
-        Map<TableName, TableVersion> tables =
-                lake.findAll(wanted.values().stream().map(ServedName::table).toList());
+        Map<TableName, TableVersion> tables = lake.findAll(
+                wanted.values().stream().flatMap(CopyRefresh::storedAs).toList());
+        // After the tables, or one that is renamed in between would pass for one that is gone.
+        CopyRenames renames = new CopyRenames(handle, lake.renames(), cancellation);
         for (TableName name : names) {
+            if (renames.awaits(name)) {
+                ledger.failed(
+                        name,
+                        State.BEHIND,
+                        "It has yet to follow a rename, which waits for long queries and open transactions.");
+                continue;
+            }
             Optional<ServedName> own = Optional.ofNullable(wanted.get(name));
-            Optional<TableVersion> table = own.map(each -> tables.get(each.table()))
+            Optional<TableVersion> table = own.flatMap(each -> storedAs(each)
+                            .flatMap(stored -> Stream.ofNullable(tables.get(stored)))
+                            .findFirst())
                     .filter(found -> found.snapshotId().isPresent());
             if (table.filter(found -> ledger.holds(name, newest(found))).isEmpty()) {
                 due.add(new Due(name, own.map(ServedName::group).orElse(null), table));
             }
         }
+    }
+
+    private static Stream<TableName> storedAs(ServedName name) {
+        return Stream.concat(Stream.ofNullable(name.movingFrom()), Stream.of(name.table()));
     }
 
     /** Its own, and the one without {@code _vN}. */

@@ -121,6 +121,17 @@ final class PostgresTable {
                 .one();
     }
 
+    /** False if there is no such table, or the name is taken. */
+    boolean renameTo(TableName name) throws SQLException {
+        if (columns().isEmpty()
+                || !new PostgresTable(handle, name, cancellation).columns().isEmpty()) {
+            return false;
+        }
+        lock(handle, List.of(table), "ACCESS EXCLUSIVE");
+        run("ALTER TABLE " + table + " RENAME TO \"" + name.name() + '"');
+        return true;
+    }
+
     void drop() throws SQLException {
         run("DROP TABLE IF EXISTS " + table);
     }

@@ -123,6 +123,7 @@ public final class ServingCopies {
         Set<TableName> names = new TreeSet<>(asked);
         try (Handle handle = jdbi.open()) {
             while (true) {
+                followRenames(handle, names, cancellation);
                 handle.begin();
                 try {
                     names.forEach(new CopyLedger(handle)::lock);
@@ -146,6 +147,20 @@ public final class ServingCopies {
                     .collect(Collectors.toMap(
                             name -> name,
                             name -> new ServedCopy(name, State.BEHIND, null, null, null, CopyRefresh.explain(e))));
+        }
+    }
+
+    /** Each in a transaction of its own. One that fails stays due, so the refresh leaves its copy alone and tries again later. */
+    private void followRenames(Handle handle, Set<TableName> names, Cancellation cancellation) {
+        CopyRenames renames = new CopyRenames(handle, lake.renames(), cancellation);
+        for (TableName name : names.stream().filter(renames::awaits).toList()) {
+            handle.begin();
+            try {
+                renames.follow(name);
+                handle.commit();
+            } catch (SQLException | AssayException | JdbiException held) {
+                handle.rollback();
+            }
         }
     }
 }

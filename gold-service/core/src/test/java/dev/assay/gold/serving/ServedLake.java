@@ -34,6 +34,7 @@ final class ServedLake implements AutoCloseable {
     ServedLake(Path folder) throws IOException, SQLException {
         postgres = new TestPostgres(folder);
         postgres.migrate(Service.GOLD, "V2__served_copies.sql");
+        postgres.migrate(Service.GOLD, "V9__followed_renames.sql");
         gold = Jdbi.create(() -> postgres.connect(Service.GOLD));
         analyst = Jdbi.create(postgres::connectAsAnalyst);
         settings = new EngineSettings(folder.resolve("scratch"), "1GB");
@@ -85,7 +86,7 @@ final class ServedLake implements AutoCloseable {
 
     List<ServedName> names() {
         return sources.entrySet().stream()
-                .map(each -> new ServedName(each.getKey(), each.getValue(), groups.get(each.getValue())))
+                .map(each -> new ServedName(each.getKey(), each.getValue(), groups.get(each.getValue()), null))
                 .toList();
     }
 }

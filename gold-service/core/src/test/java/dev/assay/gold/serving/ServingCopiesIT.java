@@ -9,6 +9,7 @@ import dev.assay.api.serving.ServedCopy.State;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Folders;
 import dev.assay.core.TableName;
+import dev.assay.tables.RenameLog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -160,6 +161,33 @@ class ServingCopiesIT {
         assertThat(served.read("SELECT t::text FROM gold.shaped t")).containsExactly("(1.5)");
         assertThat(served.read("SELECT has_table_privilege('assay_query', 'gold.shaped', 'SELECT')"))
                 .containsExactly("t");
+    }
+
+    @Test
+    void aRenamedTablesCopyKeepsItsGrantsAndViewsWhicheverNameIsLookedAtFirst() {
+        served.serve("gold.first", "SELECT 1 AS a");
+        served.gold.useHandle(handle -> handle.execute("GRANT SELECT ON gold.first TO assay_query"));
+        served.analyst.useHandle(handle -> handle.execute("CREATE VIEW following AS SELECT a FROM gold.first"));
+
+        rename(1, "gold.first", "gold.second");
+        assertThat(served.sync("gold.first")).isEmpty();
+        rename(2, "gold.second", "gold.third");
+        rename(3, "gold.third", "gold.fourth");
+        served.serve("gold.fourth", "SELECT 2 AS a");
+        served.serve("gold.first", "SELECT 3 AS a");
+        served.copies.sweep();
+
+        assertThat(served.read("SELECT a FROM following")).containsExactly("2");
+        assertThat(served.read("SELECT has_table_privilege('assay_query', 'gold.fourth', 'SELECT')"))
+                .containsExactly("t");
+        assertThat(served.read("SELECT a FROM gold.first")).containsExactly("3");
+        assertThat(served.copies.all()).extracting(copy -> copy.name().name()).doesNotContain("second", "third");
+    }
+
+    private static void rename(long revision, String from, String to) {
+        served.lake.rename(List.of(new RenameLog.Entry(revision, TableName.parse(from), TableName.parse(to))));
+        served.sources.remove(TableName.parse(from));
+        served.sources.put(TableName.parse(to), TableName.parse(to));
     }
 
     @Test

@@ -11,6 +11,7 @@ import dev.assay.ingest.app.bronze.Appending;
 import dev.assay.ingest.app.bronze.BronzeMaintenance;
 import dev.assay.ingest.app.landing.BatchLedger;
 import dev.assay.ingest.app.landing.Originals;
+import dev.assay.ingest.app.landing.RenamedLedgers;
 import dev.assay.ingest.app.landing.Rereads;
 import dev.assay.ingest.app.privacy.Erasures;
 import dev.assay.ingest.app.sources.SourceTasks;
@@ -37,6 +38,7 @@ public class BronzeActivities implements IngestActivities, DeliveryActivities, T
     private final SourceTasks sources;
     private final Erasures erasures;
     private final BronzeMaintenance maintenance;
+    private final RenamedLedgers renamed;
 
     BronzeActivities(
             Lake lake,
@@ -47,7 +49,9 @@ public class BronzeActivities implements IngestActivities, DeliveryActivities, T
             Rereads rereads,
             SourceTasks sources,
             Erasures erasures,
-            BronzeMaintenance maintenance) {
+            BronzeMaintenance maintenance,
+            RenamedLedgers renamed) {
+        this.renamed = renamed;
         this.lake = lake;
         this.appending = appending;
         this.ledger = ledger;
@@ -61,7 +65,8 @@ public class BronzeActivities implements IngestActivities, DeliveryActivities, T
 
     @Override
     public void register(Worker worker) {
-        worker.registerActivitiesImplementations(this, sources, erasures, maintenance);
+        worker.registerActivitiesImplementations(
+                this, sources, erasures, maintenance, new BronzeRenames(lake, registry, renamed));
     }
 
     @Override
@@ -71,7 +76,7 @@ public class BronzeActivities implements IngestActivities, DeliveryActivities, T
 
     @Override
     public Batch appendToBronze(PromoteRequest request) {
-        Batch batch = ledger.get(request.dataset(), request.batchId());
+        Batch batch = ledger.get(renamed.follow(request).dataset(), request.batchId());
         return (batch.bronze() != null ? batch : appending.append(batch, ActivityGuard.cancellation())).abridged();
     }
 

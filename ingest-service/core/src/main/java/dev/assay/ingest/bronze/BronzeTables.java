@@ -113,7 +113,9 @@ public final class BronzeTables {
     }
 
     private static Optional<BronzeBatch> find(TableVersion table, long batchId) {
-        return table.ofBatch(batchId, Stamp.BATCH).map(BatchFormats.BRONZE_BATCH::read);
+        return table.ofBatch(batchId, Stamp.BATCH)
+                .map(BatchFormats.BRONZE_BATCH::read)
+                .map(batch -> batch.of(table.name().name()));
     }
 
     /** Removes the rows of the batches up to {@code expired}, then old versions and stray files, and compacts. */

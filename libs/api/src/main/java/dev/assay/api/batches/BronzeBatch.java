@@ -29,6 +29,12 @@ public record BronzeBatch(
 
     private static final int LISTED_FILES = 100;
 
+    /** Under the name that its dataset has now. */
+    public BronzeBatch of(String name) {
+        return new BronzeBatch(
+                name, batchId, ingestedAt, readWith, rows, columns, commonColumns, files, feed, substitution);
+    }
+
     /** With only a few of its files: first those that have notes. */
     BronzeBatch abridged() {
         List<Source> few = files.stream()

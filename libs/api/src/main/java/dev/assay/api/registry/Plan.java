@@ -21,6 +21,7 @@ public record Plan(
         List<Step> models,
         List<Step> consumers,
         List<Step> sources,
+        List<Renamed> renames,
         @Nullable String runId) {
 
     public enum Action implements Labelled {
@@ -56,6 +57,9 @@ public record Plan(
             List<Impact> changes,
             List<Preview> previews) {}
 
+    /** A dataset, or a model with its layer. */
+    public record Renamed(String from, String to) {}
+
     /** One change, with the models and consumers that it reaches. */
     public record Impact(
             String bump,
@@ -70,7 +74,7 @@ public record Plan(
     public record Literal(TableName model, String file, int line, String value) {}
 
     public Plan startedAs(String run) {
-        return new Plan(refused, findings, contracts, models, consumers, sources, run);
+        return new Plan(refused, findings, contracts, models, consumers, sources, renames, run);
     }
 
     public Plan with(List<Finding> more) {
@@ -81,6 +85,7 @@ public record Plan(
                 models,
                 consumers,
                 sources,
+                renames,
                 runId);
     }
 }

@@ -3,6 +3,7 @@ package dev.assay.api.registry;
 import dev.assay.api.checks.Acceptance;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param others the contracts that would come into force with it
  * @param since rows that arrived before this may leave the table
  * @param trial the one that is to keep the resulting tables; only contract-service may name one
+ * @param renamed as in {@link ContractVersion}
  */
 public record Proposal(
         String source,
@@ -18,17 +20,19 @@ public record Proposal(
         @Nullable List<String> others,
         @Nullable Acceptance accept,
         @Nullable Instant since,
-        @Nullable String trial) {
+        @Nullable String trial,
+        @Nullable Map<String, String> renamed) {
     public Proposal(
             String source,
             String dataset,
             @Nullable List<String> others,
             @Nullable Acceptance accept,
-            @Nullable Instant since) {
-        this(source, dataset, others, accept, since, null);
+            @Nullable Instant since,
+            @Nullable Map<String, String> renamed) {
+        this(source, dataset, others, accept, since, null, renamed);
     }
 
     public Proposal keptIn(String id) {
-        return new Proposal(source, dataset, others, accept, since, id);
+        return new Proposal(source, dataset, others, accept, since, id, renamed);
     }
 }

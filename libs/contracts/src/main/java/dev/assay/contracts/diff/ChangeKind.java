@@ -11,6 +11,8 @@ public enum ChangeKind implements Labelled {
     OPTIONAL_COLUMN_ADDED(Bump.PATCH),
 
     DATASET_ADDED(Bump.MINOR),
+    /** By renamedFrom. A major would have a new table, where this keeps the old one. */
+    DATASET_RENAMED(Bump.MINOR),
     DEFAULTED_COLUMN_ADDED(Bump.MINOR),
     ENUM_VALUE_ADDED(Bump.MINOR),
     /** A looser bound, or a rule about rows that is gone. */

@@ -70,9 +70,9 @@ record Changes(
         }
     }
 
-    /** The notice period is left to the caller, since its direction matters. */
+    /** The notice period is left to the caller, since its direction matters, and so is a rename. */
     void compareSettings(SettingValues old, SettingValues next) {
-        for (Setting setting : EnumSet.complementOf(EnumSet.of(Setting.NOTICE_PERIOD))) {
+        for (Setting setting : EnumSet.complementOf(EnumSet.of(Setting.NOTICE_PERIOD, Setting.RENAMED_FROM))) {
             compare(
                     kindOf(setting, next),
                     setting.key(),

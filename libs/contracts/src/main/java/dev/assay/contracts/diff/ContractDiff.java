@@ -4,6 +4,7 @@ import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.ForeignKey;
 import dev.assay.contracts.model.Owner;
+import dev.assay.contracts.model.RenamedDatasets;
 import dev.assay.contracts.model.SettingValues;
 import dev.assay.contracts.model.Version;
 import java.util.ArrayList;
@@ -27,8 +28,11 @@ public record ContractDiff(
         Version smallestAllowedVersion,
         List<Change> changes) {
 
-    public static ContractDiff between(Contract old, Contract next) {
+    public static ContractDiff between(Contract earlier, Contract next) {
         Changes changes = new Changes(new ArrayList<>(), null, null);
+        RenamedDatasets renamed = RenamedDatasets.between(earlier, next);
+        renamed.names().forEach((from, to) -> changes.inside(from).add(ChangeKind.DATASET_RENAMED, "renamed to " + to));
+        Contract old = renamed.in(earlier);
         compareFundamentals(old, next, changes);
         ServiceLevelDiff.compare(old.serviceLevels(), next.serviceLevels(), changes);
         for (Dataset dataset : old.datasets()) {

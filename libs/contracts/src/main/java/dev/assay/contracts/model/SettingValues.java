@@ -83,6 +83,7 @@ public final class SettingValues {
                 .with(Setting.ON_ERASE, new Choice(table.onErase()))
                 .with(Setting.MATERIALIZED, new Choice(table.materialized()))
                 .text(Setting.PUBLISH_GROUP, table.publishGroup())
+                .text(Setting.RENAMED_FROM, table.renamedFrom())
                 .text(Setting.SCHEDULE, table.schedule())
                 .with(Setting.ENGINE, table.engine() == null ? null : new Choice(table.engine()))
                 .with(Setting.SERVE, new Flag(table.serve()))

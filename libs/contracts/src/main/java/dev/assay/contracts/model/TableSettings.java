@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * How a dataset's table is kept. From {@code materialized} to {@code schedule} they are for a model's own contract.
  *
  * @param engine null for the installation's
+ * @param renamedFrom the name that it had, perhaps with its layer
  */
 public record TableSettings(
         boolean history,
@@ -18,9 +19,15 @@ public record TableSettings(
         boolean allowPii,
         @Nullable String publishGroup,
         @Nullable String schedule,
-        @Nullable EngineName engine) {
-    public static final TableSettings DEFAULTS =
-            new TableSettings(false, List.of(), OnErase.DELETE, Materialized.TABLE, true, false, null, null, null);
+        @Nullable EngineName engine,
+        @Nullable String renamedFrom) {
+    public static final TableSettings DEFAULTS = new TableSettings(
+            false, List.of(), OnErase.DELETE, Materialized.TABLE, true, false, null, null, null, null);
+
+    TableSettings withoutRename() {
+        return new TableSettings(
+                history, partitionBy, onErase, materialized, serve, allowPii, publishGroup, schedule, engine, null);
+    }
 
     public enum EngineName implements Labelled {
         DUCKDB,

@@ -5,6 +5,7 @@ import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.QualityRule;
 import dev.assay.contracts.model.Setting;
 import dev.assay.core.ColumnNames;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -16,14 +17,16 @@ public final class ContractLines {
         this.dataset = dataset;
     }
 
+    /** The text may have the dataset under a name that it has left; then the lines are those of its first one. */
     public static ContractLines of(String text, String dataset) {
-
-        return new ContractLines(ContractReader.stored(text, new Findings("")).stream()
+        List<Section> all = ContractReader.stored(text, new Findings("")).stream()
                 .flatMap(root -> root.sections("schema").stream())
+                .toList();
+        return new ContractLines(all.stream()
                 .filter(object ->
                         Names.tableName(object.trimmed("name").orElse("")).equals(dataset))
                 .findFirst()
-                .orElseThrow());
+                .orElseGet(() -> all.get(0)));
     }
 
     public int ofDataset() {

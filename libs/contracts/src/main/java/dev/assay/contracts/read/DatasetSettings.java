@@ -12,6 +12,7 @@ import dev.assay.contracts.model.Setting;
 import dev.assay.contracts.model.TableSettings;
 import dev.assay.contracts.model.Timetable;
 import dev.assay.core.Labelled;
+import dev.assay.core.TableName;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -103,6 +104,13 @@ record DatasetSettings(Section settings, List<Column> columns) {
                                 Setting.ENGINE.key(),
                                 "duckdb or spark",
                                 text -> Labelled.find(TableSettings.EngineName.class, text.strip()))
+                        .orElse(null),
+                settings.parsed(
+                                Setting.RENAMED_FROM.key(),
+                                "the name that it had, such as orders or gold.revenue",
+                                text -> Optional.of(text.strip().toLowerCase(Locale.ROOT))
+                                        .filter(name -> TableName.isValidName(name)
+                                                || TableName.find(name).isPresent()))
                         .orElse(null));
     }
 

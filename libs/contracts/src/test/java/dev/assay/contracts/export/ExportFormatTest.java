@@ -83,7 +83,7 @@ class ExportFormatTest {
                 customProperties: {loadMode: snapshot, sequenceBy: id, deleteWhen: c = 'x', history: true, maxRejectedPercent: 100,
                   maxRemovedPercent: 0.5, partitionBy: ['bucket(4, id)'], expectedBy: '0 6 * * * UTC', onErase: redact, onNewColumn: block, onMissingColumn: null, onAnomaly: off,
                   nullValues: NULL, delimiter: "\\t", encoding: latin-1, headerRow: 2, sheet: 2026, decimalSeparator: ',',
-                  materialized: incremental, serve: false, allowPii: true},
+                  materialized: incremental, serve: false, allowPii: true, renamedFrom: sales},
                 relationships: [{from: [orders.id, orders.c], to: [other.a, schema/other/properties/b-c]}]""",
                         "customProperties: {sourceName: [a, b], sourceValues: {1: 2}, default: on, onViolation: block, pii: true, mask: partial, subject: customer}"));
         assertThat(contract(ExportFormat.ODCS.export(contract))).isEqualTo(contract);

@@ -6,6 +6,7 @@ import dev.assay.engine.EngineRouter;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.duckdb.DuckDbEngine;
 import dev.assay.kit.config.ServiceConfig;
+import dev.assay.kit.registry.RegistryClient;
 import dev.assay.sealing.Keyring;
 import dev.assay.storage.Storage;
 import dev.assay.tables.Lake;
@@ -24,10 +25,13 @@ public class LakeProducers {
     Lake lake(
             Storage storage,
             LockManager replicas,
+            RegistryClient registry,
             @ConfigProperty(name = "quarkus.datasource.jdbc.url") String url,
             @ConfigProperty(name = "quarkus.datasource.username") String user,
             @ConfigProperty(name = "quarkus.datasource.password") String password) {
-        return Lake.inPostgres(url, user, password, storage).sharedBy(replicas);
+        return Lake.inPostgres(url, user, password, storage)
+                .sharedBy(replicas)
+                .checkingReusedNames(table -> TableMoves.requireWanted(table, registry.directory()));
     }
 
     @Produces

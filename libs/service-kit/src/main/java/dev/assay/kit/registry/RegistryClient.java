@@ -7,8 +7,10 @@ import dev.assay.api.registry.Model;
 import dev.assay.api.registry.TableDirectory;
 import dev.assay.api.runs.Rollout;
 import dev.assay.client.ApiClient;
+import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.LoadSettings;
+import dev.assay.contracts.model.RenamedDatasets;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
@@ -49,13 +51,16 @@ public class RegistryClient {
             if (version.revision() != major.revision()) {
                 throw new AssayException(ErrorCode.INTERRUPTED, "The draft of " + key + " was replaced just now.");
             }
-            Dataset dataset = ContractReader.readStored(version.file(), version.source())
-                    .dataset(entry.name())
-                    .orElseThrow();
+            Dataset dataset = read(version).dataset(entry.name()).orElseThrow();
             known = new Parsed(major.revision(), dataset);
             parsed.put(key, known);
         }
         return known.dataset();
+    }
+
+    /** With the names that its datasets and their parents have now. */
+    public static Contract read(ContractVersion version) {
+        return new RenamedDatasets(version.renamed()).in(ContractReader.readStored(version.file(), version.source()));
     }
 
     /** Oldest first. */
@@ -88,10 +93,7 @@ public class RegistryClient {
                     revisions,
                     versions(entry.contract()).stream()
                             .filter(version -> version.state() != ContractVersion.State.IN_REVIEW)
-                            .flatMap(version ->
-                                    ContractReader.readStored(version.file(), version.source())
-                                            .dataset(entry.name())
-                                            .stream())
+                            .flatMap(version -> read(version).dataset(entry.name()).stream())
                             .toList());
             histories.put(entry.name(), known);
         }
@@ -121,7 +123,7 @@ public class RegistryClient {
 
     /** Guards a purge: whoever starts the workflow, and however late it runs, it deletes nothing that is in use. */
     public void requireRemoved(TableName table) {
-        if (directory().entries().stream().anyMatch(entry -> entry.table().equals(table))) {
+        if (directory().entries().stream().anyMatch(entry -> entry.storedAs().contains(table))) {
             throw new AssayException(
                     ErrorCode.IN_USE, table + " is in the registry, so it was not purged. Use `assay remove`.");
         }

@@ -2,9 +2,11 @@ package dev.assay.silver.app;
 
 import dev.assay.api.Page;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.registry.Rename;
 import dev.assay.engine.Arrival;
 import dev.assay.engine.Profile;
 import dev.assay.kit.database.Examples;
+import dev.assay.kit.database.RenamedInJson;
 import dev.assay.silver.VerdictLedger;
 import dev.assay.silver.anomaly.ProfileFormat;
 import dev.assay.stored.VerdictFormats;
@@ -140,6 +142,19 @@ public class PostgresLedger implements VerdictLedger {
 
     void forgetExamples(String dataset) {
         Examples.forget(jdbi, "verdicts", "verdict", List.of(dataset));
+    }
+
+    void rename(Rename dataset) {
+        jdbi.useTransaction(transaction -> {
+            RenamedInJson.about(
+                            dataset,
+                            transaction.createUpdate(
+                                    "UPDATE verdicts SET dataset = :new, verdict = %s::json WHERE dataset = :old"
+                                            .formatted(RenamedInJson.text("verdict"))))
+                    .execute();
+            transaction.execute(
+                    "UPDATE profiles SET dataset = ? WHERE dataset = ?", dataset.newName(), dataset.oldName());
+        });
     }
 
     /** A profile stays while a later major has inherited its batch. */

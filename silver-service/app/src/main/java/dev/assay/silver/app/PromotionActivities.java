@@ -71,7 +71,12 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
 
     @Override
     public void register(Worker worker) {
-        worker.registerActivitiesImplementations(this, new BlockedBatches(ledger, datasets), models, maintenance);
+        worker.registerActivitiesImplementations(
+                this,
+                new BlockedBatches(ledger, datasets),
+                models,
+                maintenance,
+                new SilverRenames(lake, registry, ledger));
     }
 
     /** The registry is asked again after each verdict: a major published meanwhile was built without this batch. */

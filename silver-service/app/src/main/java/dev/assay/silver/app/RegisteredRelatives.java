@@ -3,7 +3,6 @@ package dev.assay.silver.app;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.Rollout;
 import dev.assay.contracts.model.Version;
-import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
@@ -15,6 +14,7 @@ import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The datasets as the registry has them now. */
@@ -23,19 +23,32 @@ public class RegisteredRelatives implements Relatives {
     private final RegistryClient registry;
     private final @Nullable Map<String, DatasetEntry> kept;
 
+    /** The errors that mean that there is no such dataset. */
+    private final Set<ErrorCode> absent;
+
     @Inject
     RegisteredRelatives(RegistryClient registry) {
-        this(registry, null);
+        this(registry, null, Set.of(ErrorCode.UNKNOWN_DATASET));
     }
 
-    private RegisteredRelatives(RegistryClient registry, @Nullable Map<String, DatasetEntry> kept) {
+    private RegisteredRelatives(
+            RegistryClient registry, @Nullable Map<String, DatasetEntry> kept, Set<ErrorCode> absent) {
+        this.absent = absent;
         this.registry = registry;
         this.kept = kept;
     }
 
     /** For one activity: it asks for each dataset once, until it is told to {@link #forget}. */
     RegisteredRelatives remembering() {
-        return new RegisteredRelatives(registry, new HashMap<>());
+        return new RegisteredRelatives(registry, new HashMap<>(), absent);
+    }
+
+    /**
+     * A plan may give a new dataset the name that another has left. For a run, such a name means that it is behind the
+     * registry, and a parent that it took for absent would go unchecked.
+     */
+    RegisteredRelatives forPreviews() {
+        return new RegisteredRelatives(registry, null, Set.of(ErrorCode.UNKNOWN_DATASET, ErrorCode.RENAMED));
     }
 
     @Override
@@ -55,7 +68,7 @@ public class RegisteredRelatives implements Relatives {
             DatasetEntry entry = entry(dataset);
             return live(entry, entry.liveMajors());
         } catch (AssayException e) {
-            if (e.code() == ErrorCode.UNKNOWN_DATASET) {
+            if (absent.contains(e.code())) {
                 return List.of();
             }
             throw e;
@@ -87,9 +100,7 @@ public class RegisteredRelatives implements Relatives {
     public List<LiveMajor> versionsOf(LiveMajor major) {
         String dataset = major.dataset().name();
         return registry.versions(entry(dataset).contract()).stream()
-                .flatMap(stored ->
-                        LiveMajor.allOf(ContractReader.readStored(stored.file(), stored.source()), stored.revision())
-                                .stream())
+                .flatMap(stored -> LiveMajor.allOf(RegistryClient.read(stored), stored.revision()).stream())
                 .filter(other -> other.silver().equals(major.silver()))
                 .toList();
     }

@@ -9,6 +9,7 @@ import dev.assay.api.batches.Reliance;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.Proposal;
 import dev.assay.contracts.model.Contract;
+import dev.assay.contracts.model.RenamedDatasets;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
@@ -28,6 +29,8 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
@@ -44,7 +47,7 @@ public class SilverResource {
         this.lake = lake;
         this.ledger = ledger;
         this.datasets = datasets;
-        this.silver = new SilverTables(lake, engine, ledger, datasets);
+        this.silver = new SilverTables(lake, engine, ledger, datasets.forPreviews());
     }
 
     @GET
@@ -74,14 +77,16 @@ public class SilverResource {
         Contract contract = proposal.since() == null
                 ? ContractReader.read("source", text).orThrow()
                 : ContractReader.readStored("source", text);
-        LiveMajor proposed = majorsOf(contract).stream()
+        Contract named = new RenamedDatasets(Objects.requireNonNullElse(proposal.renamed(), Map.of())).in(contract);
+        LiveMajor proposed = majorsOf(named).stream()
                 .filter(major -> major.dataset().name().equals(proposal.dataset()))
                 .findFirst()
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNKNOWN_DATASET, "The contract has no dataset " + proposal.dataset() + "."));
         List<LiveMajor> others = Stream.ofNullable(proposal.others())
                 .flatMap(List::stream)
-                .flatMap(source -> majorsOf(ContractReader.readStored("source", source)).stream())
+                .flatMap(source ->
+                        majorsOf(source.equals(text) ? named : ContractReader.readStored("source", source)).stream())
                 .filter(other -> !other.silver().equals(proposed.silver()))
                 .toList();
         Order order = new Order("preview", proposal.accept(), new Cancellation());

@@ -4,6 +4,7 @@ import dev.assay.api.Problem;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.maintenance.Tidied;
+import dev.assay.api.registry.Rename;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.Pulled;
 import dev.assay.api.runs.Run;
@@ -184,5 +185,9 @@ final class Progress {
                 ErrorCode.INTERRUPTED,
                 failure.getActivityType() + " was cancelled, or its service kept falling silent; see `assay status`."
                         + " Repeat the command; what was done is not done twice.");
+    }
+
+    void renameRuns(Rename dataset) {
+        journal.renameRuns(dataset);
     }
 }

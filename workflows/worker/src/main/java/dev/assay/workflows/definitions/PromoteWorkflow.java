@@ -18,11 +18,12 @@ public final class PromoteWorkflow implements Promote {
     public Outcome run(PromoteRequest request) {
         Progress progress = new Progress(Run.Kind.PROMOTE, request, request.dataset(), request.batchId());
         return progress.finish(() -> {
-            Batch batch = services.ingest.appendToBronze(request);
-            BronzeBatch bronze = Objects.requireNonNull(batch.bronze());
-            progress.loaded(bronze);
-
-            Changes changes = new Promoting(services).promote(new Promotion(bronze, batch.majors(), false, null));
+            Changes changes = Renaming.following(request, services, named -> {
+                Batch batch = services.ingest.appendToBronze(named);
+                BronzeBatch bronze = Objects.requireNonNull(batch.bronze());
+                progress.loaded(bronze);
+                return new Promoting(services).promote(new Promotion(bronze, batch.majors(), false, null));
+            });
             return new Downstream(services, progress).followBatch(changes);
         });
     }

@@ -20,6 +20,7 @@ public final class RefreshWorkflow implements Refresh {
     public Outcome run(RefreshRequest request) {
         Progress progress = new Progress(Run.Kind.REFRESH, request, null, null);
         return progress.finish(() -> {
+            Renaming.finishAll(progress);
             Run.Status status = refresh(request, progress);
             if (request.rollout() != null && request.rollout().hides()) {
                 Downstream.clearEnvironments(services);

@@ -20,21 +20,23 @@ public final class RetryWorkflow implements Retry {
     public Outcome run(RetryRequest request) {
         Progress progress = new Progress(Run.Kind.RETRY, request, request.dataset(), request.batchId());
         return progress.finish(() -> {
-            PromoteRequest given = new PromoteRequest(request.dataset(), request.batchId());
-            List<Integer> blocked = services.silver.majorsThatBlocked(given);
-            PromoteRequest reading =
-                    blocked.isEmpty() ? given : services.ingest.landAgainIfReadOtherwise(given, blocked);
-            Batch batch = services.ingest.appendToBronze(reading);
-            BronzeBatch bronze = Objects.requireNonNull(batch.bronze());
-            progress.loaded(bronze);
-
-            // A delivery gives up its old reading itself, and a revert would take all of it.
-            if (!reading.equals(given) && bronze.feed().delivery() == null) {
-                blocked.forEach(major ->
-                        services.silver.revertBatch(new RevertRequest(given.dataset(), major, given.batchId(), null)));
-            }
             Changes changes =
-                    new Promoting(services).promote(new Promotion(bronze, batch.majors(), true, request.accept()));
+                    Renaming.following(new PromoteRequest(request.dataset(), request.batchId()), services, given -> {
+                        List<Integer> blocked = services.silver.majorsThatBlocked(given);
+                        PromoteRequest reading =
+                                blocked.isEmpty() ? given : services.ingest.landAgainIfReadOtherwise(given, blocked);
+                        Batch batch = services.ingest.appendToBronze(reading);
+                        BronzeBatch bronze = Objects.requireNonNull(batch.bronze());
+                        progress.loaded(bronze);
+
+                        // A delivery gives up its old reading itself, and a revert would take all of it.
+                        if (!reading.equals(given) && bronze.feed().delivery() == null) {
+                            blocked.forEach(major -> services.silver.revertBatch(
+                                    new RevertRequest(given.dataset(), major, given.batchId(), null)));
+                        }
+                        return new Promoting(services)
+                                .promote(new Promotion(bronze, batch.majors(), true, request.accept()));
+                    });
             return new Downstream(services, progress).followRetry(changes, request.accept());
         });
     }

@@ -1,5 +1,6 @@
 package dev.assay.workflows.runs;
 
+import dev.assay.api.registry.Rename;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.Run;
 import io.temporal.activity.ActivityInterface;
@@ -16,6 +17,9 @@ public interface Journal {
 
     /** Takes the values that they quote out of these datasets' runs. */
     void forgetExamples(List<String> datasets);
+
+    /** Puts the dataset's runs under its new name. */
+    void renameRuns(Rename dataset);
 
     /** @param request the workflow's input, as JSON */
     record Start(

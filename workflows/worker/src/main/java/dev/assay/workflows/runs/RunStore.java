@@ -1,6 +1,7 @@
 package dev.assay.workflows.runs;
 
 import dev.assay.api.Page;
+import dev.assay.api.registry.Rename;
 import dev.assay.api.runs.DeliverRequest;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.Run;
@@ -10,6 +11,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.database.Examples;
+import dev.assay.kit.database.RenamedInJson;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
 import jakarta.inject.Singleton;
@@ -99,6 +101,17 @@ public class RunStore implements Journal {
                         .list())
                 .forEach(histories::delete);
         Examples.forget(jdbi, "runs", "outcome", datasets);
+    }
+
+    @Override
+    public void renameRuns(Rename dataset) {
+        jdbi.useHandle(handle -> RenamedInJson.about(dataset, handle.createUpdate("""
+                        UPDATE runs SET dataset = CASE dataset WHEN :old THEN :new ELSE dataset END,
+                                        request = %s::jsonb, outcome = %s::json
+                        WHERE dataset = :old OR outcome::text ~ :oldInJson
+                        """.formatted(
+                                RenamedInJson.text("request"), RenamedInJson.text("outcome"))))
+                .execute());
     }
 
     Optional<Run> find(String runId) {

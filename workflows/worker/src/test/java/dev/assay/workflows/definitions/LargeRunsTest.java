@@ -46,6 +46,7 @@ class LargeRunsTest {
         @Override
         public Object execute(EncodedValues arguments) {
             return switch (Activity.getExecutionContext().getInfo().getActivityType()) {
+                case "UnfinishedRenames" -> List.of();
                 case "LayersToBuild" -> layers;
                 case "ConformSilver" -> new Changes(List.of(), List.of());
                 case "ReleaseModels" ->

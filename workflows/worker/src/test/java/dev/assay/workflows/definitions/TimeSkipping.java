@@ -1,5 +1,6 @@
 package dev.assay.workflows.definitions;
 
+import dev.assay.api.registry.Rename;
 import dev.assay.api.runs.Outcome;
 import dev.assay.core.Service;
 import dev.assay.kit.temporal.ActivityGuard;
@@ -68,4 +69,7 @@ final class TimeSkipping implements Journal, AutoCloseable {
 
     @Override
     public void forgetExamples(List<String> datasets) {}
+
+    @Override
+    public void renameRuns(Rename dataset) {}
 }

@@ -7,7 +7,6 @@ import dev.assay.api.maintenance.Tidied;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.contracts.model.Dataset;
-import dev.assay.contracts.read.ContractReader;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -140,8 +139,7 @@ public class Restoring {
                                     .sorted(Comparator.comparing(ContractVersion::publishedAt)
                                             .reversed()),
                             versions.stream())
-                    .flatMap(version ->
-                            ContractReader.readStored(version.file(), version.source()).dataset(entry.name()).stream())
+                    .flatMap(version -> RegistryClient.read(version).dataset(entry.name()).stream())
                     .filter(dataset -> dataset.read().fingerprint().equals(batch.readWith()))
                     .findFirst();
         }

@@ -1,5 +1,6 @@
 package dev.assay.ingest.app.keys;
 
+import dev.assay.api.registry.Rename;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.kit.config.ServiceConfig;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.SqlStatement;
@@ -79,6 +81,14 @@ public class KeyStore implements KeyIssuer {
     @Override
     public SealKey ofDataset(String dataset) {
         return of("dataset " + dataset);
+    }
+
+    /** The key that a purged dataset has left under the new name is moved aside. */
+    public static void renameDataset(Handle transaction, Rename dataset) {
+        String sql = "UPDATE keys SET owner = ? WHERE owner = ?";
+        String owner = "dataset " + dataset.newName();
+        transaction.execute(sql, owner + " before " + dataset.revision(), owner);
+        transaction.execute(sql, owner, "dataset " + dataset.oldName());
     }
 
     /** A new one each time, since a file's key must never seal other bytes. */

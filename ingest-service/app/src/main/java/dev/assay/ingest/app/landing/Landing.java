@@ -151,6 +151,10 @@ public class Landing {
             List<Integer> majors,
             Feed feed,
             @Nullable Substitution substitution) {
+        if (RenamedLedgers.wasLeft(transaction, dataset.name())) {
+            // This refuses it, if the rename came while it waited for the lock.
+            registry.dataset(dataset.name());
+        }
         long batchId = BatchLedger.nextId(transaction, dataset.name());
         List<Batch.Original> kept = folder.keep(dataset.domain(), batchId, dataset.name(), files);
         if (isPersonal(dataset)) {

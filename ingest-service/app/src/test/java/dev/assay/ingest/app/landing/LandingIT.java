@@ -8,8 +8,11 @@ import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.LoadRequest;
 import dev.assay.api.batches.Upload;
+import dev.assay.api.registry.Rename;
+import dev.assay.api.runs.PromoteRequest;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;
+import dev.assay.core.TableName;
 import dev.assay.kit.database.TestDatabase;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -79,6 +82,27 @@ class LandingIT {
         assertThat(ingest.ledger.get("orders", 1).landedAt()).isEqualTo(landed);
         assertThat(ingest.ledger.get("orders", 1).deliveredAt()).isEqualTo(ingest.clock.instant());
         assertThat(ingest.land("orders", ingest.upload("b.csv", "monday"))).isEqualTo(3);
+    }
+
+    @Test
+    void aRenamedDatasetKeepsItsBatchesAndKeysAndARunFindsThemByTheOldName() {
+        load("orders", "monday");
+        long key = ingest.keys.ofDataset("orders").id();
+        RenamedLedgers ledgers = new RenamedLedgers(DATABASE.jdbi());
+        Rename rename = new Rename(7, TableName.bronze("orders"), TableName.bronze("sales"), List.of(1));
+        ingest.registry.declare("sales", "loadMode: append", "name: id, logicalType: string");
+
+        ledgers.move(rename);
+        assertThat(load("sales", "monday")).isOne();
+        assertThat(load("sales", "tuesday")).isEqualTo(2);
+        assertThat(load("orders", "of a later dataset")).isEqualTo(2);
+        ledgers.move(rename);
+
+        assertThat(ingest.contents("sales", 1)).containsExactly("monday");
+        assertThat(ingest.batchIds("orders")).containsExactly(2L);
+        assertThat(ingest.keys.ofDataset("sales").id()).isEqualTo(key);
+        assertThat(ledgers.follow(new PromoteRequest("orders", 1)).dataset()).isEqualTo("sales");
+        assertThat(ledgers.follow(new PromoteRequest("orders", 2)).dataset()).isEqualTo("orders");
     }
 
     @Test
