@@ -65,6 +65,12 @@ public record Basis(Map<String, String> hashes) {
                 .toList();
     }
 
+    public List<String> contractsMovedIn(Registry now) {
+        return movedIn(now).stream()
+                .filter(subject -> subject.startsWith(CONTRACT))
+                .toList();
+    }
+
     /** The same, with those that have come to matter since: a new model downstream, say. */
     public List<String> movedIn(Registry now, Basis later) {
         return Stream.concat(

@@ -9,6 +9,7 @@ import dev.assay.api.environments.Trial;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.Proposal;
+import dev.assay.api.registry.Rename;
 import dev.assay.api.runs.Rollout;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
@@ -100,15 +101,13 @@ final class Applying {
         previews.stopAsking();
         runs.finishPurges(edit.graph()::has);
         Tried planned = Objects.requireNonNull(tried);
-        // Without previews there are no tables to try the models on, and an earlier rename's may have either name.
-        if (planned.change().builds().isEmpty()
-                || edit.registry().renames().unfinished().stream()
-                        .anyMatch(rename -> rename.ofDataset() || rename.revision() < edit.revision())) {
+        if (planned.change().builds().isEmpty()) {
             return;
         }
         if (runs.finishRolloutsBefore(edit)) {
             throw new Overtaken();
         }
+        edit.registry().renames().requireFinished(rename -> rename.revision() < edit.revision());
         if (!previews.warnings().isEmpty() && !planned.change().datasets().isEmpty()) {
             throw new AssayException(
                     ErrorCode.UNREACHABLE,
@@ -162,6 +161,10 @@ final class Applying {
                                     + (model.status() == ModelOutcome.Status.BLOCKED ? "be blocked" : "fail")
                                     + (producer ? ", which an engineer can look into." : ": " + model.reason()))
                     .toString());
+        }
+        if (registry.renames().unfinished().stream().anyMatch(Rename::ofDataset)) {
+            lines.add(
+                    "With a rename, the datasets are read as they are now. If a model needs a new column, apply the rename first.");
         }
         String accept = stopped.stream()
                 .flatMap(model -> model.checks().stream())

@@ -159,6 +159,15 @@ public class Environments {
 
     private void rebuild(StoredEnvironment environment) {
         try (Trials.Building trial = trials.begin()) {
+            // Its owner was allowed its contracts as production had them then, when a column may not have been
+            // personal.
+            List<String> moved = environment.basis().contractsMovedIn(registry.read());
+            if (!moved.isEmpty()
+                    && environment.project().files().stream()
+                            .anyMatch(file -> file.path().matches("(?i)contracts/.*"))) {
+                throw new AssayException(
+                        ErrorCode.PROJECT_REFUSED, "Production has changed " + String.join(", ", moved) + ".");
+            }
             store.rebuilt(
                     environment,
                     build(environment.project(), trial, null).result().trial());

@@ -107,7 +107,7 @@ public final class TrialBuilds {
                     inputTables,
                     published.isPresent() ? ModelInputs.Standing.PUBLISHED : ModelInputs.Standing.NEW);
             ModelRun run = new ModelRun(engine, model, contract, inputs);
-            Optional<TableVersion> earlier = keep ? reuse.find(run) : Optional.empty();
+            Optional<TableVersion> earlier = reuse.find(run).filter(any -> keep && !dependsOnTheClock(model));
             earlier.ifPresentOrElse(
                     same -> run.stageCopy(same, transaction, cancellation),
                     () -> run.stageWhole(transaction, cancellation));
@@ -138,5 +138,11 @@ public final class TrialBuilds {
         } catch (AssayException e) {
             return ModelOutcome.notBuilt(table, Status.FAILED, e.usersFault());
         }
+    }
+
+    /** An earlier trial may be days old. */
+    private boolean dependsOnTheClock(Model model) {
+        return Stream.concat(Stream.of(model.sql()), model.views().stream().map(Model.View::sql))
+                .anyMatch(sql -> engine.inspector(cancellation).volatility(sql).isPresent());
     }
 }

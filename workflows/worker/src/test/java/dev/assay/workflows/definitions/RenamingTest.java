@@ -7,6 +7,7 @@ import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Feed;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.PromoteRequest;
+import dev.assay.api.runs.Released;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class RenamingTest {
     private final List<String> promoted = new CopyOnWriteArrayList<>();
@@ -39,16 +41,26 @@ class RenamingTest {
                     }
                     yield new Changes(List.of(), List.of());
                 }
+                case "LayersToBuild" -> List.of();
+                case "ReleaseModels" -> Released.of(null, List.of());
                 default -> new RegistryActivities.Report(List.of(), List.of());
             };
         }
     }
 
     @Test
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void aBatchThatIsOnItsWayFollowsItsDataset() {
         StandIn services = new StandIn();
-        try (TimeSkipping time = new TimeSkipping(
-                Map.of(Service.CONTRACT, services, Service.INGEST, services, Service.SILVER, services))) {
+        try (TimeSkipping time = new TimeSkipping(Map.of(
+                Service.CONTRACT,
+                services,
+                Service.INGEST,
+                services,
+                Service.SILVER,
+                services,
+                Service.GOLD,
+                services))) {
             Outcome outcome = time.workflow(Promote.class).run(new PromoteRequest("orders", 1));
 
             assertThat(outcome.error()).isNull();
