@@ -7,7 +7,7 @@ import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Feed;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.PromoteRequest;
-import dev.assay.api.runs.Released;
+import dev.assay.api.runs.Selection;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;
@@ -41,9 +41,7 @@ class RenamingTest {
                     }
                     yield new Changes(List.of(), List.of());
                 }
-                case "LayersToBuild" -> List.of();
-                case "ReleaseModels" -> Released.of(null, List.of());
-                default -> new RegistryActivities.Report(List.of(), List.of());
+                default -> new RegistryActivities.Announced(List.of(), Selection.of(List.of(), List.of()), List.of());
             };
         }
     }
