@@ -8,7 +8,9 @@ CREATE TABLE trials (
     as_of      timestamptz,
     tables     text[]      NOT NULL DEFAULT '{}',
     -- Each is "new=old".
-    renames    text[]      NOT NULL DEFAULT '{}'
+    renames    text[]      NOT NULL DEFAULT '{}',
+    -- Each is "table=why".
+    troubles   text[]      NOT NULL DEFAULT '{}'
 );
 
 CREATE TABLE environments (

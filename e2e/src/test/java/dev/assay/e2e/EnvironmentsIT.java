@@ -71,6 +71,7 @@ class EnvironmentsIT {
         as(ann, "apply", stack.folder.resolve("tramfares-bob"), "--env", "tramfares-c")
                 .exits(4)
                 .says("personal data");
+        as(ann, "plan", stack.folder.resolve("tramfares-bob")).exits(0).says("was not tried on its stored rows");
         as(ann, "apply", stack.folder.resolve("tramfares-ann"), "--env", "tramfares-b")
                 .exits(1)
                 .says("tramfares-bob's");
@@ -141,7 +142,7 @@ class EnvironmentsIT {
         assertThat(in("ferrytolls", "SELECT sum(lane) FROM silver.ferrytolls")).containsExactly("3");
         stack.assay("query", "--env", "ferrytolls", "FROM gold.toll_codes")
                 .exits(2)
-                .says("was not built in the environment");
+                .says("was not built in the environment", "A7");
         stack.assay("env", "promote", "ferrytolls").exits(1).says("Nothing was applied");
         stack.assay("env", "drop", "ferrytolls").exits(0);
     }

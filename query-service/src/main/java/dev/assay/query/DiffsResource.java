@@ -56,7 +56,9 @@ public class DiffsResource {
                         .sorted()
                         .map(table -> new Difference.Table(
                                 table,
-                                tables.movementOf(table, settings, callerLeft).orElse(null)))
+                                tables.movementOf(table, settings, callerLeft).orElse(null),
+                                open.trial().troubles().get(table),
+                                tables.hasCounterpart(table)))
                         .toList()));
     }
 }

@@ -29,8 +29,8 @@ record EnvironmentTables(Lake lake, OpenEnvironment environment) {
             if (!found.containsKey(table) && trial.tables().contains(table)) {
                 throw new AssayException(
                         ErrorCode.UNKNOWN_TABLE,
-                        "%s was not built in the environment %s. `assay apply DIR --env %2$s` says why."
-                                .formatted(table, environment.name()));
+                        table + " was not built in the environment " + environment.name() + ": "
+                                + trial.troubles().getOrDefault(table, "it has no data"));
             }
         }
         return found;

@@ -214,8 +214,8 @@ public class Queries {
                         .orElseThrow(() -> new AssayException(
                                 ErrorCode.UNKNOWN_TABLE,
                                 tables.get(name)
-                                        + " has not been built yet: something that it reads was never loaded, or its SQL failed."
-                                        + " `assay runs` shows which."))
+                                        + " has not been built yet: something that it reads was never loaded, its SQL failed, or it waits for its schedule."
+                                        + " `assay rebuild " + name + "` builds it, or says why not."))
                         .files());
     }
 

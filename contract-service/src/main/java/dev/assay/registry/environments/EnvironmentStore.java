@@ -14,8 +14,10 @@ import java.sql.Timestamp;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -141,7 +143,7 @@ public class EnvironmentStore {
     List<String> voidTrials() {
         return jdbi.inTransaction(transaction -> {
             List<String> ids = transaction
-                    .select("UPDATE trials SET void = true RETURNING id")
+                    .select("UPDATE trials SET void = true, troubles = '{}' RETURNING id")
                     .mapTo(String.class)
                     .list();
             transaction.execute(
@@ -167,11 +169,11 @@ public class EnvironmentStore {
 
     private static boolean keep(Handle transaction, Trial trial) {
         return transaction.execute(
-                        "UPDATE trials SET as_of = ?::timestamptz, tables = ?, renames = ? WHERE id = ? AND NOT void",
+                        "UPDATE trials SET as_of = ?::timestamptz, tables = ?, renames = ?, troubles = ? WHERE id = ? AND NOT void",
                         Objects.toString(trial.asOf(), null),
                         texts(trial.tables().stream()),
-                        texts(trial.formerNames().entrySet().stream()
-                                .map(each -> each.getKey() + "=" + each.getValue())),
+                        pairs(trial.formerNames()),
+                        pairs(trial.troubles()),
                         trial.id())
                 > 0;
     }
@@ -218,11 +220,8 @@ public class EnvironmentStore {
                                 texts(row, "tables").stream()
                                         .map(TableName::parse)
                                         .toList(),
-                                texts(row, "renames").stream()
-                                        .map(each -> each.split("=", 2))
-                                        .collect(Collectors.toMap(
-                                                parts -> TableName.parse(parts[0]),
-                                                parts -> TableName.parse(parts[1])))));
+                                pairs(row, "renames", TableName::parse),
+                                pairs(row, "troubles", why -> why)));
     }
 
     private static List<String> texts(ResultSet row, String column) throws SQLException {
@@ -231,5 +230,16 @@ public class EnvironmentStore {
 
     private static String[] texts(Stream<?> values) {
         return values.map(Object::toString).toArray(String[]::new);
+    }
+
+    private static String[] pairs(Map<TableName, ?> byTable) {
+        return texts(byTable.entrySet().stream().map(each -> each.getKey() + "=" + each.getValue()));
+    }
+
+    private static <T> Map<TableName, T> pairs(ResultSet row, String column, Function<String, T> value)
+            throws SQLException {
+        return texts(row, column).stream()
+                .map(each -> each.split("=", 2))
+                .collect(Collectors.toMap(parts -> TableName.parse(parts[0]), parts -> value.apply(parts[1])));
     }
 }

@@ -29,6 +29,9 @@ public record StoredEnvironment(
                 expiresAt,
                 changes,
                 trial == null ? List.of() : trial.tables().stream().sorted().toList(),
+                trial == null
+                        ? List.of()
+                        : trial.troubles().keySet().stream().sorted().toList(),
                 basis.movedIn(production));
     }
 }

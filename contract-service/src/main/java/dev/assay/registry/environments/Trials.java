@@ -89,7 +89,7 @@ public class Trials {
             if (store.isVoid(id)) {
                 throw voided();
             }
-            return all;
+            return new Trial.Result(all.trial().after(all.models()), all.models(), all.alreadyStopped());
         }
 
         private void ensureBegun() {

@@ -17,6 +17,7 @@ import dev.assay.core.Finding;
 import dev.assay.engine.duckdb.DuckDbEngine;
 import dev.assay.kit.access.Acceptances;
 import dev.assay.kit.access.Access;
+import dev.assay.registry.access.DeveloperScope;
 import dev.assay.registry.access.ProducerScope;
 import dev.assay.registry.environments.EnvironmentStore;
 import dev.assay.registry.environments.StoredEnvironment;
@@ -38,6 +39,8 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 
 /** Saves a change to the registry, and then sets off what must follow from it. */
@@ -77,13 +80,36 @@ public class Changes {
     }
 
     Plan plan(Project project) {
-        requireAllowed(project, store.read());
-        return planner.plan(
-                        project,
-                        access.caller().name(),
-                        store.rehearse(),
-                        Optional.of(new SilverPreviews(services, runs, true)))
+        Registry production = store.read();
+        requireAllowed(project, production);
+        SilverPreviews previews = new SilverPreviews(services, runs, true);
+        DeveloperScope scope = scopeIn(production);
+        Set<String> untried = new TreeSet<>();
+        Plan plan = planner.plan(project, access.caller().name(), store.rehearse(), Optional.of(proposal -> {
+                    if (scope.mayTry(proposal)) {
+                        return previews.preview(proposal);
+                    }
+                    untried.add(proposal.dataset());
+                    return Optional.empty();
+                }))
                 .plan();
+        return plan.with(plan.contracts().stream()
+                .filter(step -> step.action() != Plan.Action.UNCHANGED)
+                .flatMap(
+                        step -> step.datasets().stream()
+                                .filter(untried::contains)
+                                .map(
+                                        dataset -> new Finding(
+                                                Finding.Severity.WARNING,
+                                                step.file(),
+                                                0,
+                                                dataset
+                                                        + " was not tried on its stored rows, which a developer may not read in full. An engineer's plan does that.")))
+                .toList());
+    }
+
+    DeveloperScope scopeIn(Registry production) {
+        return new DeveloperScope(access.caller(), production, new DuckDbEngine(planner.engine()));
     }
 
     Plan apply(Project project) {

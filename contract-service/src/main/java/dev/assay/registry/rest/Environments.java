@@ -17,6 +17,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.kit.access.Access;
 import dev.assay.kit.config.ServiceConfig;
+import dev.assay.registry.access.DeveloperScope;
 import dev.assay.registry.environments.Basis;
 import dev.assay.registry.environments.Change;
 import dev.assay.registry.environments.ChangedFiles;
@@ -24,7 +25,7 @@ import dev.assay.registry.environments.EnvironmentStore;
 import dev.assay.registry.environments.StoredEnvironment;
 import dev.assay.registry.environments.Trials;
 import dev.assay.registry.planning.Planner;
-import dev.assay.registry.state.DatasetMarks;
+import dev.assay.registry.planning.Previewer;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.ModelDefinitions;
@@ -80,6 +81,11 @@ public class Environments {
             throw new AssayException(
                     ErrorCode.BAD_REQUEST,
                     "An environment's name has up to 63 letters, digits, dots, hyphens and underscores, and begins with a letter or a digit.");
+        }
+        if (name.matches("(?i)prod(uction)?")) {
+            throw new AssayException(
+                    ErrorCode.BAD_REQUEST,
+                    "Production is no environment. Leave --env out to apply there, or choose another name.");
         }
         Caller caller = access.caller();
         Optional<StoredEnvironment> earlier = store.find(name);
@@ -188,11 +194,21 @@ public class Environments {
         Edit edit = registry.rehearse();
         Registry before = edit.registry();
         SilverPreviews previews = new SilverPreviews(services, runs, true);
-        Planner.Planned planned = changes.accepted(
-                project,
-                edit,
-                Optional.of(proposal -> previews.preview(trial.keeping(proposal))),
-                "Nothing was built.");
+        DeveloperScope scope = changes.scopeIn(before);
+        Previewer previewer = proposal -> {
+            if (scope.mayTry(proposal)) {
+                return previews.preview(trial.keeping(proposal));
+            }
+            if (Change.datasetsBetween(before, edit.registry()).stream()
+                    .map(TableName::stem)
+                    .anyMatch(proposal.dataset()::equals)) {
+                throw access.caller()
+                        .refusal("build " + proposal.dataset()
+                                + " under other rules, since it has personal data or a rule on bronze");
+            }
+            return Optional.empty();
+        };
+        Planner.Planned planned = changes.accepted(project, edit, Optional.of(previewer), "Nothing was built.");
         before.renames().requireFinished(rename -> true);
         if (edit.registry().renames().unfinished().stream().anyMatch(Rename::ofDataset)) {
             throw new AssayException(
@@ -203,22 +219,11 @@ public class Environments {
         // A service builds again only what its owner was allowed.
         if (access.caller().role() != AccessRole.SERVICE) {
             changes.requireAdmin(planned.droppedMarks());
-            requireNoUnmasking(change, before);
         }
         return new Built(
                 planned.plan(),
                 Basis.of(before, edit.registry(), planned.plan()),
                 trial.build(edit.registry(), change, planned.renames(), earlier, project.accept()),
                 edit.now());
-    }
-
-    /** Other rules could show what silver masks, or a column that only bronze has. */
-    private void requireNoUnmasking(Change change, Registry production) {
-        for (TableName table : change.datasets()) {
-            if (access.caller().role() == AccessRole.DEVELOPER
-                    && new DatasetMarks(production).of(table.stem()).isPresent()) {
-                throw access.caller().refusal("build " + table.stem() + ", which has personal data, under other rules");
-            }
-        }
     }
 }

@@ -19,6 +19,7 @@ import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -70,7 +71,6 @@ public final class BuildPlans {
      * @throws Busy if one of them must build some of these models first
      */
     public BuildPlan plan(BuildPlan.Request request, List<Rollout> rollouts, Analyses analyses) {
-        Set<TableName> named = Set.copyOf(named(request.selection()));
         Set<TableName> asked = tablesOf(selected(request.selection()));
         List<TableName> moved =
                 request.moved().stream().filter(graph::has).map(graph::leaderOf).toList();
@@ -96,17 +96,41 @@ public final class BuildPlans {
                 throw other.comesFirst();
             }
         }
+        Map<TableName, Reason> reasons = reasons(request, asked, rollouts);
         PersonalColumns personal = new PersonalColumns(registry, graph, analyses);
         return new BuildPlan(graph.downstreamOf(all).stream()
                 .filter(model -> all.contains(model.table())
                         && request.layers().contains(model.table().layer()))
-                .map(model -> step(
-                        model,
-                        named.contains(model.table())
-                                ? Reason.NAMED
-                                : asked.contains(model.table()) ? Reason.FOLLOWS : Reason.SHARES_AN_INPUT,
-                        all,
-                        personal))
+                .map(model -> step(model, reasons.getOrDefault(model.table(), Reason.SHARES_AN_INPUT), all, personal))
+                .toList());
+    }
+
+    private Map<TableName, Reason> reasons(BuildPlan.Request request, Set<TableName> asked, List<Rollout> rollouts) {
+        Set<TableName> named = new HashSet<>(named(request.selection()));
+        named.addAll(groupsOf(registry.models().stream()
+                .filter(model -> named.contains(model.table()))
+                .toList()));
+        Set<TableName> touched = rollouts.stream()
+                .filter(rollout -> rollout.id().equals(request.rollout()))
+                .findFirst()
+                .map(own -> tablesOf(withGroups(own.tables(), true)))
+                .orElse(asked);
+        return asked.stream()
+                .collect(Collectors.toMap(
+                        table -> table,
+                        table -> !touched.contains(table)
+                                ? Reason.UNTOUCHED
+                                : named.contains(table) ? Reason.NAMED : Reason.FOLLOWS));
+    }
+
+    /** All the models of the groups that these are in. */
+    private Set<TableName> groupsOf(List<StoredModel> models) {
+        Set<String> groups = models.stream()
+                .flatMap(model -> registry.groupOf(model).stream())
+                .collect(Collectors.toSet());
+        return tablesOf(registry.models().stream()
+                .filter(model -> !groups.isEmpty()
+                        && registry.groupOf(model).filter(groups::contains).isPresent())
                 .toList());
     }
 
@@ -151,15 +175,7 @@ public final class BuildPlans {
             List<StoredModel> models = scheduledToo
                     ? graph.downstreamOf(roots)
                     : ScheduledModels.toBuild(registry, graph, List.copyOf(roots));
-            Set<String> groups = models.stream()
-                    .flatMap(model -> registry.groupOf(model).stream())
-                    .collect(Collectors.toSet());
-            if (groups.isEmpty()
-                    || !roots.addAll(tablesOf(registry.models().stream()
-                            .filter(model -> registry.groupOf(model)
-                                    .filter(groups::contains)
-                                    .isPresent())
-                            .toList()))) {
+            if (!roots.addAll(groupsOf(models))) {
                 return models;
             }
         }

@@ -106,6 +106,25 @@ class BuildPlansTest {
     }
 
     @Test
+    void anApplyLeavesAloneWhatItsChangeDoesNotReach() {
+        TableName stock = TableName.parse("gold.stock");
+        BuildPlan.Request request = new BuildPlan.Request(
+                Selection.of(List.of(), List.of(stock, TableName.parse("gold.apart"))),
+                List.of(Layer.GOLD),
+                List.of(),
+                "own");
+
+        assertThat(new BuildPlans(registry)
+                        .plan(
+                                request,
+                                List.of(new Rollout("own", List.of(), List.of(stock), false)),
+                                new Analyses(engine))
+                        .steps())
+                .extracting(step -> step.table().name() + " " + step.reason())
+                .containsExactlyInAnyOrder("stock NAMED", "apart UNTOUCHED");
+    }
+
+    @Test
     void aChangeRestsOnWhatIsAboveAndBelowItAndOnNothingElse() {
         Map<String, String> change = Map.of("gold/fact.sql", "FROM silver.orders");
         Basis basis = basisOf(change);

@@ -185,6 +185,33 @@ class ModelReleasesTest {
     }
 
     @Test
+    void aRollbackTakesItsGroupBackToTheSameRelease() {
+        model("gold.a", "SELECT sum(n) AS n FROM silver.t_v1");
+        model("gold.b", "SELECT count(*) AS n FROM silver.t_v1");
+        List.copyOf(models.keySet()).forEach(table -> groups.put(table, "books"));
+        for (int value : List.of(10, 20, 30)) {
+            load("t", value);
+            follow("t");
+        }
+
+        release(
+                new ReleaseOrder(
+                        Selection.of(List.of(), List.copyOf(models.keySet())),
+                        null,
+                        false,
+                        null,
+                        new RollbackRequest(TableName.parse("gold.a"), 2, null, null),
+                        null,
+                        null,
+                        List.of()),
+                true);
+        load("t", 40);
+
+        assertThat(statuses(follow("t")).values()).containsOnly(Status.HELD);
+        assertThat(lake.rows(PAIR)).containsExactly("31|3");
+    }
+
+    @Test
     void whatATrialComputedIsCopiedUnlessItsInputsHaveMoved() {
         model("gold.a", "SELECT sum(n) + random() AS n FROM silver.t_v1");
         model("gold.b", "SELECT n + random() AS n FROM gold.a");

@@ -9,12 +9,18 @@ import dev.assay.api.runs.BuildPlan;
 import dev.assay.api.runs.BuildPlan.Reason;
 import dev.assay.api.runs.ReleaseOrder;
 import dev.assay.api.runs.RollbackRequest;
+import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PendingRelease;
+import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableLocks;
+import dev.assay.tables.TableVersion;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -85,14 +91,8 @@ public final class ModelReleases {
 
     private Result publish(ReleaseOrder order, Job job, BuildPlan plan, PendingRelease pending, ReleaseInputs inputs) {
         RollbackRequest rollback = order.rollback();
-        List<TableName> rolledBack = rollback == null ? List.of() : plan.tablesThat(Reason.NAMED);
-        if (rollback != null) {
-            rolledBack.forEach(table -> new Rollbacks(pending.lake(), engine)
-                    .rollBack(
-                            new RollbackRequest(table, rollback.to(), rollback.reason(), null),
-                            job.runId(),
-                            job.cancellation()));
-        }
+        List<TableName> rolledBack =
+                rollback == null ? List.of() : rollBack(rollback, plan.tablesThat(Reason.NAMED), pending.lake(), job);
         ModelTables tables = new ModelTables(
                 pending.lake(),
                 engine,
@@ -122,6 +122,38 @@ public final class ModelReleases {
                                 || (heldUp && model.status().stopsDownstream()))
                         .toList(),
                 unasked);
+    }
+
+    /** The rest of its group goes back to the same release, and is held too. Gives the tables that are held. */
+    private List<TableName> rollBack(RollbackRequest request, List<TableName> group, Lake staged, Job job) {
+        if (!group.contains(request.table())) {
+            return List.of();
+        }
+        Rollbacks rollbacks = new Rollbacks(staged, engine);
+        rollbacks.rollBack(request, job.runId(), job.cancellation());
+        Instant then = new TableHistory(staged.get(request.table()))
+                .version(request.to())
+                .publishedAt()
+                .orElseThrow();
+        List<TableName> held = new ArrayList<>(List.of(request.table()));
+        for (TableName other : group) {
+            TableVersion now = staged.find(other)
+                    .filter(any -> !other.equals(request.table()))
+                    .orElse(null);
+            if (now != null) {
+                long to = new TableHistory(now)
+                        .findAsOf(then)
+                        .flatMap(TableVersion::number)
+                        .orElseThrow(() -> new AssayException(
+                                ErrorCode.UNKNOWN_VERSION,
+                                "%s is in one publishGroup with %s, and has no version of %s, so nothing was rolled back. Choose a later version, or take it out of the group."
+                                        .formatted(other, request.table(), then)));
+                rollbacks.rollBack(
+                        new RollbackRequest(other, to, request.reason(), null), job.runId(), job.cancellation());
+                held.add(other);
+            }
+        }
+        return held;
     }
 
     /** What stops a model that another run answers for does not stop this run's own, which read it as it stands. */

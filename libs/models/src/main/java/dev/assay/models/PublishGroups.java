@@ -15,7 +15,7 @@ import java.util.Set;
 /**
  * Holds back the models of a group in which one was not built, and whatever was built from those.
  *
- * @param rolledBack in this very release, which its group's readers of it must follow
+ * @param rolledBack in this very release, with their groups
  */
 record PublishGroups(BuildPlan plan, Map<TableName, ModelOutcome> outcomes, List<TableName> rolledBack) {
     /** Changes their outcomes, and gives their tables. */

@@ -54,7 +54,7 @@ public final class Rollbacks {
                         transaction.name(),
                         ModelOutcome.Status.HELD,
                         "rolled back to version " + rollback.to() + " by run " + rollback.runId()
-                                + "; the next `assay apply` of the model builds it again"));
+                                + "; an `assay apply` builds it again, unless that only changes other tables"));
     }
 
     /** Does nothing if this run has done it already. */

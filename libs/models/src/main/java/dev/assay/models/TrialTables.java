@@ -33,12 +33,21 @@ public record TrialTables(Lake production, Lake own, Trial trial) {
                 .map(found -> found.named(table));
     }
 
+    /** False if production's table is of other batches, as one that has a schedule or is held may be. */
+    public boolean hasCounterpart(TableName table) {
+        return inProduction(table).isEmpty()
+                || own.find(table)
+                        .map(tried -> counterpartOf(tried).isPresent())
+                        .orElse(true);
+    }
+
     /** Empty if the trial could not build it. */
     public Optional<ModelTrial.Movement> movementOf(
             TableName table, EngineSettings settings, Cancellation cancellation) {
         return own.find(table)
                 .map(tried -> Movements.between(
                         counterpartOf(tried)
+                                .or(() -> inProduction(table))
                                 .filter(found -> found.snapshotId().isPresent())
                                 .map(TableVersion::files),
                         tried.files(),
@@ -70,11 +79,10 @@ public record TrialTables(Lake production, Lake own, Trial trial) {
             }
         }
         return now.flatMap(table -> new TableHistory(table)
-                        .newestWith(
-                                Stamp.ORIGINS,
-                                json -> Origin.FORMAT.read(json).stream()
-                                        .allMatch(origin -> wanted.getOrDefault(origin.table(), origin.snapshotId())
-                                                == origin.snapshotId())))
-                .or(() -> inProduction(tried.name()));
+                .newestWith(
+                        Stamp.ORIGINS,
+                        json -> Origin.FORMAT.read(json).stream()
+                                .allMatch(origin -> wanted.getOrDefault(origin.table(), origin.snapshotId())
+                                        == origin.snapshotId())));
     }
 }

@@ -58,6 +58,9 @@ public final class ApplyCommand extends Subcommand {
         }
         Run run = new RunWatch(shell, shell.api()).await(plan.runId());
         shell.terminal().text(RunText.tables(run));
+        if (RunWatch.exitStatus(run) != DONE) {
+            shell.terminal().text(List.of("The project is registered, but not all its tables are up to date."));
+        }
         return new Applied(plan, run);
     }
 

@@ -14,6 +14,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -40,7 +42,11 @@ final class EnvironmentText {
                         ? "The project does not differ from production, so " + name + " has nothing of its own."
                         : "The environment " + name + " has this until "
                                 + time(applied.environment().expiresAt()) + ". Production is unchanged.");
-        lines.add("Next: assay query --env %1$s SQL | assay env diff %1$s | assay env promote %1$s".formatted(name));
+        boolean stopped =
+                applied.builds().stream().anyMatch(model -> model.status().stopsDownstream());
+        lines.add(("Next: assay query --env %1$s SQL | assay env diff %1$s"
+                        + (stopped ? "" : " | assay env promote %1$s"))
+                .formatted(name));
         return lines;
     }
 
@@ -49,13 +55,14 @@ final class EnvironmentText {
             return List.of("There is no environment. `assay apply DIR --env NAME` makes one.");
         }
         TextTable table = new TextTable(Set.of());
-        table.add("name", "owner", "applied", "expires", "changes", "production has since changed");
+        table.add("name", "owner", "applied", "expires", "changes", "stopped", "production has since changed");
         all.forEach(each -> table.add(
                 each.name(),
                 each.owner(),
                 time(each.appliedAt()),
                 time(each.expiresAt()),
                 few(each.changes()),
+                few(each.stopped().stream().map(TableName::toString).toList()),
                 few(each.moved())));
         return table.lines("");
     }
@@ -69,10 +76,16 @@ final class EnvironmentText {
                 List.of("production -> " + difference.environment() + ", on the data of " + time(asOf)));
         for (Difference.Table table : difference.tables()) {
             ModelTrial.Movement movement = table.movement();
-            lines.addAll(
-                    movement == null
-                            ? List.of("  " + table.table() + ": not built")
-                            : TrialText.of(table.table(), "", movement));
+            if (movement == null) {
+                lines.add("  " + table.table() + ": " + Objects.requireNonNullElse(table.trouble(), "not built"));
+                continue;
+            }
+            lines.addAll(TrialText.of(table.table(), "", movement));
+            Optional.ofNullable(table.trouble()).ifPresent(why -> lines.add("    " + why));
+            if (!table.sameBatches()) {
+                lines.add(
+                        "    Production's table is of other batches, so the difference may be theirs and not the change's.");
+            }
         }
         return lines;
     }

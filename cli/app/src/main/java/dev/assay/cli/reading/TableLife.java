@@ -61,7 +61,7 @@ record TableLife(
             lines.add("--versions N shows older ones.");
         }
         if (description.held()) {
-            lines.add("It is held at its rollback until the next `assay apply` of the model.");
+            lines.add("It is held at its rollback until an `assay apply` that does not only change other tables.");
         }
         if (!copies.isEmpty()) {
             lines.add("");

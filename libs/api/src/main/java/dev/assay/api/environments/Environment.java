@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param changes the contracts, models, sources and consumers that it adds or changes
  * @param tables those that it has of its own
+ * @param stopped those of them that are blocked, or were not built
  * @param moved the definitions that production has changed since, so that it cannot be promoted as it is
  */
 public record Environment(
@@ -22,6 +23,7 @@ public record Environment(
         Instant expiresAt,
         List<String> changes,
         List<TableName> tables,
+        List<TableName> stopped,
         List<String> moved) {
     /** The reply to applying a project in one. */
     public record Applied(Environment environment, Plan plan, List<ModelOutcome> builds) {}

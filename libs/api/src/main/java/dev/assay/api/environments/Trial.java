@@ -7,6 +7,7 @@ import dev.assay.core.TableName;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +17,26 @@ import org.jspecify.annotations.Nullable;
  * @param asOf the moment at which production is read; null until a first table has fixed it
  * @param tables those that are not to be read from production, even if their build has failed
  * @param formerNames production's name for each table that is being renamed
+ * @param troubles why a model is blocked, or was not built
  */
-public record Trial(String id, @Nullable Instant asOf, List<TableName> tables, Map<TableName, TableName> formerNames) {
+public record Trial(
+        String id,
+        @Nullable Instant asOf,
+        List<TableName> tables,
+        Map<TableName, TableName> formerNames,
+        Map<TableName, String> troubles) {
+    public Trial(String id, @Nullable Instant asOf, List<TableName> tables, Map<TableName, TableName> formerNames) {
+        this(id, asOf, tables, formerNames, Map.of());
+    }
+
+    public Trial after(List<ModelOutcome> builds) {
+        Map<TableName, String> found = new TreeMap<>();
+        builds.stream()
+                .filter(model -> model.reason() != null)
+                .forEach(model -> found.put(model.table(), model.status().label() + ", " + model.reason()));
+        return new Trial(id, asOf, tables, formerNames, found);
+    }
+
     /**
      * Asks a service to build its layers' part of one.
      *

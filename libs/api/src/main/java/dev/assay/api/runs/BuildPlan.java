@@ -24,7 +24,10 @@ public record BuildPlan(List<Step> steps) {
             @Nullable String rollout) {}
 
     public enum Reason implements Labelled {
+        /** The request names it, or a model of its group. */
         NAMED,
+        /** An apply names it beside a change that does not reach it. Its hold stays, and no check of its is accepted. */
+        UNTOUCHED,
         /** It is downstream of the change, or in a group with a model that is. */
         FOLLOWS,
         /** Another run's change is about to show in these models, and so must show in this one. */

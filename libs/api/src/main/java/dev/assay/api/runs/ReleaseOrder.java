@@ -71,7 +71,7 @@ public record ReleaseOrder(
     }
 
     public BuildOrder orderFor(BuildPlan.Step step) {
-        if (step.reason() == BuildPlan.Reason.SHARES_AN_INPUT) {
+        if (step.reason() == BuildPlan.Reason.SHARES_AN_INPUT || step.reason() == BuildPlan.Reason.UNTOUCHED) {
             return BuildOrder.of(step.table(), null);
         }
         if (erasure != null) {

@@ -32,7 +32,6 @@ import dev.assay.workflows.api.ModelBuilding;
 import io.temporal.activity.Activity;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
@@ -72,9 +71,7 @@ public final class RegisteredModels implements ModelBuilding {
     @Override
     public Released releaseModels(ReleaseOrder order) {
         Cancellation cancellation = ActivityGuard.cancellation();
-        // It refuses a table that is no model's.
-        Optional.ofNullable(order.rollback()).ifPresent(rollback -> registry.model(rollback.table()));
-        ModelReleases.Result result = releases.release(order, new ActivityJob(order));
+        ModelReleases.Result result = releases.release(withOwnName(order), new ActivityJob(order));
         List<ModelOutcome> models = result.models();
         EraseRequest erasure = order.erasure();
         if (erasure != null && !models.isEmpty()) {
@@ -85,6 +82,19 @@ public final class RegisteredModels implements ModelBuilding {
                     .toList();
         }
         return Released.of(result.release().map(Release::id).orElse(null), models);
+    }
+
+    /** A rollback may name an alias. The registry refuses a table that is no model's. */
+    private ReleaseOrder withOwnName(ReleaseOrder order) {
+        RollbackRequest rollback = order.rollback();
+        return rollback == null
+                ? order
+                : ReleaseOrder.of(new RollbackRequest(
+                                registry.model(rollback.table()).table(),
+                                rollback.to(),
+                                rollback.reason(),
+                                rollback.accept()))
+                        .after(order.stopped());
     }
 
     private final class ActivityJob implements ModelReleases.Job {
