@@ -10,6 +10,7 @@ import dev.assay.contracts.diff.ContractDiff;
 import dev.assay.contracts.model.Channel;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.RenamedDatasets;
 import dev.assay.contracts.read.ContractReader;
 import dev.assay.contracts.read.ContractReading;
 import dev.assay.core.Finding;
@@ -27,8 +28,10 @@ import dev.assay.registry.state.StoredModel;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -236,16 +239,34 @@ final class ContractSteps {
                                 || (!stored.stored().renamed().isEmpty()
                                         && stored.stored().source().equals(ContractReader.toStore(file.content()))))
                         && !stored.contract().equals(contract));
-        published.ifPresent(stored -> findings.add(new Finding(
-                Severity.WARNING,
-                file.path(),
-                0,
-                contract.version()
-                        + " keeps the meaning that it was published with. In a new version this text would mean:"
-                        + ContractDiff.between(stored.contract(), contract).changes().stream()
-                                .map(change -> "\n  " + change.place() + ": " + change.description())
-                                .collect(Collectors.joining()))));
+        published.ifPresent(stored -> warnOfMeaning(file, contract, stored));
         return published.map(stored -> new Read(file, stored.contract()));
+    }
+
+    private void warnOfMeaning(Project.File file, Contract written, StoredContract published) {
+        Map<String, String> renamed = published.stored().renamed();
+        new TreeMap<>(renamed).forEach((old, now) -> {
+            if (!old.equals(now)) {
+                findings.add(new Finding(
+                        Severity.WARNING,
+                        file.path(),
+                        0,
+                        "The dataset %1$s has been renamed to %2$s, and this checkout is behind: %3$s still says %1$s, and is read as if it said %2$s. Update the checkout, or write %2$s here."
+                                .formatted(old, now, written.version())));
+            }
+        });
+        Contract meant = new RenamedDatasets(renamed).in(written);
+        if (!meant.equals(published.contract())) {
+            findings.add(new Finding(
+                    Severity.WARNING,
+                    file.path(),
+                    0,
+                    written.version()
+                            + " keeps the meaning that it was published with. In a new version this text would mean:"
+                            + ContractDiff.between(published.contract(), meant).changes().stream()
+                                    .map(change -> "\n  " + change.place() + ": " + change.description())
+                                    .collect(Collectors.joining())));
+        }
     }
 
     private boolean isFirstOfItsVersion(Read read) {

@@ -242,7 +242,12 @@ class RenamesTest {
                             .action())
                     .isEqualTo(Plan.Action.UNCHANGED);
         }
-        apply("contracts/o.yaml", shop("2.0.0", "orders", ""));
+        assertThat(apply("contracts/o.yaml", shop("2.0.0", "orders", ""))
+                        .plan()
+                        .findings()
+                        .toString())
+                .contains("orders has been renamed to sales, and this checkout is behind")
+                .doesNotContain("keeps the meaning", "dataset removed");
         assertThat(project.registry.datasetNames()).as("after a stale checkout").containsExactly("items", "sales");
 
         finish();
