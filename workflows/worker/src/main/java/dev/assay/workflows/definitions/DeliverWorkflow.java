@@ -13,9 +13,11 @@ public final class DeliverWorkflow implements Deliver {
     public Outcome run(DeliverRequest request) {
         Progress progress = new Progress(Run.Kind.DELIVER, request, null, null);
         return progress.finish(() -> {
-            new Delivering(services, request.delivery()).append(request.retry());
-            progress.pastBronze();
-            Changes changes = services.silver.deliverToSilver(request.delivery(), request.retry(), request.accept());
+            Changes changes = Renaming.followingDelivery(() -> {
+                new Delivering(services, request.delivery()).append(request.retry());
+                progress.pastBronze();
+                return services.silver.deliverToSilver(request.delivery(), request.retry(), request.accept());
+            });
             Downstream downstream = new Downstream(services, progress);
             return request.retry()
                     ? downstream.followRetry(changes, request.accept())

@@ -11,6 +11,8 @@ import io.temporal.workflow.Workflow;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /** Carries out the registry's renames, and lets a batch that was on its way follow its dataset. */
 final class Renaming {
@@ -43,18 +45,29 @@ final class Renaming {
 
     /** Does the work again, under the name that the ledger now has for the batch, if a rename may have got in its way. */
     static <T> T following(PromoteRequest batch, Services services, Function<PromoteRequest, T> work) {
-        for (int tries = 1; ; tries++) {
-            try {
-                return work.apply(
+        return despiteRenames(
+                "batches-follow-renames",
+                tries -> work.apply(
                         tries == 1
                                 ? batch
                                 : new PromoteRequest(
-                                        services.ingest.appendToBronze(batch).dataset(), batch.batchId()));
+                                        services.ingest.appendToBronze(batch).dataset(), batch.batchId())));
+    }
+
+    /** A delivery goes by its id, so its steps find the new names by themselves. */
+    static <T> T followingDelivery(Supplier<T> work) {
+        return despiteRenames("deliveries-follow-renames", tries -> work.get());
+    }
+
+    private static <T> T despiteRenames(String change, IntFunction<T> work) {
+        for (int tries = 1; ; tries++) {
+            try {
+                return work.apply(tries);
             } catch (ActivityFailure failure) {
                 if (tries == TRIES
                         || !(failure.getCause() instanceof ApplicationFailure cause
                                 && SYMPTOMS.contains(cause.getType()))
-                        || Workflow.getVersion("batches-follow-renames", Workflow.DEFAULT_VERSION, 1) != 1) {
+                        || Workflow.getVersion(change, Workflow.DEFAULT_VERSION, 1) != 1) {
                     throw failure;
                 }
             }

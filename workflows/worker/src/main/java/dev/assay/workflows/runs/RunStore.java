@@ -112,6 +112,15 @@ public class RunStore implements Journal {
                         """.formatted(
                                 RenamedInJson.text("request"), RenamedInJson.text("outcome"))))
                 .execute());
+        jdbi.useHandle(handle -> handle.createUpdate("""
+                        UPDATE runs SET request = jsonb_set(request, '{datasets}', (
+                            SELECT jsonb_agg(DISTINCT CASE name WHEN :old THEN :new ELSE name END)
+                            FROM jsonb_array_elements_text(request -> 'datasets') AS name))
+                        WHERE kind = 'DELIVER' AND request -> 'datasets' @> to_jsonb(:old::text)
+                        """)
+                .bind("old", dataset.oldName())
+                .bind("new", dataset.newName())
+                .execute());
     }
 
     Optional<Run> find(String runId) {

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Feed;
+import dev.assay.api.runs.DeliverRequest;
 import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Selection;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;
+import dev.assay.workflows.api.Deliver;
 import dev.assay.workflows.api.Promote;
 import dev.assay.workflows.api.RegistryActivities;
 import dev.assay.workflows.api.SilverActivities.Changes;
@@ -41,6 +43,14 @@ class RenamingTest {
                     }
                     yield new Changes(List.of(), List.of());
                 }
+                case "AppendDelivery" -> List.of(new PromoteRequest(promoted.isEmpty() ? "orders" : "sales", 1));
+                case "DeliverToSilver" -> {
+                    promoted.add(arguments.get(0, String.class));
+                    if (promoted.size() == 1) {
+                        throw new AssayException(ErrorCode.RENAMED, "The dataset orders was renamed to sales.");
+                    }
+                    yield new Changes(List.of(), List.of());
+                }
                 default -> new RegistryActivities.Announced(List.of(), Selection.of(List.of(), List.of()), List.of());
             };
         }
@@ -63,6 +73,26 @@ class RenamingTest {
 
             assertThat(outcome.error()).isNull();
             assertThat(promoted).containsExactly("orders", "sales");
+        }
+    }
+
+    @Test
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void soDoesADelivery() {
+        StandIn services = new StandIn();
+        try (TimeSkipping time = new TimeSkipping(Map.of(
+                Service.CONTRACT,
+                services,
+                Service.INGEST,
+                services,
+                Service.SILVER,
+                services,
+                Service.GOLD,
+                services))) {
+            Outcome outcome = time.workflow(Deliver.class).run(DeliverRequest.first("d", List.of("orders"), null));
+
+            assertThat(outcome.error()).isNull();
+            assertThat(promoted).containsExactly("d", "d");
         }
     }
 
