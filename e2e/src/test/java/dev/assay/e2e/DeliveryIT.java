@@ -66,7 +66,7 @@ class DeliveryIT {
         stack.write("clinic/in/tuesday/wards.csv", "id\n3\n");
         stack.write("clinic/in/tuesday/beds.csv", "id,ward\nx,3\n");
         stack.write("clinic/in/tuesday/_SUCCESS", "");
-        stack.assay("source", "run", "clinic").exits(1).says("held  wards, batch 2", "--replaces 2");
+        stack.assay("source", "run", "clinic").exits(1).says("blocked  wards, batch 2", "--replaces 2");
         assertThat(stack.rows(COUNTS)).containsExactly("2,2,2");
         assertThat(inbox.first("wards", "batch.blocked")).contains("silver.beds_v1 (batch 2)");
 

@@ -14,10 +14,13 @@ import dev.assay.api.runs.Run;
 import dev.assay.api.serving.ServedCopy;
 import dev.assay.cli.shell.TextTable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A run, told for a person: what happened, to how many rows, and what to do next. */
 public final class RunText {
@@ -62,7 +65,17 @@ public final class RunText {
     /** What a run rebuilt or built. */
     public static List<String> tables(Run run) {
         List<String> lines = new ArrayList<>();
-        run.rebuilt().forEach(table -> lines.addAll(ofRebuilt(table)));
+        List<Rebuilt> rebuilt = run.rebuilt();
+        for (int i = 0; i < rebuilt.size(); i++) {
+            Rebuilt table = rebuilt.get(i);
+            // A child is built once without its own batch and again without its parent's. Readers see only the last.
+            if (!isBuilt(table)
+                    || rebuilt.stream()
+                            .skip(i + 1L)
+                            .noneMatch(later -> isBuilt(later) && later.table().equals(table.table()))) {
+                lines.addAll(ofRebuilt(table));
+            }
+        }
         run.models().forEach(model -> lines.addAll(ofModel(model)));
         if (run.release() != null
                 && run.models().stream()
@@ -109,6 +122,23 @@ public final class RunText {
                 .collect(Collectors.joining(", "));
         return (rows.read() == 0 ? "no rows" : count(rows.read(), "row") + " read: " + outcomes)
                 + (rows.removed() == 0 ? "" : "; " + count(rows.removed(), "key") + " removed");
+    }
+
+    /** For a list of runs: what this one did with its batch of the dataset that is asked for, or else of its own. */
+    static String rows(Run run, @Nullable String asked) {
+        String dataset = asked == null ? run.dataset() : asked;
+        return run.verdicts().stream()
+                .filter(verdict ->
+                        verdict.dataset().equals(dataset) && run.runId().equals(verdict.runId()))
+                .min(Comparator.comparing(verdict -> !Objects.equals(run.batchId(), verdict.batchId())))
+                // A verdict that has ended keeps the counts of its load.
+                .map(verdict -> switch (verdict.status()) {
+                    case PUBLISHED, BLOCKED -> SubstitutionText.counts(run, verdict);
+                    case REVERTED -> "a batch of " + count(verdict.rows().read(), "row") + " taken out";
+                    case VOID -> "a batch of " + count(verdict.rows().read(), "row") + " given up";
+                    case INHERITED, EXPIRED -> "";
+                })
+                .orElse("");
     }
 
     public static String staleKeys(long keys) {
@@ -165,11 +195,13 @@ public final class RunText {
             return List.of("included  " + batch + ": " + verdict.table() + " was built with it.");
         }
         if (verdict.status() == Verdict.Status.REVERTED || verdict.status() == Verdict.Status.VOID) {
-            return List.of(
-                    verdict.status().label() + "  " + batch + ": it is in bronze, and not in " + verdict.table() + "."
-                            + (run.kind() == Run.Kind.REVERT
-                                    ? ""
-                                    : " `assay " + verb(run) + " --again` loads it as a new batch."));
+            return List.of((verdict.status() == Verdict.Status.VOID
+                            ? "given up  " + batch + ": it was blocked, and no retry judges it again. It"
+                            : "reverted  " + batch + ": it")
+                    + " is in bronze, and not in " + verdict.table() + "."
+                    + (run.kind() == Run.Kind.REVERT
+                            ? ""
+                            : " `assay " + verb(run) + " --again` loads it as a new batch."));
         }
         if (verdict.status() == Verdict.Status.EXPIRED) {
             return List.of("expired  " + batch
@@ -182,10 +214,16 @@ public final class RunText {
                             : "already loaded  " + batch + ": nothing changed. --again loads it regardless.");
         }
         if (verdict.heldBack()) {
-            return List.of("held  " + batch + ": " + verdict.blockedBecause() + ".");
+            return List.of("blocked  " + batch + ": " + verdict.blockedBecause() + ".");
         }
         List<String> lines = new ArrayList<>();
-        lines.add(verdict.blocked() ? "blocked  " + batch + ": " + verdict.blockedBecause() : "published  " + batch);
+        if (verdict.blocked()) {
+            lines.add("blocked  " + batch + ": " + verdict.blockedBecause());
+        } else if (verdict.rows().held() > 0) {
+            lines.add("accepted  " + batch + ": its rows are held until the batch that they correct is published");
+        } else {
+            lines.add("published  " + batch);
+        }
         lines.add("  " + verdict.table() + ": " + SubstitutionText.counts(run, verdict));
         lines.addAll(rejections(verdict.rejections()));
         if (verdict.staleKeys() > 0) {
@@ -225,6 +263,10 @@ public final class RunText {
                 .filter(copy -> copy.state() != ServedCopy.State.CURRENT)
                 .forEach(copy -> lines.add("    " + copy.trouble()));
         return lines;
+    }
+
+    private static boolean isBuilt(Rebuilt table) {
+        return table.cause() != Rebuilt.Cause.REPLAY && !table.blocked();
     }
 
     private static List<String> ofRebuilt(Rebuilt table) {

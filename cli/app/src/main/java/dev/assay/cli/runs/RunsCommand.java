@@ -57,7 +57,7 @@ public final class RunsCommand extends Subcommand {
         return DONE;
     }
 
-    private static List<String> table(List<Run> runs) {
+    private List<String> table(List<Run> runs) {
         if (runs.isEmpty()) {
             return List.of("No runs yet. `assay load` and `assay apply` start them.");
         }
@@ -69,12 +69,7 @@ public final class RunsCommand extends Subcommand {
                     run.endedAt() == null ? "" : seconds(Duration.between(run.startedAt(), run.endedAt())),
                     run.status().label(),
                     RunText.subject(run),
-                    run.verdicts().stream()
-                            .filter(verdict ->
-                                    run.delivery() == null && run.runId().equals(verdict.runId()))
-                            .findFirst()
-                            .map(verdict -> SubstitutionText.counts(run, verdict))
-                            .orElse(""));
+                    RunText.rows(run, dataset));
         }
         return table.lines();
     }
