@@ -42,6 +42,25 @@ public class RegistryClient {
         return services.registry().dataset(name);
     }
 
+    /** The name itself, unless exactly one dataset has left it and none has taken it since. */
+    public String nameNow(String name) {
+        try {
+            return dataset(name).name();
+        } catch (AssayException e) {
+            if (e.code() == ErrorCode.UNKNOWN_DATASET) {
+                return name;
+            }
+            if (e.code() != ErrorCode.RENAMED) {
+                throw e;
+            }
+        }
+        List<String> heirs = directory().entries().stream()
+                .filter(entry -> entry.formerNames().contains(TableName.bronze(name)))
+                .map(entry -> entry.table().name())
+                .toList();
+        return heirs.size() == 1 ? heirs.get(0) : name;
+    }
+
     /** The dataset as the major's current version declares it. */
     public Dataset declared(DatasetEntry entry, DatasetEntry.Major major) {
         String key = entry.name() + "@" + major.major();

@@ -6,6 +6,7 @@ import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.TableName;
 import dev.assay.kit.FakeServices;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,6 +27,21 @@ public final class FakeRegistry {
         services.answer(
                 "/v1/datasets/" + dataset,
                 Problem.of(ErrorCode.UNKNOWN_DATASET, "There is no dataset " + dataset + "."));
+    }
+
+    /** The new name must have been declared. The directory then knows only of this. */
+    public void rename(String from, String to) {
+        services.answer("/v1/datasets/" + from, Problem.of(ErrorCode.RENAMED, from + " was renamed to " + to + "."));
+        TableEntry entry = new TableEntry(
+                TableName.bronze(to),
+                null,
+                null,
+                null,
+                TableEntry.State.LIVE,
+                false,
+                List.of(TableName.bronze(from)),
+                null);
+        services.answer("/v1/directory", new Page<>(List.of(entry), null));
     }
 
     public RegistryClient client() {

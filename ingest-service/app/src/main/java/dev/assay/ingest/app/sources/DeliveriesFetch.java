@@ -6,6 +6,7 @@ import dev.assay.api.batches.Upload;
 import dev.assay.api.sources.Source;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.Fault;
 import dev.assay.ingest.app.landing.DeliveryLanding;
 import dev.assay.ingest.app.landing.Uploads;
@@ -17,6 +18,7 @@ import dev.assay.kit.registry.RegistryClient;
 import dev.assay.sources.Interval;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -138,9 +140,18 @@ final class DeliveriesFetch {
     }
 
     private Step copy(MarkedFolder marked, List<DroppedFile> files) {
-        DeliveryFiles sorted = new DeliveryFiles(DeliveryFiles.Links.REFUSED).addFolder(marked.path());
+        DeliveryFiles sorted =
+                new DeliveryFiles(DeliveryFiles.Links.REFUSED, registry::nameNow).addFolder(marked.path());
         named.addAll(sorted.datasets());
         List<DeliveryFiles.Part> parts = sorted.parts(registry::dataset);
+        Instant markedAt = marked.marker().modifiedAt();
+        List<LandedFolder> newer = ledger.landedBeyond(source, sorted.datasets(), marked.name(), markedAt).stream()
+                .filter(other -> marked.comesBefore(other.name(), other.madeAt()))
+                .toList();
+        // Only a mark that was made after the newer one landed says that this is wanted over it.
+        if (!newer.isEmpty() && !markedAt.isAfter(newer.get(0).landedAt())) {
+            throw new AssayException(ErrorCode.SOURCE_FAILED, newer.get(0).refusalOf(marked.name()));
+        }
         Map<Path, DroppedFile> listed = files.stream().collect(Collectors.toMap(DroppedFile::path, file -> file));
         if (!parts.stream().allMatch(part -> listed.keySet().containsAll(part.files()))) {
             return Step.UNFINISHED;
@@ -164,10 +175,11 @@ final class DeliveriesFetch {
             }
             ledger.land(
                     source,
-                    marked.name(),
+                    LandedFolder.of(marked.name(), markedAt, clock.instant()),
                     marked.marker().id(),
                     marked.contentId(files),
                     new DeliveryRequest(batches, false));
+            newer.stream().findFirst().ifPresent(other -> notes.add(0, other.noteOn(marked.name())));
             notes.addAll(sorted.notes());
             return Step.LANDED;
         } finally {

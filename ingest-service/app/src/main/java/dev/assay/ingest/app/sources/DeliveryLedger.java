@@ -6,6 +6,7 @@ import dev.assay.api.runs.DeliverRequest;
 import dev.assay.api.sources.Source;
 import dev.assay.ingest.app.landing.DeliveryLanding;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.jdbi.v3.core.Jdbi;
@@ -46,18 +47,23 @@ public class DeliveryLedger {
     }
 
     /** Does nothing if another run has landed the folder under this marker. */
-    void land(Source source, String folder, String markerId, String contentId, DeliveryRequest request) {
+    void land(Source source, LandedFolder folder, String markerId, String contentId, DeliveryRequest request) {
         jdbi.useTransaction(transaction -> {
             if (remember(source, markerId) && remember(source, contentId)) {
                 Feed feed = new Feed(Feed.Kind.FOLDER, source.name(), null, List.of());
-                String id = landing.land(request, "folder:" + source.name() + "/" + folder, feed)
+                String id = landing.land(request, "folder:" + source.name() + "/" + folder.name(), feed)
                         .delivery();
                 transaction.execute(
                         "INSERT INTO unpromoted SELECT dataset, batch_id, ? FROM batches WHERE delivery = ? AND substitution IS NULL ON CONFLICT DO NOTHING",
                         source.name(),
                         id);
+                request.batches().forEach(part -> folder.save(transaction, source, part.dataset()));
             }
         });
+    }
+
+    List<LandedFolder> landedBeyond(Source source, List<String> datasets, String folder, Instant time) {
+        return jdbi.withHandle(handle -> LandedFolder.beyond(handle, source, datasets, folder, time));
     }
 
     /** Oldest first. */

@@ -11,10 +11,13 @@ import dev.assay.ingest.app.landing.Uploads;
 import dev.assay.ingest.sources.folder.Drop;
 import dev.assay.ingest.sources.folder.DropFolder;
 import dev.assay.ingest.sources.folder.DroppedFile;
+import dev.assay.ingest.sources.folder.MarkedFolder;
 import dev.assay.sources.Interval;
 import java.nio.file.Files;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,9 +28,16 @@ import java.util.stream.Collectors;
  * subfolder that is marked complete are one batch.
  *
  * @param isSnapshot whether a subfolder that has gained a file is read whole again, and not only that file
+ * @param keepsOrder whether a marked subfolder is refused once a newer one has landed
  */
 record FolderFetch(
-        Source source, boolean isSnapshot, DropFolder folder, SourceLedger ledger, Uploads uploads, Clock clock) {
+        Source source,
+        boolean isSnapshot,
+        boolean keepsOrder,
+        DropFolder folder,
+        SourceLedger ledger,
+        Uploads uploads,
+        Clock clock) {
     private static final int MOST_BATCHES = 50;
     private static final int MOST_LISTED = 10;
 
@@ -50,7 +60,7 @@ record FolderFetch(
             try {
                 if (finished && landed == MOST_BATCHES) {
                     more = true;
-                } else if (finished && land(next)) {
+                } else if (finished && land(next, notes)) {
                     landed++;
                 } else {
                     notes.add(next.news().get(0).name() + " may still be being written"
@@ -95,8 +105,12 @@ record FolderFetch(
     }
 
     /** False if a file changed while they were copied. */
-    private boolean land(Waiting waiting) {
+    private boolean land(Waiting waiting, List<String> notes) {
         List<DroppedFile> files = isSnapshot ? waiting.drop().files() : waiting.news();
+        Optional<String> outOfOrder = waiting.drop()
+                .marked()
+                .filter(marked -> keepsOrder)
+                .flatMap(marked -> checkOrder(marked, waiting.drop().modifiedAt()));
         List<Upload> copies = new ArrayList<>();
         try {
             files.forEach(file -> uploads.limit().check(file.name(), file.bytes()));
@@ -109,15 +123,37 @@ record FolderFetch(
                     .orElse("folder:"
                             + Sha256.of(files.get(0).id()
                                     + copies.stream().map(Upload::sha256).collect(Collectors.joining(" ", " ", ""))));
-            ledger.landFiles(
-                    source,
-                    waiting.news().stream().map(DroppedFile::id).toList(),
-                    new SourceLedger.Delivery(
-                            copies, key, false, new Feed(Feed.Kind.FOLDER, source.name(), null, List.of())));
+            List<String> ids = waiting.news().stream().map(DroppedFile::id).toList();
+            SourceLedger.Delivery batch = new SourceLedger.Delivery(
+                    copies, key, false, new Feed(Feed.Kind.FOLDER, source.name(), null, List.of()));
+            waiting.drop()
+                    .marked()
+                    .ifPresentOrElse(
+                            marked -> ledger.landFolder(
+                                    source,
+                                    LandedFolder.of(
+                                            marked.name(), waiting.drop().modifiedAt(), clock.instant()),
+                                    ids,
+                                    batch),
+                            () -> ledger.landFiles(source, ids, batch));
+            outOfOrder.ifPresent(note -> notes.add(0, note));
             return true;
         } finally {
             copies.forEach(uploads::drop);
         }
+    }
+
+    /** Refuses a subfolder that a newer one has overtaken. If it was marked after that one was written, gives a note. */
+    private Optional<String> checkOrder(MarkedFolder marked, Instant writtenAt) {
+        Optional<LandedFolder> newest = ledger.landedBeyond(source, marked.name(), writtenAt).stream()
+                .filter(other -> writtenAt.isBefore(other.madeAt()))
+                .max(Comparator.comparing(LandedFolder::madeAt));
+        if (newest.isPresent()
+                && marked.marker().modifiedAt().isBefore(newest.get().madeAt())) {
+            throw new AssayException(
+                    ErrorCode.SOURCE_FAILED, marked.name() + ": " + newest.get().refusalOf(marked.name()));
+        }
+        return newest.map(other -> other.noteOn(marked.name()));
     }
 
     private Optional<Upload> copy(DroppedFile file) {

@@ -149,6 +149,19 @@ public class SourceLedger {
         });
     }
 
+    /** The same, for the files of a subfolder that is marked complete. */
+    void landFolder(Source source, LandedFolder folder, List<String> fileIds, Delivery delivery) {
+        jdbi.useTransaction(transaction -> {
+            landFiles(source, fileIds, delivery);
+            folder.save(transaction, source, source.onlyDataset());
+        });
+    }
+
+    List<LandedFolder> landedBeyond(Source source, String folder, Instant time) {
+        return jdbi.withHandle(
+                handle -> LandedFolder.beyond(handle, source, List.of(source.onlyDataset()), folder, time));
+    }
+
     private static AssayException overtaken(Source source) {
         return new AssayException(
                 ErrorCode.COMMIT_CONFLICT,
@@ -200,7 +213,7 @@ public class SourceLedger {
     }
 
     private void forget(String column, String value) {
-        jdbi.useTransaction(transaction -> List.of("source_positions", "source_files")
+        jdbi.useTransaction(transaction -> List.of("source_positions", "source_files", "source_folders")
                 .forEach(table -> transaction.execute("DELETE FROM " + table + " WHERE " + column + " = ?", value)));
     }
 

@@ -140,9 +140,13 @@ public class SourceTasks implements SourceActivities {
         registry.dataset(source.onlyDataset()).liveMajorsAmong(source.majors());
         if (source.place() instanceof Place.Folder place) {
             DropFolder folder = new DropFolder(place, DropRoots.fromEnvironment(environment));
+            Set<LoadSettings.Mode> modes = modesOf(source);
+            // A backfill asks for older files, and appended rows overwrite none.
+            boolean keepsOrder = backfill == null && !modes.equals(Set.of(LoadSettings.Mode.APPEND));
             return new FolderFetch(
                             source,
-                            modesOf(source).contains(LoadSettings.Mode.SNAPSHOT),
+                            modes.contains(LoadSettings.Mode.SNAPSHOT),
+                            keepsOrder,
                             folder,
                             ledger,
                             uploads,

@@ -87,6 +87,13 @@ class DeliveriesIT {
                 new Place.Folder(drop.toString(), null, Duration.ZERO), new DropRoots(List.of(drop), List.of()));
     }
 
+    /** As `touch` does, after all that has landed. */
+    private void markAgain(String folder) throws IOException {
+        Files.setLastModifiedTime(
+                drop.resolve(folder + "/_SUCCESS"),
+                FileTime.from(LATER.instant().plusMillis(1)));
+    }
+
     private Remarks fetch() {
         return new DeliveriesFetch(
                         nightly, folder(), ledger, ingest.deliveries, ingest.uploads, ingest.registry.client(), LATER)
@@ -155,7 +162,7 @@ class DeliveriesIT {
     }
 
     @Test
-    void aRefusedFolderHoldsUpNoOtherAndLandsOnceItIsMended() throws IOException {
+    void aRefusedFolderHoldsUpNoOtherAndLandsOnceItIsMendedAndMarkedAgain() throws IOException {
         write("1", "d1/orders.csv", "d1/shelfs.csv", "d1/_SUCCESS");
         write("2", "d2/orders.csv", "d2/_SUCCESS");
 
@@ -164,6 +171,10 @@ class DeliveriesIT {
 
         ingest.clock.advance(Duration.ofMinutes(1));
         Files.move(drop.resolve("d1/shelfs.csv"), drop.resolve("d1/shelves.csv"));
+        assertThat(fetch().faults()).singleElement().asString().contains("d1: It comes before d2", "touch d1/_SUCCESS");
+        assertThat(ingest.batchIds("orders")).containsExactly(1L);
+
+        markAgain("d1");
         assertThat(fetch().faults()).isEmpty();
         assertThat(ledger.unpromoted(nightly))
                 .extracting(DeliverRequest::datasets)
@@ -177,6 +188,7 @@ class DeliveriesIT {
                 .forEach(dataset -> new FolderFetch(
                                 new Source(dataset, dataset, null, null, null, folder().place()),
                                 dataset.equals("shelves"),
+                                true,
                                 folder(),
                                 sources,
                                 ingest.uploads,
@@ -192,5 +204,94 @@ class DeliveriesIT {
         assertThat(ingest.contents("orders", 2)).containsExactly("new");
         assertThat(ingest.contents("shelves", 2)).containsExactly("old", "old", "new");
         assertThat(ingest.batchIds("shelves")).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void aMendedFolderIsNotPutOverALaterDayWhateverTheirMarkersTimes() throws IOException {
+        write("4", "20260104/shelves.csv", "20260104/_SUCCESS");
+        write("2", "20260102/shelves.csv", "20260102/shelfs.csv", "20260102/_SUCCESS");
+        write("1", "20260101/shelves.csv", "20260101/_SUCCESS");
+        assertThat(fetch().faults()).singleElement().asString().contains("shelfs.csv");
+
+        Files.delete(drop.resolve("20260102/shelfs.csv"));
+        Files.move(drop.resolve("20260104"), drop.resolve("_archived"));
+        write("3", "20260103/orders.csv", "20260103/_SUCCESS");
+        assertThat(fetch().faults()).singleElement().asString().contains("20260102: It comes before 20260104");
+        assertThat(ingest.batchIds("orders")).as("no later folder fed it").containsExactly(1L);
+
+        write("5", "20260105/shelves.csv", "20260105/_SUCCESS");
+        assertThat(fetch().faults()).hasSize(1);
+        assertThat(ingest.batchIds("shelves"))
+                .flatMap(id -> ingest.contents("shelves", id))
+                .containsExactly("1", "4", "5");
+
+        markAgain("20260102");
+        assertThat(fetch().notes()).singleElement().asString().contains("20260102 lands after 20260105");
+        assertThat(ingest.contents("shelves", 4)).containsExactly("2");
+    }
+
+    @Test
+    void neitherASharedTimeNorOneInTheFutureMakesAFolderAnOlderOne() throws IOException {
+        FileTime shared = FileTime.from(Instant.ofEpochSecond(9, 999_999_900));
+        for (String name : List.of("b", "a", "future", "next")) {
+            write(name, name + "/shelves.csv", name + "/_SUCCESS");
+            switch (name) {
+                case "future" ->
+                    Files.setLastModifiedTime(
+                            drop.resolve("future/_SUCCESS"),
+                            FileTime.from(LATER.instant().plus(Duration.ofDays(1))));
+                case "next" -> markAgain(name);
+                default -> Files.setLastModifiedTime(drop.resolve(name + "/_SUCCESS"), shared);
+            }
+            assertThat(fetch()).isEqualTo(Remarks.NONE);
+        }
+        assertThat(ingest.batchIds("shelves")).hasSize(4);
+    }
+
+    @Test
+    void aDropFoldersMarkedSubfolderIsNotPutOverANewerOne() throws IOException {
+        FolderFetch shelves = new FolderFetch(
+                new Source("shelves", "shelves", null, null, null, folder().place()),
+                true,
+                true,
+                folder(),
+                new SourceLedger(DATABASE.jdbi(), ingest.landing, ingest.clock),
+                ingest.uploads,
+                LATER);
+        write("x".repeat(5 << 20), "monday/huge.csv");
+        write("old", "monday/part-0.csv", "monday/_SUCCESS");
+        write("new", "tuesday/part-0.csv", "tuesday/_SUCCESS");
+        assertThat(shelves.fetch(EVER, new Cancellation()).faults())
+                .singleElement()
+                .asString()
+                .contains("huge.csv");
+
+        Files.delete(drop.resolve("monday/huge.csv"));
+        write("newest", "wednesday/part-0.csv", "wednesday/_SUCCESS");
+        assertThat(shelves.fetch(EVER, new Cancellation()).faults())
+                .singleElement()
+                .asString()
+                .contains("monday: It comes before tuesday");
+        assertThat(ingest.contents("shelves", 2)).containsExactly("newest");
+
+        markAgain("monday");
+        assertThat(shelves.fetch(EVER, new Cancellation()).notes())
+                .singleElement()
+                .asString()
+                .contains("monday lands after wednesday");
+        assertThat(ingest.contents("shelves", 3)).containsExactly("old");
+    }
+
+    @Test
+    void filesWithADatasetsOldNameFeedItUntilThatNameIsTakenAgain() throws IOException {
+        ingest.registry.rename("racks", "shelves");
+        write("1", "d1/racks.csv", "d1/_SUCCESS");
+        write("2", "d2/racks.csv", "d2/shelves.csv", "d2/_SUCCESS");
+        assertThat(fetch().faults()).singleElement().asString().contains("d2: ", "are both for shelves");
+        assertThat(ingest.contents("shelves", 1)).containsExactly("1");
+
+        ingest.registry.declare("racks", "loadMode: append", "name: id, logicalType: string");
+        assertThat(fetch().faults()).isEmpty();
+        assertThat(ingest.contents("racks", 1)).containsExactly("2");
     }
 }

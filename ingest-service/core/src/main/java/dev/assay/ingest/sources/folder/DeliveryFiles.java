@@ -9,14 +9,17 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,9 @@ public final class DeliveryFiles {
     private static final int MOST_NAMED = 10;
 
     private final Links links;
+    private final UnaryOperator<String> nameNow;
+    private final List<Path> emptyParts = new ArrayList<>();
+    private final Map<String, String> writtenAs = new HashMap<>();
     private final Map<String, Part> parts = new TreeMap<>();
     private final List<String> notes = new ArrayList<>();
     private final List<String> faults = new ArrayList<>();
@@ -40,7 +46,13 @@ public final class DeliveryFiles {
     public record Part(String dataset, @Nullable Integer major, Path origin, List<Path> files) {}
 
     public DeliveryFiles(Links links) {
+        this(links, UnaryOperator.identity());
+    }
+
+    /** @param nameNow gives the dataset that a name stands for, which is another if that has been renamed */
+    public DeliveryFiles(Links links, UnaryOperator<String> nameNow) {
         this.links = links;
+        this.nameNow = nameNow;
     }
 
     /** Each of its files and folders is named for its dataset, up to the first dot. */
@@ -66,7 +78,15 @@ public final class DeliveryFiles {
     }
 
     public List<String> notes() {
-        return List.copyOf(notes);
+        if (emptyParts.isEmpty()) {
+            return List.copyOf(notes);
+        }
+        // In one note, since a job may leave hundreds.
+        String leftOut = "Left out for having no bytes: "
+                + emptyParts.stream().limit(MOST_NAMED).map(Path::toString).collect(Collectors.joining(", "))
+                + (emptyParts.size() > MOST_NAMED ? " and " + (emptyParts.size() - MOST_NAMED) + " more" : "")
+                + ". If rows are missing, deliver all again.";
+        return Stream.concat(notes.stream(), Stream.of(leftOut)).toList();
     }
 
     /** @throws AssayException naming all that is wrong, so that one correction is enough */
@@ -104,12 +124,14 @@ public final class DeliveryFiles {
             faults.add(forNoDataset(origin));
             return;
         }
+        String written = name.group(1);
+        String dataset = nameNow.apply(written);
         int known = faults.size();
         List<Path> files = new ArrayList<>();
         gather(origin, complete, 0, files);
         if (files.isEmpty()) {
             if (FileNames.isMarkedComplete(origin)) {
-                notes.add(origin + " is complete and has no data file, so " + name.group(1) + " stays as it is.");
+                notes.add(origin + " is complete and has no data file, so " + dataset + " stays as it is.");
             } else if (faults.size() == known) {
                 faults.add(origin
                         + " has no data file. If there are no rows, remove it, or give it a file with only a header.");
@@ -117,9 +139,11 @@ public final class DeliveryFiles {
             return;
         }
         Integer major = name.group(2) == null ? null : Integer.valueOf(name.group(2));
-        Part part =
-                parts.computeIfAbsent(name.group(1), dataset -> new Part(dataset, major, origin, new ArrayList<>()));
-        if (!Objects.equals(part.major(), major)) {
+        Part part = parts.computeIfAbsent(dataset, any -> new Part(dataset, major, origin, new ArrayList<>()));
+        if (!writtenAs.computeIfAbsent(dataset, any -> written).equals(written)) {
+            faults.add(part.origin() + " and " + origin + " are both for " + dataset
+                    + ", which has been renamed. Remove one, or give both one name.");
+        } else if (!Objects.equals(part.major(), major)) {
             faults.add(
                     part.origin() + " and " + origin + " are for different majors of one dataset. Deliver them apart.");
         }
@@ -142,6 +166,11 @@ public final class DeliveryFiles {
             faults.add(path + " is no file that may be read. Check its permissions.");
         } else if (!FileNames.isEmptyPart(path)) {
             files.add(path);
+        } else if (complete || FileNames.isMarkedComplete(path.toAbsolutePath().resolveSibling("."))) {
+            emptyParts.add(path);
+        } else {
+            faults.add(path + " has no bytes, and no _SUCCESS says that its writer has finished."
+                    + " Wait for it or copy it again, or remove it if it is meant to have no rows.");
         }
     }
 

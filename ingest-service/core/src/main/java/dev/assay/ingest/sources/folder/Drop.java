@@ -1,5 +1,6 @@
 package dev.assay.ingest.sources.folder;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -15,8 +16,9 @@ import java.util.Optional;
  * The files of a drop folder that make one batch.
  *
  * @param isBeingWritten whether a job is at work in its subfolder, which will be marked complete when that is done
+ * @param marked its subfolder, if that is marked complete
  */
-public record Drop(List<DroppedFile> files, boolean isBeingWritten) {
+public record Drop(List<DroppedFile> files, boolean isBeingWritten, Optional<MarkedFolder> marked) {
     private enum State {
         PLAIN,
         BEING_WRITTEN,
@@ -24,7 +26,7 @@ public record Drop(List<DroppedFile> files, boolean isBeingWritten) {
     }
 
     /** Oldest first. */
-    static List<Drop> of(Path top, List<DroppedFile> files) {
+    static List<Drop> of(Path top, List<DroppedFile> files) throws IOException {
         Map<Path, State> states = new HashMap<>();
         Map<Path, List<DroppedFile>> groups = new LinkedHashMap<>();
         for (DroppedFile file : files) {
@@ -34,14 +36,18 @@ public record Drop(List<DroppedFile> files, boolean isBeingWritten) {
                         .add(file);
             }
         }
-        return groups.entrySet().stream()
-                .map(group -> new Drop(
-                        group.getValue().stream()
-                                .sorted(Comparator.comparing(DroppedFile::location))
-                                .toList(),
-                        states.get(group.getKey()) == State.BEING_WRITTEN))
-                .sorted(Comparator.comparing(Drop::modifiedAt))
-                .toList();
+        List<Drop> drops = new ArrayList<>();
+        for (Map.Entry<Path, List<DroppedFile>> group : groups.entrySet()) {
+            State state = states.getOrDefault(group.getKey(), State.PLAIN);
+            drops.add(new Drop(
+                    group.getValue().stream()
+                            .sorted(Comparator.comparing(DroppedFile::location))
+                            .toList(),
+                    state == State.BEING_WRITTEN,
+                    state == State.COMPLETE ? MarkedFolder.at(top, group.getKey()) : Optional.empty()));
+        }
+        drops.sort(Comparator.comparing(Drop::modifiedAt));
+        return drops;
     }
 
     public Instant modifiedAt() {

@@ -10,10 +10,12 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,21 +36,12 @@ public record MarkedFolder(Path top, Path path, DroppedFile marker) {
                 if (!FileNames.isNoData(child)
                         && Files.isDirectory(child, LinkOption.NOFOLLOW_LINKS)
                         && FileNames.isMarkedComplete(child)) {
-                    try {
-                        found.add(new MarkedFolder(top, child, DroppedFile.of(top, child.resolve(FileNames.SUCCESS))));
-                    } catch (NoSuchFileException e) {
-                        // It was moved while the folder was listed.
-                    }
+                    at(top, child).ifPresent(found::add);
                 }
             }
         }
-        boolean dated =
-                found.stream().allMatch(folder -> DATED.matcher(folder.name()).matches())
-                        && found.stream()
-                                        .map(folder -> folder.name().replaceAll("\\d", "0"))
-                                        .distinct()
-                                        .count()
-                                == 1;
+        boolean dated = found.stream()
+                .allMatch(folder -> folder.isDatedLike(found.get(0).name()));
         Comparator<MarkedFolder> byName = Comparator.comparing(MarkedFolder::name);
         found.sort(
                 dated
@@ -56,6 +49,28 @@ public record MarkedFolder(Path top, Path path, DroppedFile marker) {
                         : Comparator.comparing((MarkedFolder folder) -> folder.marker.modifiedAt())
                                 .thenComparing(byName));
         return found;
+    }
+
+    /** Empty if it was moved while the folder was listed. */
+    static Optional<MarkedFolder> at(Path top, Path path) throws IOException {
+        try {
+            return Optional.of(new MarkedFolder(top, path, DroppedFile.of(top, path.resolve(FileNames.SUCCESS))));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Whether another subfolder, with this name and its marker of this time, holds the newer data. */
+    public boolean comesBefore(String other, Instant markedAt) {
+        return isDatedLike(other)
+                ? name().compareTo(other) < 0
+                : marker.modifiedAt().isBefore(markedAt);
+    }
+
+    private boolean isDatedLike(String other) {
+        return DATED.matcher(name()).matches()
+                && DATED.matcher(other).matches()
+                && name().replaceAll("\\d", "0").equals(other.replaceAll("\\d", "0"));
     }
 
     public String name() {

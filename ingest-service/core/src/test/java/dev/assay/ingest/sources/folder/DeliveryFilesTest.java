@@ -138,4 +138,22 @@ class DeliveryFilesTest {
                         "[done/day=1/part-0.csv, done/part-1.csv]",
                         "[running/part-0.csv] waits");
     }
+
+    @Test
+    void aPartOfNoBytesIsRefusedUnlessItsFolderIsMarkedAndThenItIsNamed() throws IOException {
+        write("orders/part-0.csv", "orders/part-empty.csv");
+        assertThatThrownBy(this::parts).hasMessageContaining("part-empty.csv has no bytes");
+
+        write("orders/_SUCCESS");
+
+        assertThat(parts()).containsExactly("orders@null orders/part-0.csv");
+        assertThat(files().notes()).singleElement().asString().contains("Left out", "part-empty.csv");
+        assertThat(new DeliveryFiles(DeliveryFiles.Links.FOLLOWED)
+                        .add("orders", top.resolve("orders/part-0.csv"))
+                        .add("orders", top.resolve("orders/part-empty.csv"))
+                        .notes())
+                .singleElement()
+                .asString()
+                .contains("part-empty.csv");
+    }
 }
