@@ -208,6 +208,16 @@
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <excludedGroups>${assay.otherStack}</excludedGroups>
           <argLine>${argLine} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <properties>
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.mode.classes.default = concurrent
+              junit.jupiter.execution.parallel.config.strategy = fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism = 2
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size = 2
+              junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$OrderAnnotation
+            </configurationParameters>
+          </properties>
         </configuration>
       </plugin>
     </plugins>

@@ -26,9 +26,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class AccessIT {
     private static Result as(String token, Object... command) {
         return stack.assayWith(Map.of("ASSAY_TOKEN", token), "", command);

@@ -14,10 +14,9 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Runs the commands of docs/deployment.md. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class BackupIT {
     private static final String PEOPLE = "SELECT id, email FROM silver.members ORDER BY id";
 

@@ -11,10 +11,9 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A Spark that knows nothing of Assay attaches to the catalog as the docs show. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class CatalogFromSparkIT {
     private static Map<String, String> settings;
 

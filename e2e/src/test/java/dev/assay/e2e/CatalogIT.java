@@ -26,12 +26,11 @@ import org.apache.iceberg.inmemory.InMemoryFileIO;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Other engines attach to the Iceberg REST catalog with a URL and a token. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class CatalogIT {
     private static final Namespace SILVER = Namespace.of("silver");
     private static final TableIdentifier BERTHS = TableIdentifier.of(SILVER, "berths");

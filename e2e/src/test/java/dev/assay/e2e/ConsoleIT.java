@@ -11,20 +11,18 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.Keys;
 
 /** The console in Chromium, on a dataset whose second batch is blocked and whose every text tries to be HTML. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class ConsoleIT {
     private static final String MARKUP = "<img src=x onerror=alert(1)>";
 
@@ -121,17 +119,17 @@ class ConsoleIT {
     }
 
     @Test
-    void aModelThatFailsIsMarkedUntilTheChangeIsTakenBack() {
-        Path project = stack.folder.resolve("fare-classes");
-        for (String value : List.of("class", "class::INTEGER", "class")) {
-            stack.write("fare-classes/gold/fare_classes.sql", "SELECT " + value + " AS class FROM silver.fares_v2");
-            int status = stack.assay("apply", project).status();
+    void aModelThatFailsIsMarkedUntilItIsMended() {
+        Path project = stack.project("seat_rows", "name: label, logicalType: string");
+        stack.write("seat_rows/gold/seat_numbers.sql", "SELECT label::INTEGER AS n FROM silver.seat_rows");
+        stack.assay("apply", project).exits(0);
+        stack.load("seat_rows", "label\n1\n").exits(0);
+        stack.load("seat_rows", "label\nA\n").exits(1);
+        browser.open(console + "#/tables?filter=seat_numbers").reload().shows("gold.seat_numbers Failed");
 
-            browser.open(console + "#/tables?filter=fare_classes")
-                    .reload()
-                    .shows("gold.fare_classes " + (status == 0 ? "Healthy" : "Failed"));
-            assertThat(status).isEqualTo(value.equals("class") ? 0 : 1);
-        }
+        stack.write("seat_rows/gold/seat_numbers.sql", "SELECT try_cast(label AS INTEGER) AS n FROM silver.seat_rows");
+        stack.assay("apply", project).exits(0);
+        browser.reload().shows("gold.seat_numbers Healthy");
     }
 
     @Test

@@ -9,10 +9,9 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** No change to the registry publishes a wrong number, and each stop has its way out. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class ContractChangesIT {
     private static final String ACTIVE = "status: active";
     private static final String ID = "name: id, logicalType: integer, primaryKey: true";

@@ -13,12 +13,11 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What {@code assay up} gives each service of the S3 keys in its environment. */
 @Tag("s3")
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class CredentialsIT {
     @TempDir
     Path folder;

@@ -34,10 +34,9 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Fifty clients at once. Each test holds up the lake until the stack has said that it is full. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class CrowdIT {
     private static final int CLIENTS = 50;
     private static final int DATASET_BACKLOG = 20;

@@ -11,10 +11,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** One delivery's way through every command that acts on it. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class DeliveryIT {
     private static final String ID = "name: id, logicalType: integer, primaryKey: true";
     private static final String COUNTS =

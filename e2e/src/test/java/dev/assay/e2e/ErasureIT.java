@@ -12,10 +12,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedStack.class)
+@OnSharedStack
+@Order(1) // It searches the whole home, which later tests fill.
 class ErasureIT {
     private static final String MARKER = "Zq7marker";
     private static final String PERSON = "id-" + MARKER;

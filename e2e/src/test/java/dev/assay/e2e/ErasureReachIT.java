@@ -21,10 +21,10 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What has happened to a project since a person's rows came does not put them out of an erasure's reach. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
+@Order(1) // It searches the whole home, which later tests fill.
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ErasureReachIT {
     private static final String ID = "name: id, logicalType: integer, primaryKey: true";
@@ -53,7 +53,7 @@ class ErasureReachIT {
     @Test
     void modelsThatOnceReadTheDatasetAreClearedWhateverTheyReadNow() throws Exception {
         Path project = stack.project("patrons", ID, who("patrons"));
-        List<String> models = List.of("patrons_moved", "patrons_waiting", "patrons_held", "patrons_removed");
+        List<String> models = List.of("patrons_moved", "patrons_failing", "patrons_held", "patrons_removed");
         models.forEach(model -> stack.write("patrons/gold/" + model + ".sql", "SELECT who FROM silver.patrons"));
         stack.write(
                 "patrons/gold/patrons_initials.sql",
@@ -66,9 +66,12 @@ class ErasureReachIT {
         stack.write("patrons/gold/patrons_moved.sql", "SELECT 'none' AS who");
         stack.write("patrons/gold/patrons_removed.sql", "SELECT 'none' AS who");
         stack.write("patrons/gold/patrons_held.sql", "SELECT 'wrong' AS who FROM silver.patrons");
-        stack.write("patrons/gold/patrons_waiting.sql", "SELECT who FROM gold.patrons_never");
-        stack.write("patrons/gold/patrons_never.sql", "SELECT who FROM silver.patrons_unsent");
-        stack.assay("apply", project);
+        // It passes on today's rows, and fails on the first batch of its new input.
+        stack.write(
+                "patrons/gold/patrons_failing.sql",
+                "SELECT who::INTEGER::VARCHAR AS who FROM silver.patrons_unsent UNION ALL SELECT who FROM silver.patrons");
+        stack.assay("apply", project).exits(0);
+        stack.load("patrons_unsent", "who\nnobody\n").exits(1);
         stack.assay("rollback", "gold.patrons_held", "--to", 1, "--reason", "wrong")
                 .exits(0);
         stack.assay("rollback", "gold.patrons_initials", "--to", 1, "--reason", "wrong")
@@ -80,7 +83,7 @@ class ErasureReachIT {
         assertGone("Wq1mark");
         erasure.exits(0).says("is complete", "gold.patrons_held was not built again", "NULL in initials");
         assertThat(stack.rows("FROM gold.patrons_initials")).containsExactly(",1", ",1");
-        assertThat(stack.rows("FROM gold.patrons_held UNION ALL FROM gold.patrons_waiting"))
+        assertThat(stack.rows("FROM gold.patrons_held UNION ALL FROM gold.patrons_failing"))
                 .containsExactly("bob", "bob");
     }
 

@@ -12,9 +12,8 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class FormatsIT {
     private static void apply(String dataset, String version, String settings) {
         String contract = Stack.contract(

@@ -15,10 +15,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Nobody reads unchecked data. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class GatesIT {
     private static final int ROWS = 20_000;
     private static final String SUMMARY = "SELECT count(*), min(cents), max(cents) FROM ";

@@ -9,10 +9,9 @@ import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A release renames the status awaiting_payment to pending_payment, and a dashboard filters on the old one. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class IncidentIT {
     private static final String OLD =
             "name: status, logicalType: string, required: true, logicalTypeOptions: {enum: [awaiting_payment, paid]}";

@@ -31,10 +31,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class KafkaIT {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
     private static final String STALLED = "FROM pg_locks WHERE locktype = 'advisory' AND objid = 4711 AND NOT granted";

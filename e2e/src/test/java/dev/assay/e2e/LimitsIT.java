@@ -25,10 +25,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The limits of docs/input.md, met and passed, on services that exit when their 512 MB of heap run out. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 @Timeout(180)
 class LimitsIT {
     private static final int MIB = 1 << 20;

@@ -8,10 +8,9 @@ import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What a person sees and is told of a batch that is judged as a whole. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class MishapsIT {
     private static final String AMOUNT = "name: amount, logicalType: integer";
 

@@ -20,10 +20,9 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** One dataset's day: a load, its repeat, a blocked batch and two files that cannot be read. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class MonitoringIT {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 

@@ -8,10 +8,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Partitioned tables and an incremental model, as Assay and PyIceberg see them. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class PartitionsIT {
     private static final String HEADER = "id,sold_at,shop,amount\n";
     private static final String DAILY =

@@ -12,10 +12,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Other people's real files. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class PublicDataIT {
     @Test
     void ourAirportsRunways() {

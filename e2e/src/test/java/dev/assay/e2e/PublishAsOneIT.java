@@ -26,13 +26,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * A star of bills, their lines and payers. A delivery brings a bill with lines of the same sum, so every table must give
  * one total. See docs/reliability.md.
  */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class PublishAsOneIT {
     private static final String SILVER =
             "SELECT (SELECT sum(cents) FROM silver.chits), (SELECT sum(cents) FROM silver.bill_lines)";

@@ -12,9 +12,8 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class ReadmeIT {
     private static final Path README = Stack.ROOT.resolve("README.md");
 

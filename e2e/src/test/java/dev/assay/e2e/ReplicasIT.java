@@ -28,10 +28,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Two of every service, with the requests shared out as a load balancer would. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class ReplicasIT {
     private static final Map<String, String> TWO_OF_EACH = Map.of(
             "ASSAY_REPLICAS",

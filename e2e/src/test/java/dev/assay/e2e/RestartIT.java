@@ -11,9 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class RestartIT {
     @Test
     void aRunWaitsForADeadServiceAndDownAndUpLoseNeitherItNorANoticePeriod() {

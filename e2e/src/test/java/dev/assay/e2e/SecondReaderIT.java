@@ -8,10 +8,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The tables are plain Iceberg: PyIceberg reads the rows that Assay reads. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class SecondReaderIT {
     private static final String[] COLUMNS = {
         "name: id, logicalType: integer, primaryKey: true",

@@ -59,13 +59,12 @@ import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * What takes days: the real workflow on Temporal's time-skipping server, and the real monitor and alerts on temporary
  * tables in the stack's PostgreSQL. Only the measuring is made up.
  */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 public class SkippedTimeIT implements FreshnessActivities, FreshnessMeter {
     private static final Instant START = Instant.parse("2026-01-15T00:00:00Z");
     private static final TableName SILVER = TableName.parse("silver.daily_v1");

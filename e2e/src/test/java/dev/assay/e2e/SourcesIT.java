@@ -28,9 +28,8 @@ import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class SourcesIT {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
 

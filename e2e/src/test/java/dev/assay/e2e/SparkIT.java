@@ -11,10 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The services load the optional module from its folder, and a project that asks for Spark runs there. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class SparkIT {
     private static final String CONTRACT = """
             dataContractSpecification: 1.1.0

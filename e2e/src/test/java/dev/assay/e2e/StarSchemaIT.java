@@ -8,10 +8,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** examples/star, as its README runs it, and then a day's work on its models. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class StarSchemaIT {
     private static final Path STAR = Stack.ROOT.resolve("examples/star");
     private static final String REVENUE = "SELECT * FROM gold.revenue_by_region ORDER BY 1, 2";

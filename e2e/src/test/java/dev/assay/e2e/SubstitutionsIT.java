@@ -7,10 +7,9 @@ import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Batches that take an earlier one's place: those that are read again, replacements, corrections and dismissals. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class SubstitutionsIT {
     private static final String ID = "name: id, logicalType: integer, primaryKey: true";
     private static final String REF = "name: ref, logicalType: string";

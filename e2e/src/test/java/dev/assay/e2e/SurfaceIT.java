@@ -10,10 +10,9 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Routes, commands, settings and error codes are added to, and never taken away. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class SurfaceIT {
     @Test
     void nothingThatWasSavedIsGoneAndAllThatIsNewIsSaved() throws IOException {

@@ -18,10 +18,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Runs the commands of docs/temporal.md, as they stand there, against the demo's tables. */
-@ExtendWith(SharedStack.class)
+@OnSharedStack
 class TemporalCliIT {
     private static Map<String, String> variables;
 

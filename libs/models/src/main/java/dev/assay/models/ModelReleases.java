@@ -30,6 +30,7 @@ import java.util.TreeSet;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Builds a run's models on one state of their inputs, and publishes in one step all that pass their gates. */
@@ -48,6 +49,11 @@ public final class ModelReleases {
 
         /** @param moved see {@link BuildPlan.Request} */
         BuildPlan plan(List<TableName> moved);
+
+        /** In an erasure, takes the person out of a model that keeps its version, before another reads it. */
+        default ModelOutcome strike(ModelOutcome notBuilt, Lake staged) {
+            return notBuilt;
+        }
 
         /** Around each model's build. */
         default ModelOutcome observe(TableName model, Supplier<ModelOutcome> build) {
@@ -99,18 +105,24 @@ public final class ModelReleases {
                 inputs::find,
                 new Reuse(Optional.ofNullable(order.rollout()).map(lake::environment)));
         Set<TableName> unasked = Set.copyOf(plan.tablesThat(Reason.SHARES_AN_INPUT));
+        UnaryOperator<ModelOutcome> cleared =
+                model -> order.erasure() == null || model.status() == Status.BUILT || unasked.contains(model.table())
+                        ? model
+                        : job.strike(model, pending.lake());
         BuildQueue queue = new BuildQueue(job.workers());
         for (BuildPlan.Step step : plan.steps()) {
+            Supplier<ModelOutcome> build = () -> build(tables, order.orderFor(step), step, job.cancellation());
             queue.add(
                     step.table(),
                     step.after().stream(),
-                    before -> skipped(order, step, before, unasked)
-                            .orElseGet(() -> job.observe(
-                                    step.table(),
-                                    () -> build(tables, order.orderFor(step), step, job.cancellation()))));
+                    before -> cleared.apply(
+                            skipped(order, step, before, unasked).orElseGet(() -> job.observe(step.table(), build))));
         }
         Map<TableName, ModelOutcome> outcomes = queue.await();
-        new PublishGroups(plan, outcomes, rolledBack).holdBack().forEach(pending::discard);
+        for (TableName held : new PublishGroups(plan, outcomes, rolledBack).holdBack()) {
+            pending.discard(held);
+            outcomes.computeIfPresent(held, (table, model) -> cleared.apply(model));
+        }
         job.cancellation().throwIfCancelled();
         boolean heldUp = outcomes.values().stream()
                 .anyMatch(model -> model.status() == Status.SKIPPED && !unasked.contains(model.table()));

@@ -32,6 +32,7 @@ import dev.assay.workflows.api.ModelBuilding;
 import io.temporal.activity.Activity;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
@@ -70,18 +71,15 @@ public final class RegisteredModels implements ModelBuilding {
 
     @Override
     public Released releaseModels(ReleaseOrder order) {
-        Cancellation cancellation = ActivityGuard.cancellation();
-        ModelReleases.Result result = releases.release(withOwnName(order), new ActivityJob(order));
-        List<ModelOutcome> models = result.models();
-        EraseRequest erasure = order.erasure();
-        if (erasure != null && !models.isEmpty()) {
-            Identifiers known = services.privacy().identifiers(erasure);
-            models = models.stream()
-                    .map(model ->
-                            result.unasked().contains(model.table()) ? model : cleared(model, known, cancellation))
-                    .toList();
-        }
-        return Released.of(result.release().map(Release::id).orElse(null), models);
+        Optional<Identifiers> person = Optional.ofNullable(order.erasure()).map(services.privacy()::identifiers);
+        ModelReleases.Result result = releases.release(withOwnName(order), new ActivityJob(order, person));
+        return Released.of(
+                result.release().map(Release::id).orElse(null),
+                result.models().stream()
+                        .map(model -> person.filter(any -> !result.unasked().contains(model.table()))
+                                .map(known -> searched(model, known, ActivityGuard.cancellation()))
+                                .orElse(model))
+                        .toList());
     }
 
     /** A rollback may name an alias. The registry refuses a table that is no model's. */
@@ -99,13 +97,15 @@ public final class RegisteredModels implements ModelBuilding {
 
     private final class ActivityJob implements ModelReleases.Job {
         private final ReleaseOrder order;
+        private final Optional<Identifiers> person;
 
         // These three belong to the activity's thread.
         private final String runId = Activity.getExecutionContext().getInfo().getWorkflowId();
         private final Cancellation cancellation = ActivityGuard.cancellation();
         private final Executor threads = workers.inThisTrace();
 
-        ActivityJob(ReleaseOrder order) {
+        ActivityJob(ReleaseOrder order, Optional<Identifiers> person) {
+            this.person = person;
             this.order = order;
         }
 
@@ -128,6 +128,11 @@ public final class RegisteredModels implements ModelBuilding {
         public BuildPlan plan(List<TableName> moved) {
             return services.registry()
                     .buildPlan(new BuildPlan.Request(order.selection(), layers, moved, order.rollout()));
+        }
+
+        @Override
+        public ModelOutcome strike(ModelOutcome notBuilt, Lake staged) {
+            return struck(notBuilt, staged, person.orElseThrow(), cancellation);
         }
 
         @Override
@@ -167,24 +172,36 @@ public final class RegisteredModels implements ModelBuilding {
                         .anyMatch(entry -> entry.table().equals(model))
                 ? buildModel(BuildOrder.afresh(model, request.accept()))
                 : ModelOutcome.notBuilt(model, ModelOutcome.Status.SKIPPED, "it has been removed, and its data kept");
-        return cleared(outcome, known, cancellation);
+        return searched(
+                outcome.status() == ModelOutcome.Status.BUILT ? outcome : struck(outcome, lake, known, cancellation),
+                known,
+                cancellation);
     }
 
-    /** Takes the person out of a model that was not built as its only version, and then looks for them. */
-    private ModelOutcome cleared(ModelOutcome outcome, Identifiers known, Cancellation cancellation) {
+    /** Takes the person out of a model that was not built. */
+    private ModelOutcome struck(ModelOutcome outcome, Lake in, Identifiers known, Cancellation cancellation) {
         TableName model = outcome.table();
         try {
-
-            StandingModel.Left left = outcome.status() == ModelOutcome.Status.BUILT
-                    ? new StandingModel.Left(Objects.requireNonNull(outcome.tidied()), List.of())
-                    : new FileCheck(lake, engine, cancellation)
-                            .diagnosing(
-                                    () -> List.of(model),
-                                    () -> new StandingModel(lake, engine, known, cancellation).erase(model));
-            return outcome.warned(left.warnings())
-                    .with(left.tidied().plus(new PersonSearch(lake, engine, known, cancellation).inModel(model)));
+            StandingModel.Left left = new FileCheck(lake, engine, cancellation)
+                    .diagnosing(
+                            () -> List.of(model),
+                            () -> new StandingModel(in, engine, known, cancellation).erase(model));
+            return outcome.warned(left.warnings()).with(left.tidied());
         } catch (AssayException e) {
             return outcome.with(Tidied.failed(model, e));
+        }
+    }
+
+    /** Looks for the person in all that is left of the model. */
+    private ModelOutcome searched(ModelOutcome outcome, Identifiers known, Cancellation cancellation) {
+        Tidied done = Objects.requireNonNull(outcome.tidied());
+        try {
+            return done.failure() != null
+                    ? outcome
+                    : outcome.with(
+                            done.plus(new PersonSearch(lake, engine, known, cancellation).inModel(outcome.table())));
+        } catch (AssayException e) {
+            return outcome.with(Tidied.failed(outcome.table(), e));
         }
     }
 
