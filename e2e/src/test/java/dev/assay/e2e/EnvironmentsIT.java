@@ -141,7 +141,7 @@ class EnvironmentsIT {
         assertThat(in("ferrytolls", "SELECT sum(lane) FROM silver.ferrytolls")).containsExactly("3");
         stack.assay("query", "--env", "ferrytolls", "FROM gold.toll_codes")
                 .exits(2)
-                .says("was not built in the environment", "A7");
+                .says("was not built in the environment", "Conversion Error");
         stack.assay("env", "promote", "ferrytolls").exits(1).says("Nothing was applied");
         stack.assay("env", "drop", "ferrytolls").exits(0);
     }

@@ -72,7 +72,7 @@ class RenamesIT {
             List<String> listed = analyst.rows(IDENTITY);
             Files.delete(project.resolve("gold/lodger_count.sql"));
             Files.delete(child);
-            write("lodgers", "1.1.0", "renamedFrom: lodgers", "tenant_count");
+            write("lessees", "1.1.0", "renamedFrom: lodgers", "tenant_count");
             renameModel("lodger_count", "tenant_count");
             stack.assay("plan", project).exits(1).says("gold.lodger_list still reads silver.lodgers");
             // From here on only its old versions say where its rows came from. Its old name stays, as its alias.
@@ -84,12 +84,12 @@ class RenamesIT {
                     CompletableFuture.supplyAsync(() -> stack.load("lodgers", "id,who\n4,di\n", "--key", "beside"));
             stack.assay("apply", project)
                     .exits(0)
-                    .says("lodgers -> lodgers", "gold.lodger_count -> gold.tenant_count", "+" + COUNT + "lodgers");
+                    .says("lodgers -> lessees", "gold.lodger_count -> gold.tenant_count", "+" + COUNT + "lessees");
             // It was either acknowledged, and is in, or refused with the new name.
-            if (beside.get().err().contains("The dataset lodgers was renamed to lodgers")) {
-                stack.load("lodgers", "id,who\n4,di\n").exits(0);
+            if (beside.get().err().contains("The dataset lodgers was renamed to lessees")) {
+                stack.load("lessees", "id,who\n4,di\n").exits(0);
             }
-            assertThat(stack.rows("SELECT who FROM silver.lodgers ORDER BY id"))
+            assertThat(stack.rows("SELECT who FROM silver.lessees ORDER BY id"))
                     .containsExactly("Rq1mark", "bob", "cy", "di");
             stack.assay("apply", project).exits(0).says("unchanged  model gold.tenant_count");
 
@@ -99,13 +99,13 @@ class RenamesIT {
                                     "csv",
                                     "--as-of",
                                     then,
-                                    "SELECT n, (SELECT count(*) FROM silver.lodgers_history), (SELECT count(*) FROM quarantine.lodgers) FROM gold.tenant_count")
+                                    "SELECT n, (SELECT count(*) FROM silver.lessees_history), (SELECT count(*) FROM quarantine.lessees) FROM gold.tenant_count")
                             .exits(0)
                             .out())
                     .contains("2,2,1");
             stack.assay("query", "FROM gold.lodger_count").exits(2).says("renamed to gold.tenant_count");
-            stack.load("lodgers", FIRST).exits(2).says("renamed to lodgers");
-            stack.load("lodgers", FIRST, "--key", "first").exits(0).says("already");
+            stack.load("lodgers", FIRST).exits(2).says("renamed to lessees");
+            stack.load("lessees", FIRST, "--key", "first").exits(0).says("already");
             stack.assay("source", "run", "lodgers").exits(0).says("nothing new");
             assertThat(inbox.first("landlord", "table.renamed")).contains("is renamed to");
 
@@ -113,7 +113,7 @@ class RenamesIT {
                             Map.of("ASSAY_TOKEN", producer),
                             "",
                             "load",
-                            "lodgers",
+                            "lessees",
                             stack.write("data/nine.csv", "id,who\n9,ed\n"))
                     .exits(0);
             assertThat(stack.rows("SELECT count(*) FROM silver.rents"))
@@ -127,10 +127,10 @@ class RenamesIT {
                 .exits(0);
         stack.load("lodgers", "other\nx\n").exits(0);
         stack.assay("remove", "dataset", "lodgers", "--purge").exits(0);
-        stack.assay("verify", "silver.lodgers").exits(0);
+        stack.assay("verify", "silver.lessees").exits(0);
         stack.assay("verify", "gold.tenant_count").exits(0);
 
         stack.assay("erase", "lodger", "Rq1mark").exits(0).says("is complete", "gold.lodger_list_v1");
-        assertThat(stack.rows("SELECT who FROM silver.lodgers ORDER BY id")).containsExactly("bob", "cy", "di", "ed");
+        assertThat(stack.rows("SELECT who FROM silver.lessees ORDER BY id")).containsExactly("bob", "cy", "di", "ed");
     }
 }
