@@ -47,7 +47,7 @@ public record Renamings(Edit edit) {
 
     /** Whoever followed the majors by an alias goes on doing so. */
     private static TableName nameFor(TableName table, TableName written, Graph before, Graph after) {
-        TableName alias = new TableName(table.layer(), table.stem());
+        TableName alias = table.unversioned();
         boolean byAlias = !before.has(written) || written.equals(alias);
         return byAlias && after.tableOf(alias).equals(table) ? alias : table;
     }

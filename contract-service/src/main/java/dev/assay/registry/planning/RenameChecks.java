@@ -72,7 +72,7 @@ record RenameChecks(Registry before, Registry after, ProjectFiles files) {
     }
 
     private static TableName newNameFor(TableName written, TableName table, Graph now) {
-        TableName alias = new TableName(table.layer(), table.stem());
+        TableName alias = table.unversioned();
         return written.major().isEmpty() && now.tableOf(alias).equals(table) ? alias : table;
     }
 

@@ -40,7 +40,7 @@ public class ServedResource {
         // Until its table has moved, a copy stays under the old name. It would be dropped otherwise.
         served.stream().flatMap(entry -> Stream.ofNullable(entry.movingFrom())).forEach(old -> {
             names.put(old, new ServedName(old, old, null, null));
-            TableName alias = new TableName(old.layer(), old.stem());
+            TableName alias = old.unversioned();
             names.putIfAbsent(alias, new ServedName(alias, old, null, null));
         });
         served.forEach(entry -> Stream.concat(Stream.of(entry.table()), Stream.ofNullable(entry.alias()))

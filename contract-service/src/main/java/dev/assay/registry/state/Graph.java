@@ -39,8 +39,8 @@ public final class Graph {
         // In one pass, since a graph is made for every model that a run builds.
         Map<TableName, Integer> oldest = new HashMap<>();
         registry.models()
-                .forEach(model ->
-                        oldest.merge(plain(model.table()), model.table().major().orElse(-1), Math::min));
+                .forEach(model -> oldest.merge(
+                        model.table().unversioned(), model.table().major().orElse(-1), Math::min));
         registry.models().forEach(model -> entries.add(entryOf(model, oldest)));
         this.directory = new TableDirectory(List.copyOf(entries));
         for (TableEntry entry : entries) {
@@ -175,7 +175,7 @@ public final class Graph {
             }
             tables.forEach(table -> entries.add(new TableEntry(
                     table,
-                    aliased ? new TableName(table.layer(), table.stem()) : null,
+                    aliased ? table.unversioned() : null,
                     major.contractId(),
                     major.version().toString(),
                     major.state(),
@@ -188,7 +188,7 @@ public final class Graph {
     /** {@code gold.x} is the model of that name, else the oldest {@code gold.x_vN}. */
     private TableEntry entryOf(StoredModel model, Map<TableName, Integer> oldestMajors) {
         TableName table = model.table();
-        TableName plain = plain(table);
+        TableName plain = table.unversioned();
         boolean oldest = oldestMajors.getOrDefault(plain, -1) == table.major().orElse(-1);
         StoredModel.OwnContract own = model.contract();
         return new TableEntry(
@@ -200,9 +200,5 @@ public final class Graph {
                 registry.isView(model),
                 formerNames.getOrDefault(table, List.of()),
                 moving.get(table));
-    }
-
-    private static TableName plain(TableName table) {
-        return new TableName(table.layer(), table.stem());
     }
 }

@@ -65,6 +65,10 @@ public record TableName(Layer layer, String name) implements Comparable<TableNam
         return versioned.matches() ? versioned.group(1) : name;
     }
 
+    public TableName unversioned() {
+        return new TableName(layer, stem());
+    }
+
     /** Of a bronze, silver, history or quarantine table. */
     public String dataset() {
         return stem().replaceFirst("_history$", "");

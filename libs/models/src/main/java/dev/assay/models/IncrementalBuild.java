@@ -48,8 +48,7 @@ record IncrementalBuild(Increments increments, TableTransaction transaction, Lis
                     built.ofSnapshot(Stamp.SQL_SHA256).equals(Optional.ofNullable(stamps.get(Stamp.SQL_SHA256))),
                     "its SQL changed");
             require(built.partitioning().is(partitionBy), "its partitioning changed");
-            List<InputSnapshot> last =
-                    InputSnapshot.FORMAT.read(built.ofSnapshot(Stamp.INPUTS).orElse("[]"));
+            List<InputSnapshot> last = InputSnapshot.of(built);
             require(
                     tables(last).equals(tables(inputs.snapshots())),
                     "an input has its first batch, or a name in its SQL now stands for another table");

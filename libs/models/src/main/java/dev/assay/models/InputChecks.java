@@ -52,7 +52,7 @@ record InputChecks(Model model, ModelInputs inputs, Scope scope, Gauges gauges) 
 
     private boolean hasPassed(TableVersion published, Map<Stamp, String> stamps) {
         return published.ofSnapshot(Stamp.SQL_SHA256).equals(Optional.ofNullable(stamps.get(Stamp.SQL_SHA256)))
-                && InputSnapshot.FORMAT.read(published.ofSnapshot(Stamp.INPUTS).orElse("[]")).stream()
+                && InputSnapshot.of(published).stream()
                         .map(InputSnapshot::table)
                         .toList()
                         .equals(inputs.snapshots().stream()

@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A model's SQL and gates, over one set of its inputs. */
@@ -179,5 +180,12 @@ final class ModelRun {
 
     private PlannedFiles files(TableName name) {
         return planned.computeIfAbsent(name, each -> inputs.get(each).files());
+    }
+
+    /** What makes the SQL of the model, or of a view that it reads, depend on the clock or on chance. */
+    static Optional<String> volatility(Model model, Engine engine, Cancellation cancellation) {
+        return Stream.concat(Stream.of(model.sql()), model.views().stream().map(Model.View::sql))
+                .flatMap(sql -> engine.inspector(cancellation).volatility(sql).stream())
+                .findFirst();
     }
 }

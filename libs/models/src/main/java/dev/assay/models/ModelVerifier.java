@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Holds a model's table against its SQL, run on the versions of its inputs that it was built from, so that later
@@ -69,10 +68,7 @@ public record ModelVerifier(Lake lake, Engine engine, EngineSettings settings, C
         if (table.snapshotId().isEmpty()) {
             return skipped(model, "it has not been built");
         }
-        Optional<String> volatility = Stream.concat(
-                        Stream.of(model.sql()), model.views().stream().map(Model.View::sql))
-                .flatMap(sql -> engine.inspector(cancellation).volatility(sql).stream())
-                .findFirst();
+        Optional<String> volatility = ModelRun.volatility(model, engine, cancellation);
         if (volatility.isPresent()) {
             return skipped(model, "its SQL depends on the clock or on chance (" + volatility.get() + ")");
         }
@@ -83,8 +79,7 @@ public record ModelVerifier(Lake lake, Engine engine, EngineSettings settings, C
     }
 
     private Verification asBuilt(Model model, TableVersion table) {
-        List<InputSnapshot> pinned =
-                InputSnapshot.FORMAT.read(table.ofSnapshot(Stamp.INPUTS).orElse("[]"));
+        List<InputSnapshot> pinned = InputSnapshot.of(table);
         ModelInputs inputs;
         try {
             inputs = ModelInputs.newest(

@@ -6,7 +6,6 @@ import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Lake;
-import dev.assay.tables.Stamp;
 import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableVersion;
 import java.time.Instant;
@@ -44,7 +43,7 @@ final class ReleaseInputs {
         plan.tables().forEach(others::remove);
         this.inputs = pinned.findAll(others);
         pinned.findAll(plan.tables()).values().stream()
-                .flatMap(model -> inputsOf(model).stream())
+                .flatMap(model -> InputSnapshot.of(model).stream())
                 .forEach(input -> read.computeIfAbsent(input.table(), any -> new HashSet<>())
                         .add(input.snapshotId()));
         if (plan.tables().stream().allMatch(table -> table.layer().holdsModels())) {
@@ -66,7 +65,7 @@ final class ReleaseInputs {
         Map<TableName, Instant> since = new HashMap<>();
         for (BuildPlan.Step step : plan.steps()) {
             List<InputSnapshot> had =
-                    pinned.find(step.table()).map(ReleaseInputs::inputsOf).orElse(List.of());
+                    pinned.find(step.table()).map(InputSnapshot::of).orElse(List.of());
             Stream.ofNullable(step.model())
                     .flatMap(model -> model.inputs().stream())
                     .flatMap(input -> Stream.ofNullable(inputs.get(input.table())))
@@ -143,9 +142,5 @@ final class ReleaseInputs {
 
     private static long numberOf(TableVersion version) {
         return version.number().orElse(0L);
-    }
-
-    private static List<InputSnapshot> inputsOf(TableVersion model) {
-        return InputSnapshot.FORMAT.read(model.ofSnapshot(Stamp.INPUTS).orElse("[]"));
     }
 }

@@ -83,10 +83,10 @@ public final class TrialBuilds {
                 ModelOutcome outcome = attempt(model, tables::find, true);
                 if (outcome.status().stopsDownstream()
                         && !order.changed().contains(model.table())
-                        && attempt(model, tables::inProduction, false).status() == outcome.status()
                         && model.everyInput()
                                 .allMatch(input ->
-                                        tables.inProduction(input.table()).isPresent())) {
+                                        tables.inProduction(input.table()).isPresent())
+                        && attempt(model, tables::inProduction, false).status() == outcome.status()) {
                     alreadyStopped.add(model.table());
                 }
                 return outcome;
@@ -107,7 +107,8 @@ public final class TrialBuilds {
                     inputTables,
                     published.isPresent() ? ModelInputs.Standing.PUBLISHED : ModelInputs.Standing.NEW);
             ModelRun run = new ModelRun(engine, model, contract, inputs);
-            Optional<TableVersion> earlier = reuse.find(run).filter(any -> keep && !dependsOnTheClock(model));
+            Optional<TableVersion> earlier =
+                    keep ? reuse.find(run).filter(any -> !dependsOnTheClock(model)) : Optional.empty();
             earlier.ifPresentOrElse(
                     same -> run.stageCopy(same, transaction, cancellation),
                     () -> run.stageWhole(transaction, cancellation));
@@ -142,7 +143,6 @@ public final class TrialBuilds {
 
     /** An earlier trial may be days old. */
     private boolean dependsOnTheClock(Model model) {
-        return Stream.concat(Stream.of(model.sql()), model.views().stream().map(Model.View::sql))
-                .anyMatch(sql -> engine.inspector(cancellation).volatility(sql).isPresent());
+        return ModelRun.volatility(model, engine, cancellation).isPresent();
     }
 }

@@ -17,4 +17,9 @@ public record InputSnapshot(TableName table, long snapshotId) {
                             in.get("table", InputSnapshot::table, TABLE),
                             in.get("snapshot_id", InputSnapshot::snapshotId, LONG)))
                     .list());
+
+    /** Empty for a version that no model built. */
+    public static List<InputSnapshot> of(TableVersion version) {
+        return FORMAT.read(version.ofSnapshot(Stamp.INPUTS).orElse("[]"));
+    }
 }

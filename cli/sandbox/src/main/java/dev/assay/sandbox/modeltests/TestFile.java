@@ -104,7 +104,7 @@ record TestFile(TableName model, Map<TableName, Section> types, List<Case> cases
     private static Optional<TableName> model(Section root, String written, ProjectTables tables) {
         String name = written.toLowerCase(Locale.ROOT);
         List<TableName> found = tables.models().stream()
-                .flatMap(model -> Stream.of(model, new TableName(model.layer(), model.stem())))
+                .flatMap(model -> Stream.of(model, model.unversioned()))
                 .filter(model -> model.name().equals(name) || model.toString().equals(name))
                 .map(tables::resolve)
                 .filter(model -> tables.model(model).isPresent())

@@ -115,7 +115,7 @@ final class CopyRefresh {
 
     /** Its own, and the one without {@code _vN}. */
     static Stream<TableName> namesOf(TableName table) {
-        return Stream.of(table, new TableName(table.layer(), table.stem())).distinct();
+        return Stream.of(table, table.unversioned()).distinct();
     }
 
     /** The copies of all the tables in the releases that these copies are about to show. */

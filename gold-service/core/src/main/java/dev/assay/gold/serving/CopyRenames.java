@@ -25,13 +25,15 @@ record CopyRenames(Handle handle, RenameLog renames, Cancellation cancellation) 
 
     private List<RenameLog.Entry> due(TableName name) {
         List<RenameLog.Entry> all = renames.entries();
-        Set<TableName> stems = new HashSet<>(Set.of(plain(name)));
+        Set<TableName> stems = new HashSet<>(Set.of(name.unversioned()));
         List<RenameLog.Entry> due = new ArrayList<>();
         // Backwards, since a rename needs those that led up to it.
         for (int i = all.size() - 1; i >= 0; i--) {
             RenameLog.Entry entry = all.get(i);
-            if ((stems.contains(plain(entry.from())) || stems.contains(plain(entry.to()))) && !isFollowed(entry)) {
-                stems.addAll(List.of(plain(entry.from()), plain(entry.to())));
+            if ((stems.contains(entry.from().unversioned())
+                            || stems.contains(entry.to().unversioned()))
+                    && !isFollowed(entry)) {
+                stems.addAll(List.of(entry.from().unversioned(), entry.to().unversioned()));
                 due.add(0, entry);
             }
         }
@@ -48,11 +50,12 @@ record CopyRenames(Handle handle, RenameLog renames, Cancellation cancellation) 
             return;
         }
         // From x to x_v1, x is still the table's alias.
-        if (!from.equals(plain(entry.to()))) {
+        if (!from.equals(entry.to().unversioned())) {
             move(from, entry.to(), from);
         }
-        if (!plain(from).equals(from) && !plain(from).equals(plain(entry.to()))) {
-            move(plain(from), plain(entry.to()), from);
+        if (!from.unversioned().equals(from)
+                && !from.unversioned().equals(entry.to().unversioned())) {
+            move(from.unversioned(), entry.to().unversioned(), from);
         }
         handle.execute(
                 "UPDATE served_copies SET source = ? WHERE source = ?",
@@ -79,9 +82,5 @@ record CopyRenames(Handle handle, RenameLog renames, Cancellation cancellation) 
                         entry.from().toString())
                 .mapTo(Boolean.class)
                 .one();
-    }
-
-    private static TableName plain(TableName table) {
-        return new TableName(table.layer(), table.stem());
     }
 }

@@ -11,7 +11,6 @@ import dev.assay.api.runs.Run;
 import dev.assay.api.runs.Selection;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Service;
 import dev.assay.core.TableName;
 import dev.assay.workflows.api.Erase;
 import dev.assay.workflows.api.Maintain;
@@ -22,7 +21,6 @@ import io.temporal.activity.DynamicActivity;
 import io.temporal.client.WorkflowFailedException;
 import io.temporal.common.converter.EncodedValues;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
@@ -63,15 +61,7 @@ class DamagedTablesTest {
     }
 
     private TimeSkipping stack() {
-        return new TimeSkipping(Map.of(
-                Service.INGEST,
-                services,
-                Service.SILVER,
-                services,
-                Service.GOLD,
-                services,
-                Service.CONTRACT,
-                services));
+        return TimeSkipping.withOneFake(services);
     }
 
     private Object answer(String activity, EncodedValues arguments) {

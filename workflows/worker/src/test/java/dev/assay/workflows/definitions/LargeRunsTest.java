@@ -11,7 +11,6 @@ import dev.assay.api.runs.Released;
 import dev.assay.api.runs.Run;
 import dev.assay.core.Json;
 import dev.assay.core.Layer;
-import dev.assay.core.Service;
 import dev.assay.core.TableName;
 import dev.assay.workflows.api.Refresh;
 import dev.assay.workflows.api.SilverActivities.Changes;
@@ -21,7 +20,6 @@ import io.temporal.client.WorkflowFailedException;
 import io.temporal.client.WorkflowStub;
 import io.temporal.common.converter.EncodedValues;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -104,15 +102,7 @@ class LargeRunsTest {
 
     private TimeSkipping stack(Object layers) {
         StandIn services = new StandIn(layers);
-        return new TimeSkipping(Map.of(
-                Service.CONTRACT,
-                services,
-                Service.INGEST,
-                services,
-                Service.SILVER,
-                services,
-                Service.GOLD,
-                services));
+        return TimeSkipping.withOneFake(services);
     }
 
     private static TableName model(int number) {

@@ -11,7 +11,6 @@ import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.runs.Selection;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Service;
 import dev.assay.workflows.api.Deliver;
 import dev.assay.workflows.api.Promote;
 import dev.assay.workflows.api.RegistryActivities;
@@ -22,7 +21,6 @@ import io.temporal.activity.DynamicActivity;
 import io.temporal.common.converter.EncodedValues;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -60,15 +58,7 @@ class RenamingTest {
     @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void aBatchThatIsOnItsWayFollowsItsDataset() {
         StandIn services = new StandIn();
-        try (TimeSkipping time = new TimeSkipping(Map.of(
-                Service.CONTRACT,
-                services,
-                Service.INGEST,
-                services,
-                Service.SILVER,
-                services,
-                Service.GOLD,
-                services))) {
+        try (TimeSkipping time = TimeSkipping.withOneFake(services)) {
             Outcome outcome = time.workflow(Promote.class).run(new PromoteRequest("orders", 1));
 
             assertThat(outcome.error()).isNull();
@@ -80,15 +70,7 @@ class RenamingTest {
     @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void soDoesADelivery() {
         StandIn services = new StandIn();
-        try (TimeSkipping time = new TimeSkipping(Map.of(
-                Service.CONTRACT,
-                services,
-                Service.INGEST,
-                services,
-                Service.SILVER,
-                services,
-                Service.GOLD,
-                services))) {
+        try (TimeSkipping time = TimeSkipping.withOneFake(services)) {
             Outcome outcome = time.workflow(Deliver.class).run(DeliverRequest.first("d", List.of("orders"), null));
 
             assertThat(outcome.error()).isNull();

@@ -39,6 +39,18 @@ final class TimeSkipping implements Journal, AutoCloseable {
         temporal.start();
     }
 
+    static TimeSkipping withOneFake(Object services) {
+        return new TimeSkipping(Map.of(
+                Service.CONTRACT,
+                services,
+                Service.INGEST,
+                services,
+                Service.SILVER,
+                services,
+                Service.GOLD,
+                services));
+    }
+
     <T> T workflow(Class<T> type) {
         return temporal.getWorkflowClient()
                 .newWorkflowStub(
