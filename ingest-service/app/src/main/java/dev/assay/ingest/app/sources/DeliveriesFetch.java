@@ -150,7 +150,9 @@ final class DeliveriesFetch {
                 .toList();
         // Only a mark that was made after the newer one landed says that this is wanted over it.
         if (!newer.isEmpty() && !markedAt.isAfter(newer.get(0).landedAt())) {
-            throw new AssayException(ErrorCode.SOURCE_FAILED, newer.get(0).refusalOf(marked.name()));
+            throw new AssayException(
+                    ErrorCode.SOURCE_FAILED,
+                    newer.get(0).refusalOf(marked.name(), marked.marker().name()));
         }
         Map<Path, DroppedFile> listed = files.stream().collect(Collectors.toMap(DroppedFile::path, file -> file));
         if (!parts.stream().allMatch(part -> listed.keySet().containsAll(part.files()))) {
@@ -175,7 +177,7 @@ final class DeliveriesFetch {
             }
             ledger.land(
                     source,
-                    LandedFolder.of(marked.name(), markedAt, clock.instant()),
+                    LandedFolder.of(marked.name(), true, markedAt, clock.instant()),
                     marked.marker().id(),
                     marked.contentId(files),
                     new DeliveryRequest(batches, false));

@@ -15,9 +15,9 @@ import dev.assay.ingest.sources.folder.MarkedFolder;
 import dev.assay.sources.Interval;
 import java.nio.file.Files;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
  * subfolder that is marked complete are one batch.
  *
  * @param isSnapshot whether a subfolder that has gained a file is read whole again, and not only that file
- * @param keepsOrder whether a marked subfolder is refused once a newer one has landed
+ * @param keepsOrder whether what is older than something that has landed is refused
  */
 record FolderFetch(
         Source source,
@@ -40,6 +40,7 @@ record FolderFetch(
         Clock clock) {
     private static final int MOST_BATCHES = 50;
     private static final int MOST_LISTED = 10;
+    private static final Duration MARKER_OVERDUE = Duration.ofHours(1);
 
     /** @param news those of its files that have not landed */
     private record Waiting(Drop drop, List<DroppedFile> news) {}
@@ -56,16 +57,16 @@ record FolderFetch(
         boolean more = false;
         for (Waiting next : waiting) {
             cancellation.throwIfCancelled();
-            boolean finished = !next.drop().isBeingWritten() && settled.containsAll(next.news());
+            Drop.State state = next.drop().state();
+            boolean finished =
+                    (state == Drop.State.PLAIN || state == Drop.State.COMPLETE) && settled.containsAll(next.news());
             try {
                 if (finished && landed == MOST_BATCHES) {
                     more = true;
                 } else if (finished && land(next, notes)) {
                     landed++;
                 } else {
-                    notes.add(next.news().get(0).name() + " may still be being written"
-                            + (next.drop().isBeingWritten() ? " (its folder has _temporary and no _SUCCESS)" : "")
-                            + ", and is left for a later run.");
+                    notes.add(whyLeft(next));
                 }
             } catch (AssayException e) {
                 if (e.code() != ErrorCode.TOO_LARGE && e.code() != ErrorCode.SOURCE_FAILED) {
@@ -80,8 +81,30 @@ record FolderFetch(
                 faults.stream().limit(MOST_LISTED).toList());
     }
 
+    /** It throws for a marker that is overdue, or a job that writes none would starve the dataset unseen. */
+    private String whyLeft(Waiting waiting) {
+        String name = waiting.news().get(0).name();
+        Instant overdue = clock.instant().minus(MARKER_OVERDUE);
+        Drop.State state = waiting.drop().state();
+        if (state == Drop.State.UNMARKED
+                && waiting.drop().files().stream()
+                        .allMatch(file -> file.changedAt().isBefore(overdue))) {
+            throw new AssayException(
+                    ErrorCode.SOURCE_FAILED,
+                    name + " may be only a part of a snapshot, and after an hour its folder has no _SUCCESS."
+                            + " Put one there if the folder is whole, or move the folder away.");
+        }
+        String sign = switch (state) {
+            case BEING_WRITTEN -> " (its folder has _temporary and no _SUCCESS)";
+            case UNMARKED -> " (its folder has no _SUCCESS)";
+            case PLAIN, COMPLETE -> "";
+        };
+        return name + " may still be being written" + sign + ", and is left for a later run.";
+    }
+
     private List<Waiting> waiting(Interval interval) {
-        List<Drop> drops = folder.drops().stream()
+        Drop.Waiting unmarked = ledger.hasLandedMarked(source) ? Drop.Waiting.SUBFOLDERS : Drop.Waiting.PARTS;
+        List<Drop> drops = folder.drops(isSnapshot ? unmarked : Drop.Waiting.NONE).stream()
                 .filter(drop -> interval.contains(drop.modifiedAt()))
                 .toList();
         Set<String> landed = ledger.landedFiles(
@@ -90,14 +113,23 @@ record FolderFetch(
                         .flatMap(drop -> drop.files().stream())
                         .map(DroppedFile::id)
                         .toList());
+        Optional<String> lastSingle = isSnapshot ? ledger.lastSingleFile(source) : Optional.empty();
         return drops.stream()
-                .map(drop -> new Waiting(
-                        drop,
-                        drop.files().stream()
-                                .filter(file -> !landed.contains(file.id()))
-                                .toList()))
+                .map(drop -> new Waiting(drop, newsOf(drop, landed, lastSingle)))
                 .filter(each -> !each.news().isEmpty())
                 .toList();
+    }
+
+    /** A marker is news if it shows that the last snapshot was only one part of its folder. */
+    private static List<DroppedFile> newsOf(Drop drop, Set<String> landed, Optional<String> lastSingle) {
+        List<DroppedFile> news = drop.files().stream()
+                .filter(file -> !landed.contains(file.id()))
+                .toList();
+        boolean cameInParts = drop.files().size() > 1
+                && drop.files().stream().anyMatch(file -> lastSingle.equals(Optional.of(file.name())));
+        return news.isEmpty() && cameInParts
+                ? drop.marked().map(MarkedFolder::marker).stream().toList()
+                : news;
     }
 
     private static List<DroppedFile> filesOf(List<Waiting> waiting) {
@@ -106,11 +138,12 @@ record FolderFetch(
 
     /** False if a file changed while they were copied. */
     private boolean land(Waiting waiting, List<String> notes) {
-        List<DroppedFile> files = isSnapshot ? waiting.drop().files() : waiting.news();
-        Optional<String> outOfOrder = waiting.drop()
-                .marked()
-                .filter(marked -> keepsOrder)
-                .flatMap(marked -> checkOrder(marked, waiting.drop().modifiedAt()));
+        Drop drop = waiting.drop();
+        List<DroppedFile> files = isSnapshot ? drop.files() : waiting.news();
+        // Only its bytes tell whether a known one is older data. Any other is refused before it is copied.
+        if (!ledger.hasLanded(source, drop.name())) {
+            checkOrder(drop);
+        }
         List<Upload> copies = new ArrayList<>();
         try {
             files.forEach(file -> uploads.limit().check(file.name(), file.bytes()));
@@ -119,41 +152,47 @@ record FolderFetch(
                 return false;
             }
             // A file that was only touched, or copied over itself, repeats its batch.
-            String key = ledger.keyOfSameFiles(source, copies)
-                    .orElse("folder:"
-                            + Sha256.of(files.get(0).id()
-                                    + copies.stream().map(Upload::sha256).collect(Collectors.joining(" ", " ", ""))));
+            Optional<String> known = ledger.keyOfSameFiles(source, copies);
+            String key = known.orElse("folder:"
+                    + Sha256.of(files.get(0).id()
+                            + copies.stream().map(Upload::sha256).collect(Collectors.joining(" ", " ", ""))));
             List<String> ids = waiting.news().stream().map(DroppedFile::id).toList();
             SourceLedger.Delivery batch = new SourceLedger.Delivery(
                     copies, key, false, new Feed(Feed.Kind.FOLDER, source.name(), null, List.of()));
-            waiting.drop()
-                    .marked()
-                    .ifPresentOrElse(
-                            marked -> ledger.landFolder(
-                                    source,
-                                    LandedFolder.of(
-                                            marked.name(), waiting.drop().modifiedAt(), clock.instant()),
-                                    ids,
-                                    batch),
-                            () -> ledger.landFiles(source, ids, batch));
-            outOfOrder.ifPresent(note -> notes.add(0, note));
+            if (known.isPresent()) {
+                ledger.landFiles(source, ids, batch);
+            } else {
+                Optional<String> outOfOrder = checkOrder(drop);
+                ledger.landFolder(
+                        source,
+                        LandedFolder.of(drop.name(), drop.marked().isPresent(), drop.modifiedAt(), clock.instant()),
+                        ids,
+                        batch);
+                outOfOrder.ifPresent(note -> notes.add(0, note));
+            }
             return true;
         } finally {
             copies.forEach(uploads::drop);
         }
     }
 
-    /** Refuses a subfolder that a newer one has overtaken. If it was marked after that one was written, gives a note. */
-    private Optional<String> checkOrder(MarkedFolder marked, Instant writtenAt) {
-        Optional<LandedFolder> newest = ledger.landedBeyond(source, marked.name(), writtenAt).stream()
-                .filter(other -> writtenAt.isBefore(other.madeAt()))
-                .max(Comparator.comparing(LandedFolder::madeAt));
-        if (newest.isPresent()
-                && marked.marker().modifiedAt().isBefore(newest.get().madeAt())) {
-            throw new AssayException(
-                    ErrorCode.SOURCE_FAILED, marked.name() + ": " + newest.get().refusalOf(marked.name()));
+    /** Refuses what a newer one has overtaken. For a subfolder that was marked after that one was written, gives a note. */
+    private Optional<String> checkOrder(Drop drop) {
+        if (!keepsOrder) {
+            return Optional.empty();
         }
-        return newest.map(other -> other.noteOn(marked.name()));
+        // Single files that are merged may come from several senders, each in an order of its own.
+        Optional<LandedFolder> newest = ledger.madeAfter(source, drop.modifiedAt()).stream()
+                .filter(other ->
+                        isSnapshot || (drop.marked().isPresent() ? other.marked() : drop.isNamedLike(other.name())))
+                .findFirst();
+        DroppedFile decisive =
+                drop.marked().map(MarkedFolder::marker).orElse(drop.files().get(0));
+        if (newest.isPresent() && decisive.modifiedAt().isBefore(newest.get().madeAt())) {
+            throw new AssayException(
+                    ErrorCode.SOURCE_FAILED, drop.name() + ": " + newest.get().refusalOf(drop.name(), decisive.name()));
+        }
+        return newest.map(other -> other.noteOn(drop.name()));
     }
 
     private Optional<Upload> copy(DroppedFile file) {

@@ -1,27 +1,31 @@
 package dev.assay.ingest.app.sources;
 
 import dev.assay.api.sources.Source;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.StatementContext;
 
 /**
- * A subfolder that a source has landed. It stays on record when the folder is moved away.
+ * A subfolder or a single file that a source has landed. It stays on record when it is moved away.
  *
+ * @param marked false for a single file
  * @param madeAt the time by which its source orders it
  */
-record LandedFolder(String name, Instant madeAt, Instant landedAt) {
+record LandedFolder(String name, boolean marked, Instant madeAt, Instant landedAt) {
     /** A time in the future counts as now, or every folder until then would be an older one. */
-    static LandedFolder of(String name, Instant madeAt, Instant now) {
+    static LandedFolder of(String name, boolean marked, Instant madeAt, Instant now) {
         // PostgreSQL would round up, and so part two folders that share a time.
-        return new LandedFolder(name, (madeAt.isAfter(now) ? now : madeAt).truncatedTo(ChronoUnit.MICROS), now);
+        return new LandedFolder(name, marked, (madeAt.isAfter(now) ? now : madeAt).truncatedTo(ChronoUnit.MICROS), now);
     }
 
     /** The others that fed any of these datasets and have a later time or name, the last to land first. */
     static List<LandedFolder> beyond(Handle handle, Source source, List<String> datasets, String name, Instant time) {
         return handle.createQuery("""
-                        SELECT DISTINCT folder, made_at, landed_at FROM source_folders
+                        SELECT DISTINCT folder, marked, made_at, landed_at FROM source_folders
                         WHERE source = :source AND dataset = ANY (:datasets) AND folder <> :name
                           AND (made_at > :time OR folder COLLATE "C" > :name)
                         ORDER BY landed_at DESC, folder DESC
@@ -30,24 +34,29 @@ record LandedFolder(String name, Instant madeAt, Instant landedAt) {
                 .bindArray("datasets", String.class, datasets)
                 .bind("name", name)
                 .bind("time", time)
-                .map((row, context) -> new LandedFolder(
-                        row.getString(1),
-                        row.getTimestamp(2).toInstant(),
-                        row.getTimestamp(3).toInstant()))
+                .map(LandedFolder::read)
                 .list();
+    }
+
+    static LandedFolder read(ResultSet row, StatementContext context) throws SQLException {
+        return new LandedFolder(
+                row.getString("folder"),
+                row.getBoolean("marked"),
+                row.getTimestamp("made_at").toInstant(),
+                row.getTimestamp("landed_at").toInstant());
     }
 
     void save(Handle transaction, Source source, String dataset) {
         transaction.execute("""
-                INSERT INTO source_folders VALUES (?, ?, ?, ?, ?) ON CONFLICT (source, dataset, folder)
-                DO UPDATE SET made_at = excluded.made_at, landed_at = excluded.landed_at
-                """, source.name(), dataset, name, madeAt, landedAt);
+                INSERT INTO source_folders VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (source, dataset, folder)
+                DO UPDATE SET marked = excluded.marked, made_at = excluded.made_at, landed_at = excluded.landed_at
+                """, source.name(), dataset, name, marked, madeAt, landedAt);
     }
 
-    /** Why a folder that comes before this one is refused. */
-    String refusalOf(String older) {
-        return "It comes before %2$s, which has landed already, so it would put older data over newer. Remove %1$s, or touch %1$s/_SUCCESS if it is still wanted."
-                .formatted(older, name);
+    /** @param toTouch the file whose time decides for the one that comes before this */
+    String refusalOf(String older, String toTouch) {
+        return "It comes before %2$s, which has landed already, so it would put older data over newer. Remove %1$s, or touch %3$s if it is still wanted."
+                .formatted(older, name.equals(older) ? "another version of it" : name, toTouch);
     }
 
     /** For one that is let through all the same. */

@@ -13,6 +13,7 @@ import dev.assay.stored.StoredFormat;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -149,7 +150,7 @@ public class SourceLedger {
         });
     }
 
-    /** The same, for the files of a subfolder that is marked complete. */
+    /** The same, and puts on record when they were made. */
     void landFolder(Source source, LandedFolder folder, List<String> fileIds, Delivery delivery) {
         jdbi.useTransaction(transaction -> {
             landFiles(source, fileIds, delivery);
@@ -157,9 +158,38 @@ public class SourceLedger {
         });
     }
 
-    List<LandedFolder> landedBeyond(Source source, String folder, Instant time) {
-        return jdbi.withHandle(
-                handle -> LandedFolder.beyond(handle, source, List.of(source.onlyDataset()), folder, time));
+    /** What has landed and was made after this time, the newest first. */
+    List<LandedFolder> madeAfter(Source source, Instant time) {
+        return landed(source, "made_at > ? ORDER BY made_at DESC", time.truncatedTo(ChronoUnit.MICROS));
+    }
+
+    boolean hasLanded(Source source, String name) {
+        return !landed(source, "folder = ?", name).isEmpty();
+    }
+
+    boolean hasLandedMarked(Source source) {
+        return !landed(source, "marked = ? LIMIT 1", true).isEmpty();
+    }
+
+    private List<LandedFolder> landed(Source source, String condition, Object value) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT * FROM source_folders WHERE source = ? AND dataset = ? AND " + condition,
+                        source.name(),
+                        source.onlyDataset(),
+                        value)
+                .map(LandedFolder::read)
+                .list());
+    }
+
+    /** The name of the file of the source's last batch, if that has only one. */
+    Optional<String> lastSingleFile(Source source) {
+        return jdbi.withHandle(handle ->
+                handle.createQuery("""
+                        SELECT files->0->>'name' FROM (
+                          SELECT files FROM batches WHERE dataset = :dataset AND feed->>'source' = :name
+                          ORDER BY batch_id DESC LIMIT 1) AS newest
+                        WHERE json_array_length(files) = 1
+                        """).bindMethods(source).mapTo(String.class).findOne());
     }
 
     private static AssayException overtaken(Source source) {

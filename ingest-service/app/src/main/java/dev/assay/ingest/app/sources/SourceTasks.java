@@ -141,8 +141,10 @@ public class SourceTasks implements SourceActivities {
         if (source.place() instanceof Place.Folder place) {
             DropFolder folder = new DropFolder(place, DropRoots.fromEnvironment(environment));
             Set<LoadSettings.Mode> modes = modesOf(source);
-            // A backfill asks for older files, and appended rows overwrite none.
-            boolean keepsOrder = backfill == null && !modes.equals(Set.of(LoadSettings.Mode.APPEND));
+            // A backfill asks for older files, appended rows overwrite none, and a sequence has its own order.
+            boolean keepsOrder = backfill == null
+                    && settingsOf(source).stream()
+                            .anyMatch(load -> load.mode() != LoadSettings.Mode.APPEND && load.orderedBy() == null);
             return new FolderFetch(
                             source,
                             modes.contains(LoadSettings.Mode.SNAPSHOT),
@@ -161,10 +163,14 @@ public class SourceTasks implements SourceActivities {
     }
 
     private Set<LoadSettings.Mode> modesOf(Source source) {
+        return settingsOf(source).stream().map(LoadSettings::mode).collect(Collectors.toSet());
+    }
+
+    private List<LoadSettings> settingsOf(Source source) {
         DatasetEntry dataset = registry.dataset(source.onlyDataset());
         return dataset.liveMajorsAmong(source.majors()).stream()
-                .map(major -> registry.declared(dataset, major).load().mode())
-                .collect(Collectors.toSet());
+                .map(major -> registry.declared(dataset, major).load())
+                .toList();
     }
 
     private Remarks fetchTopic(Source source, Place.Kafka place, Interval interval, Cancellation cancellation) {

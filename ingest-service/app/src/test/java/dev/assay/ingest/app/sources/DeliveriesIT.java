@@ -33,6 +33,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How deliveries land, from uploads and from folders. */
 class DeliveriesIT {
@@ -98,6 +101,28 @@ class DeliveriesIT {
         return new DeliveriesFetch(
                         nightly, folder(), ledger, ingest.deliveries, ingest.uploads, ingest.registry.client(), LATER)
                 .fetch(EVER, new Cancellation());
+    }
+
+    /** Shelves are a snapshot. */
+    private FolderFetch dropFolder(String dataset, Clock clock) {
+        return new FolderFetch(
+                new Source(dataset, dataset, null, null, null, folder().place()),
+                dataset.equals("shelves"),
+                true,
+                folder(),
+                new SourceLedger(DATABASE.jdbi(), ingest.landing, ingest.clock),
+                ingest.uploads,
+                clock);
+    }
+
+    private Remarks fetch(String dataset) {
+        return dropFolder(dataset, LATER).fetch(EVER, new Cancellation());
+    }
+
+    private List<List<String>> batches(String dataset) {
+        return ingest.batchIds(dataset).stream()
+                .map(id -> ingest.contents(dataset, id))
+                .toList();
     }
 
     @Test
@@ -183,17 +208,7 @@ class DeliveriesIT {
 
     @Test
     void aDropFoldersMarkedSubfolderThatGainsAPartIsReadWholeOnlyForASnapshot() throws IOException {
-        SourceLedger sources = new SourceLedger(DATABASE.jdbi(), ingest.landing, ingest.clock);
-        Runnable fetchBoth = () -> Stream.of("orders", "shelves")
-                .forEach(dataset -> new FolderFetch(
-                                new Source(dataset, dataset, null, null, null, folder().place()),
-                                dataset.equals("shelves"),
-                                true,
-                                folder(),
-                                sources,
-                                ingest.uploads,
-                                LATER)
-                        .fetch(EVER, new Cancellation()));
+        Runnable fetchBoth = () -> Stream.of("orders", "shelves").forEach(this::fetch);
         write("old", "job/part-0.csv", "job/part-1.csv", "job/_SUCCESS");
         fetchBoth.run();
         write("new", "job/part-2.csv", "job/_SUCCESS");
@@ -250,35 +265,18 @@ class DeliveriesIT {
 
     @Test
     void aDropFoldersMarkedSubfolderIsNotPutOverANewerOne() throws IOException {
-        FolderFetch shelves = new FolderFetch(
-                new Source("shelves", "shelves", null, null, null, folder().place()),
-                true,
-                true,
-                folder(),
-                new SourceLedger(DATABASE.jdbi(), ingest.landing, ingest.clock),
-                ingest.uploads,
-                LATER);
         write("x".repeat(5 << 20), "monday/huge.csv");
         write("old", "monday/part-0.csv", "monday/_SUCCESS");
         write("new", "tuesday/part-0.csv", "tuesday/_SUCCESS");
-        assertThat(shelves.fetch(EVER, new Cancellation()).faults())
-                .singleElement()
-                .asString()
-                .contains("huge.csv");
+        assertThat(fetch("shelves").faults()).singleElement().asString().contains("huge.csv");
 
         Files.delete(drop.resolve("monday/huge.csv"));
         write("newest", "wednesday/part-0.csv", "wednesday/_SUCCESS");
-        assertThat(shelves.fetch(EVER, new Cancellation()).faults())
-                .singleElement()
-                .asString()
-                .contains("monday: It comes before tuesday");
+        assertThat(fetch("shelves").faults()).singleElement().asString().contains("monday: It comes before tuesday");
         assertThat(ingest.contents("shelves", 2)).containsExactly("newest");
 
         markAgain("monday");
-        assertThat(shelves.fetch(EVER, new Cancellation()).notes())
-                .singleElement()
-                .asString()
-                .contains("monday lands after wednesday");
+        assertThat(fetch("shelves").notes()).singleElement().asString().contains("monday lands after wednesday");
         assertThat(ingest.contents("shelves", 3)).containsExactly("old");
     }
 
@@ -293,5 +291,85 @@ class DeliveriesIT {
         ingest.registry.declare("racks", "loadMode: append", "name: id, logicalType: string");
         assertThat(fetch().faults()).isEmpty();
         assertThat(ingest.contents("racks", 1)).containsExactly("2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "job/", "job/day=1/"})
+    void thePartsOfASnapshotWaitForTheirMarkerAndOneThatIsOverdueFailsTheRun(String folder) throws IOException {
+        write("a", folder + "part-0.csv");
+        assertThat(fetch("shelves").notes()).singleElement().asString().contains("has no _SUCCESS");
+        assertThat(dropFolder("shelves", Clock.offset(LATER, Duration.ofHours(1)))
+                        .fetch(EVER, new Cancellation())
+                        .faults())
+                .singleElement()
+                .asString()
+                .contains("only a part of a snapshot");
+        fetch("orders");
+        assertThat(batches("orders")).as("no snapshot").containsExactly(List.of("a"));
+
+        write("b", folder + "part-1.csv", folder.replace("day=1/", "") + "_SUCCESS");
+        assertThat(fetch("shelves")).isEqualTo(Remarks.NONE);
+        assertThat(batches("shelves")).containsExactly(List.of("a", "b"));
+    }
+
+    @Test
+    void aMarkerThatComesAfterItsFilesMakesTheSnapshotWholeAndLaterFoldersWaitForTheirs() throws IOException {
+        write("north", "monday/north.csv");
+        write("south", "monday/south.csv");
+        fetch("shelves");
+        write("", "monday/_SUCCESS");
+        fetch("shelves");
+        fetch("shelves");
+        assertThat(batches("shelves")).containsExactly(List.of("north"), List.of("south"), List.of("north", "south"));
+
+        Files.move(drop.resolve("monday"), drop.resolve("_archived"));
+        write("next", "tuesday/north.csv");
+        assertThat(fetch("shelves").notes()).singleElement().asString().contains("has no _SUCCESS");
+        assertThat(batches("shelves")).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "shelves, tuesday.csv, monday.csv, true",
+        "orders, orders-2026-01-02.csv, orders-2026-01-01.csv, true",
+        "orders, 2026/01/02/orders.csv, 2026/01/01/orders.csv, true",
+        "orders, orders.csv, orders.csv, true",
+        "orders, 20260102-store9.csv, 20260102-store7.csv, false"
+    })
+    void anOlderFileIsNotPutOverANewerOneUntilItIsTouched(String dataset, String newer, String older, boolean refused)
+            throws IOException {
+        ticks = 100;
+        write("new", newer);
+        fetch(dataset);
+        ticks = 0;
+        write("old", older);
+
+        assertThat(fetch(dataset).faults())
+                .hasSize(refused ? 1 : 0)
+                .allMatch(fault -> fault.contains("touch " + older));
+        assertThat(batches(dataset)).hasSize(refused ? 1 : 2);
+
+        ticks = 200;
+        write("old", older);
+        assertThat(fetch(dataset)).isEqualTo(Remarks.NONE);
+        assertThat(batches(dataset)).containsExactly(List.of("new"), List.of("old"));
+    }
+
+    @Test
+    void aKnownFileWithAnotherTimeIsNeitherOlderNorNewerData() throws IOException {
+        ticks = 100;
+        write("1", "monday.csv");
+        write("2", "tuesday.csv");
+        fetch("shelves");
+        for (long time : List.of(0L, 300L)) {
+            ticks = time;
+            write("1", "monday.csv");
+            assertThat(fetch("shelves")).isEqualTo(Remarks.NONE);
+        }
+        ticks = 200;
+        write("3", "wednesday.csv");
+
+        assertThat(fetch("shelves")).isEqualTo(Remarks.NONE);
+        assertThat(batches("shelves")).containsExactly(List.of("1"), List.of("2"), List.of("3"));
     }
 }

@@ -10,27 +10,50 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * The files of a drop folder that make one batch.
  *
- * @param isBeingWritten whether a job is at work in its subfolder, which will be marked complete when that is done
- * @param marked its subfolder, if that is marked complete
+ * @param marked its folder, if that is marked complete
  */
-public record Drop(List<DroppedFile> files, boolean isBeingWritten, Optional<MarkedFolder> marked) {
-    private enum State {
+public record Drop(List<DroppedFile> files, State state, Optional<MarkedFolder> marked) {
+    private static final Pattern DATE =
+            Pattern.compile("(19|20)\\d\\d([-_./]?\\d\\d){1,2}([T_ -]?\\d\\d([-:.]?\\d\\d){1,2})?");
+
+    public enum State {
         PLAIN,
+        /** A job is at work in its folder, which will be marked complete when that is done. */
         BEING_WRITTEN,
+        /** It may be only a part of a snapshot. */
+        UNMARKED,
         COMPLETE
     }
 
+    /** Which files are no batch until their folder is marked, though no job is seen at work there. */
+    public enum Waiting {
+        NONE,
+        /** Those that are named as parts, and all in subfolders once any of those is marked. */
+        PARTS,
+        SUBFOLDERS
+    }
+
     /** Oldest first. */
-    static List<Drop> of(Path top, List<DroppedFile> files) throws IOException {
+    static List<Drop> of(Path top, List<DroppedFile> files, Waiting waiting) throws IOException {
         Map<Path, State> states = new HashMap<>();
+        boolean allSubfolders = waiting == Waiting.SUBFOLDERS
+                || files.stream()
+                        .flatMap(file -> jobOf(top, file.path(), states).stream())
+                        .anyMatch(job -> states.get(job) == State.COMPLETE);
         Map<Path, List<DroppedFile>> groups = new LinkedHashMap<>();
         for (DroppedFile file : files) {
-            Optional<Path> job = jobOf(top, file.path(), states);
+            Path folder = Objects.requireNonNull(file.path().getParent());
+            boolean waits = waiting != Waiting.NONE
+                    && (FileNames.isPart(file.path()) || (allSubfolders && !folder.equals(top)));
+            Optional<Path> job =
+                    jobOf(top, file.path(), states).or(() -> Optional.of(folder).filter(any -> waits));
             if (job.isEmpty() || !FileNames.isEmptyPart(file.path())) {
                 groups.computeIfAbsent(job.orElse(file.path()), any -> new ArrayList<>())
                         .add(file);
@@ -38,16 +61,30 @@ public record Drop(List<DroppedFile> files, boolean isBeingWritten, Optional<Mar
         }
         List<Drop> drops = new ArrayList<>();
         for (Map.Entry<Path, List<DroppedFile>> group : groups.entrySet()) {
-            State state = states.getOrDefault(group.getKey(), State.PLAIN);
+            State state = State.PLAIN;
+            if (!group.getKey().equals(group.getValue().get(0).path())) {
+                State found = states.computeIfAbsent(group.getKey(), Drop::stateOf);
+                state = found == State.PLAIN ? State.UNMARKED : found;
+            }
             drops.add(new Drop(
                     group.getValue().stream()
                             .sorted(Comparator.comparing(DroppedFile::location))
                             .toList(),
-                    state == State.BEING_WRITTEN,
+                    state,
                     state == State.COMPLETE ? MarkedFolder.at(top, group.getKey()) : Optional.empty()));
         }
         drops.sort(Comparator.comparing(Drop::modifiedAt));
         return drops;
+    }
+
+    /** Its folder's if that is marked, and else its first file's. */
+    public String name() {
+        return marked.map(MarkedFolder::name).orElseGet(() -> files.get(0).name());
+    }
+
+    /** Whether the names are the same, but for a date. */
+    public boolean isNamedLike(String other) {
+        return DATE.matcher(name()).replaceAll("").equals(DATE.matcher(other).replaceAll(""));
     }
 
     public Instant modifiedAt() {

@@ -34,9 +34,9 @@ public record DropFolder(Place.Folder place, DropRoots roots) {
     }
 
     /** The files by batch: those below a subfolder that is marked complete together, and any other alone. */
-    public List<Drop> drops() {
+    public List<Drop> drops(Drop.Waiting waiting) {
         List<DroppedFile> files = files();
-        return list(top -> Drop.of(top, files));
+        return list(top -> Drop.of(top, files, waiting));
     }
 
     /** The subfolders that are marked complete, in the order in which they are to be delivered. */

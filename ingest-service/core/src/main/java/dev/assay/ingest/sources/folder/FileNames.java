@@ -25,11 +25,14 @@ final class FileNames {
         return of(path).equals(TEMPORARY) || UNFINISHED.matcher(of(path)).matches();
     }
 
+    /** As Spark, Hadoop and Arrow name the files of one job. */
+    static boolean isPart(Path file) {
+        return of(file).startsWith("part-");
+    }
+
     /** Spark writes a part of no bytes for a task that had no rows. */
     static boolean isEmptyPart(Path file) {
-        return of(file).startsWith("part-")
-                && file.toFile().isFile()
-                && file.toFile().length() == 0;
+        return isPart(file) && file.toFile().isFile() && file.toFile().length() == 0;
     }
 
     static boolean isMarkedComplete(Path folder) {

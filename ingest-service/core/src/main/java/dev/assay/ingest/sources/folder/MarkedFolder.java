@@ -74,7 +74,7 @@ public record MarkedFolder(Path top, Path path, DroppedFile marker) {
     }
 
     public String name() {
-        return marker.name().substring(0, marker.name().lastIndexOf('/'));
+        return path.equals(top) ? "." : marker.name().substring(0, marker.name().lastIndexOf('/'));
     }
 
     /** Hidden and unfinished ones too, since any of them shows that a writer is at work. Empty if it is changing. */

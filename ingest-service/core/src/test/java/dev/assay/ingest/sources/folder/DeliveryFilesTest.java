@@ -129,9 +129,9 @@ class DeliveryFilesTest {
                 "running/_temporary/0/part-1.csv",
                 "running/part-0.csv");
 
-        assertThat(folder().drops())
-                .map(drop ->
-                        drop.files().stream().map(DroppedFile::name).toList() + (drop.isBeingWritten() ? " waits" : ""))
+        assertThat(folder().drops(Drop.Waiting.NONE))
+                .map(drop -> drop.files().stream().map(DroppedFile::name).toList()
+                        + ((drop.state() == Drop.State.BEING_WRITTEN) ? " waits" : ""))
                 .containsExactlyInAnyOrder(
                         "[plain/a.csv]",
                         "[plain/b.csv]",
