@@ -207,6 +207,8 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <excludedGroups>${assay.otherStack}</excludedGroups>
+          <!-- The tests share a stack, so their order may not follow the file system's. -->
+          <runOrder>alphabetical</runOrder>
           <argLine>${argLine} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <properties>
             <configurationParameters>

@@ -53,9 +53,9 @@ class RenamesIT {
         write("lodgers", "1.0.0", "", "lodger_count");
         Path list = stack.write("lodging/gold/lodger_list.sql", "SELECT who FROM silver.lodgers");
         Path child = stack.write(
-                "lodging/contracts/rents.yaml",
+                "lodging/contracts/lodger_dues.yaml",
                 Stack.contract(
-                        "rents",
+                        "lodger_dues",
                         "1.0.0",
                         "status: active",
                         "name: payer, logicalType: integer, relationships: [{to: lodgers.id}]"));
@@ -64,7 +64,7 @@ class RenamesIT {
         stack.load("lodgers", FIRST, "--key", "first").exits(0);
         Instant then = Instant.now();
         stack.assay("source", "run", "lodgers").exits(0);
-        stack.load("rents", "payer\n1\n2\n3\n9\n");
+        stack.load("lodger_dues", "payer\n1\n2\n3\n9\n");
         String producer = stack.token("producer", "--name", "lodging", "--datasets", "lodgers");
 
         try (Analyst analyst = new Analyst(stack)) {
@@ -116,7 +116,7 @@ class RenamesIT {
                             "lessees",
                             stack.write("data/nine.csv", "id,who\n9,ed\n"))
                     .exits(0);
-            assertThat(stack.rows("SELECT count(*) FROM silver.rents"))
+            assertThat(stack.rows("SELECT count(*) FROM silver.lodger_dues"))
                     .as("with the orphan")
                     .containsExactly("4");
             assertThat(analyst.rows("SELECT n FROM my_lodgers")).containsExactly("5");
