@@ -3,6 +3,8 @@ package dev.assay.api.checks;
 import dev.assay.core.Labelled;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,11 +67,42 @@ public record Check(
                 && List.of(ON_ANOMALY, REPEATED_FILE, SKIPPED_REMOVALS).contains(name);
     }
 
-    /** Accepted, if it failed and the acceptance names it. */
+    /** Accepted, if it failed, the acceptance names it, and it is not much worse than what was shown. */
     public Check under(@Nullable Acceptance accept) {
-        return accept != null && status == Status.FAILED && accept.checks().contains(name)
-                ? new Check(name, severity, Status.ACCEPTED, value, expected, detail, accept.reason())
-                : this;
+        if (accept == null || status != Status.FAILED || !accept.checks().contains(name)) {
+            return this;
+        }
+        List<Acceptance.Shown> shown = Stream.ofNullable(accept.shown())
+                .flatMap(List::stream)
+                .filter(earlier -> earlier.check().equals(name))
+                .toList();
+        if (shown.isEmpty() || shown.stream().anyMatch(earlier -> isNoWorseThan(earlier.value()))) {
+            return new Check(name, severity, Status.ACCEPTED, value, expected, detail, accept.reason());
+        }
+        String before = shown.stream()
+                .map(earlier ->
+                        earlier.value() == null ? "no value" : earlier.value().toPlainString())
+                .collect(Collectors.joining(", "));
+        return new Check(
+                name,
+                severity,
+                status,
+                value,
+                expected,
+                (detail == null ? "" : detail + "; ") + "what was accepted had " + before,
+                null);
+    }
+
+    /** A tenth is allowed for, or a table that keeps taking batches could never be accepted. */
+    private boolean isNoWorseThan(@Nullable BigDecimal earlier) {
+        if (value == null || earlier == null) {
+            return value == null && earlier == null;
+        }
+        BigDecimal rise = value.subtract(earlier);
+        return rise.abs().compareTo(earlier.abs().movePointLeft(1)) <= 0
+                || (rise.signum() < 0
+                        ? expected.matches("(at most|below) .*") || (expected.matches("0%?") && value.signum() > 0)
+                        : expected.matches("(at least|above) .*"));
     }
 
     /** Such as {@code email.nullValues: 12 (of 80 rows), expected at most 5}. */

@@ -51,10 +51,8 @@ public class RepairsResource {
                     ErrorCode.BAD_REQUEST,
                     "Run " + runId + " has not ended. Wait for it, or `assay cancel " + runId + "`.");
         }
-        Acceptance accept = complete(body == null ? null : body.accept());
-        if (accept != null) {
-            requireFailed(accept.checks(), run);
-        }
+        Acceptance asked = complete(body == null ? null : body.accept());
+        Acceptance accept = asked == null ? null : asked.of(requireFailed(asked.checks(), run));
         if (run.kind() == Run.Kind.DELIVER) {
             return starter.start(
                     run.kind(),
@@ -143,12 +141,12 @@ public class RepairsResource {
         return Acceptances.noted(accept, access);
     }
 
-    private static void requireFailed(List<String> names, Run run) {
-        List<String> failed = run.checks().stream()
+    /** Returns the run's failed checks. */
+    private static List<Check> requireFailed(List<String> names, Run run) {
+        List<Check> unmet = run.checks().stream()
                 .filter(check -> check.status() != Check.Status.PASSED)
-                .map(Check::name)
-                .distinct()
                 .toList();
+        List<String> failed = unmet.stream().map(Check::name).distinct().toList();
         for (String name : names) {
             if (!failed.contains(name.equals(Check.REPLACE_MENTIONS) ? Check.PERSON_REMAINS : name)) {
                 throw new AssayException(
@@ -159,5 +157,6 @@ public class RepairsResource {
                                         : "It failed " + String.join(", ", failed) + "."));
             }
         }
+        return unmet;
     }
 }
