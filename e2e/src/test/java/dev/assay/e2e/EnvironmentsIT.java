@@ -12,6 +12,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 @OnSharedStack
@@ -144,6 +147,64 @@ class EnvironmentsIT {
                 .says("was not built in the environment", "Conversion Error");
         stack.assay("env", "promote", "ferrytolls").exits(1).says("Nothing was applied");
         stack.assay("env", "drop", "ferrytolls").exits(0);
+    }
+
+    @Test
+    void rowsOfOtherDatasetsLoseAndFindTheirParentsAsTheyWillInProduction() {
+        String sums = "SELECT (FROM gold.pier_calls), count(*) FROM quarantine.ferrycalls";
+        Path project = piers("1.0.0", 1);
+        stack.write(
+                "ferrypiers/contracts/calls.yaml",
+                Stack.contract(
+                        "ferrycalls",
+                        "1.0.0",
+                        "status: active",
+                        "name: pier, logicalType: integer, relationships: [{to: ferrypiers.id}]"));
+        stack.write("ferrypiers/gold/pier_calls.sql", "SELECT sum(pier) AS piers FROM silver.ferrycalls");
+        stack.assay("apply", project).exits(0);
+        stack.load(
+                        "ferrypiers",
+                        "id,depth,silt\n"
+                                + IntStream.rangeClosed(1, 200)
+                                        .mapToObj(
+                                                id -> id + "," + (id == 200 ? 0 : id) + (id == 1 ? ",much\n" : ",0\n"))
+                                        .collect(Collectors.joining()))
+                .exits(0);
+        stack.load("ferrycalls", "pier\n1\n20\n200\n").exits(0);
+
+        stack.assay("apply", piers("1.1.0", 0), "--env", "piers").exits(0);
+        assertThat(in("piers", sums)).containsExactly("221,0");
+        stack.assay(
+                        "apply",
+                        piers("1.1.0", 1, "name: silt, logicalType: integer"),
+                        "--env",
+                        "piers",
+                        "--accept",
+                        "rowsWouldLeave",
+                        "--reason",
+                        "silted")
+                .exits(0);
+        assertThat(in("piers", sums)).containsExactly("20,2");
+        assertThat(stack.rows(sums)).containsExactly("21,1");
+        stack.assay("env", "diff", "piers").exits(0).says("silver.ferrycalls_v1: 2 -> 1 row", "21  ->  20");
+
+        stack.assay("env", "promote", "piers", "--accept", "rowsWouldLeave", "--reason", "silted")
+                .exits(0);
+        assertThat(stack.rows(sums)).containsExactly("20,2");
+    }
+
+    private static Path piers(String version, int minimum, String... more) {
+        Stream<String> columns = Stream.of(
+                "name: id, logicalType: integer, primaryKey: true",
+                "name: depth, logicalType: integer, logicalTypeOptions: {minimum: " + minimum + "}");
+        stack.write(
+                "ferrypiers/contracts/piers.yaml",
+                Stack.contract(
+                        "ferrypiers",
+                        version,
+                        "status: active",
+                        Stream.concat(columns, Stream.of(more)).toArray(String[]::new)));
+        return stack.folder.resolve("ferrypiers");
     }
 
     private void ride() {

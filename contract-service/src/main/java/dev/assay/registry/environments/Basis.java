@@ -38,6 +38,7 @@ public record Basis(Map<String, String> hashes) {
         Change change = Change.between(before, after);
         Set<TableName> tables = new HashSet<>();
         Deque<TableName> open = new ArrayDeque<>(change.tables());
+        open.addAll(change.children());
         change.builds().forEach(model -> open.add(model.table()));
         while (!open.isEmpty()) {
             TableName table = open.pop();

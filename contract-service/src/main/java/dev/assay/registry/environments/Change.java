@@ -2,10 +2,12 @@ package dev.assay.registry.environments;
 
 import dev.assay.contracts.canonical.CanonicalForm;
 import dev.assay.core.TableName;
+import dev.assay.registry.state.Families;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.ModelDefinitions;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -14,22 +16,40 @@ import java.util.stream.Stream;
  * What an edit of the registry means for the tables.
  *
  * @param datasets the silver tables whose rows or columns it may change
+ * @param children the silver tables that refer to those, and so may gain or lose rows, parents first
  * @param models those that it adds or defines otherwise
  * @param builds those and all that are downstream of the change, but for views, each after those that it reads
  */
-public record Change(List<TableName> datasets, List<TableName> models, List<StoredModel> builds) {
+public record Change(
+        List<TableName> datasets, List<TableName> children, List<TableName> models, List<StoredModel> builds) {
     public static Change between(Registry before, Registry after) {
         List<TableName> datasets = datasetsBetween(before, after);
-        List<TableName> models = ModelDefinitions.changedBetween(before, after);
+        return new Change(datasets, List.of(), ModelDefinitions.changedBetween(before, after), List.of())
+                .reaching(childrenOf(datasets, after), after);
+    }
+
+    /** The same, if only these of its children gain or lose rows. */
+    Change reaching(List<TableName> moved, Registry after) {
+        List<StoredModel> reached = new Graph(after)
+                .downstreamOf(Stream.concat(tables().stream(), moved.stream()).toList());
         return new Change(
                 datasets,
+                moved,
                 models,
-                new Graph(after)
-                                .downstreamOf(Stream.concat(datasets.stream(), models.stream())
-                                        .toList())
-                                .stream()
-                                .filter(model -> !after.isView(model))
-                                .toList());
+                reached.stream().filter(model -> !after.isView(model)).toList());
+    }
+
+    public static List<TableName> childrenOf(List<TableName> datasets, Registry registry) {
+        Families families = new Families(registry);
+        return datasets.stream()
+                .flatMap(table -> families.descendantsOf(table.stem()).stream())
+                .distinct()
+                .sorted(Comparator.comparing(
+                        child -> -families.descendantsOf(child).size()))
+                .flatMap(child -> registry.majorsOf(child).stream())
+                .filter(major -> major.isFed())
+                .map(major -> major.id().silver())
+                .toList();
     }
 
     public static List<TableName> datasetsBetween(Registry before, Registry after) {

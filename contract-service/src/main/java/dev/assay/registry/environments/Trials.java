@@ -4,10 +4,14 @@ import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
 
 import dev.assay.api.Busy;
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.api.batches.Preview;
 import dev.assay.api.checks.Acceptance;
 import dev.assay.api.environments.Trial;
+import dev.assay.api.registry.ContractVersion;
+import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.Model;
 import dev.assay.api.registry.Proposal;
+import dev.assay.api.registry.Rename;
 import dev.assay.client.ApiClient;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
@@ -56,11 +60,16 @@ public class Trials {
         /** @param earlier a trial of much the same change */
         public Trial.Result build(
                 Registry after,
-                Change change,
+                Change planned,
                 Map<TableName, TableName> formerNames,
                 @Nullable String earlier,
                 @Nullable Acceptance accept) {
             ensureBegun();
+            Change change = planned.reaching(
+                    planned.children().stream()
+                            .filter(child -> follows(child, planned, after, accept))
+                            .toList(),
+                    after);
             Graph graph = new Graph(after);
             Trial.Result all = new Trial.Result(new Trial(id, null, List.of(), formerNames), List.of(), List.of());
             for (Layer layer : List.of(Layer.SILVER, Layer.GOLD)) {
@@ -90,6 +99,29 @@ public class Trials {
                 throw voided();
             }
             return new Trial.Result(all.trial().after(all.models()), all.models(), all.alreadyStopped());
+        }
+
+        /** Whether rows of the table lose or find their parents with the change. The trial then has it. */
+        private boolean follows(TableName child, Change change, Registry after, @Nullable Acceptance accept) {
+            // The tables of a dataset that is being renamed are not there yet under the names that keys now give.
+            if (after.renames().unfinished().stream().anyMatch(Rename::ofDataset)) {
+                return false;
+            }
+            ContractVersion own = contractOf(child, after);
+            List<String> others = change.datasets().stream()
+                    .map(table -> contractOf(table, after).source())
+                    .distinct()
+                    .toList();
+            Preview moved = services.silver()
+                    .preview(new Proposal(own.source(), child.stem(), others, accept, null, id, true, own.renamed()));
+            return moved.rejected() + moved.admitted() > 0;
+        }
+
+        private static ContractVersion contractOf(TableName silver, Registry registry) {
+            return registry.contractOf(registry.major(new DatasetMajor(
+                                    silver.stem(), silver.major().orElseThrow()))
+                            .orElseThrow())
+                    .stored();
         }
 
         private void ensureBegun() {

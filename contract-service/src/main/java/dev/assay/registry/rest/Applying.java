@@ -33,6 +33,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at an apply: it is planned, tried on production's data, and planned again if the registry has moved. */
@@ -142,12 +143,14 @@ final class Applying {
         }
     }
 
-    /** Whether a model would read the dataset's tables under other rules. */
+    /** Whether a model would read the dataset's tables, or its children's, under other rules. */
     private static boolean isRead(Proposal proposal, Registry before, Edit edit) {
         Graph graph = edit.graph();
-        return Change.datasetsBetween(before, edit.registry()).stream()
-                .anyMatch(table -> table.stem().equals(proposal.dataset())
-                        && !graph.readersOf(table).isEmpty());
+        List<TableName> own = Change.datasetsBetween(before, edit.registry()).stream()
+                .filter(table -> table.stem().equals(proposal.dataset()))
+                .toList();
+        return Stream.concat(own.stream(), Change.childrenOf(own, edit.registry()).stream())
+                .anyMatch(table -> !graph.readersOf(table).isEmpty());
     }
 
     private AssayException refusal(List<ModelOutcome> stopped, Registry registry) {

@@ -139,6 +139,11 @@ public final class Lake {
                 ENVIRONMENTS + name);
     }
 
+    /** The same tables, but those that the environment has are read from there. None of those can be changed through it. */
+    public Lake beneath(Lake environment) {
+        return new Lake(published, new OverlaidStore(store, environment.store), storage, locks, subfolder);
+    }
+
     /** Forgets the table and deletes its files. */
     public void purge(TableName table) {
         String folder = folder(table, null);

@@ -157,6 +157,9 @@ final class Attempt implements AutoCloseable {
 
     /** Runs the rules about the table on silver as it would be. */
     List<Check> gates(UnaryOperator<TableRules> selection) {
+        if (order.isRehearsal()) {
+            return List.of();
+        }
         return selection
                 .apply(TableRules.ofDataset(major.silver(), dataset))
                 .run(engine, silver, this::other, order.accept(), order.cancellation());
@@ -239,7 +242,12 @@ final class Attempt implements AutoCloseable {
     }
 
     private PlannedFiles other(TableName name) {
-        return lake.get(relatives.resolve(name)).files();
+        TableName table = relatives.resolve(name);
+        return (order.pass() instanceof Order.Pass.Final pass && !major.tables().contains(table)
+                        ? pass.rehearsed()
+                        : lake)
+                .get(table)
+                .files();
     }
 
     private long tableRevision() {

@@ -27,7 +27,8 @@ public record Deliveries(SilverTables silver, Order order) {
     public Result promote(Delivery delivery, boolean retry) {
         // Beforehand, so that a blocked delivery takes no change of contract back with it.
         delivery.majors().forEach(major -> silver.conformIfBehind(major, order));
-        Result staged = silver.together(delivery.majors(), order, release -> stage(release, delivery, retry));
+        Result staged =
+                silver.together(delivery.majors(), order, release -> in(release).stage(release, delivery, retry));
         // A parent outside the delivery may have come meanwhile, and did not see these orphans.
         List<Rebuilt> rebuilt = new ArrayList<>(staged.rebuilt());
         if (staged.verdicts().stream().anyMatch(Verdict::accepted)) {
@@ -44,19 +45,26 @@ public record Deliveries(SilverTables silver, Order order) {
      * delivery is in silver without the batch, as after a replacement that was blocked, only the batch is given up.
      */
     public Result revert(Delivery delivery, String dataset, long batchId) {
-        return silver.together(delivery.majors(), order, release -> {
-            SilverTables tables = release.tables();
-            List<LiveMajor> own = delivery.majors().stream()
-                    .filter(major -> major.dataset().name().equals(dataset))
-                    .toList();
-            if (verdicts(tables, own, List.of(batchId)).noneMatch(Verdict::accepted)
-                    && delivery.members().stream()
-                            .anyMatch(member -> verdicts(tables, member).anyMatch(Verdict::accepted))) {
-                own.forEach(major -> tables.revert(major, batchId, order));
-                return new Result(verdicts(tables, own, List.of(batchId)).toList(), List.of());
-            }
-            return withdraw(release, delivery.members());
-        });
+        return silver.together(
+                delivery.majors(), order, release -> in(release).revert(release, delivery, dataset, batchId));
+    }
+
+    private Deliveries in(SilverRelease release) {
+        return new Deliveries(silver, release.order());
+    }
+
+    private Result revert(SilverRelease release, Delivery delivery, String dataset, long batchId) {
+        SilverTables tables = release.tables();
+        List<LiveMajor> own = delivery.majors().stream()
+                .filter(major -> major.dataset().name().equals(dataset))
+                .toList();
+        if (verdicts(tables, own, List.of(batchId)).noneMatch(Verdict::accepted)
+                && delivery.members().stream()
+                        .anyMatch(member -> verdicts(tables, member).anyMatch(Verdict::accepted))) {
+            own.forEach(major -> tables.revert(major, batchId, order));
+            return new Result(verdicts(tables, own, List.of(batchId)).toList(), List.of());
+        }
+        return withdraw(release, delivery.members());
     }
 
     private Result stage(SilverRelease release, Delivery delivery, boolean retry) {
@@ -70,8 +78,9 @@ public record Deliveries(SilverTables silver, Order order) {
                 .flatMap(member -> member.majors().stream().map(major -> judge(tables, member, major, again)))
                 .toList();
         List<Verdict> offenders = judged.stream()
-                .filter(each ->
-                        missing.contains(each.member()) && !each.verdict().accepted())
+                .filter(each -> !order.isRehearsal()
+                        && missing.contains(each.member())
+                        && !each.verdict().accepted())
                 .map(Judged::verdict)
                 .toList();
         List<Verdict> verdicts = judged.stream()

@@ -90,7 +90,7 @@ final class Gate {
 
     /** For a {@link #stop} or a {@link #warning}. */
     void onBatch(Check found) {
-        Check check = found.under(order.accept());
+        Check check = order.judge(found);
         checks.add(check);
         if (check.blocks()) {
             objections.add(String.valueOf(check.detail()));
@@ -251,8 +251,8 @@ final class Gate {
     }
 
     private void exceeded(Setting setting, BigDecimal value, String expected, String objection) {
-        Check check = new Check(setting.key(), Check.Severity.ERROR, Check.Status.FAILED, value, expected, null, null)
-                .under(order.accept());
+        Check check = order.judge(
+                new Check(setting.key(), Check.Severity.ERROR, Check.Status.FAILED, value, expected, null, null));
         checks.add(check);
         if (check.blocks()) {
             objections.add(objection);

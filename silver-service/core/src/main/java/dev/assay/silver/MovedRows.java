@@ -17,6 +17,17 @@ record MovedRows(Attempt attempt) {
 
     /** For a staged rebuild. */
     Optional<Check> check() {
+        return find().map(moved -> Gate.warning(
+                Check.MOVED_ROWS,
+                "the same rows in quarantine",
+                String.format(
+                        Locale.ROOT,
+                        "rows are judged otherwise than before: %,d went into the quarantine, and %,d came out of it",
+                        moved.missing(),
+                        moved.extra())));
+    }
+
+    Optional<Inspector.Difference> find() {
         TableTransaction quarantine = attempt.quarantine;
         if (quarantine.base().isEmpty()
                 || !new FileCheck(attempt.lake, attempt.engine, attempt.order.cancellation())
@@ -30,14 +41,6 @@ record MovedRows(Attempt attempt) {
                 .collect(Collectors.toSet());
         return attempt.engine
                 .inspector(attempt.order.cancellation())
-                .compare(quarantine.baseFiles(), quarantine.candidateFiles(), cells, Inspector.Floats.EXACT)
-                .map(moved -> Gate.warning(
-                        Check.MOVED_ROWS,
-                        "the same rows in quarantine",
-                        String.format(
-                                Locale.ROOT,
-                                "rows are judged otherwise than before: %,d went into the quarantine, and %,d came out of it",
-                                moved.missing(),
-                                moved.extra())));
+                .compare(quarantine.baseFiles(), quarantine.candidateFiles(), cells, Inspector.Floats.EXACT);
     }
 }

@@ -1,6 +1,7 @@
 package dev.assay.silver;
 
 import dev.assay.api.batches.Preview;
+import dev.assay.api.checks.Acceptance;
 import dev.assay.api.checks.Check;
 import dev.assay.engine.Arrival;
 import dev.assay.engine.CheckedRows;
@@ -33,12 +34,47 @@ record Previewing(Attempt attempt) {
         Rebuilding rebuilding = new Rebuilding(attempt);
         Optional<Rebuilding.Staged> staged = rebuilding.dryRun(afterBatch);
         if (trial != null && (staged.isPresent() || !rebuilding.hasSameRules())) {
-            Stream.concat(Stream.of(attempt.silver, attempt.quarantine), attempt.transactions.history().stream())
-                    .forEach(table -> TrialCopies.keep(table, attempt.lake.environment(trial), readAt));
+            keep(trial, readAt);
         }
         return staged.map(this::of)
                 .orElseGet(() ->
                         new Preview(attempt.major.silver(), attempt.storedRows(), 0, List.of(), 0, newRules(current)));
+    }
+
+    /** As publishing the parents would: rows leave only where that is accepted, and a failed rule leaves the table as it is. */
+    Preview follow(String trial) {
+        Instant readAt = Instant.now();
+        boolean parentsLeave = Acceptance.covers(attempt.order.accept(), Acceptance.ROWS_WOULD_LEAVE);
+        Rebuilding rebuilding = new Rebuilding(attempt, parentsLeave);
+        if (!rebuilding.hasSameRules()) {
+            return run(Optional.empty(), null, trial);
+        }
+        boolean mayMove = parentsLeave || new Replaying(attempt).hasOrphans();
+        if (!mayMove || rebuilding.rehearse().filter(table -> !table.blocked()).isEmpty()) {
+            return unmoved(attempt.major);
+        }
+        return new MovedRows(attempt)
+                .find()
+                .map(moved -> {
+                    keep(trial, readAt);
+                    return new Preview(
+                            attempt.major.silver(),
+                            attempt.storedRows(),
+                            moved.missing(),
+                            List.of(),
+                            moved.extra(),
+                            List.of());
+                })
+                .orElseGet(() -> unmoved(attempt.major));
+    }
+
+    static Preview unmoved(LiveMajor major) {
+        return new Preview(major.silver(), 0, 0, List.of(), 0, List.of());
+    }
+
+    private void keep(String trial, Instant readAt) {
+        Stream.concat(Stream.of(attempt.silver, attempt.quarantine), attempt.transactions.history().stream())
+                .forEach(table -> TrialCopies.keep(table, attempt.lake.environment(trial), readAt));
     }
 
     private Preview of(Rebuilding.Staged staged) {

@@ -175,14 +175,13 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
         return rebuilt;
     }
 
-    /** Stages what a rebuild would publish. False, with nothing staged, if the tables are under other rules. */
-    boolean rehearse() {
+    /** Stages what a rebuild would publish. Empty, with nothing staged, if the tables are under other rules. */
+    Optional<Rebuilt> rehearse() {
         if (!hasSameRules()) {
-            return false;
+            return Optional.empty();
         }
         reshape();
-        stage(Cause.REBUILD, List.of());
-        return true;
+        return Optional.of(stage(Cause.REBUILD, List.of()).table());
     }
 
     private Staged stage(Cause cause, List<Verdict> verdicts) {

@@ -19,6 +19,17 @@ record Replaying(Attempt attempt) {
 
     /** Empty unless an orphan's parent has come. */
     Optional<Rebuilt> orphans() {
+        List<Arrival> batches = withOrphans();
+        return batches.isEmpty()
+                ? Optional.empty()
+                : Optional.of(replay(batches)).filter(replayed -> replayed.admitted() > 0);
+    }
+
+    boolean hasOrphans() {
+        return !withOrphans().isEmpty();
+    }
+
+    private List<Arrival> withOrphans() {
         List<Long> waiting = attempt
                 .engine
                 .batchesRejectedOnlyFor(
@@ -28,14 +39,11 @@ record Replaying(Attempt attempt) {
                 .stream()
                 .map(attempt.accepted.places()::baseOf)
                 .toList();
-        List<Arrival> batches = waiting.isEmpty()
+        return waiting.isEmpty()
                 ? List.of()
                 : attempt.accepted.batchesAfter(0).stream()
                         .filter(batch -> waiting.contains(batch.batchId()))
                         .toList();
-        return batches.isEmpty()
-                ? Optional.empty()
-                : Optional.of(replay(batches)).filter(replayed -> replayed.admitted() > 0);
     }
 
     private Rebuilt replay(List<Arrival> batches) {

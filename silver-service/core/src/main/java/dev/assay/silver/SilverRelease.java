@@ -9,8 +9,11 @@ public final class SilverRelease {
     private final PendingRelease pending;
     private final PendingLedger ledger;
     private final List<LiveMajor> majors;
+    private final Order order;
 
-    SilverRelease(SilverTables tables, PendingRelease pending, PendingLedger ledger, List<LiveMajor> majors) {
+    SilverRelease(
+            SilverTables tables, PendingRelease pending, PendingLedger ledger, List<LiveMajor> majors, Order order) {
+        this.order = order;
         this.tables = tables;
         this.pending = pending;
         this.ledger = ledger;
@@ -20,6 +23,11 @@ public final class SilverRelease {
     /** They show what has been staged so far, to foreign keys and rules as well. */
     public SilverTables tables() {
         return tables;
+    }
+
+    /** The one to give its tables. */
+    public Order order() {
+        return order;
     }
 
     /** Takes back what has been staged for the major, with its verdicts. */

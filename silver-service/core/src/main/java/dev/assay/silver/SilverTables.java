@@ -18,7 +18,6 @@ import dev.assay.maintenance.LockedTables;
 import dev.assay.maintenance.TableMaintenance;
 import dev.assay.silver.Promotion.IfBlocked;
 import dev.assay.tables.Lake;
-import dev.assay.tables.PendingRelease;
 import dev.assay.tables.TableLocks;
 import dev.assay.tables.TableTransaction;
 import java.time.Instant;
@@ -82,45 +81,21 @@ public final class SilverTables {
 
     /**
      * Publishes in one step all that the work does to these majors and to their descendants, or nothing if it throws.
-     * The work runs again if another commit came first.
+     * The work runs again if another commit came first, and twice if their rules read each other.
      */
     public <T> T together(List<LiveMajor> majors, Order order, Function<SilverRelease, T> work) {
-        List<LiveMajor> all = Stream.concat(
-                        majors.stream(),
-                        majors.stream()
-                                .flatMap(major ->
-                                        relatives.descendantsOf(major.dataset().name()).stream())
-                                .distinct()
-                                .flatMap(child -> relatives.liveMajorsOf(child).stream()))
-                .toList();
-        Set<TableName> silver = all.stream().map(LiveMajor::silver).collect(Collectors.toSet());
-        return locks.withLocks(silver, order.cancellation(), () -> {
-            try (PendingRelease pending = lake.beginRelease(silver)) {
-                // Outside the release, which would delete the files of a follower's change if it were discarded.
-                silver.forEach(this::finishLastChange);
-                PendingLedger verdicts = new PendingLedger(ledger);
-                SilverTables staged = new SilverTables(
-                        pending.lake(),
-                        engine,
-                        verdicts,
-                        relatives,
-                        new TableLocks(pending.lake()),
-                        Optional.of(silver));
-                T result = work.apply(new SilverRelease(staged, pending, verdicts, all));
-                order.cancellation().throwIfCancelled();
-                pending.publish(order.runId());
-                verdicts.flush();
-                return result;
-            } finally {
-                relatives.forget();
-            }
-        });
+        return new Releasing(this, lake, engine, ledger, locks).run(majors, order, work);
     }
 
-    private void finishLastChange(TableName silver) {
-        try (TableTransaction transaction = lake.begin(silver)) {
-            Attempt.finishLastChange(lake, ledger, transaction);
-        }
+    /** As a release that may change these majors shows them. */
+    SilverTables within(Lake pending, VerdictLedger verdicts, List<LiveMajor> majors) {
+        return new SilverTables(
+                pending,
+                engine,
+                verdicts,
+                relatives,
+                new TableLocks(pending),
+                Optional.of(majors.stream().map(LiveMajor::silver).collect(Collectors.toSet())));
     }
 
     /** A batch that has a verdict keeps it. */
@@ -259,6 +234,26 @@ public final class SilverTables {
         Relatives after = new ProposedRelatives(
                 relatives, Stream.concat(Stream.of(proposed), others.stream()).toList());
         return attempt(proposed, after, order, attempt -> new Previewing(attempt).run(current, since, trial));
+    }
+
+    /**
+     * Builds a major in a trial from the parents that the trial has, if that moves any of its rows or the trial has it already.
+     *
+     * @param others the versions that are tried with it
+     */
+    public Preview follow(LiveMajor child, List<LiveMajor> others, String trial, Order order) {
+        Lake own = lake.environment(trial);
+        Relatives after = new ProposedRelatives(
+                relatives, Stream.concat(Stream.of(child), others.stream()).toList());
+        if (child.dataset().enforcedKeys().stream()
+                .flatMap(key -> after.liveMajorsOf(key.parent()).stream())
+                .noneMatch(parent -> !parent.silver().equals(child.silver())
+                        && own.find(parent.silver()).isPresent())) {
+            return Previewing.unmoved(child);
+        }
+        child.tables().forEach(own::purge);
+        return new SilverTables(lake.beneath(own), engine, ledger, after, locks, release)
+                .attempt(child, order, attempt -> new Previewing(attempt).follow(trial));
     }
 
     /** It publishes nothing. */

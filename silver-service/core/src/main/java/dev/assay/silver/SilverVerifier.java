@@ -46,7 +46,7 @@ record SilverVerifier(Attempt attempt) {
                 || attempt.lake.find(TableName.bronze(attempt.dataset.name())).isEmpty()) {
             return List.of();
         }
-        if (!new Rebuilding(attempt).rehearse()) {
+        if (new Rebuilding(attempt).rehearse().isEmpty()) {
             return List.of(Verification.skipped(
                             silver,
                             Subject.ROWS,

@@ -2,11 +2,13 @@ package dev.assay.silver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.batches.Verdict.Status;
 import dev.assay.api.checks.Acceptance;
+import dev.assay.api.checks.Check;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import java.nio.file.Path;
@@ -245,6 +247,52 @@ class DeliveriesTest {
 
         assertThat(run("replace").promote(amended, false).verdicts().get(0).blockedBecause())
                 .contains("--again");
+        assertThat(lake.rows(BOTH)).containsExactly("0|0");
+    }
+
+    /** The parent is judged first, and its rule is about the child. */
+    private void familyOfEqualNumbers() {
+        family(false);
+        lake.load("id,other\n");
+        lake.dataset("parent")
+                .contract(
+                        "1.0.1",
+                        List.of(),
+                        ID
+                                + ", quality: [{name: equal, type: sql, mustBe: 0, query: 'SELECT (SELECT count(*) FROM {object}) - (SELECT count(*) FROM silver.child_v1)'}]",
+                        "name: other, logicalType: integer");
+    }
+
+    @Test
+    void aRuleSeesTheWholeDeliveryAsItComesAndAsItGoes() {
+        familyOfEqualNumbers();
+        Delivery delivery = delivery(PARENTS, CHILDREN);
+
+        assertThat(run("first").promote(delivery, false).verdicts().get(0).checks())
+                .extracting(Check::name, Check::status)
+                .containsExactly(tuple("equal", Check.Status.PASSED));
+        assertThat(lake.rows(BOTH)).containsExactly("2|2");
+        assertThat(run("uneven")
+                        .promote(delivery("id,other\n10,\n", "id,other\n3,10\n"), false)
+                        .verdicts()
+                        .get(0)
+                        .blockedBecause())
+                .contains("equal: -1");
+
+        assertThat(run("revert")
+                        .revert(delivery, "parent", idOf(delivery, "parent"))
+                        .rebuilt())
+                .noneMatch(Rebuilt::blocked);
+        assertThat(lake.rows(BOTH)).containsExactly("0|0");
+    }
+
+    @Test
+    void aRuleDoesNotFailBecauseTheBatchThatItReadsIsBlocked() {
+        familyOfEqualNumbers();
+
+        assertThat(run("first").promote(delivery(PARENTS, BAD_CHILDREN), false).verdicts())
+                .extracting(Verdict::heldBack)
+                .containsExactly(true, false);
         assertThat(lake.rows(BOTH)).containsExactly("0|0");
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param others the contracts that would come into force with it
  * @param since rows that arrived before this may leave the table
  * @param trial the one that is to keep the resulting tables; only contract-service may name one
+ * @param follows whether it is only to follow its parents in that trial; the contract may then be in force
  * @param renamed as in {@link ContractVersion}
  */
 public record Proposal(
@@ -21,6 +22,7 @@ public record Proposal(
         @Nullable Acceptance accept,
         @Nullable Instant since,
         @Nullable String trial,
+        boolean follows,
         @Nullable Map<String, String> renamed) {
     public Proposal(
             String source,
@@ -29,10 +31,10 @@ public record Proposal(
             @Nullable Acceptance accept,
             @Nullable Instant since,
             @Nullable Map<String, String> renamed) {
-        this(source, dataset, others, accept, since, null, renamed);
+        this(source, dataset, others, accept, since, null, false, renamed);
     }
 
     public Proposal keptIn(String id) {
-        return new Proposal(source, dataset, others, accept, since, id, renamed);
+        return new Proposal(source, dataset, others, accept, since, id, false, renamed);
     }
 }

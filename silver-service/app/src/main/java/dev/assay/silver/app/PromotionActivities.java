@@ -124,7 +124,12 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
     public Changes conformSilver(ReworkRequest request) {
         RegisteredRelatives known = datasets.remembering();
         SilverTables tables = silver.with(known);
-        return rework(tables, request, known.liveMajorsOf(request.dataset()), tables::conform);
+        return rework(
+                tables,
+                request.dataset(),
+                order(request.accept()),
+                known.liveMajorsOf(request.dataset()),
+                tables::conform);
     }
 
     @Override
@@ -147,7 +152,8 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
                 release -> names.stream()
                         .map(name -> rework(
                                 release.tables(),
-                                new ReworkRequest(name, null, accept),
+                                name,
+                                release.order(),
                                 known.liveMajorsOf(name),
                                 release.tables()::conform))
                         .flatMap(changes -> changes.rebuilt().stream())
@@ -161,14 +167,24 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
     public Changes replayQuarantine(ReworkRequest request) {
         RegisteredRelatives known = datasets.remembering();
         SilverTables tables = silver.with(known);
-        return rework(tables, request, majors(known, request.dataset(), request.major()), tables::replay);
+        return rework(
+                tables,
+                request.dataset(),
+                order(request.accept()),
+                majors(known, request.dataset(), request.major()),
+                tables::replay);
     }
 
     @Override
     public Changes rebuildSilver(ReworkRequest request) {
         RegisteredRelatives known = datasets.remembering();
         SilverTables tables = silver.with(known);
-        return rework(tables, request, majors(known, request.dataset(), request.major()), tables::rebuild);
+        return rework(
+                tables,
+                request.dataset(),
+                order(request.accept()),
+                majors(known, request.dataset(), request.major()),
+                tables::rebuild);
     }
 
     @Override
@@ -214,17 +230,17 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
 
     private static Changes rework(
             SilverTables tables,
-            ReworkRequest request,
+            String dataset,
+            Order order,
             List<LiveMajor> majors,
             BiFunction<LiveMajor, Order, Optional<Rebuilt>> work) {
-        Order order = order(request.accept());
         List<Rebuilt> rebuilt = new ArrayList<>();
         majors.forEach(major -> work.apply(major, order).ifPresent(rebuilt::add));
         // Whether or not this attempt rebuilt anything: the one before it may have got half-way.
-        if (Acceptance.covers(request.accept(), Acceptance.ROWS_WOULD_LEAVE)) {
-            rebuilt.addAll(tables.rebuildDescendants(request.dataset(), order));
+        if (Acceptance.covers(order.accept(), Acceptance.ROWS_WOULD_LEAVE)) {
+            rebuilt.addAll(tables.rebuildDescendants(dataset, order));
         }
-        rebuilt.addAll(tables.admitOrphans(request.dataset(), order));
+        rebuilt.addAll(tables.admitOrphans(dataset, order));
         return new Changes(List.of(), rebuilt);
     }
 

@@ -74,7 +74,7 @@ public class SilverResource {
     public Preview preview(Proposal proposal) {
         String text = required(required(proposal, "a body").source(), "source");
         // A withdrawal goes back to a stored version, which an earlier release may have let through.
-        Contract contract = proposal.since() == null
+        Contract contract = proposal.since() == null && !proposal.follows()
                 ? ContractReader.read("source", text).orThrow()
                 : ContractReader.readStored("source", text);
         Contract named = new RenamedDatasets(Objects.requireNonNullElse(proposal.renamed(), Map.of())).in(contract);
@@ -98,7 +98,11 @@ public class SilverResource {
             throw access.caller().refusal("write to a trial");
         }
         return lake.writingEnvironment(
-                trial, order.cancellation(), () -> silver.preview(proposed, others, proposal.since(), trial, order));
+                trial,
+                order.cancellation(),
+                () -> proposal.follows()
+                        ? silver.follow(proposed, others, trial, order)
+                        : silver.preview(proposed, others, proposal.since(), trial, order));
     }
 
     @GET
