@@ -1,4 +1,12 @@
 package dev.assay.models;
+import java.util.ArrayList;
+import java.util.Random;
+import java.util.TreeMap;
+import dev.assay.silver.Order;
+import dev.assay.silver.Delivery;
+import dev.assay.silver.Deliveries;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -112,6 +120,84 @@ class ModelReleasesTest {
     }
 
     @Test
+    void aBatchThatShowsThroughSilversModelShowsInItsDatasetsReadersToo() {
+        model("silver.m", "SELECT n FROM silver.u_v1");
+        model("gold.a", "SELECT sum(n) AS n FROM silver.m WHERE EXISTS (FROM silver.t_v1)");
+        model("gold.b", "SELECT sum(n) AS n FROM silver.u_v1");
+        follow("u");
+        load("u", 5);
+        release(orderFor(List.of("u")), false);
+        load("t", 2);
+
+        follow("t");
+
+        assertThat(lake.rows(PAIR)).containsExactly("6|6");
+    }
+
+    /** Each delivery is one bit of a sum. Runs take their three steps in any order beside each other. */
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 79, 80, 81, 82, 83, 84, 85, 86, 87, 88, 89, 90, 91, 92, 93, 94, 95, 96, 97, 98, 99, 100})
+    void howeverRunsOverlapGoldShowsADeliveryEverywhereOrNowhere(long seed) {
+        Random random = new Random(seed);
+        List<String> datasets = List.of("t", "u", "v", "w");
+        for (String dataset : List.of("v", "w")) {
+            lake.dataset(dataset).lenient("name: n, logicalType: integer");
+            load(dataset, 1);
+        }
+        Map<String, String> sources = new TreeMap<>();
+        datasets.forEach(dataset -> sources.put("silver." + dataset + "_v1", dataset));
+        for (String dataset : List.of("t", "u")) {
+            model("silver.of_" + dataset, "SELECT n FROM silver." + dataset + "_v1");
+            sources.put("silver.of_" + dataset, dataset);
+        }
+        List<String> tables = List.copyOf(sources.keySet());
+        for (String table : tables) {
+            String beside = tables.get(random.nextInt(tables.size()));
+            model(
+                    table.replace("silver.", "gold.sum_").replace("_v1", ""),
+                    "SELECT '%s' AS dataset, sum(n) AS n FROM %s WHERE EXISTS (FROM %s)"
+                            .formatted(sources.get(table), table, random.nextBoolean() ? table : beside));
+        }
+        String sums = models.keySet().stream()
+                .filter(table -> table.layer() == Layer.GOLD)
+                .map(table -> "FROM " + table)
+                .collect(Collectors.joining(" UNION ALL "));
+        release(orderFor(datasets), false);
+        release(orderFor(datasets), true);
+        List<List<String>> deliveries = new ArrayList<>();
+        List<List<String>> inSilver = new ArrayList<>();
+        List<List<String>> inGold = new ArrayList<>();
+
+        while (deliveries.size() < 5 || !inSilver.isEmpty() || !inGold.isEmpty()) {
+            int step = random.nextInt(3);
+            if (step == 0 && deliveries.size() < 5) {
+                List<String> members = random.ints(2, 0, datasets.size()).distinct().mapToObj(datasets::get).toList();
+                deliveries.add(members);
+                deliver(members, 1 << deliveries.size());
+                inSilver.add(members);
+            } else if (step == 1 && !inSilver.isEmpty()) {
+                inGold.add(inSilver.remove(random.nextInt(inSilver.size())));
+                release(orderFor(inGold.get(inGold.size() - 1)), false);
+            } else if (step == 2 && !inGold.isEmpty()) {
+                release(orderFor(inGold.remove(random.nextInt(inGold.size()))), true);
+                List<String> rows = lake.rows(sums);
+                boolean last = inSilver.isEmpty() && inGold.isEmpty();
+                for (int i = 0; i < deliveries.size(); i++) {
+                    List<String> members = deliveries.get(i);
+                    int bit = 2 << i;
+                    assertThat(rows.stream()
+                                    .filter(row -> members.contains(row.substring(0, 1)))
+                                    .map(row -> (Integer.parseInt(row.substring(2)) & bit) != 0)
+                                    .distinct())
+                            .as("%d of %s in %s", bit, deliveries, rows)
+                            .hasSize(1)
+                            .allMatch(shows -> shows || !last);
+                }
+            }
+        }
+    }
+
+    @Test
     void aStoppedModelOfSilverHoldsBackOnlyItsReaders() {
         model("silver.m", "SELECT if(n = 5, error('no'), n) AS n FROM silver.u_v1");
         model("gold.a", "SELECT sum(n) AS n FROM silver.u_v1 WHERE EXISTS (FROM silver.t_v1)");
@@ -124,6 +210,22 @@ class ModelReleasesTest {
         follow("t");
 
         assertThat(lake.rows(PAIR)).containsExactly("6|1");
+    }
+
+    @Test
+    void aDeliveryThatAStoppedModelNeverFollowedHoldsBackNoLaterBatch() {
+        model("silver.m", "SELECT if(n = 5, error('no'), n) AS n FROM silver.u_v1");
+        model("gold.a", "SELECT sum(n) AS n FROM silver.t_v1");
+        model("gold.b", "SELECT sum(n) AS n FROM silver.m WHERE EXISTS (FROM silver.t_v1)");
+        release(orderFor(List.of("u")), false);
+        follow("t");
+        deliver(List.of("t", "u"), 5);
+        release(orderFor(List.of("t", "u")).after(List.of(TableName.parse("silver.m"))), true);
+
+        load("t", 10);
+        follow("t");
+
+        assertThat(lake.rows(PAIR)).containsExactly("16|1");
     }
 
     @Test
@@ -256,6 +358,18 @@ class ModelReleasesTest {
         assertThat(lake.dataset(dataset).load("n\n" + value + "\n").accepted()).isTrue();
     }
 
+    private void deliver(List<String> datasets, int value) {
+        List<Delivery.Member> members = datasets.stream()
+                .map(dataset -> new Delivery.Member(lake.dataset(dataset).land("n\n" + value + "\n"), List.of(), List.of(lake.major)))
+                .toList();
+        new Deliveries(lake.silver(), Order.plain("d" + value)).promote(new Delivery("d" + value, members), false);
+    }
+
+    private static ReleaseOrder orderFor(List<String> datasets) {
+        return ReleaseOrder.of(
+                Selection.of(List.of(), datasets.stream().map(dataset -> TableName.versioned(Layer.SILVER, dataset, 1)).toList()), null);
+    }
+
     private void model(String table, String sql) {
         Model withInputs = lake.model(table, sql, "", "");
         models.put(withInputs.table(), new Model(withInputs.table(), "model.sql", sql, withInputs.inputs()));
@@ -269,7 +383,7 @@ class ModelReleasesTest {
     /** As a load's run does; gives gold's part. */
     private ModelReleases.Result follow(String dataset) {
         ReleaseOrder order =
-                ReleaseOrder.of(Selection.of(List.of(), List.of(TableName.versioned(Layer.SILVER, dataset, 1))), null);
+                orderFor(List.of(dataset));
         List<TableName> stopped = release(order, false).models().stream()
                 .filter(model -> model.status().stopsDownstream())
                 .map(ModelOutcome::table)

@@ -1,4 +1,6 @@
 package dev.assay.models;
+import java.util.Optional;
+import dev.assay.tables.TableHistory;
 
 import static dev.assay.stored.Codec.BOOLEAN;
 import static dev.assay.stored.Codec.LONG;
@@ -51,6 +53,11 @@ record Origin(TableName table, long snapshotId, boolean scheduled) {
         RenameLog renames = lake.renames();
         return origin ->
                 new Origin(renames.resolve(origin.table, origin.snapshotId, lake), origin.snapshotId, origin.scheduled);
+    }
+
+    /** Empty if it is no longer kept. */
+    Optional<TableVersion> versionIn(Lake lake) {
+        return lake.find(table).flatMap(newest -> new TableHistory(newest).find(snapshotId));
     }
 
     Origin onSchedule() {

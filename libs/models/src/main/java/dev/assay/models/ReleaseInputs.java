@@ -1,4 +1,5 @@
 package dev.assay.models;
+import java.util.function.BinaryOperator;
 
 import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.runs.BuildPlan;
@@ -46,13 +47,13 @@ final class ReleaseInputs {
                 .flatMap(model -> InputSnapshot.of(model).stream())
                 .forEach(input -> read.computeIfAbsent(input.table(), any -> new HashSet<>())
                         .add(input.snapshotId()));
-        if (plan.tables().stream().allMatch(table -> table.layer().holdsModels())) {
-            UnaryOperator<Origin> renamed = Origin.renamedIn(pinned);
-            List.copyOf(inputs.values()).stream()
-                    .filter(input -> input.name().layer() == Layer.SILVER && !stopped.contains(input.name()))
-                    .flatMap(model -> Origin.of(model, renamed).stream())
-                    .filter(origin -> !origin.scheduled())
-                    .forEach(this::waitFor);
+        List<TableVersion> models = inputs.values().stream()
+                .filter(input -> isSilversModel(input) && !stopped.contains(input.name()))
+                .toList();
+        if (!models.isEmpty() && plan.tables().stream().allMatch(table -> table.layer().holdsModels())) {
+            new ConsistentCut(pinned, Set.copyOf(inputs.keySet()), this::newestRead)
+                    .levelWith(models, Origin.renamedIn(pinned))
+                    .forEach(inputs::replace);
         }
     }
 
@@ -60,7 +61,7 @@ final class ReleaseInputs {
         return Optional.ofNullable(inputs.get(table)).or(() -> pinned.find(table));
     }
 
-    /** The inputs that are new to one of the models, and the tables that were published together with those. */
+    /** The inputs that are new to one of the models, what is new in their sources, and all that was published with those. */
     Set<TableName> moved() {
         Map<TableName, Instant> since = new HashMap<>();
         for (BuildPlan.Step step : plan.steps()) {
@@ -79,6 +80,20 @@ final class ReleaseInputs {
                                     .flatMap(TableVersion::publishedAt)
                                     .orElseThrow()));
         }
+        List<TableVersion> models = since.keySet().stream()
+                .flatMap(table -> Stream.ofNullable(inputs.get(table)))
+                .filter(ReleaseInputs::isSilversModel)
+                .toList();
+        if (!models.isEmpty()) {
+            UnaryOperator<Origin> renamed = Origin.renamedIn(pinned);
+            models.forEach(model -> newestRead(model).stream()
+                    .flatMap(seen -> Origin.of(seen, renamed).stream())
+                    .filter(had -> !Origin.of(model, renamed).contains(had))
+                    .forEach(had -> since.merge(
+                            had.table(),
+                            had.versionIn(pinned).flatMap(TableVersion::publishedAt).orElse(Instant.EPOCH),
+                            BinaryOperator.minBy(Comparator.<Instant>naturalOrder()))));
+        }
         Set<TableName> moved = new TreeSet<>(since.keySet());
         since.forEach((table, time) -> {
             if (table.layer() == Layer.SILVER) {
@@ -88,59 +103,15 @@ final class ReleaseInputs {
         return moved;
     }
 
-    /** A batch that a model in silver has yet to follow is left to its own run, with the rest of its delivery. */
-    private void waitFor(Origin followed) {
-        TableVersion newest = pinned.find(followed.table()).orElse(null);
-        if (newest == null || newest.snapshotId().equals(Optional.of(followed.snapshotId()))) {
-            return;
-        }
-        TableHistory history = new TableHistory(newest);
-        history.find(followed.snapshotId())
-                .map(then -> newestRead(newest)
-                        .filter(seen -> numberOf(seen) > numberOf(then))
-                        .orElse(then))
-                .ifPresent(kept -> {
-                    goBackTo(kept);
-                    Instant at = kept.publishedAt().orElseThrow();
-                    Set<Instant> leftOut = history.newestFirst()
-                            .takeWhile(version -> version.version() > numberOf(kept))
-                            .map(PublishedVersion::publishedAt)
-                            .collect(Collectors.toSet());
-                    pinned.releasedWith(newest.name(), at).stream()
-                            .flatMap(sibling -> Stream.ofNullable(inputs.get(sibling)))
-                            .forEach(sibling -> before(sibling, leftOut, at).ifPresent(this::goBackTo));
-                });
-    }
-
-    /** The version before the first that was published at one of these times, which are all after {@code since}. */
-    private static Optional<TableVersion> before(TableVersion table, Set<Instant> times, Instant since) {
-        TableHistory history = new TableHistory(table);
-        return history.newestFirst()
-                .takeWhile(version -> version.publishedAt().isAfter(since))
-                .filter(version -> times.contains(version.publishedAt()))
-                .reduce((newer, older) -> older)
-                .flatMap(first -> history.find(first.version() - 1));
-    }
-
-    /** Never behind what a model has read. A table that none has read yet may belong to a model that is stopped for long. */
-    private void goBackTo(TableVersion earlier) {
-        inputs.computeIfPresent(
-                earlier.name(),
-                (name, now) -> newestRead(now)
-                        .map(seen -> numberOf(seen) > numberOf(earlier) ? seen : earlier)
-                        .filter(kept ->
-                                numberOf(kept) < numberOf(now) && kept.schema().sameSchema(now.schema()))
-                        .orElse(now));
+    private static boolean isSilversModel(TableVersion table) {
+        return table.name().layer() == Layer.SILVER && !Origin.of(table).isEmpty();
     }
 
     private Optional<TableVersion> newestRead(TableVersion table) {
         TableHistory history = new TableHistory(table);
         return read.getOrDefault(table.name(), Set.of()).stream()
                 .flatMap(id -> history.find(id).stream())
-                .max(Comparator.comparing(ReleaseInputs::numberOf));
+                .max(Comparator.comparing(ConsistentCut::numberOf));
     }
 
-    private static long numberOf(TableVersion version) {
-        return version.number().orElse(0L);
-    }
 }

@@ -106,13 +106,13 @@ final class Gate {
                 absent.stream().filter(this::isNeeded).map(Column::name).toList();
         boolean hasHeader = !batch.feed().carriesEvents() && !namesNothing() && !batch.amends();
         if (hasHeader && !required.isEmpty()) {
-            objections.add("%s lacks the required column%s %s of contract %s; it has %s.%s"
+            objections.add("%s lacks the required column%s %s of contract %s; %s.%s"
                     .formatted(
                             batch.files().size() == 1 ? "the file" : "a file",
                             required.size() == 1 ? "" : "s",
                             listed(required),
                             major.version(),
-                            listed(batch.commonColumns()),
+                            columnsOfAll(),
                             Suggestions.closest(required.get(0), newColumns)
                                     .map(near -> " If " + near + " is " + required.get(0) + ", say so with sourceName.")
                                     .orElse(newColumns.size() == batch.columns().size() ? headerAdvice() : "")));
@@ -127,6 +127,15 @@ final class Gate {
                     "it has %s, which contract %s does not name, and onNewColumn is block."
                             .formatted(listed(undeclared()), major.version()));
         }
+    }
+
+    private String columnsOfAll() {
+        if (batch.files().size() == 1) {
+            return "it has " + listed(batch.commonColumns());
+        }
+        return batch.commonColumns().isEmpty()
+                ? "the files have no column in common"
+                : "the files have only " + listed(batch.commonColumns()) + " in common";
     }
 
     private String headerAdvice() {
