@@ -6,7 +6,6 @@ import dev.assay.api.batches.Upload;
 import dev.assay.api.sources.Source;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
-import dev.assay.core.ErrorCode;
 import dev.assay.core.Fault;
 import dev.assay.ingest.app.landing.DeliveryLanding;
 import dev.assay.ingest.app.landing.Uploads;
@@ -148,11 +147,9 @@ final class DeliveriesFetch {
         List<LandedFolder> newer = ledger.landedBeyond(source, sorted.datasets(), marked.name(), markedAt).stream()
                 .filter(other -> marked.comesBefore(other.name(), other.madeAt()))
                 .toList();
-        // Only a mark that was made after the newer one landed says that this is wanted over it.
-        if (!newer.isEmpty() && !markedAt.isAfter(newer.get(0).landedAt())) {
-            throw new AssayException(
-                    ErrorCode.SOURCE_FAILED,
-                    newer.get(0).refusalOf(marked.name(), marked.marker().name()));
+        if (!newer.isEmpty()) {
+            ledger.refusals(source)
+                    .requireTouched(marked.name(), marked.contentId(files), marked.marker(), newer.get(0));
         }
         Map<Path, DroppedFile> listed = files.stream().collect(Collectors.toMap(DroppedFile::path, file -> file));
         if (!parts.stream().allMatch(part -> listed.keySet().containsAll(part.files()))) {

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Lands each finished file as a batch of its own, oldest first, so that a bad one holds up no other. The files of a
@@ -91,12 +92,13 @@ record FolderFetch(
                         .allMatch(file -> file.changedAt().isBefore(overdue))) {
             throw new AssayException(
                     ErrorCode.SOURCE_FAILED,
-                    name + " may be only a part of a snapshot, and after an hour its folder has no _SUCCESS."
-                            + " Put one there if the folder is whole, or move the folder away.");
+                    name
+                            + " may be only a part of a snapshot, and an hour after it came its folder has no new _SUCCESS."
+                            + " Touch one there if the folder is whole, or move the folder away.");
         }
         String sign = switch (state) {
             case BEING_WRITTEN -> " (its folder has _temporary and no _SUCCESS)";
-            case UNMARKED -> " (its folder has no _SUCCESS)";
+            case UNMARKED -> " (its folder has no new _SUCCESS)";
             case PLAIN, COMPLETE -> "";
         };
         return name + " may still be being written" + sign + ", and is left for a later run.";
@@ -110,26 +112,36 @@ record FolderFetch(
         Set<String> landed = ledger.landedFiles(
                 source,
                 drops.stream()
-                        .flatMap(drop -> drop.files().stream())
+                        .flatMap(drop ->
+                                Stream.concat(drop.files().stream(), drop.marked().map(MarkedFolder::marker).stream()))
                         .map(DroppedFile::id)
                         .toList());
         Optional<String> lastSingle = isSnapshot ? ledger.lastSingleFile(source) : Optional.empty();
         return drops.stream()
-                .map(drop -> new Waiting(drop, newsOf(drop, landed, lastSingle)))
+                .map(drop -> newsOf(drop, landed, lastSingle))
                 .filter(each -> !each.news().isEmpty())
                 .toList();
     }
 
-    /** A marker is news if it shows that the last snapshot was only one part of its folder. */
-    private static List<DroppedFile> newsOf(Drop drop, Set<String> landed, Optional<String> lastSingle) {
+    /** A snapshot's marker lands with its files, and so speaks for no later change to them. */
+    private Waiting newsOf(Drop drop, Set<String> landed, Optional<String> lastSingle) {
         List<DroppedFile> news = drop.files().stream()
                 .filter(file -> !landed.contains(file.id()))
                 .toList();
-        boolean cameInParts = drop.files().size() > 1
+        if (!isSnapshot || drop.marked().isEmpty()) {
+            return new Waiting(drop, news);
+        }
+        DroppedFile marker = drop.marked().get().marker();
+        if (landed.contains(marker.id())) {
+            return new Waiting(drop.unmarked(), news);
+        }
+        boolean lastWasOnePart = drop.files().size() > 1
                 && drop.files().stream().anyMatch(file -> lastSingle.equals(Optional.of(file.name())));
-        return news.isEmpty() && cameInParts
-                ? drop.marked().map(MarkedFolder::marker).stream().toList()
-                : news;
+        return new Waiting(
+                drop,
+                news.isEmpty() && !lastWasOnePart
+                        ? news
+                        : Stream.concat(news.stream(), Stream.of(marker)).toList());
     }
 
     private static List<DroppedFile> filesOf(List<Waiting> waiting) {
@@ -176,23 +188,8 @@ record FolderFetch(
         }
     }
 
-    /** Refuses what a newer one has overtaken. For a subfolder that was marked after that one was written, gives a note. */
     private Optional<String> checkOrder(Drop drop) {
-        if (!keepsOrder) {
-            return Optional.empty();
-        }
-        // Single files that are merged may come from several senders, each in an order of its own.
-        Optional<LandedFolder> newest = ledger.madeAfter(source, drop.modifiedAt()).stream()
-                .filter(other ->
-                        isSnapshot || (drop.marked().isPresent() ? other.marked() : drop.isNamedLike(other.name())))
-                .findFirst();
-        DroppedFile decisive =
-                drop.marked().map(MarkedFolder::marker).orElse(drop.files().get(0));
-        if (newest.isPresent() && decisive.modifiedAt().isBefore(newest.get().madeAt())) {
-            throw new AssayException(
-                    ErrorCode.SOURCE_FAILED, drop.name() + ": " + newest.get().refusalOf(drop.name(), decisive.name()));
-        }
-        return newest.map(other -> other.noteOn(drop.name()));
+        return keepsOrder ? new DropOrder(source, isSnapshot, ledger).check(drop) : Optional.empty();
     }
 
     private Optional<Upload> copy(DroppedFile file) {

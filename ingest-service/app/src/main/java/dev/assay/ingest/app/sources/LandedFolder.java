@@ -53,15 +53,8 @@ record LandedFolder(String name, boolean marked, Instant madeAt, Instant landedA
                 """, source.name(), dataset, name, marked, madeAt, landedAt);
     }
 
-    /** @param toTouch the file whose time decides for the one that comes before this */
-    String refusalOf(String older, String toTouch) {
-        return "It comes before %2$s, which has landed already, so it would put older data over newer. Remove %1$s, or touch %3$s if it is still wanted."
-                .formatted(older, name.equals(older) ? "another version of it" : name, toTouch);
-    }
-
     /** For one that is let through all the same. */
     String noteOn(String older) {
-        return "%s lands after %s, which it comes before, since it was marked later. Its rows now count as the newer ones."
-                .formatted(older, name);
+        return "%s lands after %s, which it comes before. Its rows now count as the newer ones.".formatted(older, name);
     }
 }

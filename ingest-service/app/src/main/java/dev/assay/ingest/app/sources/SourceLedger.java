@@ -13,10 +13,10 @@ import dev.assay.stored.StoredFormat;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
@@ -158,9 +158,18 @@ public class SourceLedger {
         });
     }
 
-    /** What has landed and was made after this time, the newest first. */
-    List<LandedFolder> madeAfter(Source source, Instant time) {
-        return landed(source, "made_at > ? ORDER BY made_at DESC", time.truncatedTo(ChronoUnit.MICROS));
+    /** What has landed with a later time, or with a later name that begins alike. The newest first. */
+    List<LandedFolder> landedBeyond(Source source, Instant time, String name, String prefix) {
+        return landed(
+                source,
+                "(made_at > ? OR (folder COLLATE \"C\" > ? AND starts_with(folder, ?))) ORDER BY made_at DESC",
+                time,
+                name,
+                prefix);
+    }
+
+    Refusals refusals(Source source) {
+        return new Refusals(jdbi, source);
     }
 
     boolean hasLanded(Source source, String name) {
@@ -171,12 +180,11 @@ public class SourceLedger {
         return !landed(source, "marked = ? LIMIT 1", true).isEmpty();
     }
 
-    private List<LandedFolder> landed(Source source, String condition, Object value) {
+    private List<LandedFolder> landed(Source source, String condition, Object... values) {
         return jdbi.withHandle(handle -> handle.select(
                         "SELECT * FROM source_folders WHERE source = ? AND dataset = ? AND " + condition,
-                        source.name(),
-                        source.onlyDataset(),
-                        value)
+                        Stream.concat(Stream.of(source.name(), source.onlyDataset()), Stream.of(values))
+                                .toArray())
                 .map(LandedFolder::read)
                 .list());
     }

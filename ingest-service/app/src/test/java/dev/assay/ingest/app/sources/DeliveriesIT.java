@@ -297,7 +297,7 @@ class DeliveriesIT {
     @ValueSource(strings = {"", "job/", "job/day=1/"})
     void thePartsOfASnapshotWaitForTheirMarkerAndOneThatIsOverdueFailsTheRun(String folder) throws IOException {
         write("a", folder + "part-0.csv");
-        assertThat(fetch("shelves").notes()).singleElement().asString().contains("has no _SUCCESS");
+        assertThat(fetch("shelves").notes()).singleElement().asString().contains("has no new _SUCCESS");
         assertThat(dropFolder("shelves", Clock.offset(LATER, Duration.ofHours(1)))
                         .fetch(EVER, new Cancellation())
                         .faults())
@@ -324,7 +324,7 @@ class DeliveriesIT {
 
         Files.move(drop.resolve("monday"), drop.resolve("_archived"));
         write("next", "tuesday/north.csv");
-        assertThat(fetch("shelves").notes()).singleElement().asString().contains("has no _SUCCESS");
+        assertThat(fetch("shelves").notes()).singleElement().asString().contains("has no new _SUCCESS");
         assertThat(batches("shelves")).hasSize(3);
     }
 
@@ -351,7 +351,7 @@ class DeliveriesIT {
 
         ticks = 200;
         write("old", older);
-        assertThat(fetch(dataset)).isEqualTo(Remarks.NONE);
+        assertThat(fetch(dataset).faults()).isEmpty();
         assertThat(batches(dataset)).containsExactly(List.of("new"), List.of("old"));
     }
 
@@ -371,5 +371,55 @@ class DeliveriesIT {
 
         assertThat(fetch("shelves")).isEqualTo(Remarks.NONE);
         assertThat(batches("shelves")).containsExactly(List.of("1"), List.of("2"), List.of("3"));
+    }
+
+    @Test
+    void aMarkerThatIsOnlyLateDoesNotPutItsFolderOverALaterOne() throws IOException {
+        write("old", "20260101/shelves/part-0.csv");
+        write("new", "20260102/shelves/part-0.csv", "20260102/_SUCCESS");
+        fetch();
+        write("", "20260101/_SUCCESS");
+        markAgain("20260101");
+
+        assertThat(fetch().faults()).singleElement().asString().contains("It comes before 20260102");
+        assertThat(fetch().faults()).hasSize(1);
+        assertThat(batches("shelves")).containsExactly(List.of("new"));
+    }
+
+    @Test
+    void norDoesOneInADropFolder() throws IOException {
+        write("old", "monday/part-0.csv");
+        write("new", "tuesday/part-0.csv", "tuesday/_SUCCESS");
+        fetch("shelves");
+        write("", "monday/_SUCCESS");
+
+        assertThat(fetch("shelves").faults()).singleElement().asString().contains("It comes before tuesday");
+        assertThat(batches("shelves")).containsExactly(List.of("new"));
+    }
+
+    @Test
+    void aSnapshotThatIsRewrittenInPlaceWaitsForANewMarker() throws IOException {
+        write("old", "part-0.csv", "part-1.csv", "_SUCCESS");
+        fetch("shelves");
+        write("new", "part-0.csv");
+        assertThat(fetch("shelves").notes()).singleElement().asString().contains("has no new _SUCCESS");
+
+        write("new", "part-1.csv", "_SUCCESS");
+        fetch("shelves");
+        assertThat(batches("shelves")).containsExactly(List.of("old", "old"), List.of("new", "new"));
+    }
+
+    @Test
+    void theDatesInTheNamesOfASeriesCountForMoreThanItsTimes() throws IOException {
+        for (String day : List.of("04", "01", "03")) {
+            write(day, "orders-2026-01-" + day + ".csv");
+        }
+        assertThat(fetch("orders")).isEqualTo(Remarks.NONE);
+        write("02", "orders-2026-01-02.csv");
+        assertThat(fetch("orders").faults()).singleElement().asString().contains("comes before", "sequenceBy");
+
+        write("02", "orders-2026-01-02.csv");
+        assertThat(fetch("orders").notes()).singleElement().asString().contains("lands after");
+        assertThat(batches("orders")).flatMap(files -> files).containsExactly("01", "03", "04", "02");
     }
 }

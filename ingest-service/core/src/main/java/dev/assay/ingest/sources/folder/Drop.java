@@ -4,15 +4,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * The files of a drop folder that make one batch.
@@ -20,9 +22,6 @@ import java.util.regex.Pattern;
  * @param marked its folder, if that is marked complete
  */
 public record Drop(List<DroppedFile> files, State state, Optional<MarkedFolder> marked) {
-    private static final Pattern DATE =
-            Pattern.compile("(19|20)\\d\\d([-_./]?\\d\\d){1,2}([T_ -]?\\d\\d([-:.]?\\d\\d){1,2})?");
-
     public enum State {
         PLAIN,
         /** A job is at work in its folder, which will be marked complete when that is done. */
@@ -40,7 +39,7 @@ public record Drop(List<DroppedFile> files, State state, Optional<MarkedFolder> 
         SUBFOLDERS
     }
 
-    /** Oldest first. */
+    /** Oldest first: by the date in their names if that is all in which they differ, and else by their times. */
     static List<Drop> of(Path top, List<DroppedFile> files, Waiting waiting) throws IOException {
         Map<Path, State> states = new HashMap<>();
         boolean allSubfolders = waiting == Waiting.SUBFOLDERS
@@ -74,7 +73,21 @@ public record Drop(List<DroppedFile> files, State state, Optional<MarkedFolder> 
                     state == State.COMPLETE ? MarkedFolder.at(top, group.getKey()) : Optional.empty()));
         }
         drops.sort(Comparator.comparing(Drop::modifiedAt));
-        return drops;
+        return withSeriesInOrder(drops);
+    }
+
+    /** A copy of many gives them times in no order, so the places of a series go to its members by their dates. */
+    private static List<Drop> withSeriesInOrder(List<Drop> drops) {
+        Map<String, Deque<Drop>> series = drops.stream()
+                .sorted(Comparator.comparing(Drop::name))
+                .collect(Collectors.groupingBy(Drop::series, Collectors.toCollection(ArrayDeque::new)));
+        return drops.stream()
+                .map(drop -> Objects.requireNonNull(series.get(drop.series())).remove())
+                .toList();
+    }
+
+    private String series() {
+        return DatedName.of(name()).map(DatedName::series).orElseGet(this::name);
     }
 
     /** Its folder's if that is marked, and else its first file's. */
@@ -84,7 +97,12 @@ public record Drop(List<DroppedFile> files, State state, Optional<MarkedFolder> 
 
     /** Whether the names are the same, but for a date. */
     public boolean isNamedLike(String other) {
-        return DATE.matcher(name()).replaceAll("").equals(DATE.matcher(other).replaceAll(""));
+        return series().equals(DatedName.of(other).map(DatedName::series).orElse(other));
+    }
+
+    /** The same files, with a marker that does not speak for them. */
+    public Drop unmarked() {
+        return new Drop(files, State.UNMARKED, Optional.empty());
     }
 
     public Instant modifiedAt() {
