@@ -165,7 +165,8 @@ final class Applying {
                                     + (producer ? ", which an engineer can look into." : ": " + model.reason()))
                     .toString());
         }
-        if (registry.renames().unfinished().stream().anyMatch(Rename::ofDataset)) {
+        boolean renames = registry.renames().unfinished().stream().anyMatch(Rename::ofDataset);
+        if (renames) {
             lines.add(
                     "With a rename, the datasets are read as they are now. If a model needs a new column, apply the rename first.");
         }
@@ -175,7 +176,7 @@ final class Applying {
                 .map(check -> " --accept " + check.name())
                 .distinct()
                 .collect(Collectors.joining());
-        if (!producer && promoted.isEmpty()) {
+        if (!producer && !renames && promoted.isEmpty()) {
             lines.add("To look into it beside production: assay apply DIR --env NAME");
         }
         if (!producer && !accept.isEmpty()) {

@@ -1,19 +1,20 @@
 package dev.assay.models;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.time.Instant;
+
+import dev.assay.api.query.PublishedVersion;
+import dev.assay.core.TableName;
 import dev.assay.tables.Lake;
+import dev.assay.tables.TableHistory;
+import dev.assay.tables.TableVersion;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.assay.api.query.PublishedVersion;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.assay.tables.TableHistory;
-import dev.assay.core.TableName;
-import dev.assay.tables.TableVersion;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Takes silver's tables back until each of its models has read just the versions that stand, and no delivery shows in
@@ -73,7 +74,8 @@ final class ConsistentCut {
             return;
         }
         Optional<TableVersion> read = newestRead.apply(newest);
-        TableVersion kept = read.filter(seen -> numberOf(seen) > numberOf(wanted)).orElse(wanted);
+        TableVersion kept =
+                read.filter(seen -> numberOf(seen) > numberOf(wanted)).orElse(wanted);
         boolean stays = inputs.contains(newest.name())
                 && (read.isEmpty() || !kept.schema().sameSchema(newest.schema()));
         if (stays || numberOf(kept) >= numberOf(standing(newest))) {
@@ -97,7 +99,8 @@ final class ConsistentCut {
         long shown = newestRead.apply(table).map(ConsistentCut::numberOf).orElse(0L);
         TableHistory history = new TableHistory(table);
         return history.newestFirst()
-                .takeWhile(version -> version.version() > shown && version.publishedAt().isAfter(since))
+                .takeWhile(version ->
+                        version.version() > shown && version.publishedAt().isAfter(since))
                 .filter(version -> times.contains(version.publishedAt()))
                 .reduce((newer, older) -> older)
                 .flatMap(first -> history.find(first.version() - 1));

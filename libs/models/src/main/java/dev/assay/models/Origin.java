@@ -1,6 +1,4 @@
 package dev.assay.models;
-import java.util.Optional;
-import dev.assay.tables.TableHistory;
 
 import static dev.assay.stored.Codec.BOOLEAN;
 import static dev.assay.stored.Codec.LONG;
@@ -13,8 +11,10 @@ import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Lake;
 import dev.assay.tables.RenameLog;
 import dev.assay.tables.Stamp;
+import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableVersion;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**

@@ -1,7 +1,5 @@
 package dev.assay.models;
-import java.util.function.BinaryOperator;
 
-import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.runs.BuildPlan;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
@@ -18,8 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -50,7 +48,8 @@ final class ReleaseInputs {
         List<TableVersion> models = inputs.values().stream()
                 .filter(input -> isSilversModel(input) && !stopped.contains(input.name()))
                 .toList();
-        if (!models.isEmpty() && plan.tables().stream().allMatch(table -> table.layer().holdsModels())) {
+        if (!models.isEmpty()
+                && plan.tables().stream().allMatch(table -> table.layer().holdsModels())) {
             new ConsistentCut(pinned, Set.copyOf(inputs.keySet()), this::newestRead)
                     .levelWith(models, Origin.renamedIn(pinned))
                     .forEach(inputs::replace);
@@ -91,7 +90,9 @@ final class ReleaseInputs {
                     .filter(had -> !Origin.of(model, renamed).contains(had))
                     .forEach(had -> since.merge(
                             had.table(),
-                            had.versionIn(pinned).flatMap(TableVersion::publishedAt).orElse(Instant.EPOCH),
+                            had.versionIn(pinned)
+                                    .flatMap(TableVersion::publishedAt)
+                                    .orElse(Instant.EPOCH),
                             BinaryOperator.minBy(Comparator.<Instant>naturalOrder()))));
         }
         Set<TableName> moved = new TreeSet<>(since.keySet());
@@ -113,5 +114,4 @@ final class ReleaseInputs {
                 .flatMap(id -> history.find(id).stream())
                 .max(Comparator.comparing(ConsistentCut::numberOf));
     }
-
 }

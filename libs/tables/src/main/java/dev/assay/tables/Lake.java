@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
@@ -140,8 +141,8 @@ public final class Lake {
     }
 
     /** The same tables, but those that the environment has are read from there. None of those can be changed through it. */
-    public Lake beneath(Lake environment) {
-        return new Lake(published, new OverlaidStore(store, environment.store), storage, locks, subfolder);
+    public Lake beneath(Lake environment, Predicate<TableName> shown) {
+        return new Lake(published, new OverlaidStore(store, environment.store, shown), storage, locks, subfolder);
     }
 
     /** Forgets the table and deletes its files. */

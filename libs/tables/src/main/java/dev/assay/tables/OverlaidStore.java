@@ -7,22 +7,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** Shows another store's tables in place of its own. What is committed goes to its own. */
-record OverlaidStore(MetadataStore own, MetadataStore above) implements MetadataStore {
+record OverlaidStore(MetadataStore own, MetadataStore above, Predicate<TableName> shown) implements MetadataStore {
     @Override
     public Map<TableName, TableMetadata> current(Collection<TableName> tables) {
         Map<TableName, TableMetadata> found = new HashMap<>(own.current(tables));
-        found.putAll(above.current(tables));
+        found.putAll(above.current(tables.stream().filter(shown).toList()));
         return found;
     }
 
     @Override
     public List<TableName> tables(Layer layer) {
-        return Stream.concat(own.tables(layer).stream(), above.tables(layer).stream())
+        return Stream.concat(
+                        own.tables(layer).stream(), above.tables(layer).stream().filter(shown))
                 .distinct()
                 .toList();
     }

@@ -10,6 +10,7 @@ import dev.assay.quality.TableRules;
 import dev.assay.tables.TrialCopies;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,15 @@ record Previewing(Attempt attempt) {
                             List.of());
                 })
                 .orElseGet(() -> unmoved(attempt.major));
+    }
+
+    /** Within a rehearsal, puts the tables in place as they would be, for a child's keys to read. Says if they differ. */
+    boolean stand() {
+        boolean differs = new Rebuilding(attempt).dryRun(0).isPresent();
+        if (differs) {
+            attempt.publish(List.of(), Map.of());
+        }
+        return differs;
     }
 
     static Preview unmoved(LiveMajor major) {

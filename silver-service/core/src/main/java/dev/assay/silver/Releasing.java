@@ -16,22 +16,10 @@ import java.util.stream.Stream;
 /** Stages work on several majors and on their descendants, and publishes it in one step. */
 record Releasing(SilverTables silver, Lake lake, Engine engine, VerdictLedger ledger, TableLocks locks) {
     <T> T run(List<LiveMajor> majors, Order order, Function<SilverRelease, T> work) {
-        Relatives relatives = silver.relatives();
-        List<LiveMajor> all = Stream.concat(
-                        majors.stream(),
-                        majors.stream()
-                                .flatMap(major ->
-                                        relatives.descendantsOf(major.dataset().name()).stream())
-                                .distinct()
-                                .flatMap(child -> relatives.liveMajorsOf(child).stream()))
-                .toList();
-        Set<TableName> tables = all.stream().map(LiveMajor::silver).collect(Collectors.toSet());
+        List<LiveMajor> all = withDescendants(majors);
         boolean rehearses = majors.stream().anyMatch(major -> hasRuleAbout(major, all));
-        return locks.withLocks(tables, order.cancellation(), () -> {
-            try (PendingRelease pending = lake.beginRelease(tables);
-                    PendingRelease rehearsal = lake.beginRelease(List.of())) {
-                // Outside the release, which would delete the files of a follower's change if it were discarded.
-                tables.forEach(this::finishLastChange);
+        return locked(all, order, pending -> {
+            try (PendingRelease rehearsal = lake.beginRelease(List.of())) {
                 if (rehearses) {
                     stage(rehearsal, new PendingLedger(ledger), all, order.as(new Order.Pass.Rehearsal()), work);
                 }
@@ -46,8 +34,40 @@ record Releasing(SilverTables silver, Lake lake, Engine engine, VerdictLedger le
                 pending.publish(order.runId());
                 verdicts.flush();
                 return result;
+            }
+        });
+    }
+
+    /** It publishes nothing. */
+    <T> T rehearse(List<LiveMajor> majors, Order order, Function<SilverRelease, T> work) {
+        return locked(
+                majors,
+                order,
+                pending ->
+                        stage(pending, new PendingLedger(ledger), majors, order.as(new Order.Pass.Rehearsal()), work));
+    }
+
+    private List<LiveMajor> withDescendants(List<LiveMajor> majors) {
+        Relatives relatives = silver.relatives();
+        return Stream.concat(
+                        majors.stream(),
+                        majors.stream()
+                                .flatMap(major ->
+                                        relatives.descendantsOf(major.dataset().name()).stream())
+                                .distinct()
+                                .flatMap(child -> relatives.liveMajorsOf(child).stream()))
+                .toList();
+    }
+
+    private <T> T locked(List<LiveMajor> majors, Order order, Function<PendingRelease, T> work) {
+        Set<TableName> tables = majors.stream().map(LiveMajor::silver).collect(Collectors.toSet());
+        return locks.withLocks(tables, order.cancellation(), () -> {
+            try (PendingRelease pending = lake.beginRelease(tables)) {
+                // Outside the release, which would delete the files of a follower's change if it were discarded.
+                tables.forEach(this::finishLastChange);
+                return work.apply(pending);
             } finally {
-                relatives.forget();
+                silver.relatives().forget();
             }
         });
     }

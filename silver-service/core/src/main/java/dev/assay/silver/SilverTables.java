@@ -233,7 +233,30 @@ public final class SilverTables {
                 .findFirst();
         Relatives after = new ProposedRelatives(
                 relatives, Stream.concat(Stream.of(proposed), others.stream()).toList());
-        return attempt(proposed, after, order, attempt -> new Previewing(attempt).run(current, since, trial));
+        Function<Attempt, Preview> work = attempt -> new Previewing(attempt).run(current, since, trial);
+        List<LiveMajor> parents = others.stream()
+                .filter(other -> proposed.dataset().enforcedKeys().stream()
+                        .anyMatch(key -> key.parent().equals(other.dataset().name())))
+                .filter(this::wouldBeRebuilt)
+                .toList();
+        if (parents.isEmpty() || !wouldBeRebuilt(proposed)) {
+            return attempt(proposed, after, order, work);
+        }
+        List<LiveMajor> family =
+                Stream.concat(parents.stream(), Stream.of(proposed)).toList();
+        return new Releasing(with(after), lake, engine, ledger, locks).rehearse(family, order, release -> {
+            parents.forEach(parent ->
+                    release.tables().attempt(parent, release.order(), attempt -> new Previewing(attempt).stand()));
+            return release.tables().attempt(proposed, order, work);
+        });
+    }
+
+    private boolean wouldBeRebuilt(LiveMajor proposed) {
+        return !relatives.liveMajorsOf(proposed.dataset().name()).isEmpty()
+                && lake.find(proposed.silver())
+                        .flatMap(table -> table.property(Rebuilding.FINGERPRINT))
+                        .filter(stored -> proposed.hasRules(stored, relatives))
+                        .isEmpty();
     }
 
     /**
@@ -252,7 +275,10 @@ public final class SilverTables {
             return Previewing.unmoved(child);
         }
         child.tables().forEach(own::purge);
-        return new SilverTables(lake.beneath(own), engine, ledger, after, locks, release)
+        // A new major starts from production's older one.
+        Lake tried = lake.beneath(
+                own, table -> !table.dataset().equals(child.dataset().name()));
+        return new SilverTables(tried, engine, ledger, after, locks, release)
                 .attempt(child, order, attempt -> new Previewing(attempt).follow(trial));
     }
 

@@ -299,9 +299,10 @@ public final class RunText {
     /** For a blocked run. */
     private static List<String> waysOn(Run run) {
         String retry = "assay retry " + run.runId();
+        boolean isAcceptable = run.checks().stream().anyMatch(Check::blocks);
         String accept = run.checks().stream()
-                // What one batch of a delivery was let through with, it needs again until all pass.
-                .filter(check -> check.blocks() || (run.delivery() != null && check.status() == Check.Status.ACCEPTED))
+                // What this run was let through with, the next needs again until all pass.
+                .filter(check -> check.blocks() || (isAcceptable && check.status() == Check.Status.ACCEPTED))
                 .map(check -> " --accept " + check.name())
                 .distinct()
                 .collect(Collectors.joining());
