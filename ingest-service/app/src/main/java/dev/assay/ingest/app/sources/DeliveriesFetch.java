@@ -6,6 +6,7 @@ import dev.assay.api.batches.Upload;
 import dev.assay.api.sources.Source;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.Fault;
 import dev.assay.ingest.app.landing.DeliveryLanding;
 import dev.assay.ingest.app.landing.Uploads;
@@ -120,8 +121,11 @@ final class DeliveriesFetch {
         if (seen.contains(markerId)) {
             // Until it is marked again, nothing says that its writer has finished.
             if (!seen.contains(contentId) && !files.isEmpty()) {
-                notes.add(marked.name()
-                        + " has changed since it was delivered. Touch its _SUCCESS to deliver it as it is now.");
+                // Once it is at rest, what was published may have been only a part.
+                (folder.finished(files, clock.instant()).equals(files) ? faults : notes)
+                        .add(
+                                marked.name()
+                                        + " has changed since it was delivered. Touch its _SUCCESS to deliver it as it is now, or move it away.");
             }
             return Step.PASSED_OVER;
         }
@@ -144,12 +148,14 @@ final class DeliveriesFetch {
         named.addAll(sorted.datasets());
         List<DeliveryFiles.Part> parts = sorted.parts(registry::dataset);
         Instant markedAt = marked.marker().modifiedAt();
-        List<LandedFolder> newer = ledger.landedBeyond(source, sorted.datasets(), marked.name(), markedAt).stream()
-                .filter(other -> marked.comesBefore(other.name(), other.madeAt()))
-                .toList();
-        if (!newer.isEmpty()) {
-            ledger.refusals(source)
-                    .requireTouched(marked.name(), marked.contentId(files), marked.marker(), newer.get(0));
+        List<LandedFolder> beyond = ledger.landedBeyond(source, sorted.datasets(), marked.name(), markedAt);
+        for (LandedFolder other : beyond) {
+            if (other.isNewerThan(marked.name(), markedAt, marked.isDatedLike(other.name()))) {
+                throw new AssayException(
+                        ErrorCode.SOURCE_FAILED,
+                        other.refusalOf(marked.name())
+                                + " Move it out of the source's folder. If its rows are to win, then run `assay deliver` on it.");
+            }
         }
         Map<Path, DroppedFile> listed = files.stream().collect(Collectors.toMap(DroppedFile::path, file -> file));
         if (!parts.stream().allMatch(part -> listed.keySet().containsAll(part.files()))) {
@@ -178,7 +184,10 @@ final class DeliveriesFetch {
                     marked.marker().id(),
                     marked.contentId(files),
                     new DeliveryRequest(batches, false));
-            newer.stream().findFirst().ifPresent(other -> notes.add(0, other.noteOn(marked.name())));
+            beyond.stream()
+                    .filter(other -> other.isDatedAfter(marked.name()))
+                    .findFirst()
+                    .ifPresent(other -> notes.add(0, other.noteOn(marked.name())));
             notes.addAll(sorted.notes());
             return Step.LANDED;
         } finally {

@@ -66,10 +66,6 @@ public class DeliveryLedger {
         return jdbi.withHandle(handle -> LandedFolder.beyond(handle, source, datasets, folder, time));
     }
 
-    Refusals refusals(Source source) {
-        return new Refusals(jdbi, source);
-    }
-
     /** Oldest first. */
     List<DeliverRequest> unpromoted(Source source) {
         return jdbi.withHandle(handle -> handle.select("""

@@ -1,6 +1,7 @@
 package dev.assay.ingest.app.sources;
 
 import dev.assay.api.sources.Source;
+import dev.assay.ingest.sources.folder.DatedName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -53,7 +54,35 @@ record LandedFolder(String name, boolean marked, Instant madeAt, Instant landedA
                 """, source.name(), dataset, name, marked, madeAt, landedAt);
     }
 
-    /** For one that is let through all the same. */
+    /**
+     * Whether it holds newer data than another. A date that had not come when it landed says nothing, or one mistyped name
+     * would keep out all that follow.
+     *
+     * @param datedAlike whether the two names differ only in their dates
+     */
+    boolean isNewerThan(String other, Instant otherMadeAt, boolean datedAlike) {
+        return (datedAlike && !isDatedAhead()) ? name.compareTo(other) > 0 : madeAt.isAfter(otherMadeAt);
+    }
+
+    boolean isDatedAfter(String other) {
+        return !isDatedAhead()
+                && DatedName.of(name)
+                        .flatMap(own ->
+                                DatedName.of(other).map(theirs -> own.digits().compareTo(theirs.digits()) > 0))
+                        .orElse(false);
+    }
+
+    private boolean isDatedAhead() {
+        return DatedName.of(name).filter(dated -> dated.isLaterThan(landedAt)).isPresent();
+    }
+
+    /** No touch overrules it, since a sender that tries again would be taken for one. */
+    String refusalOf(String older) {
+        return "It comes before %s, which has landed already, so it would put older data over newer."
+                .formatted(name.equals(older) ? "another version of it" : name);
+    }
+
+    /** For one that is let through, since it may be another sender's. */
     String noteOn(String older) {
         return "%s lands after %s, which it comes before. Its rows now count as the newer ones.".formatted(older, name);
     }

@@ -168,10 +168,6 @@ public class SourceLedger {
                 prefix);
     }
 
-    Refusals refusals(Source source) {
-        return new Refusals(jdbi, source);
-    }
-
     boolean hasLanded(Source source, String name) {
         return !landed(source, "folder = ?", name).isEmpty();
     }

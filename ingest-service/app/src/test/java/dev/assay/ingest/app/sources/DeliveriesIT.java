@@ -104,11 +104,11 @@ class DeliveriesIT {
     }
 
     /** Shelves are a snapshot. */
-    private FolderFetch dropFolder(String dataset, Clock clock) {
+    private FolderFetch dropFolder(String dataset, Clock clock, boolean keepsOrder) {
         return new FolderFetch(
                 new Source(dataset, dataset, null, null, null, folder().place()),
                 dataset.equals("shelves"),
-                true,
+                keepsOrder,
                 folder(),
                 new SourceLedger(DATABASE.jdbi(), ingest.landing, ingest.clock),
                 ingest.uploads,
@@ -116,7 +116,7 @@ class DeliveriesIT {
     }
 
     private Remarks fetch(String dataset) {
-        return dropFolder(dataset, LATER).fetch(EVER, new Cancellation());
+        return dropFolder(dataset, LATER, true).fetch(EVER, new Cancellation());
     }
 
     private List<List<String>> batches(String dataset) {
@@ -177,7 +177,7 @@ class DeliveriesIT {
         write("", "d1/_SUCCESS");
         assertThat(fetch().notes()).isEmpty();
         write("second", "d1/shelves/part-1.csv");
-        assertThat(fetch().notes()).singleElement().asString().contains("d1 has changed");
+        assertThat(fetch().faults()).singleElement().asString().contains("d1 has changed");
         assertThat(ledger.unpromoted(nightly)).isEmpty();
 
         write("", "d1/_SUCCESS");
@@ -187,7 +187,7 @@ class DeliveriesIT {
     }
 
     @Test
-    void aRefusedFolderHoldsUpNoOtherAndLandsOnceItIsMendedAndMarkedAgain() throws IOException {
+    void aRefusedFolderHoldsUpNoOtherAndLandsOnceItIsMendedAndMarkedLast() throws IOException {
         write("1", "d1/orders.csv", "d1/shelfs.csv", "d1/_SUCCESS");
         write("2", "d2/orders.csv", "d2/_SUCCESS");
 
@@ -196,7 +196,7 @@ class DeliveriesIT {
 
         ingest.clock.advance(Duration.ofMinutes(1));
         Files.move(drop.resolve("d1/shelfs.csv"), drop.resolve("d1/shelves.csv"));
-        assertThat(fetch().faults()).singleElement().asString().contains("d1: It comes before d2", "touch d1/_SUCCESS");
+        assertThat(fetch().faults()).singleElement().asString().contains("d1: It comes before d2", "assay deliver");
         assertThat(ingest.batchIds("orders")).containsExactly(1L);
 
         markAgain("d1");
@@ -241,8 +241,8 @@ class DeliveriesIT {
                 .containsExactly("1", "4", "5");
 
         markAgain("20260102");
-        assertThat(fetch().notes()).singleElement().asString().contains("20260102 lands after 20260105");
-        assertThat(ingest.contents("shelves", 4)).containsExactly("2");
+        assertThat(fetch().faults()).as("as a sender's second try would").hasSize(1);
+        assertThat(ingest.batchIds("shelves")).hasSize(3);
     }
 
     @Test
@@ -276,8 +276,8 @@ class DeliveriesIT {
         assertThat(ingest.contents("shelves", 2)).containsExactly("newest");
 
         markAgain("monday");
-        assertThat(fetch("shelves").notes()).singleElement().asString().contains("monday lands after wednesday");
-        assertThat(ingest.contents("shelves", 3)).containsExactly("old");
+        assertThat(fetch("shelves").faults()).hasSize(1);
+        assertThat(ingest.batchIds("shelves")).hasSize(2);
     }
 
     @Test
@@ -298,7 +298,7 @@ class DeliveriesIT {
     void thePartsOfASnapshotWaitForTheirMarkerAndOneThatIsOverdueFailsTheRun(String folder) throws IOException {
         write("a", folder + "part-0.csv");
         assertThat(fetch("shelves").notes()).singleElement().asString().contains("has no new _SUCCESS");
-        assertThat(dropFolder("shelves", Clock.offset(LATER, Duration.ofHours(1)))
+        assertThat(dropFolder("shelves", Clock.offset(LATER, Duration.ofHours(1)), true)
                         .fetch(EVER, new Cancellation())
                         .faults())
                 .singleElement()
@@ -336,8 +336,8 @@ class DeliveriesIT {
         "orders, orders.csv, orders.csv, true",
         "orders, 20260102-store9.csv, 20260102-store7.csv, false"
     })
-    void anOlderFileIsNotPutOverANewerOneUntilItIsTouched(String dataset, String newer, String older, boolean refused)
-            throws IOException {
+    void anOlderFileIsNotPutOverANewerOneUnlessItIsBackfilled(
+            String dataset, String newer, String older, boolean refused) throws IOException {
         ticks = 100;
         write("new", newer);
         fetch(dataset);
@@ -346,12 +346,11 @@ class DeliveriesIT {
 
         assertThat(fetch(dataset).faults())
                 .hasSize(refused ? 1 : 0)
-                .allMatch(fault -> fault.contains("touch " + older));
+                .allMatch(fault -> fault.contains("--from 1970-01-01T00:00:01Z --to 1970-01-01T00:00:01.001Z"));
         assertThat(batches(dataset)).hasSize(refused ? 1 : 2);
 
-        ticks = 200;
-        write("old", older);
-        assertThat(fetch(dataset).faults()).isEmpty();
+        dropFolder(dataset, LATER, false).fetch(EVER, new Cancellation());
+        assertThat(fetch(dataset)).isEqualTo(Remarks.NONE);
         assertThat(batches(dataset)).containsExactly(List.of("new"), List.of("old"));
     }
 
@@ -419,7 +418,32 @@ class DeliveriesIT {
         assertThat(fetch("orders").faults()).singleElement().asString().contains("comes before", "sequenceBy");
 
         write("02", "orders-2026-01-02.csv");
-        assertThat(fetch("orders").notes()).singleElement().asString().contains("lands after");
-        assertThat(batches("orders")).flatMap(files -> files).containsExactly("01", "03", "04", "02");
+        assertThat(fetch("orders").faults()).as("sent again").hasSize(1);
+        assertThat(batches("orders")).flatMap(files -> files).containsExactly("01", "03", "04");
+    }
+
+    @Test
+    void aMistypedYearKeepsNoLaterDayOut() throws IOException {
+        for (String day : List.of("2096-01-03", "2026-01-04")) {
+            write(day, day + "/orders.csv", day + "/_SUCCESS");
+            assertThat(fetch()).isEqualTo(Remarks.NONE);
+            assertThat(fetch("shelves")).isEqualTo(Remarks.NONE);
+        }
+        assertThat(batches("orders")).hasSize(2);
+        assertThat(batches("shelves")).hasSize(2);
+    }
+
+    @Test
+    void eachSendersFoldersLandInTheirOwnOrder() throws IOException {
+        for (String name : List.of("eu-20260126", "eu-20260125", "us-20260125")) {
+            write(name, name + "/orders.csv", name + "/_SUCCESS");
+        }
+        assertThat(fetch().faults()).isEmpty();
+        assertThat(batches("orders"))
+                .flatMap(files -> files)
+                .containsExactly("eu-20260125", "eu-20260126", "us-20260125");
+
+        write("again", "eu-20260101-rerun/orders.csv", "eu-20260101-rerun/_SUCCESS");
+        assertThat(fetch().notes()).singleElement().asString().contains("lands after");
     }
 }

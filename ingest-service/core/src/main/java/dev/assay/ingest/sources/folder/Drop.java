@@ -4,17 +4,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * The files of a drop folder that make one batch.
@@ -73,17 +70,7 @@ public record Drop(List<DroppedFile> files, State state, Optional<MarkedFolder> 
                     state == State.COMPLETE ? MarkedFolder.at(top, group.getKey()) : Optional.empty()));
         }
         drops.sort(Comparator.comparing(Drop::modifiedAt));
-        return withSeriesInOrder(drops);
-    }
-
-    /** A copy of many gives them times in no order, so the places of a series go to its members by their dates. */
-    private static List<Drop> withSeriesInOrder(List<Drop> drops) {
-        Map<String, Deque<Drop>> series = drops.stream()
-                .sorted(Comparator.comparing(Drop::name))
-                .collect(Collectors.groupingBy(Drop::series, Collectors.toCollection(ArrayDeque::new)));
-        return drops.stream()
-                .map(drop -> Objects.requireNonNull(series.get(drop.series())).remove())
-                .toList();
+        return DatedName.withSeriesInOrder(drops, Drop::name, Drop::series);
     }
 
     private String series() {

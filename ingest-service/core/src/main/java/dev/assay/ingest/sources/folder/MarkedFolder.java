@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,7 +27,7 @@ import java.util.stream.Stream;
 public record MarkedFolder(Path top, Path path, DroppedFile marker) {
     private static final Pattern DATED = Pattern.compile("(?s)\\D*(19|20)\\d\\d.*");
 
-    /** By name if all are dated alike, since a copy of several gives their markers times in no order. */
+    /** By their markers' times, and those that are dated alike by name. */
     static List<MarkedFolder> allIn(Path top) throws IOException {
         List<MarkedFolder> found = new ArrayList<>();
         try (DirectoryStream<Path> children = Files.newDirectoryStream(top)) {
@@ -40,15 +39,9 @@ public record MarkedFolder(Path top, Path path, DroppedFile marker) {
                 }
             }
         }
-        boolean dated = found.stream()
-                .allMatch(folder -> folder.isDatedLike(found.get(0).name()));
-        Comparator<MarkedFolder> byName = Comparator.comparing(MarkedFolder::name);
-        found.sort(
-                dated
-                        ? byName
-                        : Comparator.comparing((MarkedFolder folder) -> folder.marker.modifiedAt())
-                                .thenComparing(byName));
-        return found;
+        found.sort(Comparator.comparing((MarkedFolder folder) -> folder.marker.modifiedAt())
+                .thenComparing(MarkedFolder::name));
+        return DatedName.withSeriesInOrder(found, MarkedFolder::name, folder -> seriesOf(folder.name()));
     }
 
     /** Empty if it was moved while the folder was listed. */
@@ -60,17 +53,13 @@ public record MarkedFolder(Path top, Path path, DroppedFile marker) {
         }
     }
 
-    /** Whether another subfolder, with this name and its marker of this time, holds the newer data. */
-    public boolean comesBefore(String other, Instant markedAt) {
-        return isDatedLike(other)
-                ? name().compareTo(other) < 0
-                : marker.modifiedAt().isBefore(markedAt);
+    /** Whether the names alone say which of the two is the newer. */
+    public boolean isDatedLike(String other) {
+        return !name().equals(other) && seriesOf(name()).equals(seriesOf(other));
     }
 
-    private boolean isDatedLike(String other) {
-        return DATED.matcher(name()).matches()
-                && DATED.matcher(other).matches()
-                && name().replaceAll("\\d", "0").equals(other.replaceAll("\\d", "0"));
+    private static String seriesOf(String name) {
+        return DATED.matcher(name).matches() ? name.replaceAll("\\d", "0") : name;
     }
 
     public String name() {

@@ -104,7 +104,7 @@ class DeliveryFilesTest {
     }
 
     @Test
-    void markedFoldersGoByNameIfAllAreDatedAndElseByTheirMarkers() throws IOException {
+    void markedFoldersGoByNameIfDatedAlikeAndElseByTheirMarkers() throws IOException {
         write("20260618/_SUCCESS", "20260617/_SUCCESS", "20260619/orders.csv", "_old/_SUCCESS");
         Files.setLastModifiedTime(top.resolve("20260618/_SUCCESS"), FileTime.from(Instant.EPOCH));
         assertThat(folder().deliveries()).extracting(MarkedFolder::name).containsExactly("20260617", "20260618");
@@ -112,7 +112,7 @@ class DeliveryFilesTest {
         write("zebra/_SUCCESS");
         assertThat(folder().deliveries())
                 .extracting(MarkedFolder::name)
-                .containsExactly("20260618", "20260617", "zebra");
+                .containsExactly("20260617", "20260618", "zebra");
     }
 
     @Test
