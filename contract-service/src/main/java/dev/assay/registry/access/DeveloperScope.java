@@ -5,8 +5,6 @@ import dev.assay.api.access.Caller;
 import dev.assay.api.registry.Proposal;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.read.ContractReader;
-import dev.assay.core.Layer;
-import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.quality.TableRules;
 import dev.assay.registry.state.DatasetMarks;
@@ -22,14 +20,7 @@ public record DeveloperScope(Caller caller, Registry production, Engine engine) 
         Contract contract = ContractReader.readStored("contract", proposal.source());
         return new DatasetMarks(production).of(proposal.dataset()).isEmpty()
                 && contract.dataset(proposal.dataset()).stream()
-                        .flatMap(dataset -> TableRules.ofDataset(
-                                TableName.versioned(
-                                        Layer.SILVER,
-                                        dataset.name(),
-                                        contract.version().major()),
-                                dataset)
-                                .otherTables(engine)
-                                .stream())
+                        .flatMap(dataset -> TableRules.ofDataset(contract, dataset).otherTables(engine).stream())
                         .allMatch(caller::mayRead);
     }
 }

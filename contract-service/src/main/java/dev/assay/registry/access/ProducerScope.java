@@ -7,7 +7,6 @@ import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.ForeignKey;
 import dev.assay.contracts.read.ContractReader;
-import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.quality.TableRules;
@@ -50,14 +49,7 @@ public record ProducerScope(Caller caller, Registry registry, Engine engine) {
                     .map(registry::datasetOf)
                     .reduce((older, newer) -> newer);
             Stream.concat(
-                            TableRules.ofDataset(
-                                            TableName.versioned(
-                                                    Layer.SILVER,
-                                                    dataset.name(),
-                                                    contract.version().major()),
-                                            dataset)
-                                    .otherTables(engine)
-                                    .stream()
+                            TableRules.ofDataset(contract, dataset).otherTables(engine).stream()
                                     .map(TableName::dataset),
                             dataset.enforcedKeys().stream()
                                     .filter(key -> published

@@ -42,13 +42,10 @@ public record Change(
     public static List<TableName> childrenOf(List<TableName> datasets, Registry registry) {
         Families families = new Families(registry);
         return datasets.stream()
-                .flatMap(table -> families.descendantsOf(table.stem()).stream())
+                .flatMap(table -> families.silverBelow(table.stem()))
                 .distinct()
                 .sorted(Comparator.comparing(
-                        child -> -families.descendantsOf(child).size()))
-                .flatMap(child -> registry.majorsOf(child).stream())
-                .filter(major -> major.isFed())
-                .map(major -> major.id().silver())
+                        child -> -families.descendantsOf(child.stem()).size()))
                 .toList();
     }
 

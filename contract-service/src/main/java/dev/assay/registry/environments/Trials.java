@@ -11,7 +11,6 @@ import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.Model;
 import dev.assay.api.registry.Proposal;
-import dev.assay.api.registry.Rename;
 import dev.assay.client.ApiClient;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
@@ -104,7 +103,7 @@ public class Trials {
         /** Whether rows of the table lose or find their parents with the change. The trial then has it. */
         private boolean follows(TableName child, Change change, Registry after, @Nullable Acceptance accept) {
             // The tables of a dataset that is being renamed are not there yet under the names that keys now give.
-            if (after.renames().unfinished().stream().anyMatch(Rename::ofDataset)) {
+            if (after.renames().movesADataset()) {
                 return false;
             }
             ContractVersion own = contractOf(child, after);

@@ -131,7 +131,7 @@ final class RenameSteps {
 
     /** Silver would look for the stored rows under names that they do not have yet. A rebuild makes the same checks. */
     boolean allowPreviews(List<ContractSteps.Step> steps) {
-        if (renamed.renames().unfinished().stream().noneMatch(Rename::ofDataset)) {
+        if (!renamed.renames().movesADataset()) {
             return true;
         }
         steps.stream()

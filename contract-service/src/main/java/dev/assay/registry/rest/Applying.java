@@ -9,7 +9,6 @@ import dev.assay.api.environments.Trial;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.Proposal;
-import dev.assay.api.registry.Rename;
 import dev.assay.api.runs.Rollout;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
@@ -165,7 +164,7 @@ final class Applying {
                                     + (producer ? ", which an engineer can look into." : ": " + model.reason()))
                     .toString());
         }
-        boolean renames = registry.renames().unfinished().stream().anyMatch(Rename::ofDataset);
+        boolean renames = registry.renames().movesADataset();
         if (renames) {
             lines.add(
                     "With a rename, the datasets are read as they are now. If a model needs a new column, apply the rename first.");

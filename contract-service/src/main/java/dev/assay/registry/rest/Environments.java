@@ -9,7 +9,6 @@ import dev.assay.api.environments.Trial;
 import dev.assay.api.registry.Done;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
-import dev.assay.api.registry.Rename;
 import dev.assay.client.ApiClient;
 import dev.assay.contracts.model.Span;
 import dev.assay.core.AssayException;
@@ -210,7 +209,7 @@ public class Environments {
         };
         Planner.Planned planned = changes.accepted(project, edit, Optional.of(previewer), "Nothing was built.");
         before.renames().requireFinished(rename -> true);
-        if (edit.registry().renames().unfinished().stream().anyMatch(Rename::ofDataset)) {
+        if (edit.registry().renames().movesADataset()) {
             throw new AssayException(
                     ErrorCode.PROJECT_REFUSED,
                     "Nothing was built: an environment cannot rename a dataset. Apply the rename to production first, and try the rest here.");

@@ -1,10 +1,12 @@
 package dev.assay.registry.state;
 
 import dev.assay.contracts.model.ForeignKey;
+import dev.assay.core.TableName;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Which datasets refer to which by foreign keys, in their live majors. */
 public record Families(Registry registry) {
@@ -34,5 +36,13 @@ public record Families(Registry registry) {
                 ordered.add(0, child);
             }
         }
+    }
+
+    /** The silver tables of its descendants that are fed. */
+    public Stream<TableName> silverBelow(String dataset) {
+        return descendantsOf(dataset).stream()
+                .flatMap(child -> registry.majorsOf(child).stream())
+                .filter(Major::isFed)
+                .map(major -> major.id().silver());
     }
 }

@@ -57,6 +57,10 @@ public record Renames(List<Rename> all, List<Rename> unfinished, Set<TableName> 
         return moving;
     }
 
+    public boolean movesADataset() {
+        return unfinished.stream().anyMatch(Rename::ofDataset);
+    }
+
     /** Holds work back while it would find a table, or its ledgers, under neither name. */
     public void requireFinished(Predicate<Rename> which) {
         unfinished.stream().filter(which).findFirst().ifPresent(rename -> {

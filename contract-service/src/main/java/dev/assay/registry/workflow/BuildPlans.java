@@ -13,7 +13,6 @@ import dev.assay.registry.lineage.PersonalColumns;
 import dev.assay.registry.schedules.ScheduledModels;
 import dev.assay.registry.state.Families;
 import dev.assay.registry.state.Graph;
-import dev.assay.registry.state.Major;
 import dev.assay.registry.state.ModelDefinitions;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;
@@ -57,13 +56,8 @@ public final class BuildPlans {
 
     /** An attempt whose report was lost may have admitted their orphans. */
     Stream<TableName> withDescendants(Stream<TableName> silver) {
-        return silver.flatMap(table -> Stream.concat(
-                Stream.of(table),
-                new Families(registry)
-                        .descendantsOf(table.stem()).stream()
-                                .flatMap(child -> registry.majorsOf(child).stream())
-                                .filter(Major::isFed)
-                                .map(major -> major.id().silver())));
+        return silver.flatMap(
+                table -> Stream.concat(Stream.of(table), new Families(registry).silverBelow(table.stem())));
     }
 
     /**

@@ -3,11 +3,13 @@ package dev.assay.quality;
 import dev.assay.api.checks.Acceptance;
 import dev.assay.api.checks.Check;
 import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.QualityRule;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Gauges;
@@ -50,6 +52,13 @@ public final class TableRules {
     public static TableRules ofDataset(TableName silver, Dataset dataset) {
         boolean keyIsKeptUnique = dataset.load().mode() != LoadSettings.Mode.APPEND;
         return new TableRules(silver, dataset, DeclaredRules.of(dataset, keyIsKeptUnique), false, Optional.empty());
+    }
+
+    public static TableRules ofDataset(Contract contract, Dataset dataset) {
+        return ofDataset(
+                TableName.versioned(
+                        Layer.SILVER, dataset.name(), contract.version().major()),
+                dataset);
     }
 
     /** A model has no quarantine, so its key and the rules about single values are gates too. */

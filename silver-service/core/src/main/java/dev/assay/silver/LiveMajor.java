@@ -1,5 +1,6 @@
 package dev.assay.silver;
 
+import dev.assay.api.registry.DatasetMajor;
 import dev.assay.contracts.canonical.CanonicalForm;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
@@ -9,7 +10,6 @@ import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A dataset under the current version of one major of its contract.
@@ -56,9 +56,7 @@ public record LiveMajor(Dataset dataset, Version version, long revision) {
 
     /** Those that it may have. */
     public List<TableName> tables() {
-        return Stream.of(List.of(silver()), companionsOf(dataset.name(), version.major()), List.of(quarantine()))
-                .flatMap(List::stream)
-                .toList();
+        return new DatasetMajor(dataset.name(), version.major()).tables();
     }
 
     /** The tables that a major may have beside silver and quarantine. */

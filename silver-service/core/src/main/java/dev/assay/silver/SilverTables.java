@@ -31,7 +31,6 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps each silver table a function of its accepted batches and its contract, whatever overlaps or crashes. */
@@ -84,7 +83,16 @@ public final class SilverTables {
      * The work runs again if another commit came first, and twice if their rules read each other.
      */
     public <T> T together(List<LiveMajor> majors, Order order, Function<SilverRelease, T> work) {
-        return new Releasing(this, lake, engine, ledger, locks).run(majors, order, work);
+        return releasing().run(majors, order, work);
+    }
+
+    Releasing releasing() {
+        return new Releasing(this, lake, engine, ledger, locks);
+    }
+
+    /** Under the same locks, as another view of the lake shows them. */
+    SilverTables in(Lake view) {
+        return new SilverTables(view, engine, ledger, relatives, locks, release);
     }
 
     /** As a release that may change these majors shows them. */
@@ -228,35 +236,7 @@ public final class SilverTables {
     /** The same, and a trial keeps the tables. */
     public Preview preview(
             LiveMajor proposed, List<LiveMajor> others, @Nullable Instant since, @Nullable String trial, Order order) {
-        Optional<LiveMajor> current = relatives.liveMajorsOf(proposed.dataset().name()).stream()
-                .filter(major -> major.silver().equals(proposed.silver()))
-                .findFirst();
-        Relatives after = new ProposedRelatives(
-                relatives, Stream.concat(Stream.of(proposed), others.stream()).toList());
-        Function<Attempt, Preview> work = attempt -> new Previewing(attempt).run(current, since, trial);
-        List<LiveMajor> parents = others.stream()
-                .filter(other -> proposed.dataset().enforcedKeys().stream()
-                        .anyMatch(key -> key.parent().equals(other.dataset().name())))
-                .filter(this::wouldBeRebuilt)
-                .toList();
-        if (parents.isEmpty() || !wouldBeRebuilt(proposed)) {
-            return attempt(proposed, after, order, work);
-        }
-        List<LiveMajor> family =
-                Stream.concat(parents.stream(), Stream.of(proposed)).toList();
-        return new Releasing(with(after), lake, engine, ledger, locks).rehearse(family, order, release -> {
-            parents.forEach(parent ->
-                    release.tables().attempt(parent, release.order(), attempt -> new Previewing(attempt).stand()));
-            return release.tables().attempt(proposed, order, work);
-        });
-    }
-
-    private boolean wouldBeRebuilt(LiveMajor proposed) {
-        return !relatives.liveMajorsOf(proposed.dataset().name()).isEmpty()
-                && lake.find(proposed.silver())
-                        .flatMap(table -> table.property(Rebuilding.FINGERPRINT))
-                        .filter(stored -> proposed.hasRules(stored, relatives))
-                        .isEmpty();
+        return proposals().preview(proposed, others, since, trial, order);
     }
 
     /**
@@ -265,21 +245,11 @@ public final class SilverTables {
      * @param others the versions that are tried with it
      */
     public Preview follow(LiveMajor child, List<LiveMajor> others, String trial, Order order) {
-        Lake own = lake.environment(trial);
-        Relatives after = new ProposedRelatives(
-                relatives, Stream.concat(Stream.of(child), others.stream()).toList());
-        if (child.dataset().enforcedKeys().stream()
-                .flatMap(key -> after.liveMajorsOf(key.parent()).stream())
-                .noneMatch(parent -> !parent.silver().equals(child.silver())
-                        && own.find(parent.silver()).isPresent())) {
-            return Previewing.unmoved(child);
-        }
-        child.tables().forEach(own::purge);
-        // A new major starts from production's older one.
-        Lake tried = lake.beneath(
-                own, table -> !table.dataset().equals(child.dataset().name()));
-        return new SilverTables(tried, engine, ledger, after, locks, release)
-                .attempt(child, order, attempt -> new Previewing(attempt).follow(trial));
+        return proposals().follow(child, others, trial, order);
+    }
+
+    private Proposals proposals() {
+        return new Proposals(this, lake, relatives);
     }
 
     /** It publishes nothing. */
@@ -390,11 +360,7 @@ public final class SilverTables {
         return new TableMaintenance(locked, engine, order.cancellation());
     }
 
-    private <T> T attempt(LiveMajor major, Order order, Function<Attempt, T> change) {
-        return attempt(major, relatives, order, change);
-    }
-
-    private <T> T attempt(LiveMajor major, Relatives others, Order order, Function<Attempt, T> change) {
+    <T> T attempt(LiveMajor major, Order order, Function<Attempt, T> change) {
         if (release.filter(tables -> !tables.contains(major.silver())).isPresent()) {
             throw new AssayException(
                     ErrorCode.INTERRUPTED, "The contract of " + major.silver() + " changed while this run waited.");
@@ -404,12 +370,12 @@ public final class SilverTables {
                         () -> tablesReadFor(major),
                         () -> locks.withLock(major.silver(), order.cancellation(), () -> {
                             // A parent's major may have been published or retired while this waited for the lock.
-                            others.forget();
-                            try (Attempt attempt = new Attempt(lake, engine, ledger, others, major, order)) {
+                            relatives.forget();
+                            try (Attempt attempt = new Attempt(lake, engine, ledger, relatives, major, order)) {
                                 return change.apply(attempt);
                             } finally {
                                 // A major or a foreign key that came meanwhile has not seen this change.
-                                others.forget();
+                                relatives.forget();
                             }
                         }));
     }

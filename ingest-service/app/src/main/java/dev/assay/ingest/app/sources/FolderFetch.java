@@ -105,8 +105,7 @@ record FolderFetch(
     }
 
     private List<Waiting> waiting(Interval interval) {
-        Drop.Waiting unmarked = ledger.hasLandedMarked(source) ? Drop.Waiting.SUBFOLDERS : Drop.Waiting.PARTS;
-        List<Drop> drops = folder.drops(isSnapshot ? unmarked : Drop.Waiting.NONE).stream()
+        List<Drop> drops = folder.drops(unmarked()).stream()
                 .filter(drop -> interval.contains(drop.modifiedAt()))
                 .toList();
         Set<String> landed = ledger.landedFiles(
@@ -121,6 +120,13 @@ record FolderFetch(
                 .map(drop -> newsOf(drop, landed, lastSingle))
                 .filter(each -> !each.news().isEmpty())
                 .toList();
+    }
+
+    private Drop.Waiting unmarked() {
+        if (!isSnapshot) {
+            return Drop.Waiting.NONE;
+        }
+        return ledger.hasLandedMarked(source) ? Drop.Waiting.SUBFOLDERS : Drop.Waiting.PARTS;
     }
 
     /** A snapshot's marker lands with its files, and so speaks for no later change to them. */

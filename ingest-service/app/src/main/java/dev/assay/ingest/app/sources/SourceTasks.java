@@ -140,14 +140,14 @@ public class SourceTasks implements SourceActivities {
         registry.dataset(source.onlyDataset()).liveMajorsAmong(source.majors());
         if (source.place() instanceof Place.Folder place) {
             DropFolder folder = new DropFolder(place, DropRoots.fromEnvironment(environment));
-            Set<LoadSettings.Mode> modes = modesOf(source);
+            List<LoadSettings> settings = settingsOf(source);
             // A backfill asks for older files, appended rows overwrite none, and a sequence has its own order.
             boolean keepsOrder = backfill == null
-                    && settingsOf(source).stream()
+                    && settings.stream()
                             .anyMatch(load -> load.mode() != LoadSettings.Mode.APPEND && load.orderedBy() == null);
             return new FolderFetch(
                             source,
-                            modes.contains(LoadSettings.Mode.SNAPSHOT),
+                            settings.stream().anyMatch(load -> load.mode() == LoadSettings.Mode.SNAPSHOT),
                             keepsOrder,
                             folder,
                             ledger,

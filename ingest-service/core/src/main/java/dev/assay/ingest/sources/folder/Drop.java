@@ -70,11 +70,11 @@ public record Drop(List<DroppedFile> files, State state, Optional<MarkedFolder> 
                     state == State.COMPLETE ? MarkedFolder.at(top, group.getKey()) : Optional.empty()));
         }
         drops.sort(Comparator.comparing(Drop::modifiedAt));
-        return DatedName.withSeriesInOrder(drops, Drop::name, Drop::series);
+        return DatedName.withSeriesInOrder(drops, Drop::name, drop -> seriesOf(drop.name()));
     }
 
-    private String series() {
-        return DatedName.of(name()).map(DatedName::series).orElseGet(this::name);
+    private static String seriesOf(String name) {
+        return DatedName.of(name).map(DatedName::series).orElse(name);
     }
 
     /** Its folder's if that is marked, and else its first file's. */
@@ -84,7 +84,7 @@ public record Drop(List<DroppedFile> files, State state, Optional<MarkedFolder> 
 
     /** Whether the names are the same, but for a date. */
     public boolean isNamedLike(String other) {
-        return series().equals(DatedName.of(other).map(DatedName::series).orElse(other));
+        return seriesOf(name()).equals(seriesOf(other));
     }
 
     /** The same files, with a marker that does not speak for them. */
