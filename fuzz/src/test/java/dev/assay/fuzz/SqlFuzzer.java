@@ -2,7 +2,6 @@ package dev.assay.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.contracts.model.PartitionTerm;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Fault;
@@ -15,7 +14,6 @@ import dev.assay.engine.duckdb.SqlLineage;
 import dev.assay.tables.PlannedFiles;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
@@ -33,8 +31,6 @@ public final class SqlFuzzer {
             Map.of(TableName.parse("silver.t"), SCHEMA, TableName.parse("silver.u"), SCHEMA);
     private static final Scope SCOPE = Scope.of(
             TABLES.keySet().stream().collect(Collectors.toMap(name -> name, name -> PlannedFiles.none(SCHEMA))));
-    private static final List<PartitionTerm> BY_P =
-            List.of(new PartitionTerm(PartitionTerm.Transform.IDENTITY, 0, "p"));
 
     private static final LineageJudge JUDGE = new LineageJudge(
             TABLES.keySet(),
@@ -55,11 +51,9 @@ public final class SqlFuzzer {
             if (spelt) {
                 JUDGE.judge(sql, result.lineage());
             }
-            if (result.schema().findField("p") != null) {
-                new DuckDbEngine(SETTINGS)
-                        .increments(new Select(sql, SCOPE, false, schema -> schema), new Cancellation())
-                        .trace(BY_P);
-            }
+            new DuckDbEngine(SETTINGS)
+                    .increments(new Select(sql, SCOPE, false, schema -> schema), new Cancellation())
+                    .trace();
         } catch (RuntimeException failure) {
             if (!(failure instanceof AssayException known
                     && known.code().fault().exitStatus() != Fault.INTERNAL.exitStatus())) {

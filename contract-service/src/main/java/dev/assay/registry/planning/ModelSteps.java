@@ -80,7 +80,7 @@ final class ModelSteps {
         new SqlHistory(edit, author).add(file).ifPresent(findings::add);
         Optional<String> diff = old.flatMap(model -> SqlText.of(model.sql())
                 .diffTo(SqlText.of(sql), model.file(), file.file().path()));
-        steps.add(new Plan.Step(file.table().toString(), action, diff.orElse(null)));
+        steps.add(new Plan.Step(file.table().toString(), action, diff.orElse(null), null));
     }
 
     /** Models of other projects are checked too, where they are downstream of a change. */
@@ -160,9 +160,8 @@ final class ModelSteps {
                 name -> PlannedFiles.none(schemaOf(readable(model, name, graph, path), graph, path)
                         .orElseThrow(
                                 () -> new AssayException(ErrorCode.SQL_INVALID, name + " has errors of its own.")))));
-        table.flatMap(shape -> new PartitionSettings(
-                                model, registry.contractOf(model).orElseThrow(), dataset.get())
-                        .check(engine, shape, () -> scopeOf(model, graph, path)))
+        table.flatMap(shape ->
+                        new PartitionSettings(registry.contractOf(model).orElseThrow(), dataset.get()).check(shape))
                 .ifPresent(findings::add);
         return table;
     }

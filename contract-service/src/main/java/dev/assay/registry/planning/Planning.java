@@ -98,7 +98,14 @@ final class Planning {
         if (!isRefused()) {
             findings.addAll(new PersonalData(edit.registry(), new Analyses(planner.engine()))
                     .check(edit.graph().downstreamOf(changed)));
+            edit.graph()
+                    .downstreamOf(changed)
+                    .forEach(model -> incremental().refusal(model).ifPresent(findings::add));
         }
+    }
+
+    private IncrementalChecks incremental() {
+        return new IncrementalChecks(before, edit.registry(), planner, models::inputsOf);
     }
 
     private void checkDatasets() {
@@ -149,7 +156,9 @@ final class Planning {
                         .sorted(Comparator.comparing(Finding::file).thenComparing(Finding::line))
                         .toList(),
                 steps,
-                models.steps(),
+                isRefused()
+                        ? models.steps()
+                        : models.steps().stream().map(incremental()::described).toList(),
                 consumers.steps(),
                 sources.steps(),
                 renames.steps(),

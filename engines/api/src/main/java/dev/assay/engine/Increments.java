@@ -1,34 +1,36 @@
 package dev.assay.engine;
 
-import dev.assay.contracts.model.PartitionTerm;
 import dev.assay.core.TableName;
-import dev.assay.sql.guard.ParsedSelect;
-import dev.assay.sql.incremental.PartitionTrace;
+import dev.assay.sql.incremental.Derivation;
 import dev.assay.tables.ChangedRows;
-import dev.assay.tables.Excerpt;
 import dev.assay.tables.Partition;
-import dev.assay.tables.Partitioning;
+import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.TableTransaction;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.Schema;
 
-/** The steps of building one model a few partitions at a time. */
+/** The steps of bringing one model up to date from what has changed in its inputs. */
 public interface Increments {
     /** @param result the model's own schema */
-    record Traced(PartitionTrace proof, Schema result) {}
+    record Traced(Derivation derivation, Schema result) {}
 
-    /** @throws ParsedSelect.Refusal if the SQL makes it unsafe */
-    Traced trace(List<PartitionTerm> partitionBy);
+    /** @param before the table as the model was last built from it */
+    record Change(PlannedFiles before, ChangedRows rows) {}
 
-    /** The partitions on which these rows can bear. An input that is not listed has not changed. */
-    Set<Partition> touchedBy(Map<TableName, ChangedRows> changes, PartitionTrace trace, Partitioning partitioning);
+    /** @param partitions those in which rows came or went, if the table has any */
+    record Staged(long added, long removed, Set<Partition> partitions) {}
+
+    Traced trace();
 
     /**
-     * Stages the model's rows in these partitions of a transaction that already has its schema.
+     * Runs the model for the keys that these changes touch, and stages the difference from the stored rows.
      *
-     * @param needed for some inputs, a part that has all the rows on which those partitions depend
+     * @param changes of followed inputs; one that is not listed has not changed
+     * @param target has the model's schema already
+     * @param mostRows of keys, and of stored rows that have them; past that it stages nothing, and gives nothing
      */
-    void stage(Set<Partition> partitions, Map<TableName, Excerpt> needed, TableTransaction target);
+    Optional<Staged> stage(
+            Derivation derivation, Map<TableName, Change> changes, TableTransaction target, long mostRows);
 }

@@ -4,19 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Recomputed;
+import dev.assay.api.checks.Acceptance;
+import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.registry.Model;
+import dev.assay.api.runs.BuildOrder;
 import dev.assay.api.runs.RollbackRequest;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.silver.Order;
 import dev.assay.silver.TestLake;
+import dev.assay.stored.BuildFormats;
+import dev.assay.tables.Stamp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.TableMetadata;
@@ -24,8 +29,6 @@ import org.apache.iceberg.TableOperations;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class IncrementalTest {
     private static final String HEADER = "id,sold_at,shop,amount,op\n";
@@ -44,7 +47,7 @@ class IncrementalTest {
                 .lenient("name: shop, logicalType: string, primaryKey: true", "name: region, logicalType: string");
         lake.load("shop,region\na,north\nb,south\n");
         lake.dataset("t");
-        sales("1.0.0", "[]");
+        sales();
     }
 
     @Test
@@ -66,23 +69,96 @@ class IncrementalTest {
         // Two batches since the last build, the first undone by the second.
         lake.load(HEADER + "2,,a,5,\n");
         lake.load(HEADER + "2,,a,5,D\n");
-        assertThat(build(daily).partitions()).containsExactly("day=NULL", "day=2026-05-01");
+        assertThat(build(daily)).isEqualTo(Recomputed.of(0, 1, List.of("day=2026-05-01")));
 
         lake.load(HEADER + "9,2026-05-09T10:00:00Z,a,90,\n");
-        assertThat(build(daily)).isEqualTo(Recomputed.of(List.of()));
+        assertThat(build(daily)).isEqualTo(Recomputed.of(0, 0, List.of()));
         assertThat(lake.build(daily).status()).isEqualTo(ModelOutcome.Status.CURRENT);
     }
 
     @Test
-    void filesOfOtherTimesAreNotRead() throws IOException {
-        Model daily = model("gold.m", DAILY, "day");
+    void aModelWithNoSettingIsIncrementalOnceThatPaysAndAWholeBuildBreaksNoChain() {
+        lake.build("gold.shops", "SELECT shop, region FROM silver.shops_v1 ORDER BY shop LIMIT 5");
+        String sql = "SELECT id, region FROM silver.t_v1 LEFT JOIN gold.shops USING (shop)";
+        lake.load(HEADER + "1,,a,10,\n");
+        lake.build("gold.m", sql);
+        lake.load(HEADER + "2,,a,10,\n");
+        assertThat(lake.build("gold.m", sql).recomputed().because()).isEqualTo("that is quicker for so few rows");
+        lake.load(
+                IntStream.range(3, 12_000).mapToObj(id -> id + ",,b,1,\n").collect(Collectors.joining("", HEADER, "")));
+        assertThat(lake.build("gold.m", sql).recomputed().because()).contains("most of its inputs' rows");
+
+        lake.dataset("shops").load("shop,region\na,west\n");
+        lake.build("gold.shops", "SELECT shop, region FROM silver.shops_v1 ORDER BY shop LIMIT 5");
+
+        assertThat(lake.build("gold.m", sql).recomputed()).isEqualTo(Recomputed.of(2, 2, List.of()));
+        assertThat(lake.rows("SELECT region, count(*) FROM gold.m GROUP BY 1 ORDER BY 1"))
+                .containsExactly("south|11997", "west|2");
+    }
+
+    @Test
+    void oneOfSeveralEqualRowsGoesWhateverItsColumns() {
+        Model model = model(
+                "gold.m",
+                "SELECT shop, [amount // 10] AS l, {m: MAP {'k': shop}} AS s, 'nan'::DOUBLE AS x, 1 AS _file FROM silver.t_v1",
+                "shop");
+        lake.load(HEADER + "1,,a,3,\n2,,a,3,\n3,,a,3,\n4,,,3,\n");
+        build(model);
+
+        lake.load(HEADER + "1,,a,3,D\n2,,a,10,\n4,,,4,\n");
+
+        assertThat(build(model)).isEqualTo(Recomputed.of(1, 2, List.of("shop=a")));
+    }
+
+    @Test
+    void smallFilesDoNotAddUp() {
+        Model daily = lake.model("gold.m", DAILY, "materialized: incremental", "day: date");
+        for (int amount = 0; amount < 16; amount++) {
+            lake.load(HEADER + "1,2026-05-01T10:00:00Z,a," + amount + ",\n");
+            lake.build(daily);
+        }
+
+        assertThat(lake.lake.get(TABLE).fileCount()).isLessThan(16);
+        assertThat(lake.rows("FROM gold.m")).containsExactly("2026-05-01|15");
+    }
+
+    @Test
+    void aLostFileOfItsOwnOrAStruckVersionMeansAWholeBuild() throws IOException {
+        Model daily = lake.model("gold.m", DAILY, "materialized: incremental", "day: date");
         lake.load(HEADER + "1,2026-01-01T10:00:00Z,a,10,\n");
-        String old = lake.lake.get(lake.major.silver()).files().data().get(0);
         build(daily);
+        Files.delete(Path.of(lake.lake.get(TABLE).files().data().get(0)));
         lake.load(HEADER + "2,2026-05-01T10:00:00Z,a,5,\n");
-        Files.delete(Path.of(old));
-        assertThat(lake.build(daily).reason()).isNull();
-        assertThat(lake.rows("FROM gold.m ORDER BY day")).containsExactly("2026-01-01|10", "2026-05-01|5");
+        assertThat(build(daily).because()).contains("could not be followed");
+
+        new StandingModel(lake.lake, lake.engine, Identifiers.of("customer", "salt", List.of("c1")), new Cancellation())
+                .erase(TABLE);
+        lake.load(HEADER + "3,2026-05-01T10:00:00Z,a,5,\n");
+        assertThat(build(daily).because()).contains("by an erasure");
+    }
+
+    @Test
+    void rulesAboutSingleRowsReadOnlyNewRowsUnlessAnOldOneBreaksThem() {
+        Model model = lake.model(
+                "gold.m",
+                "SELECT id, amount FROM silver.t_v1",
+                "materialized: incremental",
+                "id: long, amount: {type: long, required:  true}");
+        lake.load(HEADER + "1,,a,10,\n");
+        build(model);
+        assertThat(lake.lake.get(TABLE).ofSnapshot(Stamp.RULES_KEPT).map(BuildFormats.RULES_KEPT::read))
+                .contains(List.of("*"));
+
+        lake.load(HEADER + "2,,a,,\n");
+        assertThat(lake.build(model).status()).isEqualTo(ModelOutcome.Status.BLOCKED);
+        new ModelTables(lake.lake, lake.engine)
+                .build(
+                        BuildOrder.of(TABLE, new Acceptance(List.of("amount.values"), "known")),
+                        () -> model,
+                        new Cancellation());
+
+        lake.load(HEADER + "3,,a,5,\n");
+        assertThat(lake.build(model).reason()).contains("amount.values");
     }
 
     @Test
@@ -92,11 +168,8 @@ class IncrementalTest {
         lake.load(HEADER + "1,2026-05-02T10:00:00Z,a,10,\n");
         build(model);
 
-        lake.dataset("shops").load("shop,region\na,west\n");
-        assertThat(build(model).because()).startsWith("silver.shops_v1 changed");
-
         lake.dataset("t").silver().rebuild(lake.major, Order.plain("rebuild"));
-        assertThat(build(model).because()).isEqualTo("silver.t_v1 was rebuilt");
+        assertThat(build(model)).isEqualTo(Recomputed.of(0, 0, List.of()));
 
         lake.load(HEADER + "2,2026-05-03T10:00:00Z,a,10,\n");
         TableOperations silver = ((BaseTable) lake.iceberg(lake.major.silver())).operations();
@@ -115,7 +188,10 @@ class IncrementalTest {
     @Test
     void sqlThatIsUnsafeOrARowThatOnlyAFilterKeepsOutMeansAWholeBuild() {
         Model limited = model("gold.limited", DAILY + " ORDER BY total DESC LIMIT 1", "day");
-        Model guarded = model("gold.m", "SELECT shop::DATE AS day FROM silver.t_v1 WHERE shop LIKE '2%'", "day");
+        Model guarded = model(
+                "gold.m",
+                "SELECT shop::DATE AS day FROM silver.t_v1 WHERE list_filter([shop], lambda s: s LIKE '2%') <> []",
+                "day");
         lake.load(HEADER + "1,2026-05-02T10:00:00Z,2026-01-01,10,\n");
         build(limited);
         build(guarded);
@@ -152,71 +228,6 @@ class IncrementalTest {
         assertThat(build(daily).partitions()).containsExactly("day=2026-05-02", "day=2026-05-03");
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 2})
-    void incrementalEqualsFull(int seed) {
-        Random random = new Random(seed);
-        sales("1.1.0", seed % 2 == 0 ? "[month(sold_at)]" : "[]");
-        List<Model> models = List.of(
-                model("gold.daily", DAILY + " HAVING count(*) > 1", "day"),
-                model(
-                        "gold.monthly",
-                        "SELECT date_trunc('month', day)::DATE AS day, sum(total) FROM gold.daily GROUP BY ALL",
-                        "month(day)"),
-                model("gold.best", """
-                        SELECT * EXCLUDE (op, _batch_id, _row) FROM silver.t_v1 LEFT JOIN silver.shops_v1 USING (shop)
-                        QUALIFY rank() OVER (PARTITION BY shop ORDER BY amount) <= 2""", "[truncate(1, shop)]"),
-                model(
-                        "gold.weekly",
-                        "SELECT date_trunc('week', sold_at AT TIME ZONE 'America/Lima')::DATE AS day, count(*) FROM silver.t_v1 GROUP BY 1",
-                        "day"),
-                model(
-                        "gold.rows",
-                        "SELECT sold_at, shop, amount FROM silver.t_v1 WHERE amount > 2",
-                        "[day(sold_at), bucket(2, shop)]"),
-                model("gold.shares", """
-                        WITH sales AS (SELECT sold_at::DATE AS day, * FROM silver.t_v1),
-                             totals AS (SELECT day, sum(amount) AS total FROM sales GROUP BY day)
-                        SELECT day, id, amount, total FROM sales JOIN totals USING (day)
-                        UNION ALL SELECT sold_at::DATE + 1, id, -amount, 0 FROM silver.t_v1""", "day"));
-        lake.load(HEADER + "100,2020-01-01T00:00:00Z,z,9,\n101,2020-01-01T00:00:00Z,z,9,\n");
-        models.forEach(this::build);
-        int recomputed = 0;
-        for (int round = 0; round < 4; round++) {
-            for (int batch = random.nextInt(2); batch < 2; batch++) {
-                lake.load(randomBatch(random));
-            }
-            for (Model model : models) {
-                Recomputed what = build(model);
-                assertThat(what.because()).as(model.sql()).isNull();
-                assertThat(what.partitions()).noneMatch(partition -> partition.contains("2020"));
-                recomputed += what.count();
-            }
-        }
-        assertThat(recomputed).isGreaterThan(40);
-    }
-
-    private static String randomBatch(Random random) {
-        List<String> moments = List.of(
-                "",
-                "2026-04-30T23:59:59Z",
-                "2026-05-01T00:00:00Z",
-                "2026-05-02T01:00:00+03:00",
-                "2026-05-04T02:00:00Z",
-                "1969-12-31T23:00:00Z");
-        StringBuilder csv = new StringBuilder(HEADER);
-        for (int rows = 1 + random.nextInt(6); rows > 0; rows--) {
-            csv.append("%d,%s,%s,%d,%s\n"
-                    .formatted(
-                            random.nextInt(10),
-                            moments.get(random.nextInt(moments.size())),
-                            List.of("a", "ab", "b", "").get(random.nextInt(4)),
-                            random.nextInt(9),
-                            random.nextInt(5) == 0 ? "D" : ""));
-        }
-        return csv.toString();
-    }
-
     /** Also holds the table against its SQL, run whole. */
     private Recomputed build(Model model) {
         ModelOutcome outcome = lake.build(model);
@@ -238,10 +249,10 @@ class IncrementalTest {
                         .collect(Collectors.joining(", ")));
     }
 
-    private void sales(String version, String partitionBy) {
+    private void sales() {
         lake.contract(
-                version,
-                List.of("deleteWhen: op = 'D'", "partitionBy: " + partitionBy),
+                "1.0.0",
+                List.of("deleteWhen: op = 'D'"),
                 "name: id, logicalType: integer, primaryKey: true",
                 "name: sold_at, logicalType: timestamp",
                 "name: shop, logicalType: string",

@@ -1,37 +1,39 @@
 package dev.assay.models;
 
 import dev.assay.api.batches.Recomputed;
-import dev.assay.contracts.model.PartitionTerm;
+import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.AssayException;
+import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.engine.Increments;
 import dev.assay.engine.Scope;
-import dev.assay.sql.guard.ParsedSelect;
-import dev.assay.sql.incremental.PartitionTrace;
-import dev.assay.sql.incremental.Rounding;
-import dev.assay.tables.ChangedRows;
-import dev.assay.tables.Excerpt;
+import dev.assay.sql.incremental.Derivation;
 import dev.assay.tables.InputSnapshot;
-import dev.assay.tables.Partition;
-import dev.assay.tables.Partitioning;
+import dev.assay.tables.SealedColumns;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
-import dev.assay.tables.TimeWindow;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * Recomputes the partitions that changed rows touch, by comparing each input with the snapshot that the table was last
- * built from. Whenever that cannot be shown to give what a whole build would, it stages nothing and says why.
+ * Brings a model's table up to date from what its inputs gained and lost since it was last built. Whenever that cannot be
+ * shown to give what a whole build would, or would take longer, it stages nothing and says why.
  */
-record IncrementalBuild(Increments increments, TableTransaction transaction, List<PartitionTerm> partitionBy) {
+record IncrementalBuild(
+        Increments increments, TableTransaction transaction, TableSettings settings, Cancellation cancellation) {
+    /** So few rows take less time to compute than to follow. */
+    private static final long FEW_ROWS = 10_000;
+
+    /** To find, compare and replace a row costs about as much as writing this many anew. */
+    private static final int COST_OF_A_ROW = 4;
+
+    private static final System.Logger LOG = System.getLogger(IncrementalBuild.class.getName());
+
     private static final class MustBeWhole extends RuntimeException {
         MustBeWhole(String why) {
             super(why);
@@ -40,81 +42,80 @@ record IncrementalBuild(Increments increments, TableTransaction transaction, Lis
 
     Recomputed attempt(ModelInputs inputs, Scope scope, Map<Stamp, String> stamps) {
         try {
-            TableVersion built = transaction
-                    .base()
-                    .filter(table -> table.snapshotId().isPresent())
-                    .orElseThrow(() -> new MustBeWhole("this is its first build"));
+            TableVersion built = lastBuild(stamps);
+            long inputRows = scope.tables().keySet().stream()
+                    .mapToLong(name -> inputs.get(name).rows())
+                    .sum();
             require(
-                    built.ofSnapshot(Stamp.SQL_SHA256).equals(Optional.ofNullable(stamps.get(Stamp.SQL_SHA256))),
-                    "its SQL changed");
-            require(built.partitioning().is(partitionBy), "its partitioning changed");
-            List<InputSnapshot> last = InputSnapshot.of(built);
-            require(
-                    tables(last).equals(tables(inputs.snapshots())),
-                    "an input has its first batch, or a name in its SQL now stands for another table");
-            Increments.Traced traced = trace();
-            Map<TableName, ChangedRows> changes = new TreeMap<>();
-            scope.tables()
-                    .keySet()
-                    .forEach(name -> earlier(last, inputs.get(name)).ifPresent(before -> {
-                        require(
-                                traced.proof().followed().contains(name),
-                                name + " changed, and its rows can bear on any partition");
-                        changes.put(
-                                name,
-                                new TableHistory(inputs.get(name))
-                                        .changesSince(before)
-                                        .orElseThrow(() -> new MustBeWhole(name + " was rebuilt")));
-                    }));
+                    inputRows > FEW_ROWS || settings.materialized() == TableSettings.Materialized.INCREMENTAL,
+                    "that is quicker for so few rows");
+            Increments.Traced traced = increments.trace();
+            traced.derivation().obstacle().ifPresent(obstacle -> require(false, obstacle.why()));
+            Map<TableName, Increments.Change> changes = changes(built, inputs, scope, traced.derivation());
+            long changedRows = changes.values().stream()
+                    .mapToLong(change -> change.rows().atMost())
+                    .sum();
+            require(changedRows <= Math.max(FEW_ROWS, inputRows / 2), "most of its inputs' rows were written anew");
             transaction.reshape(traced.result());
             require(transaction.schema().sameSchema(built.schema()), "its columns changed");
-            return recompute(inputs, changes, traced.proof());
+            Increments.Staged staged = increments
+                    .stage(
+                            traced.derivation(),
+                            changes,
+                            transaction,
+                            FEW_ROWS + Math.max(inputRows, built.rows()) / COST_OF_A_ROW)
+                    .orElseThrow(() -> new MustBeWhole("the change bears on so many rows that this is quicker"));
+            return Recomputed.of(
+                    staged.added(), staged.removed(), transaction.partitioning().labels(staged.partitions()));
         } catch (MustBeWhole e) {
             return Recomputed.wholeBecause(String.valueOf(e.getMessage()));
-        }
-    }
-
-    /** An apply refuses such SQL, but a new column in an input can change what a name means. */
-    private Increments.Traced trace() {
-        try {
-            return increments.trace(partitionBy);
-        } catch (ParsedSelect.Refusal e) {
-            throw new MustBeWhole(String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
-        }
-    }
-
-    private Recomputed recompute(ModelInputs inputs, Map<TableName, ChangedRows> changes, PartitionTrace trace) {
-        try {
-            Set<Partition> touched = increments.touchedBy(changes, trace, transaction.partitioning());
-            List<String> labels = transaction.partitioning().labels(touched);
-            if (!touched.isEmpty()) {
-                increments.stage(touched, needed(inputs, trace, touched), transaction);
-                transaction.replacePartitions(touched);
-            }
-            return Recomputed.of(labels);
         } catch (AssayException e) {
-            // The trace also sees rows that the model's filters keep from its expressions. Only the whole can tell.
-            if (e.code() != ErrorCode.SQL_INVALID) {
-                throw e;
-            }
-            throw new MustBeWhole("its partition column cannot be computed for one of the changed rows");
+            // A trail also sees rows that the model's filters keep out, and files that a whole build has no need of.
+            cancellation.throwIfCancelled();
+            transaction.discardRows();
+            LOG.log(System.Logger.Level.DEBUG, transaction.name() + " is built whole", inputs.arePersonal() ? null : e);
+            return Recomputed.wholeBecause(
+                    e.code() == ErrorCode.SQL_INVALID
+                            ? "its keys cannot be computed for one of the changed rows"
+                            : "the change could not be followed (" + e.code() + ")");
         }
     }
 
-    private Map<TableName, Excerpt> needed(ModelInputs inputs, PartitionTrace trace, Set<Partition> touched) {
-        Map<TableName, Excerpt> needed = new TreeMap<>();
-        List<Partitioning.Field> fields = transaction.partitioning().fields();
-        for (PartitionTrace.Time time : trace.times()) {
-            TableVersion input = inputs.get(time.table());
-            Rounding rounding = time.rounding();
-            NestedField column = input.schema().columns().get(rounding.position());
-            fields.stream()
-                    .filter(field -> field.source().name().equals(time.column()) && TimeWindow.holdsTime(column))
-                    .flatMap(field -> TimeWindow.of(field, fields.indexOf(field), touched).stream())
-                    .map(window -> window.widened(rounding.daysBefore(), rounding.daysAfter()))
-                    .forEach(window -> needed.computeIfAbsent(time.table(), name -> input.excerpt(column, window)));
+    private TableVersion lastBuild(Map<Stamp, String> stamps) {
+        TableVersion built = transaction
+                .base()
+                .filter(table -> table.snapshotId().isPresent())
+                .orElseThrow(() -> new MustBeWhole("this is its first build"));
+        require(
+                built.ofSnapshot(Stamp.SQL_SHA256).equals(Optional.ofNullable(stamps.get(Stamp.SQL_SHA256))),
+                "its SQL changed");
+        require(built.partitioning().is(settings.partitionBy()), "its partitioning changed");
+        require(
+                built.ofSnapshot(Stamp.BUILD).isPresent()
+                        && built.ofSnapshot(Stamp.ENGINE).isEmpty(),
+                "its last version was made by an erasure, by Spark or by an earlier release");
+        return built;
+    }
+
+    private static Map<TableName, Increments.Change> changes(
+            TableVersion built, ModelInputs inputs, Scope scope, Derivation derivation) {
+        List<InputSnapshot> last = InputSnapshot.of(built);
+        require(
+                tables(last).equals(tables(inputs.snapshots())),
+                "an input has its first batch, or a name in its SQL now stands for another table");
+        Map<TableName, Increments.Change> changes = new TreeMap<>();
+        for (TableName name : scope.tables().keySet()) {
+            TableVersion input = inputs.get(name);
+            require(!SealedColumns.any(input.schema()), name + " is encrypted");
+            earlier(last, input).ifPresent(before -> {
+                Derivation.Obstacle obstacle = derivation.others().get(name);
+                if (obstacle != null) {
+                    throw new MustBeWhole(name + " changed, and " + obstacle.why());
+                }
+                changes.put(name, new Increments.Change(before.files(), new TableHistory(input).changesSince(before)));
+            });
         }
-        return needed;
+        return changes;
     }
 
     /** The input as it was at the last build; empty if it has not changed since. */

@@ -11,13 +11,16 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Sha256;
 import dev.assay.core.TableName;
+import dev.assay.engine.Compute;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Scope;
 import dev.assay.engine.Select;
 import dev.assay.engine.Work;
 import dev.assay.quality.Candidate;
 import dev.assay.quality.TableRules;
+import dev.assay.quality.Unjudged;
 import dev.assay.sql.guard.ParsedSelect;
+import dev.assay.stored.BuildFormats;
 import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.Stamp;
@@ -30,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,21 +68,24 @@ final class ModelRun {
         return stamps;
     }
 
-    /** Makes the transaction the table as it should be, and says how much of it that took if the model is incremental. */
-    Optional<Recomputed> stageChanges(TableTransaction transaction, Cancellation cancellation) {
-        return stage(
-                transaction,
-                cancellation,
-                select -> new IncrementalBuild(
-                                engine.increments(select, cancellation),
-                                transaction,
-                                settings().partitionBy())
-                        .attempt(inputs, select.scope(), stamps()));
+    /** Makes the transaction the table as it should be, and says how much of it that took. */
+    Recomputed stageChanges(TableTransaction transaction, Cancellation cancellation) {
+        Select select = select();
+        transaction.partitionBy(settings().partitionBy());
+        Compute compute = computeFor(select, cancellation);
+        Recomputed recomputed = !engine.equals(compute)
+                ? Recomputed.wholeBecause("it runs on Spark")
+                : new IncrementalBuild(engine.increments(select, cancellation), transaction, settings(), cancellation)
+                        .attempt(inputs, select.scope(), stamps());
+        if (recomputed.whole()) {
+            stageWhole(compute, transaction, cancellation);
+        }
+        return recomputed;
     }
 
     /** The same, and keeps nothing of the last build. */
-    Optional<Recomputed> stageWhole(TableTransaction transaction, Cancellation cancellation) {
-        return stage(transaction, cancellation, select -> Recomputed.wholeBecause("a rebuild was asked for"));
+    void stageWhole(TableTransaction transaction, Cancellation cancellation) {
+        stageWhole(computeFor(select(), cancellation), transaction, cancellation);
     }
 
     /** The same from a table that has these very rows. */
@@ -92,7 +97,7 @@ final class ModelRun {
                 inputs.arePersonal(),
                 result -> result);
         transaction.partitionBy(settings().partitionBy());
-        engine.computeFor(new Work.Model(copy, settings(), cancellation)).stageModel(copy, transaction, cancellation);
+        computeFor(copy, cancellation).stageModel(copy, transaction, cancellation);
         transaction.replaceAllRows();
     }
 
@@ -100,20 +105,15 @@ final class ModelRun {
         return model.table();
     }
 
-    private Optional<Recomputed> stage(
-            TableTransaction transaction, Cancellation cancellation, Function<Select, Recomputed> incrementally) {
+    private Compute computeFor(Select select, Cancellation cancellation) {
+        return engine.computeFor(new Work.Model(select, settings(), cancellation));
+    }
+
+    private void stageWhole(Compute compute, TableTransaction transaction, Cancellation cancellation) {
         try {
-            Select select = select();
             transaction.partitionBy(settings().partitionBy());
-            Optional<Recomputed> recomputed = settings().materialized() == TableSettings.Materialized.INCREMENTAL
-                    ? Optional.of(incrementally.apply(select))
-                    : Optional.empty();
-            if (recomputed.map(Recomputed::whole).orElse(true)) {
-                engine.computeFor(new Work.Model(select, settings(), cancellation))
-                        .stageModel(select, transaction, cancellation);
-                transaction.replaceAllRows();
-            }
-            return recomputed;
+            compute.stageModel(select(), transaction, cancellation);
+            transaction.replaceAllRows();
         } catch (ParsedSelect.Refusal e) {
             // The rest of such a message quotes the value, and would go into the run, its history and its alerts.
             throw inputs.arePersonal()
@@ -152,10 +152,31 @@ final class ModelRun {
                                                 .map(TableVersion::files),
                                         this::files,
                                         model.views()),
+                                unjudged(transaction),
                                 accept,
                                 cancellation))
                 .ifPresent(checks::addAll);
         return checks;
+    }
+
+    /** For {@link Stamp#RULES_KEPT}. */
+    Optional<String> rulesKept(List<Check> checks) {
+        return contract.map(dataset -> BuildFormats.RULES_KEPT.write(
+                TableRules.ofModel(model.table(), dataset).kept(checks)));
+    }
+
+    /** Present if the transaction keeps rows that were judged under this contract. */
+    private Optional<Unjudged> unjudged(TableTransaction transaction) {
+        return transaction
+                .base()
+                .filter(base -> transaction.keepsRows()
+                        && base.ofSnapshot(Stamp.CONTRACT_SHA256)
+                                .equals(Optional.ofNullable(stamps().get(Stamp.CONTRACT_SHA256))))
+                .flatMap(base -> base.ofSnapshot(Stamp.RULES_KEPT)
+                        .map(kept -> new Unjudged(
+                                transaction.stagedFiles(),
+                                BuildFormats.RULES_KEPT.read(kept),
+                                base.rows() + transaction.stagedRows() - transaction.stagedDeletes())));
     }
 
     private Select select() {

@@ -64,6 +64,16 @@ public final class ModelTables {
         if (lake.find(table).filter(PersonalTables::isMarked).isPresent()) {
             maintenance(table, cancellation).finishExpiry();
         }
+        ModelOutcome outcome = buildUnderLock(order, current, cancellation);
+        if (outcome.recomputed() != null && !outcome.recomputed().whole()) {
+            // Each such build adds small files.
+            maintenance(table, cancellation).autoCompact();
+        }
+        return outcome;
+    }
+
+    private ModelOutcome buildUnderLock(BuildOrder order, Supplier<Model> current, Cancellation cancellation) {
+        TableName table = order.table();
         return locks.withLock(table, cancellation, () -> {
             try (TableTransaction transaction = lake.begin(table)) {
                 return Rollbacks.heldOutcome(transaction)
@@ -126,13 +136,15 @@ public final class ModelTables {
                                 .filter(base -> !PersonalTables.isMarked(base))
                                 .isPresent());
         Optional<TableVersion> tried = order.force() ? Optional.empty() : reuse.find(run);
-        Optional<Recomputed> recomputed = Optional.empty();
+        Recomputed recomputed;
         if (tried.isPresent()) {
             run.stageCopy(tried.get(), transaction, cancellation);
+            recomputed = Recomputed.wholeBecause(version == null ? "this is its first build" : "a change was applied");
+        } else if (order.force() || afresh) {
+            run.stageWhole(transaction, cancellation);
+            recomputed = Recomputed.wholeBecause(afresh ? "its earlier versions are to go" : "a rebuild was asked for");
         } else {
-            recomputed = order.force() || afresh
-                    ? run.stageWhole(transaction, cancellation)
-                    : run.stageChanges(transaction, cancellation);
+            recomputed = run.stageChanges(transaction, cancellation);
         }
         List<Check> judged = run.judge(transaction, transaction.base(), order.accept(), cancellation);
         List<Check> checks = contract.map(
@@ -146,6 +158,8 @@ public final class ModelTables {
         }
         boolean scheduled =
                 contract.filter(dataset -> dataset.table().schedule() != null).isPresent();
+        stamps.put(Stamp.BUILD, order.force() ? Stamp.REBUILT : Stamp.BUILT);
+        run.rulesKept(judged).ifPresent(names -> stamps.put(Stamp.RULES_KEPT, names));
         stamps.put(Stamp.ORIGINS, Origin.FORMAT.write(inputs.origins(scheduled)));
         if (model.personal() != null) {
             stamps.put(Stamp.PERSONAL_COLUMNS, BuildFormats.PERSONAL_COLUMNS.write(model.personal()));
@@ -164,7 +178,7 @@ public final class ModelTables {
                 published.number().orElseThrow(),
                 checks,
                 List.of(),
-                recomputed.orElse(null),
+                recomputed,
                 past.map(ExpireSnapshots::finish).orElse(null));
     }
 }

@@ -1,6 +1,5 @@
 package dev.assay.models;
 
-import dev.assay.contracts.model.TableSettings;
 import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Lake;
 import dev.assay.tables.Stamp;
@@ -22,10 +21,9 @@ final class Reuse {
         this.trial = trial;
     }
 
-    /** A table of the same SQL and contract over the same rows. An incremental model has a cheap way of its own. */
+    /** A table of the same SQL and contract over the same rows. */
     Optional<TableVersion> find(ModelRun run) {
-        return trial.filter(any -> run.settings().materialized() == TableSettings.Materialized.TABLE)
-                .flatMap(lake -> lake.find(run.table()))
+        return trial.flatMap(lake -> lake.find(run.table()))
                 .filter(tried -> run.stamps().entrySet().stream()
                         .allMatch(stamp -> tried.ofSnapshot(stamp.getKey())
                                 .map(value -> stamp.getKey() == Stamp.INPUTS ? asCopied(value) : value)

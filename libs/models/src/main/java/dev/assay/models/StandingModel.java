@@ -19,6 +19,7 @@ import dev.assay.tables.TableLocks;
 import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.types.Type;
 
@@ -45,7 +46,9 @@ public record StandingModel(Lake lake, Engine engine, Identifiers known, Cancell
                             engine.eraser(cancellation).stageWithout(base.files(), striking, transaction);
                             ExpireSnapshots past = ExpireSnapshots.everything(transaction);
                             // With the same stamps, so that a hold lasts and the next build sees that it is behind.
-                            transaction.publish(base.stamps());
+                            Map<Stamp, String> stamps = base.stamps();
+                            stamps.keySet().removeAll(List.of(Stamp.BUILD, Stamp.RULES_KEPT));
+                            transaction.publish(stamps);
                             return new Published(past, base, striking.emptied());
                         });
             }

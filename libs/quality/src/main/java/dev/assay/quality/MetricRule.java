@@ -14,13 +14,17 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Runs a rule that is one of the standards' five metrics. */
 record MetricRule(TableRule rule, Dataset dataset) {
     private static final MathContext SHOWN = new MathContext(6);
 
-    Check run(Gauges gauges, PlannedFiles rows) {
-        Gauges.Tally tally = gauges.count(metric(), rows);
+    /** @param news present if no other row can be among those that the rule counts */
+    Check run(Gauges gauges, PlannedFiles rows, Optional<Unjudged> news) {
+        Gauges.Tally tally = news.map(part ->
+                        new Gauges.Tally(gauges.count(metric(), part.rows()).found(), part.tableRows()))
+                .orElseGet(() -> gauges.count(metric(), rows));
         String unit = rule.path().size() > 1 ? "values" : "rows";
         if (!rule.threshold().percent()) {
             String among = String.format(Locale.ROOT, "of %,d %s", tally.among(), unit);

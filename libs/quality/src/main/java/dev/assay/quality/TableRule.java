@@ -8,6 +8,7 @@ import dev.assay.core.Labelled;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,16 @@ public record TableRule(String name, QualityRule rule, Threshold threshold, List
 
     public Optional<String> column() {
         return path.stream().map(Column::name).findFirst();
+    }
+
+    /** Whether it counts rows, each of which passes or fails by itself. */
+    boolean isAboutSingleRows() {
+        return path.size() <= 1
+                && Set.of(
+                                QualityRule.Kind.NULL_VALUES,
+                                QualityRule.Kind.MISSING_VALUES,
+                                QualityRule.Kind.INVALID_VALUES)
+                        .contains(rule.kind());
     }
 
     Check judge(BigDecimal value, @Nullable String detail) {

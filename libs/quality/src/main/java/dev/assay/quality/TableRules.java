@@ -19,10 +19,12 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The gates of one table: the rules of its contract that are run on the whole of it, before it is published. */
@@ -35,6 +37,11 @@ public final class TableRules {
 
     private final boolean ofModel;
     private final Optional<PlannedFiles> batch;
+
+    /** Stands for the checks of columns' values among the names of rules, none of which has a star. */
+    private static final String VALUES = "*";
+
+    private static final String OF_VALUES = ".values";
 
     /** A rule that could not run on any rows. */
     public record Defect(TableRule rule, String cause) {}
@@ -110,14 +117,44 @@ public final class TableRules {
     }
 
     public List<Check> run(Engine engine, Candidate candidate, @Nullable Acceptance accept, Cancellation cancellation) {
+        return run(engine, candidate, Optional.empty(), accept, cancellation);
+    }
+
+    /** The rules about single rows that these checks found no row to break. */
+    public List<String> kept(List<Check> checks) {
+        Set<String> atZero = checks.stream()
+                .filter(check -> check.value() != null && check.value().signum() == 0)
+                .map(Check::name)
+                .collect(Collectors.toSet());
+        return Stream.concat(
+                        Stream.of(VALUES)
+                                .filter(all -> checks.stream()
+                                        .noneMatch(check -> check.name().endsWith(OF_VALUES))),
+                        rules.stream()
+                                .filter(TableRule::isAboutSingleRows)
+                                .map(TableRule::name)
+                                .filter(atZero::contains))
+                .toList();
+    }
+
+    /** The same verdicts as on the whole table, from the new rows alone where the others are known to pass. */
+    public List<Check> run(
+            Engine engine,
+            Candidate candidate,
+            Optional<Unjudged> news,
+            @Nullable Acceptance accept,
+            Cancellation cancellation) {
         Gauges gauges = engine.gauges(cancellation);
         List<Check> checks = new ArrayList<>();
-        gauges.brokenValues(unchecked, candidate.rows()).forEach(broken -> checks.add(failed(broken)));
+        Function<String, Optional<Unjudged>> enough =
+                rule -> news.filter(rows -> rows.kept().contains(rule));
+        gauges.brokenValues(unchecked, enough.apply(VALUES).map(Unjudged::rows).orElse(candidate.rows()))
+                .forEach(broken -> checks.add(failed(broken)));
         for (TableRule rule : rules) {
             checks.add(orElse(
                     () -> isQuery(rule)
                             ? new QueryRule(rule, table, gauges, batch).run(candidate)
-                            : new MetricRule(rule, dataset).run(gauges, candidate.rows()),
+                            : new MetricRule(rule, dataset).run(gauges, candidate.rows(), enough.apply(rule.name())),
                     cause -> rule.check(false, null, cause)));
         }
         return checks.stream().map(check -> check.under(accept)).toList();
@@ -174,7 +211,7 @@ public final class TableRules {
 
     private static Check failed(Gauges.BrokenValues broken) {
         return new Check(
-                DeclaredRules.typable(broken.column() + ".values"),
+                DeclaredRules.typable(broken.column() + OF_VALUES),
                 Check.Severity.ERROR,
                 Check.Status.FAILED,
                 BigDecimal.valueOf(broken.rows()),

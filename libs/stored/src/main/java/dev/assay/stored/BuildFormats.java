@@ -60,7 +60,9 @@ public final class BuildFormats {
             in.get("whole", Recomputed::whole, BOOLEAN),
             in.get("count", Recomputed::count, INT),
             in.get("partitions", Recomputed::partitions, TEXT.list()),
-            in.optional("because", Recomputed::because, TEXT)));
+            in.optional("because", Recomputed::because, TEXT),
+            in.optional("added", Recomputed::added, LONG),
+            in.optional("removed", Recomputed::removed, LONG)));
 
     public static final StoredFormat<ModelOutcome> BUILD = new StoredFormat<>(
             "build",
@@ -75,6 +77,8 @@ public final class BuildFormats {
                     in.get("copies", ModelOutcome::copies, COPY.list()),
                     in.optional("recomputed", ModelOutcome::recomputed, RECOMPUTED),
                     in.optional("tidied", ModelOutcome::tidied, TIDIED))));
+
+    public static final StoredFormat<List<String>> RULES_KEPT = new StoredFormat<>("rules-kept", 1, TEXT.list());
 
     public static final StoredFormat<PublishedVersion.Restored> ROLLBACK = new StoredFormat<>(
             "rollback",

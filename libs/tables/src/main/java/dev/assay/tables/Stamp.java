@@ -19,10 +19,17 @@ public enum Stamp {
     ORIGINS("assay.origins"),
     /** Its columns that carry personal data, as JSON, if it reads any. */
     PERSONAL_COLUMNS("assay.personal-columns"),
+    /** On a version whose rows are what its SQL gives for its inputs: {@link #BUILT}, or {@link #REBUILT} on request. */
+    BUILD("assay.build"),
+    /** The rules about single rows that none of its rows breaks, as JSON. */
+    RULES_KEPT("assay.rules-kept"),
     /** The engine that computed the rows, if that was not DuckDB. */
     ENGINE("assay.engine"),
     CONTRACT_SHA256("assay.contract-sha256"),
     SQL_SHA256("assay.sql-sha256");
+
+    public static final String BUILT = "built";
+    public static final String REBUILT = "rebuilt";
 
     private final String key;
 

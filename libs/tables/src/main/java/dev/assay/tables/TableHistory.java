@@ -19,7 +19,9 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /** The versions that a table has had. Its line of snapshots only grows, since a rollback is a new one too. */
@@ -35,6 +37,11 @@ public final class TableHistory {
 
     /** Iceberg does not keep the time of a schema that was committed without a snapshot. */
     private static final String RESHAPES = "assay.reshapes";
+
+    private static final List<String> CHANGE_COUNTS = List.of(
+            SnapshotSummary.ADDED_RECORDS_PROP,
+            SnapshotSummary.DELETED_RECORDS_PROP,
+            SnapshotSummary.ADDED_POS_DELETES_PROP);
 
     private final TableVersion table;
     private final TableMetadata metadata;
@@ -109,32 +116,45 @@ public final class TableHistory {
 
     /**
      * What has changed since an earlier version with the same columns. The files that a compaction moved rows between are
-     * left out. Empty if all the rows were replaced on the way.
+     * left out.
      */
-    public Optional<ChangedRows> changesSince(TableVersion earlier) {
-        long start =
-                Objects.requireNonNull(earlier.metadata().currentSnapshot()).sequenceNumber();
-        List<SnapshotLine.Entry> way = line.newestFirst()
-                .takeWhile(entry -> entry.snapshot().sequenceNumber() >= start)
-                .toList();
-        List<ChangedRows> stretches = new ArrayList<>();
+    public ChangedRows changesSince(TableVersion earlier) {
+        List<SnapshotLine.Entry> way = since(earlier).toList();
+        List<ChangedRows.Stretch> stretches = new ArrayList<>();
+        long rows = 0;
         int end = 0;
         for (int i = 0; i < way.size(); i++) {
-            if (i < way.size() - 1 && !VersionMark.isCompaction(way.get(i).snapshot())) {
+            Snapshot snapshot = way.get(i).snapshot();
+            if (i < way.size() - 1 && !VersionMark.isCompaction(snapshot)) {
+                rows += CHANGE_COUNTS.stream()
+                        .mapToLong(count -> PropertyUtil.propertyAsLong(snapshot.summary(), count, 0))
+                        .sum();
                 continue;
             }
             if (i > end) {
-                PlannedFiles before = at(way.get(i), table.schema().schemaId()).files();
-                PlannedFiles after =
-                        (end == 0 ? table : at(way.get(end), table.schema().schemaId())).files();
-                if (ChangedRows.isRewrite(before, after)) {
-                    return Optional.empty();
-                }
-                stretches.add(ChangedRows.between(before, after));
+                int schemaId = table.schema().schemaId();
+                stretches.add(new ChangedRows.Stretch(
+                        at(way.get(i), schemaId).files(), (end == 0 ? table : at(way.get(end), schemaId)).files()));
             }
             end = i + 1;
         }
-        return Optional.of(ChangedRows.union(table.schema(), stretches));
+        return new ChangedRows(table.schema(), stretches, rows);
+    }
+
+    /** Whether a version after the earlier one has this stamp with this value. */
+    public boolean anySince(TableVersion earlier, Stamp stamp, String value) {
+        return since(earlier)
+                .map(SnapshotLine.Entry::snapshot)
+                .anyMatch(snapshot -> !earlier.number()
+                                .equals(Optional.of(VersionMark.of(snapshot).number()))
+                        && value.equals(snapshot.summary().get(stamp.key())));
+    }
+
+    /** Newest first, down to that version's own. */
+    private Stream<SnapshotLine.Entry> since(TableVersion earlier) {
+        long start =
+                Objects.requireNonNull(earlier.metadata().currentSnapshot()).sequenceNumber();
+        return line.newestFirst().takeWhile(entry -> entry.snapshot().sequenceNumber() >= start);
     }
 
     public TableVersion version(long wanted) {

@@ -12,7 +12,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +37,6 @@ import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.util.PartitionSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,17 +127,6 @@ public final class TableTransaction implements AutoCloseable {
     /** The staged rows take the place of the table's, rather than joining them. */
     public void replaceAllRows() {
         replacesAllRows = true;
-    }
-
-    /** The staged rows take the place of those in these partitions, of a table that has no position deletes. */
-    public void replacePartitions(Collection<Partition> partitions) {
-        Partitioning partitioning = partitioning();
-        PartitionSet wanted = PartitionSet.create(pending().specsById());
-        partitions.forEach(partition -> wanted.add(partitioning.spec().specId(), partitioning.values(partition)));
-        replaced = basePartitions().stream()
-                .filter(stored -> wanted.contains(stored.spec().specId(), stored.values()))
-                .flatMap(stored -> stored.files().stream())
-                .toList();
     }
 
     /** The staged rows take the place of those in these files, of a table that has no position deletes. */
@@ -298,6 +285,11 @@ public final class TableTransaction implements AutoCloseable {
     /** The table as this transaction has published it. It knows no metadata file. */
     public TableVersion published() {
         return new TableVersion(name, pending(), io());
+    }
+
+    /** Whether the staged rows join the table's. */
+    public boolean keepsRows() {
+        return !replacesAllRows;
     }
 
     public boolean changesRows() {

@@ -31,7 +31,6 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.PartitionMap;
 import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
@@ -141,10 +140,6 @@ public final class TableVersion {
     /** The files that may hold rows of these batches. */
     public PlannedFiles filesOf(Collection<Long> batchIds) {
         return plan(Expressions.in(ColumnNames.BATCH_ID, batchIds));
-    }
-
-    public Excerpt excerpt(NestedField column, TimeWindow window) {
-        return new Excerpt(plan(window.on(column)), column, window);
     }
 
     public Partitioning partitioning() {

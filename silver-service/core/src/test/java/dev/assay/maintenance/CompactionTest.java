@@ -90,7 +90,7 @@ class CompactionTest {
         shop.load("1,2026-05-06,1,\n");
 
         assertThat(shop.lake.build(shop.models.get(0)).recomputed())
-                .isEqualTo(Recomputed.of(List.of("day=2026-05-01", "day=2026-05-05", "day=2026-05-06")));
+                .isEqualTo(Recomputed.of(3, 1, List.of("day=2026-05-01", "day=2026-05-05", "day=2026-05-06")));
         assertThat(shop.lake.rows("FROM gold.daily ORDER BY day"))
                 .containsExactly("2026-05-01|4", "2026-05-02|50", "2026-05-05|5", "2026-05-06|1");
     }

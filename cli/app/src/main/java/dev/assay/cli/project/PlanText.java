@@ -31,6 +31,7 @@ final class PlanText {
             Stream.ofNullable(step.diff())
                     .flatMap(String::lines)
                     .forEach(line -> lines.add("  " + line.replace("\t", "    ")));
+            Stream.ofNullable(step.builds()).forEach(builds -> lines.addAll(builds(builds)));
         }
         plan.sources().forEach(step -> lines.add(line(step.action(), "source " + step.name())));
         plan.consumers().forEach(step -> lines.add(line(step.action(), "consumer " + step.name())));
@@ -39,6 +40,15 @@ final class PlanText {
 
     private static String line(Plan.Action action, String what) {
         return "%-9s  %s".formatted(action.label().replace('_', ' '), what);
+    }
+
+    private static List<String> builds(Plan.Builds builds) {
+        return Stream.concat(
+                        builds.incremental() ? Stream.of("  It is incremental.") : Stream.empty(),
+                        builds.whole().stream()
+                                .map(why ->
+                                        "  It is built whole" + (builds.incremental() ? " " : ", since ") + why + "."))
+                .toList();
     }
 
     private static String versions(Plan.ContractStep step) {

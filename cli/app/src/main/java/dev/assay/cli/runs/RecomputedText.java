@@ -2,9 +2,10 @@ package dev.assay.cli.runs;
 
 import dev.assay.api.batches.Recomputed;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What follows an incremental model's outcome on its line. */
+/** What follows a model's outcome on its line. */
 final class RecomputedText {
     private static final int LISTED = 6;
 
@@ -17,11 +18,14 @@ final class RecomputedText {
         if (recomputed.whole()) {
             return "; recomputed whole, since " + recomputed.because();
         }
-        if (recomputed.count() == 0) {
-            return "; no partition had to be recomputed";
-        }
         List<String> listed = recomputed.partitions().stream().limit(LISTED).toList();
         int more = recomputed.count() - listed.size();
-        return "; recomputed " + String.join(", ", listed) + (more > 0 ? " and " + more + " more" : "");
+        return "; incremental"
+                + (recomputed.added() == null
+                        ? ""
+                        : String.format(
+                                Locale.ROOT, ", %,d added and %,d removed", recomputed.added(), recomputed.removed()))
+                + (listed.isEmpty() ? "" : " in " + String.join(", ", listed))
+                + (more > 0 ? " and " + more + " more" : "");
     }
 }

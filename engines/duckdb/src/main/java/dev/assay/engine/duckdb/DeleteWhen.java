@@ -97,7 +97,7 @@ public final class DeleteWhen {
                 session.cancellation(),
                 marking(),
                 Scope.of(Map.of(ROWS, filesIn(copy, schema))),
-                List.of(result.toString()))) {
+                confined -> List.of(result.toString()))) {
             Schema marked = select.tableSchema();
             select.writeTo(result, marked);
             session.run("CREATE TABLE " + marks + " AS FROM " + ParquetSql.scan(session, filesIn(result, marked)));

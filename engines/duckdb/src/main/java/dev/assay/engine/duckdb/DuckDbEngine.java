@@ -142,13 +142,13 @@ public final class DuckDbEngine implements Engine {
     @Override
     public void stageModel(Select model, TableTransaction target, Cancellation cancellation) {
         target.stagePartitions(folder -> {
-            try (UserSql select =
-                    UserSql.bind(settings, cancellation, model.sql(), model.scope(), List.of(folder.toString()))) {
+            try (UserSql select = UserSql.bind(
+                    settings, cancellation, model.sql(), model.scope(), session -> List.of(folder.toString()))) {
                 target.reshape(model.shape().apply(select.tableSchema()));
                 if (model.personal()) {
                     PersonalTables.mark(target);
                 }
-                return select.writeTo(folder, target, result -> result);
+                return select.writeTo(folder, target);
             }
         });
     }

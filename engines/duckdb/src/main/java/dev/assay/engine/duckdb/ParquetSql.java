@@ -23,6 +23,9 @@ final class ParquetSql {
     private static final int ROW_GROUP_ROWS = 122_880;
     private static final int DICTIONARY_BYTES = 1 << 20;
 
+    static final String FILE = Sql.name("\u0001file");
+    static final String POSITION = Sql.name("\u0001position");
+
     private ParquetSql() {}
 
     /** The table's rows. */
@@ -38,6 +41,16 @@ final class ParquetSql {
     /** The table's rows, and where each is: {@code _file}, an index into the data files, and {@code _position}. */
     static String scanWithPositions(Session session, PlannedFiles files) {
         return scanWithPositions(session, files, Optional.empty());
+    }
+
+    /** The same as {@link #FILE} and {@link #POSITION}, for a model, whose columns may have any names. */
+    static String scanBesidePositions(Session session, PlannedFiles files) {
+        return scan(
+                session,
+                files,
+                ", d.file_index AS " + FILE + ", d.file_row_number AS " + POSITION,
+                "ANTI",
+                Optional.empty());
     }
 
     static String scanWithPositions(Session session, PlannedFiles files, Optional<KeyLookup> only) {
@@ -148,7 +161,7 @@ final class ParquetSql {
                 .formatted(column.fieldId(), column.fieldId(), Sql.text(DuckTypes.of(column.type())));
     }
 
-    private static String cast(NestedField column) {
+    static String cast(NestedField column) {
         String name = Sql.name(column.name());
         return "CAST(" + name + " AS " + DuckTypes.of(column.type()) + ") AS " + name;
     }

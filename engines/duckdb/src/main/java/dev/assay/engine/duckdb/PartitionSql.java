@@ -4,26 +4,16 @@ import dev.assay.contracts.model.PartitionTerm;
 import dev.assay.contracts.model.PartitionTerm.Transform;
 import dev.assay.tables.Partition;
 import dev.assay.tables.Partitioning;
-import dev.assay.tables.TimeWindow;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -60,63 +50,6 @@ final class PartitionSql {
     /** A condition on the keys by their names. */
     String is(Partition partition) {
         return each(" AND ", i -> "k" + i + " IS NOT DISTINCT FROM " + literal(partition, i));
-    }
-
-    /** The relation's rows in these partitions, of which there is at least one. */
-    String within(String relation, Collection<Partition> partitions) {
-        // DuckDB can take plain comparisons down through a model to its scans, and not the keys' expressions.
-        return "(FROM (FROM %s r WHERE %s) r SEMI JOIN (VALUES %s) wanted(%s) ON %s)"
-                .formatted(
-                        relation,
-                        each(" AND ", i -> mayBeIn(i, partitions)),
-                        Sql.join(partitions, partition -> "(" + each(", ", i -> literal(partition, i)) + ")"),
-                        keyNames(),
-                        each(" AND ", i -> keys.get(i) + " IS NOT DISTINCT FROM wanted.k" + i));
-    }
-
-    /** A condition on the column of a relation called {@code r}. */
-    static String during(NestedField column, TimeWindow window) {
-        return anyOf(
-                column,
-                window.nulls(),
-                window.spans().stream()
-                        .map(span -> "%s BETWEEN %s AND %s"
-                                .formatted(column(column), moment(span.first(), column), moment(span.last(), column)))
-                        .toList());
-    }
-
-    private String mayBeIn(int index, Collection<Partition> partitions) {
-        Partitioning.Field field = fields.get(index);
-        NestedField column = field.source();
-        if (TimeWindow.holdsTime(column) || field.term().transform().hasWidth()) {
-            return TimeWindow.of(field, index, partitions)
-                    .map(window -> during(column, window))
-                    .orElse("true");
-        }
-        List<String> values = partitions.stream()
-                .map(partition -> partition.keys().get(index))
-                .filter(Objects::nonNull)
-                .toList();
-        String listed = column(column) + " IN (" + Sql.join(Set.copyOf(values), key -> valueOf(key, column)) + ")";
-        return anyOf(column, values.size() < partitions.size(), values.isEmpty() ? List.of() : List.of(listed));
-    }
-
-    private static String anyOf(NestedField column, boolean nulls, List<String> conditions) {
-        return Stream.concat(nulls ? Stream.of(column(column) + " IS NULL") : Stream.empty(), conditions.stream())
-                .collect(Collectors.joining(" OR ", "(", ")"));
-    }
-
-    private static String valueOf(String key, NestedField column) {
-        return typed(
-                Sql.text(
-                        column.type() instanceof Types.DecimalType decimal
-                                ? new BigDecimal(new BigInteger(key), decimal.scale()).toPlainString()
-                                : key),
-                column);
-    }
-
-    private static String moment(LocalDateTime time, NestedField column) {
-        return typed("TIMESTAMP " + Sql.text(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)), column);
     }
 
     private static String key(Session session, Partitioning.Field field) {

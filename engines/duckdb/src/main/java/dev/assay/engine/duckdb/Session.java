@@ -129,11 +129,16 @@ final class Session implements AutoCloseable {
         return this;
     }
 
-    /** From here on, and for good, no file but these can be opened and no setting can be changed. */
-    void confine(List<String> locations, Collection<String> folders) {
+    /** Lets a join with this many positions skip the row groups that hold none. */
+    Session findingPositions() {
+        run("SET dynamic_or_filter_threshold = 1000");
+        return this;
+    }
+
+    /** From here on, and for good, no setting can be changed, and no file opened but in these folders or from {@link #paths}. */
+    void confine(Collection<String> folders) {
         // An allowed directory covers what is in it, but not a look at the directory itself.
-        run("SET allowed_paths = [" + Sql.texts(paths(locations)) + "]::VARCHAR[] || [" + Sql.texts(folders)
-                + "]::VARCHAR[]");
+        run("SET allowed_paths = [" + Sql.texts(inputs) + "]::VARCHAR[] || [" + Sql.texts(folders) + "]::VARCHAR[]");
         run("SET allowed_directories = [" + Sql.texts(folders) + "]");
         run("SET enable_external_access = false");
         run("SET lock_configuration = true");

@@ -127,6 +127,6 @@ public final class SqlLineage implements Binder {
     }
 
     private String selecting(Expression expression) {
-        return ParseTrees.sqlOf(session, Query.Select.of(expression, TableRef.Empty.NONE));
+        return ParseTrees.sqlOf(session, Query.Select.of(List.of(expression), TableRef.Empty.NONE));
     }
 }

@@ -23,8 +23,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * planned files. Neither is enough alone: the tree may hide a way to a file, and an allowed file can be overwritten.
  */
 public final class UserSql implements AutoCloseable {
-    private static final String RESULT = "assay_result";
+    static final String RESULT = "assay_result";
     private static final int ROWS_PER_FETCH = 100_000;
     private static final List<String> ENGINE_FAULTS =
             List.of("IO Error", "INTERNAL Error", "FATAL Error", "INTERRUPT Error");
@@ -72,11 +72,16 @@ public final class UserSql implements AutoCloseable {
     }
 
     public static UserSql bind(EngineSettings settings, Cancellation cancellation, String sql, Scope scope) {
-        return bind(settings, cancellation, sql, scope, List.of());
+        return bind(settings, cancellation, sql, scope, session -> List.of());
     }
 
+    /** @param before defines what else the session is to read, and gives the folders that it may write in */
     static UserSql bind(
-            EngineSettings settings, Cancellation cancellation, String sql, Scope scope, List<String> writableFolders) {
+            EngineSettings settings,
+            Cancellation cancellation,
+            String sql,
+            Scope scope,
+            Function<Session, List<String>> before) {
         Map<TableName, PlannedFiles> tables = scope.tables();
         Session session = Session.open(settings, cancellation);
         try {
@@ -88,12 +93,9 @@ public final class UserSql implements AutoCloseable {
             }
             tables.forEach((name, files) -> session.run("CREATE VIEW " + qualified(name) + " AS FROM "
                     + new Unsealing(files, "true").opened(session, settings.keys())));
+            List<String> writableFolders = before.apply(session);
             session.limitTo(settings.timeLimit());
-            session.confine(
-                    tables.values().stream()
-                            .flatMap(files -> Stream.concat(files.data().stream(), files.positionDeletes().stream()))
-                            .toList(),
-                    writableFolders);
+            session.confine(writableFolders);
             SurrogateKeySql.defineIfNamed(
                     session,
                     Stream.concat(Stream.of(sql), scope.views().stream().map(Model.View::sql))
@@ -202,9 +204,8 @@ public final class UserSql implements AutoCloseable {
         run(() -> session.run(ParquetSql.write(RESULT, schema, folder)));
     }
 
-    /** @param part gives the rows to write, from the name of the result */
-    Map<Partition, Path> writeTo(Path folder, TableTransaction transaction, UnaryOperator<String> part) {
-        return blamingTheSql(() -> Staging.write(session, transaction, part.apply(RESULT), folder));
+    Map<Partition, Path> writeTo(Path folder, TableTransaction transaction) {
+        return blamingTheSql(() -> Staging.write(session, transaction, RESULT, folder));
     }
 
     @Override

@@ -28,7 +28,7 @@ class SpareDatabasesTest {
                 assertThat(setting(session, "autoinstall_known_extensions")).isEqualTo("false");
                 assertThat(setting(session, "enable_external_access")).isEqualTo("true");
                 session.run("CREATE TABLE left_behind AS SELECT 1");
-                session.confine(List.of(), List.of());
+                session.confine(List.of());
             }
         }
     }

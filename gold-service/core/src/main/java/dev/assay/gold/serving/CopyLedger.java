@@ -7,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.util.List;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
 /** Which version each copy holds, and why one is not current. */
@@ -25,6 +26,13 @@ record CopyLedger(Handle handle) {
                         """, name.toString(), version.snapshotId(), PostgresTable.quoted(name))
                 .mapTo(Boolean.class)
                 .one();
+    }
+
+    /** The id of the snapshot whose rows it has, also if it is behind. */
+    Optional<Long> snapshotIn(TableName name) {
+        return handle.select("SELECT snapshot_id FROM served_copies WHERE name = ?", name.toString())
+                .mapTo(Long.class)
+                .findOne();
     }
 
     void copied(TableName name, TableName source, PublishedVersion version) {

@@ -23,10 +23,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
@@ -41,6 +41,7 @@ final class CopyRefresh {
     /** The classes of SQLSTATE that say no to these rows or columns: data, constraints, dependants, limits. */
     private static final List<String> REFUSALS = List.of("0A", "22", "23", "2B", "42", "54");
 
+    private final Jdbi jdbi;
     private final Handle handle;
     private final Lake lake;
     private final EngineSettings settings;
@@ -70,12 +71,14 @@ final class CopyRefresh {
     }
 
     CopyRefresh(
+            Jdbi jdbi,
             Handle handle,
             Lake lake,
             EngineSettings settings,
             Set<TableName> names,
             List<ServedName> served,
             Cancellation cancellation) {
+        this.jdbi = jdbi;
         this.handle = handle;
         this.lake = lake;
         this.settings = settings;
@@ -179,7 +182,7 @@ final class CopyRefresh {
                     if (target(copy).shutsReadersOut(copy.table().map(table -> PostgresColumn.of(table.schema())))) {
                         exclusive.put(copy, copy.table().map(this::rowsOf));
                     } else {
-                        write(copy, () -> rowsOf(copy.table().orElseThrow()));
+                        write(copy, Optional.empty());
                     }
                 });
             }
@@ -191,22 +194,30 @@ final class CopyRefresh {
                                 exclusive.keySet().stream().map(Due::name).toList()));
             }
             for (Map.Entry<Due, Optional<CopyFile>> copy : exclusive.entrySet()) {
-                step(copy.getKey(), () -> write(copy.getKey(), copy.getValue()::orElseThrow));
+                step(copy.getKey(), () -> write(copy.getKey(), copy.getValue()));
             }
         } finally {
             exclusive.values().forEach(file -> file.ifPresent(CopyFile::close));
         }
     }
 
-    private void write(Due copy, Supplier<CopyFile> rows) throws SQLException, IOException {
+    /** @param reshaped its rows, if it is to have other columns */
+    private void write(Due copy, Optional<CopyFile> reshaped) throws SQLException, IOException {
         TableVersion table = copy.table().orElse(null);
         if (table == null) {
             target(copy).drop();
             ledger.forget(copy.name());
-        } else {
-            target(copy).replace(PostgresColumn.of(table.schema()), rows);
-            ledger.copied(copy.name(), table.name(), newest(table));
+            return;
         }
+        CopyWriter writer = new CopyWriter(jdbi, handle, copy.name(), settings, cancellation);
+        if (reshaped.isEmpty() && target(copy).exists()) {
+            writer.update(table, ledger.snapshotIn(copy.name()).flatMap(new TableHistory(table)::find));
+        } else {
+            try (CopyFile rows = reshaped.orElseGet(() -> rowsOf(table))) {
+                writer.create(table, rows);
+            }
+        }
+        ledger.copied(copy.name(), table.name(), newest(table));
     }
 
     private static void step(Due copy, Step step) throws Failure {

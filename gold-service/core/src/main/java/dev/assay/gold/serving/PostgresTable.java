@@ -33,9 +33,10 @@ final class PostgresTable {
     private static final int LOCK_TRIES = 5;
     private static final String LOCK_NOT_AVAILABLE = "55P03";
 
-    private static final String EXPECTED = "pg_temp.assay_expected";
+    private static final String SCRATCH = "pg_temp.assay_scratch";
 
     private final Handle handle;
+    private final TableName name;
     private final String table;
     private final Cancellation cancellation;
 
@@ -43,6 +44,7 @@ final class PostgresTable {
 
     PostgresTable(Handle handle, TableName name, Cancellation cancellation) {
         this.handle = handle;
+        this.name = name;
         this.table = quoted(name);
         this.cancellation = cancellation;
     }
@@ -74,27 +76,52 @@ final class PostgresTable {
         lock(handle, tables.stream().map(PostgresTable::quoted).toList(), "ACCESS EXCLUSIVE");
     }
 
-    void replace(List<PostgresColumn> wanted, Supplier<CopyFile> rows) throws SQLException, IOException {
-        List<PostgresColumn> present = columns();
-        try (CopyFile file = rows.get()) {
-            if (Set.copyOf(present).equals(Set.copyOf(wanted))) {
-                // Unlike TRUNCATE, this waits for no reader, and leaves each the rows of its own snapshot.
-                lock(handle, List.of(table), "ROW EXCLUSIVE");
-                run("DELETE FROM " + table);
-                copy(table, wanted, file, "");
-                return;
+    boolean exists() {
+        return !columns().isEmpty();
+    }
+
+    /** Unlike TRUNCATE, this waits for no reader, and leaves each the rows of its own snapshot. */
+    void replaceRows(List<PostgresColumn> columns, CopyFile rows) throws SQLException, IOException {
+        lock(handle, List.of(table), "ROW EXCLUSIVE");
+        run("DELETE FROM " + table);
+        copy(table, columns, rows, "");
+    }
+
+    /** False, and half done, if it lacks some of the rows that are to go. */
+    boolean change(CopyFile.Difference difference, List<PostgresColumn> columns) throws SQLException, IOException {
+        lock(handle, List.of(table), "ROW EXCLUSIVE");
+        if (difference.removedRows() > 0) {
+            index();
+            run("CREATE TABLE " + SCRATCH + " (LIKE " + table + ")");
+            copy(SCRATCH, columns, difference.removed(), "");
+            long found = new RowIndex(handle, name).deleteRowsOf(SCRATCH, columns());
+            run("DROP TABLE " + SCRATCH);
+            if (found != difference.removedRows()) {
+                return false;
             }
-            if (present.isEmpty()) {
-                run("CREATE TABLE %s (%s)"
-                        .formatted(
-                                table, join(wanted.stream().map(column -> column.quotedName() + " " + column.type()))));
-            } else {
-                run("TRUNCATE " + table);
-                run("ALTER TABLE " + table + " " + join(changes(present, wanted).stream()));
-            }
-            // To a snapshot from before this commit the table would look empty. Frozen rows show in every snapshot.
-            copy(table, wanted, file, ", FREEZE");
         }
+        copy(table, columns, difference.added(), "");
+        return true;
+    }
+
+    /** Creates it, or gives it other columns. */
+    void reshape(List<PostgresColumn> wanted, CopyFile rows) throws SQLException, IOException {
+        List<PostgresColumn> present = columns();
+        if (present.isEmpty()) {
+            run("CREATE TABLE %s (%s)"
+                    .formatted(table, join(wanted.stream().map(column -> column.quotedName() + " " + column.type()))));
+        } else {
+            new RowIndex(handle, name).drop();
+            run("TRUNCATE " + table);
+            run("ALTER TABLE " + table + " " + join(changes(present, wanted).stream()));
+        }
+        // To a snapshot from before this commit the table would look empty. Frozen rows show in every snapshot.
+        copy(table, wanted, rows, ", FREEZE");
+    }
+
+    /** The index goes by the copy's own order of columns, which a model's new order does not change. */
+    void index() throws SQLException {
+        new RowIndex(handle, name).ensure(columns());
     }
 
     /** In words, and empty if it has exactly these rows. The transaction is then to be rolled back. */
@@ -103,12 +130,12 @@ final class PostgresTable {
         if (!Set.copyOf(columns()).equals(Set.copyOf(wanted))) {
             return Optional.of("it has other columns than its table");
         }
-        run("CREATE TABLE " + EXPECTED + " (LIKE " + table + ")");
+        run("CREATE TABLE " + SCRATCH + " (LIKE " + table + ")");
         try (CopyFile file = rows.get()) {
-            copy(EXPECTED, wanted, file, "");
+            copy(SCRATCH, wanted, file, "");
         }
-        long missing = rowsOnlyIn(EXPECTED, table);
-        long extra = rowsOnlyIn(table, EXPECTED);
+        long missing = rowsOnlyIn(SCRATCH, table);
+        long extra = rowsOnlyIn(table, SCRATCH);
         return missing + extra == 0
                 ? Optional.empty()
                 : Optional.of(
@@ -122,13 +149,13 @@ final class PostgresTable {
     }
 
     /** False if there is no such table, or the name is taken. */
-    boolean renameTo(TableName name) throws SQLException {
+    boolean renameTo(TableName other) throws SQLException {
         if (columns().isEmpty()
-                || !new PostgresTable(handle, name, cancellation).columns().isEmpty()) {
+                || !new PostgresTable(handle, other, cancellation).columns().isEmpty()) {
             return false;
         }
         lock(handle, List.of(table), "ACCESS EXCLUSIVE");
-        run("ALTER TABLE " + table + " RENAME TO \"" + name.name() + '"');
+        run("ALTER TABLE " + table + " RENAME TO \"" + other.name() + '"');
         return true;
     }
 
@@ -243,11 +270,12 @@ final class PostgresTable {
         run(handle, sql);
     }
 
-    /** Not through Jdbi, which would look for parameters and templates in the names of columns. */
-    private static void run(Handle handle, String sql) throws SQLException {
+    /** Not through Jdbi, which would look for parameters and templates in the names of columns. Gives the rows changed. */
+    static long run(Handle handle, String sql) throws SQLException {
         try (Statement statement = handle.getConnection().createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute(sql);
+            return statement.getLargeUpdateCount();
         }
     }
 

@@ -127,7 +127,8 @@ public final class ServingCopies {
                 handle.begin();
                 try {
                     names.forEach(new CopyLedger(handle)::lock);
-                    CopyRefresh refresh = new CopyRefresh(handle, lake, settings, names, sources.get(), cancellation);
+                    CopyRefresh refresh =
+                            new CopyRefresh(jdbi, handle, lake, settings, names, sources.get(), cancellation);
                     // More names mean more locks, which are taken in their order.
                     if (!names.addAll(refresh.releasedWithThem())) {
                         Map<TableName, ServedCopy> copies = refresh.run();

@@ -111,6 +111,29 @@ class ServingCopiesIT {
         assertThat(verified(table).status()).isEqualTo(Verification.Status.OK);
     }
 
+    @Test
+    void aLargeCopyTakesOnlyTheDifferenceAndIsMendedIfItLacksARowThatGoes() {
+        String rows = "SELECT nullif(range // 2, 0) AS n, [n] AS l, 'nan'::DOUBLE AS \"x ?\" FROM range(%d, 3000)";
+        TableName table = TableName.parse("gold.large");
+        served.serve("gold.large", rows.formatted(0));
+
+        served.serve("gold.large", rows.formatted(3) + " UNION ALL SELECT 7, NULL, 1");
+        assertThat(served.read("SELECT count(*) FROM gold.large GROUP BY xmin::text ORDER BY 1"))
+                .containsExactly("1", "2997");
+        assertThat(verified(table).status()).isEqualTo(Verification.Status.OK);
+
+        served.gold.useHandle(handle -> handle.execute("UPDATE gold.large SET l = '[]' WHERE n = 2"));
+        served.serve("gold.large", rows.formatted(6));
+        assertThat(verified(table).status()).isEqualTo(Verification.Status.OK);
+
+        served.serve("gold.large", "SELECT l, n FROM (" + rows.formatted(0) + ")");
+        served.serve("gold.large", "SELECT l, n FROM (" + rows.formatted(1) + ") UNION ALL SELECT [], 0");
+        assertThat(served.read("SELECT count(DISTINCT xmin::text) FROM gold.large"))
+                .containsExactly("2");
+        served.serve("gold.large", "SELECT l, -n AS n FROM (" + rows.formatted(1) + ")");
+        assertThat(verified(table).status()).isEqualTo(Verification.Status.OK);
+    }
+
     private static Verification verified(TableName table) {
         return served.copies.verify(table, new Cancellation()).get(0);
     }

@@ -35,12 +35,26 @@ public record Plan(
         REFUSE
     }
 
-    /** @param diff of a model's SQL, in the unified format; null unless its lines change */
-    public record Step(String name, Action action, @Nullable String diff) {
+    /**
+     * @param diff of a model's SQL, in the unified format; null unless its lines change
+     * @param builds null unless it is a model's table whose SQL or contract changes
+     */
+    public record Step(
+            String name,
+            Action action,
+            @Nullable String diff,
+            @Nullable Builds builds) {
         public Step(String name, Action action) {
-            this(name, action, null);
+            this(name, action, null, null);
         }
     }
+
+    /**
+     * How a model will follow its inputs.
+     *
+     * @param whole why it is always built whole or, if it is incremental, when it is all the same
+     */
+    public record Builds(boolean incremental, List<String> whole) {}
 
     /**
      * @param from the version that it is compared with

@@ -15,7 +15,11 @@ public interface Dialect {
 
     /** The SQL of a SELECT with these parts and no others. */
     default String select(Expression item, TableRef from) {
-        return sql(Query.Select.of(item, from));
+        return sql(Query.Select.of(List.of(item), from));
+    }
+
+    default String text(Expression expression) {
+        return select(expression, TableRef.Empty.NONE).substring("SELECT ".length());
     }
 
     /** Empty if the SELECT would not run. */

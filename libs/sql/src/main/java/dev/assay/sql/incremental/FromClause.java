@@ -1,68 +1,53 @@
 package dev.assay.sql.incremental;
 
-import static dev.assay.sql.tree.TableRef.Join.Type.ANTI;
-import static dev.assay.sql.tree.TableRef.Join.Type.INNER;
-import static dev.assay.sql.tree.TableRef.Join.Type.LEFT;
-import static dev.assay.sql.tree.TableRef.Join.Type.RIGHT;
-import static dev.assay.sql.tree.TableRef.Join.Type.SEMI;
-
 import dev.assay.api.query.TableColumn;
 import dev.assay.sql.tree.Expression;
-import dev.assay.sql.tree.Expression.Comparison;
-import dev.assay.sql.tree.Expression.Conjunction;
+import dev.assay.sql.tree.Expression.Star;
+import dev.assay.sql.tree.Label;
+import dev.assay.sql.tree.Node;
 import dev.assay.sql.tree.TableRef;
 import dev.assay.sql.tree.TableRef.Join;
+import dev.assay.sql.tree.TableRef.Table;
 import dev.assay.sql.tree.Trees;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The relations that one SELECT joins, and what a name means among them. */
 final class FromClause {
-    private static final Set<Comparison.Type> EQUALITIES =
-            Set.of(Comparison.Type.COMPARE_EQUAL, Comparison.Type.COMPARE_NOT_DISTINCT_FROM);
+    final TableRef root;
 
     private final Dialect dialect;
-    private final TableRef root;
     private final List<Relation> relations = new ArrayList<>();
+    private final Map<Expression, Column> columnsById = new HashMap<>();
 
     /** A table, a subquery or a table function. There is one for each mention, so it is compared by identity. */
     static final class Relation {
         final TableRef node;
-        private final int number;
-        private final List<TableColumn> columns;
+        /** Whether it reads the columns of the relations before it. */
+        final boolean lateral;
 
-        private Relation(TableRef node, int number, List<TableColumn> columns) {
+        final List<Column> columns = new ArrayList<>();
+
+        private Relation(TableRef node, boolean lateral) {
             this.node = node;
-            this.number = number;
-            this.columns = columns;
+            this.lateral = lateral;
         }
 
         private Optional<Column> column(String name) {
-            return IntStream.range(0, columns.size())
-                    .filter(i -> columns.get(i).name().equalsIgnoreCase(name))
-                    .mapToObj(i -> new Column(this, i))
+            return columns.stream()
+                    .filter(column -> column.declared.name().equalsIgnoreCase(name))
                     .findFirst();
         }
     }
 
-    record Column(Relation relation, int position) {
-        /** No other column of the clause has it. */
-        String id() {
-            return "assay_" + relation.number + "_" + position;
-        }
-
-        private TableColumn declared() {
-            return relation.columns.get(position);
-        }
-    }
-
-    /** @param fields what follows the column, if it is a struct */
-    record Reference(Column column, List<String> fields) {}
+    /** @param id its {@link Plain} form */
+    record Column(Relation relation, int position, TableColumn declared, Expression id) {}
 
     FromClause(Dialect dialect, TableRef root) {
         this.dialect = dialect;
@@ -70,164 +55,178 @@ final class FromClause {
         collect(root);
     }
 
-    Relation first() {
-        return relations.get(0);
-    }
-
-    boolean hasColumn(String name) {
-        return relations.stream().anyMatch(relation -> relation.column(name).isPresent());
-    }
-
-    /** Empty if it is not one relation's column for certain. A table's name goes before a struct's, as in DuckDB. */
-    Optional<Reference> resolve(List<String> parts) {
-        for (int qualifiers = Math.min(2, parts.size() - 1); qualifiers > 0; qualifiers--) {
-            List<String> table = parts.subList(0, qualifiers);
-            String name = parts.get(qualifiers);
-            List<Column> found = relations.stream()
-                    .filter(relation -> isCalled(relation.node, table))
-                    .flatMap(relation -> relation.column(name).stream())
-                    .toList();
-            if (!found.isEmpty()) {
-                return Optional.of(new Reference(found.get(0), parts.subList(qualifiers + 1, parts.size())))
-                        .filter(only -> found.size() == 1);
-            }
-        }
-        return unqualified(root, parts.get(0)).map(column -> new Reference(column, parts.subList(1, parts.size())));
-    }
-
-    /** Refuses a relation whose rows decide whether, or how, rows without them appear. */
-    void requireRowsStandAlone(Relation relation) {
-        for (Join join : joinsAbove(relation)) {
-            boolean onTheLeft = holds(join.left(), relation);
-            Join.Pairing kind = join.pairing();
-            Join.Type type = join.type();
-            if (kind == Join.Pairing.POSITIONAL || (kind == Join.Pairing.ASOF && (!onTheLeft || type == RIGHT))) {
-                throw new Unsafe(join, "in this " + kind + " join, one row can change what another is paired with");
-            }
-            if (!(onTheLeft ? Set.of(INNER, LEFT, SEMI, ANTI) : Set.of(INNER, RIGHT)).contains(type)) {
-                throw new Unsafe(
-                        join,
-                        "the partition column comes from a side of this " + type + " join that may find no match,"
-                                + " so a row there also decides whether a row with NULL appears");
-            }
-        }
-    }
-
-    /** For each relation that is joined on being equal in all these columns, of one relation: its own, in order. */
-    List<List<Column>> partnersOf(List<Column> columns) {
-        List<List<Column>> partners = new ArrayList<>();
-        for (Join join : joinsAbove(columns.get(0).relation())) {
-            boolean onTheLeft = holds(join.left(), columns.get(0).relation());
-            relationAt(onTheLeft ? join.right() : join.left())
-                    .map(other -> columns.stream()
-                            .flatMap(column ->
-                                    equalTo(column, other, join, onTheLeft ? join.left() : join.right()).stream())
-                            .toList())
-                    .filter(equal -> equal.size() == columns.size())
-                    .ifPresent(partners::add);
-        }
-        return partners;
-    }
-
-    /** Of the same type only: the text '01' equals the number 1. */
-    private Optional<Column> equalTo(Column column, Relation other, Join join, TableRef ownSide) {
-        String name = column.declared().name();
-        Stream<Column> byName = shares(join, name) && unqualified(ownSide, name).equals(Optional.of(column))
-                ? other.column(name).stream()
-                : Stream.empty();
-        Stream<Column> byCondition = equalities(join.condition())
-                .map(equality -> Stream.of(equality.left(), equality.right())
-                        .filter(side -> side instanceof Expression.Column)
-                        .flatMap(side -> resolve(side.columnNames()).stream())
-                        .filter(reference -> reference.fields().isEmpty())
-                        .map(Reference::column)
-                        .toList())
-                .filter(pair -> pair.contains(column))
-                .flatMap(List::stream);
-        return Stream.concat(byName, byCondition)
-                .filter(found -> found.relation() == other
-                        && found.declared().type().equals(column.declared().type()))
+    Optional<Relation> holding(Table mention) {
+        return relations.stream()
+                .filter(relation -> holds(relation.node, mention))
                 .findFirst();
     }
 
-    /** Those that must all hold for the condition to hold. */
-    private static Stream<Comparison> equalities(@Nullable Expression condition) {
-        if (condition instanceof Conjunction both && both.type() == Conjunction.Type.CONJUNCTION_AND) {
-            return both.operands().stream().flatMap(FromClause::equalities);
-        }
-        return condition instanceof Comparison comparison && EQUALITIES.contains(comparison.type())
-                ? Stream.of(comparison)
-                : Stream.empty();
+    static boolean holds(Node tree, Node node) {
+        return tree.walk().anyMatch(each -> Trees.same(each, node));
     }
 
-    private Optional<Column> unqualified(TableRef node, String name) {
+    /** Those whose columns the rows of this part of the clause have. */
+    List<Relation> visibleIn(TableRef node) {
+        if (node instanceof Join join) {
+            return join.onlyFilters() ? visibleIn(join.left()) : onBothSidesOf(join);
+        }
+        return relations.stream()
+                .filter(relation -> Trees.same(relation.node, node))
+                .toList();
+    }
+
+    boolean offers(TableRef node, String name) {
+        return visibleIn(node).stream()
+                .anyMatch(relation -> relation.column(name).isPresent());
+    }
+
+    /** Opaque unless its meaning is certain. */
+    Expression resolve(List<String> parts) {
+        return resolve(parts, visibleIn(root), () -> unqualified(root, parts.get(0)));
+    }
+
+    /** The same within a join's condition. */
+    Expression resolveIn(Join join, List<String> parts) {
+        String name = parts.get(0);
+        boolean left = offers(join.left(), name);
+        return resolve(
+                parts,
+                onBothSidesOf(join),
+                () -> left == offers(join.right(), name)
+                        ? Plain.OPAQUE
+                        : unqualified(left ? join.left() : join.right(), name));
+    }
+
+    /** The names of a USING or a NATURAL join. */
+    List<String> sharedBy(Join join) {
+        return join.pairing() != Join.Pairing.NATURAL
+                ? join.usingColumns()
+                : visibleIn(join.left()).stream()
+                        .flatMap(relation -> relation.columns.stream())
+                        .map(column -> column.declared.name())
+                        .filter(name -> offers(join.right(), name))
+                        .toList();
+    }
+
+    Expression unqualified(TableRef node, String name) {
         if (!(node instanceof Join join)) {
-            return relationAt(node).flatMap(relation -> relation.column(name));
+            return visibleIn(node).get(0).column(name).map(Column::id).orElse(Plain.OPAQUE);
         }
         boolean left = offers(join.left(), name);
-        if (left != offers(join.right(), name)) {
-            return unqualified(left ? join.left() : join.right(), name);
+        if (join.onlyFilters() || left != offers(join.right(), name)) {
+            return unqualified(left || join.onlyFilters() ? join.left() : join.right(), name);
         }
-        return shares(join, name) && join.type() != Join.Type.FULL
-                ? unqualified(join.type() == RIGHT ? join.right() : join.left(), name)
-                : Optional.empty();
+        if (sharedBy(join).stream().noneMatch(name::equalsIgnoreCase)) {
+            return Plain.OPAQUE;
+        }
+        return switch (join.type()) {
+            case FULL -> Plain.either(unqualified(join.left(), name), unqualified(join.right(), name));
+            case RIGHT -> unqualified(join.right(), name);
+            default -> unqualified(join.left(), name);
+        };
     }
 
-    private boolean offers(TableRef node, String name) {
-        return relations.stream()
-                .anyMatch(relation ->
-                        holds(node, relation) && relation.column(name).isPresent());
+    List<Column> columnsIn(Expression plain) {
+        return plain.walk(Expression.Column.class)
+                .flatMap(id -> Stream.ofNullable(columnsById.get(id)))
+                .distinct()
+                .toList();
     }
 
-    private static boolean shares(Join join, String name) {
-        return join.pairing() == Join.Pairing.NATURAL
-                || join.usingColumns().stream().anyMatch(name::equalsIgnoreCase);
+    /** Empty unless it is computed from one row. A WHERE takes no aggregate and no unnest, even inside a macro. */
+    Optional<String> typeOf(Expression plain) {
+        if (Plain.isOpaque(plain)) {
+            return Optional.empty();
+        }
+        Column column = columnsById.get(plain);
+        if (column != null) {
+            return Optional.of(column.declared.type());
+        }
+        String row = columnsIn(plain).stream()
+                .map(each -> ", NULL::" + each.declared.type() + " AS "
+                        + each.id.columnNames().get(0))
+                .collect(Collectors.joining());
+        return dialect.columns(
+                        "SELECT %1$s FROM (SELECT 1%2$s) WHERE (%1$s) IS NULL".formatted(dialect.text(plain), row))
+                .map(columns -> columns.get(0).type());
     }
 
-    private List<Join> joinsAbove(Relation relation) {
+    /** With names in place of ids, for a SELECT from this clause. */
+    Node written(Node plain) {
+        Column column = columnsById.get(plain);
+        if (column == null) {
+            return Trees.map(plain, this::written);
+        }
+        TableRef node = column.relation.node;
+        List<String> parts = new ArrayList<>(List.of(nameOf(node), column.declared.name()));
+        if (node instanceof Table table && node.alias().isEmpty()) {
+            parts.add(0, table.schema());
+        }
+        return new Expression.Column(Label.NONE, parts);
+    }
+
+    /** From the nearest to the outermost. */
+    List<Join> joinsAbove(Relation relation) {
         List<Join> joins = new ArrayList<>();
         for (TableRef node = root;
                 node instanceof Join join;
-                node = holds(join.left(), relation) ? join.left() : join.right()) {
-            joins.add(join);
+                node = holds(join.left(), relation.node) ? join.left() : join.right()) {
+            joins.add(0, join);
         }
         return joins;
     }
 
-    private static boolean holds(TableRef node, Relation relation) {
-        return node instanceof Join join
-                ? holds(join.left(), relation) || holds(join.right(), relation)
-                : Trees.same(node, relation.node);
+    private List<Relation> onBothSidesOf(Join join) {
+        return Stream.concat(visibleIn(join.left()).stream(), visibleIn(join.right()).stream())
+                .toList();
     }
 
-    private Optional<Relation> relationAt(TableRef node) {
-        return relations.stream()
-                .filter(relation -> Trees.same(relation.node, node))
-                .findFirst();
+    /** A table's name goes before a struct's, as in DuckDB. */
+    private static Expression resolve(List<String> parts, List<Relation> among, Supplier<Expression> unqualified) {
+        for (int qualifiers = Math.min(2, parts.size() - 1); qualifiers > 0; qualifiers--) {
+            List<String> table = parts.subList(0, qualifiers);
+            String name = parts.get(qualifiers);
+            List<Column> found = among.stream()
+                    .filter(relation -> isCalled(relation.node, table))
+                    .flatMap(relation -> relation.column(name).stream())
+                    .toList();
+            if (!found.isEmpty()) {
+                return found.size() == 1
+                        ? within(found.get(0).id, parts.subList(qualifiers + 1, parts.size()))
+                        : Plain.OPAQUE;
+            }
+        }
+        return within(unqualified.get(), parts.subList(1, parts.size()));
+    }
+
+    private static Expression within(Expression struct, List<String> fields) {
+        return fields.isEmpty() ? struct : within(Plain.field(struct, fields.get(0)), fields.subList(1, fields.size()));
     }
 
     private void collect(TableRef node) {
-        if (!(node instanceof Join join)) {
-            relations.add(
-                    new Relation(node, relations.size(), node instanceof TableRef.Empty ? List.of() : columnsOf(node)));
+        if (node instanceof Join join) {
+            collect(join.left());
+            collect(join.right());
             return;
         }
-        collect(join.left());
-        if (!join.onlyFilters()) {
-            collect(join.right());
-        }
-    }
-
-    /** A lateral relation has columns only beside the others. */
-    private List<TableColumn> columnsOf(TableRef node) {
-        return dialect.columns(dialect.select(Expression.Star.of(""), node))
-                .or(() -> dialect.columns(dialect.select(Expression.Star.of(nameOf(node)), root)))
+        Optional<List<TableColumn>> alone = node instanceof TableRef.Empty
+                ? Optional.of(List.of())
+                : dialect.columns(dialect.select(Star.of(""), node));
+        List<TableColumn> columns = alone.or(() -> dialect.columns(dialect.select(Star.of(nameOf(node)), root)))
                 .orElseThrow(
                         () -> new Unsafe(node, "the columns of this relation cannot be told; give it a name with AS"));
+        Relation relation = new Relation(node, alone.isEmpty());
+        for (int i = 0; i < columns.size(); i++) {
+            Column column =
+                    new Column(relation, i, columns.get(i), Plain.column("assay_" + relations.size() + "_" + i));
+            relation.columns.add(column);
+            columnsById.put(column.id, column);
+        }
+        relations.add(relation);
     }
 
     private static boolean isCalled(TableRef node, List<String> name) {
-        String schema = node instanceof TableRef.Table table ? table.schema() : "";
+        String schema = node instanceof Table table ? table.schema() : "";
         return nameOf(node).equalsIgnoreCase(name.get(name.size() - 1))
                 && (name.size() == 1 || schema.equalsIgnoreCase(name.get(0)));
     }
@@ -236,7 +235,7 @@ final class FromClause {
         if (!node.alias().isEmpty()) {
             return node.alias();
         }
-        if (node instanceof TableRef.Table table) {
+        if (node instanceof Table table) {
             return table.name();
         }
         return node instanceof TableRef.TableFunction table ? table.function().functionName() : "unnamed_subquery";

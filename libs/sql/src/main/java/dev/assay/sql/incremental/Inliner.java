@@ -38,7 +38,7 @@ final class Inliner {
 
     private Node expand(Node node) {
         if (node instanceof Query.Recursive) {
-            throw new Unsafe(node, "a recursive CTE can carry a row into any partition");
+            throw new Unsafe(node, "a recursive CTE lets any row bear on any other");
         }
         if (node instanceof Part.With with) {
             with.ctes().forEach(cte -> ctes.put(cte.name(), new Definition(inline(cte.query()), cte.aliases())));

@@ -1,51 +1,18 @@
 package dev.assay.sql.incremental;
 
-import dev.assay.sql.tree.TableRef;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
- * Where some columns of a relation come from.
+ * Leads from the changed rows of one mention of a table to the rows of the model that they can bear on.
  *
- * @param sql gives those columns, and one more so that there is always one
+ * @param lookups to be made first, in order
+ * @param sql every row that the model gains or loses agrees with one of its rows, NULL with NULL
+ * @param columns the model's, one for each of the SQL's
  */
-record Trail(String sql, List<Source> sources) {
+public record Trail(List<Lookup> lookups, String sql, List<String> columns) {
     /**
-     * A mention of a table whose rows bear only on the rows with their own values.
-     *
-     * @param partner it does not bring the values, and is joined on being equal to them
-     * @param roundings for each of the columns, of which column of the table it is one
+     * A table that later SQL reads: the distinct rows of {@code candidates} whose first columns agree with a row of
+     * {@code keys}.
      */
-    record Source(TableRef.Table mention, boolean partner, List<Optional<Rounding>> roundings) {}
-
-    Trail or(Trail other) {
-        return new Trail(
-                "(" + sql + ") UNION ALL (" + other.sql + ")",
-                Stream.concat(sources.stream(), other.sources.stream()).toList());
-    }
-
-    Trail asPartner() {
-        return new Trail(
-                sql,
-                sources.stream()
-                        .map(source -> new Source(source.mention, true, source.roundings))
-                        .toList());
-    }
-
-    /** @param roundings for each column of the new SQL, of which of this trail's it is one */
-    Trail under(String outerSql, List<Optional<Rounding>> roundings) {
-        return new Trail(
-                outerSql,
-                sources.stream()
-                        .map(source -> new Source(
-                                source.mention,
-                                source.partner,
-                                roundings.stream()
-                                        .map(rounding -> rounding.flatMap(outer -> source.roundings
-                                                .get(outer.position())
-                                                .map(outer::of)))
-                                        .toList()))
-                        .toList());
-    }
+    public record Lookup(String table, String keys, String candidates) {}
 }

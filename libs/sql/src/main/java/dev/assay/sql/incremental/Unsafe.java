@@ -3,7 +3,7 @@ package dev.assay.sql.incremental;
 import dev.assay.sql.tree.Node;
 import java.util.List;
 
-/** A row can bear on another partition than its own, or the SQL cannot be followed far enough to rule that out. */
+/** A changed row can bear on any row of the result, or the SQL cannot be followed far enough to rule that out. */
 final class Unsafe extends RuntimeException {
     /** The first of these that has a location gives the line. */
     final transient List<? extends Node> where;

@@ -26,11 +26,11 @@ public sealed interface Query extends Node permits Query.Select, Query.SetOperat
             Part.@Nullable Sample sample,
             @Nullable Expression qualify)
             implements Query {
-        public static Select of(Expression item, TableRef from) {
+        public static Select of(List<Expression> items, TableRef from) {
             return new Select(
                     Part.With.NONE,
                     List.of(),
-                    List.of(item),
+                    items,
                     from,
                     null,
                     List.of(),

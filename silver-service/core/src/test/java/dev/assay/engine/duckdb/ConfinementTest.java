@@ -94,7 +94,8 @@ class ConfinementTest {
         Path planned = Files.writeString(folder.resolve("planned.txt"), "x");
         Path other = Files.writeString(folder.resolve("other.txt"), "y");
         try (Session session = Session.open(lake.settings, new Cancellation())) {
-            session.confine(List.of(planned.toString()), List.of());
+            session.paths(List.of(planned.toString()));
+            session.confine(List.of());
             assertThat(session.count("SELECT count(*) FROM read_text(" + Sql.text(planned.toString()) + ")"))
                     .isOne();
             for (String sql : List.of(

@@ -1,28 +1,25 @@
 package dev.assay.sql.incremental;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.assay.api.registry.Model;
-import dev.assay.contracts.model.PartitionTerm;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.engine.Scope;
 import dev.assay.engine.Select;
 import dev.assay.silver.TestLake;
-import dev.assay.sql.guard.ParsedSelect;
 import dev.assay.tables.PlannedFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Each model is partitioned by its column p. A ~ in the SQL is a new line. */
+/** A ~ in the SQL is a new line. */
 class TracerTest {
     private static final Map<TableName, PlannedFiles> TABLES = new TreeMap<>();
     private static final List<Model.View> VIEWS = List.of(
@@ -39,111 +36,93 @@ class TracerTest {
                 .forEach(name -> TABLES.put(name, lake.lake.get(name).files()));
     }
 
+    /** For each followed table, the keys of each of its trails; a + is a lookup on the way. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            SELECT a + b AS p, count(*) FROM gold.s WHERE a > 9 GROUP BY ALL HAVING count(*) > 5 ORDER BY 2 | 21 | s
-            SELECT DISTINCT b AS q, q + 1 AS p FROM gold.s | 21 | s
-            SELECT b AS a, a AS p FROM gold.s | 1 | s
-            SELECT gold.s.box.c AS p, unnest(list) FROM gold.s | 300 | s
-            SELECT (a * 1.50e0 * 2e0)::VARCHAR AS p FROM gold.s | 3.0 | s
-            SELECT left(surrogate_key(a), 0) AS p FROM gold.s | `` | s
-            WITH c(q, p) AS (FROM gold.s), unused AS (FROM gold.s LIMIT 1) FROM c | 20 | s
-            WITH c(q, p) AS (FROM gold.s) FROM c d(z) | 20 | s
-            SELECT * EXCLUDE (a) RENAME (b AS p) FROM gold.s | 20 | s
-            SELECT * REPLACE (p + 1 AS p) FROM gold.s t(a, p) | 21 | s
-            SELECT a AS p, u FROM gold.s, unnest(list) n(u) | 1 | s
-            SELECT a AS p, (SELECT x FROM gold.r ORDER BY x LIMIT 1) FROM gold.s | 1 | s
-            SELECT b AS p FROM gold.s ANTI JOIN gold.r USING (a) | 20 | s
-            SELECT x AS p FROM gold.s RIGHT JOIN gold.r USING (a) | 7 | r
-            SELECT b AS p FROM gold.s ASOF LEFT JOIN gold.r ON b >= x | 20 | s
-            SELECT a AS p FROM gold.s LEFT JOIN gold.r USING (a) | 1, 5 | r, s
-            SELECT s.a AS p FROM gold.s JOIN gold.r ON s.a = x AND b > 1 | 1, 7 | r, s
-            SELECT s.a AS p FROM gold.s JOIN gold.r ON s.a = x OR b > 1 | 1 | s
-            SELECT s.a AS p FROM gold.s JOIN gold.r ON s.a = t | 1 | s
-            SELECT a AS p FROM gold.s JOIN (FROM gold.r LIMIT 1) USING (a) | 1 | s
-            SELECT p, b FROM (VALUES (1), (2)) d(p) LEFT JOIN gold.s ON a = p | 1 | s
-            SELECT a AS p FROM gold.s EXCEPT SELECT x FROM gold.r | 1, 7 | r, s
-            SELECT a AS p, b FROM gold.s UNION BY NAME SELECT a AS b, 9 AS p FROM gold.r | 1, 9 | r, s
-            SELECT a % 7 AS p, sum(b) OVER (PARTITION BY b, a) FROM gold.s | 1 | s
-            SELECT a + 1 AS p FROM gold.s WINDOW w AS (PARTITION BY p ORDER BY b) QUALIFY rank() OVER w = 1 | 2 | s
-            SELECT DISTINCT ON (1) a AS p, b FROM gold.s ORDER BY 1, b | 1 | s
-            SELECT a AS p, b, count(*) FROM gold.s GROUP BY p, ROLLUP (b) | 1 | s
-            SELECT a AS p FROM silver.v | 2 | s
+            SELECT a + b AS p, count(*) FROM gold.s WHERE a > 9 GROUP BY ALL HAVING count(*) > 5 ORDER BY 2 | s: p
+            SELECT DISTINCT b AS q, q + 1 AS p FROM gold.s | s: q p
+            SELECT gold.s.box.c AS p, unnest(list) FROM gold.s | s: p
+            SELECT left(surrogate_key(a), 2) AS p, 1 AS one FROM gold.s | s: p
+            WITH c(q, p) AS (SELECT a, b FROM gold.s), unused AS (FROM gold.s LIMIT 1) FROM c d(z) | s: z p
+            SELECT * EXCLUDE (a) RENAME (x AS p) FROM gold.r | r: t p
+            SELECT a, u FROM gold.s, unnest(list) n(u) | s: a
+            SELECT a, (SELECT x FROM gold.r ORDER BY x LIMIT 1) FROM gold.s | s: a
+            SELECT b FROM gold.s ANTI JOIN gold.r USING (a) | r: +b; s: b
+            SELECT x FROM gold.s RIGHT JOIN gold.r USING (a) | r: x; s: +x
+            SELECT b, x FROM gold.s ASOF LEFT JOIN gold.r ON b >= x | s: b
+            SELECT b, t FROM gold.s ASOF LEFT JOIN gold.r ON s.a = r.a AND b >= x | r: +b; s: b
+            SELECT a, b, t FROM gold.s LEFT JOIN gold.r USING (a) | r: a; s: a b
+            SELECT t, sum(b) FROM gold.s LEFT JOIN gold.r USING (a) GROUP BY t | r: +t; s: t
+            SELECT gold.r.t, sum(b) FROM gold.s JOIN gold.r ON gold.s.a = x GROUP BY 1 | r: t; s: t
+            SELECT a, b, t FROM gold.s FULL JOIN gold.r USING (a) | r: a; s: a
+            SELECT s.a, x FROM gold.s JOIN gold.r ON s.a = x OR b > 1 | r: a x; s: a x
+            SELECT s.a FROM gold.s LEFT JOIN gold.r ON s.a = t | s: a
+            SELECT b FROM gold.s LEFT JOIN (FROM gold.r LIMIT 1) USING (a) | s: b
+            SELECT s.a FROM gold.s LEFT JOIN gold.s earlier ON earlier.a = s.a - 1 | s: a, +a
+            SELECT p, b FROM (VALUES (1), (2)) d(p) LEFT JOIN gold.s ON a = p | s: p
+            SELECT a FROM gold.s EXCEPT SELECT x FROM gold.r | r: a; s: a
+            SELECT a, b FROM gold.s UNION BY NAME SELECT a AS b, t FROM gold.r | r: b; s: b
+            SELECT a % 7 AS p, z, sum(b) OVER (PARTITION BY b, a) FROM gold.s | s: p
+            SELECT DISTINCT ON (1) a, b FROM gold.s ORDER BY 1, b | s: a
+            SELECT a, b, count(*) FROM gold.s GROUP BY a, ROLLUP (b) | s: a
+            SELECT s.a, b FROM gold.s JOIN (SELECT a, max(x) AS m FROM gold.r GROUP BY a) l ON l.a = s.a AND m = b | r: a; s: a b
+            SELECT a FROM silver.v | s: a
             """)
-    void safeSqlIsFollowedToThePartitionsOfItsRows(String sql, String partitions, String followed) {
-        PartitionTrace trace = trace(sql);
-        assertThat(String.join(", ", lake.rows("SELECT #1 FROM (" + trace.sql() + ") ORDER BY 1")))
-                .isEqualTo(partitions);
-        assertThat(trace.followed().stream().map(TableName::name)).containsExactly(followed.split(", "));
+    void changesAreFollowedToTheKeysThatTheyBearOn(String sql, String trails) {
+        assertThat(trace(sql).followed().entrySet().stream()
+                        .filter(table -> !table.getValue().isEmpty())
+                        .map(table -> table.getKey().name() + ": "
+                                + table.getValue().stream()
+                                        .map(trail ->
+                                                "+".repeat(trail.lookups().size()) + String.join(" ", trail.columns()))
+                                        .collect(Collectors.joining(", ")))
+                        .collect(Collectors.joining("; ")))
+                .isEqualTo(trails);
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            SELECT a AS p,~sum(b) OVER (ORDER BY a) FROM gold.s | 2 | the window of sum
-            WITH c AS (FROM gold.s~QUALIFY row_number() OVER (PARTITION BY b) = 1)~SELECT a AS p FROM c | 2 | row_number
-            SELECT a AS p,~rank() OVER (PARTITION BY a % 2) FROM gold.s | 2 | the window
+            SELECT a,~sum(b) OVER (ORDER BY a) FROM gold.s | 2 | the window of sum
+            SELECT a,~rank() OVER (PARTITION BY a % 2) FROM gold.s | 2 | the window
             SELECT a AS p, b AS a FROM gold.s~QUALIFY rank() OVER (PARTITION BY a) = 1 | 2 | the window
-            SELECT a AS p FROM gold.s~LIMIT 3 | 2 | LIMIT
-            SELECT p FROM (SELECT a AS p FROM gold.s UNION SELECT x FROM gold.r~OFFSET 1) | 2 | OFFSET
-            SELECT a AS p~FROM silver.top | 2 | LIMIT
-            SELECT a AS p FROM gold.s~WHERE random() < 0.5 | 2 | random
-            SELECT a AS p,~(SELECT current_date FROM gold.r) FROM gold.s | 2 | current_date
-            SELECT a AS p FROM gold.s USING SAMPLE 1 | 1 | a sample
-            SELECT~t COLLATE NOCASE AS p FROM gold.r GROUP BY 1 | 2 | COLLATE
-            SELECT b,~min(a) AS p FROM gold.s GROUP BY b | 2 | no aggregate
-            SELECT~wavg(a, b)::INTEGER AS p FROM gold.s | 2 | no aggregate
-            SELECT~lag(a) OVER () AS p FROM gold.s | 2 | one row
-            SELECT~(SELECT max(x) FROM gold.r) + a AS p FROM gold.s | 2 | one row
-            SELECT~unnest(list) AS p FROM gold.s | 2 | one row
-            SELECT u AS p FROM gold.s,~unnest(list) n(u) | 2 | this function
-            SELECT q AS p FROM gold.s, LATERAL (~SELECT a AS q) l | 2 | the columns around it
-            SELECT a AS p,~b / (SELECT sum(b) FROM gold.s) FROM gold.s | 2 | gold.s is read here a second time
-            SELECT s.a AS p FROM gold.s~JOIN gold.s earlier ON earlier.a = s.a - 1 | 2 | second time
-            WITH c AS (FROM gold.s) SELECT a AS p FROM c WHERE b = (SELECT max(b) FROM c) | 1 | second time
-            SELECT x AS p FROM gold.s~LEFT JOIN gold.r USING (a) | 2 | LEFT join
-            SELECT b AS p FROM gold.s~FULL JOIN gold.r USING (a) | 2 | FULL join
-            SELECT x AS p FROM gold.s~ASOF JOIN gold.r ON b >= x | 2 | ASOF
-            SELECT b AS p FROM gold.s~POSITIONAL JOIN gold.r | 2 | POSITIONAL
-            SELECT~b + x AS p FROM gold.s, gold.r | 2 | one table
-            SELECT DISTINCT ON (~b) a AS p FROM gold.s | 2 | DISTINCT ON
-            SELECT DISTINCT ON (a) b AS a, a AS p FROM gold.s | 1 | DISTINCT ON
-            SELECT a AS p, count(*) FROM gold.s~GROUP BY ROLLUP (a) | 2 | ROLLUP
-            SELECT a + 1 AS p FROM gold.s~GROUP BY a, ROLLUP (a + 1) | 2 | ROLLUP
-            WITH RECURSIVE c AS (SELECT a AS p FROM gold.s UNION SELECT p + 1 FROM c WHERE p < 3) FROM c | 1 | recursive
-            SELECT range AS p FROM range(3) | 1 | not come from the rows of a table
-            SELECT unnest({x: a, y: b}), b AS p FROM gold.s | 1 | list them
-            SELECT a AS p FROM gold.s~UNION BY NAME SELECT x FROM gold.r | 2 | lacks p
-            SELECT a AS p FROM (PIVOT gold.r ON t IN ('6') USING sum(x)) | 1 | PIVOT
+            WITH c AS (~SELECT a, b FROM gold.s QUALIFY row_number() OVER (PARTITION BY b) = 1)~SELECT a, count(*) FROM c GROUP BY a | 2 | groups or partitions
+            SELECT n, count(*) FROM (~SELECT a, count(*) AS n FROM gold.s GROUP BY a) GROUP BY n | 2 | groups or partitions
+            SELECT t, sum(b) FROM gold.r~JOIN (SELECT DISTINCT ON (z) * FROM gold.s) USING (a) GROUP BY t | 2 | groups or partitions
+            SELECT a FROM gold.s~LIMIT 3 | 2 | LIMIT
+            SELECT a FROM (SELECT a FROM gold.s UNION SELECT x FROM gold.r~OFFSET 1) | 2 | OFFSET
+            SELECT a~FROM silver.top | 2 | LIMIT
+            SELECT a FROM gold.s~WHERE random() < 0.5 | 2 | random
+            SELECT a,~(SELECT current_date FROM gold.r) FROM gold.s | 2 | current_date
+            SELECT a FROM gold.s USING SAMPLE 1 | 1 | a sample
+            SELECT~b::VARCHAR COLLATE NOCASE FROM gold.s GROUP BY 1 | 2 | COLLATE
+            SELECT~min(a), 1 FROM gold.s GROUP BY b | 2 | single rows
+            SELECT~wavg(a, b)::INTEGER FROM gold.s | 2 | single rows
+            SELECT~a / 2, count(*) FROM gold.s GROUP BY 1 | 2 | single rows
+            SELECT u FROM gold.s,~unnest(list) n(u) | 2 | lateral
+            SELECT a,~b / (SELECT sum(b) FROM gold.s) FROM gold.s | 2 | gold.s is read in a subquery
+            SELECT x FROM gold.r~LEFT JOIN gold.s ON b > x | 2 | not on equal values
+            SELECT b FROM gold.s~POSITIONAL JOIN gold.r | 2 | POSITIONAL
+            SELECT DISTINCT ON (~b) a FROM gold.s | 2 | DISTINCT ON
+            SELECT a, count(*) FROM gold.s~GROUP BY ROLLUP (a) | 2 | ROLLUP
+            SELECT a + 1 FROM gold.s~GROUP BY a, ROLLUP (a + 1) | 2 | ROLLUP
+            WITH RECURSIVE c AS (SELECT a FROM gold.s UNION SELECT a + 1 FROM c WHERE a < 3) FROM c | 1 | recursive
+            SELECT unnest({x: a, y: b}), b FROM gold.s | 1 | list them
+            SELECT a FROM gold.s~UNION BY NAME SELECT x FROM gold.r | 2 | share no key
+            SELECT a FROM (PIVOT gold.s ON b IN (6) USING count(*)) | 1 | PIVOT
             """)
-    void unsafeSqlIsRefusedOnItsLine(String sql, int line, String message) {
-        assertThatExceptionOfType(ParsedSelect.Refusal.class)
-                .isThrownBy(() -> trace(sql))
-                .withMessageContaining(message)
-                .satisfies(refusal -> assertThat(refusal.line()).isEqualTo(line));
+    void whatCannotBeFollowedIsNamedWithItsLine(String sql, int line, String message) {
+        Derivation.Obstacle obstacle = trace(sql).others().get(TableName.parse("gold.s"));
+
+        assertThat(obstacle.why()).contains(message);
+        assertThat(obstacle.line()).isEqualTo(line);
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            SELECT z::DATE AS p FROM gold.s | 0, 1
-            SELECT date_trunc('Month', d)::TIMESTAMPTZ AS p FROM (SELECT date(z) AS d FROM gold.s) | 0, 32
-            SELECT (z AT TIME ZONE 'Asia/Tokyo')::DATE AS p FROM gold.s UNION SELECT z::TIMESTAMP FROM gold.s | 1, 2
-            SELECT z::DATE AS p FROM gold.s UNION SELECT z::DATE + 1 FROM gold.s |
-            SELECT z::TIMESTAMP(0) AS p FROM gold.s |
-            SELECT date_trunc('century', z) AS p FROM gold.s |
-            """)
-    void aRoundedTimeIsKnownToBeNearItsColumn(String sql, String daysAround) {
-        assertThat(trace(sql).times())
-                .map(PartitionTrace.Time::rounding)
-                .map(rounding -> rounding.daysBefore() + ", " + rounding.daysAfter())
-                .containsExactlyElementsOf(Stream.ofNullable(daysAround).toList());
-    }
-
-    private static PartitionTrace trace(String sql) {
+    private static Derivation trace(String sql) {
         return lake.engine
                 .increments(
                         new Select(sql.replace('~', '\n'), new Scope(TABLES, VIEWS, null), false, schema -> schema),
                         new Cancellation())
-                .trace(List.of(new PartitionTerm(PartitionTerm.Transform.IDENTITY, 0, "p")))
-                .proof();
+                .trace()
+                .derivation();
     }
 }
