@@ -12,6 +12,13 @@ record Answer(long silver, long quarantined, long goldRows, BigDecimal revenue) 
                 .formatted(silver, quarantine, gold);
     }
 
+    /** Four cells with blanks between them. */
+    static Answer parse(String line) {
+        String[] cells = line.split(" ", -1);
+        return new Answer(
+                Long.parseLong(cells[0]), Long.parseLong(cells[1]), Long.parseLong(cells[2]), new BigDecimal(cells[3]));
+    }
+
     static Map<Batch, Answer> expected(int rows) {
         Tally tally = new Tally(rows);
         Map<Batch, Answer> answers = new EnumMap<>(Batch.class);

@@ -33,7 +33,13 @@ record AssayContender(Launcher assay, String suffix) implements Contender {
     public Answer answer() {
         String sql =
                 Answer.query("silver.orders" + suffix, "quarantine.orders" + suffix, "gold.daily_revenue" + suffix);
-        return Json.read(assay.run("query", "--json", sql), Answer[].class)[0];
+        Answer answer = Json.read(assay.run("query", "--json", sql), Answer[].class)[0];
+        List<Answer> copied = Gold.copied(
+                assay,
+                "SELECT count(*), sum(revenue) FROM gold.daily_revenue" + suffix,
+                row -> new Answer(answer.silver(), answer.quarantined(), row.getLong(1), row.getBigDecimal(2)));
+        Workbench.require("The copy in PostgreSQL", copied, List.of(answer));
+        return answer;
     }
 
     @Override

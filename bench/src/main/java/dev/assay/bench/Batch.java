@@ -25,6 +25,6 @@ enum Batch implements Labelled {
     }
 
     private Order order(long serial, long key, int rows) {
-        return new Order(serial, key, (int) (key * 365 / rows), this == TINY);
+        return Order.of(serial, key, rows, this == TINY);
     }
 }

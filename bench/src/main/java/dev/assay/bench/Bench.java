@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -61,6 +62,37 @@ public final class Bench implements Callable<Integer> {
             description = "Another contract and model for the same job (bench/project).")
     Path project = installation.resolve("bench/project");
 
+    @Option(names = "--polars", paramLabel = "FILE", description = "Another script for POLARS (bench/on-polars.py).")
+    Path polars = installation.resolve("bench/on-polars.py");
+
+    @Option(
+            names = "--star-project",
+            paramLabel = "DIR",
+            description = "For STAR: other contracts/ and gold/ for the same job (bench/star).")
+    Path starProject = installation.resolve("bench/star");
+
+    @Option(
+            names = "--star-baseline",
+            paramLabel = "FILE",
+            description = "For STAR: another script to run after the baseline (bench/star-baseline.sql).")
+    Path starBaseline = installation.resolve("bench/star-baseline.sql");
+
+    @Option(
+            names = "--other",
+            paramLabel = "DIR",
+            description = "For STAR: another installation of Assay, to compare the first build with.")
+    Optional<Path> other = Optional.empty();
+
+    @Option(names = "--models", description = "For MODELS: how many (1000).")
+    int models = 1000;
+
+    @Option(
+            names = "--home",
+            paramLabel = "DIR",
+            description = "For DUCKDB alone: use the stack that runs from this home at --port. The benchmark adds"
+                    + " orders_bench and gold.daily_revenue_bench from bench/project, and purges them.")
+    Optional<Path> home = Optional.empty();
+
     @Parameters(
             paramLabel = "MEASURE",
             description = "Any of ${COMPLETION-CANDIDATES}; docs/performance.md says what each is (DUCKDB).")
@@ -72,6 +104,10 @@ public final class Bench implements Callable<Integer> {
         PII,
         JSON,
         PROFILES,
+        STAR,
+        POLARS,
+        ERASURE,
+        MODELS,
         TENFOLD,
         DATASETS,
         UP,
@@ -91,6 +127,10 @@ public final class Bench implements Callable<Integer> {
             case PII -> new WithPersonalData();
             case JSON -> new AsJsonLines();
             case PROFILES -> new WithoutProfiles();
+            case STAR -> new Star(starProject, baseline, starBaseline, other);
+            case POLARS -> new AgainstPolars(polars);
+            case ERASURE -> new Erasure();
+            case MODELS -> new ManyModels(models);
             case TENFOLD -> new TenTimesTheRows();
             case UP -> new StartingUp();
             case DATASETS -> new ManyDatasets();
@@ -100,16 +140,22 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (rows < FEWEST_ROWS || rounds < 1 || batches < ManyBatches.EARLY) {
+        if (rows < FEWEST_ROWS || rounds < 1 || models < 1 || batches < ManyBatches.EARLY) {
             throw new CommandLine.ParameterException(
-                    spec.commandLine(), "It takes at least 1000 rows, ten batches and one round.");
+                    spec.commandLine(), "It takes at least 1000 rows, ten batches, one model and one round.");
+        }
+        if (home.isPresent() && !kinds.equals(List.of(Kind.DUCKDB))) {
+            throw new CommandLine.ParameterException(spec.commandLine(), "Only DUCKDB runs with --home.");
         }
         List<Measure> measures = kinds.stream().distinct().map(this::measure).toList();
         Path work = Files.createTempDirectory(Folders.create(installation.resolve("bench/target")), "work-");
-        Launcher assay = new Launcher(installation, work, port);
+        Launcher assay = new Launcher(
+                installation, work, home.orElse(work.resolve("home")).toAbsolutePath(), port);
         try {
             Workbench bench = new Workbench(assay, project, new Workload(rows, work.resolve("files")), this::note);
-            assay.run("up");
+            if (!assay.isBorrowed()) {
+                assay.run("up");
+            }
             Report report = new Report();
             takeInRounds(
                     measures.stream()
@@ -121,7 +167,9 @@ public final class Bench implements Callable<Integer> {
             print(report, bench.workload());
             return 0;
         } finally {
-            assay.run("down");
+            if (!assay.isBorrowed()) {
+                assay.run("down");
+            }
             Folders.deleteTree(work);
         }
     }

@@ -17,10 +17,7 @@ record ManyDatasets() implements Measure {
                 bench.assay().work().resolve("many"));
         List<AssayContender> datasets = new ArrayList<>();
         for (int number = 0; number <= AT_ONCE; number++) {
-            String suffix = "_" + number;
-            Path project = bench.writeProject(
-                    "many" + suffix, suffix, text -> text.replaceAll("\\borders\\b", "orders" + suffix));
-            AssayContender dataset = AssayContender.applying(bench.assay(), project, suffix);
+            AssayContender dataset = bench.contender("_" + number);
             dataset.load(workload.csv(Batch.LOAD));
             dataset.load(workload.csv(Batch.DELTA));
             datasets.add(dataset);

@@ -5,6 +5,8 @@ import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * One line of the workload. Everything in it follows from its place in the stream and from its key.
@@ -28,6 +30,25 @@ record Order(long serial, long key, int day, boolean forcedPaid) {
         NO_CUSTOMER,
         UNKNOWN_STATUS,
         BAD_AMOUNT
+    }
+
+    /** @param rows the size of the first file, over which the days are spread */
+    static Order of(long serial, long key, int rows, boolean forcedPaid) {
+        return new Order(serial, key, (int) (key * 365 / rows), forcedPaid);
+    }
+
+    /** Later than the job's files and any lower number's, and at a place in the stream that has no flaw. */
+    static Stream<Order> fiveUpdates(int rows, int number) {
+        return LongStream.range(0, 5)
+                .mapToObj(i -> of(300L * (rows / 100 + number) + i, (i * (rows / 5) + number * 7L) % rows, rows, true));
+    }
+
+    int customer() {
+        return draw(1, Customer.COUNT);
+    }
+
+    boolean isOf(int customer) {
+        return flaw() != Flaw.NO_CUSTOMER && customer() == customer;
     }
 
     boolean isValid() {
@@ -66,7 +87,7 @@ record Order(long serial, long key, int day, boolean forcedPaid) {
     private List<String> cells() {
         return List.of(
                 "ORD-" + padded(key, 10),
-                flaw() == Flaw.NO_CUSTOMER ? "" : "CUST-" + draw(1, 500_000),
+                flaw() == Flaw.NO_CUSTOMER ? "" : Customer.id(customer()),
                 CATEGORIES.get(draw(2, CATEGORIES.size())),
                 status(),
                 flaw() == Flaw.BAD_AMOUNT ? "not_a_number" : cents() / 100 + "." + padded(cents() % 100, 2),

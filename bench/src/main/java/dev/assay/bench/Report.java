@@ -24,7 +24,7 @@ final class Report {
             if (amounts.isEmpty()) {
                 out.printf(
                         Locale.ROOT,
-                        "%-58s %8.2f s %9.2f s %6.2f%n",
+                        "%-58s %8.2f s %9.2f s %6.3f%n",
                         name,
                         median(ratios, Figure.Ratio::measured),
                         median(ratios, Figure.Ratio::reference),

@@ -1,11 +1,9 @@
 package dev.assay.bench;
 
 import dev.assay.core.Folders;
-import dev.assay.stack.CondaEnvironment;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
@@ -14,13 +12,7 @@ import java.util.Map;
 record SparkPeer(Process spark, Script script, Path folder, Path log) implements Contender {
     static SparkPeer started(Launcher assay, Script script) throws IOException {
         Path root = assay.installation();
-        Path programs = Path.of(assay.variables()
-                .getOrDefault(
-                        "ASSAY_PROGRAMS", root.resolve("bench/target/programs").toString()));
-        Path python = CondaEnvironment.install(
-                        root.resolve("engines/spark/spark.yml"), programs, assay.variables(), line -> {})
-                .orElseThrow(() -> new IllegalStateException("Spark comes from conda-forge. Put micromamba on PATH."))
-                .program("python");
+        Path python = assay.python("engines/spark/spark.yml");
         Path folder = Folders.create(assay.work().resolve("spark"));
         Path log = root.resolve("bench/target/spark.log");
         ProcessBuilder command = new ProcessBuilder(
@@ -52,10 +44,7 @@ record SparkPeer(Process spark, Script script, Path folder, Path log) implements
 
     @Override
     public Answer answer() {
-        String[] cells = ask(Answer.query("lake.db.silver", "lake.db.quarantine", "lake.db.gold"))
-                .split(" ");
-        return new Answer(
-                Long.parseLong(cells[0]), Long.parseLong(cells[1]), Long.parseLong(cells[2]), new BigDecimal(cells[3]));
+        return Answer.parse(ask(Answer.query("lake.db.silver", "lake.db.quarantine", "lake.db.gold")));
     }
 
     @Override

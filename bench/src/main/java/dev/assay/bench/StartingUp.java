@@ -26,8 +26,7 @@ final class StartingUp implements Measure {
     @Override
     public List<Figure> take(Workbench bench, int round) {
         Launcher assay = bench.assay();
-        LocalStack stack = new LocalStack(StackSettings.fromEnvironment(assay.variables(), assay.installation()));
-        await("the archive of classes that the first start leaves", stack::hasClassArchive);
+        LocalStack stack = awaitClassArchive(assay);
         assay.run("down");
 
         stack.upServers(line -> {});
@@ -57,6 +56,12 @@ final class StartingUp implements Measure {
     @Override
     public boolean restartsTheStack() {
         return true;
+    }
+
+    static LocalStack awaitClassArchive(Launcher assay) {
+        LocalStack stack = new LocalStack(StackSettings.fromEnvironment(assay.variables(), assay.installation()));
+        await("the archive of classes that the first start leaves", stack::hasClassArchive);
+        return stack;
     }
 
     private static ProcessBuilder plainly(Service service, Launcher assay, Map<String, String> variables) {

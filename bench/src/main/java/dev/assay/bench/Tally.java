@@ -2,6 +2,8 @@ package dev.assay.bench;
 
 import java.math.BigDecimal;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
 
 /** Works out in Java, by neither of the systems that are measured, what the tables must hold. */
 final class Tally {
@@ -9,6 +11,8 @@ final class Tally {
     private final BitSet paid;
     private final int[] cents;
     private final int[] group;
+    private final int[] customer;
+    private final short[] day;
     private long quarantined;
 
     /** @param rows the size of the first file */
@@ -18,6 +22,8 @@ final class Tally {
         paid = new BitSet(keys);
         cents = new int[keys];
         group = new int[keys];
+        customer = new int[keys];
+        day = new short[keys];
     }
 
     void add(Order order) {
@@ -30,6 +36,37 @@ final class Tally {
         paid.set(key, order.isPaid());
         cents[key] = order.cents();
         group[key] = order.group();
+        customer[key] = order.customer();
+        day[key] = (short) order.day();
+    }
+
+    /** An erased person's order deletes its key, so that no older version comes back. */
+    void addUnlessOf(int person, Order order) {
+        if (!order.isOf(person)) {
+            add(order);
+        } else if (order.isValid()) {
+            stored.clear((int) order.key());
+            paid.clear((int) order.key());
+        }
+    }
+
+    /** The fact, the mart by customer and the mart by region. */
+    List<Totals> star(Set<Integer> moved) {
+        BitSet buyers = new BitSet();
+        BitSet groups = new BitSet();
+        long revenue = 0;
+        long movedRevenue = 0;
+        for (int key = paid.nextSetBit(0); key >= 0; key = paid.nextSetBit(key + 1)) {
+            Customer buyer = new Customer(customer[key], moved.contains(customer[key]));
+            buyers.set(buyer.number());
+            groups.set(buyer.group(day[key]));
+            revenue += cents[key];
+            movedRevenue += buyer.moved() ? cents[key] : 0;
+        }
+        return List.of(
+                new Totals(stored.cardinality(), revenue, movedRevenue),
+                new Totals(buyers.cardinality(), revenue, movedRevenue),
+                new Totals(groups.cardinality(), revenue, movedRevenue));
     }
 
     Answer answer() {

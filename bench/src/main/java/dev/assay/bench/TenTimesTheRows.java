@@ -1,6 +1,5 @@
 package dev.assay.bench;
 
-import dev.assay.core.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,10 +18,6 @@ final class TenTimesTheRows implements Measure {
 
     private @Nullable Workload large;
 
-    record Status(List<Member> services) {}
-
-    record Member(@Nullable Long pid) {}
-
     @Override
     public List<Figure> take(Workbench bench, int round) throws IOException {
         double usual = bench.plain(round).of(Batch.LOAD);
@@ -37,7 +32,7 @@ final class TenTimesTheRows implements Measure {
             figures.add(new Figure.Ratio("load of ten times the rows, against the load", seconds, usual));
             figures.addAll(assay.layers("tenfold", seconds));
         }
-        Json.read(bench.assay().run("status", "--json"), Status.class).services().stream()
+        Status.of(bench.assay()).services().stream()
                 .flatMap(member -> Stream.ofNullable(member.pid()))
                 .flatMap(pid -> peakBytes(pid).stream())
                 .max(Comparator.naturalOrder())

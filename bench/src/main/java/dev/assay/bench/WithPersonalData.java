@@ -10,15 +10,19 @@ record WithPersonalData() implements Measure {
     @Override
     public List<Figure> take(Workbench bench, int round) throws IOException {
         Workbench.Times clear = bench.plain(round);
-        Path project = bench.writeProject(
-                "personal-" + round,
-                "",
-                text -> text.replace(
-                        "name: customer_id",
-                        "name: customer_id\n        customProperties: {pii: true, subject: customer" + round + "}"));
-        Workbench.Times sealed = bench.runJob("Assay with pii", AssayContender.applying(bench.assay(), project));
+        Workbench.Times sealed = bench.runJob("Assay with pii", contender(bench, "customer" + round));
         return Stream.of(Batch.values())
                 .map(batch -> sealed.against(clear, batch, " with a pii column, against without"))
                 .toList();
+    }
+
+    static AssayContender contender(Workbench bench, String subject) throws IOException {
+        Path project = bench.writeProject(
+                "personal-" + subject,
+                "",
+                text -> text.replace(
+                        "name: customer_id",
+                        "name: customer_id\n        customProperties: {pii: true, subject: " + subject + "}"));
+        return AssayContender.applying(bench.assay(), project);
     }
 }

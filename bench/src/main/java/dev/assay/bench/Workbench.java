@@ -50,12 +50,22 @@ final class Workbench {
 
     /** Assay, with the job's contract and model applied. */
     AssayContender contender() {
-        return AssayContender.applying(assay, project);
+        return contenderOn(assay);
+    }
+
+    AssayContender contenderOn(Launcher stack) {
+        return AssayContender.applying(stack, project);
+    }
+
+    /** With the benchmark's own contract and model, under names that end in the suffix. */
+    AssayContender contender(String suffix) throws IOException {
+        Path renamed = writeProject("job" + suffix, suffix, text -> text.replaceAll("\\borders\\b", "orders" + suffix));
+        return AssayContender.applying(assay, renamed, suffix);
     }
 
     Times plain(int round) throws IOException {
         if (!plain.containsKey(round)) {
-            plain.put(round, runJob("Assay", contender()));
+            plain.put(round, runJob("Assay", assay.isBorrowed() ? contender("_bench") : contender()));
         }
         return Objects.requireNonNull(plain.get(round));
     }
@@ -84,12 +94,15 @@ final class Workbench {
     double time(String what, Runnable work) {
         long start = System.nanoTime();
         work.run();
-        double seconds = (System.nanoTime() - start) / 1e9;
+        return noted(what, (System.nanoTime() - start) / 1e9);
+    }
+
+    double noted(String what, double seconds) {
         notes.accept(String.format(Locale.ROOT, "  %-32s %7.2f s", what, seconds));
         return seconds;
     }
 
-    static void require(String what, Answer found, Answer expected) {
+    static <T> void require(String what, T found, T expected) {
         if (!found.equals(expected)) {
             throw new IllegalStateException(what + " is wrong: " + found + ", not " + expected);
         }

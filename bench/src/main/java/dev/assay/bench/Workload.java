@@ -25,14 +25,20 @@ final class Workload {
         return rows;
     }
 
+    Path folder() {
+        return folder;
+    }
+
     Answer expected(Batch batch) {
         return Objects.requireNonNull(expected.get(batch));
     }
 
     Path csv(Batch batch) throws IOException {
-        return written(
-                batch.label() + ".csv",
-                Stream.concat(Stream.of(Order.HEADER), batch.orders(rows).map(Order::line)));
+        return csv(batch.label() + ".csv", Order.HEADER, batch.orders(rows).map(Order::line));
+    }
+
+    Path csv(String name, String header, Stream<String> lines) throws IOException {
+        return written(name, Stream.concat(Stream.of(header), lines));
     }
 
     Path jsonLines(Batch batch) throws IOException {

@@ -1,6 +1,5 @@
 package dev.assay.e2e;
 
-import dev.assay.stack.PortBlock;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -8,9 +7,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The benchmark works and both of its systems are right. Its times are not judged here. */
+@OnSharedStack
 class BenchIT {
     @Test
     void bothSystemsGiveTheWorkloadsAnswers(@TempDir Path folder) {
+        Stack stack = SharedStack.stack;
         Path bench = Stack.ROOT.resolve("bench/target");
         Result.of(
                         List.of(
@@ -22,7 +23,13 @@ class BenchIT {
                                 "dev.assay.bench.Bench",
                                 "--rows=10000",
                                 "--rounds=1",
-                                "--port=" + PortBlock.findFree().first()),
+                                "--home=" + stack.home,
+                                "--port="
+                                        + stack.local()
+                                                .access()
+                                                .orElseThrow()
+                                                .ports()
+                                                .first()),
                         Map.of("ASSAY_PROGRAMS", Stack.PROGRAMS.toString()),
                         folder)
                 .exits(0)
