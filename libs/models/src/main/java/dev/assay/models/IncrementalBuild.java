@@ -1,4 +1,5 @@
 package dev.assay.models;
+import java.util.Collection;
 
 import dev.assay.api.batches.Recomputed;
 import dev.assay.contracts.model.TableSettings;
@@ -32,6 +33,9 @@ record IncrementalBuild(
     /** To find, compare and replace a row costs about as much as writing this many anew. */
     private static final int COST_OF_A_ROW = 4;
 
+    /** Once one row in this many is wanted, hardly a row group is spared. */
+    private static final int SCATTERED = 500;
+
     private static final System.Logger LOG = System.getLogger(IncrementalBuild.class.getName());
 
     private static final class MustBeWhole extends RuntimeException {
@@ -52,10 +56,7 @@ record IncrementalBuild(
             Increments.Traced traced = increments.trace();
             traced.derivation().obstacle().ifPresent(obstacle -> require(false, obstacle.why()));
             Map<TableName, Increments.Change> changes = changes(built, inputs, scope, traced.derivation());
-            long changedRows = changes.values().stream()
-                    .mapToLong(change -> change.rows().atMost())
-                    .sum();
-            require(changedRows <= Math.max(FEW_ROWS, inputRows / 2), "most of its inputs' rows were written anew");
+            requireCheaper(changes.values(), inputRows, built.rows());
             transaction.reshape(traced.result());
             require(transaction.schema().sameSchema(built.schema()), "its columns changed");
             Increments.Staged staged = increments
@@ -79,6 +80,16 @@ record IncrementalBuild(
                             ? "its keys cannot be computed for one of the changed rows"
                             : "the change could not be followed (" + e.code() + ")");
         }
+    }
+
+    private static void requireCheaper(Collection<Increments.Change> changes, long inputRows, long ownRows) {
+        long added = changes.stream().mapToLong(change -> change.rows().added()).sum();
+        long removed = changes.stream().mapToLong(change -> change.rows().removed()).sum();
+        require(added + removed <= Math.max(FEW_ROWS, inputRows / 2), "most of its inputs' rows were written anew");
+        // To read so many old rows is to read most of their files, only to find that most groups have changed.
+        require(
+                removed <= Math.max(Math.max(FEW_ROWS, ownRows), inputRows / SCATTERED),
+                "more rows were replaced in its inputs than it has, so this is quicker");
     }
 
     private TableVersion lastBuild(Map<Stamp, String> stamps) {

@@ -10,9 +10,9 @@ import org.apache.iceberg.Schema;
  * rebuild left as they were.
  *
  * @param stretches of its history, between compactions
- * @param atMost how many rows these are
+ * @param added at most, as is {@code removed}
  */
-public record ChangedRows(Schema schema, List<Stretch> stretches, long atMost) {
+public record ChangedRows(Schema schema, List<Stretch> stretches, long added, long removed) {
     public record Stretch(PlannedFiles before, PlannedFiles after) {
         /** The rows in the data files that are gone. */
         public PlannedFiles dropped() {

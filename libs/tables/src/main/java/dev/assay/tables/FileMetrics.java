@@ -1,4 +1,5 @@
 package dev.assay.tables;
+import org.apache.iceberg.MetadataColumns;
 
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -44,6 +45,21 @@ final class FileMetrics {
 
     Metrics under(MetricsConfig config) {
         return corrected(ParquetUtil.footerMetrics(footer, Stream.empty(), config));
+    }
+
+    /** Of a position-delete file's paths and positions. The rows that it may keep can be personal. */
+    Metrics ofPositions() {
+        Metrics all = under(MetricsConfig.forPositionDelete());
+        Set<Integer> others = new HashSet<>(all.columnSizes().keySet());
+        others.removeAll(Set.of(MetadataColumns.DELETE_FILE_PATH.fieldId(), MetadataColumns.DELETE_FILE_POS.fieldId()));
+        return new Metrics(
+                all.recordCount(),
+                without(all.columnSizes(), others),
+                without(all.valueCounts(), others),
+                without(all.nullValueCounts(), others),
+                without(all.nanValueCounts(), others),
+                without(all.lowerBounds(), others),
+                without(all.upperBounds(), others));
     }
 
     /** Without the bounds and counts of NULLs that do not hold for every row group. */

@@ -1,4 +1,5 @@
 package dev.assay.tables;
+import java.util.function.Function;
 
 import dev.assay.core.Folders;
 import dev.assay.storage.LocalFiles;
@@ -52,7 +53,7 @@ final class StagedFiles implements AutoCloseable {
     }
 
     void addData(Path folder, PartitionSpec spec, StructLike partition, MetricsConfig config) {
-        for (Written file : written(folder, config)) {
+        for (Written file : written(folder, footer -> footer.under(config))) {
             data.add(DataFiles.builder(spec)
                     .withPartition(partition)
                     .withPath(file.location())
@@ -84,7 +85,7 @@ final class StagedFiles implements AutoCloseable {
     }
 
     void addPositionDeletes(Path folder, PartitionSpec spec, StructLike partition) {
-        for (Written file : written(folder, MetricsConfig.forPositionDelete())) {
+        for (Written file : written(folder, FileMetrics::ofPositions)) {
             deletes.add(FileMetadata.deleteFileBuilder(spec)
                     .withPartition(partition)
                     .ofPositionDeletes()
@@ -124,12 +125,12 @@ final class StagedFiles implements AutoCloseable {
     private record Written(String location, long bytes, Metrics metrics, List<Long> splitOffsets) {}
 
     /** Files without rows are deleted, and so is a folder without files. */
-    private List<Written> written(Path folder, MetricsConfig config) {
+    private List<Written> written(Path folder, Function<FileMetrics, Metrics> kept) {
         List<Written> files = new ArrayList<>();
         try {
             for (Path file : Folders.children(folder)) {
                 FileMetrics footer = new FileMetrics(org.apache.iceberg.Files.localInput(file.toFile()));
-                Metrics metrics = footer.under(config);
+                Metrics metrics = kept.apply(footer);
                 if (metrics.recordCount() == 0) {
                     Files.delete(file);
                     continue;

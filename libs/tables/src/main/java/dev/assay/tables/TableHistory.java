@@ -38,11 +38,6 @@ public final class TableHistory {
     /** Iceberg does not keep the time of a schema that was committed without a snapshot. */
     private static final String RESHAPES = "assay.reshapes";
 
-    private static final List<String> CHANGE_COUNTS = List.of(
-            SnapshotSummary.ADDED_RECORDS_PROP,
-            SnapshotSummary.DELETED_RECORDS_PROP,
-            SnapshotSummary.ADDED_POS_DELETES_PROP);
-
     private final TableVersion table;
     private final TableMetadata metadata;
     private final SnapshotLine line;
@@ -121,14 +116,14 @@ public final class TableHistory {
     public ChangedRows changesSince(TableVersion earlier) {
         List<SnapshotLine.Entry> way = since(earlier).toList();
         List<ChangedRows.Stretch> stretches = new ArrayList<>();
-        long rows = 0;
+        long added = 0;
+        long removed = 0;
         int end = 0;
         for (int i = 0; i < way.size(); i++) {
             Snapshot snapshot = way.get(i).snapshot();
             if (i < way.size() - 1 && !VersionMark.isCompaction(snapshot)) {
-                rows += CHANGE_COUNTS.stream()
-                        .mapToLong(count -> PropertyUtil.propertyAsLong(snapshot.summary(), count, 0))
-                        .sum();
+                added += count(snapshot, SnapshotSummary.ADDED_RECORDS_PROP);
+                removed += count(snapshot, SnapshotSummary.DELETED_RECORDS_PROP) + count(snapshot, SnapshotSummary.ADDED_POS_DELETES_PROP);
                 continue;
             }
             if (i > end) {
@@ -138,7 +133,11 @@ public final class TableHistory {
             }
             end = i + 1;
         }
-        return new ChangedRows(table.schema(), stretches, rows);
+        return new ChangedRows(table.schema(), stretches, added, removed);
+    }
+
+    private static long count(Snapshot snapshot, String property) {
+        return PropertyUtil.propertyAsLong(snapshot.summary(), property, 0);
     }
 
     /** Whether a version after the earlier one has this stamp with this value. */

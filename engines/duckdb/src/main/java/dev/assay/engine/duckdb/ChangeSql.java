@@ -1,4 +1,6 @@
 package dev.assay.engine.duckdb;
+import java.util.Set;
+import org.apache.iceberg.MetadataColumns;
 
 import dev.assay.tables.ChangedRows;
 import dev.assay.tables.PlannedFiles;
@@ -48,9 +50,26 @@ final class ChangeSql {
             parts.add(ParquetSql.scan(session, stretch.dropped()));
         }
         PlannedFiles deleted = stretch.deleted();
-        if (!deleted.data().isEmpty() && !deleted.positionDeletes().isEmpty()) {
-            parts.add(ParquetSql.scanDeleted(session, deleted));
+        if (deleted.data().isEmpty() || deleted.positionDeletes().isEmpty()) {
+            return parts;
+        }
+        List<String> withRows = deleted.positionDeletes().stream().filter(file -> keepsRows(session, file)).toList();
+        if (!withRows.isEmpty()) {
+            parts.add("(SELECT %s FROM read_parquet([%s], hive_partitioning = false) x WHERE x.file_path IN (%s))"
+                    .formatted(
+                            Sql.join(deleted.schema().columns(), column -> "CAST(x.row.%1$s AS %2$s) AS %1$s".formatted(Sql.name(column.name()), DuckTypes.of(column.type()))),
+                            Sql.texts(session.paths(withRows)),
+                            Sql.texts(deleted.data())));
+        }
+        if (withRows.size() < deleted.positionDeletes().size()) {
+            parts.add(ParquetSql.scanDeleted(session, deleted.without(Set.copyOf(withRows))));
         }
         return parts;
+    }
+
+    private static boolean keepsRows(Session session, String deletes) {
+        return session.count("SELECT count(*) FROM parquet_schema(%s) WHERE field_id = %s"
+                        .formatted(Sql.texts(session.paths(List.of(deletes))), MetadataColumns.DELETE_FILE_ROW_FIELD_ID))
+                > 0;
     }
 }

@@ -49,7 +49,8 @@ record DuckDbIncrements(EngineSettings settings, Cancellation cancellation, Sele
                     return Optional.empty();
                 }
             }
-            Staging.deletes(session, target, "(FROM " + read(positions) + ")");
+            // With the rows, or the next model and the copy would each pick them out of the whole table again.
+            Staging.deletes(session, target, "(FROM " + read(positions) + ")", true);
             Staging.rows(session, target, ChangeSql.spelledOut(read(difference), 1));
             return Optional.of(new Staged(
                     target.stagedRows(),

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  */
 record KeyFilter(String table, List<String> types, Map<Integer, Bounds> tests, List<Integer> hashed) {
     private static final int MOST_LISTED = 256;
+    private static final int MOST_COMPARED = 16;
     private static final int MOST_COLUMNS = 8;
     private static final int MOST_HASHED = 4;
     private static final int LONGEST_LITERAL = 256;
@@ -36,12 +37,16 @@ record KeyFilter(String table, List<String> types, Map<Integer, Bounds> tests, L
             Function<String, String> literal = text -> "CAST(" + Sql.text(text) + " AS " + type + ")";
             List<String> ways = new ArrayList<>(nulls ? List.of(value + " IS NULL") : List.of());
             if (!leastAndGreatest.isEmpty()) {
-                ways.add("%s BETWEEN %s AND %s%s"
-                        .formatted(
-                                value,
-                                literal.apply(leastAndGreatest.get(0)),
-                                literal.apply(leastAndGreatest.get(1)),
-                                values.isEmpty() ? "" : " AND " + value + " IN (" + Sql.join(values, literal) + ")"));
+                String listed = Sql.join(values, literal);
+                String from = value + " >= " + literal.apply(leastAndGreatest.get(0)) + " AND ";
+                if (values.isEmpty()) {
+                    ways.add(from + value + " <= " + literal.apply(leastAndGreatest.get(1)));
+                } else if (type.equals("VARCHAR") && values.size() <= MOST_COMPARED) {
+                    // Unlike IN, this is tested within the scan, which then decodes no other column of the rows that fail.
+                    ways.add(from + "list_contains([" + listed + "], " + value + ")");
+                } else {
+                    ways.add(from + value + " IN (" + listed + ")");
+                }
             }
             return "(" + String.join(" OR ", ways) + ")";
         }

@@ -32,7 +32,7 @@ record RerunSql(Session session, Schema schema, long mostRows) {
      * False if there are too many rows.
      *
      * @param difference gets the rows that the table gains or loses, with {@link ChangeSql#TIMES}
-     * @param positions gets those of the rows that it loses
+     * @param positions gets the rows that it loses, as {@link Staging#deletes} takes them
      */
     boolean write(List<Trail> trails, Path difference, Path positions) {
         try {
@@ -53,7 +53,7 @@ record RerunSql(Session session, Schema schema, long mostRows) {
         session.run(ParquetSql.writeScratch("FROM assay_net", schema, difference));
         session.run(ParquetSql.writeScratch(
                 """
-                SELECT s.%1$s AS _file, s.%2$s AS _position
+                SELECT s.%1$s AS _file, s.%2$s AS _position, {%6$s} AS _values
                 FROM assay_before s JOIN (SELECT *, row_number() OVER () AS %3$s FROM assay_net WHERE %4$s < 0) n ON %5$s
                 QUALIFY row_number() OVER (PARTITION BY n.%3$s) <= -n.%4$s
                 """.formatted(
@@ -61,7 +61,8 @@ record RerunSql(Session session, Schema schema, long mostRows) {
                         ParquetSql.POSITION,
                         Sql.name("\u0001number"),
                         ChangeSql.TIMES,
-                        schema.columns().stream().map(column -> "(s.%1$s IS NOT DISTINCT FROM n.%1$s)".formatted(Sql.name(column.name()))).collect(Collectors.joining(" AND "))),
+                        schema.columns().stream().map(column -> "(s.%1$s IS NOT DISTINCT FROM n.%1$s)".formatted(Sql.name(column.name()))).collect(Collectors.joining(" AND ")),
+Sql.join(schema.columns(), column -> "%1$s: s.%1$s".formatted(Sql.name(column.name())))),
                 schema,
                 positions));
         return true;

@@ -60,13 +60,18 @@ final class Staging {
      *     ParquetSql#scanWithPositions} gives them for the transaction's base files
      */
     static void deletes(Session session, TableTransaction transaction, String positions) {
+        deletes(session, transaction, positions, false);
+    }
+
+    /** @param withRows see {@link ParquetSql#writePositionDeletes(String, boolean, PlannedFiles, Path)} */
+    static void deletes(Session session, TableTransaction transaction, String positions, boolean withRows) {
         PlannedFiles base = transaction.baseFiles();
         if (!transaction.partitioning().isPartitioned()) {
             transaction.stagePositionDeletes(
-                    folder -> session.run(ParquetSql.writePositionDeletes(positions, base, folder)));
+                    folder -> session.run(ParquetSql.writePositionDeletes(positions, withRows, base, folder)));
             return;
         }
-        session.run("CREATE TABLE assay_positions AS SELECT _file, _position FROM " + positions + " ORDER BY _file");
+        session.run("CREATE TABLE assay_positions AS SELECT _file, _position" + (withRows ? ", _values" : "") + " FROM " + positions + " ORDER BY _file");
         Set<Integer> touched =
                 new HashSet<>(session.list("SELECT DISTINCT _file FROM assay_positions", row -> row.getInt(1)));
         Map<String, Integer> indexes = new HashMap<>();
@@ -79,11 +84,11 @@ final class Staging {
                     .toList();
             if (!files.isEmpty()) {
                 String own =
-                        "(SELECT list_position([%1$s], _file) - 1 AS _file, _position FROM (FROM assay_positions WHERE _file IN (%1$s)))"
+                        "(SELECT * REPLACE (list_position([%1$s], _file) - 1 AS _file) FROM (FROM assay_positions WHERE _file IN (%1$s)))"
                                 .formatted(Sql.join(files, file -> Objects.toString(indexes.get(file))));
                 PlannedFiles numbered = new PlannedFiles(base.schema(), files, List.of());
                 transaction.stagePositionDeletes(
-                        partition, folder -> session.run(ParquetSql.writePositionDeletes(own, numbered, folder)));
+                        partition, folder -> session.run(ParquetSql.writePositionDeletes(own, withRows, numbered, folder)));
             }
         }
         session.run("DROP TABLE assay_positions");
