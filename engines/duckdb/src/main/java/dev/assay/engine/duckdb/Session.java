@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 /** One job's own in-memory DuckDB. */
 final class Session implements AutoCloseable {
     private static final long ALARM_REPEAT_MILLIS = 100;
+    /** A database that has worked longer is closed, which gives its memory back. */
+    private static final Duration SMALL_JOB = Duration.ofMillis(500);
+
     private static final ScheduledThreadPoolExecutor ALARMS = alarms();
 
     private final Cancellation overtime = new Cancellation();
@@ -45,6 +48,9 @@ final class Session implements AutoCloseable {
     private final LocalFiles files;
     private final Set<String> inputs = new HashSet<>();
     private final Cancellation cancellation;
+    private final long opened = System.nanoTime();
+    private volatile boolean reusable = true;
+    private boolean closed;
 
     @FunctionalInterface
     interface RowReader<T> {
@@ -137,6 +143,7 @@ final class Session implements AutoCloseable {
 
     /** From here on, and for good, no setting can be changed, and no file opened but in these folders or from {@link #paths}. */
     void confine(Collection<String> folders) {
+        reusable = false;
         // An allowed directory covers what is in it, but not a look at the directory itself.
         run("SET allowed_paths = [" + Sql.texts(inputs) + "]::VARCHAR[] || [" + Sql.texts(folders) + "]::VARCHAR[]");
         run("SET allowed_directories = [" + Sql.texts(folders) + "]");
@@ -145,6 +152,7 @@ final class Session implements AutoCloseable {
     }
 
     void define(String name, BiFunction<@Nullable String, Integer, @Nullable String> function) {
+        reusable = false;
         try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
             builder.withName(name)
                     .withParameters(String.class, Integer.class)
@@ -213,6 +221,7 @@ final class Session implements AutoCloseable {
                 }
             }
         } catch (SQLException e) {
+            reusable = false;
             cancellation.throwIfCancelled();
             if (overtime.isCancelled()) {
                 throw new AssayException(
@@ -250,16 +259,21 @@ final class Session implements AutoCloseable {
 
     @Override
     public void close() {
+        if (closed) {
+ return;
+ }
+ closed = true;
         if (alarm != null) {
             alarm.cancel(false);
         }
         try (files) {
-            connection.close();
+            // An interrupt that comes late must not meet the next job.
+            SpareDatabases.release(
+                    connection, reusable && alarm == null && !cancellation.isCancelled() && System.nanoTime() - opened < SMALL_JOB.toNanos());
         } catch (SQLException e) {
             throw new Failure(e);
         } finally {
             Folders.deleteTree(spill);
-            SpareDatabases.replenish();
         }
     }
 }

@@ -88,7 +88,7 @@ class AnyChangeIT {
             }
             incremental += buildAndCompare(copies);
         }
-        assertThat(incremental).isGreaterThan(MODELS / 2);
+        assertThat(incremental).isGreaterThan(MODELS);
     }
 
     private void loadDatasets() {

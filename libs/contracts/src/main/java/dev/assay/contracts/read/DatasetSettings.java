@@ -78,13 +78,6 @@ record DatasetSettings(Section settings, List<Column> columns) {
     TableSettings table(List<String> key, List<PartitionTerms.Flagged> flagged) {
         TableSettings defaults = TableSettings.DEFAULTS;
         TableSettings.Materialized materialized = settings.choice(Setting.MATERIALIZED.key(), defaults.materialized());
-        boolean partitioned = !flagged.isEmpty()
-                || !settings.items(Setting.PARTITION_BY.key()).isEmpty();
-        if (materialized == TableSettings.Materialized.INCREMENTAL && !partitioned) {
-            settings.error(
-                    Setting.MATERIALIZED.key(),
-                    "materialized incremental needs partitionBy, since partitions are what it recomputes.");
-        }
         return new TableSettings(
                 settings.flag(Setting.HISTORY.key()).orElse(defaults.history()),
                 new PartitionTerms(settings, columns, key).read(flagged),

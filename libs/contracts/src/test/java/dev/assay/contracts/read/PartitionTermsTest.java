@@ -38,7 +38,6 @@ class PartitionTermsTest {
             partitionBy: 'id, c' | text | error: partitionBy cannot take "id, c". Give a list
             partitionBy: [year(c), day(c)] | date | error: partitionBy has both year(c) and day(c)
             partitionBy: [c, C] | text | error: partitionBy has both c and c
-            materialized: incremental | text | error: materialized incremental needs partitionBy
             partitionBy: id | text | warning: partitionBy id may make a partition, and so a file, for every row
             partitionBy: c | timestamp | warning: partitionBy c may make a partition
             """)
