@@ -21,9 +21,16 @@ class CatalogFromSparkIT {
     static void loadAndUpdate() {
         Path project = stack.project(
                 "cranes", "name: id, logicalType: integer, primaryKey: true", "name: tons, logicalType: integer");
+        stack.write("cranes/silver/lifts.sql", "SELECT id, [tons] AS loads FROM silver.cranes");
+        stack.write("cranes/silver/lifts.yaml", """
+                dataContractSpecification: 1.1.0
+                id: test.lifts
+                info: {title: lifts, version: 1.0.0}
+                models: {lifts: {config: {materialized: incremental}, fields: {id: {type: long}}}}
+                """);
         stack.assay("apply", project).exits(0);
         stack.load("cranes", "id,tons\n1,10\n2,20\n").exits(0);
-        stack.load("cranes", "id,tons\n2,25\n3,30\n").exits(0);
+        stack.load("cranes", "id,tons\n2,25\n3,30\n").exits(0).says("incremental, 2 added and 1 removed");
         settings = Map.of(
                 "spark.sql.catalog.assay",
                 "org.apache.iceberg.spark.SparkCatalog",
@@ -58,6 +65,9 @@ class CatalogFromSparkIT {
         assertThatThrownBy(() -> spark("DROP TABLE assay.silver.cranes")).hasMessageContaining("does not support");
         assertThat(spark("SELECT id, tons FROM assay.silver.cranes ORDER BY id"))
                 .containsExactly("1|10", "2|25", "3|30");
+        // Its delete file also keeps the deleted row.
+        assertThat(spark("SELECT id, loads[0] FROM assay.silver.lifts WHERE id > 1 ORDER BY id"))
+                .containsExactly("2|25", "3|30");
         String first = spark(
                         "SELECT snapshot_id FROM assay.silver.cranes.snapshots WHERE summary['assay.batch-id'] = '1'")
                 .get(0);

@@ -39,7 +39,7 @@ class PartitionsIT {
                 .exits(1)
                 .says("gold/till_days.sql:3: error: gold.till_days cannot be incremental", "LIMIT");
         model("1.0.0", DAILY, "sold_on", "date");
-        stack.assay("apply", project).exits(0);
+        stack.assay("apply", project).exits(0).says("It is incremental.");
 
         StringBuilder csv = new StringBuilder(HEADER);
         for (int id = 0; id < 60; id++) {
@@ -49,7 +49,7 @@ class PartitionsIT {
         stack.load("tills", HEADER + "0,,Åre/1,1\n3,2026-05-01T10:00:00Z,b,2\n6,2026-05-02T01:00:00Z,b,3\n")
                 .exits(0)
                 .says(
-                        "gold.till_days: built, 5 rows; recomputed sold_on=NULL, sold_on=2026-05-01, sold_on=2026-05-02\n");
+                        "gold.till_days: built, 5 rows; incremental, 3 added and 1 removed in sold_on=NULL, sold_on=2026-05-01, sold_on=2026-05-02\n");
         assertThat(stack.rows("FROM gold.till_days")).containsExactlyInAnyOrderElementsOf(stack.rows(DAILY));
         stack.assay("describe", "silver.tills").exits(0).says("day(sold_at), bucket(2, id)");
         assertSameRows(python, "silver.tills", "id, shop, amount", FILTERS);
@@ -57,7 +57,7 @@ class PartitionsIT {
                 .containsExactly(5, 1);
 
         tills("1.1.0", "[truncate(1, shop), month(sold_at)]");
-        stack.assay("apply", project).exits(0).says("built from bronze", "since silver.tills was rebuilt");
+        stack.assay("apply", project).exits(0).says("built from bronze", "incremental, 0 added and 0 removed");
         stack.load("tills", HEADER + "7,2026-05-02T01:00:00Z,Åre/1,9\n").exits(0);
         assertSameRows(python, "silver.tills", "id, shop, amount", FILTERS);
 

@@ -1,5 +1,4 @@
 package dev.assay.models;
-import java.util.Collection;
 
 import dev.assay.api.batches.Recomputed;
 import dev.assay.contracts.model.TableSettings;
@@ -16,6 +15,7 @@ import dev.assay.tables.Stamp;
 import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -84,7 +84,8 @@ record IncrementalBuild(
 
     private static void requireCheaper(Collection<Increments.Change> changes, long inputRows, long ownRows) {
         long added = changes.stream().mapToLong(change -> change.rows().added()).sum();
-        long removed = changes.stream().mapToLong(change -> change.rows().removed()).sum();
+        long removed =
+                changes.stream().mapToLong(change -> change.rows().removed()).sum();
         require(added + removed <= Math.max(FEW_ROWS, inputRows / 2), "most of its inputs' rows were written anew");
         // To read so many old rows is to read most of their files, only to find that most groups have changed.
         require(

@@ -1,5 +1,4 @@
 package dev.assay.tables;
-import java.util.function.Function;
 
 import dev.assay.core.Folders;
 import dev.assay.storage.LocalFiles;
@@ -15,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Function;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;

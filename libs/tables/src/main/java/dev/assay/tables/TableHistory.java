@@ -123,7 +123,8 @@ public final class TableHistory {
             Snapshot snapshot = way.get(i).snapshot();
             if (i < way.size() - 1 && !VersionMark.isCompaction(snapshot)) {
                 added += count(snapshot, SnapshotSummary.ADDED_RECORDS_PROP);
-                removed += count(snapshot, SnapshotSummary.DELETED_RECORDS_PROP) + count(snapshot, SnapshotSummary.ADDED_POS_DELETES_PROP);
+                removed += count(snapshot, SnapshotSummary.DELETED_RECORDS_PROP)
+                        + count(snapshot, SnapshotSummary.ADDED_POS_DELETES_PROP);
                 continue;
             }
             if (i > end) {

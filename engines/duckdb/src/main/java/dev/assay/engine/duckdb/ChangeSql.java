@@ -1,14 +1,12 @@
 package dev.assay.engine.duckdb;
-import java.util.Set;
-import org.apache.iceberg.MetadataColumns;
 
 import dev.assay.tables.ChangedRows;
 import dev.assay.tables.PlannedFiles;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Set;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Types.NestedField;
 
 /** The rows that a table gained and lost. */
 final class ChangeSql {
@@ -53,11 +51,16 @@ final class ChangeSql {
         if (deleted.data().isEmpty() || deleted.positionDeletes().isEmpty()) {
             return parts;
         }
-        List<String> withRows = deleted.positionDeletes().stream().filter(file -> keepsRows(session, file)).toList();
+        List<String> withRows = deleted.positionDeletes().stream()
+                .filter(file -> keepsRows(session, file))
+                .toList();
         if (!withRows.isEmpty()) {
             parts.add("(SELECT %s FROM read_parquet([%s], hive_partitioning = false) x WHERE x.file_path IN (%s))"
                     .formatted(
-                            Sql.join(deleted.schema().columns(), column -> "CAST(x.row.%1$s AS %2$s) AS %1$s".formatted(Sql.name(column.name()), DuckTypes.of(column.type()))),
+                            Sql.join(
+                                    deleted.schema().columns(),
+                                    column -> "CAST(x.row.%1$s AS %2$s) AS %1$s"
+                                            .formatted(Sql.name(column.name()), DuckTypes.of(column.type()))),
                             Sql.texts(session.paths(withRows)),
                             Sql.texts(deleted.data())));
         }
@@ -69,7 +72,8 @@ final class ChangeSql {
 
     private static boolean keepsRows(Session session, String deletes) {
         return session.count("SELECT count(*) FROM parquet_schema(%s) WHERE field_id = %s"
-                        .formatted(Sql.texts(session.paths(List.of(deletes))), MetadataColumns.DELETE_FILE_ROW_FIELD_ID))
+                        .formatted(
+                                Sql.texts(session.paths(List.of(deletes))), MetadataColumns.DELETE_FILE_ROW_FIELD_ID))
                 > 0;
     }
 }

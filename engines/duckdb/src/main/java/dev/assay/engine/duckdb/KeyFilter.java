@@ -42,7 +42,8 @@ record KeyFilter(String table, List<String> types, Map<Integer, Bounds> tests, L
                 if (values.isEmpty()) {
                     ways.add(from + value + " <= " + literal.apply(leastAndGreatest.get(1)));
                 } else if (type.equals("VARCHAR") && values.size() <= MOST_COMPARED) {
-                    // Unlike IN, this is tested within the scan, which then decodes no other column of the rows that fail.
+                    // Unlike IN, this is tested within the scan, which then decodes no other column of the rows that
+                    // fail.
                     ways.add(from + "list_contains([" + listed + "], " + value + ")");
                 } else {
                     ways.add(from + value + " IN (" + listed + ")");

@@ -142,21 +142,23 @@ final class ParquetSql {
     /** @param withRows whether it also has each row as a struct, {@code _values}, to be kept in Iceberg's optional column */
     static String writePositionDeletes(String positions, boolean withRows, PlannedFiles files, Path folder) {
         NestedField row = NestedField.optional(
-                MetadataColumns.DELETE_FILE_ROW_FIELD_ID, MetadataColumns.DELETE_FILE_ROW_FIELD_NAME, files.schema().asStruct());
+                MetadataColumns.DELETE_FILE_ROW_FIELD_ID,
+                MetadataColumns.DELETE_FILE_ROW_FIELD_NAME,
+                files.schema().asStruct());
         // The path must be the manifest's to the letter, or other readers ignore the delete without a word.
         return """
                 COPY (SELECT f.path AS file_path, p._position AS pos%s FROM %s p JOIN %s f ON p._file = f.index
                       ORDER BY file_path, pos)
                 TO %s (%s, FIELD_IDS {file_path: %s, pos: %s%s}, PRESERVE_ORDER true)
                 """.formatted(
-                        withRows ? ", CAST(p._values AS " + DuckTypes.of(row.type()) + ") AS " + Sql.name(row.name()) : "",
-                        positions,
-                        numbered(files.data()),
-                        Sql.text(folder.resolve("deletes.parquet").toString()),
-                        FORMAT,
-                        MetadataColumns.DELETE_FILE_PATH.fieldId(),
-                        MetadataColumns.DELETE_FILE_POS.fieldId(),
-                        withRows ? ", " + fieldId(row) : "");
+                withRows ? ", CAST(p._values AS " + DuckTypes.of(row.type()) + ") AS " + Sql.name(row.name()) : "",
+                positions,
+                numbered(files.data()),
+                Sql.text(folder.resolve("deletes.parquet").toString()),
+                FORMAT,
+                MetadataColumns.DELETE_FILE_PATH.fieldId(),
+                MetadataColumns.DELETE_FILE_POS.fieldId(),
+                withRows ? ", " + fieldId(row) : "");
     }
 
     static String numbered(List<String> paths) {

@@ -61,8 +61,11 @@ record RerunSql(Session session, Schema schema, long mostRows) {
                         ParquetSql.POSITION,
                         Sql.name("\u0001number"),
                         ChangeSql.TIMES,
-                        schema.columns().stream().map(column -> "(s.%1$s IS NOT DISTINCT FROM n.%1$s)".formatted(Sql.name(column.name()))).collect(Collectors.joining(" AND ")),
-Sql.join(schema.columns(), column -> "%1$s: s.%1$s".formatted(Sql.name(column.name())))),
+                        schema.columns().stream()
+                                .map(column ->
+                                        "(s.%1$s IS NOT DISTINCT FROM n.%1$s)".formatted(Sql.name(column.name())))
+                                .collect(Collectors.joining(" AND ")),
+                        Sql.join(schema.columns(), column -> "%1$s: s.%1$s".formatted(Sql.name(column.name())))),
                 schema,
                 positions));
         return true;

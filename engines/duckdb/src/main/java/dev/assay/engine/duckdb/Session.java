@@ -260,16 +260,20 @@ final class Session implements AutoCloseable {
     @Override
     public void close() {
         if (closed) {
- return;
- }
- closed = true;
+            return;
+        }
+        closed = true;
         if (alarm != null) {
             alarm.cancel(false);
         }
         try (files) {
             // An interrupt that comes late must not meet the next job.
             SpareDatabases.release(
-                    connection, reusable && alarm == null && !cancellation.isCancelled() && System.nanoTime() - opened < SMALL_JOB.toNanos());
+                    connection,
+                    reusable
+                            && alarm == null
+                            && !cancellation.isCancelled()
+                            && System.nanoTime() - opened < SMALL_JOB.toNanos());
         } catch (SQLException e) {
             throw new Failure(e);
         } finally {

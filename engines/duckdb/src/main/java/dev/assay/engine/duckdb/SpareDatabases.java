@@ -1,16 +1,16 @@
 package dev.assay.engine.duckdb;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.TimeUnit;
 
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.duckdb.DuckDBDriver;
 
 /**
@@ -63,7 +63,8 @@ final class SpareDatabases {
         }
         if (wanted) {
             long taken = TAKEN.get();
-            CompletableFuture.delayedExecutor(IDLE_MILLIS, TimeUnit.MILLISECONDS, OPENER).execute(() -> fill(taken));
+            CompletableFuture.delayedExecutor(IDLE_MILLIS, TimeUnit.MILLISECONDS, OPENER)
+                    .execute(() -> fill(taken));
         }
     }
 

@@ -71,7 +71,8 @@ final class Staging {
                     folder -> session.run(ParquetSql.writePositionDeletes(positions, withRows, base, folder)));
             return;
         }
-        session.run("CREATE TABLE assay_positions AS SELECT _file, _position" + (withRows ? ", _values" : "") + " FROM " + positions + " ORDER BY _file");
+        session.run("CREATE TABLE assay_positions AS SELECT _file, _position" + (withRows ? ", _values" : "") + " FROM "
+                + positions + " ORDER BY _file");
         Set<Integer> touched =
                 new HashSet<>(session.list("SELECT DISTINCT _file FROM assay_positions", row -> row.getInt(1)));
         Map<String, Integer> indexes = new HashMap<>();
@@ -88,7 +89,8 @@ final class Staging {
                                 .formatted(Sql.join(files, file -> Objects.toString(indexes.get(file))));
                 PlannedFiles numbered = new PlannedFiles(base.schema(), files, List.of());
                 transaction.stagePositionDeletes(
-                        partition, folder -> session.run(ParquetSql.writePositionDeletes(own, withRows, numbered, folder)));
+                        partition,
+                        folder -> session.run(ParquetSql.writePositionDeletes(own, withRows, numbered, folder)));
             }
         }
         session.run("DROP TABLE assay_positions");

@@ -1,7 +1,4 @@
 package dev.assay.engine.duckdb;
-import java.util.ArrayList;
-import java.sql.SQLException;
-import java.sql.Connection;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.assay.core.Cancellation;
 import dev.assay.engine.EngineSettings;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,7 +33,8 @@ class SpareDatabasesTest {
                 session.run("CREATE TABLE left_behind AS SELECT 1");
                 assertThat(setting(session, "preserve_insertion_order")).isEqualTo("true");
                 assertThat(setting(session, "disabled_optimizers")).isEmpty();
-                assertThat(session.count("SELECT count(getvariable('mask_secret'))")).isZero();
+                assertThat(session.count("SELECT count(getvariable('mask_secret'))"))
+                        .isZero();
                 session.unordered().joinsAsWritten().run("SET VARIABLE mask_secret = 'x'");
                 if (job % 4 == 0) {
                     session.confine(List.of());

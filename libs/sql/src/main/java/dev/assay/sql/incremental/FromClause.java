@@ -75,6 +75,10 @@ final class FromClause {
                 .toList();
     }
 
+    boolean isIn(TableRef node, Column column) {
+        return visibleIn(node).contains(column.relation);
+    }
+
     boolean offers(TableRef node, String name) {
         return visibleIn(node).stream()
                 .anyMatch(relation -> relation.column(name).isPresent());

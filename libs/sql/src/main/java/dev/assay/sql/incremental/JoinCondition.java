@@ -60,7 +60,6 @@ record JoinCondition(List<Expression> terms, List<Equality> equalities) {
 
     private static boolean isOf(TableRef side, Expression plain, FromClause from) {
         List<FromClause.Column> columns = from.columnsIn(plain);
-        return !columns.isEmpty()
-                && columns.stream().allMatch(column -> from.visibleIn(side).contains(column.relation()));
+        return !columns.isEmpty() && columns.stream().allMatch(column -> from.isIn(side, column));
     }
 }

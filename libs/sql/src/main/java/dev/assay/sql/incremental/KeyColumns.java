@@ -21,6 +21,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Finds a query's keys: the columns on which a filter can be pushed down to the rows of its tables. Rows that differ in a
@@ -148,14 +149,17 @@ final class KeyColumns {
         Set<FromClause.Column> keys = new HashSet<>(left);
         keys.addAll(right);
         JoinCondition condition = JoinCondition.of(join, from);
-        List<Expression> terms = join.pairing() == Join.Pairing.CROSS ? select.conditions() : condition.terms();
+        List<Expression> terms = new ArrayList<>(condition.terms());
+        select.conditions().stream()
+                .filter(term -> Stream.of(join.left(), join.right())
+                        .allMatch(side -> from.columnsIn(term).stream().anyMatch(column -> from.isIn(side, column))))
+                .forEach(terms::add);
         // Where a tie decides whom a row is paired with, two runs could count it under two of the partner's keys.
         Predicate<TableRef> wavers = side -> mayChoose(side)
                 && terms.stream()
                         .anyMatch(term -> Plain.isOpaque(term)
                                 || from.columnsIn(term).stream()
-                                        .anyMatch(column -> !keys.contains(column)
-                                                && from.visibleIn(side).contains(column.relation())));
+                                        .anyMatch(column -> !keys.contains(column) && from.isIn(side, column)));
         Set<FromClause.Column> lost = new HashSet<>();
         if (wavers.test(join.left()) || join.pairing() == Join.Pairing.ASOF) {
             lost.addAll(right);

@@ -88,6 +88,7 @@ class TracerTest {
             WITH c AS (~SELECT a, b FROM gold.s QUALIFY row_number() OVER (PARTITION BY b) = 1)~SELECT a, count(*) FROM c GROUP BY a | 2 | groups or partitions
             SELECT n, count(*) FROM (~SELECT a, count(*) AS n FROM gold.s GROUP BY a) GROUP BY n | 2 | groups or partitions
             SELECT t, sum(b) FROM gold.r~JOIN (SELECT DISTINCT ON (z) * FROM gold.s) USING (a) GROUP BY t | 2 | groups or partitions
+            SELECT t, sum(b) FROM gold.r,~(SELECT DISTINCT ON (z) * FROM gold.s) d WHERE d.a = r.a GROUP BY t | 2 | groups or partitions
             SELECT a FROM gold.s~LIMIT 3 | 2 | LIMIT
             SELECT a FROM (SELECT a FROM gold.s UNION SELECT x FROM gold.r~OFFSET 1) | 2 | OFFSET
             SELECT a~FROM silver.top | 2 | LIMIT
