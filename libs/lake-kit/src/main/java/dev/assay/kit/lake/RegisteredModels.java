@@ -38,10 +38,7 @@ import java.util.function.Supplier;
 
 /** Builds and rolls back models as the registry has them now, from within an activity. */
 public final class RegisteredModels implements ModelBuilding {
-    private final ModelTables tables;
-    private final ModelReleases releases;
     private final ModelWorkers workers;
-    private final Rollbacks rollbacks;
     private final Lake lake;
     private final Engine engine;
     private final Retention retention;
@@ -59,20 +56,19 @@ public final class RegisteredModels implements ModelBuilding {
             List<Layer> layers) {
         this.services = services;
         this.workers = workers;
-        this.releases = new ModelReleases(lake, engine);
         this.layers = layers;
         this.lake = lake;
         this.engine = engine;
         this.retention = retention;
-        this.tables = new ModelTables(lake, engine);
-        this.rollbacks = new Rollbacks(lake, engine);
         this.registry = registry;
     }
 
     @Override
     public Released releaseModels(ReleaseOrder order) {
         Optional<Identifiers> person = Optional.ofNullable(order.erasure()).map(services.privacy()::identifiers);
-        ModelReleases.Result result = releases.release(withOwnName(order), new ActivityJob(order, person));
+        // Its own, so that it waits for a table at the service's locks, where it lends its slot.
+        ModelReleases.Result result =
+                new ModelReleases(lake, engine).release(withOwnName(order), new ActivityJob(order, person));
         return Released.of(
                 result.release().map(Release::id).orElse(null),
                 result.models().stream()
@@ -146,16 +142,17 @@ public final class RegisteredModels implements ModelBuilding {
         Cancellation cancellation = ActivityGuard.cancellation();
         Supplier<Model> model = () -> registry.model(order.table());
         return new DamageReport(lake, engine, cancellation)
-                .of(order.table(), model, () -> tables.build(order, model, cancellation));
+                .of(order.table(), model, () -> new ModelTables(lake, engine).build(order, model, cancellation));
     }
 
     @Override
     public TableName rollBackModel(RollbackRequest request) {
         TableName table = registry.model(request.table()).table();
-        rollbacks.rollBack(
-                new RollbackRequest(table, request.to(), request.reason(), null),
-                Activity.getExecutionContext().getInfo().getWorkflowId(),
-                ActivityGuard.cancellation());
+        new Rollbacks(lake, engine)
+                .rollBack(
+                        new RollbackRequest(table, request.to(), request.reason(), null),
+                        Activity.getExecutionContext().getInfo().getWorkflowId(),
+                        ActivityGuard.cancellation());
         return table;
     }
 
@@ -208,7 +205,7 @@ public final class RegisteredModels implements ModelBuilding {
     @Override
     public Tidied tidyModel(TableName model, boolean dryRun) {
         try {
-            return tables.tidy(model, retention.cleanup(dryRun), ActivityGuard.cancellation());
+            return new ModelTables(lake, engine).tidy(model, retention.cleanup(dryRun), ActivityGuard.cancellation());
         } catch (AssayException e) {
             return Tidied.failed(model, e);
         }

@@ -4,6 +4,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.LockManager;
+import dev.assay.kit.background.JobSlots;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * PostgreSQL's advisory locks, which it grants in order and takes back from a replica that dies. A holder has a
- * connection outside the pool, since a lock may be held for hours.
+ * connection outside the pool, since a lock may be held for hours. An activity that must wait lends its slot.
  */
 @Singleton
 public class AdvisoryLocks implements LockManager {
@@ -75,7 +76,9 @@ public class AdvisoryLocks implements LockManager {
         try {
             for (String name : new TreeSet<>(names)) {
                 ReentrantLock lock = inThisProcess.computeIfAbsent(name, key -> new ReentrantLock(true));
-                lock.lock();
+                if ((!lock.isHeldByCurrentThread() && lock.hasQueuedThreads()) || !lock.tryLock()) {
+                    JobSlots.lendDuring(lock::lock);
+                }
                 locks.add(lock);
                 if (lock.getHoldCount() == 1) {
                     fresh.add(name);
@@ -85,7 +88,10 @@ public class AdvisoryLocks implements LockManager {
                 return work.get();
             }
             try (Holder holder = new Holder()) {
-                holder.await(fresh, cancellation);
+                cancellation.throwIfCancelled();
+                if (!holder.tryFor(fresh)) {
+                    JobSlots.lendDuring(() -> holder.await(fresh, cancellation));
+                }
                 return work.get();
             }
         } finally {
@@ -96,7 +102,7 @@ public class AdvisoryLocks implements LockManager {
     /** For a chore, which another replica may as well do. */
     public void ifFree(String name, Runnable work) {
         try (Holder holder = new Holder()) {
-            if (holder.tryFor(name)) {
+            if (holder.tryFor(List.of(name))) {
                 work.run();
             }
         }
@@ -130,16 +136,27 @@ public class AdvisoryLocks implements LockManager {
             }
         }
 
-        boolean tryFor(String name) {
+        /** All of them or none, since to wait with some would be to take them out of order. */
+        boolean tryFor(List<String> names) {
             try (PreparedStatement lock = connection.prepareStatement(
-                    "SELECT pg_try_advisory_lock" + KEY + LEASE + " FROM (SELECT ?::text) one (name)")) {
-                lock.setString(1, name);
+                    "SELECT bool_and(pg_try_advisory_lock" + KEY + ")" + LEASE + " FROM unnest(?::text[]) name")) {
+                lock.setObject(1, names.toArray(String[]::new));
                 try (ResultSet granted = lock.executeQuery()) {
-                    keep();
-                    return granted.next() && granted.getBoolean(1);
+                    if (granted.next() && granted.getBoolean(1)) {
+                        keep();
+                        return true;
+                    }
                 }
+                unlock();
+                return false;
             } catch (SQLException e) {
                 throw unreachable(e);
+            }
+        }
+
+        private void unlock() throws SQLException {
+            try (Statement unlock = connection.createStatement()) {
+                unlock.execute("SELECT pg_advisory_unlock_all(), set_config('idle_session_timeout', '0', false)");
             }
         }
 
@@ -163,8 +180,8 @@ public class AdvisoryLocks implements LockManager {
                 renewing.cancel(false);
                 renewing = null;
             }
-            try (Statement unlock = connection.createStatement()) {
-                unlock.execute("SELECT pg_advisory_unlock_all(), set_config('idle_session_timeout', '0', false)");
+            try {
+                unlock();
                 if (idle.offer(connection)) {
                     return;
                 }

@@ -2,6 +2,7 @@ package dev.assay.kit.temporal;
 
 import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
 
+import dev.assay.kit.background.JobSlots;
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.tracing.ActivitySpans;
 import io.opentelemetry.api.OpenTelemetry;
@@ -19,6 +20,9 @@ import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
+import io.temporal.worker.tuning.CompositeTuner;
+import io.temporal.worker.tuning.FixedSizeSlotSupplier;
+import io.temporal.worker.tuning.WorkerTuner;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Default;
 import jakarta.enterprise.inject.Instance;
@@ -37,9 +41,13 @@ import org.jspecify.annotations.Nullable;
 @Readiness
 public class TemporalConnection implements HealthCheck {
 
+    /** As Temporal has it by default. */
+    private static final int OTHER_TASKS = 200;
+
     private final ServiceConfig config;
     private final Instance<TaskQueue> queue;
     private final OpenTelemetry telemetry;
+    private final JobSlots slots;
     private @Nullable WorkerFactory workers;
     private volatile boolean registered;
     private volatile boolean polling;
@@ -48,6 +56,7 @@ public class TemporalConnection implements HealthCheck {
         this.config = config;
         this.queue = queue;
         this.telemetry = telemetry;
+        this.slots = new JobSlots(config.engine().jobs());
     }
 
     public WorkflowClient client() {
@@ -70,8 +79,7 @@ public class TemporalConnection implements HealthCheck {
                 .register(factory.newWorker(
                         config.service().taskQueue(),
                         WorkerOptions.newBuilder()
-                                .setMaxConcurrentActivityExecutionSize(
-                                        config.engine().jobs())
+                                .setWorkerTuner(tuner(slots))
                                 .setMaxHeartbeatThrottleInterval(ActivityGuard.HEARTBEAT)
                                 // A long wait here would hold up every run that this worker had cached when it died.
                                 .setStickyQueueScheduleToStartTimeout(Duration.ofSeconds(2))
@@ -81,6 +89,14 @@ public class TemporalConnection implements HealthCheck {
         registered = true;
         // Sooner than the scheduler's first tick.
         Future<?> unused = pool.submit(this::connect);
+    }
+
+    static WorkerTuner tuner(JobSlots slots) {
+        return new CompositeTuner(
+                new FixedSizeSlotSupplier<>(OTHER_TASKS),
+                slots.intake(),
+                new FixedSizeSlotSupplier<>(OTHER_TASKS),
+                new FixedSizeSlotSupplier<>(OTHER_TASKS));
     }
 
     @Scheduled(identity = "Connecting to Temporal", every = "1s", concurrentExecution = SKIP)
@@ -117,6 +133,8 @@ public class TemporalConnection implements HealthCheck {
                     WorkerFactoryOptions.newBuilder()
                             .setWorkerInterceptors(
                                     new InputGuard(),
+                                    // Within ActivityGuard, whose heartbeats go on while an activity waits for a slot.
+                                    new SlotGuard(slots),
                                     new ActivitySpans(),
                                     new ActivityGuard(config.service().moduleName()),
                                     // The last is the outermost, so the others run within its span.

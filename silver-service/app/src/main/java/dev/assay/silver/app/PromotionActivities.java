@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public class PromotionActivities implements SilverActivities, TaskQueue {
     private final Lake lake;
-    private final SilverTables silver;
+    private final Engine engine;
     private final RegisteredModels models;
     private final SilverMaintenance maintenance;
     private final PostgresLedger ledger;
@@ -60,9 +60,9 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
             ApiClient services,
             ModelWorkers workers) {
         this.lake = lake;
-        this.silver = new SilverTables(lake, engine, ledger, datasets);
+        this.engine = engine;
         this.models = new RegisteredModels(lake, engine, registry, retention, services, workers, List.of(Layer.SILVER));
-        this.maintenance = new SilverMaintenance(lake, engine, silver, ledger, datasets, retention, services);
+        this.maintenance = new SilverMaintenance(lake, engine, ledger, datasets, retention, services);
         this.ledger = ledger;
         this.registry = registry;
         this.datasets = datasets;
@@ -90,7 +90,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         Order order = order(promotion.accept());
         List<Verdict> verdicts = new ArrayList<>();
         RegisteredRelatives known = datasets.remembering();
-        SilverTables tables = silver.with(known);
+        SilverTables tables = silver(known);
         while (true) {
             DatasetEntry entry = known.entry(batch.dataset());
             Optional<LiveMajor> next = majorsFor(entry, batch, promotion.majors()).stream()
@@ -109,7 +109,8 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
 
     @Override
     public Changes deliverToSilver(String id, boolean retry, @Nullable Acceptance accept) {
-        return new LandedDelivery(id, batches, datasets, silver, order(accept)).promote(this::majorsFor, retry);
+        return new LandedDelivery(id, batches, datasets, silver(datasets), order(accept))
+                .promote(this::majorsFor, retry);
     }
 
     @Override
@@ -123,7 +124,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
     @Override
     public Changes conformSilver(ReworkRequest request) {
         RegisteredRelatives known = datasets.remembering();
-        SilverTables tables = silver.with(known);
+        SilverTables tables = silver(known);
         return rework(
                 tables,
                 request.dataset(),
@@ -135,7 +136,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
     @Override
     public Changes conformTogether(List<TableName> changed, @Nullable Acceptance accept) {
         RegisteredRelatives known = datasets.remembering();
-        SilverTables tables = silver.with(known);
+        SilverTables tables = silver(known);
         Order order = order(accept);
         List<String> names = changed.stream()
                 .map(TableName::stem)
@@ -166,7 +167,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
     @Override
     public Changes replayQuarantine(ReworkRequest request) {
         RegisteredRelatives known = datasets.remembering();
-        SilverTables tables = silver.with(known);
+        SilverTables tables = silver(known);
         return rework(
                 tables,
                 request.dataset(),
@@ -178,7 +179,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
     @Override
     public Changes rebuildSilver(ReworkRequest request) {
         RegisteredRelatives known = datasets.remembering();
-        SilverTables tables = silver.with(known);
+        SilverTables tables = silver(known);
         return rework(
                 tables,
                 request.dataset(),
@@ -191,7 +192,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
     public Changes revertBatch(RevertRequest request) {
         Order order = order(request.accept());
         RegisteredRelatives known = datasets.remembering();
-        SilverTables tables = silver.with(known);
+        SilverTables tables = silver(known);
         List<LiveMajor> majors = majors(known, request.dataset(), request.major());
         if (verdictsOn(majors, request.batchId()).isEmpty()) {
             throw new AssayException(
@@ -201,7 +202,7 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
         }
         Optional<String> delivery = batches.deliveryOf(request.dataset(), request.batchId());
         if (delivery.isPresent()) {
-            return new LandedDelivery(delivery.get(), batches, datasets, silver, order).revert(request);
+            return new LandedDelivery(delivery.get(), batches, datasets, silver(datasets), order).revert(request);
         }
         List<Rebuilt> rebuilt = new ArrayList<>();
         majors.forEach(major -> tables.revert(major, request.batchId(), order).ifPresent(rebuilt::add));
@@ -226,6 +227,11 @@ public class PromotionActivities implements SilverActivities, TaskQueue {
             LiveMajor.companionsOf(table.stem(), major).forEach(lake::purge);
             ledger.forget(table.stem(), major);
         });
+    }
+
+    /** Each activity has its own, so that it waits for a table at the service's locks, where it lends its slot. */
+    private SilverTables silver(RegisteredRelatives known) {
+        return new SilverTables(lake, engine, ledger, known);
     }
 
     private static Changes rework(

@@ -24,11 +24,9 @@ import dev.assay.workflows.api.MaintenanceActivities.Swept;
 import java.util.ArrayList;
 import java.util.List;
 
-/** @param silver the one that promotes, so that the two share their locks */
 record SilverMaintenance(
         Lake lake,
         Engine engine,
-        SilverTables silver,
         PostgresLedger ledger,
         RegisteredRelatives datasets,
         Retention retention,
@@ -38,6 +36,7 @@ record SilverMaintenance(
     @Override
     public Swept tidySilver(MaintenanceActivities.Expiry expiry) {
         Order order = PromotionActivities.order(expiry.accept());
+        SilverTables silver = new SilverTables(lake, engine, ledger, datasets);
         List<Rebuilt> rebuilt = new ArrayList<>();
         List<Tidied> tidied = new ArrayList<>();
         for (LiveMajor major : datasets.everyMajorOf(expiry.dataset())) {
@@ -61,6 +60,7 @@ record SilverMaintenance(
     @Override
     public Swept eraseFromSilver(ReworkRequest request) {
         Order order = PromotionActivities.order(request.accept());
+        SilverTables silver = new SilverTables(lake, engine, ledger, datasets);
         List<Rebuilt> rebuilt = new ArrayList<>();
         List<Tidied> tidied = new ArrayList<>();
         for (LiveMajor major : datasets.everyMajorOf(request.dataset())) {

@@ -30,11 +30,11 @@ import java.util.UUID;
 /** Takes landed batches to bronze, sealed as their contracts ask. */
 @Singleton
 public class Appending {
-    final BronzeTables bronze;
 
     private final Lake lake;
     private final Engine engine;
     private final Path scratch;
+    private final KeyStore keys;
     private final BatchLedger ledger;
     private final Originals originals;
     private final RegistryClient registry;
@@ -53,10 +53,15 @@ public class Appending {
         this.lake = lake;
         this.engine = engine;
         this.scratch = settings.scratch();
-        this.bronze = new BronzeTables(lake, engine, scratch, keys);
+        this.keys = keys;
         this.ledger = ledger;
         this.originals = originals;
         this.registry = registry;
+    }
+
+    /** Each activity has its own, so that it waits for a table at the service's locks, where it lends its slot. */
+    BronzeTables bronze() {
+        return new BronzeTables(lake, engine, scratch, keys);
     }
 
     /** Makes the dataset's table, and seals whatever is stored that its contracts now call personal. */
@@ -65,7 +70,7 @@ public class Appending {
         if (sealing.personal()) {
             settleLedger(dataset);
         }
-        bronze.prepare(sealing, cancellation);
+        bronze().prepare(sealing, cancellation);
         if (sealing.personal()) {
             List<Batch> batches = ledger.list(dataset, Long.MAX_VALUE, Integer.MAX_VALUE);
             batches.stream().flatMap(batch -> batch.files().stream()).forEach(originals::seal);
@@ -83,7 +88,7 @@ public class Appending {
             batch.files().forEach(originals::seal);
         }
         BronzeBatch appended =
-                bronze.find(table, batch.batchId()).orElseGet(() -> read(batch, entry, sealing, cancellation));
+                bronze().find(table, batch.batchId()).orElseGet(() -> read(batch, entry, sealing, cancellation));
         if (sealing.personal()
                 && batchesWithSomeoneErased(lake.get(table).filesOf(List.of(batch.batchId())), cancellation)
                         .contains(batch.batchId())) {
@@ -112,8 +117,8 @@ public class Appending {
     /** Before snapshots are forgotten: until the ledger has a batch, only its snapshot says that it is in bronze. */
     public void settleLedger(String dataset) {
         ledger.notInBronze(dataset).stream()
-                .filter(batch ->
-                        bronze.find(TableName.bronze(dataset), batch.batchId()).isPresent())
+                .filter(batch -> bronze().find(TableName.bronze(dataset), batch.batchId())
+                        .isPresent())
                 .forEach(batch -> append(batch, new Cancellation()));
     }
 
@@ -129,17 +134,17 @@ public class Appending {
             List<BronzeTables.Original> files = batch.files().stream()
                     .map(file -> new BronzeTables.Original(file.name(), originals.readable(file, opened)))
                     .toList();
-            return bronze.append(
-                    newestContract(entry, batch.majors()),
-                    sealing,
-                    new BronzeTables.Landed(
-                            batch.batchId(),
-                            batch.idempotencyKey(),
-                            batch.landedAt(),
-                            files,
-                            batch.feed(),
-                            batch.substitution()),
-                    cancellation);
+            return bronze().append(
+                            newestContract(entry, batch.majors()),
+                            sealing,
+                            new BronzeTables.Landed(
+                                    batch.batchId(),
+                                    batch.idempotencyKey(),
+                                    batch.landedAt(),
+                                    files,
+                                    batch.feed(),
+                                    batch.substitution()),
+                            cancellation);
         } catch (AssayException e) {
             if (e.code() == ErrorCode.FILE_UNREADABLE) {
                 throw new AssayException(e.code(), e.getMessage() + " The original is kept; no table has changed.", e);

@@ -140,11 +140,13 @@ public class BronzeMaintenance implements MaintenanceActivities.OfBronze {
     private Tidied tidy(MaintenanceActivities.Expiry expiry) {
         String dataset = expiry.dataset();
         appending.settleLedger(dataset);
-        Tidied table = appending.bronze.tidy(
-                TableName.bronze(dataset),
-                expiry.throughBatch(),
-                retention.cleanup(expiry.dryRun()),
-                ActivityGuard.cancellation());
+        Tidied table = appending
+                .bronze()
+                .tidy(
+                        TableName.bronze(dataset),
+                        expiry.throughBatch(),
+                        retention.cleanup(expiry.dryRun()),
+                        ActivityGuard.cancellation());
         // One that has yet to reach bronze would be lost with its original, and a batch that was read again shares its
         // files.
         List<Batch> all = batches(dataset);

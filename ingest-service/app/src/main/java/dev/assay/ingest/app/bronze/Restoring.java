@@ -98,7 +98,7 @@ public class Restoring {
         public List<BronzeBatch> batches() {
             return ledger.list(entry.name(), Long.MAX_VALUE, Integer.MAX_VALUE).stream()
                     .flatMap(batch -> Optional.ofNullable(batch.bronze())
-                            .or(() -> appending.bronze.find(TableName.bronze(entry.name()), batch.batchId()))
+                            .or(() -> appending.bronze().find(TableName.bronze(entry.name()), batch.batchId()))
                             .stream())
                     .sorted(Comparator.comparingLong(BronzeBatch::batchId))
                     .toList();
