@@ -19,6 +19,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -47,8 +48,9 @@ class CrowdIT {
     private final Set<Integer> turnedAway = ConcurrentHashMap.newKeySet();
     private final AtomicInteger taken = new AtomicInteger();
 
+    /** With a rule about the table, so that each request of events is a batch. */
     private static void apply(String dataset) {
-        stack.assay("apply", stack.project(dataset, "name: id, logicalType: integer"))
+        stack.assay("apply", stack.project(dataset, "name: id, logicalType: integer, unique: true"))
                 .exits(0);
     }
 
@@ -171,6 +173,60 @@ class CrowdIT {
                 .json());
         assertLoadedOnce("thronged", replies, 5);
         assertLoadedOnce("bystanders", bystander, 1);
+    }
+
+    /** One client in ten sends a bad value, and one a misspelt column. */
+    @Test
+    void eventsShareBatchesAndEachRequestHasItsOwnVerdict() throws SQLException {
+        stack.assay(
+                        "apply",
+                        stack.project("huddled", "name: id, logicalType: integer", "name: email, logicalType: string"))
+                .exits(0);
+        IntFunction<JsonNode> client = i -> insist(
+                i,
+                post(
+                                "events/huddled?wait=60",
+                                i == 7
+                                        ? "{\"id\": 7, \"emial\": \"a\"}"
+                                        : "[{\"id\": %s, \"email\": \"a\"}, {\"id\": %s}]"
+                                                .formatted(i, i % 10 == 0 ? "\"x\"" : 100 + i))
+                        .header("Idempotency-Key", "key-" + i));
+        List<CompletableFuture<JsonNode>> clients;
+        try (Connection unused = holdUpTheLake()) {
+            clients = crowd(client);
+            await().atMost(PATIENCE).until(() -> storedKeys("huddled") == CLIENTS);
+        }
+
+        List<JsonNode> receipts = replies(clients);
+        for (int i = 0; i < CLIENTS; i++) {
+            JsonNode receipt = receipts.get(i);
+            assertThat(receipt.path("status").asText()).as("%s", receipt).isEqualTo(i == 7 ? "blocked" : "published");
+            assertThat(receipt.path("stored").asInt()).isEqualTo(i == 7 ? 1 : 2);
+            assertThat(receipt.path("rejected").findValuesAsText("event"))
+                    .isEqualTo(i % 10 == 0 ? List.of("2") : List.of());
+        }
+        assertThat(receipts.stream().map(receipt -> receipt.path("batch_id")).distinct())
+                .hasSizeLessThan(10);
+        JsonNode repeat = client.apply(40);
+        assertThat(repeat.path("status").asText()).isEqualTo("already_loaded");
+        assertThat(repeat.path("rejected")).isEqualTo(receipts.get(40).path("rejected"));
+        assertThat(
+                        stack.rows(
+                                "SELECT count(*), count(DISTINCT id), (SELECT count(*) FROM bronze.huddled) FROM silver.huddled"))
+                .containsExactly("93,93,99");
+    }
+
+    private static int storedKeys(String dataset) throws SQLException {
+        DatabaseLogin login = stack.login(Service.INGEST);
+        try (Connection connection = DriverManager.getConnection(login.jdbcUrl(), login.user(), login.password());
+                Statement sql = connection.createStatement();
+                ResultSet count = sql.executeQuery("""
+                        SELECT count(*) FROM (SELECT dataset, idempotency_key FROM event_keys
+                        UNION ALL SELECT dataset, idempotency_key FROM batches) k WHERE dataset = '%s' AND idempotency_key LIKE 'key-%%'
+                        """.formatted(dataset))) {
+            count.next();
+            return count.getInt(1);
+        }
     }
 
     @Test

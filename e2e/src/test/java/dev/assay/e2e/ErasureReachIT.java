@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.assay.core.Service;
+import dev.assay.stack.DatabaseLogin;
 import io.temporal.client.WorkflowClient;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -153,6 +157,26 @@ class ErasureReachIT {
         assertGone("Wq3mark");
         assertThat(stack.rows("SELECT email FROM silver.donors")).containsExactly("bob@example.com");
         stack.assay("remove", "dataset", "donors").exits(1).says("--purge");
+    }
+
+    /** As a replica that died has left them, but dated so that only the erasure lands them. */
+    @Test
+    void eventsThatStillWaitForTheirBatchAreReached() throws Exception {
+        stack.assay("apply", stack.project("lingerers", ID, who("lingerers"))).exits(0);
+        DatabaseLogin login = stack.login(Service.INGEST);
+        try (Connection ingest = DriverManager.getConnection(login.jdbcUrl(), login.user(), login.password())) {
+            Sourced.execute(ingest, """
+                    INSERT INTO last_batch_ids VALUES ('lingerers', 1);
+                    INSERT INTO open_batches VALUES ('lingerers', 1, 'test', '{}', '', NULL, now() + interval '1 hour', 2, 2, 0);
+                    INSERT INTO open_events VALUES ('lingerers', 1, 0, E'{"id": 1, "who": "Wq9mark"}\\n{"id": 2, "who": "bob"}\\n')
+                    """);
+        }
+
+        stack.assay("erase", "lingerers", "Wq9mark").exits(0);
+
+        assertGone("Wq9mark");
+        assertThat(stack.rows("SELECT who FROM bronze.lingerers WHERE who IS NOT NULL"))
+                .containsExactly("bob");
     }
 
     @Test

@@ -31,8 +31,8 @@ import java.util.Map;
 /** Passes the other services' routes on, under the caller's own token, so that one URL serves the whole API. */
 @Singleton
 public class FrontDoor {
-    /** Each client that waits for a run holds one. */
-    private static final int CONNECTIONS_PER_SERVICE = 256;
+    /** Each client that waits for a run holds one, and the senders of events alone may hold 500. */
+    private static final int CONNECTIONS_PER_SERVICE = 1024;
 
     private final Map<Service, HttpProxy> proxies = new EnumMap<>(Service.class);
 

@@ -44,7 +44,12 @@ public final class RunsApi {
     }
 
     public Run promote(PromoteRequest request) {
-        return http.at("/v1/runs/promote").post(request, Run.class);
+        return promote(request, null);
+    }
+
+    /** @param key sent again, it gives the run that it started before */
+    public Run promote(PromoteRequest request, @Nullable String key) {
+        return http.at("/v1/runs/promote").with("key", key).post(request, Run.class);
     }
 
     public Run deliver(DeliverRequest request) {

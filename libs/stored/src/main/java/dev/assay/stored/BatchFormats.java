@@ -33,7 +33,8 @@ public final class BatchFormats {
                     in.optional("cursor", Feed::cursor, TEXT),
                     in.get("offsets", Feed::offsets, OFFSETS.list()),
                     in.orElse("again", Feed::again, BOOLEAN, false),
-                    in.optional("delivery", Feed::delivery, TEXT))));
+                    in.optional("delivery", Feed::delivery, TEXT),
+                    in.orElse("shared", Feed::shared, BOOLEAN, false))));
 
     public static final StoredFormat<Substitution> SUBSTITUTION = new StoredFormat<>(
             "substitution",

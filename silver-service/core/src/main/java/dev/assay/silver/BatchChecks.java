@@ -44,7 +44,10 @@ final class BatchChecks implements AutoCloseable {
 
     void takeFrom(CheckedRows rows) {
         LoadSettings load = attempt.dataset.load();
-        if (load.onAnomaly() != OnAnomaly.OFF && batch.rows() >= Profile.FEWEST_ROWS) {
+        // Each request of a shared batch is too small to be measured, and none may be blocked for its neighbours.
+        if (load.onAnomaly() != OnAnomaly.OFF
+                && batch.rows() >= Profile.FEWEST_ROWS
+                && !batch.feed().shared()) {
             sample = Optional.of(stage(rows, CheckedRows.sampleOf(SAMPLE_ROWS, batch.rows())));
         }
         if (TableRules.ofDataset(attempt.major.silver(), attempt.dataset).readTheBatch() || isOrderedByText()) {

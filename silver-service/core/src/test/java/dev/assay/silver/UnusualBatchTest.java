@@ -3,6 +3,7 @@ package dev.assay.silver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Feed;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Check;
 import java.util.List;
@@ -52,6 +53,17 @@ class UnusualBatchTest extends Mishaps {
     private static String told(Verdict verdict) {
         assertThat(verdict.checks()).extracting(Check::severity).containsExactly(Check.Severity.WARNING);
         return verdict.checks().get(0).detail();
+    }
+
+    @Test
+    void eventsThatShareABatchAreNoMoreMeasuredThanEachAlone() {
+        steady(7);
+        String cents = "{\"id\":\"E\",\"amount\":4000,\"status\":\"paid\",\"note\":\"n\"}\n".repeat(40);
+
+        assertThat(stops(lake.promote(landed(Feed.HTTP, ".jsonl", cents)))).containsExactly("onAnomaly");
+        Verdict shared = lake.promote(landed(Feed.HTTP_SHARED, ".jsonl", cents));
+        assertThat(shared.accepted()).isTrue();
+        assertThat(shared.checks()).isEmpty();
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.assay.core.TableName;
 import dev.assay.ingest.app.bronze.Appending;
 import dev.assay.ingest.app.bronze.BronzeMaintenance;
 import dev.assay.ingest.app.landing.BatchLedger;
+import dev.assay.ingest.app.landing.OpenBatches;
 import dev.assay.ingest.app.landing.Originals;
 import dev.assay.ingest.app.landing.RenamedLedgers;
 import dev.assay.ingest.app.landing.Rereads;
@@ -39,6 +40,7 @@ public class BronzeActivities implements IngestActivities, DeliveryActivities, T
     private final Erasures erasures;
     private final BronzeMaintenance maintenance;
     private final RenamedLedgers renamed;
+    private final OpenBatches open;
 
     BronzeActivities(
             Lake lake,
@@ -50,7 +52,9 @@ public class BronzeActivities implements IngestActivities, DeliveryActivities, T
             SourceTasks sources,
             Erasures erasures,
             BronzeMaintenance maintenance,
-            RenamedLedgers renamed) {
+            RenamedLedgers renamed,
+            OpenBatches open) {
+        this.open = open;
         this.renamed = renamed;
         this.lake = lake;
         this.appending = appending;
@@ -123,6 +127,7 @@ public class BronzeActivities implements IngestActivities, DeliveryActivities, T
     public void purgeBronze(String dataset) {
         TableName table = TableName.bronze(dataset);
         registry.requireRemoved(table);
+        open.landAll(dataset);
         lake.purge(table);
         ledger.list(dataset, Long.MAX_VALUE, Integer.MAX_VALUE).forEach(originals::destroy);
         ledger.forget(dataset);

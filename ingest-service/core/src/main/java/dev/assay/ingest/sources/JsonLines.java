@@ -9,7 +9,7 @@ public final class JsonLines {
     /** The longest line that bronze takes, less its end. */
     public static final int LONGEST_RECORD = (16 << 20) - 2;
 
-    static final String BYTE_ORDER_MARK = "\ufeff";
+    public static final String BYTE_ORDER_MARK = "\ufeff";
 
     private final OutputStream out;
     private long records;

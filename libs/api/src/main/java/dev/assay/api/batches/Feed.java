@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param offsets the Kafka records that this batch holds
  * @param again its sender asked for it even if it repeats another, or its source knows the rows to be new
  * @param delivery the id that it shares with the batches of other datasets that are accepted only with it
+ * @param shared it has the events of several requests
  */
 public record Feed(
         Kind kind,
@@ -19,10 +20,12 @@ public record Feed(
         @Nullable String cursor,
         List<Offsets> offsets,
         boolean again,
-        @Nullable String delivery) {
+        @Nullable String delivery,
+        boolean shared) {
     public static final Feed UPLOAD = new Feed(Kind.UPLOAD, null, null, List.of());
     public static final Feed HTTP = new Feed(Kind.HTTP, null, null, List.of());
 
+    public static final Feed HTTP_SHARED = new Feed(Kind.HTTP, null, null, List.of(), false, null, true);
     public static final Feed AGAIN = new Feed(Kind.UPLOAD, null, null, List.of(), true);
 
     public Feed(Kind kind, @Nullable String source, @Nullable String cursor, List<Offsets> offsets) {
@@ -30,11 +33,11 @@ public record Feed(
     }
 
     public Feed(Kind kind, @Nullable String source, @Nullable String cursor, List<Offsets> offsets, boolean again) {
-        this(kind, source, cursor, offsets, again, null);
+        this(kind, source, cursor, offsets, again, null, false);
     }
 
     public Feed inDelivery(@Nullable String id) {
-        return new Feed(kind, source, cursor, offsets, again, id);
+        return new Feed(kind, source, cursor, offsets, again, id, shared);
     }
 
     public enum Kind implements Labelled {

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The answer to a request of events. All of them are stored, the rejected ones too.
  *
- * @param runId null while no run could be started; one is as soon as it can be
+ * @param batchId which other requests may share
+ * @param runId null until their batch has a run, which it gets without the sender
  * @param status {@code running} until the contract has been applied to them
  * @param blockedBecause why none of them reached silver
  */
@@ -21,6 +22,22 @@ public record EventReceipt(
         List<Rejected> rejected,
         @Nullable String blockedBecause,
         @Nullable Problem error) {
+
+    /** For one request of those that share this batch. */
+    public EventReceipt part(long rowsBefore, long events) {
+        List<Rejected> own = rejected.stream()
+                .filter(row -> row.event() > rowsBefore && row.event() <= rowsBefore + events)
+                .map(row -> new Rejected(row.event() - rowsBefore, row.major(), row.reasons()))
+                .toList();
+        return new EventReceipt(dataset, batchId, runId, status, events, own, blockedBecause, error);
+    }
+
+    /** With this status if the events are in silver, whichever run put them there. */
+    public EventReceipt loadedAs(Run.Status loaded) {
+        return status == Run.Status.PUBLISHED || status == Run.Status.ALREADY_LOADED
+                ? new EventReceipt(dataset, batchId, runId, loaded, stored, rejected, blockedBecause, error)
+                : this;
+    }
 
     /** @param event its place in the request, from 1 */
     public record Rejected(long event, int major, List<String> reasons) {}

@@ -55,7 +55,7 @@ public interface ValueReader {
                                 .formatted(column.name(), text, column.type().label())));
     }
 
-    static String unpadded(String text) {
+    public static String unpadded(String text) {
         int from = 0;
         int to = text.length();
         while (from < to && PADDING.indexOf(text.charAt(from)) >= 0) {

@@ -5,13 +5,18 @@ import dev.assay.api.access.Caller;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;
+import dev.assay.kit.background.GroupedCalls;
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.rest.Problems;
 import io.quarkus.vertx.http.runtime.filters.Filters;
+import io.vertx.core.Future;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.util.Collections;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 
 /** Asks for the bearer token before any route is looked up, so that no route can forget to. */
 @Singleton
@@ -19,11 +24,14 @@ public class TokenGuard {
     private static final int BEFORE_ROUTES = 100;
     private static final String SCHEME = "Bearer ";
 
-    private final Callers callers;
+    /** Requests that come together with one token share a lookup, which begins after each of them has come. */
+    private final GroupedCalls<String, RoutingContext, Optional<Caller>> lookups;
+
     private final Service service;
 
-    TokenGuard(Callers callers, ServiceConfig config) {
-        this.callers = callers;
+    TokenGuard(Callers callers, ServiceConfig config, ExecutorService pool) {
+        this.lookups =
+                new GroupedCalls<>(pool, (token, requests) -> Collections.nCopies(requests.size(), callers.of(token)));
         this.service = config.service();
     }
 
@@ -45,8 +53,11 @@ public class TokenGuard {
         }
         // Else the start of the body would go by while the database is asked.
         request.request().pause();
-        request.vertx()
-                .executeBlocking(() -> bearerOf(request).flatMap(callers::of), false)
+        Future.fromCompletionStage(
+                        bearerOf(request)
+                                .map(token -> lookups.submit(token, request))
+                                .orElseGet(() -> CompletableFuture.completedFuture(Optional.empty())),
+                        request.vertx().getOrCreateContext())
                 .onSuccess(caller -> caller.ifPresentOrElse(known -> admit(request, known), () -> turnAway(request)))
                 .onFailure(
                         cause -> Problems.send(

@@ -57,12 +57,17 @@ public class RunStarter {
 
     /** A request that is sent again with its key gives the run that it started before. */
     Run startOnce(@Nullable String key, Run.Kind kind, Object request) {
+        return startOnce(key, kind, request, null, null);
+    }
+
+    Run startOnce(
+            @Nullable String key, Run.Kind kind, Object request, @Nullable String dataset, @Nullable Long batchId) {
         if (key == null) {
-            return start(kind, request, null, null);
+            return start(kind, request, dataset, batchId);
         }
         String runId = RunIds.of(kind.label() + " " + key);
         return store.find(runId)
-                .orElseGet(() -> start(new Journal.Start(runId, kind, Json.write(request), null, null)));
+                .orElseGet(() -> start(new Journal.Start(runId, kind, Json.write(request), dataset, batchId)));
     }
 
     private Run start(Journal.Start start) {

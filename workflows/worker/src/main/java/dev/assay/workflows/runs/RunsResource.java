@@ -80,9 +80,9 @@ public class RunsResource {
     @ResponseStatus(202)
     @Allowed(value = Who.ENGINEERS, services = Service.INGEST)
     @Operation(summary = "Promote a batch that has landed")
-    public Run promote(PromoteRequest request) {
+    public Run promote(PromoteRequest request, @RestQuery @Nullable String key) {
         String dataset = required(required(request, "a body").dataset(), "dataset");
-        return starter.start(Run.Kind.PROMOTE, request, dataset, request.batchId());
+        return starter.startOnce(key, Run.Kind.PROMOTE, request, dataset, request.batchId());
     }
 
     @POST

@@ -50,15 +50,17 @@ public class Admission {
         Map<String, Backlog> before = arrive(datasets);
         try {
             // In this order, a request that gets its run meanwhile is counted twice, and never missed.
-            before.forEach((dataset, ahead) -> {
-                Backlog recorded = recorded(dataset);
-                requireRoom(
-                        dataset, new Backlog(ahead.all() + recorded.all(), ahead.ofDataset() + recorded.ofDataset()));
-            });
+            before.forEach(this::requireRoomBeside);
             return landing.get();
         } finally {
             leave(datasets);
         }
+    }
+
+    /** @param ahead the batches that have no run yet */
+    void requireRoomBeside(String dataset, Backlog ahead) {
+        Backlog recorded = recorded(dataset);
+        requireRoom(dataset, new Backlog(ahead.all() + recorded.all(), ahead.ofDataset() + recorded.ofDataset()));
     }
 
     private synchronized Map<String, Backlog> arrive(List<String> datasets) {

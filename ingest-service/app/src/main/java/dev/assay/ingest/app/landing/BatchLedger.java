@@ -76,7 +76,10 @@ public class BatchLedger {
     }
 
     public void forget(String dataset) {
-        jdbi.useHandle(handle -> handle.execute("DELETE FROM batches WHERE dataset = ?", dataset));
+        jdbi.useTransaction(transaction -> {
+            transaction.execute("DELETE FROM event_keys WHERE dataset = ?", dataset);
+            transaction.execute("DELETE FROM batches WHERE dataset = ?", dataset);
+        });
     }
 
     /** Until the transaction ends, no other landing in this dataset can look for a key or take an id. */

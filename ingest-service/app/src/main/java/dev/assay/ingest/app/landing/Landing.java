@@ -151,11 +151,7 @@ public class Landing {
             List<Integer> majors,
             Feed feed,
             @Nullable Substitution substitution) {
-        if (RenamedLedgers.wasLeft(transaction, dataset.name())) {
-            // This refuses it, if the rename came while it waited for the lock.
-            registry.dataset(dataset.name());
-        }
-        long batchId = BatchLedger.nextId(transaction, dataset.name());
+        long batchId = nextId(transaction, dataset);
         List<Batch.Original> kept = folder.keep(dataset.domain(), batchId, dataset.name(), files);
         if (isPersonal(dataset)) {
             kept.forEach(originals::seal);
@@ -168,6 +164,14 @@ public class Landing {
                 transaction,
                 new Batch(dataset.name(), batchId, key, majors, now, deliveredAt, feed, kept, null, substitution));
         return batchId;
+    }
+
+    long nextId(Handle transaction, DatasetEntry dataset) {
+        if (RenamedLedgers.wasLeft(transaction, dataset.name())) {
+            // This refuses it, if the rename came while it waited for the lock.
+            registry.dataset(dataset.name());
+        }
+        return BatchLedger.nextId(transaction, dataset.name());
     }
 
     /** A repeat that is sent to another major makes the batch that major's too. */
@@ -195,7 +199,7 @@ public class Landing {
         return isPersonal(registry.dataset(dataset));
     }
 
-    private boolean isPersonal(DatasetEntry dataset) {
+    boolean isPersonal(DatasetEntry dataset) {
         return registry.everyMajor(dataset).stream().anyMatch(Dataset::isPersonal);
     }
 

@@ -13,8 +13,8 @@ import org.jdbi.v3.core.Jdbi;
 @Singleton
 public class RenamedLedgers {
     /** Those that refer to {@code batches} follow by their foreign keys. */
-    private static final List<String> OTHER_TABLES =
-            List.of("source_positions", "source_files", "source_folders", "erasure_datasets");
+    private static final List<String> OTHER_TABLES = List.of(
+            "source_positions", "source_files", "source_folders", "erasure_datasets", "open_batches", "event_keys");
 
     private final Jdbi jdbi;
 

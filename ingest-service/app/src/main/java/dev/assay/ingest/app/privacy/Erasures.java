@@ -1,5 +1,6 @@
 package dev.assay.ingest.app.privacy;
 
+import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.QuarantinedRows;
 import dev.assay.api.checks.Acceptance;
 import dev.assay.api.checks.Check;
@@ -16,6 +17,7 @@ import dev.assay.ingest.app.bronze.Appending;
 import dev.assay.ingest.app.bronze.Sealings;
 import dev.assay.ingest.app.keys.KeyStore;
 import dev.assay.ingest.app.landing.BatchLedger;
+import dev.assay.ingest.app.landing.OpenBatches;
 import dev.assay.ingest.app.landing.Originals;
 import dev.assay.ingest.app.landing.Uploads;
 import dev.assay.ingest.erasure.BronzeErasure;
@@ -50,6 +52,7 @@ public class Erasures implements ErasureActivities {
     private final BatchLedger ledger;
     private final Originals originals;
     private final Uploads uploads;
+    private final OpenBatches open;
     private final ApiClient services;
 
     Erasures(
@@ -63,6 +66,7 @@ public class Erasures implements ErasureActivities {
             BatchLedger ledger,
             Originals originals,
             Uploads uploads,
+            OpenBatches open,
             ApiClient services) {
         this.lake = lake;
         this.engine = engine;
@@ -74,6 +78,7 @@ public class Erasures implements ErasureActivities {
         this.ledger = ledger;
         this.originals = originals;
         this.uploads = uploads;
+        this.open = open;
         this.services = services;
     }
 
@@ -87,7 +92,7 @@ public class Erasures implements ErasureActivities {
             // In full, since the originals that could mend it are about to be destroyed.
             new FileCheck(lake, engine, cancellation).requireWhole(List.of(table));
             appending.prepare(sealing.dataset(), cancellation);
-            appending.appendLanded(sealing.dataset(), cancellation);
+            appendAcknowledged(sealing.dataset(), cancellation);
             return Tidied.of(table, 0, 0);
         });
 
@@ -191,7 +196,7 @@ public class Erasures implements ErasureActivities {
                         known.identifying().stream(),
                         known.ids().stream().filter(id -> hasKind && !(own.isEmpty() && Identifiers.isShortNumber(id))))
                 .toList());
-        long gone = appending.appendLanded(sealing.dataset(), cancellation).stream()
+        long gone = appendAcknowledged(sealing.dataset(), cancellation).stream()
                 .filter(unreadable -> originals.mention(unreadable, mentions, hasKind && !own.isEmpty()))
                 .mapToLong(originals::destroy)
                 .sum();
@@ -200,6 +205,12 @@ public class Erasures implements ErasureActivities {
             tombstones.noteDataset(request.subjects(), sealing.dataset());
         }
         return Tidied.of(table, 0, gone + destroyOriginals(sealing.dataset(), late));
+    }
+
+    /** Events that wait in an open batch too. Gives the batches that cannot be read. */
+    private List<Batch> appendAcknowledged(String dataset, Cancellation cancellation) {
+        open.landAll(dataset);
+        return appending.appendLanded(dataset, cancellation);
     }
 
     private Set<Long> batchesNaming(TableName table, List<Long> keyIds, Cancellation cancellation) {

@@ -42,9 +42,11 @@ public final class TestLanding implements AutoCloseable {
     public final Originals originals;
     public final KeyStore keys;
     public final FakeRegistry registry;
-    final FakeServices services = new FakeServices();
+    public final FakeServices services = new FakeServices();
     final ServiceConfig config = TestConfig.of(Map.of("ASSAY_MAX_UPLOAD", Integer.toString(LARGEST_UPLOAD)));
     public final Uploads uploads;
+    public final Admission admission;
+    public final OpenBatches open;
     public final DeliveryLanding deliveries;
     private final Storage storage;
     private final Path scratch;
@@ -63,6 +65,8 @@ public final class TestLanding implements AutoCloseable {
         originals = new Originals(files, storage, keys, jdbi, new EngineSettings(scratch, "256MB"));
         landing = new Landing(jdbi, clock, uploads, files, registry.client(), originals);
         ledger = new BatchLedger(jdbi);
+        admission = new Admission(services.client(), config);
+        open = new OpenBatches(jdbi, clock, keys, uploads, files, landing, admission);
         deliveries = new DeliveryLanding(jdbi, clock, uploads, landing, registry.client());
     }
 
