@@ -74,6 +74,8 @@ public final class Bench implements Callable<Integer> {
         PROFILES,
         TENFOLD,
         DATASETS,
+        EVENTS,
+        QUEUED,
         UP,
         BATCHES
     }
@@ -92,6 +94,8 @@ public final class Bench implements Callable<Integer> {
             case JSON -> new AsJsonLines();
             case PROFILES -> new WithoutProfiles();
             case TENFOLD -> new TenTimesTheRows();
+            case EVENTS -> new ManyEvents();
+            case QUEUED -> new BesideAQueue();
             case UP -> new StartingUp();
             case DATASETS -> new ManyDatasets();
             case BATCHES -> new ManyBatches(batches);

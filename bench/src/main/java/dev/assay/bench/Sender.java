@@ -44,7 +44,15 @@ final class Sender {
     }
 
     private void awaitOldest() {
-        Run run = runs.remove();
+        await(runs.remove());
+    }
+
+    ApiClient api() {
+        return api;
+    }
+
+    void await(Run started) {
+        Run run = started;
         do {
             run = api.runs().await(run.runId(), 10);
         } while (run.status() == Run.Status.RUNNING);
