@@ -47,6 +47,7 @@ public final class TestLanding implements AutoCloseable {
     public final Uploads uploads;
     public final Admission admission;
     public final OpenBatches open;
+    public final RenamedLedgers renames;
     public final DeliveryLanding deliveries;
     private final Storage storage;
     private final Path scratch;
@@ -65,6 +66,7 @@ public final class TestLanding implements AutoCloseable {
         originals = new Originals(files, storage, keys, jdbi, new EngineSettings(scratch, "256MB"));
         landing = new Landing(jdbi, clock, uploads, files, registry.client(), originals);
         ledger = new BatchLedger(jdbi);
+        renames = new RenamedLedgers(jdbi);
         admission = new Admission(services.client(), config);
         open = new OpenBatches(jdbi, clock, keys, uploads, files, landing, admission);
         deliveries = new DeliveryLanding(jdbi, clock, uploads, landing, registry.client());

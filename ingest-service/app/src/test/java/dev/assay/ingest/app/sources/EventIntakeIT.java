@@ -8,11 +8,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.api.Problem;
 import dev.assay.api.batches.Feed;
+import dev.assay.api.registry.Rename;
 import dev.assay.api.runs.Backlog;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.sources.EventReceipt;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;
+import dev.assay.core.TableName;
 import dev.assay.ingest.app.landing.Joining;
 import dev.assay.ingest.app.landing.TestLanding;
 import dev.assay.kit.Threads;
@@ -176,6 +178,16 @@ class EventIntakeIT {
         assertThat(post(1, request("orders", "lone", "3")).batchId()).isEqualTo(2);
         assertRefused(ErrorCode.KEY_REUSED, () -> post(1, request("orders", "lone", "other")));
         assertThat(ingest.batchIds("orders")).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void aRenameTakesAlongAnOpenBatchAndItsKeys() {
+        store("", request("orders", "a", "1"), request("orders", "b", "2"));
+        ingest.registry.declare("sales", "loadMode: append", "name: id, logicalType: string");
+        ingest.renames.move(new Rename(9, TableName.bronze("orders"), TableName.bronze("sales"), List.of(1, 2)));
+
+        assertThat(post(0, request("sales", "b", "2")).batchId()).isOne();
+        assertThat(landed("sales", 1)).containsExactly(event("1"), event("2"));
     }
 
     @Test
