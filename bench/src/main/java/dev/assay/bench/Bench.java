@@ -110,6 +110,8 @@ public final class Bench implements Callable<Integer> {
         MODELS,
         TENFOLD,
         DATASETS,
+        EVENTS,
+        QUEUED,
         UP,
         BATCHES
     }
@@ -132,6 +134,8 @@ public final class Bench implements Callable<Integer> {
             case ERASURE -> new Erasure();
             case MODELS -> new ManyModels(models);
             case TENFOLD -> new TenTimesTheRows();
+            case EVENTS -> new ManyEvents();
+            case QUEUED -> new BesideAQueue();
             case UP -> new StartingUp();
             case DATASETS -> new ManyDatasets();
             case BATCHES -> new ManyBatches(batches);
