@@ -81,7 +81,7 @@ public class SkippedTimeIT implements FreshnessActivities, FreshnessMeter {
     private final Clock clock =
             ((InstantSource) () -> Instant.ofEpochMilli(temporal.currentTimeMillis())).withZone(ZoneOffset.UTC);
     private final Registry registry = registry();
-    private final List<Sla> slas = Slas.of(registry);
+    private final List<Sla> slas = List.copyOf(Slas.of(registry).values());
     private Connection connection;
     private Jdbi jdbi;
     private volatile Instant delivered = START;
@@ -202,8 +202,9 @@ public class SkippedTimeIT implements FreshnessActivities, FreshnessMeter {
     }
 
     private synchronized double share() {
-        return jdbi.withHandle(
-                handle -> new SlaPeriods(handle).shares(30, clock.instant()).get(SILVER));
+        return jdbi.withHandle(handle -> new SlaPeriods(handle)
+                .shares(List.of(SILVER), 30, clock.instant())
+                .get(SILVER));
     }
 
     private synchronized List<SlaHistory.Period> periods() {

@@ -13,7 +13,6 @@ import dev.assay.notifications.Event;
 import dev.assay.notifications.Outbox;
 import dev.assay.registry.notices.Audience;
 import dev.assay.registry.notices.ConsoleLinks;
-import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Registry;
 import java.time.Clock;
 import java.time.Duration;
@@ -48,7 +47,7 @@ public final class FailureAlerts {
 
     /** Reporting a run again changes nothing. */
     public void report(Registry registry, RunReport report) {
-        RunSubjects subjects = new RunSubjects(registry, new Graph(registry));
+        RunSubjects subjects = new RunSubjects(registry, registry.graph());
         List<Failure> failures = failures(report);
         if (failures.isEmpty()) {
             jdbi.useHandle(handle -> shortenQuiet(handle, report));

@@ -29,6 +29,8 @@ public class RegistryGauges {
     private final Jdbi jdbi;
     private final Map<String, MultiGauge> gauges = new ConcurrentHashMap<>();
 
+    private volatile String shown = "";
+
     RegistryGauges(MeterRegistry meters, Jdbi jdbi) {
         this.meters = meters;
         this.jdbi = jdbi;
@@ -40,14 +42,22 @@ public class RegistryGauges {
     }
 
     private void read(Handle handle) {
-        List<Freshness> tables = new SlaStates(handle).all();
-        show("assay.freshness.breached", tables.stream().map(each -> row(each, each.breach() == null ? 0 : 1)));
-        show("assay.freshness.as.of.timestamp.seconds", times(tables, each -> Optional.ofNullable(each.asOf())));
-        show("assay.freshness.due.timestamp.seconds", times(tables, each -> Optional.of(each.dueAt())));
+        SlaStates states = new SlaStates(handle);
+        String digest = states.digest();
+        if (!digest.equals(shown)) {
+            show(states.all());
+            shown = digest;
+        }
         show(
                 "assay.notifications.undelivered",
                 Stream.of(Delivery.Status.PENDING, Delivery.Status.FAILED, Delivery.Status.NO_TARGET)
                         .map(status -> Row.of(Tags.of("status", status.label()), deliveries(handle, status))));
+    }
+
+    private void show(List<Freshness> tables) {
+        show("assay.freshness.breached", tables.stream().map(each -> row(each, each.breach() == null ? 0 : 1)));
+        show("assay.freshness.as.of.timestamp.seconds", times(tables, each -> Optional.ofNullable(each.asOf())));
+        show("assay.freshness.due.timestamp.seconds", times(tables, each -> Optional.of(each.dueAt())));
     }
 
     private static long deliveries(Handle handle, Delivery.Status status) {

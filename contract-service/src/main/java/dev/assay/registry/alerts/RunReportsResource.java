@@ -11,7 +11,6 @@ import dev.assay.kit.config.ServiceConfig;
 import dev.assay.notifications.Dispatcher;
 import dev.assay.registry.freshness.FreshnessWatch;
 import dev.assay.registry.notices.ConsoleLinks;
-import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.store.RegistryStore;
 import jakarta.ws.rs.POST;
@@ -55,7 +54,7 @@ public class RunReportsResource {
         if (report.run().error() != null) {
             notifications.wake();
         }
-        freshness.tablesChanged(new RunSubjects(registry, new Graph(registry)).mayHaveChanged(report));
+        freshness.tablesChanged(new RunSubjects(registry, registry.graph()).mayHaveChanged(report));
         return new Done("Run " + runId + " is noted.", null);
     }
 }

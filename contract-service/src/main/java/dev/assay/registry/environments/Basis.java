@@ -34,7 +34,7 @@ public record Basis(Map<String, String> hashes) {
         plan.contracts().forEach(step -> subjects.add(CONTRACT + step.id()));
         plan.sources().forEach(step -> subjects.add(SOURCE + step.name()));
         plan.consumers().forEach(step -> subjects.add(CONSUMER + step.name()));
-        Graph graph = new Graph(after);
+        Graph graph = after.graph();
         Change change = Change.between(before, after);
         Set<TableName> tables = new HashSet<>();
         Deque<TableName> open = new ArrayDeque<>(change.tables());

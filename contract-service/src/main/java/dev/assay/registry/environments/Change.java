@@ -3,7 +3,6 @@ package dev.assay.registry.environments;
 import dev.assay.contracts.canonical.CanonicalForm;
 import dev.assay.core.TableName;
 import dev.assay.registry.state.Families;
-import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.ModelDefinitions;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;
@@ -30,7 +29,7 @@ public record Change(
 
     /** The same, if only these of its children gain or lose rows. */
     Change reaching(List<TableName> moved, Registry after) {
-        List<StoredModel> reached = new Graph(after)
+        List<StoredModel> reached = after.graph()
                 .downstreamOf(Stream.concat(tables().stream(), moved.stream()).toList());
         return new Change(
                 datasets,

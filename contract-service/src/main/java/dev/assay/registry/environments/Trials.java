@@ -69,7 +69,7 @@ public class Trials {
                             .filter(child -> follows(child, planned, after, accept))
                             .toList(),
                     after);
-            Graph graph = new Graph(after);
+            Graph graph = after.graph();
             Trial.Result all = new Trial.Result(new Trial(id, null, List.of(), formerNames), List.of(), List.of());
             for (Layer layer : List.of(Layer.SILVER, Layer.GOLD)) {
                 List<Model> models = change.builds().stream()

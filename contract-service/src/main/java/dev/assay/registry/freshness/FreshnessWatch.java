@@ -11,7 +11,6 @@ import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.kit.temporal.TemporalConnection;
 import dev.assay.notifications.Dispatcher;
 import dev.assay.registry.notices.ConsoleLinks;
-import dev.assay.registry.state.Registry;
 import dev.assay.registry.store.RegistryStore;
 import dev.assay.workflows.api.FreshnessActivities;
 import dev.assay.workflows.api.FreshnessMeter;
@@ -42,10 +41,7 @@ public class FreshnessWatch implements FreshnessActivities {
     private final TemporalConnection temporal;
     private final Dispatcher notifications;
     private final SlaMonitor monitor;
-    private volatile Promised promised = new Promised(Registry.EMPTY, List.of());
     private List<Sla> announced = List.of();
-
-    private record Promised(Registry registry, List<Sla> slas) {}
 
     FreshnessWatch(
             RegistryStore store,
@@ -62,14 +58,14 @@ public class FreshnessWatch implements FreshnessActivities {
         this.monitor = new SlaMonitor(jdbi, clock, new ConsoleLinks(config.urlForPeople()));
     }
 
-    public List<Sla> slas() {
-        return promised().slas();
+    private List<Sla> slas() {
+        return List.copyOf(Slas.of(store.read()).values());
     }
 
     /** Costs nothing where none of them is watched. */
     public void tablesChanged(Collection<TableName> tables) {
         List<TableName> watched =
-                slas().stream().map(Sla::table).filter(tables::contains).toList();
+                tables.stream().filter(Slas.of(store.read())::containsKey).toList();
         if (!watched.isEmpty()) {
             wake(watched);
         }
@@ -92,16 +88,6 @@ public class FreshnessWatch implements FreshnessActivities {
     public @Nullable Instant checkFreshness(List<TableName> changed) {
         findFreshnessDue(changed);
         return null;
-    }
-
-    private Promised promised() {
-        Registry registry = store.read();
-        Promised known = promised;
-        if (!known.registry().equals(registry)) {
-            known = new Promised(registry, Slas.of(registry));
-            promised = known;
-        }
-        return known;
     }
 
     @Scheduled(identity = "Watching freshness", every = "10s", concurrentExecution = SKIP)

@@ -13,7 +13,6 @@ import dev.assay.notifications.Event;
 import dev.assay.notifications.Outbox;
 import dev.assay.registry.notices.Audience;
 import dev.assay.registry.notices.ConsoleLinks;
-import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Registry;
 import java.time.Instant;
 import java.util.List;
@@ -66,7 +65,7 @@ record SlaNotices(Registry registry, ConsoleLinks links) {
 
     private void send(Handle transaction, News news, String subject, List<String> lines, Instant now) {
         TableName table = news.table();
-        TableEntry entry = new Graph(registry).directory().resolve(table);
+        TableEntry entry = registry.graph().directory().resolve(table);
         Integer major =
                 table.major().isPresent() ? Integer.valueOf(table.major().getAsInt()) : null;
         Details details = new Details(entry.contractVersion(), major, news.batchId(), null, null);

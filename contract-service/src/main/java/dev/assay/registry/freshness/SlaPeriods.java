@@ -20,14 +20,18 @@ import org.jspecify.annotations.Nullable;
 public record SlaPeriods(Handle handle) {
 
     /** The share of the watched time in SLA, for each table that was watched in these days. */
-    public Map<TableName, Double> shares(int days, Instant now) {
+    public Map<TableName, Double> shares(List<TableName> tables, int days, Instant now) {
         return handle.createQuery("""
                         SELECT name, coalesce(sum(seconds) FILTER (WHERE cause IS NULL), 0) / sum(seconds)
                         FROM (SELECT name, cause,
                                      extract(epoch FROM coalesce(ended_at, :now) - greatest(began_at, :start)) AS seconds
-                              FROM sla_periods WHERE ended_at IS NULL OR ended_at > :start) AS clipped
+                              FROM sla_periods WHERE name = ANY (:names) AND (ended_at IS NULL OR ended_at > :start)) AS clipped
                         WHERE seconds > 0 GROUP BY name
                         """)
+                .bindArray(
+                        "names",
+                        String.class,
+                        tables.stream().map(TableName::toString).toList())
                 .bind("now", now)
                 .bind("start", now.minus(Duration.ofDays(days)))
                 .map((row, context) -> Map.entry(TableName.parse(row.getString(1)), row.getDouble(2)))

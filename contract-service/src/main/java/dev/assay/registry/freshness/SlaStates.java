@@ -17,6 +17,14 @@ public record SlaStates(Handle handle) {
                 .list();
     }
 
+    /** Differs whenever {@link #all} does. */
+    public String digest() {
+        return handle.select(
+                        "SELECT sha256(convert_to(coalesce(string_agg(freshness::text, '' ORDER BY name), ''), 'UTF8'))::text FROM sla_states")
+                .mapTo(String.class)
+                .one();
+    }
+
     /** A table of which nothing is promised any more keeps its history, and nobody is told. */
     void watchOnly(List<TableName> tables, Instant now) {
         handle.createUpdate("""

@@ -7,6 +7,7 @@ import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.MaxAge;
 import dev.assay.core.TableName;
+import dev.assay.registry.state.Derived;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.ModelDefinitions;
@@ -14,6 +15,7 @@ import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredContract;
 import dev.assay.registry.state.StoredModel;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -24,21 +26,28 @@ import org.jspecify.annotations.Nullable;
 
 /** What the registry's contracts promise of each table's freshness. */
 public final class Slas {
+    private static final Derived<Map<TableName, Sla>> ALL = new Derived<>(Slas::derive);
+
     private final Registry registry;
     private final Graph graph;
     private final Map<TableName, Sla> byTable = new TreeMap<>();
 
     private Slas(Registry registry) {
         this.registry = registry;
-        this.graph = new Graph(registry);
+        this.graph = registry.graph();
     }
 
-    public static List<Sla> of(Registry registry) {
+    /** In the order of the tables. */
+    public static Map<TableName, Sla> of(Registry registry) {
+        return ALL.of(registry);
+    }
+
+    private static Map<TableName, Sla> derive(Registry registry) {
         Slas slas = new Slas(registry);
         registry.majors().stream().filter(Major::isFed).forEach(slas::addMajor);
         registry.models().stream().filter(model -> !registry.isView(model)).forEach(slas::addModel);
         slas.graph.downstreamOf(List.copyOf(slas.byTable.keySet())).forEach(slas::addHeir);
-        return List.copyOf(slas.byTable.values());
+        return Collections.unmodifiableMap(slas.byTable);
     }
 
     private void addMajor(Major major) {

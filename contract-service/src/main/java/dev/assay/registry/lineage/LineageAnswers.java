@@ -31,7 +31,7 @@ final class LineageAnswers {
     private final Arrivals arrivals;
 
     LineageAnswers(Registry registry, Analyses analyses, Arrivals arrivals) {
-        this.graph = new TableGraph(registry);
+        this.graph = TableGraph.of(registry);
         this.lineages = new TableLineages(
                 graph, analyses, dataset -> arrivals.cellsOf(dataset).orElse(List.of()));
         this.walk = new ColumnWalk(lineages);

@@ -2,6 +2,7 @@ package dev.assay.registry.lineage;
 
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import dev.assay.registry.state.Derived;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
@@ -14,6 +15,8 @@ import java.util.TreeMap;
 
 /** Which table is made from which. No SQL is bound for it, so it is quick and always certain. */
 public final class TableGraph {
+    private static final Derived<TableGraph> GRAPH = new Derived<>(TableGraph::new);
+
     private final Registry registry;
     private final Graph names;
     private final Map<TableName, List<TableName>> inputs = new TreeMap<>();
@@ -21,9 +24,13 @@ public final class TableGraph {
     private final Map<TableName, String> datasets = new HashMap<>();
     private final Map<TableName, Major> majors = new HashMap<>();
 
-    public TableGraph(Registry registry) {
+    public static TableGraph of(Registry registry) {
+        return GRAPH.of(registry);
+    }
+
+    private TableGraph(Registry registry) {
         this.registry = registry;
-        this.names = new Graph(registry);
+        this.names = registry.graph();
         registry.majors().forEach(this::add);
         registry.models().forEach(model -> inputs.put(model.table(), names.resolve(model.reads())));
         inputs.forEach((table, own) -> own.stream()

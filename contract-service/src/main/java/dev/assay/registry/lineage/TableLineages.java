@@ -33,7 +33,7 @@ public final class TableLineages {
 
     /** For questions that end at silver: bronze is taken to have the columns that the contracts name. */
     public TableLineages(Registry registry, Analyses analyses) {
-        this(new TableGraph(registry), analyses, dataset -> List.of());
+        this(TableGraph.of(registry), analyses, dataset -> List.of());
     }
 
     /** @param arrived the cells in a dataset's bronze table */

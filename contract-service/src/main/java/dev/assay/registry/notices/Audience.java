@@ -34,20 +34,19 @@ public record Audience(Registry registry) {
 
     /** The consumers who read the tables or what is built from them, and the owners of those models. */
     public List<Recipient> readers(Collection<TableName> tables) {
-        Graph graph = new Graph(registry);
+        Graph graph = registry.graph();
         return Stream.concat(of(graph.consumersOf(tables)).stream(), modelOwners(tables).stream())
                 .toList();
     }
 
     public List<Recipient> modelOwners(Collection<TableName> tables) {
-        return new Graph(registry)
-                .downstreamOf(tables).stream()
-                        .filter(model -> !tables.contains(model.table()))
-                        .map(StoredModel::contract)
-                        .filter(Objects::nonNull)
-                        .map(own -> owner(own.id()))
-                        .distinct()
-                        .toList();
+        return registry.graph().downstreamOf(tables).stream()
+                .filter(model -> !tables.contains(model.table()))
+                .map(StoredModel::contract)
+                .filter(Objects::nonNull)
+                .map(own -> owner(own.id()))
+                .distinct()
+                .toList();
     }
 
     public List<Recipient> ownerAndReaders(String contractId, Collection<TableName> tables) {
@@ -75,7 +74,7 @@ public record Audience(Registry registry) {
     public String affected(Collection<TableName> tables) {
         return Stream.concat(
                         tables.stream(),
-                        new Graph(registry).downstreamOf(tables).stream().map(StoredModel::table))
+                        registry.graph().downstreamOf(tables).stream().map(StoredModel::table))
                 .distinct()
                 .map(TableName::toString)
                 .collect(Collectors.joining(", ", "Tables affected: ", "."));

@@ -30,7 +30,7 @@ final class BlastRadius {
 
     BlastRadius(Registry before, Registry after, EngineSettings engine) {
         Analyses analyses = new Analyses(engine);
-        this.graph = new Graph(after);
+        this.graph = after.graph();
         this.before = new TableLineages(before, analyses);
         this.after = new TableLineages(after, analyses);
     }

@@ -20,6 +20,7 @@ import dev.assay.registry.state.StoredModel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -37,6 +38,7 @@ record EngineChecks(Edit edit, EngineRouter router) {
     /** @param inputs with the model's views spelt out, down to empty tables */
     List<Finding> ofModels(List<StoredModel> models, Function<StoredModel, Scope> inputs) {
         Registry registry = edit.registry();
+        Set<TableName> personal = registry.graph().readersOfPersonalData();
         List<Finding> findings = new ArrayList<>();
         for (StoredModel model : models) {
             TableSettings table = registry.datasetOf(model).map(Dataset::table).orElse(TableSettings.DEFAULTS);
@@ -50,7 +52,7 @@ record EngineChecks(Edit edit, EngineRouter router) {
                                         new Select(
                                                 model.sql(),
                                                 inputs.apply(model),
-                                                readsPersonalData(model),
+                                                personal.contains(model.table()),
                                                 UnaryOperator.identity()),
                                         table,
                                         new Cancellation()))
@@ -58,14 +60,6 @@ record EngineChecks(Edit edit, EngineRouter router) {
             }
         }
         return findings;
-    }
-
-    private boolean readsPersonalData(StoredModel model) {
-        List<TableName> personal = edit.registry().majors().stream()
-                .filter(major -> edit.registry().datasetOf(major).isPersonal())
-                .map(major -> major.id().silver())
-                .toList();
-        return edit.graph().downstreamOf(personal).contains(model);
     }
 
     private Optional<Finding> check(

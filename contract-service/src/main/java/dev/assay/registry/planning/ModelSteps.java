@@ -41,12 +41,14 @@ import org.apache.iceberg.Schema;
 final class ModelSteps {
     private final Edit edit;
     private final EngineSettings engine;
+    private final PassedModels passed;
     private final List<Finding> findings;
     private final List<Plan.Step> steps = new ArrayList<>();
     /** Empty for a table that has no shape, because of an error that has been reported. */
     private final Map<TableName, Optional<Schema>> schemas = new HashMap<>();
 
-    ModelSteps(Edit edit, EngineSettings engine, List<Finding> findings) {
+    ModelSteps(Edit edit, EngineSettings engine, PassedModels passed, List<Finding> findings) {
+        this.passed = passed;
         this.edit = edit;
         this.engine = engine;
         this.findings = findings;
@@ -56,18 +58,27 @@ final class ModelSteps {
         return steps;
     }
 
-    void add(ProjectFiles.ModelFile file, String author) {
+    void add(List<ProjectFiles.ModelFile> files, String author) {
+        // No two files are of one model, so each can be held against the state before them all.
+        Registry before = edit.registry();
+        files.forEach(file -> add(file, before, author));
+    }
+
+    private void add(ProjectFiles.ModelFile file, Registry before, String author) {
         String sql = file.file().content();
-        Optional<StoredModel> old = edit.registry().model(file.table());
-        Optional<ParsedSelect> select = reporting(file.file().path(), 0, () -> UserSql.parse(engine, sql));
-        if (select.isEmpty()) {
+        Optional<StoredModel> old = before.model(file.table());
+        Optional<List<TableName>> reads = old.filter(model -> model.sql().equals(sql))
+                .map(StoredModel::reads)
+                .or(() -> reporting(
+                        file.file().path(), 0, () -> UserSql.parse(engine, sql).tables()));
+        if (reads.isEmpty()) {
             schemas.put(file.table(), Optional.empty());
         }
         edit.put(new StoredModel(
                 file.table(),
                 file.file().path(),
                 sql,
-                select.map(ParsedSelect::tables).orElse(List.of()),
+                reads.orElse(List.of()),
                 old.map(StoredModel::contract).orElse(null)));
         Action action = old.map(model -> model.sql().equals(sql) ? Action.UNCHANGED : Action.UPDATE)
                 .orElse(Action.CREATE);
@@ -77,7 +88,7 @@ final class ModelSteps {
                     action == Action.CREATE ? "created" : "changed",
                     file.file().path());
         }
-        new SqlHistory(edit, author).add(file).ifPresent(findings::add);
+        new SqlHistory(edit, author).add(file, before.sqlOf(file.table())).ifPresent(findings::add);
         Optional<String> diff = old.flatMap(model -> SqlText.of(model.sql())
                 .diffTo(SqlText.of(sql), model.file(), file.file().path()));
         steps.add(new Plan.Step(file.table().toString(), action, diff.orElse(null), null));
@@ -86,16 +97,28 @@ final class ModelSteps {
     /** Models of other projects are checked too, where they are downstream of a change. */
     void check(Collection<TableName> changed) {
         Registry registry = edit.registry();
-        Graph graph = new Graph(registry);
+        Graph graph = registry.graph();
+        Map<TableName, Schema> datasets = new HashMap<>();
         for (Major major : registry.majors()) {
             Dataset dataset = registry.datasetOf(major);
-            schemas.put(major.id().silver(), Optional.of(Layouts.silver(dataset)));
+            datasets.put(major.id().silver(), Layouts.silver(dataset));
             if (dataset.table().history()) {
-                schemas.put(
-                        TableName.history(dataset.name(), major.id().major()), Optional.of(Layouts.history(dataset)));
+                datasets.put(TableName.history(dataset.name(), major.id().major()), Layouts.history(dataset));
             }
         }
-        graph.downstreamOf(changed).forEach(model -> schemaOf(model.table(), graph, List.of()));
+        datasets.forEach((table, shape) -> schemas.put(table, Optional.of(shape)));
+        PassedModels.In earlier = passed.new In(registry, datasets);
+        for (StoredModel model : graph.downstreamOf(changed)) {
+            TableName table = model.table();
+            if (!schemas.containsKey(table)) {
+                earlier.shapeOf(table).ifPresentOrElse(shape -> schemas.put(table, Optional.of(shape)), () -> {
+                    int found = findings.size();
+                    schemaOf(table, graph, List.of())
+                            .filter(any -> findings.size() == found)
+                            .ifPresent(shape -> earlier.add(table, shape));
+                });
+            }
+        }
     }
 
     /** Proves that the table rules of a contract of datasets would run. */
@@ -105,12 +128,12 @@ final class ModelSteps {
             TableName silver = TableName.versioned(
                     Layer.SILVER, dataset.name(), step.contract().version().major());
             PlannedFiles own = PlannedFiles.none(Layouts.silver(dataset));
-            Candidate shapes = new Candidate(own, Optional.of(own), name -> shapeOf(name, graph), List.of());
+            Candidate empty = new Candidate(own, Optional.of(own), name -> shapeOf(name, graph), List.of());
             findings.addAll(RuleFindings.of(
                     step.file().path(),
                     step.file().content(),
                     dataset,
-                    TableRules.ofDataset(silver, dataset).defects(new DuckDbEngine(engine), shapes)));
+                    TableRules.ofDataset(silver, dataset).defects(new DuckDbEngine(engine), empty)));
         }
     }
 
@@ -166,15 +189,14 @@ final class ModelSteps {
         return table;
     }
 
-    /** For a model that has passed {@link #check}. */
-    Scope inputsOf(StoredModel model) {
+    /** For a model that has passed {@link #check}. Any thread may ask. */
+    synchronized Scope inputsOf(StoredModel model) {
         return scopeOf(model, edit.graph(), List.of());
     }
 
     /** With its views spelt out, down to empty tables. */
     private Scope scopeOf(StoredModel model, Graph graph, List<TableName> path) {
-        UnaryOperator<TableName> resolve =
-                name -> graph.directory().resolve(name).table();
+        UnaryOperator<TableName> resolve = graph::liveTableOf;
         return Scope.reaching(
                 model.reads(),
                 ModelDefinitions.of(edit.registry(), model, resolve).views(),
@@ -183,8 +205,12 @@ final class ModelSteps {
     }
 
     private Optional<Schema> bind(StoredModel model, Graph graph, List<TableName> path) {
+        Optional<ParsedSelect> select = reporting(model.file(), 0, () -> UserSql.parse(engine, model.sql()));
+        if (select.isEmpty()) {
+            return Optional.empty();
+        }
         Map<TableName, PlannedFiles> inputs = new HashMap<>();
-        for (ParsedSelect.Reference read : UserSql.parse(engine, model.sql()).references()) {
+        for (ParsedSelect.Reference read : select.get().references()) {
             reporting(model.file(), read.line(), () -> readable(model, read.table(), graph, path))
                     .flatMap(table -> schemaOf(table, graph, path))
                     .ifPresent(schema -> inputs.put(read.table(), PlannedFiles.none(schema)));
@@ -193,8 +219,8 @@ final class ModelSteps {
             return Optional.empty();
         }
         return reporting(model.file(), 0, () -> {
-            try (UserSql select = UserSql.bind(engine, new Cancellation(), model.sql(), inputs)) {
-                return select.tableSchema();
+            try (UserSql bound = UserSql.bind(engine, new Cancellation(), model.sql(), inputs)) {
+                return bound.tableSchema();
             }
         });
     }
@@ -212,7 +238,7 @@ final class ModelSteps {
                                     .collect(Collectors.joining(" and "))
                             + ", so that no check is skipped.");
         }
-        TableName table = graph.directory().resolve(name).table();
+        TableName table = graph.liveTableOf(name);
         if (path.contains(table)) {
             String cycle = path.subList(path.indexOf(table), path.size()).stream()
                     .map(TableName::toString)

@@ -6,6 +6,7 @@ import dev.assay.contracts.model.Privacy;
 import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.Finding;
+import dev.assay.core.TableName;
 import dev.assay.registry.lineage.Analyses;
 import dev.assay.registry.lineage.ColumnWalk;
 import dev.assay.registry.lineage.Place;
@@ -17,6 +18,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -31,10 +33,9 @@ final class PersonalData {
     }
 
     List<Finding> check(Collection<StoredModel> models) {
-        if (registry.majors().stream().map(registry::datasetOf).noneMatch(Dataset::isPersonal)) {
-            return List.of();
-        }
+        Set<TableName> readers = registry.graph().readersOfPersonalData();
         return models.stream()
+                .filter(model -> readers.contains(model.table()))
                 .flatMap(model -> lineages.schemaOf(model.table()).columns().stream()
                         .flatMap(column -> check(model, column.name()).stream()))
                 .toList();

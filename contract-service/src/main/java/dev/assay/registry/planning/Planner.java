@@ -10,6 +10,7 @@ import dev.assay.core.TableName;
 import dev.assay.engine.EngineRouter;
 import dev.assay.engine.EngineSettings;
 import dev.assay.notifications.Targets;
+import dev.assay.registry.lineage.Analyses;
 import dev.assay.registry.state.Edit;
 import dev.assay.sources.DropRoots;
 import java.util.List;
@@ -17,7 +18,16 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Works a project into an edit of the registry. A plan and an apply differ only in whether that edit is saved. */
-public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoots, EngineRouter engines) {
+public record Planner(
+        EngineSettings engine,
+        Targets targets,
+        DropRoots dropRoots,
+        EngineRouter engines,
+        PassedModels passed,
+        Analyses analyses) {
+    public Planner(EngineSettings engine, Targets targets, DropRoots dropRoots, EngineRouter engines) {
+        this(engine, targets, dropRoots, engines, new PassedModels(), new Analyses(engine));
+    }
 
     /** One that leaves all to DuckDB. */
     public Planner(EngineSettings engine, Targets targets, DropRoots dropRoots) {

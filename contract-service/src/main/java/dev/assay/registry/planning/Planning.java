@@ -7,7 +7,6 @@ import dev.assay.core.Finding;
 import dev.assay.core.TableName;
 import dev.assay.engine.duckdb.DuckDbEngine;
 import dev.assay.registry.lifecycle.Versions;
-import dev.assay.registry.lineage.Analyses;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
@@ -42,7 +41,7 @@ final class Planning {
         this.before = edit.registry();
         this.files = new ProjectFiles(project, findings);
         this.renames = new RenameSteps(edit, files, findings);
-        this.models = new ModelSteps(edit, planner.engine(), findings);
+        this.models = new ModelSteps(edit, planner.engine(), planner.passed(), findings);
         this.contracts = new ContractSteps(edit, new DuckDbEngine(planner.engine()), planner.targets(), findings);
         this.consumers = new ConsumerSteps(edit, planner.targets());
         this.sources = new SourceSteps(edit, planner.dropRoots(), project.folder());
@@ -54,7 +53,7 @@ final class Planning {
         if (!renames.enter()) {
             return;
         }
-        files.models.forEach(file -> models.add(file, author));
+        models.add(files.models, author);
         files.settings.forEach(file -> findings.addAll(consumers.add(file, sources)));
         contracts.addDatasets(files.contracts);
         files.modelContracts.forEach(contracts::addModelContract);
@@ -96,7 +95,7 @@ final class Planning {
         models.check(changed);
         findings.addAll(new GroupChecks(edit.registry()).check());
         if (!isRefused()) {
-            findings.addAll(new PersonalData(edit.registry(), new Analyses(planner.engine()))
+            findings.addAll(new PersonalData(edit.registry(), planner.analyses())
                     .check(edit.graph().downstreamOf(changed)));
             edit.graph()
                     .downstreamOf(changed)
@@ -158,7 +157,9 @@ final class Planning {
                 steps,
                 isRefused()
                         ? models.steps()
-                        : models.steps().stream().map(incremental()::described).toList(),
+                        : models.steps().parallelStream()
+                                .map(incremental()::described)
+                                .toList(),
                 consumers.steps(),
                 sources.steps(),
                 renames.steps(),

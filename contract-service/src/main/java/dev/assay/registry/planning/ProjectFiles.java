@@ -6,8 +6,10 @@ import dev.assay.core.Labelled;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** A project's files, sorted by what their paths say they are. */
@@ -17,6 +19,8 @@ final class ProjectFiles {
     final List<ModelFile> modelContracts = new ArrayList<>();
     final List<Project.File> settings = new ArrayList<>();
 
+    private final Map<TableName, Project.File> sqlFiles = new HashMap<>();
+    private final Map<TableName, Project.File> contractFiles = new HashMap<>();
     private final List<Finding> findings;
 
     record ModelFile(TableName table, Project.File file) {}
@@ -40,7 +44,7 @@ final class ProjectFiles {
         } else if (layer.filter(found -> found.holdsModels() || found == Layer.SILVER)
                         .isPresent()
                 && (document || path.endsWith(".sql"))) {
-            addModel(layer.get(), file, document ? modelContracts : models);
+            addModel(layer.get(), file, document);
         } else if (layer.isPresent() && path.endsWith(".sql")) {
             findings.add(Finding.error(
                     file.path(), 0, "Models live in silver/, gold/ and platinum/. Move it to one of those."));
@@ -50,7 +54,7 @@ final class ProjectFiles {
         }
     }
 
-    private void addModel(Layer layer, Project.File file, List<ModelFile> kind) {
+    private void addModel(Layer layer, Project.File file, boolean contract) {
         String name = file.path().replaceFirst(".*/", "").replaceFirst("\\.[^.]*$", "");
         Optional<TableName> table = TableName.of(layer.label(), name);
         if (table.isEmpty()) {
@@ -58,15 +62,14 @@ final class ProjectFiles {
                     file.path(), 0, "The file's name is the table's, and must be " + TableName.NAME_RULE + "."));
             return;
         }
-        kind.stream()
-                .filter(other -> other.table().equals(table.get()))
-                .findFirst()
-                .ifPresentOrElse(
-                        other -> findings.add(Finding.error(
-                                file.path(),
-                                0,
-                                other.file().path() + " is " + table.get()
-                                        + " too: subfolders don't change names. Rename one.")),
-                        () -> kind.add(new ModelFile(table.get(), file)));
+        Project.File other = (contract ? contractFiles : sqlFiles).putIfAbsent(table.get(), file);
+        if (other == null) {
+            (contract ? modelContracts : models).add(new ModelFile(table.get(), file));
+        } else {
+            findings.add(Finding.error(
+                    file.path(),
+                    0,
+                    other.path() + " is " + table.get() + " too: subfolders don't change names. Rename one."));
+        }
     }
 }

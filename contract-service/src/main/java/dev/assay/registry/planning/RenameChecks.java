@@ -33,8 +33,8 @@ record RenameChecks(Registry before, Registry after, ProjectFiles files) {
 
     /** An old name may also have come to mean another table, as an alias can, and then the SQL would still run. */
     private List<Finding> readers(Rename rename, Project.File asking, Engine engine) {
-        Graph old = new Graph(before);
-        Graph now = new Graph(after);
+        Graph old = before.graph();
+        Graph now = after.graph();
         List<Finding> findings = new ArrayList<>();
         rename.tables().forEach((to, from) -> {
             Predicate<TableName> stale =
@@ -78,8 +78,8 @@ record RenameChecks(Registry before, Registry after, ProjectFiles files) {
 
     /** A stale checkout looks just like a project that means to use the name again. */
     private List<Finding> reusedNames() {
-        Graph old = new Graph(before);
-        Graph now = new Graph(after);
+        Graph old = before.graph();
+        Graph now = after.graph();
         List<Finding> findings = new ArrayList<>();
         for (Rename rename : before.renames().all()) {
             TableName name = rename.from();

@@ -209,7 +209,7 @@ final class RenameSteps {
     }
 
     private Optional<String> objection(Wish wish, Rename rename, boolean declaresOld) {
-        Graph graph = new Graph(before);
+        Graph graph = before.graph();
         if (isStored(wish.to())) {
             return Optional.of(
                     graph.has(wish.to())
@@ -260,7 +260,7 @@ final class RenameSteps {
     }
 
     private boolean isStored(TableName table) {
-        return new Graph(before).has(table)
+        return before.graph().has(table)
                 || before.renames().kept().contains(table)
                 || (table.layer() == Layer.BRONZE && !describing(table.name()).isEmpty());
     }

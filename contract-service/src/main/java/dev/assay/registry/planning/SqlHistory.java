@@ -16,9 +16,8 @@ record SqlHistory(Edit edit, String author) {
     private static final int VERSIONS_KEPT = 20;
 
     /** Gives a warning if this SQL undoes a change. */
-    Optional<Finding> add(ProjectFiles.ModelFile file) {
+    Optional<Finding> add(ProjectFiles.ModelFile file, List<AppliedSql> earlier) {
         TableName model = file.table();
-        List<AppliedSql> earlier = edit.registry().sqlOf(model);
         List<SqlText> texts =
                 earlier.stream().map(applied -> SqlText.of(applied.sql())).toList();
         SqlText next = SqlText.of(file.file().content());

@@ -33,7 +33,7 @@ public record WithdrawalPlanner(
         Registry registry = edit.registry();
         List<Major> majors = registry.majorsOfContract(withdrawn.version().id());
         List<Finding> findings = new ArrayList<>();
-        new ModelSteps(edit, engine, findings)
+        new ModelSteps(edit, engine, new PassedModels(), findings)
                 .check(majors.stream().map(major -> major.id().silver()).toList());
         String next = findings.isEmpty() ? "" : " First change or remove the models that need this version.";
         majors.stream()

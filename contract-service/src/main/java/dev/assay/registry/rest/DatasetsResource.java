@@ -57,7 +57,7 @@ public class DatasetsResource {
         // A person may see the list meanwhile; a service would go on to the tables.
         registry.renames()
                 .requireFinished(rename -> rename.ofDataset() && access.caller().role() == AccessRole.SERVICE);
-        Graph graph = new Graph(registry);
+        Graph graph = registry.graph();
         return paging.byName(
                 registry.datasetNames().stream().map(name -> entry(registry, graph, name)), DatasetEntry::name);
     }
@@ -70,7 +70,7 @@ public class DatasetsResource {
         access.caller().requireFeed(name);
         Registry registry = store.read();
         registry.renames().requireFinished(rename -> name.equals(rename.oldName()) || name.equals(rename.newName()));
-        return entry(registry, new Graph(registry), name);
+        return entry(registry, registry.graph(), name);
     }
 
     @DELETE

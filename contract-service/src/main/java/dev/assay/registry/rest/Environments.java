@@ -151,7 +151,7 @@ public class Environments {
         Edit edit = registry.rehearse();
         planner.enter(environment.project(), edit);
         Registry overlaid = edit.registry();
-        Graph graph = new Graph(overlaid);
+        Graph graph = overlaid.graph();
         return new OpenEnvironment(
                 name,
                 trial,

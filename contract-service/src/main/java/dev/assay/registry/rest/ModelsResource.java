@@ -3,7 +3,7 @@ package dev.assay.registry.rest;
 import dev.assay.api.Page;
 import dev.assay.api.registry.Done;
 import dev.assay.api.registry.Model;
-import dev.assay.api.registry.TableDirectory;
+import dev.assay.api.registry.Revision;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
@@ -49,7 +49,7 @@ public class ModelsResource {
     @Operation(summary = "The models")
     public Page<Model> list(@BeanParam Paging paging) {
         Registry registry = store.read();
-        Graph graph = new Graph(registry);
+        Graph graph = registry.graph();
         return paging.byName(
                 registry.models().stream().map(model -> shown(ModelDefinitions.of(registry, model, graph::tableOf))),
                 model -> model.table().toString());
@@ -61,15 +61,12 @@ public class ModelsResource {
     @Operation(summary = "One model, such as gold.daily_revenue; refused if a table that it reads is retired")
     public Model get(String table) {
         Registry registry = store.read();
-        Graph graph = new Graph(registry);
-        TableDirectory directory = graph.directory();
-        StoredModel model = registry.model(
-                        directory.resolve(TableName.parse(table)).table())
+        Graph graph = registry.graph();
+        StoredModel model = registry.model(graph.liveTableOf(TableName.parse(table)))
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNKNOWN_TABLE,
                         table + " is not a model's table. To take a batch out of a dataset, use `assay revert`."));
-        Model defined = shown(ModelDefinitions.of(
-                registry, model, name -> directory.resolve(name).table()));
+        Model defined = shown(ModelDefinitions.of(registry, model, graph::liveTableOf));
         registry.renames()
                 .requireFinished(rename -> rename.concerns(model.table())
                         || Stream.concat(
@@ -97,8 +94,16 @@ public class ModelsResource {
     @Operation(summary = "Every table's name, alias and contract")
     public Page<TableEntry> directory(@BeanParam Paging paging) {
         return paging.byName(
-                new Graph(store.read()).directory().entries().stream(),
+                store.read().graph().directory().entries().stream(),
                 entry -> entry.table().toString());
+    }
+
+    @GET
+    @Path("directory/revision")
+    @Allowed(Who.ENGINEERS)
+    @Operation(summary = "A number that rises with every change to the registry")
+    public Revision revision() {
+        return new Revision(store.revision());
     }
 
     private Model shown(Model model) {

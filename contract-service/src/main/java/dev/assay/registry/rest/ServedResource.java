@@ -7,7 +7,7 @@ import dev.assay.core.TableName;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
-import dev.assay.registry.state.Graph;
+import dev.assay.registry.state.Derived;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.store.RegistryStore;
 import jakarta.ws.rs.BeanParam;
@@ -21,6 +21,8 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 
 @Path("/v1/served")
 public class ServedResource {
+    private static final Derived<List<ServedName>> NAMES = new Derived<>(ServedResource::namesIn);
+
     private final RegistryStore store;
 
     ServedResource(RegistryStore store) {
@@ -31,11 +33,14 @@ public class ServedResource {
     @Allowed(Who.ENGINEERS)
     @Operation(summary = "The names and aliases that are to be tables in PostgreSQL")
     public Page<ServedName> list(@BeanParam Paging paging) {
-        Registry registry = store.read();
-        List<TableEntry> served = new Graph(registry)
-                .directory().entries().stream()
-                        .filter(entry -> isServed(registry, entry.table()))
-                        .toList();
+        return paging.byName(
+                NAMES.of(store.read()).stream(), each -> each.name().toString());
+    }
+
+    private static List<ServedName> namesIn(Registry registry) {
+        List<TableEntry> served = registry.graph().directory().entries().stream()
+                .filter(entry -> isServed(registry, entry.table()))
+                .toList();
         Map<TableName, ServedName> names = new HashMap<>();
         // Until its table has moved, a copy stays under the old name. It would be dropped otherwise.
         served.stream().flatMap(entry -> Stream.ofNullable(entry.movingFrom())).forEach(old -> {
@@ -53,7 +58,7 @@ public class ServedResource {
                                         .flatMap(registry::groupOf)
                                         .orElse(null),
                                 names.containsKey(name) ? entry.movingFrom() : null))));
-        return paging.byName(names.values().stream(), each -> each.name().toString());
+        return List.copyOf(names.values());
     }
 
     private static boolean isServed(Registry registry, TableName table) {

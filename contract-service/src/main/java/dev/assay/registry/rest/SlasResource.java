@@ -9,9 +9,9 @@ import dev.assay.core.TableName;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
-import dev.assay.registry.freshness.FreshnessWatch;
 import dev.assay.registry.freshness.SlaPeriods;
-import dev.assay.registry.state.Graph;
+import dev.assay.registry.freshness.Slas;
+import dev.assay.registry.state.Registry;
 import dev.assay.registry.store.RegistryStore;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DefaultValue;
@@ -20,7 +20,9 @@ import jakarta.ws.rs.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jdbi.v3.core.Jdbi;
@@ -30,13 +32,11 @@ public class SlasResource {
     private static final int USUAL_DAYS = 30;
     private static final int MOST_DAYS = 3660;
 
-    private final FreshnessWatch watch;
     private final RegistryStore store;
     private final Jdbi jdbi;
     private final Clock clock;
 
-    SlasResource(FreshnessWatch watch, RegistryStore store, Jdbi jdbi, Clock clock) {
-        this.watch = watch;
+    SlasResource(RegistryStore store, Jdbi jdbi, Clock clock) {
         this.store = store;
         this.jdbi = jdbi;
         this.clock = clock;
@@ -44,15 +44,24 @@ public class SlasResource {
 
     @GET
     @Allowed(Who.ENGINEERS)
-    @Operation(summary = "What is promised of each table's freshness, and its share of the last 30 days in SLA")
-    public Page<Sla> list(@BeanParam Paging paging) {
+    @Operation(
+            summary =
+                    "What is promised of the freshness of all tables, or of each `table`, and its share of the last 30 days in SLA")
+    public Page<Sla> list(@RestQuery("table") List<String> tables, @BeanParam Paging paging) {
         // A table that is on its way to another name would be measured as empty, and so would all that is built from
         // it.
-        store.read().renames().requireFinished(rename -> true);
-        Map<TableName, Double> shares =
-                jdbi.withHandle(handle -> new SlaPeriods(handle).shares(USUAL_DAYS, clock.instant()));
+        Registry registry = store.read();
+        registry.renames().requireFinished(rename -> true);
+        Map<TableName, Sla> all = Slas.of(registry);
+        List<Sla> wanted = tables.isEmpty()
+                ? List.copyOf(all.values())
+                : registry.graph().resolve(tables.stream().map(TableName::parse).toList()).stream()
+                        .flatMap(table -> Stream.ofNullable(all.get(table)))
+                        .toList();
+        Map<TableName, Double> shares = jdbi.withHandle(handle ->
+                new SlaPeriods(handle).shares(wanted.stream().map(Sla::table).toList(), USUAL_DAYS, clock.instant()));
         return paging.byName(
-                watch.slas().stream().map(sla -> sla.withShare(shares.get(sla.table()))),
+                wanted.stream().map(sla -> sla.withShare(shares.get(sla.table()))),
                 sla -> sla.table().toString());
     }
 
@@ -65,10 +74,8 @@ public class SlasResource {
         if (days < 1 || days > MOST_DAYS) {
             throw new AssayException(ErrorCode.BAD_REQUEST, "days must be from 1 to " + MOST_DAYS + ".");
         }
-        TableName table = new Graph(store.read())
-                .directory()
-                .resolve(TableName.parse(name))
-                .table();
+        TableName table =
+                store.read().graph().directory().resolve(TableName.parse(name)).table();
         Instant now = clock.instant();
         return jdbi.withHandle(handle -> {
             SlaPeriods periods = new SlaPeriods(handle);
@@ -76,7 +83,8 @@ public class SlasResource {
                     periods.list(table, now.minus(Duration.ofDays(days)), paging.below(), paging.size() + 1),
                     paging.size(),
                     period -> Long.toString(period.id()));
-            return new SlaHistory(table, days, periods.shares(days, now).get(table), page.items(), page.next());
+            return new SlaHistory(
+                    table, days, periods.shares(List.of(table), days, now).get(table), page.items(), page.next());
         });
     }
 }

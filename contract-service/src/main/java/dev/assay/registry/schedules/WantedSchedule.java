@@ -8,6 +8,7 @@ import dev.assay.contracts.model.Timetable;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
 import dev.assay.core.TableName;
+import dev.assay.registry.state.Derived;
 import dev.assay.registry.state.Registry;
 import dev.assay.workflows.api.Maintain;
 import dev.assay.workflows.api.Pull;
@@ -36,7 +37,13 @@ record WantedSchedule(String id, String timetable, Class<?> workflow, Object req
     static final WantedSchedule UPKEEP =
             new WantedSchedule("maintain", "17 3 * * *", Maintain.class, new MaintainRequest(false, null));
 
+    private static final Derived<List<WantedSchedule>> ALL = new Derived<>(WantedSchedule::derive);
+
     static List<WantedSchedule> of(Registry registry) {
+        return ALL.of(registry);
+    }
+
+    private static List<WantedSchedule> derive(Registry registry) {
         Stream<WantedSchedule> sources = registry.sources().stream()
                 .flatMap(source -> Stream.ofNullable(source.schedule())
                         .map(line -> new WantedSchedule(

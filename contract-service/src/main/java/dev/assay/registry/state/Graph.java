@@ -8,6 +8,7 @@ import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,8 +16,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The registry's tables, their aliases, and who reads which. */
 public final class Graph {
@@ -28,15 +32,16 @@ public final class Graph {
 
     private final Map<TableName, TableName> silverOfHistory = new HashMap<>();
 
+    private final Map<TableName, List<StoredModel>> readers = new HashMap<>();
+    private final Map<String, List<TableName>> groups = new HashMap<>();
     private final Set<TableName> retired = new HashSet<>();
 
-    public Graph(Registry registry) {
+    Graph(Registry registry) {
         this.registry = registry;
         this.formerNames = registry.renames().formerNames();
         this.moving = registry.renames().moving();
         List<TableEntry> entries = new ArrayList<>();
         registry.datasetNames().forEach(dataset -> addDataset(dataset, entries));
-        // In one pass, since a graph is made for every model that a run builds.
         Map<TableName, Integer> oldest = new HashMap<>();
         registry.models()
                 .forEach(model -> oldest.merge(
@@ -52,6 +57,9 @@ public final class Graph {
                 tableByName.put(entry.alias(), entry.table());
             }
         }
+        registry.models().stream()
+                .sorted(Comparator.comparing(StoredModel::table))
+                .forEach(this::addModel);
     }
 
     /** Whether it is a table's own name, and not an alias. */
@@ -79,10 +87,20 @@ public final class Graph {
 
     /** The same, but a name that stands for no table, or for a retired one, is refused. */
     public TableName liveTableOf(TableName name) {
-        TableName table = tableByName.get(name);
-        return table == null || retired.contains(table)
-                ? directory.resolve(name).table()
-                : table;
+        return findLive(name).orElseGet(() -> directory.resolve(name).table());
+    }
+
+    public Optional<TableName> findLive(TableName name) {
+        return Optional.ofNullable(tableByName.get(name)).filter(table -> !retired.contains(table));
+    }
+
+    /** The models of the publishGroups that these are in. */
+    public Set<TableName> groupsOf(Collection<StoredModel> models) {
+        return models.stream()
+                .flatMap(model -> registry.groupOf(model).stream())
+                .distinct()
+                .flatMap(group -> groups.getOrDefault(group, List.of()).stream())
+                .collect(Collectors.toSet());
     }
 
     /** A major's silver table for its history, and any other table for itself. */
@@ -92,10 +110,7 @@ public final class Graph {
 
     /** The models that select from the table itself, or have a gate that does. */
     public List<StoredModel> readersOf(TableName table) {
-        return registry.models().stream()
-                .filter(model -> readsAny(model.dependencies(), List.of(table)))
-                .sorted(Comparator.comparing(StoredModel::table))
-                .toList();
+        return Collections.unmodifiableList(readers.getOrDefault(table, List.of()));
     }
 
     /** The models among these tables and all downstream of them, each after those that it reads. */
@@ -106,6 +121,17 @@ public final class Graph {
         Set<TableName> visited = new HashSet<>();
         reached.forEach(table -> order(table, reached, visited, ordered));
         return List.copyOf(ordered);
+    }
+
+    /** The models downstream of a dataset with personal data. */
+    public Set<TableName> readersOfPersonalData() {
+        return downstreamOf(registry.majors().stream()
+                        .filter(major -> registry.datasetOf(major).isPersonal())
+                        .map(major -> major.id().silver())
+                        .toList())
+                .stream()
+                .map(StoredModel::table)
+                .collect(Collectors.toSet());
     }
 
     /** Those who read any of the tables, directly or through models. */
@@ -148,6 +174,17 @@ public final class Graph {
                 ordered.add(model);
             });
         }
+    }
+
+    private void addModel(StoredModel model) {
+        resolve(model.dependencies()).stream()
+                .flatMap(read -> Stream.of(read, leaderOf(read)))
+                .distinct()
+                .forEach(read ->
+                        readers.computeIfAbsent(read, any -> new ArrayList<>()).add(model));
+        registry.groupOf(model)
+                .ifPresent(group ->
+                        groups.computeIfAbsent(group, any -> new ArrayList<>()).add(model.table()));
     }
 
     private void addDataset(String dataset, List<TableEntry> entries) {

@@ -51,13 +51,10 @@ public final class ModelDefinitions {
     }
 
     public static Rehearsal rehearsal(Registry before, Registry after) {
-        Graph graph = new Graph(after);
+        Graph graph = after.graph();
         return new Rehearsal(
                 graph.downstreamOf(changedBetween(before, after)).stream()
-                        .map(model -> of(
-                                after,
-                                model,
-                                name -> graph.directory().resolve(name).table()))
+                        .map(model -> of(after, model, graph::liveTableOf))
                         .toList(),
                 after.majors().stream()
                         .filter(major -> before.major(major.id())

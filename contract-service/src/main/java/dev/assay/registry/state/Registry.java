@@ -14,29 +14,120 @@ import dev.assay.core.TableName;
 import dev.assay.models.ModelContract;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** All that the registry holds, at one moment. It is small enough to reason about in memory. */
-public record Registry(
-        List<StoredContract> contracts,
-        List<Major> majors,
-        List<StoredModel> models,
-        List<Consumer> consumers,
-        List<Source> sources,
-        List<Acknowledgement> acknowledgements,
-        List<AppliedSql> appliedSql,
-        Renames renames) {
-
+public final class Registry {
     public static final Registry EMPTY =
             new Registry(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), Renames.NONE);
 
+    private static final Derived<Graph> GRAPH = new Derived<>(Graph::new);
+    private static final Derived<Map<TableName, StoredModel>> MODELS = new Derived<>(
+            registry -> registry.models.stream().collect(Collectors.toMap(StoredModel::table, model -> model)));
+    private static final Derived<Map<String, List<StoredContract>>> VERSIONS = new Derived<>(
+            registry -> grouped(registry.contracts, StoredContract::id, Comparator.comparing(StoredContract::version)));
+    private static final Derived<Map<String, List<Major>>> MAJORS = new Derived<>(registry -> grouped(
+            registry.majors,
+            major -> major.id().dataset(),
+            Comparator.comparing(major -> major.id().major())));
+    private static final Derived<Map<TableName, List<AppliedSql>>> SQL = new Derived<>(
+            registry -> grouped(registry.appliedSql, AppliedSql::model, Comparator.comparing(AppliedSql::revision)));
+
+    final Map<Derived<?>, Derived.Slot<?>> derived = new ConcurrentHashMap<>();
+    private final List<StoredContract> contracts;
+    private final List<Major> majors;
+    private final List<StoredModel> models;
+    private final List<Consumer> consumers;
+    private final List<Source> sources;
+    private final List<Acknowledgement> acknowledgements;
+    private final List<AppliedSql> appliedSql;
+    private final Renames renames;
+
+    public Registry(
+            List<StoredContract> contracts,
+            List<Major> majors,
+            List<StoredModel> models,
+            List<Consumer> consumers,
+            List<Source> sources,
+            List<Acknowledgement> acknowledgements,
+            List<AppliedSql> appliedSql,
+            Renames renames) {
+        this.contracts = contracts;
+        this.majors = majors;
+        this.models = models;
+        this.consumers = consumers;
+        this.sources = sources;
+        this.acknowledgements = acknowledgements;
+        this.appliedSql = appliedSql;
+        this.renames = renames;
+    }
+
+    public List<StoredContract> contracts() {
+        return contracts;
+    }
+
+    public List<Major> majors() {
+        return majors;
+    }
+
+    public List<StoredModel> models() {
+        return models;
+    }
+
+    public List<Consumer> consumers() {
+        return consumers;
+    }
+
+    public List<Source> sources() {
+        return sources;
+    }
+
+    public List<Acknowledgement> acknowledgements() {
+        return acknowledgements;
+    }
+
+    public List<AppliedSql> appliedSql() {
+        return appliedSql;
+    }
+
+    public Renames renames() {
+        return renames;
+    }
+
+    public Graph graph() {
+        return GRAPH.of(this);
+    }
+
+    /** In whatever order. */
+    public boolean holdsTheSameAs(Registry other) {
+        return equals(other) || contents().equals(other.contents());
+    }
+
+    private List<Object> contents() {
+        return List.of(
+                Set.copyOf(contracts),
+                Set.copyOf(majors),
+                Set.copyOf(models),
+                Set.copyOf(consumers),
+                Set.copyOf(sources),
+                Set.copyOf(acknowledgements),
+                Set.copyOf(appliedSql),
+                renames);
+    }
+
+    private static <K, T> Map<K, List<T>> grouped(List<T> items, Function<T, K> key, Comparator<T> order) {
+        return items.stream().sorted(order).collect(Collectors.groupingBy(key, Collectors.toUnmodifiableList()));
+    }
+
     /** Oldest first. */
     public List<StoredContract> versionsOf(String contractId) {
-        return contracts.stream()
-                .filter(contract -> contract.id().equals(contractId))
-                .sorted(Comparator.comparing(StoredContract::version))
-                .toList();
+        return VERSIONS.of(this).getOrDefault(contractId, List.of());
     }
 
     public Optional<StoredContract> version(String contractId, Version version) {
@@ -86,10 +177,7 @@ public record Registry(
 
     /** Oldest first; empty for a dataset that the registry does not know. */
     public List<Major> majorsOf(String dataset) {
-        return majors.stream()
-                .filter(major -> major.id().dataset().equals(dataset))
-                .sorted(Comparator.comparing(major -> major.id().major()))
-                .toList();
+        return MAJORS.of(this).getOrDefault(dataset, List.of());
     }
 
     public List<Major> majorsOfContract(String contractId) {
@@ -126,7 +214,9 @@ public record Registry(
     }
 
     public Optional<Major> major(DatasetMajor id) {
-        return majors.stream().filter(major -> major.id().equals(id)).findFirst();
+        return majorsOf(id.dataset()).stream()
+                .filter(major -> major.id().equals(id))
+                .findFirst();
     }
 
     public Major requireMajor(DatasetMajor id) {
@@ -138,15 +228,12 @@ public record Registry(
     }
 
     public Optional<StoredModel> model(TableName table) {
-        return models.stream().filter(model -> model.table().equals(table)).findFirst();
+        return Optional.ofNullable(MODELS.of(this).get(table));
     }
 
     /** Oldest first. */
     public List<AppliedSql> sqlOf(TableName model) {
-        return appliedSql.stream()
-                .filter(applied -> applied.model().equals(model))
-                .sorted(Comparator.comparing(AppliedSql::revision))
-                .toList();
+        return SQL.of(this).getOrDefault(model, List.of());
     }
 
     public Optional<Consumer> consumer(String name) {

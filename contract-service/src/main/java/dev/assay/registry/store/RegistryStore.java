@@ -37,6 +37,10 @@ public class RegistryStore {
         return current().registry();
     }
 
+    public long revision() {
+        return jdbi.withHandle(RegistryStore::revision);
+    }
+
     /** An edit that is never saved. */
     public Edit rehearse() {
         Loaded loaded = current();
@@ -62,14 +66,18 @@ public class RegistryStore {
     private <T> Made<T> commit(Function<Edit, Made<T>> change) {
         Made<T> result = jdbi.inTransaction(transaction -> {
             long revision = transaction
-                    .select("UPDATE registry SET revision = revision + 1 RETURNING revision")
+                    .select("SELECT revision FROM registry FOR UPDATE")
                     .mapTo(Long.class)
                     .one();
-            Registry base = load(transaction, revision - 1).registry();
-            Made<T> made = change.apply(new Edit(base, revision, clock.instant()));
+            Registry base = load(transaction, revision).registry();
+            Made<T> made = change.apply(new Edit(base, revision + 1, clock.instant()));
             Edit edit = made.edit();
             RunOutbox.save(transaction, edit);
-            Rows.save(transaction, base, edit.registry());
+            // A new revision has every replica read and derive all again, so mere runs and notifications get none.
+            if (!edit.history().isEmpty() || !edit.registry().holdsTheSameAs(base)) {
+                transaction.execute("UPDATE registry SET revision = ?", revision + 1);
+                Rows.save(transaction, base, edit.registry());
+            }
             edit.history()
                     .forEach(item -> transaction.execute(
                             "INSERT INTO history (at, subject, action, detail) VALUES (?, ?, ?, ?)",

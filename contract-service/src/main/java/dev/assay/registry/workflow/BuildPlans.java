@@ -30,7 +30,7 @@ public final class BuildPlans {
 
     public BuildPlans(Registry registry) {
         this.registry = registry;
-        this.graph = new Graph(registry);
+        this.graph = registry.graph();
     }
 
     /** Each after those that it reads. */
@@ -101,9 +101,8 @@ public final class BuildPlans {
 
     private Map<TableName, Reason> reasons(BuildPlan.Request request, Set<TableName> asked, List<Rollout> rollouts) {
         Set<TableName> named = new HashSet<>(named(request.selection()));
-        named.addAll(groupsOf(registry.models().stream()
-                .filter(model -> named.contains(model.table()))
-                .toList()));
+        named.addAll(graph.groupsOf(
+                named.stream().flatMap(table -> registry.model(table).stream()).toList()));
         Set<TableName> touched = rollouts.stream()
                 .filter(rollout -> rollout.id().equals(request.rollout()))
                 .findFirst()
@@ -115,17 +114,6 @@ public final class BuildPlans {
                         table -> !touched.contains(table)
                                 ? Reason.UNTOUCHED
                                 : named.contains(table) ? Reason.NAMED : Reason.FOLLOWS));
-    }
-
-    /** All the models of the groups that these are in. */
-    private Set<TableName> groupsOf(List<StoredModel> models) {
-        Set<String> groups = models.stream()
-                .flatMap(model -> registry.groupOf(model).stream())
-                .collect(Collectors.toSet());
-        return tablesOf(registry.models().stream()
-                .filter(model -> !groups.isEmpty()
-                        && registry.groupOf(model).filter(groups::contains).isPresent())
-                .toList());
     }
 
     /** The models that it is to build. */
@@ -169,7 +157,7 @@ public final class BuildPlans {
             List<StoredModel> models = scheduledToo
                     ? graph.downstreamOf(roots)
                     : ScheduledModels.toBuild(registry, graph, List.copyOf(roots));
-            if (!roots.addAll(groupsOf(models))) {
+            if (!roots.addAll(graph.groupsOf(models))) {
                 return models;
             }
         }

@@ -34,6 +34,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
@@ -204,9 +206,9 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
 
     private List<PlannedModel> plan(Selection selection) {
         Registry registry = store.read();
-        Graph graph = new Graph(registry);
+        Graph graph = registry.graph();
         List<StoredModel> models = new BuildPlans(registry).selected(selection);
-        List<TableName> planned = models.stream().map(StoredModel::table).toList();
+        Set<TableName> planned = models.stream().map(StoredModel::table).collect(Collectors.toSet());
         return models.stream()
                 .map(model -> new PlannedModel(
                         model.table(),

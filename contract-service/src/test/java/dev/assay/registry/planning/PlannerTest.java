@@ -20,7 +20,6 @@ import dev.assay.notifications.Targets;
 import dev.assay.registry.lifecycle.Deprecations;
 import dev.assay.registry.notices.Audience;
 import dev.assay.registry.state.Edit;
-import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredContract;
 import java.nio.file.Path;
@@ -159,7 +158,7 @@ class PlannerTest {
     }
 
     private String resolve(String name) {
-        return new Graph(registry)
+        return registry.graph()
                 .directory()
                 .resolve(TableName.parse(name))
                 .table()

@@ -10,7 +10,6 @@ import dev.assay.core.TableName;
 import dev.assay.notifications.Recipient;
 import dev.assay.registry.lifecycle.Removals;
 import dev.assay.registry.state.Families;
-import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
 import java.nio.file.Path;
@@ -93,7 +92,7 @@ class RenamesTest {
             assertThat(message.event().subject()).isEqualTo("gold.a is renamed to gold.b");
             assertThat(message.recipients()).extracting(Recipient::name).containsExactly("finance");
         });
-        assertThatThrownBy(() -> new Graph(project.registry).directory().resolve(table("gold.a")))
+        assertThatThrownBy(() -> project.registry.graph().directory().resolve(table("gold.a")))
                 .hasMessageContaining("renamed to gold.b");
         assertThat(apply("gold/b.sql", "SELECT 1 AS n").plan().findings().toString())
                 .contains("an earlier SQL of gold.b");
@@ -133,6 +132,7 @@ class RenamesTest {
             assertThat(again.plan().findings()).isEmpty();
             assertThat(project.registry)
                     .usingRecursiveComparison()
+                    .ignoringFields("derived")
                     .ignoringCollectionOrder()
                     .isEqualTo(after);
         }

@@ -13,7 +13,6 @@ import dev.assay.notifications.NotifySettings;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.schedules.ScheduledModels;
 import dev.assay.registry.state.Edit;
-import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Registry;
 import dev.assay.sources.DropRoots;
 import java.nio.file.Path;
@@ -164,7 +163,7 @@ class SourceStepsTest {
     }
 
     private List<String> toBuild(String changed) {
-        return ScheduledModels.toBuild(registry, new Graph(registry), List.of(TableName.parse(changed))).stream()
+        return ScheduledModels.toBuild(registry, registry.graph(), List.of(TableName.parse(changed))).stream()
                 .map(model -> model.table().name())
                 .toList();
     }

@@ -23,9 +23,12 @@ final class TestRegistry {
     private long revision;
 
     TestRegistry(Path scratch) {
+        this(new EngineSettings(scratch, "1GB"));
+    }
+
+    TestRegistry(EngineSettings engine) {
         this.planner = new Planner(
-                new EngineSettings(scratch, "1GB"),
-                new Targets(NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32)))));
+                engine, new Targets(NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32)))));
     }
 
     /** Takes paths and contents by turns. */

@@ -32,10 +32,12 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
@@ -52,6 +54,8 @@ class ModelReleasesTest {
     private final ExecutorService workers = Executors.newFixedThreadPool(2);
     private final Map<TableName, Model> models = new LinkedHashMap<>();
     private final Map<TableName, String> groups = new HashMap<>();
+    private final Map<Boolean, ModelReleases> releases = new ConcurrentHashMap<>();
+    private final AtomicInteger plansAsked = new AtomicInteger();
     private TestLake lake;
     private Runnable betweenBuilds = () -> {};
 
@@ -86,6 +90,24 @@ class ModelReleasesTest {
         assertThat(seen).containsExactly("1|1", "1|1");
         assertThat(lake.rows(PAIR)).containsExactly("3|3");
         assertThat(result.release().orElseThrow().tables()).containsExactlyElementsOf(models.keySet());
+    }
+
+    @Test
+    void aReleaseLikeTheLastAsksForOnePlanAndStillBuildsTodaysModels() {
+        model("gold.a", "SELECT sum(n) AS n FROM silver.t_v1");
+        follow("t");
+        model("gold.a", "SELECT 10 * sum(n) AS n FROM silver.t_v1");
+        plansAsked.set(0);
+
+        release(orderFor(List.of("t")), true);
+
+        assertThat(plansAsked).hasValue(1);
+        assertThat(lake.rows("FROM gold.a")).containsExactly("10");
+
+        model("gold.a", "SELECT 7 AS n FROM silver.u_v1");
+        model("gold.b", "SELECT sum(n) AS n FROM silver.t_v1");
+        assertThat(statuses(follow("t"))).containsOnlyKeys("b");
+        assertThat(lake.rows(PAIR)).containsExactly("10|1");
     }
 
     @Test
@@ -411,7 +433,8 @@ class ModelReleasesTest {
 
     private ModelReleases.Result release(ReleaseOrder order, boolean gold) {
         List<TableName> named = order.selection().tables();
-        return new ModelReleases(lake.lake, lake.engine).release(order, new ModelReleases.Job() {
+        ModelReleases service = releases.computeIfAbsent(gold, layer -> new ModelReleases(lake.lake, lake.engine));
+        return service.release(order, new ModelReleases.Job() {
             @Override
             public String runId() {
                 return "run";
@@ -436,6 +459,7 @@ class ModelReleasesTest {
 
             @Override
             public BuildPlan plan(List<TableName> moved) {
+                plansAsked.incrementAndGet();
                 Set<TableName> asked = downstreamOf(named);
                 Set<TableName> all = downstreamOf(moved);
                 all.removeIf(moved::contains);

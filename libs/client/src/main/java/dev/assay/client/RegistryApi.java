@@ -11,6 +11,7 @@ import dev.assay.api.registry.Model;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.Rehearsal;
+import dev.assay.api.registry.Revision;
 import dev.assay.api.registry.TableDirectory;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.api.registry.Withdrawal;
@@ -72,6 +73,10 @@ public final class RegistryApi {
 
     public TableDirectory directory() {
         return new TableDirectory(http.at("/v1/directory").all(TableEntry.class));
+    }
+
+    public Revision revision() {
+        return http.at("/v1/directory/revision").get(Revision.class);
     }
 
     public List<ServedName> served() {

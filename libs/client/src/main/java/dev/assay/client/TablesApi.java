@@ -66,8 +66,9 @@ public final class TablesApi {
         return http.at("/v1/freshness").withEach("table", tables).all(Freshness.class);
     }
 
-    public List<Sla> slas() {
-        return http.at("/v1/slas").all(Sla.class);
+    /** @param tables empty for all */
+    public List<Sla> slas(List<String> tables) {
+        return http.at("/v1/slas").withEach("table", tables).all(Sla.class);
     }
 
     public SlaHistory slaHistory(String table, int days) {

@@ -29,8 +29,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Builds a run's models on one state of their inputs, and publishes in one step all that pass their gates. */
@@ -38,6 +40,7 @@ public final class ModelReleases {
     private final Lake lake;
     private final Engine engine;
     private final TableLocks locks;
+    private final ExpectedPlans expected = new ExpectedPlans();
 
     /** What the caller lends to one release. */
     public interface Job {
@@ -72,27 +75,39 @@ public final class ModelReleases {
 
     /** Only under the locks is it known which inputs have moved, and their other readers need more locks. */
     public Result release(ReleaseOrder order, Job job) {
+        Optional<BuildPlan> guess = expected.take(order);
+        Optional<Result> result = guess.flatMap(plan -> attempt(order, job, plan, new TreeSet<>(), any -> {}));
+        BuildPlan own = result.isPresent() ? guess.orElseThrow() : job.plan(List.of());
         Set<TableName> moved = new TreeSet<>();
-        AtomicReference<BuildPlan> known = new AtomicReference<>(job.plan(List.of()));
-        while (true) {
-            BuildPlan locked = Objects.requireNonNull(known.get());
-            Optional<Result> result = locks.withLocks(locked.tables(), job.cancellation(), () -> {
-                try (PendingRelease pending = lake.beginRelease(locked.tablesAndInputs())) {
-                    ReleaseInputs inputs = new ReleaseInputs(pending.lake(), locked, order.stopped());
-                    moved.addAll(inputs.moved());
-                    // After the tables were read, so that an old definition never replaces a newer one.
-                    BuildPlan plan = job.plan(List.copyOf(moved));
-                    known.set(plan);
-                    return Set.copyOf(plan.tables()).equals(Set.copyOf(locked.tables()))
-                                    && plan.tablesAndInputs().equals(locked.tablesAndInputs())
-                            ? Optional.of(publish(order, job, plan, pending, inputs))
-                            : Optional.<Result>empty();
-                }
-            });
-            if (result.isPresent()) {
-                return result.get();
-            }
+        AtomicReference<BuildPlan> known = new AtomicReference<>(own);
+        while (result.isEmpty()) {
+            result = attempt(order, job, Objects.requireNonNull(known.get()), moved, known::set);
         }
+        expected.keep(order, own);
+        return result.get();
+    }
+
+    /** Empty if the registry's plan, which {@code told} is given, needs other locks or inputs. */
+    private Optional<Result> attempt(
+            ReleaseOrder order, Job job, BuildPlan locked, Set<TableName> moved, Consumer<BuildPlan> told) {
+        return locks.withLocks(locked.tables(), job.cancellation(), () -> {
+            try (PendingRelease pending = lake.beginRelease(locked.tablesAndInputs())) {
+                ReleaseInputs inputs = new ReleaseInputs(pending.lake(), locked, order.stopped());
+                moved.addAll(inputs.moved());
+                // After the tables were read, so that an old definition never replaces a newer one.
+                BuildPlan plan = job.plan(List.copyOf(moved));
+                told.accept(plan);
+                return inputsOf(plan).equals(inputsOf(locked))
+                        ? Optional.of(publish(order, job, plan, pending, inputs))
+                        : Optional.<Result>empty();
+            }
+        });
+    }
+
+    private static Map<TableName, List<TableName>> inputsOf(BuildPlan plan) {
+        return plan.steps().stream()
+                .collect(Collectors.toMap(
+                        BuildPlan.Step::table, step -> step.inputs().toList()));
     }
 
     private Result publish(ReleaseOrder order, Job job, BuildPlan plan, PendingRelease pending, ReleaseInputs inputs) {

@@ -51,13 +51,14 @@ public class FreshnessResource {
     @Allowed(Who.ANALYSTS)
     @Operation(summary = "Hold each table of which freshness is promised, or each `table`, against its promises now")
     public Page<Freshness> list(@RestQuery("table") List<String> tables, @BeanParam Paging paging) {
-        List<Sla> slas = services.tables().slas();
+        List<Sla> slas = services.tables().slas(tables);
         Stream<Sla> wanted = tables.isEmpty()
                 ? slas.stream().filter(sla -> access.caller().mayRead(sla.table()))
                 : tables.stream().map(name -> find(TableName.parse(name), slas)).distinct();
         Page<Sla> page = paging.byName(wanted, sla -> sla.table().toString());
         Deliveries deliveries = tables.isEmpty() ? new LatestDeliveries(services) : new LedgerDeliveries(services);
-        FreshnessJudge judge = new FreshnessJudge(lake, deliveries, newest, slas, clock.instant());
+        FreshnessJudge judge = new FreshnessJudge(
+                lake, deliveries, newest, tables.isEmpty() ? slas : registry.promises(), clock.instant());
         return new Page<>(page.items().stream().map(judge::judge).toList(), page.next());
     }
 

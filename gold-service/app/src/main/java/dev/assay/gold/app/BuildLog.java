@@ -8,6 +8,8 @@ import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Jdbi;
 
 @Singleton
@@ -35,6 +37,21 @@ public class BuildLog {
                         limit)
                 .map((row, context) -> build(row))
                 .list());
+    }
+
+    /** Those whose newest build kept the models downstream from being built. */
+    Set<TableName> stoppedAmong(List<TableName> models) {
+        return models.isEmpty()
+                ? Set.of()
+                : jdbi.withHandle(handle -> handle.select("""
+                        SELECT last.* FROM unnest(?) AS asked (model),
+                            LATERAL (SELECT * FROM builds WHERE model = asked.model ORDER BY id DESC LIMIT 1) AS last
+                        """, (Object)
+                                models.stream().map(TableName::toString).toArray(String[]::new))
+                        .map((row, context) -> build(row).outcome())
+                        .filter(outcome -> outcome.status().stopsDownstream())
+                        .map(ModelOutcome::table)
+                        .collect(Collectors.toSet()));
     }
 
     /** One for each model. */

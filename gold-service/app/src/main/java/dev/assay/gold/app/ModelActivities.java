@@ -26,6 +26,7 @@ import io.temporal.worker.Worker;
 import jakarta.inject.Singleton;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 @Singleton
 public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue {
@@ -83,9 +84,14 @@ public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue
     }
 
     private List<ModelOutcome> loggedAndServed(List<ModelOutcome> outcomes) {
+        // When a change that failed is taken back nothing is built, and the log would end on the failure.
+        Set<TableName> failedLast = log.stoppedAmong(outcomes.stream()
+                .filter(outcome -> outcome.status() == Status.CURRENT)
+                .map(ModelOutcome::table)
+                .toList());
         for (ModelOutcome outcome : outcomes) {
             if (EnumSet.of(Status.BUILT, Status.BLOCKED, Status.FAILED).contains(outcome.status())
-                    || undoesAFailure(outcome)) {
+                    || failedLast.contains(outcome.table())) {
                 log.record(Activity.getExecutionContext().getInfo().getWorkflowId(), outcome);
             }
         }
@@ -103,13 +109,6 @@ public class ModelActivities implements GoldActivities, ModelBuilding, TaskQueue
         lake.purge(model);
         log.forget(model);
         serving.sync(model, ActivityGuard.cancellation());
-    }
-
-    /** When a change that failed is taken back nothing is built, and the log would end on the failure. */
-    private boolean undoesAFailure(ModelOutcome outcome) {
-        return outcome.status() == Status.CURRENT
-                && log.list(outcome.table(), Long.MAX_VALUE, 1).stream()
-                        .anyMatch(last -> last.outcome().status().stopsDownstream());
     }
 
     @Override

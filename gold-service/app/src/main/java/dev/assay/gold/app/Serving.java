@@ -5,11 +5,11 @@ import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.maintenance.Verification;
 import dev.assay.api.serving.ServedCopy;
-import dev.assay.client.ApiClient;
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
 import dev.assay.gold.serving.ServingCopies;
+import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.temporal.ActivityGuard;
 import dev.assay.tables.Lake;
 import io.quarkus.scheduler.Scheduled;
@@ -23,8 +23,8 @@ import org.jdbi.v3.core.Jdbi;
 public class Serving {
     private final ServingCopies copies;
 
-    Serving(Jdbi jdbi, Lake lake, EngineSettings settings, ApiClient services) {
-        this.copies = new ServingCopies(jdbi, lake, settings, services.registry()::served);
+    Serving(Jdbi jdbi, Lake lake, EngineSettings settings, RegistryClient registry) {
+        this.copies = new ServingCopies(jdbi, lake, settings, registry::served);
     }
 
     /** Whatever the builds did: one that changed nothing may follow an attempt that died before its copy. */

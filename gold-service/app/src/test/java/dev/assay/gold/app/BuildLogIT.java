@@ -41,6 +41,10 @@ class BuildLogIT {
     @Test
     void eachModelStandsAsItsLastBuildLeftIt() {
         assertThat(log.newest()).map(Build::outcome).containsExactlyInAnyOrder(failed(), built(NAMESAKE, 1));
+        assertThat(log.stoppedAmong(List.of(REVENUE, NAMESAKE))).containsExactly(REVENUE);
+
+        log.record("fourth", built(REVENUE, 3));
+        assertThat(log.stoppedAmong(List.of(REVENUE, NAMESAKE))).isEmpty();
     }
 
     @Test

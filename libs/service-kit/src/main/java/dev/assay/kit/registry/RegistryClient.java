@@ -1,11 +1,13 @@
 package dev.assay.kit.registry;
 
+import dev.assay.api.freshness.Sla;
 import dev.assay.api.lineage.LineageGraph;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.registry.Model;
 import dev.assay.api.registry.TableDirectory;
 import dev.assay.api.runs.Rollout;
+import dev.assay.api.serving.ServedName;
 import dev.assay.client.ApiClient;
 import dev.assay.contracts.model.Contract;
 import dev.assay.contracts.model.Dataset;
@@ -25,6 +27,9 @@ import java.util.stream.Stream;
 @Singleton
 public class RegistryClient {
     private final ApiClient services;
+    private final PerRevision<TableDirectory> directory;
+    private final PerRevision<List<Sla>> promises;
+    private final PerRevision<List<ServedName>> served;
     private final ConcurrentMap<String, Parsed> parsed = new ConcurrentHashMap<>();
 
     private final ConcurrentMap<String, History> histories = new ConcurrentHashMap<>();
@@ -36,6 +41,15 @@ public class RegistryClient {
 
     RegistryClient(ApiClient services) {
         this.services = services;
+        this.directory = new PerRevision<>(services.registry()::revision, services.registry()::directory);
+        this.promises = new PerRevision<>(
+                services.registry()::revision,
+                () -> services.tables().slas(List.of()).stream()
+                        .map(sla -> sla.withShare(null))
+                        .toList());
+        this.served = new PerRevision<>(
+                services.registry()::revision,
+                () -> List.copyOf(services.registry().served()));
     }
 
     public DatasetEntry dataset(String name) {
@@ -137,7 +151,16 @@ public class RegistryClient {
     }
 
     public TableDirectory directory() {
-        return services.registry().directory();
+        return directory.get();
+    }
+
+    /** Of every table, without its share of time in SLA, which changes all the while. */
+    public List<Sla> promises() {
+        return promises.get();
+    }
+
+    public List<ServedName> served() {
+        return served.get();
     }
 
     /** Guards a purge: whoever starts the workflow, and however late it runs, it deletes nothing that is in use. */

@@ -4,6 +4,7 @@ import dev.assay.api.Page;
 import dev.assay.api.Problem;
 import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
+import dev.assay.api.registry.Revision;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
@@ -42,6 +43,7 @@ public final class FakeRegistry {
                 List.of(TableName.bronze(from)),
                 null);
         services.answer("/v1/directory", new Page<>(List.of(entry), null));
+        services.answer("/v1/directory/revision", new Revision(++revision));
     }
 
     public RegistryClient client() {

@@ -1,0 +1,74 @@
+package dev.assay.registry.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.assay.api.runs.RefreshRequest;
+import dev.assay.core.Service;
+import dev.assay.core.TableName;
+import dev.assay.kit.database.TestDatabase;
+import dev.assay.notifications.Dispatcher;
+import dev.assay.notifications.NotifySettings;
+import dev.assay.registry.state.Edit;
+import dev.assay.registry.state.Graph;
+import dev.assay.registry.state.StoredModel;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Two replicas on one PostgreSQL. */
+class RegistryStoreIT {
+    @RegisterExtension
+    static final TestDatabase DATABASE = new TestDatabase(Service.CONTRACT);
+
+    private static final TableName A = TableName.parse("gold.a");
+    private static final StoredModel FIRST = new StoredModel(A, "gold/a.sql", "SELECT 1", List.of(), null);
+    private static final StoredModel READER =
+            new StoredModel(TableName.parse("gold.b"), "gold/b.sql", "FROM gold.a", List.of(A), null);
+
+    @Test
+    void aGraphIsMadeOnceForEachChangeOnWhicheverReplica() {
+        DATABASE.jdbi().useHandle(handle -> handle.execute("INSERT INTO registry VALUES (0)"));
+        RegistryStore one = replica();
+        RegistryStore other = replica();
+        change(one, edit -> edit.put(FIRST));
+        Graph graph = other.read().graph();
+        long revision = other.revision();
+
+        change(one, edit -> {
+            edit.remove(FIRST);
+            edit.put(FIRST);
+            edit.start(new RefreshRequest(List.of(), List.of(A)));
+        });
+
+        assertThat(other.revision()).isEqualTo(revision);
+        assertThat(other.read().graph()).isSameAs(graph);
+        assertThat(new RunOutbox(DATABASE.jdbi()).all()).hasSize(1);
+
+        change(one, edit -> edit.put(READER));
+
+        assertThat(other.revision()).isEqualTo(revision + 1);
+        assertThat(other.read().graph().readersOf(A)).containsExactly(READER);
+        assertThat(graph.readersOf(A)).isEmpty();
+    }
+
+    private static void change(RegistryStore store, Consumer<Edit> change) {
+        store.change(edit -> {
+            change.accept(edit);
+            return edit;
+        });
+    }
+
+    private static RegistryStore replica() {
+        Clock clock = Clock.systemUTC();
+        return new RegistryStore(
+                DATABASE.jdbi(),
+                clock,
+                new Dispatcher(
+                        DATABASE.jdbi(),
+                        NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32))),
+                        clock));
+    }
+}

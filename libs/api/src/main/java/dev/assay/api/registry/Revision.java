@@ -1,0 +1,4 @@
+package dev.assay.api.registry;
+
+/** @param number rises with every change to the registry */
+public record Revision(long number) {}
