@@ -5,7 +5,6 @@ import dev.assay.api.registry.Plan.Action;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
-import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;
 import dev.assay.core.Layer;
@@ -13,7 +12,7 @@ import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.Scope;
 import dev.assay.engine.duckdb.DuckDbEngine;
-import dev.assay.engine.duckdb.UserSql;
+import dev.assay.engine.duckdb.ResultShapes;
 import dev.assay.quality.Candidate;
 import dev.assay.quality.TableRules;
 import dev.assay.registry.state.Edit;
@@ -41,13 +40,15 @@ import org.apache.iceberg.Schema;
 final class ModelSteps {
     private final Edit edit;
     private final EngineSettings engine;
+    private final ResultShapes shapes;
     private final PassedModels passed;
     private final List<Finding> findings;
     private final List<Plan.Step> steps = new ArrayList<>();
     /** Empty for a table that has no shape, because of an error that has been reported. */
     private final Map<TableName, Optional<Schema>> schemas = new HashMap<>();
 
-    ModelSteps(Edit edit, EngineSettings engine, PassedModels passed, List<Finding> findings) {
+    ModelSteps(Edit edit, EngineSettings engine, ResultShapes shapes, PassedModels passed, List<Finding> findings) {
+        this.shapes = shapes;
         this.passed = passed;
         this.edit = edit;
         this.engine = engine;
@@ -69,8 +70,8 @@ final class ModelSteps {
         Optional<StoredModel> old = before.model(file.table());
         Optional<List<TableName>> reads = old.filter(model -> model.sql().equals(sql))
                 .map(StoredModel::reads)
-                .or(() -> reporting(
-                        file.file().path(), 0, () -> UserSql.parse(engine, sql).tables()));
+                .or(() ->
+                        reporting(file.file().path(), 0, () -> shapes.parse(sql).tables()));
         if (reads.isEmpty()) {
             schemas.put(file.table(), Optional.empty());
         }
@@ -205,24 +206,20 @@ final class ModelSteps {
     }
 
     private Optional<Schema> bind(StoredModel model, Graph graph, List<TableName> path) {
-        Optional<ParsedSelect> select = reporting(model.file(), 0, () -> UserSql.parse(engine, model.sql()));
+        Optional<ParsedSelect> select = reporting(model.file(), 0, () -> shapes.parse(model.sql()));
         if (select.isEmpty()) {
             return Optional.empty();
         }
-        Map<TableName, PlannedFiles> inputs = new HashMap<>();
+        Map<TableName, Schema> inputs = new HashMap<>();
         for (ParsedSelect.Reference read : select.get().references()) {
             reporting(model.file(), read.line(), () -> readable(model, read.table(), graph, path))
                     .flatMap(table -> schemaOf(table, graph, path))
-                    .ifPresent(schema -> inputs.put(read.table(), PlannedFiles.none(schema)));
+                    .ifPresent(schema -> inputs.put(read.table(), schema));
         }
         if (!inputs.keySet().containsAll(model.reads())) {
             return Optional.empty();
         }
-        return reporting(model.file(), 0, () -> {
-            try (UserSql bound = UserSql.bind(engine, new Cancellation(), model.sql(), inputs)) {
-                return bound.tableSchema();
-            }
-        });
+        return reporting(model.file(), 0, () -> shapes.of(model.sql(), inputs));
     }
 
     /** The table that the name stands for, if the model may read it. */

@@ -9,6 +9,7 @@ import dev.assay.core.Finding;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineRouter;
 import dev.assay.engine.EngineSettings;
+import dev.assay.engine.duckdb.ResultShapes;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.lineage.Analyses;
 import dev.assay.registry.state.Edit;
@@ -52,15 +53,19 @@ public record Planner(
      * @param previewer tries a contract on the stored rows; without it they are not looked at
      */
     public Planned plan(Project project, String author, Edit edit, Optional<Previewer> previewer) {
-        Planning planning = new Planning(this, project, author, edit);
-        planning.enter();
-        planning.check();
-        return planning.report(previewer);
+        try (ResultShapes shapes = new ResultShapes(engine)) {
+            Planning planning = new Planning(this, shapes, project, author, edit);
+            planning.enter();
+            planning.check();
+            return planning.report(previewer);
+        }
     }
 
     /** Only puts its files into the edit, for a project that has passed before. */
     public void enter(Project project, Edit edit) {
-        new Planning(this, project, "", edit).enter();
+        try (ResultShapes shapes = new ResultShapes(engine)) {
+            new Planning(this, shapes, project, "", edit).enter();
+        }
     }
 
     /** @param otherwise what the error begins with */

@@ -6,6 +6,7 @@ import dev.assay.api.runs.RefreshRequest;
 import dev.assay.core.Finding;
 import dev.assay.core.TableName;
 import dev.assay.engine.duckdb.DuckDbEngine;
+import dev.assay.engine.duckdb.ResultShapes;
 import dev.assay.registry.lifecycle.Versions;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Major;
@@ -33,7 +34,7 @@ final class Planning {
     /** Those that the project names, or whose review it ends, and that take batches. */
     private List<String> datasets = List.of();
 
-    Planning(Planner planner, Project project, String author, Edit edit) {
+    Planning(Planner planner, ResultShapes shapes, Project project, String author, Edit edit) {
         this.planner = planner;
         this.project = project;
         this.author = author;
@@ -41,7 +42,7 @@ final class Planning {
         this.before = edit.registry();
         this.files = new ProjectFiles(project, findings);
         this.renames = new RenameSteps(edit, files, findings);
-        this.models = new ModelSteps(edit, planner.engine(), planner.passed(), findings);
+        this.models = new ModelSteps(edit, planner.engine(), shapes, planner.passed(), findings);
         this.contracts = new ContractSteps(edit, new DuckDbEngine(planner.engine()), planner.targets(), findings);
         this.consumers = new ConsumerSteps(edit, planner.targets());
         this.sources = new SourceSteps(edit, planner.dropRoots(), project.folder());

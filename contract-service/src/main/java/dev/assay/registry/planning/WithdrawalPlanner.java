@@ -8,6 +8,7 @@ import dev.assay.api.registry.Withdrawal;
 import dev.assay.contracts.model.Version;
 import dev.assay.core.Finding;
 import dev.assay.engine.EngineSettings;
+import dev.assay.engine.duckdb.ResultShapes;
 import dev.assay.registry.lifecycle.Effect;
 import dev.assay.registry.lifecycle.Withdrawals;
 import dev.assay.registry.state.Edit;
@@ -33,8 +34,10 @@ public record WithdrawalPlanner(
         Registry registry = edit.registry();
         List<Major> majors = registry.majorsOfContract(withdrawn.version().id());
         List<Finding> findings = new ArrayList<>();
-        new ModelSteps(edit, engine, new PassedModels(), findings)
-                .check(majors.stream().map(major -> major.id().silver()).toList());
+        try (ResultShapes shapes = new ResultShapes(engine)) {
+            new ModelSteps(edit, engine, shapes, new PassedModels(), findings)
+                    .check(majors.stream().map(major -> major.id().silver()).toList());
+        }
         String next = findings.isEmpty() ? "" : " First change or remove the models that need this version.";
         majors.stream()
                 .flatMap(parent -> new Families(registry).childrenOf(parent.id().dataset()).stream())

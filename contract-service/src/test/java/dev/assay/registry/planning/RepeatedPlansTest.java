@@ -53,8 +53,9 @@ class RepeatedPlansTest {
                         "gold/m" + i + ".sql", "SELECT n + 1 AS n FROM " + (i == 0 ? "silver.t" : "gold.m" + (i - 1))))
                 .toArray(String[]::new);
         assertThat(apply(files)).isEmpty();
-        assertThat(sessions.getAndSet(0)).isPositive();
-
+        assertThat(sessions.getAndSet(0))
+                .as("one to bind all, and one to prove each")
+                .isBetween(1, 31);
         Graph graph = project.registry.graph();
 
         Planner.Planned again = project.applyAs("ann", files);
@@ -102,6 +103,17 @@ class RepeatedPlansTest {
         for (int i = 0; i < 2; i++) {
             assertThat(apply(files)).singleElement().asString().contains("also gives more");
         }
+    }
+
+    @Test
+    void aSharedSessionKeepsNothingOfOneModelForTheNext() {
+        List<Finding> findings = apply(
+                "gold/a.sql", "SELECT surrogate_key(n) AS k FROM silver.t",
+                "gold/b.sql", "SELECT surrogate_key(n) AS k FROM silver.t",
+                "gold/c.sql", "SELECT lacking FROM silver.t",
+                "gold/d.sql", "SELECT n FROM silver.t");
+
+        assertThat(findings).singleElement().asString().contains("gold/c.sql", "lacking");
     }
 
     private List<Finding> apply(String... files) {

@@ -85,9 +85,7 @@ public final class UserSql implements AutoCloseable {
         Map<TableName, PlannedFiles> tables = scope.tables();
         Session session = Session.open(settings, cancellation);
         try {
-            // DESCRIBE and SUMMARIZE are SELECTs to the parser, but cannot stand where a SELECT can.
-            String select =
-                    parse(session, sql, scope.home()).describesATable() ? "FROM query(" + Sql.text(sql) + ")" : sql;
+            String select = asSelect(session, sql, scope.home());
             for (Layer layer : Layer.values()) {
                 session.run("CREATE SCHEMA " + layer.label());
             }
@@ -101,11 +99,21 @@ public final class UserSql implements AutoCloseable {
                     Stream.concat(Stream.of(sql), scope.views().stream().map(Model.View::sql))
                             .toList());
             defineViews(session, scope);
-            return new UserSql(session, blamingTheSql(() -> define(session, RESULT, select)));
+            return defined(session, select);
         } catch (RuntimeException e) {
             session.close();
             throw e;
         }
+    }
+
+    /** DESCRIBE and SUMMARIZE are SELECTs to the parser, but cannot stand where a SELECT can. */
+    static String asSelect(Session session, String sql, @Nullable Layer home) {
+        return parse(session, sql, home).describesATable() ? "FROM query(" + Sql.text(sql) + ")" : sql;
+    }
+
+    /** @param session confined, and with the tables that the SELECT reads */
+    static UserSql defined(Session session, String select) {
+        return new UserSql(session, blamingTheSql(() -> define(session, RESULT, select)));
     }
 
     Session session() {
