@@ -89,7 +89,7 @@ final class ConsistentCut {
                 .takeWhile(version -> version.version() > numberOf(kept))
                 .map(PublishedVersion::publishedAt)
                 .collect(Collectors.toSet());
-        pinned.findAll(pinned.releasedWith(newest.name(), at))
+        pinned.findAll(pinned.releasedWith(List.of(newest.name()), at))
                 .values()
                 .forEach(sibling -> before(sibling, leftOut, at).ifPresent(this::goBackTo));
     }

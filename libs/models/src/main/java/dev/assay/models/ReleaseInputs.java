@@ -98,7 +98,7 @@ final class ReleaseInputs {
         Set<TableName> moved = new TreeSet<>(since.keySet());
         since.forEach((table, time) -> {
             if (table.layer() == Layer.SILVER) {
-                moved.addAll(pinned.releasedWith(table, time));
+                moved.addAll(pinned.releasedWith(List.of(table), time));
             }
         });
         return moved;

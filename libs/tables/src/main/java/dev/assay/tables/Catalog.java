@@ -44,7 +44,7 @@ public interface Catalog {
     List<Release> releases(long below, int limit);
 
     /** The tables of all the releases after this time that have changed the table. */
-    Set<TableName> releasedWith(TableName table, Instant after);
+    Set<TableName> releasedWith(Collection<TableName> tables, Instant after);
 
     /**
      * Gives the tables their new names, in one step, and puts that on record, also for one that does not exist. One that is on

@@ -123,9 +123,9 @@ public final class Lake {
         return published.catalog.releases(below, limit);
     }
 
-    /** The tables of all the releases after this time that have changed the table. */
-    public Set<TableName> releasedWith(TableName table, Instant after) {
-        return published.catalog.releasedWith(table, after);
+    /** The tables of all the releases after this time that have changed one of these. */
+    public Set<TableName> releasedWith(Collection<TableName> tables, Instant after) {
+        return published.catalog.releasedWith(tables, after);
     }
 
     /** The environment's own tables alone. They share no file with production, whose upkeep never meets them. */

@@ -6,6 +6,7 @@ import dev.assay.core.TableName;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,10 +73,10 @@ public final class MemoryCatalog implements Catalog {
     }
 
     @Override
-    public synchronized Set<TableName> releasedWith(TableName table, Instant after) {
+    public synchronized Set<TableName> releasedWith(Collection<TableName> tables, Instant after) {
         return newestFirst.stream()
                 .filter(release ->
-                        release.publishedAt().isAfter(after) && release.tables().contains(table))
+                        release.publishedAt().isAfter(after) && !Collections.disjoint(release.tables(), tables))
                 .flatMap(release -> release.tables().stream())
                 .collect(Collectors.toSet());
     }

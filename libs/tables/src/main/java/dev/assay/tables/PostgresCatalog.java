@@ -145,13 +145,13 @@ record PostgresCatalog(JdbcClientPool pool, String name) implements Catalog {
     }
 
     @Override
-    public Set<TableName> releasedWith(TableName table, Instant after) {
+    public Set<TableName> releasedWith(Collection<TableName> tables, Instant after) {
         return Set.copyOf(run(connection -> select(
                 connection,
                 row -> TableName.parse(row.getString(1)),
-                "SELECT DISTINCT unnest(tables) FROM catalog.releases WHERE published_at > ? AND tables @> ARRAY[?::text]",
+                "SELECT DISTINCT unnest(tables) FROM catalog.releases WHERE published_at > ? AND tables && ?::text[]",
                 Timestamp.from(after),
-                table.toString())));
+                texts(tables.stream()))));
     }
 
     @Override

@@ -89,8 +89,8 @@ public final class FaultyCatalog implements Catalog {
     }
 
     @Override
-    public Set<TableName> releasedWith(TableName table, Instant after) {
-        return real.releasedWith(table, after);
+    public Set<TableName> releasedWith(Collection<TableName> tables, Instant after) {
+        return real.releasedWith(tables, after);
     }
 
     @Override

@@ -6,26 +6,33 @@ import dev.assay.core.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
 /** Which version each copy holds, and why one is not current. */
 record CopyLedger(Handle handle) {
-    /** Waits for whoever else is at this copy, and keeps them out until the transaction ends. */
-    void lock(TableName name) {
-        handle.execute(
-                "INSERT INTO served_copies (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name",
-                name.toString());
+    /** Waits for whoever else is at these copies, in this order, and keeps them out until the transaction ends. */
+    void lock(Collection<TableName> names) {
+        handle.execute("""
+                INSERT INTO served_copies (name)
+                SELECT name FROM unnest(?) WITH ORDINALITY AS asked (name, place) ORDER BY place
+                ON CONFLICT (name) DO UPDATE SET name = excluded.name
+                """, (Object) texts(names, TableName::toString));
     }
 
-    boolean holds(TableName name, PublishedVersion version) {
+    /** The ids, of those copies that are current and have not been dropped. */
+    Map<TableName, String> snapshotsHeld(Collection<TableName> names) {
         return handle.select("""
-                        SELECT EXISTS (SELECT FROM served_copies
-                            WHERE name = ? AND snapshot_id = ?::bigint AND state = 'CURRENT' AND to_regclass(?) IS NOT NULL)
-                        """, name.toString(), version.snapshotId(), PostgresTable.quoted(name))
-                .mapTo(Boolean.class)
-                .one();
+                        SELECT name, snapshot_id::text FROM served_copies JOIN unnest(?, ?) AS asked (name, quoted) USING (name)
+                        WHERE snapshot_id IS NOT NULL AND state = 'CURRENT' AND to_regclass(quoted) IS NOT NULL
+                        """, texts(names, TableName::toString), texts(names, PostgresTable::quoted))
+                .map((row, context) -> Map.entry(TableName.parse(row.getString(1)), row.getString(2)))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     /** The id of the snapshot whose rows it has, also if it is behind. */
@@ -56,7 +63,7 @@ record CopyLedger(Handle handle) {
 
     /** Both names keep a row, since either may be the lock that is held. */
     void rename(TableName from, TableName to) {
-        lock(to);
+        lock(List.of(to));
         handle.execute("""
                 UPDATE served_copies SET (source, snapshot_id, version, copied_at) =
                     (SELECT source, snapshot_id, version, copied_at FROM served_copies WHERE name = ?)
@@ -102,7 +109,10 @@ record CopyLedger(Handle handle) {
     }
 
     List<ServedCopy> among(List<TableName> names) {
-        return where("name = ANY (?)", (Object)
-                names.stream().map(TableName::toString).toArray(String[]::new));
+        return where("name = ANY (?)", (Object) texts(names, TableName::toString));
+    }
+
+    private static String[] texts(Collection<TableName> names, Function<TableName, String> text) {
+        return names.stream().map(text).toArray(String[]::new);
     }
 }

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -93,6 +94,7 @@ final class CopyRefresh {
                 wanted.values().stream().flatMap(CopyRefresh::storedAs).toList());
         // After the tables, or one that is renamed in between would pass for one that is gone.
         CopyRenames renames = new CopyRenames(handle, lake.renames(), cancellation);
+        Map<TableName, String> held = ledger.snapshotsHeld(names);
         for (TableName name : names) {
             if (renames.awaits(name)) {
                 ledger.failed(
@@ -106,7 +108,7 @@ final class CopyRefresh {
                             .flatMap(stored -> Stream.ofNullable(tables.get(stored)))
                             .findFirst())
                     .filter(found -> found.snapshotId().isPresent());
-            if (table.filter(found -> ledger.holds(name, newest(found))).isEmpty()) {
+            if (table.filter(found -> isNewest(held.get(name), found)).isEmpty()) {
                 due.add(new Due(name, own.map(ServedName::group).orElse(null), table));
             }
         }
@@ -123,16 +125,24 @@ final class CopyRefresh {
 
     /** The copies of all the tables in the releases that these copies are about to show. */
     List<TableName> releasedWithThem() {
-        Set<TableName> tables = new HashSet<>();
+        Map<TableName, Long> copied = new HashMap<>();
+        ledger.among(due.stream().map(Due::name).toList())
+                .forEach(copy ->
+                        Optional.ofNullable(copy.version()).ifPresent(version -> copied.put(copy.name(), version)));
+        // The tables of one release share its time, so it is read once and not for each.
+        Map<Instant, List<TableName>> byTime = new HashMap<>();
         for (Due copy : due) {
             copy.table()
-                    .ifPresent(table -> tables.addAll(lake.releasedWith(
-                            table.name(),
-                            Optional.ofNullable(ledger.get(copy.name()).version())
-                                    .flatMap(new TableHistory(table)::find)
-                                    .flatMap(TableVersion::publishedAt)
-                                    .orElse(Instant.EPOCH))));
+                    .ifPresent(table -> byTime.computeIfAbsent(
+                                    Optional.ofNullable(copied.get(copy.name()))
+                                            .flatMap(new TableHistory(table)::find)
+                                            .flatMap(TableVersion::publishedAt)
+                                            .orElse(Instant.EPOCH),
+                                    any -> new ArrayList<>())
+                            .add(table.name()));
         }
+        Set<TableName> tables = new HashSet<>();
+        byTime.forEach((since, copies) -> tables.addAll(lake.releasedWith(copies, since)));
         return served.stream()
                 .filter(each -> tables.contains(each.table()))
                 .map(ServedName::name)
@@ -234,6 +244,10 @@ final class CopyRefresh {
 
     private CopyFile rowsOf(TableVersion table) {
         return CopyFile.of(table.files(), settings, cancellation);
+    }
+
+    static boolean isNewest(@Nullable String snapshotId, TableVersion table) {
+        return newest(table).snapshotId().equals(snapshotId);
     }
 
     private static PublishedVersion newest(TableVersion table) {

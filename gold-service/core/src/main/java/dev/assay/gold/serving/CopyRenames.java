@@ -69,7 +69,7 @@ record CopyRenames(Handle handle, RenameLog renames, Cancellation cancellation) 
         if (ledger.all().stream().noneMatch(copy -> copy.name().equals(from) && source.equals(copy.source()))) {
             return;
         }
-        ledger.lock(from);
+        ledger.lock(List.of(from));
         if (new PostgresTable(handle, from, cancellation).renameTo(to)) {
             ledger.rename(from, to);
         }

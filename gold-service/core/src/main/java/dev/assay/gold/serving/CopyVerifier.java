@@ -13,6 +13,7 @@ import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableVersion;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
@@ -24,7 +25,7 @@ record CopyVerifier(Handle handle, Lake lake, EngineSettings settings, Cancellat
         handle.begin();
         try {
             CopyLedger ledger = new CopyLedger(handle);
-            ledger.lock(name);
+            ledger.lock(List.of(name));
             Optional<TableVersion> table =
                     lake.find(source).filter(found -> found.snapshotId().isPresent());
             if (table.isEmpty()) {
@@ -40,7 +41,7 @@ record CopyVerifier(Handle handle, Lake lake, EngineSettings settings, Cancellat
     private Verification compare(TableName name, TableVersion table, CopyLedger ledger)
             throws SQLException, IOException {
         PublishedVersion version = new TableHistory(table).newest().orElseThrow();
-        if (!ledger.holds(name, version)) {
+        if (!version.snapshotId().equals(ledger.snapshotsHeld(List.of(name)).get(name))) {
             ServedCopy copy = ledger.get(name);
             return Verification.behind(
                     name,

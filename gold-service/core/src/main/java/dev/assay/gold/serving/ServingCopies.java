@@ -10,10 +10,12 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
 import dev.assay.tables.Lake;
-import dev.assay.tables.TableHistory;
+import dev.assay.tables.TableVersion;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,7 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
@@ -96,17 +99,35 @@ public final class ServingCopies {
     public void sweep() {
         Map<TableName, TableName> wanted =
                 sources.get().stream().collect(Collectors.toMap(ServedName::name, ServedName::table));
-        List<ServedCopy> known = all();
-        eachWithItsReleases(Stream.concat(
-                        wanted.keySet().stream(), known.stream().map(ServedCopy::name))
+        Map<TableName, ServedCopy> known = all().stream().collect(Collectors.toMap(ServedCopy::name, copy -> copy));
+        Map<TableName, TableVersion> tables = new HashMap<>();
+        Set<TableName> unreadable = new HashSet<>();
+        read(List.copyOf(Set.copyOf(wanted.values())), tables, unreadable);
+        Map<TableName, String> held = jdbi.withHandle(handle -> new CopyLedger(handle).snapshotsHeld(wanted.keySet()));
+        eachWithItsReleases(Stream.concat(wanted.keySet().stream(), known.keySet().stream())
                 .distinct()
-                .filter(name -> known.stream().noneMatch(copy -> copy.name().equals(name) && copy.problem() != null))
-                .filter(name -> !Optional.ofNullable(wanted.get(name))
-                        .flatMap(lake::find)
-                        .flatMap(table -> new TableHistory(table).newest())
-                        .map(version -> jdbi.withHandle(handle -> new CopyLedger(handle).holds(name, version)))
-                        .orElseGet(() ->
-                                known.stream().noneMatch(copy -> copy.name().equals(name)))));
+                .filter(name -> !unreadable.contains(wanted.get(name)))
+                .filter(name -> Optional.ofNullable(known.get(name))
+                        .map(ServedCopy::problem)
+                        .isEmpty())
+                .filter(name -> Optional.ofNullable(wanted.get(name))
+                        .map(tables::get)
+                        .filter(table -> table.snapshotId().isPresent())
+                        .map(table -> !CopyRefresh.isNewest(held.get(name), table))
+                        .orElseGet(() -> known.containsKey(name))));
+    }
+
+    /** At once if it can. A damaged table is for {@code assay verify} to name, and must not hide the others. */
+    private void read(List<TableName> names, Map<TableName, TableVersion> found, Set<TableName> unreadable) {
+        try {
+            found.putAll(lake.findAll(names));
+        } catch (NotFoundException | UncheckedIOException | IllegalArgumentException damaged) {
+            if (names.size() == 1) {
+                unreadable.addAll(names);
+            } else {
+                names.forEach(name -> read(List.of(name), found, unreadable));
+            }
+        }
     }
 
     /** Not all at once, so that one which fails holds up none that is unrelated. */
@@ -126,7 +147,7 @@ public final class ServingCopies {
                 followRenames(handle, names, cancellation);
                 handle.begin();
                 try {
-                    names.forEach(new CopyLedger(handle)::lock);
+                    new CopyLedger(handle).lock(names);
                     CopyRefresh refresh =
                             new CopyRefresh(jdbi, handle, lake, settings, names, sources.get(), cancellation);
                     // More names mean more locks, which are taken in their order.

@@ -13,11 +13,14 @@ import dev.assay.tables.Lake;
 import dev.assay.tables.PendingRelease;
 import dev.assay.tables.TableTransaction;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Jdbi;
 
 /** Real Iceberg tables beside a provisioned PostgreSQL. */
@@ -29,6 +32,7 @@ final class ServedLake implements AutoCloseable {
     final Jdbi gold;
     final Jdbi analyst;
     final ServingCopies copies;
+    private final Path root;
     private final TestPostgres postgres;
 
     ServedLake(Path folder) throws IOException, SQLException {
@@ -38,7 +42,8 @@ final class ServedLake implements AutoCloseable {
         gold = Jdbi.create(() -> postgres.connect(Service.GOLD));
         analyst = Jdbi.create(postgres::connectAsAnalyst);
         settings = new EngineSettings(folder.resolve("scratch"), "1GB");
-        lake = Lake.temporary(folder.resolve("lake"));
+        root = folder.resolve("lake");
+        lake = Lake.temporary(root);
         copies = new ServingCopies(gold, lake, settings, this::names);
     }
 
@@ -62,6 +67,15 @@ final class ServedLake implements AutoCloseable {
             transaction.publish(Map.of());
         }
         sources.put(name, name);
+    }
+
+    /** Found without reading it, since the lake remembers what it has read. */
+    Path newestMetadataOf(TableName table) throws IOException {
+        try (Stream<Path> files = Files.walk(root.resolve(table.layer().label()).resolve(table.name()))) {
+            return files.filter(file -> file.toString().endsWith(".metadata.json"))
+                    .max(Comparator.naturalOrder())
+                    .orElseThrow();
+        }
     }
 
     List<ServedCopy> sync(String table) {

@@ -11,6 +11,7 @@ import dev.assay.core.Folders;
 import dev.assay.core.TableName;
 import dev.assay.tables.RenameLog;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -345,6 +346,19 @@ class ServingCopiesIT {
         assertThat(served.read("SELECT n FROM gold.dropped UNION ALL SELECT n FROM gold.missed"))
                 .containsExactly("1", "2");
         assertThat(served.read("SELECT to_regclass('gold.unwanted') IS NULL")).containsExactly("t");
+    }
+
+    @Test
+    void theSweepPassesOverATableThatCannotBeRead() throws IOException {
+        served.publish("gold.lost", "SELECT 1 AS n");
+        served.publish("gold.whole", "SELECT 2 AS n");
+        TableName lost = TableName.parse("gold.lost");
+        Files.delete(served.newestMetadataOf(lost));
+
+        served.copies.sweep();
+
+        served.sources.remove(lost);
+        assertThat(served.read("SELECT n FROM gold.whole")).containsExactly("2");
     }
 
     @ParameterizedTest
