@@ -9,7 +9,9 @@ import dev.assay.core.Finding;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineRouter;
 import dev.assay.engine.EngineSettings;
+import dev.assay.engine.duckdb.ResultShapes;
 import dev.assay.notifications.Targets;
+import dev.assay.registry.lineage.Analyses;
 import dev.assay.registry.state.Edit;
 import dev.assay.sources.DropRoots;
 import java.util.List;
@@ -17,7 +19,16 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Works a project into an edit of the registry. A plan and an apply differ only in whether that edit is saved. */
-public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoots, EngineRouter engines) {
+public record Planner(
+        EngineSettings engine,
+        Targets targets,
+        DropRoots dropRoots,
+        EngineRouter engines,
+        PassedModels passed,
+        Analyses analyses) {
+    public Planner(EngineSettings engine, Targets targets, DropRoots dropRoots, EngineRouter engines) {
+        this(engine, targets, dropRoots, engines, new PassedModels(), new Analyses(engine));
+    }
 
     /** One that leaves all to DuckDB. */
     public Planner(EngineSettings engine, Targets targets, DropRoots dropRoots) {
@@ -42,15 +53,19 @@ public record Planner(EngineSettings engine, Targets targets, DropRoots dropRoot
      * @param previewer tries a contract on the stored rows; without it they are not looked at
      */
     public Planned plan(Project project, String author, Edit edit, Optional<Previewer> previewer) {
-        Planning planning = new Planning(this, project, author, edit);
-        planning.enter();
-        planning.check();
-        return planning.report(previewer);
+        try (ResultShapes shapes = new ResultShapes(engine)) {
+            Planning planning = new Planning(this, shapes, project, author, edit);
+            planning.enter();
+            planning.check();
+            return planning.report(previewer);
+        }
     }
 
     /** Only puts its files into the edit, for a project that has passed before. */
     public void enter(Project project, Edit edit) {
-        new Planning(this, project, "", edit).enter();
+        try (ResultShapes shapes = new ResultShapes(engine)) {
+            new Planning(this, shapes, project, "", edit).enter();
+        }
     }
 
     /** @param otherwise what the error begins with */
