@@ -6,6 +6,7 @@ import dev.assay.api.registry.Plan;
 import dev.assay.core.TableName;
 import dev.assay.registry.lifecycle.Removals;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,7 +21,9 @@ class SqlChangesTest {
     @BeforeEach
     void applyTheFirst(@TempDir Path scratch) {
         project = new TestRegistry(scratch);
-        assertThat(apply("ann", FIRST).models()).containsExactly(new Plan.Step("gold.m", Plan.Action.CREATE));
+        assertThat(apply("ann", FIRST).models())
+                .containsExactly(new Plan.Step(
+                        "gold.m", Plan.Action.CREATE, null, new Plan.Builds(false, List.of("it reads no table"))));
     }
 
     private Plan apply(String author, String sql) {

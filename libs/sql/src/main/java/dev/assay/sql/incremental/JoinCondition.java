@@ -21,7 +21,7 @@ record JoinCondition(List<Expression> terms, List<Equality> equalities) {
 
     record Equality(Expression left, Expression right) {
         Equality flipped() {
-            return new Equality(right, left);
+            return new Equality(/* left= */ right, /* right= */ left);
         }
     }
 

@@ -13,9 +13,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -38,7 +38,7 @@ final class KeyColumns {
     private final IdentityHashMap<Query, Found> found = new IdentityHashMap<>();
 
     /** @param objection the first that cost a column its place */
-    record Found(SortedSet<Integer> positions, Unsafe objection) {}
+    record Found(NavigableSet<Integer> positions, Unsafe objection) {}
 
     KeyColumns(Dialect dialect) {
         this.dialect = dialect;
@@ -115,7 +115,7 @@ final class KeyColumns {
         List<Unsafe> objections = new ArrayList<>();
         Set<FromClause.Column> below = keysIn(select.from.root, select, objections);
         List<TableColumn> columns = columnsOf(query);
-        SortedSet<Integer> positions = new TreeSet<>();
+        NavigableSet<Integer> positions = new TreeSet<>();
         for (int position = 0; position < columns.size(); position++) {
             Expression key = select.result(position).orElse(null);
             if (key != null
