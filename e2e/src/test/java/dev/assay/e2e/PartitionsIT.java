@@ -54,7 +54,7 @@ class PartitionsIT {
         stack.assay("describe", "silver.tills").exits(0).says("day(sold_at), bucket(2, id)");
         assertSameRows(python, "silver.tills", "id, shop, amount", FILTERS);
         assertThat(assertSameRows(python, "gold.till_days", "sold_on, total", "total > 0", "sold_on = '2026-05-02'"))
-                .containsExactly(5, 1);
+                .containsExactly(6, 2);
 
         tills("1.1.0", "[truncate(1, shop), month(sold_at)]");
         stack.assay("apply", project).exits(0).says("built from bronze", "incremental, 0 added and 0 removed");

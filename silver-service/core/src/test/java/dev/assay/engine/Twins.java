@@ -1,4 +1,5 @@
 package dev.assay.engine;
+import dev.assay.api.batches.ModelOutcome;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,7 +35,13 @@ public final class Twins {
 
     public <T> T both(Function<TestLake, T> step) {
         T result = step.apply(tested);
-        assertThat(result).isEqualTo(step.apply(reference));
+        T expected = step.apply(reference);
+        if (result instanceof ModelOutcome) {
+            // Each engine has its own reason to build a model whole.
+            assertThat(result).usingRecursiveComparison().ignoringFields("recomputed.because").isEqualTo(expected);
+        } else {
+            assertThat(result).isEqualTo(expected);
+        }
         return result;
     }
 
