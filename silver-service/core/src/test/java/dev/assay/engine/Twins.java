@@ -1,8 +1,8 @@
 package dev.assay.engine;
-import dev.assay.api.batches.ModelOutcome;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Verdict;
 import dev.assay.contracts.model.TableSettings.EngineName;
 import dev.assay.core.Labelled;
@@ -38,7 +38,10 @@ public final class Twins {
         T expected = step.apply(reference);
         if (result instanceof ModelOutcome) {
             // Each engine has its own reason to build a model whole.
-            assertThat(result).usingRecursiveComparison().ignoringFields("recomputed.because").isEqualTo(expected);
+            assertThat(result)
+                    .usingRecursiveComparison()
+                    .ignoringFields("recomputed.because")
+                    .isEqualTo(expected);
         } else {
             assertThat(result).isEqualTo(expected);
         }
