@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * The plan that each selection last had. It is only a guess at what to lock and to read, which spares a call to the
  * registry: nothing is built from it.
  */
-final class ExpectedPlans {
+public final class ExpectedPlans {
     private static final int REMEMBERED = 1000;
 
     private final Map<Selection, BuildPlan> plans = new ConcurrentHashMap<>();

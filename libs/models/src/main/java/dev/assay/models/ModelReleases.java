@@ -40,7 +40,7 @@ public final class ModelReleases {
     private final Lake lake;
     private final Engine engine;
     private final TableLocks locks;
-    private final ExpectedPlans expected = new ExpectedPlans();
+    private final ExpectedPlans expected;
 
     /** What the caller lends to one release. */
     public interface Job {
@@ -68,6 +68,12 @@ public final class ModelReleases {
     public record Result(Optional<Release> release, List<ModelOutcome> models, Set<TableName> unasked) {}
 
     public ModelReleases(Lake lake, Engine engine) {
+        this(lake, engine, new ExpectedPlans());
+    }
+
+    /** @param expected outlives this, for a service that makes one for each release */
+    public ModelReleases(Lake lake, Engine engine, ExpectedPlans expected) {
+        this.expected = expected;
         this.lake = lake;
         this.engine = engine;
         this.locks = new TableLocks(lake);

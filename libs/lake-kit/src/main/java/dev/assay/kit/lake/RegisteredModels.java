@@ -1,4 +1,5 @@
 package dev.assay.kit.lake;
+import dev.assay.models.ExpectedPlans;
 
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.maintenance.Tidied;
@@ -39,6 +40,7 @@ import java.util.function.Supplier;
 /** Builds and rolls back models as the registry has them now, from within an activity. */
 public final class RegisteredModels implements ModelBuilding {
     private final ModelWorkers workers;
+    private final ExpectedPlans expected = new ExpectedPlans();
     private final Lake lake;
     private final Engine engine;
     private final Retention retention;
@@ -68,7 +70,7 @@ public final class RegisteredModels implements ModelBuilding {
         Optional<Identifiers> person = Optional.ofNullable(order.erasure()).map(services.privacy()::identifiers);
         // Its own, so that it waits for a table at the service's locks, where it lends its slot.
         ModelReleases.Result result =
-                new ModelReleases(lake, engine).release(withOwnName(order), new ActivityJob(order, person));
+                new ModelReleases(lake, engine, expected).release(withOwnName(order), new ActivityJob(order, person));
         return Released.of(
                 result.release().map(Release::id).orElse(null),
                 result.models().stream()
