@@ -11,6 +11,7 @@ import dev.assay.registry.lifecycle.Versions;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
+import dev.assay.registry.state.StoredModel;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -96,11 +97,9 @@ final class Planning {
         models.check(changed);
         findings.addAll(new GroupChecks(edit.registry()).check());
         if (!isRefused()) {
-            findings.addAll(new PersonalData(edit.registry(), planner.analyses())
-                    .check(edit.graph().downstreamOf(changed)));
-            edit.graph()
-                    .downstreamOf(changed)
-                    .forEach(model -> incremental().refusal(model).ifPresent(findings::add));
+            List<StoredModel> reached = edit.graph().downstreamOf(changed);
+            findings.addAll(new PersonalData(edit.registry(), planner.analyses()).check(reached));
+            reached.forEach(model -> incremental().refusal(model).ifPresent(findings::add));
         }
     }
 

@@ -61,7 +61,7 @@ record DuckDbBatchGauges(EngineSettings settings, Dataset dataset, Cancellation 
     public Optional<Repeat> rewrittenFile(
             BronzeBatch batch, BronzeRows earlier, PlannedFiles staged, PlannedFiles table) {
         List<Column> labels = dataset.columns().stream()
-                .filter(column -> !Literals.isNumeric(column.type()) || ProfileSql.isIdentifier(column))
+                .filter(column -> !Literals.isNumeric(column.type()) || column.namesSomething())
                 .toList();
         if (labels.isEmpty() || labels.size() == dataset.columns().size()) {
             return Optional.empty();

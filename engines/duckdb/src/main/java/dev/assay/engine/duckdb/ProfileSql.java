@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /**
  * Measures a sample of a batch's rows. Of a personal column it only counts the values.
@@ -27,9 +26,6 @@ record ProfileSql(Session session, Dataset dataset, String sample) {
 
     /** The first and the ninth decile of a normal distribution are this many standard deviations apart. */
     private static final double DECILES_APART = 2.563;
-
-    /** A number that only names something has no unit, and may jump to a new range at any time. */
-    private static final Pattern IDENTIFIER = Pattern.compile("(?i:(.*[^a-z])?(id|key|code|no|nr))|.*[a-z](Id|ID)");
 
     private static final String DECILES =
             "quantile_cont(ln(abs(nullif(cell, 0))), [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9])";
@@ -158,11 +154,7 @@ record ProfileSql(Session session, Dataset dataset, String sample) {
     }
 
     private boolean isQuantity(Column column) {
-        return Literals.isNumeric(column.type()) && isPlain(column) && !isIdentifier(column);
-    }
-
-    static boolean isIdentifier(Column column) {
-        return IDENTIFIER.matcher(column.name()).matches();
+        return Literals.isNumeric(column.type()) && isPlain(column) && !column.namesSomething();
     }
 
     private boolean mayHaveFewValues(Column column) {

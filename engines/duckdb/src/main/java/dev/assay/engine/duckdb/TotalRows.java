@@ -70,7 +70,7 @@ public record TotalRows(List<Row> rows) {
                 new Unsealing(bronze.files(), "(_batch_id, _row) IN (SELECT (_batch_id, _row) FROM last_rows)");
         List<String> available = Layouts.cells(bronze.files().schema());
         List<Column> quantities = dataset.columns().stream()
-                .filter(column -> !isLabel(dataset, column))
+                .filter(column -> !dataset.isLabel(column))
                 .toList();
         String hasNumber = quantities.isEmpty()
                 ? "true"
@@ -102,7 +102,7 @@ public record TotalRows(List<Row> rows) {
     private static String isVague(Dataset dataset, BronzeRows bronze) {
         List<String> available = Layouts.cells(bronze.files().schema());
         List<Column> labels = dataset.columns().stream()
-                .filter(column -> isLabel(dataset, column))
+                .filter(column -> dataset.isLabel(column))
                 .toList();
         if (labels.isEmpty()) {
             return "false";
@@ -116,12 +116,6 @@ public record TotalRows(List<Row> rows) {
                 .collect(Collectors.joining());
         return "(len(%1$s) <= 1 AND coalesce(regexp_full_match(%1$s[1], %2$s), true) AND NOT (false%3$s))"
                 .formatted(filled, Sql.text(TableNotes.LIKE_A_TOTAL.pattern()), erased);
-    }
-
-    private static boolean isLabel(Dataset dataset, Column column) {
-        return !Literals.isNumeric(column.type())
-                || ProfileSql.isIdentifier(column)
-                || dataset.key().contains(column.name());
     }
 
     private static Row row(ResultSet row) throws SQLException {

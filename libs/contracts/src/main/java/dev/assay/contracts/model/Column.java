@@ -1,6 +1,7 @@
 package dev.assay.contracts.model;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,8 @@ public record Column(
         Wording wording,
         boolean untyped,
         @Nullable Integer protobufNumber) {
+
+    private static final Pattern IDENTIFIER = Pattern.compile("(?i:(.*[^a-z])?(id|key|code|no|nr))|.*[a-z](Id|ID)");
 
     /** A column with no rule but its type. */
     public static Column of(String name, ColumnType type, boolean required) {
@@ -121,5 +124,10 @@ public record Column(
                         untyped,
                         protobufNumber)
                 : this;
+    }
+
+    /** By its name. A number that only names something has no unit, and may jump to a new range at any time. */
+    public boolean namesSomething() {
+        return IDENTIFIER.matcher(name).matches();
     }
 }

@@ -30,4 +30,9 @@ public record Dataset(
     public boolean isPersonal() {
         return columns.stream().anyMatch(Column::isPersonal);
     }
+
+    /** Whether the column says what a row is about, and is no quantity that a row of totals would add up. */
+    public boolean isLabel(Column column) {
+        return !Literals.isNumeric(column.type()) || column.namesSomething() || key.contains(column.name());
+    }
 }

@@ -1,5 +1,4 @@
 package dev.assay.kit.lake;
-import dev.assay.models.ExpectedPlans;
 
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.maintenance.Tidied;
@@ -24,6 +23,7 @@ import dev.assay.maintenance.FileCheck;
 import dev.assay.maintenance.PersonSearch;
 import dev.assay.models.BuiltFrom;
 import dev.assay.models.DamageReport;
+import dev.assay.models.ExpectedPlans;
 import dev.assay.models.ModelReleases;
 import dev.assay.models.ModelTables;
 import dev.assay.models.Rollbacks;

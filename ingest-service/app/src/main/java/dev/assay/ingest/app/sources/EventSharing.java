@@ -33,7 +33,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -45,9 +44,6 @@ final class EventSharing {
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .build();
-
-    /** Numbers that the search for a row of totals takes for labels. */
-    private static final Pattern IDENTIFIER = Pattern.compile("(?i:(.*[^a-z])?(id|key|code|no|nr))|.*[a-z](Id|ID)");
 
     private final List<Major> majors;
     private final boolean possible;
@@ -147,11 +143,7 @@ final class EventSharing {
             this.ordered = dataset.load().mode() != LoadSettings.Mode.APPEND;
             this.hasNumbers = dataset.columns().stream().anyMatch(column -> Literals.isNumeric(column.type()));
             this.known = SourceColumns.keys(dataset);
-            this.labels = SourceColumns.keys(
-                    dataset,
-                    column -> !Literals.isNumeric(column.type())
-                            || dataset.key().contains(column.name())
-                            || IDENTIFIER.matcher(column.name()).matches());
+            this.labels = SourceColumns.keys(dataset, dataset::isLabel);
             IntStream.range(0, dataset.columns().size())
                     .filter(new ConventionSource(dataset)::isDetected)
                     .mapToObj(dataset.columns()::get)
