@@ -99,6 +99,11 @@ public interface Engine extends Compute {
             return new BronzeRows(files, batchIds, Optional.of(table), places, losses);
         }
 
+        /** The same rows, under a schema with fewer columns. */
+        public BronzeRows in(PlannedFiles narrowed) {
+            return new BronzeRows(narrowed, batchIds, heldBy, places, losses);
+        }
+
         public BronzeRows only(long batchId) {
             return new BronzeRows(files, List.of(batchId), heldBy, places, losses);
         }

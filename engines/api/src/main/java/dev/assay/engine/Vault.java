@@ -1,6 +1,5 @@
 package dev.assay.engine;
 
-import dev.assay.formats.input.TextPart;
 import dev.assay.sealing.KeyIssuer;
 import dev.assay.sealing.Sealing;
 import dev.assay.tables.PlannedFiles;
@@ -17,14 +16,9 @@ public interface Vault {
      */
     void stageSealed(PlannedFiles rows, Sealing sealing, KeyIssuer keys, TableTransaction bronze);
 
-    /** The same for rows on their way to bronze, which are read twice and never written in the clear. */
-    void stageSealed(List<Clear> parts, Sealing sealing, KeyIssuer keys, TableTransaction bronze);
-
     /** The batches with a cell that arrived for someone who had been erased. */
     Set<Long> batchesWithErasedCells(PlannedFiles bronze);
 
     /** For each batch, how many of its rows have a cell under any of these keys. */
     Map<Long, Long> rowsUnder(PlannedFiles bronze, List<Long> keyIds);
-
-    record Clear(TextPart part, Engine.TextOrigin origin) {}
 }

@@ -8,6 +8,7 @@ import dev.assay.engine.Engine.BronzeRows;
 import dev.assay.formats.values.Notation;
 import dev.assay.formats.values.SourceColumns;
 import dev.assay.tables.Layouts;
+import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.SealedColumns;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
 
 /**
  * A dataset's contract as one SELECT over bronze. Its result has the typed values as {@code v0}, {@code v1}, ...,
@@ -98,6 +100,18 @@ final class CheckSql {
     /** An expression for each column, with commas between. */
     String eachColumn(IntFunction<String> toSql) {
         return IntStream.range(0, width()).mapToObj(toSql).collect(Collectors.joining(", "));
+    }
+
+    /** Bronze with the cells of these columns alone, so that no other is unsealed. */
+    PlannedFiles only(List<Integer> columns, PlannedFiles bronze) {
+        List<String> cells = Layouts.cells(bronze.schema());
+        List<String> kept = columns.stream()
+                .flatMap(index -> SourceColumns.of(column(index), cells).stream())
+                .toList();
+        Schema few = new Schema(bronze.schema().columns().stream()
+                .filter(field -> kept.contains(field.name()) || !cells.contains(field.name()))
+                .toList());
+        return new PlannedFiles(few, bronze.data(), bronze.positionDeletes());
     }
 
     /** A column's text {@code t} in every row of the batches, held or not, and whether it is {@code typed}. */

@@ -34,12 +34,18 @@ record Conventions(Dataset dataset, Optional<Settled> surveyed) {
         return new Conventions(check.dataset(), Optional.of(new Settled(clues(session, check, bronze))));
     }
 
+    /** The columns whose convention is found from their cells. */
+    static List<Integer> detectedIn(Dataset dataset) {
+        return IntStream.range(0, dataset.columns().size())
+                .filter(new ConventionSource(dataset)::isDetected)
+                .boxed()
+                .toList();
+    }
+
     static Survey clues(Session session, CheckSql check, BronzeRows bronze) {
         Conventions none = unsurveyed(check.dataset());
         Survey survey = bronze.survey(check.dataset());
-        for (int column : IntStream.range(0, check.width())
-                .filter(none.source()::isDetected)
-                .toArray()) {
+        for (int column : detectedIn(check.dataset())) {
             session.forEach(none.clues(session, check, column, bronze), row -> {
                 if (!row.getString(2).isEmpty()) {
                     survey.add(row.getLong(1), column, Clue.valueOf(row.getString(2)), row.getLong(3));

@@ -7,16 +7,12 @@ import dev.assay.core.Cancellation;
 import dev.assay.engine.Engine.BronzeRows;
 import dev.assay.engine.EngineSettings;
 import dev.assay.formats.values.Deviations;
-import dev.assay.formats.values.SourceColumns;
 import dev.assay.formats.values.Spellings;
-import dev.assay.tables.Layouts;
-import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.SealedColumns;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.iceberg.Schema;
 
 /** Picks the cells that {@link Deviations} must look at, each different one once. */
 record DeviationSql(EngineSettings settings, Cancellation cancellation, Dataset dataset) {
@@ -32,10 +28,10 @@ record DeviationSql(EngineSettings settings, Cancellation cancellation, Dataset 
         if (wanted.isEmpty()) {
             return found;
         }
-        BronzeRows bronze = BronzeRows.of(only(wanted, whole.files()), whole.batchIds());
+        CheckSql check = new CheckSql(dataset);
+        BronzeRows bronze = BronzeRows.of(check.only(wanted, whole.files()), whole.batchIds());
         try (Session session = Session.open(settings, cancellation).unordered()) {
             Unsealing.of(bronze).prepare(session, settings.keys());
-            CheckSql check = new CheckSql(dataset);
             for (int index : wanted) {
                 Column column = columns.get(index);
                 String function = "assay_deviations_" + index;
@@ -54,18 +50,6 @@ record DeviationSql(EngineSettings settings, Cancellation cancellation, Dataset 
             }
         }
         return found;
-    }
-
-    /** So that no other column is unsealed. */
-    private PlannedFiles only(List<Integer> wanted, PlannedFiles files) {
-        List<String> cells = Layouts.cells(files.schema());
-        List<String> kept = wanted.stream()
-                .flatMap(index -> SourceColumns.of(dataset.columns().get(index), cells).stream())
-                .toList();
-        Schema few = new Schema(files.schema().columns().stream()
-                .filter(column -> kept.contains(column.name()) || !cells.contains(column.name()))
-                .toList());
-        return new PlannedFiles(few, files.data(), files.positionDeletes());
     }
 
     /** Selects as {@code told} what can deviate, from rows with the text {@code t}. */

@@ -22,8 +22,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 
 record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implements Eraser {
@@ -34,6 +34,7 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
         Unsealing rows = new Unsealing(bronze, owner.isTheirs() + " AND NOT " + owner.hasOthers());
         List<Cell> cells = new ArrayList<>();
         try (Session session = open()) {
+            rows.prepareFew(session, settings.keys());
             session.run("CREATE TABLE theirs AS FROM " + rows.opened(session, settings.keys()));
             String distinct = "SELECT DISTINCT %1$s FROM theirs WHERE %1$s IS NOT NULL AND %2$s";
             for (NestedField field : rows.sealed()) {
@@ -87,9 +88,15 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
         Unsealing rows = new Unsealing(bronze, "true");
         try (Session session = open()) {
             OwnerSql owner = OwnerSql.of(session, bronze, person, Sql::name);
-            rows.prepare(session, settings.keys());
             session.run("CREATE TABLE wanted AS SELECT unnest([%s]) AS value".formatted(Sql.texts(values)));
             for (NestedField field : rows.sealed()) {
+                String stored = rows.asStored(field.name());
+                String ofOthers = owner.withoutAdopted().isAnothers(stored);
+                if (!person.adopted().isEmpty()) {
+                    ofOthers += " AND %s IN (SELECT %s FROM %s WHERE NOT %s)"
+                            .formatted(
+                                    stored, Sql.name(field.name()), ParquetSql.scan(session, bronze), owner.adopted());
+                }
                 // A nested cell has its values in quotes.
                 session.forEach(
                         """
@@ -98,8 +105,9 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
                         UNION FROM wanted SEMI JOIN (FROM cells WHERE cell[1] IN ('{', '[')) ON contains(cell, '"' || lower(value) || '"')
                         """.formatted(
                                         Sql.name(field.name()),
-                                        rows.relation(session),
-                                        owner.isAnothers(rows.asStored(field.name()))),
+                                        rows.distinctCells(session, settings.keys(), field)
+                                                .orElseThrow(),
+                                        ofOthers),
                         row -> shared.add(row.getString(1)));
             }
         }
@@ -109,18 +117,7 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
     @Override
     public List<InBatch> find(PlannedFiles bronze, Target person) {
         try (Session session = open()) {
-            return session.list(
-                    """
-                    SELECT _batch_id, sum(own), sum(unattributed)
-                    FROM (SELECT _batch_id, %s::INTEGER AS own, 0 AS unattributed FROM %s WHERE %s
-                          UNION ALL SELECT _batch_id, 0, 1 FROM %s)
-                    GROUP BY 1 ORDER BY 1
-                    """.formatted(
-                                    OwnerSql.of(bronze, person.keyIds()).isTheirs(),
-                                    ParquetSql.scan(session, bronze),
-                                    OwnerSql.of(bronze, person.keyIds()).namesThem(),
-                                    new WipingSql(session, settings.keys(), bronze, person).unattributed()),
-                    row -> new InBatch(row.getLong(1), row.getLong(2), row.getLong(3)));
+            return new WipingSql(session, settings.keys(), bronze, person).inBatches();
         }
     }
 
@@ -144,22 +141,23 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
                 .filter(value -> value.contains("@") && known.ids().stream().noneMatch(id -> id.contains("@")))
                 .toList());
         for (NestedField field : SealedColumns.of(bronze.schema())) {
-            if (sealing.subjectIn(field.name()).filter(Sealing.Subject::ownsRow).isEmpty()) {
+            MisfitSql column = new MisfitSql(sealing, field.name());
+            if (sealing.subjectIn(field.name()).filter(Sealing.Subject::ownsRow).isEmpty()
+                    || (addresses.isEmpty() && !column.isPossible())) {
                 continue;
             }
-            Unsealing ids = new Unsealing(new PlannedFiles(new Schema(field), bronze.data(), List.of()), "true");
-            MisfitSql column = new MisfitSql(sealing, field.name());
+            Unsealing ids = new Unsealing(bronze, "true");
             Misfits misfits = column.misfits();
             String id = Sql.name(field.name());
             try (Session session = open()) {
-                ids.prepare(session, settings.keys());
                 session.forEach(
-                        "SELECT DISTINCT %1$s, %2$s, %3$s FROM %4$s WHERE %3$s OR %5$s"
+                        "SELECT %1$s, %2$s, %3$s FROM %4$s WHERE %3$s OR %5$s"
                                 .formatted(
                                         ids.asStored(field.name()),
                                         id,
                                         WipingSql.mentions(id, addresses),
-                                        ids.relation(session),
+                                        ids.distinctCells(session, settings.keys(), field)
+                                                .orElseThrow(),
                                         column.isSuspect(id)),
                         row -> {
                             if (row.getBoolean(3)
@@ -210,16 +208,22 @@ record DuckDbEraser(EngineSettings settings, Cancellation cancellation) implemen
             return found;
         }
         try (Session session = open()) {
-            session.forEach(
-                    "SELECT %s FROM %s"
-                            .formatted(
-                                    Sql.join(tests.values(), test -> "count(*) FILTER (" + test + ")"),
-                                    new Unsealing(rows, "true").opened(session, settings.keys())),
-                    row -> {
-                        for (String column : tests.keySet()) {
-                            found.put(column, row.getLong(found.size() + 1));
-                        }
-                    });
+            Unsealing sealed = new Unsealing(rows, "true");
+            tests.forEach((column, test) -> {
+                NestedField field = rows.schema().asStruct().field(column);
+                String cell = Sql.name(column);
+                String count = "SELECT count(*) FROM %s WHERE ".formatted(ParquetSql.column(session, rows, field));
+                Optional<String> opened = sealed.distinctCells(session, settings.keys(), field);
+                long inClear = SealedColumns.isSealed(field)
+                        ? 0
+                        : session.count(
+                                count + test + (opened.isPresent() ? " AND NOT " + Unsealing.isMisfit(cell) : ""));
+                long inSealed = opened.map(cells -> session.count(count
+                                + "%s IN (SELECT %s FROM %s WHERE %s)"
+                                        .formatted(cell, sealed.asStored(column), cells, test)))
+                        .orElse(0L);
+                found.put(column, inClear + inSealed);
+            });
         }
         found.values().removeIf(count -> count == 0);
         return found;

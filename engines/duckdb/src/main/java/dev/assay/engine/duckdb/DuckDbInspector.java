@@ -1,5 +1,6 @@
 package dev.assay.engine.duckdb;
 
+import dev.assay.api.environments.Difference;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.core.Cancellation;
 import dev.assay.engine.Engine;
@@ -101,8 +102,10 @@ record DuckDbInspector(EngineSettings settings, Cancellation cancellation) imple
     public List<Survey.Settlement> conventions(Dataset dataset, Engine.BronzeRows bronze) {
         try (Session session = Session.open(settings, cancellation).unordered()) {
             CellReaders.define(session, dataset.columns());
-            Unsealing.of(bronze).prepare(session, settings.keys());
-            return Conventions.clues(session, new CheckSql(dataset), bronze).settlements();
+            CheckSql check = new CheckSql(dataset);
+            Engine.BronzeRows telling = bronze.in(check.only(Conventions.detectedIn(dataset), bronze.files()));
+            Unsealing.of(telling).prepare(session, settings.keys());
+            return Conventions.clues(session, check, telling).settlements();
         }
     }
 

@@ -15,14 +15,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 
 record DuckDbVault(EngineSettings settings, Cancellation cancellation) implements Vault {
 
     @Override
     public void stageSealed(PlannedFiles rows, Sealing sealing, KeyIssuer keys, TableTransaction bronze) {
-        try (Session session = Session.open(settings, cancellation).unordered()) {
+        try (Session session = Session.open(settings, cancellation).unordered().joinsAsWritten()) {
             Unsealing source = new Unsealing(rows, "true");
             source.prepare(session, keys);
             String lost = Sql.any(source.sealed(), field -> source.isErased(field.name()));
@@ -44,25 +43,16 @@ record DuckDbVault(EngineSettings settings, Cancellation cancellation) implement
     }
 
     @Override
-    public void stageSealed(List<Clear> parts, Sealing sealing, KeyIssuer keys, TableTransaction bronze) {
-        Schema schema = bronze.schema();
-        try (Session session = Session.open(settings, cancellation).unordered().joinsAsWritten()) {
-            session.run(parts.stream()
-                    .map(each -> TextSql.rows(each.part(), each.origin(), schema))
-                    .collect(Collectors.joining(" UNION ALL ", "CREATE VIEW clear AS ", "")));
-            Staging.rows(session, bronze, new SealingSql(session, sealing, keys, schema).rows(schema));
-        }
-    }
-
-    @Override
     public Set<Long> batchesWithErasedCells(PlannedFiles bronze) {
         Set<Long> batches = new TreeSet<>();
         try (Session session = Session.open(settings, cancellation).unordered()) {
-            // A column at a time, so that its row groups' bounds spare the reading.
+            // A column and a range at a time, so that the row groups' bounds spare the reading.
+            String rows = ParquetSql.scan(session, bronze);
             for (NestedField field : SealedColumns.of(bronze.schema())) {
                 session.forEach(
-                        "SELECT DISTINCT _batch_id FROM %s WHERE %s"
-                                .formatted(ParquetSql.scan(session, bronze), OwnerSql.isWiped(Sql.name(field.name()))),
+                        OwnerSql.waysOfBeingWiped(Sql.name(field.name())).stream()
+                                .map(wiped -> "SELECT _batch_id FROM %s WHERE %s".formatted(rows, wiped))
+                                .collect(Collectors.joining(" UNION ")),
                         row -> batches.add(row.getLong(1)));
             }
         }

@@ -5,8 +5,10 @@ import dev.assay.sealing.CellCipher;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.SealedColumns;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Whose a row is, by the keys that its sealed cells name. Nothing needs to be opened for it.
@@ -14,12 +16,12 @@ import java.util.stream.Collectors;
  * @param cells as they are stored
  * @param keyIds one person's
  * @param adopted true of further rows that are theirs
- * @param strays the numbers, as texts, of keys that are nobody's
+ * @param strays a query for the numbers, as texts, of keys that are nobody's
  */
-record OwnerSql(List<String> cells, List<Long> keyIds, String adopted, String strays) {
+record OwnerSql(List<String> cells, List<Long> keyIds, String adopted, Optional<String> strays) {
 
     static OwnerSql of(PlannedFiles files, List<Long> keyIds) {
-        return new OwnerSql(cells(files, Sql::name), keyIds, "false", "('')");
+        return new OwnerSql(cells(files, Sql::name), keyIds, "false", Optional.empty());
     }
 
     /** @param stored gives a column's name where the cell is as it is stored */
@@ -34,7 +36,8 @@ record OwnerSql(List<String> cells, List<Long> keyIds, String adopted, String st
                         : "((_batch_id, _row) IN (%s))"
                                 .formatted(Sql.join(
                                         person.adopted(), row -> "(" + row.batchId() + ", " + row.row() + ")")),
-                person.strayKeys().isEmpty() ? "('')" : "(FROM stray_keys)");
+                Optional.of("(FROM stray_keys)")
+                        .filter(any -> !person.strayKeys().isEmpty()));
     }
 
     private static List<String> cells(PlannedFiles files, UnaryOperator<String> stored) {
@@ -43,12 +46,21 @@ record OwnerSql(List<String> cells, List<Long> keyIds, String adopted, String st
                 .toList();
     }
 
-    /** As ranges, which a row group's bounds can rule out. */
-    static String isWiped(String cell) {
-        return List.of(CellCipher.OF_PEOPLE, CellCipher.OF_DATASET, CellCipher.OF_REJECT).stream()
+    /** The same person, by their keys alone. */
+    OwnerSql withoutAdopted() {
+        return new OwnerSql(cells, keyIds, "false", strays);
+    }
+
+    /** Conditions, of which a wiped cell meets one. Each is a range, which a row group's bounds can rule out. */
+    static List<String> waysOfBeingWiped(String cell) {
+        return Stream.of(CellCipher.OF_PEOPLE, CellCipher.OF_DATASET, CellCipher.OF_REJECT)
                 .map(CellCipher::erased)
                 .map(start -> "%s BETWEEN %s AND %s".formatted(cell, Sql.text(start), Sql.text(start + "~")))
-                .collect(Collectors.joining(" OR ", "(", ")"));
+                .toList();
+    }
+
+    static String isWiped(String cell) {
+        return Sql.any(waysOfBeingWiped(cell), way -> way);
     }
 
     String isTheirs() {
@@ -57,7 +69,7 @@ record OwnerSql(List<String> cells, List<Long> keyIds, String adopted, String st
 
     /** Also true of somebody else's row that refers to them. */
     String namesThem() {
-        return any(cell -> isUnder(".:", cell));
+        return any(cell -> isUnder(CellCipher.OF_PEOPLE, cell) + " OR " + isUnder(CellCipher.OF_DATASET, cell));
     }
 
     /** True where the row is somebody else's, or theirs together with somebody else. */
@@ -77,14 +89,22 @@ record OwnerSql(List<String> cells, List<Long> keyIds, String adopted, String st
     }
 
     private String isSomebodys(String cell) {
-        return "%1$s ^@ %2$s AND NOT %3$s AND split_part(%1$s, ':', 2) NOT IN %4$s"
-                .formatted(cell, Sql.text(CellCipher.OF_PEOPLE), isWiped(cell), strays);
+        return "%1$s ^@ %2$s AND NOT %1$s ^@ %3$s"
+                        .formatted(
+                                cell, Sql.text(CellCipher.OF_PEOPLE), Sql.text(CellCipher.erased(CellCipher.OF_PEOPLE)))
+                + strays.map(keys -> " AND split_part(%s, ':', 2) NOT IN %s".formatted(cell, keys))
+                        .orElse("");
     }
 
+    /** Only a cell under several keys has a full stop, and the others are spared the pattern. */
     private String isUnder(String owner, String cell) {
         return keyIds.isEmpty()
                 ? "false"
-                : "regexp_matches(%s, %s)".formatted(cell, Sql.text("^" + owner + "([0-9]+\\.)*(" + ids() + ")[.:]"));
+                : "CASE WHEN contains(%1$s, '.') THEN regexp_matches(%1$s, %2$s) ELSE %3$s END"
+                        .formatted(
+                                cell,
+                                Sql.text("^" + owner + "([0-9]+\\.)*(" + ids() + ")[.:]"),
+                                Sql.any(keyIds, id -> cell + " ^@ " + Sql.text(owner + id + ":")));
     }
 
     private String ids() {

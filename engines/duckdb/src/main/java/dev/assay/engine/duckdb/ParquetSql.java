@@ -65,6 +65,15 @@ final class ParquetSql {
         return scanWithPositions(session, new PlannedFiles(own, files.data(), files.positionDeletes()));
     }
 
+    /**
+     * One column of every row in the data files, of which there must be some. DuckDB takes a pattern into a scan only if
+     * nothing stands between them, and then tests each value of a dictionary once.
+     */
+    static String column(Session session, PlannedFiles files, NestedField column) {
+        return "read_parquet([%s], hive_partitioning = false, schema = MAP {%s})"
+                .formatted(Sql.texts(session.paths(files.data())), byId(column, column.name()));
+    }
+
     private static String scan(
             Session session, PlannedFiles files, String positions, String joinOfDeletes, Optional<KeyLookup> only) {
         List<NestedField> columns = files.schema().columns();
@@ -87,7 +96,7 @@ final class ParquetSql {
                         joinOfDeletes, Sql.texts(session.paths(files.positionDeletes())), numbered(files.data()));
         List<String> paths = session.paths(files.data());
         String data = "read_parquet([%s], hive_partitioning = false, explicit_cardinality = %s, schema = MAP {%s})"
-                .formatted(Sql.texts(paths), roughRows(paths), Sql.join(columns, ParquetSql::byId));
+                .formatted(Sql.texts(paths), roughRows(paths), Sql.join(columns, column -> byId(column, "f" + column.fieldId())));
         return "(SELECT %s FROM %s d %s)"
                 .formatted(
                         select + positions, only.map(lookup -> lookup.in(data)).orElse(data), deletes);
@@ -167,9 +176,9 @@ final class ParquetSql {
                 .formatted(Sql.join(indexes, String::valueOf), Sql.texts(paths));
     }
 
-    private static String byId(NestedField column) {
-        return "%s: {name: 'f%s', type: %s, default_value: NULL}"
-                .formatted(column.fieldId(), column.fieldId(), Sql.text(DuckTypes.of(column.type())));
+    private static String byId(NestedField column, String name) {
+        return "%s: {name: %s, type: %s, default_value: NULL}"
+                .formatted(column.fieldId(), Sql.text(name), Sql.text(DuckTypes.of(column.type())));
     }
 
     static String cast(NestedField column) {

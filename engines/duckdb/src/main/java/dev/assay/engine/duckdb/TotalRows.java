@@ -66,8 +66,10 @@ public record TotalRows(List<Row> rows) {
                         ParquetSql.scan(session, bronze.files()),
                         Sql.join(bronze.batchIds(), String::valueOf),
                         1 + FOOTER_ROWS));
-        Unsealing last =
-                new Unsealing(bronze.files(), "(_batch_id, _row) IN (SELECT (_batch_id, _row) FROM last_rows)");
+        Unsealing last = new Unsealing(
+                bronze.files(),
+                // The first half lets the row groups' bounds spare the reading.
+                "_row IN (SELECT _row FROM last_rows) AND (_batch_id, _row) IN (SELECT (_batch_id, _row) FROM last_rows)");
         List<String> available = Layouts.cells(bronze.files().schema());
         List<Column> quantities = dataset.columns().stream()
                 .filter(column -> !dataset.isLabel(column))

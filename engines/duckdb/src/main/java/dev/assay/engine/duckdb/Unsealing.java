@@ -81,34 +81,52 @@ record Unsealing(PlannedFiles files, String filter) {
     }
 
     void prepare(Session session, Keyring keys) {
-        if (sealed().isEmpty()
-                || session.count("SELECT count(*) FROM duckdb_views() WHERE view_name = " + Sql.text(name())) > 0) {
-            return;
+        if (!sealed().isEmpty()
+                && session.count("SELECT count(*) FROM duckdb_views() WHERE view_name = " + Sql.text(name())) == 0) {
+            define(session, keys, rows(session));
         }
-        String rows = "(FROM " + ParquetSql.scan(session, files) + " WHERE " + filter + ")";
+    }
+
+    /** Instead of {@link #prepare}, where the filter leaves few rows but must read the whole table to find them. */
+    void prepareFew(Session session, Keyring keys) {
+        session.run("CREATE TABLE %s_rows AS FROM %s".formatted(name(), rows(session)));
+        define(session, keys, name() + "_rows");
+    }
+
+    /**
+     * A relation with each different sealed cell of one column, opened and {@link #asStored}, for a question that is
+     * about cells and not rows. Empty if the column has none.
+     */
+    Optional<String> distinctCells(Session session, Keyring keys, NestedField field) {
+        return sealedAndClear().contains(field)
+                ? open(session, keys, field, rows(session))
+                        .map(table -> "(SELECT result AS %s, cell AS %s FROM %s)"
+                                .formatted(Sql.name(field.name()), asStored(field.name()), table))
+                : Optional.empty();
+    }
+
+    /** As a range, so that the bounds of row groups spare the reading of a column that has no misfit. */
+    static String isMisfit(String cell) {
+        return "(%1$s >= chr(1) AND %1$s < chr(2))".formatted(cell);
+    }
+
+    private String rows(Session session) {
+        return "(FROM " + ParquetSql.scan(session, files) + " WHERE " + filter + ")";
+    }
+
+    private void define(Session session, Keyring keys, String rows) {
         StringBuilder joins = new StringBuilder();
         List<String> replaced = new ArrayList<>();
         List<NestedField> both = sealedAndClear();
         for (NestedField field : both) {
             String cell = Sql.name(field.name());
-            boolean whole = SealedColumns.isSealed(field);
-            // As a range, so that the bounds of row groups spare the reading of a column that has no misfit.
-            String wanted = whole ? cell + " IS NOT NULL" : "%1$s >= chr(1) AND %1$s < chr(2)".formatted(cell);
-            if (!whole
-                    && session.count("SELECT count(*) FROM (FROM %s WHERE %s LIMIT 1)".formatted(rows, wanted)) == 0) {
-                continue;
-            }
-            String opened = name() + "_" + field.fieldId();
-            DistinctCells.define(
-                    session,
-                    opened,
-                    // In the order of their keys, which are then neighbours in the key store.
-                    "SELECT DISTINCT %s AS cell FROM %s WHERE %s ORDER BY cell".formatted(cell, rows, wanted),
-                    1,
-                    cells -> open(cells, keys, whole));
-            joins.append(" LEFT JOIN %1$s ON t.%2$s = %1$s.cell".formatted(opened, cell));
-            replaced.add(
-                    (whole ? opened + ".result" : "coalesce(%s.result, t.%s)".formatted(opened, cell)) + " AS " + cell);
+            open(session, keys, field, rows).ifPresent(opened -> {
+                joins.append(" LEFT JOIN %1$s ON t.%2$s = %1$s.cell".formatted(opened, cell));
+                replaced.add((SealedColumns.isSealed(field)
+                                ? opened + ".result"
+                                : "coalesce(%s.result, t.%s)".formatted(opened, cell))
+                        + " AS " + cell);
+            });
         }
         session.run("CREATE VIEW %s AS SELECT t.* REPLACE (%s), %s FROM %s t %s"
                 .formatted(
@@ -117,6 +135,25 @@ record Unsealing(PlannedFiles files, String filter) {
                         Sql.join(both, field -> "t." + Sql.name(field.name()) + " AS " + asStored(field.name())),
                         rows,
                         joins));
+    }
+
+    /** Gives a table of each {@code cell} with its {@code result}; none for a clear column that has no misfit. */
+    private Optional<String> open(Session session, Keyring keys, NestedField field, String rows) {
+        String cell = Sql.name(field.name());
+        boolean whole = SealedColumns.isSealed(field);
+        String wanted = whole ? cell + " IS NOT NULL" : isMisfit(cell);
+        if (!whole && session.count("SELECT count(*) FROM (FROM %s WHERE %s LIMIT 1)".formatted(rows, wanted)) == 0) {
+            return Optional.empty();
+        }
+        String table = name() + "_" + field.fieldId();
+        DistinctCells.define(
+                session,
+                table,
+                // In the order of their keys, which are then neighbours in the key store.
+                "SELECT DISTINCT %s AS cell FROM %s WHERE %s ORDER BY cell".formatted(cell, rows, wanted),
+                1,
+                cells -> open(cells, keys, whole));
+        return Optional.of(table);
     }
 
     /** For readers: the table's columns and no more. */

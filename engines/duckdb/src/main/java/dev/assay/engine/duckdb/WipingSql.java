@@ -14,9 +14,13 @@ import dev.assay.tables.Layouts;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.SealedColumns;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
@@ -35,21 +39,27 @@ final class WipingSql {
         this.person = person;
         this.known = person.identifiers();
         OwnerSql stored = OwnerSql.of(session, files, person, Sql::name);
-        this.rows = new Unsealing(files, stored.isTheirs() + " OR " + stored.isNobodys());
+        this.rows = new Unsealing(files, String.join(" OR ", stored.adopted(), stored.namesThem(), stored.isNobodys()));
         this.owner = OwnerSql.of(session, files, person, rows::asStored);
-        rows.prepare(session, keys);
+        rows.prepareFew(session, keys);
     }
 
     static String mentions(String text, Mentions mentions) {
         return Sql.any(mentions.patterns(), pattern -> "regexp_matches(%s, %s)".formatted(text, Sql.text(pattern)));
     }
 
-    /** The rows that hold the person, and are not under their key. */
-    String unattributed() {
-        return "(FROM %s WHERE %s)".formatted(rows.relation(session), isClaimed());
+    /** The batches that name them, with the rows that are under their key and those that hold them otherwise. */
+    List<Eraser.InBatch> inBatches() {
+        OwnerSql byKeys = owner.withoutAdopted();
+        return session.list(
+                """
+                SELECT _batch_id, count(*) FILTER (%1$s), count(*) FILTER (%3$s) FROM %2$s WHERE %4$s OR %3$s
+                GROUP BY 1 ORDER BY 1
+                """.formatted(byKeys.isTheirs(), rows.relation(session), isClaimed(), byKeys.namesThem()),
+                row -> new Eraser.InBatch(row.getLong(1), row.getLong(2), row.getLong(3)));
     }
 
-    /** Those, and the rows that are. */
+    /** The rows of both kinds. */
     String theirs() {
         return "(FROM %s WHERE %s OR %s)".formatted(rows.relation(session), owner.isTheirs(), isClaimed());
     }
@@ -61,7 +71,7 @@ final class WipingSql {
                 CREATE TABLE rejected AS SELECT _batch_id, _row FROM theirs
                 SEMI JOIN (VALUES (0, 0, 0)%s) r(assay_batch, assay_first, assay_last)
                 ON _batch_id = assay_batch AND _row BETWEEN assay_first AND assay_last
-                """.formatted(rejected.stream()
+                """.formatted(holdingTheirs(rejected)
                 .map(range -> ", (%s, %s, %s)".formatted(range.batchId(), range.first(), range.last()))
                 .collect(Collectors.joining())));
         return "(FROM %s ANTI JOIN theirs USING (_batch_id, _row) UNION ALL SELECT %s FROM theirs t)"
@@ -73,6 +83,19 @@ final class WipingSql {
                             }
                             return rows.clear().contains(field) ? scrubbed(field) : Sql.name(field.name());
                         }));
+    }
+
+    /** A batch may have many thousands, which would take seconds to parse. */
+    private Stream<QuarantinedRows.Range> holdingTheirs(List<QuarantinedRows.Range> ranges) {
+        Map<Long, NavigableSet<Long>> theirs = new HashMap<>();
+        session.forEach(
+                "SELECT _batch_id, _row FROM theirs",
+                row -> theirs.computeIfAbsent(row.getLong(1), any -> new TreeSet<>())
+                        .add(row.getLong(2)));
+        return ranges.stream()
+                .filter(range -> !theirs.getOrDefault(range.batchId(), Collections.emptyNavigableSet())
+                        .subSet(range.first(), true, range.last(), true)
+                        .isEmpty());
     }
 
     private String isClaimed() {

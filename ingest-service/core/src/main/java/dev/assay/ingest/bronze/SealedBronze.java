@@ -14,6 +14,7 @@ import dev.assay.sealing.KeyIssuer;
 import dev.assay.sealing.Sealing;
 import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.Lake;
+import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.SealedColumns;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableTransaction;
@@ -29,6 +30,9 @@ import org.apache.iceberg.Schema;
 /** Keeps personal data out of a bronze table, by sealing it on its way from scratch. */
 record SealedBronze(Engine engine, Path scratch, Sealing sealing, KeyIssuer keys, Cancellation cancellation) {
     static final String ATTRIBUTION = "assay.sealed-by";
+
+    /** Some 2 GB of a large file, within which a cell that many rows have is sealed once. */
+    private static final int FILES_AT_ONCE = 16;
 
     /** What has been sealed stays so, whatever a later contract says. */
     boolean appliesTo(TableTransaction bronze) {
@@ -70,21 +74,23 @@ record SealedBronze(Engine engine, Path scratch, Sealing sealing, KeyIssuer keys
 
     BronzeBatch stage(Dataset dataset, BronzeTables.Landed batch, TableTransaction bronze) {
         Path folder = Folders.create(scratch.resolve("clear-" + UUID.randomUUID()));
-        // The transaction in scratch gathers the columns, and no rows.
-        try (TableTransaction columns = Lake.temporary(folder).begin(bronze.name());
-                ClearParts clear = new ClearParts(folder, parts -> {
-                    reshape(bronze, columns.schema());
-                    engine.vault(cancellation).stageSealed(parts, sealing, keys, bronze);
-                })) {
-            BronzeBatch staged = new BatchStaging(engine, scratch, dataset, batch, bronze.base(), columns, cancellation)
+        try (TableTransaction clear = Lake.temporary(folder).begin(bronze.name())) {
+            BronzeBatch staged = new BatchStaging(engine, scratch, dataset, batch, bronze.base(), clear, cancellation)
                     .stage((format, part, origin) -> {
                         requireHeader(dataset, format, origin.columns());
-                        clear.add(part, origin);
+                        engine.stageText(part, origin, clear, cancellation);
                     });
             staged.files().forEach(file -> requireHeader(dataset, file.format(), staged.commonColumns()));
-            clear.seal();
-            reshape(bronze, columns.schema());
+            reshape(bronze, clear.schema());
+            List<String> files = clear.stagedFiles().data();
+            for (int from = 0; from < files.size(); from += FILES_AT_ONCE) {
+                List<String> some = files.subList(from, Math.min(files.size(), from + FILES_AT_ONCE));
+                engine.vault(cancellation)
+                        .stageSealed(new PlannedFiles(clear.schema(), some, List.of()), sealing, keys, bronze);
+            }
             return staged;
+        } finally {
+            Folders.deleteTree(folder);
         }
     }
 

@@ -25,6 +25,7 @@ import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,13 +35,29 @@ import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * One person's erasure from one bronze table. It comes before their key is destroyed, since it must read their rows.
- *
- * @param keyIds the numbers of the person's keys
- */
-public record BronzeErasure(
-        Lake lake, Engine engine, KeyIssuer keys, Sealing sealing, List<Long> keyIds, Cancellation cancellation) {
+/** One person's erasure from one bronze table. It comes before their key is destroyed, since it must read their rows. */
+public final class BronzeErasure {
+    private final Lake lake;
+    private final Engine engine;
+    private final KeyIssuer keys;
+    private final Sealing sealing;
+    private final List<Long> keyIds;
+    private final Cancellation cancellation;
+    /** Each step needs them, and finding them opens every id. */
+    private final Map<StraySearch, List<Long>> strays = new HashMap<>();
+
+    private record StraySearch(List<String> files, List<String> identifying) {}
+
+    /** @param keyIds the numbers of the person's keys */
+    public BronzeErasure(
+            Lake lake, Engine engine, KeyIssuer keys, Sealing sealing, List<Long> keyIds, Cancellation cancellation) {
+        this.lake = lake;
+        this.engine = engine;
+        this.keys = keys;
+        this.sealing = sealing;
+        this.keyIds = keyIds;
+        this.cancellation = cancellation;
+    }
 
     public record Found(List<Eraser.InBatch> inBatches) {
         public List<Long> batches() {
@@ -54,6 +71,10 @@ public record BronzeErasure(
         public long unattributedRows() {
             return inBatches.stream().mapToLong(Eraser.InBatch::unattributed).sum();
         }
+    }
+
+    public Sealing sealing() {
+        return sealing;
     }
 
     public TableName table() {
@@ -219,7 +240,9 @@ public record BronzeErasure(
     private List<Long> strayKeys(Identifiers known) {
         return current()
                 .filter(any -> !known.identifying().isEmpty())
-                .map(files -> eraser().strayKeys(files, sealing, known))
+                .map(files -> strays.computeIfAbsent(
+                        new StraySearch(files.data(), known.identifying()),
+                        any -> eraser().strayKeys(files, sealing, known)))
                 .orElse(List.of());
     }
 

@@ -24,8 +24,4 @@ public record TextPart(
         boolean malformed) {
     /** How many fields of a line come before its cells. */
     public static final int FIRST_CELL = 3;
-
-    public TextPart movedTo(Path other) {
-        return new TextPart(other, delimiter, longestLineBytes, names, width, typed, malformed);
-    }
 }

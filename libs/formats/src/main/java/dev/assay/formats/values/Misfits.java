@@ -58,8 +58,9 @@ public final class Misfits {
         if (declarations.stream().anyMatch(part -> part.column.type() != Scalar.TEXT && part.reads(cell))) {
             return Optional.empty();
         }
-        Optional<JsonValue> json =
-                JsonValue.parse(cell).filter(any -> declarations.stream().anyMatch(part -> !part.parts.isEmpty()));
+        Optional<JsonValue> json = declarations.stream().anyMatch(part -> !part.parts.isEmpty())
+                ? JsonValue.parse(cell)
+                : Optional.empty();
         return json.isEmpty() ? Optional.of(ERASED) : remainder(json.get(), declarations);
     }
 

@@ -31,8 +31,10 @@ import dev.assay.workflows.api.ErasureActivities;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -97,18 +99,17 @@ public class Erasures implements ErasureActivities {
         });
 
         List<Long> own = tombstones.keysOf(request.subjects());
-        Identifiers known = identifiers.add(
-                request,
-                BronzeErasure.identify(
-                        identifiers.of(request),
-                        whole(datasets, reports)
-                                .map(sealing -> new BronzeErasure(lake, engine, keys, sealing, own, cancellation))
-                                .toList()));
+        Map<String, BronzeErasure> tables = new LinkedHashMap<>();
+        whole(datasets, reports)
+                .forEach(sealing -> tables.put(
+                        sealing.dataset(), new BronzeErasure(lake, engine, keys, sealing, own, cancellation)));
+        Identifiers known =
+                identifiers.add(request, BronzeErasure.identify(identifiers.of(request), List.copyOf(tables.values())));
         inEach(
                 request,
                 datasets,
                 reports,
-                sealing -> wipe(request, known, new BronzeErasure(lake, engine, keys, sealing, own, cancellation)));
+                sealing -> wipe(request, known, Objects.requireNonNull(tables.get(sealing.dataset()))));
 
         tombstones.destroy(request.subjects());
         uploads.dropUnclaimed();
