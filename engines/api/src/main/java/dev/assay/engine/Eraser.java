@@ -44,7 +44,7 @@ public interface Eraser {
             Map<String, String> keptKeys,
             TableTransaction bronze);
 
-    /** The columns in which anything was found, each with its number of rows. */
+    /** The columns in which anything was found, each with its number of rows. Deleted rows count. */
     Map<String, Long> search(PlannedFiles rows, Sought sought);
 
     /** Stages a model's rows without the person's. */

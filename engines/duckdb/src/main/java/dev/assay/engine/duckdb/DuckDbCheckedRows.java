@@ -1,4 +1,5 @@
 package dev.assay.engine.duckdb;
+import java.util.Optional;
 
 import dev.assay.api.batches.Rejection;
 import dev.assay.contracts.model.Column;
@@ -33,6 +34,8 @@ final class DuckDbCheckedRows implements CheckedRows {
     private final Judging judging;
     private final BronzeRows bronze;
     private final Judging.Judged judged;
+    /** The part of the staged silver that has these rows' keys, where the merge has it at hand. */
+    private Optional<String> shown = Optional.empty();
 
     DuckDbCheckedRows(
             EngineSettings settings, Session session, Dataset dataset, BronzeRows bronze, List<Reference> references) {
@@ -83,8 +86,7 @@ final class DuckDbCheckedRows implements CheckedRows {
                 .count(staleKeys()
                         .sql(
                                 held.formatted("SEMI", ""),
-                                held.formatted("ANTI", "WHERE _broken IS NULL"),
-                                keysOf(silver)));
+                                held.formatted("ANTI", "WHERE _broken IS NULL"), shown.orElseGet(() -> keysOf(silver))));
     }
 
     private StaleKeys staleKeys() {
@@ -243,7 +245,10 @@ final class DuckDbCheckedRows implements CheckedRows {
 
     @Override
     public Merged stageBatch(SilverTransactions transactions, Arrival batch, Accepted accepted) {
-        return merge(transactions).batch(batch, accepted).withDismissed(dismissedRows());
+        DuckDbMerge merge = merge(transactions);
+        Merged merged = merge.batch(batch, accepted);
+        shown = merge.shown();
+        return merged.withDismissed(dismissedRows());
     }
 
     @Override

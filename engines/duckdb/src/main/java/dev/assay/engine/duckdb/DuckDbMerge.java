@@ -1,4 +1,5 @@
 package dev.assay.engine.duckdb;
+import dev.assay.tables.TableVersion;
 
 import dev.assay.contracts.model.LoadSettings.Mode;
 import dev.assay.engine.Accepted;
@@ -13,6 +14,8 @@ import java.util.stream.Stream;
 
 /** Stages what the rows of {@code judged} change in silver, reading no more of bronze than the case needs. */
 final class DuckDbMerge {
+    private static final int FAR_LARGER = 4;
+
     private final Session session;
     private final CheckSql check;
     private final Judging judging;
@@ -21,6 +24,7 @@ final class DuckDbMerge {
     private final Mode mode;
     private final TimelineSql timeline;
     private final MergeSql merge;
+    private boolean keepsTouched;
 
     DuckDbMerge(
             Session session,
@@ -60,9 +64,32 @@ final class DuckDbMerge {
         }
         boolean removes = mode == Mode.SNAPSHOT
                 && session.count("SELECT count(*) FROM merging WHERE " + judging.keyIsUnreadable()) == 0;
-        merge.inTurn(batch.batchId(), removes).forEach(session::run);
+        long rows = session.count("SELECT count(*) FROM merging");
+        // Rejected rows are held against silver too, and one reading of its keys then serves both.
+        keepsTouched = mode != Mode.SNAPSHOT && rows > goodRows && storedRowCount() >= FAR_LARGER * rows;
+        if (keepsTouched) {
+            session.run("CREATE TABLE touched AS SELECT %s, _file, _position, gone FROM known SEMI JOIN merging USING (%s)"
+                    .formatted(identifying(), timeline.key));
+        }
+        merge.inTurn(batch.batchId(), removes, keepsTouched ? "touched" : "known").forEach(session::run);
         transactions.history().ifPresent(this::extendHistory);
         return stageChanges();
+    }
+
+    /** What silver is to show of the batch's keys, as {@link StaleKeys} reads it, if that is known without a scan. */
+    Optional<String> shown() {
+        return Optional.of("""
+                        (SELECT %1$s FROM touched ANTI JOIN replaced USING (_file, _position, gone) WHERE NOT gone
+                         UNION ALL SELECT %1$s FROM written WHERE NOT gone)
+                        """.formatted(identifying())).filter(any -> keepsTouched);
+    }
+
+    private String identifying() {
+        return Sql.join(check.identifying().stream().distinct().toList(), check::valueOf) + ", _batch_id, _row";
+    }
+
+    private long storedRowCount() {
+        return transactions.rows().base().map(TableVersion::rows).orElse(0L);
     }
 
     /** For rows of batches that are already accepted. */
@@ -110,7 +137,7 @@ final class DuckDbMerge {
                         .deletes()
                         .map(deletes -> " UNION ALL SELECT *, true FROM " + rowsOf(deletes, ""))
                         .orElse(""));
-        if (transactions.rows().base().filter(table -> table.rows() > 0).isPresent()) {
+        if (storedRowCount() > 0) {
             // DuckDB misjudges the size of a scan with deletes, and would build its hash table from all of silver.
             session.joinsAsWritten();
         }
@@ -120,7 +147,7 @@ final class DuckDbMerge {
     private String storedRows() {
         Optional<KeyLookup> few = mode == Mode.SNAPSHOT
                 ? Optional.empty()
-                : KeyLookup.ofWinners(session, check.dataset(), transactions.rows(), goodRows);
+                : KeyLookup.ofBatch(session, check.dataset(), transactions.rows());
         if (few.isEmpty()) {
             return rowsOf(transactions.rows(), "");
         }

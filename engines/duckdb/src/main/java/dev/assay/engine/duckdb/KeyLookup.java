@@ -21,10 +21,10 @@ record KeyLookup(int fieldId, List<String> keys) {
 
     private static final int FEWEST_STORED_ROWS = 1_000_000;
 
-    /** For the keys of {@code winners}, if that pays. */
-    static Optional<KeyLookup> ofWinners(Session session, Dataset dataset, TableTransaction silver, long goodRows) {
+    /** For the keys of {@code merging}, if that pays. */
+    static Optional<KeyLookup> ofBatch(Session session, Dataset dataset, TableTransaction silver) {
         long stored = silver.base().map(TableVersion::rows).orElse(0L);
-        if (dataset.key().size() > 1 || goodRows > MOST_KEYS || stored < FEWEST_STORED_ROWS) {
+        if (dataset.key().size() > 1 || stored < FEWEST_STORED_ROWS || session.count("SELECT count(*) FROM merging") > MOST_KEYS) {
             return Optional.empty();
         }
         int index =
@@ -34,7 +34,7 @@ record KeyLookup(int fieldId, List<String> keys) {
             return Optional.empty();
         }
         List<String> keys = session.list(
-                "SELECT DISTINCT v%1$s FROM winners WHERE v%1$s IS NOT NULL".formatted(index), row -> row.getString(1));
+                "SELECT DISTINCT v%1$s FROM merging WHERE v%1$s IS NOT NULL".formatted(index), row -> row.getString(1));
         return Optional.of(new KeyLookup(key.fieldId(), keys))
                 .filter(lookup -> !keys.isEmpty() && lookup.beatsOneScan(session, silver.baseFiles()));
     }

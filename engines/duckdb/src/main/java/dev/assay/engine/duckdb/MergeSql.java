@@ -25,10 +25,11 @@ record MergeSql(TimelineSql timeline) {
      * For a batch later than all that silver has taken, where a key's known row is all that its winner has to beat.
      *
      * @param removes whether keys that the batch lacks are deleted
+     * @param keyed {@code known}, or as much of it as has the batch's keys and their sequence
      */
-    List<String> inTurn(long batchId, boolean removes) {
+    List<String> inTurn(long batchId, boolean removes, String keyed) {
         return List.of(
-                met(),
+                met(keyed),
                 """
                 CREATE TABLE matched AS
                 SELECT id, _file, _position, gone, NOT (same OR late) AS changed,
@@ -77,9 +78,9 @@ record MergeSql(TimelineSql timeline) {
     }
 
     /** Defines {@code met}: each winner beside its key's known row. Silver's other columns are read only for a tie. */
-    private String met() {
+    private String met(String keyed) {
         String meeting =
-                "SELECT w.id, s._file, s._position, s.gone, w.gone AS deletes, %s AS late, %s AS same FROM known s JOIN winners w USING (%s)";
+                "SELECT w.id, s._file, s._position, s.gone, w.gone AS deletes, %s AS late, %s AS same FROM %s s JOIN winners w USING (%s)";
         String late = timeline.isLate("w", "s");
         return timeline.tied("w", "s")
                 .map(tied -> """
@@ -88,8 +89,8 @@ record MergeSql(TimelineSql timeline) {
                         CREATE TABLE alike AS SELECT w.id FROM known s JOIN tied w USING (%s) WHERE %s;
                         CREATE VIEW met AS SELECT * REPLACE (id IN (FROM alike) AS same) FROM sequenced
                         """.formatted(
-                                meeting.formatted(late, tied, timeline.key), timeline.key, timeline.same("w", "s")))
+                                meeting.formatted(late, tied, keyed, timeline.key), timeline.key, timeline.same("w", "s")))
                 .orElseGet(
-                        () -> "CREATE VIEW met AS " + meeting.formatted(late, timeline.same("w", "s"), timeline.key));
+                        () -> "CREATE VIEW met AS " + meeting.formatted(late, timeline.same("w", "s"), "known", timeline.key));
     }
 }
