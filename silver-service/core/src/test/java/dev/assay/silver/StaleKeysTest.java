@@ -1,11 +1,11 @@
 package dev.assay.silver;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.core.Cancellation;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -71,8 +71,7 @@ class StaleKeysTest extends Mishaps {
                                 N,11,7
                                 N,n/a,8
                                 M,n/a,8
-                                """).staleKeys())
-                .isEqualTo(3);
+                                """).staleKeys()).isEqualTo(3);
         assertThat(inTable()).isEqualTo(3);
     }
 }

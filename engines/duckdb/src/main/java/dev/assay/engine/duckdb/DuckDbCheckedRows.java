@@ -1,5 +1,4 @@
 package dev.assay.engine.duckdb;
-import java.util.Optional;
 
 import dev.assay.api.batches.Rejection;
 import dev.assay.contracts.model.Column;
@@ -22,6 +21,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Checks the rows in one pass, and keeps the result in memory or in scratch. */
 final class DuckDbCheckedRows implements CheckedRows {
@@ -86,7 +86,8 @@ final class DuckDbCheckedRows implements CheckedRows {
                 .count(staleKeys()
                         .sql(
                                 held.formatted("SEMI", ""),
-                                held.formatted("ANTI", "WHERE _broken IS NULL"), shown.orElseGet(() -> keysOf(silver))));
+                                held.formatted("ANTI", "WHERE _broken IS NULL"),
+                                shown.orElseGet(() -> keysOf(silver))));
     }
 
     private StaleKeys staleKeys() {

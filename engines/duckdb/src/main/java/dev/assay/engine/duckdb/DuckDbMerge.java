@@ -1,5 +1,4 @@
 package dev.assay.engine.duckdb;
-import dev.assay.tables.TableVersion;
 
 import dev.assay.contracts.model.LoadSettings.Mode;
 import dev.assay.engine.Accepted;
@@ -8,6 +7,7 @@ import dev.assay.engine.CheckedRows.Merged;
 import dev.assay.engine.Engine.BronzeRows;
 import dev.assay.engine.SilverTransactions;
 import dev.assay.tables.TableTransaction;
+import dev.assay.tables.TableVersion;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -68,10 +68,12 @@ final class DuckDbMerge {
         // Rejected rows are held against silver too, and one reading of its keys then serves both.
         keepsTouched = mode != Mode.SNAPSHOT && rows > goodRows && storedRowCount() >= FAR_LARGER * rows;
         if (keepsTouched) {
-            session.run("CREATE TABLE touched AS SELECT %s, _file, _position, gone FROM known SEMI JOIN merging USING (%s)"
-                    .formatted(identifying(), timeline.key));
+            session.run(
+                    "CREATE TABLE touched AS SELECT %s, _file, _position, gone FROM known SEMI JOIN merging USING (%s)"
+                            .formatted(identifying(), timeline.key));
         }
-        merge.inTurn(batch.batchId(), removes, keepsTouched ? "touched" : "known").forEach(session::run);
+        merge.inTurn(batch.batchId(), removes, keepsTouched ? "touched" : "known")
+                .forEach(session::run);
         transactions.history().ifPresent(this::extendHistory);
         return stageChanges();
     }

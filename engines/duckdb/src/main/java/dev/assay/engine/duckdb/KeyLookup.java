@@ -24,7 +24,9 @@ record KeyLookup(int fieldId, List<String> keys) {
     /** For the keys of {@code merging}, if that pays. */
     static Optional<KeyLookup> ofBatch(Session session, Dataset dataset, TableTransaction silver) {
         long stored = silver.base().map(TableVersion::rows).orElse(0L);
-        if (dataset.key().size() > 1 || stored < FEWEST_STORED_ROWS || session.count("SELECT count(*) FROM merging") > MOST_KEYS) {
+        if (dataset.key().size() > 1
+                || stored < FEWEST_STORED_ROWS
+                || session.count("SELECT count(*) FROM merging") > MOST_KEYS) {
             return Optional.empty();
         }
         int index =

@@ -89,8 +89,8 @@ record MergeSql(TimelineSql timeline) {
                         CREATE TABLE alike AS SELECT w.id FROM known s JOIN tied w USING (%s) WHERE %s;
                         CREATE VIEW met AS SELECT * REPLACE (id IN (FROM alike) AS same) FROM sequenced
                         """.formatted(
-                                meeting.formatted(late, tied, keyed, timeline.key), timeline.key, timeline.same("w", "s")))
-                .orElseGet(
-                        () -> "CREATE VIEW met AS " + meeting.formatted(late, timeline.same("w", "s"), "known", timeline.key));
+                        meeting.formatted(late, tied, keyed, timeline.key), timeline.key, timeline.same("w", "s")))
+                .orElseGet(() -> "CREATE VIEW met AS "
+                        + meeting.formatted(late, timeline.same("w", "s"), "known", timeline.key));
     }
 }

@@ -96,7 +96,10 @@ final class ParquetSql {
                         joinOfDeletes, Sql.texts(session.paths(files.positionDeletes())), numbered(files.data()));
         List<String> paths = session.paths(files.data());
         String data = "read_parquet([%s], hive_partitioning = false, explicit_cardinality = %s, schema = MAP {%s})"
-                .formatted(Sql.texts(paths), roughRows(paths), Sql.join(columns, column -> byId(column, "f" + column.fieldId())));
+                .formatted(
+                        Sql.texts(paths),
+                        roughRows(paths),
+                        Sql.join(columns, column -> byId(column, "f" + column.fieldId())));
         return "(SELECT %s FROM %s d %s)"
                 .formatted(
                         select + positions, only.map(lookup -> lookup.in(data)).orElse(data), deletes);

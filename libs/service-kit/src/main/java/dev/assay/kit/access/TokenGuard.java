@@ -17,12 +17,15 @@ import java.util.Collections;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
+import java.util.regex.Pattern;
 
 /** Asks for the bearer token before any route is looked up, so that no route can forget to. */
 @Singleton
 public class TokenGuard {
     private static final int BEFORE_ROUTES = 100;
     private static final String SCHEME = "Bearer ";
+    private static final Pattern DESCRIPTION = Pattern.compile("/q/openapi(\\.json|\\.yaml)?");
+    private static final Pattern CONSOLE = Pattern.compile("/|/console(/[a-z/-]*(\\.[a-z]+)?)?");
 
     /** Requests that come together with one token share a lookup, which begins after each of them has come. */
     private final GroupedCalls<String, RoutingContext, Optional<Caller>> lookups;
@@ -96,7 +99,7 @@ public class TokenGuard {
     private boolean isOpen(String path) {
         return path.equals("/q/health")
                 || path.startsWith("/q/health/")
-                || path.matches("/q/openapi(\\.json|\\.yaml)?")
-                || (service == Service.QUERY && path.matches("/|/console(/[a-z/-]*(\\.[a-z]+)?)?"));
+                || DESCRIPTION.matcher(path).matches()
+                || (service == Service.QUERY && CONSOLE.matcher(path).matches());
     }
 }
