@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
@@ -149,19 +150,26 @@ final class CopyRefresh {
                 .toList();
     }
 
-    /** Gives the copies that there are afterwards. */
-    Map<TableName, ServedCopy> run() {
+    /**
+     * Gives the copies that there are afterwards.
+     *
+     * @param mayStartAgain if so, it gives nothing when the files of a version go while it reads them
+     */
+    Optional<Map<TableName, ServedCopy>> run(boolean mayStartAgain) {
         while (!due.isEmpty()) {
             handle.savepoint(ATTEMPT);
             try {
                 attempt();
                 due.clear();
             } catch (Failure failure) {
+                if (mayStartAgain && isOvertaken(failure.why)) {
+                    return Optional.empty();
+                }
                 handle.rollbackToSavepoint(ATTEMPT);
                 leaveBehind(failure.copy, failure.why);
             }
         }
-        return ledger.among(names).stream().collect(Collectors.toMap(ServedCopy::name, copy -> copy));
+        return Optional.of(ledger.among(names).stream().collect(Collectors.toMap(ServedCopy::name, copy -> copy)));
     }
 
     private void leaveBehind(Due failed, Exception why) {
@@ -252,6 +260,11 @@ final class CopyRefresh {
 
     private static PublishedVersion newest(TableVersion table) {
         return new TableHistory(table).newest().orElseThrow();
+    }
+
+    private static boolean isOvertaken(Exception failure) {
+        return failure instanceof NotFoundException
+                || (failure instanceof AssayException known && known.code() == ErrorCode.INTERRUPTED);
     }
 
     private static boolean needsAPerson(Exception failure) {

@@ -35,6 +35,9 @@ import org.jdbi.v3.core.JdbiException;
  * it: that is found out under the copy's lock, so an older version cannot overwrite a newer, however late a call comes.
  */
 public final class ServingCopies {
+    /** An erasure or the upkeep may delete the version that is being copied. A lost file fails every time. */
+    private static final int MOST_STARTS = 3;
+
     private final Jdbi jdbi;
     private final Lake lake;
     private final EngineSettings settings;
@@ -142,6 +145,7 @@ public final class ServingCopies {
 
     private Map<TableName, ServedCopy> refresh(List<TableName> asked, Cancellation cancellation) {
         Set<TableName> names = new TreeSet<>(asked);
+        int starts = 0;
         try (Handle handle = jdbi.open()) {
             while (true) {
                 followRenames(handle, names, cancellation);
@@ -152,9 +156,11 @@ public final class ServingCopies {
                             new CopyRefresh(jdbi, handle, lake, settings, names, sources.get(), cancellation);
                     // More names mean more locks, which are taken in their order.
                     if (!names.addAll(refresh.releasedWithThem())) {
-                        Map<TableName, ServedCopy> copies = refresh.run();
-                        handle.commit();
-                        return copies;
+                        Optional<Map<TableName, ServedCopy>> copies = refresh.run(++starts < MOST_STARTS);
+                        if (copies.isPresent()) {
+                            handle.commit();
+                            return copies.get();
+                        }
                     }
                 } finally {
                     if (handle.isInTransaction()) {

@@ -2,6 +2,7 @@ package dev.assay.gold.serving;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.assay.api.maintenance.Verification;
 import dev.assay.api.serving.ServedCopy;
@@ -269,6 +270,34 @@ class ServingCopiesIT {
         assertThat(served.sync("gold.raced")).extracting(ServedCopy::version).containsExactly(2L);
         assertThat(first.join()).extracting(ServedCopy::version).containsExactly(2L);
         assertThat(served.read("SELECT n FROM gold.raced")).containsExactly("2");
+    }
+
+    @Test
+    void aCopyWhoseVersionIsDeletedUnderItTakesTheNext() {
+        List<TableName> both = List.of(TableName.parse("gold.ahead"), TableName.parse("gold.overtaken"));
+        for (TableName table : both) {
+            served.serve(table.toString(), "SELECT 1 AS n");
+            served.publish(table.toString(), "SELECT 2 AS n");
+        }
+        served.gold.useHandle(handle -> handle.execute("""
+                CREATE FUNCTION gold.wait() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0
+                  AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
+                CREATE TRIGGER wait AFTER INSERT ON gold.ahead EXECUTE FUNCTION gold.wait()
+                """));
+        CompletableFuture<Map<TableName, ServedCopy>> synced = new CompletableFuture<>();
+
+        served.gold.useTransaction(holding -> {
+            holding.execute("SELECT pg_advisory_xact_lock(1)");
+            new Thread(() -> synced.complete(served.copies.sync(both, new Cancellation()))).start();
+            await().until(() ->
+                    !served.read("SELECT pid FROM pg_locks WHERE NOT granted").isEmpty());
+            served.lake.purge(both.get(1));
+            served.publish("gold.overtaken", "SELECT 3 AS n");
+        });
+
+        assertThat(synced.join().values()).extracting(ServedCopy::problem).containsExactly(null, null);
+        assertThat(served.read("SELECT n FROM gold.ahead UNION ALL SELECT n FROM gold.overtaken"))
+                .containsExactly("2", "3");
     }
 
     @Test
