@@ -154,7 +154,7 @@ class CrowdIT {
         CompletableFuture<Result> commandLine;
         List<JsonNode> bystander;
         try (Connection unused = holdUpTheLake()) {
-            clients = crowd(i -> i % 2 == 0 ? load(i, "thronged", i % 4) : event(i, "thronged", i % 4));
+            clients = crowd(i -> i % 2 == 0 ? load(i, "thronged", i % 4) : event(i, "thronged", i));
             await().atMost(PATIENCE)
                     .until(() -> taken.get() >= DATASET_BACKLOG && turnedAway.size() >= CLIENTS - DATASET_BACKLOG);
             commandLine = begin(() -> stack.assayNoting(notes, "load", "thronged", file, "--json"));
@@ -171,7 +171,8 @@ class CrowdIT {
                 .exits(0)
                 .says("waiting: thronged has as many batches waiting")
                 .json());
-        assertLoadedOnce("thronged", replies, 5);
+        // Two files that half of them repeat, an event of each of the others, and the command line's file.
+        assertLoadedOnce("thronged", replies, 2 + CLIENTS / 2 + 1);
         assertLoadedOnce("bystanders", bystander, 1);
     }
 

@@ -27,6 +27,7 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 @OnSharedStack
@@ -251,8 +252,9 @@ class SourcesIT {
             assertThat(receipt.path("rejected").findValuesAsText("event")).containsExactly("2", "3", "4");
             assertThat(receipt.at("/rejected/2/reasons").toString()).contains("id", "required");
         }
-        assertThat(post("taps", "{\"id\": 9}", "Idempotency-Key", "k1").statusCode())
-                .isEqualTo(409);
+        HttpResponse<String> reused = post("taps", "{\"id\": 9}", "Idempotency-Key", "k1");
+        assertThat(reused.statusCode()).isEqualTo(409);
+        assertThat(reused.body()).contains("use another key.");
         assertThat(post("taps", "[{\"id\": 9}, {").statusCode()).isEqualTo(400);
         assertThat(post("tapz", "{\"id\": 9}").statusCode()).isEqualTo(404);
         assertThat(post("taps", "{\"id\": 2}\n{oops\n", "Content-Type", "application/x-ndjson")
@@ -262,6 +264,34 @@ class SourcesIT {
                         .statusCode())
                 .isEqualTo(202);
         await().atMost(PATIENCE).until(() -> taps.silver().equals(List.of("1,é", "2,", "2,")));
+    }
+
+    @Test
+    void aRepeatOfEventsSaysHowTheyStandNowAndStartsNoRun() {
+        stack.assay("apply", Sourced.of("knocks", "append").project()).exits(0);
+        Supplier<JsonNode> poll = () -> Json.read(
+                post("knocks?wait=0", "[{\"id\": 1}, {\"id\": \"x\"}]", "Idempotency-Key", "k")
+                        .body(),
+                JsonNode.class);
+
+        String run = poll.get().path("run_id").asText();
+        JsonNode verdict = await().atMost(PATIENCE)
+                .until(poll::get, receipt -> !receipt.path("status").asText().equals("running"));
+        assertThat(verdict.path("status").asText()).isEqualTo("already_loaded");
+        assertThat(verdict.path("run_id").asText()).isEqualTo(run);
+        assertThat(verdict.path("rejected").findValuesAsText("event")).containsExactly("2");
+
+        stack.assay("revert", "knocks", "1").exits(0);
+        JsonNode reverted = poll.get();
+        assertThat(reverted.path("status").asText()).isEqualTo("blocked");
+        assertThat(reverted.path("blocked_because").asText()).contains("reverted");
+        assertThat(Json.read(
+                                stack.assay("runs", "--dataset", "knocks", "--json")
+                                        .exits(0)
+                                        .out(),
+                                JsonNode.class)
+                        .findValuesAsText("kind"))
+                .containsOnlyOnce("promote");
     }
 
     private static HttpResponse<String> post(String target, String body, String... header) {

@@ -24,6 +24,12 @@ public final class SilverApi {
         return http.at("/v1/verdicts").all(Verdict.class);
     }
 
+    public List<Verdict> verdicts(String dataset, long batchId, List<Integer> majors) {
+        return List.of(http.at("/v1/verdicts/%s/%s", dataset, batchId)
+                .withEach("major", majors)
+                .get(Verdict[].class));
+    }
+
     public List<Standing> standings(DatasetMajor major, List<Long> batchIds) {
         return http.at("/v1/standings/%s/%s", major.dataset(), major.major())
                 .withEach("batch", batchIds)

@@ -24,19 +24,13 @@ public record EventReceipt(
         @Nullable Problem error) {
 
     /** For one request of those that share this batch. */
-    public EventReceipt part(long rowsBefore, long events) {
+    public EventReceipt part(long rowsBefore, long events, boolean repeat) {
         List<Rejected> own = rejected.stream()
                 .filter(row -> row.event() > rowsBefore && row.event() <= rowsBefore + events)
                 .map(row -> new Rejected(row.event() - rowsBefore, row.major(), row.reasons()))
                 .toList();
-        return new EventReceipt(dataset, batchId, runId, status, events, own, blockedBecause, error);
-    }
-
-    /** With this status if the events are in silver, whichever run put them there. */
-    public EventReceipt loadedAs(Run.Status loaded) {
-        return status == Run.Status.PUBLISHED || status == Run.Status.ALREADY_LOADED
-                ? new EventReceipt(dataset, batchId, runId, loaded, stored, rejected, blockedBecause, error)
-                : this;
+        Run.Status ownStatus = repeat && status == Run.Status.PUBLISHED ? Run.Status.ALREADY_LOADED : status;
+        return new EventReceipt(dataset, batchId, runId, ownStatus, events, own, blockedBecause, error);
     }
 
     /** @param event its place in the request, from 1 */

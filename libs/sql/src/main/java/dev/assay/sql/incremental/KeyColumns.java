@@ -130,9 +130,10 @@ final class KeyColumns {
                 }
             }
         }
-        objections.add(new Unsafe(
-                query.selectList(),
-                "no column of the result is computed from single rows, as the keys of a GROUP BY are"));
+        objections.add(
+                new Unsafe(
+                        query.selectList(),
+                        "no column of the result is computed from single rows, as the keys of a GROUP BY are; select its keys"));
         return new Found(positions, objections.get(0));
     }
 

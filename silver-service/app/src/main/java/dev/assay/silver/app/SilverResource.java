@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestQuery;
 
 @Path("/v1")
 public class SilverResource {
@@ -65,6 +66,16 @@ public class SilverResource {
     @Operation(summary = "How a dataset's batches fared, newest first")
     public Page<Verdict> verdicts(String dataset, @BeanParam Paging paging) {
         return ledger.list(dataset, paging.below(), paging.size());
+    }
+
+    @GET
+    @Path("verdicts/{dataset}/{batchId}")
+    @Allowed(value = Who.ONLY_SERVICES, services = Service.INGEST)
+    @Operation(summary = "How a batch stands now in each `major`; one that has not judged it is left out")
+    public List<Verdict> verdictsOn(String dataset, long batchId, @RestQuery("major") List<Integer> majors) {
+        return majors.stream()
+                .flatMap(major -> ledger.find(dataset, major, batchId).stream())
+                .toList();
     }
 
     @POST

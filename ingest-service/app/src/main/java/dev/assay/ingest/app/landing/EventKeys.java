@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
-/** Where each keyed request of events is within its batch. The transaction must have the dataset's lock. */
+/** Where each keyed request of events is within its batch. To act on an answer takes the dataset's lock. */
 public record EventKeys(Handle transaction, String dataset) {
     /** @param rowsBefore those of the requests before it in the batch */
     public record Place(String key, String sha256, long batchId, int rowsBefore) {
@@ -35,6 +35,10 @@ public record EventKeys(Handle transaction, String dataset) {
                     .forEach(place -> found.put(place.key(), place));
         }
         return found;
+    }
+
+    public boolean knows(String key) {
+        return !find(List.of(key)).isEmpty() || !ofBatches(List.of(key)).isEmpty();
     }
 
     /** Those that a whole batch has. */

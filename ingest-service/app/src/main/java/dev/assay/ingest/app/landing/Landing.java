@@ -183,8 +183,12 @@ public class Landing {
                 .equals(batch.files().stream().map(Batch.Original::sha256).toList())) {
             throw new AssayException(
                     ErrorCode.KEY_REUSED,
-                    "The key \"%s\" is that of batch %s of %s, which has other content. Nothing was loaded: use another key, or --again."
-                            .formatted(batch.idempotencyKey(), batch.batchId(), batch.dataset()));
+                    "The key \"%s\" is that of batch %s of %s, which has other content. Nothing was loaded: use another key%s."
+                            .formatted(
+                                    batch.idempotencyKey(),
+                                    batch.batchId(),
+                                    batch.dataset(),
+                                    batch.feed().kind() == Feed.Kind.HTTP ? "" : ", or --again"));
         }
         List<Integer> both = majors.isEmpty() || batch.majors().isEmpty()
                 ? List.of()

@@ -3,7 +3,6 @@ package dev.assay.ingest.app.sources;
 import dev.assay.api.batches.Feed;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.PromoteRequest;
-import dev.assay.api.runs.Run;
 import dev.assay.api.sources.EventReceipt;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
@@ -29,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Jdbi;
 
 /** Stores a request of events: in an open batch with others where it may share one, and else as a batch of its own. */
@@ -51,7 +51,7 @@ public class EventIntake {
 
     private record Placed(DatasetEntry dataset, Joining.Result result) {}
 
-    private record Stored(PromoteRequest batch, int rowsBefore) {}
+    private record Stored(PromoteRequest batch, int rowsBefore, boolean repeat) {}
 
     EventIntake(
             Jdbi jdbi,
@@ -81,9 +81,8 @@ public class EventIntake {
         }
         if (placed.result() instanceof Joining.Joined joined) {
             return rounds.follow(new PromoteRequest(placed.dataset().name(), joined.batchId()), wait)
-                    .thenApply(whole -> whole.part(
-                                    joined.rowsBefore(), request.events().size())
-                            .loadedAs(joined.repeat() ? Run.Status.ALREADY_LOADED : Run.Status.PUBLISHED));
+                    .thenApply(whole ->
+                            whole.part(joined.rowsBefore(), request.events().size(), joined.repeat()));
         }
         // The run is traced even if the request is not.
         Context trace = Span.current().getSpanContext().isSampled()
@@ -147,13 +146,27 @@ public class EventIntake {
                     request.dataset()
                             + " has loadMode snapshot, so these events would delete every other row. Nothing was stored; send whole tables with `assay load`.");
         }
-        record Started(EventReceipt receipt, int rowsBefore) {}
-        Started started = admission.admit(dataset.name(), () -> {
+        record Started(Stored stored, EventReceipt receipt) {}
+        Supplier<Started> landing = () -> {
             Stored stored = store(dataset.name(), request);
-            return new Started(receipts.start(stored.batch()), stored.rowsBefore());
-        });
-        return receipts.await(started.receipt(), wait)
-                .part(started.rowsBefore(), request.events().size());
+            return new Started(stored, receipts.start(stored.batch()));
+        };
+        // What is stored already needs no room.
+        String key = request.key();
+        Started started = key != null && jdbi.withHandle(handle -> new EventKeys(handle, dataset.name()).knows(key))
+                ? landing.get()
+                : admission.admit(dataset.name(), landing);
+        Stored stored = started.stored();
+        EventReceipt whole = stored.repeat()
+                ? receipts.again(started.receipt(), majorsOf(dataset, request), wait)
+                : receipts.await(started.receipt(), wait);
+        return whole.part(stored.rowsBefore(), request.events().size(), stored.repeat());
+    }
+
+    private static List<Integer> majorsOf(DatasetEntry dataset, EventRequest request) {
+        return request.major() != null
+                ? request.majors()
+                : dataset.liveMajors().stream().map(DatasetEntry.Major::major).toList();
     }
 
     private Stored store(String dataset, EventRequest request) {
@@ -163,26 +176,30 @@ public class EventIntake {
         })) {
             String key = request.key();
             if (key == null) {
-                return land(dataset, request, lines.delivery(Feed.HTTP).orElseThrow());
+                return land(dataset, request, lines.delivery(Feed.HTTP).orElseThrow(), false);
             }
             return jdbi.inTransaction(transaction -> {
                 BatchLedger.lock(transaction, dataset);
-                EventKeys.Place earlier =
-                        new EventKeys(transaction, dataset).find(List.of(key)).get(key);
+                EventKeys keys = new EventKeys(transaction, dataset);
+                EventKeys.Place earlier = keys.find(List.of(key)).get(key);
                 if (earlier == null) {
-                    return land(dataset, request, new SourceLedger.Delivery(lines.upload(), key, false, Feed.HTTP));
+                    return land(
+                            dataset,
+                            request,
+                            new SourceLedger.Delivery(lines.upload(), key, false, Feed.HTTP),
+                            keys.knows(key));
                 }
                 if (!earlier.sha256().equals(lines.upload().sha256())) {
                     throw earlier.reused(dataset);
                 }
                 PromoteRequest batch = new PromoteRequest(dataset, earlier.batchId());
                 open.land(batch);
-                return new Stored(batch, earlier.rowsBefore());
+                return new Stored(batch, earlier.rowsBefore(), true);
             });
         }
     }
 
-    private Stored land(String dataset, EventRequest request, SourceLedger.Delivery delivery) {
-        return new Stored(new PromoteRequest(dataset, ledger.land(dataset, request.major(), delivery)), 0);
+    private Stored land(String dataset, EventRequest request, SourceLedger.Delivery delivery, boolean repeat) {
+        return new Stored(new PromoteRequest(dataset, ledger.land(dataset, request.major(), delivery)), 0, repeat);
     }
 }

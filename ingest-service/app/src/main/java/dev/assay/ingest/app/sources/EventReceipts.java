@@ -9,6 +9,7 @@ import dev.assay.api.sources.EventReceipt;
 import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.ingest.app.landing.Admission;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -31,11 +32,13 @@ public class EventReceipts {
     private static final Logger LOG = Logger.getLogger(EventReceipts.class);
 
     private final EventRuns runs;
+    private final Admission admission;
     private final ApiClient services;
     private final Clock clock;
 
-    EventReceipts(EventRuns runs, ApiClient services, Clock clock) {
+    EventReceipts(EventRuns runs, Admission admission, ApiClient services, Clock clock) {
         this.runs = runs;
+        this.admission = admission;
         this.services = services;
         this.clock = clock;
     }
@@ -47,6 +50,22 @@ public class EventReceipts {
     /** Lands an open batch, and starts its run. */
     EventReceipt land(PromoteRequest batch) {
         return orUnjudged(batch, () -> unjudged(batch, runs.land(batch), null));
+    }
+
+    /** A repeat is told how its batch stands now. It has a run of its own only if the batch's ended without a verdict. */
+    EventReceipt again(EventReceipt started, List<Integer> majors, Duration limit) {
+        PromoteRequest batch = new PromoteRequest(started.dataset(), started.batchId());
+        return orUnjudged(batch, () -> {
+            List<Verdict> verdicts = services.silver().verdicts(batch.dataset(), batch.batchId(), majors);
+            if (verdicts.size() == majors.size()) {
+                return judged(batch, started.runId(), verdicts);
+            }
+            if (started.status() == Run.Status.RUNNING) {
+                return await(started, limit);
+            }
+            Run another = admission.admit(batch.dataset(), () -> services.runs().promote(batch));
+            return judged(batch, another.runId(), limit);
+        });
     }
 
     EventReceipt await(EventReceipt started, Duration limit) {
@@ -87,18 +106,18 @@ public class EventReceipts {
                 && clock.instant().isBefore(deadline)) {
             run = services.runs().await(run.runId(), 1);
         }
-        List<Verdict> verdicts = run.verdicts();
-        if (verdicts.isEmpty()) {
-            return unjudged(batch, run, run.error());
-        }
-        Optional<String> blocked =
-                verdicts.stream().filter(Verdict::blocked).findFirst().map(Verdict::blockedBecause);
-        boolean news = verdicts.stream().map(Verdict::runId).anyMatch(runId::equals);
+        return run.verdicts().isEmpty() ? unjudged(batch, run, run.error()) : judged(batch, runId, run.verdicts());
+    }
+
+    private EventReceipt judged(PromoteRequest batch, @Nullable String runId, List<Verdict> verdicts) {
+        Optional<String> blocked = verdicts.stream()
+                .flatMap(verdict -> Stream.ofNullable(keptOut(verdict)))
+                .findFirst();
         return new EventReceipt(
                 batch.dataset(),
                 batch.batchId(),
-                run.runId(),
-                blocked.isPresent() ? Run.Status.BLOCKED : news ? Run.Status.PUBLISHED : Run.Status.ALREADY_LOADED,
+                runId,
+                blocked.isPresent() ? Run.Status.BLOCKED : Run.Status.PUBLISHED,
                 0,
                 verdicts.stream()
                         .filter(verdict -> verdict.rows().rejected() > 0)
@@ -106,6 +125,15 @@ public class EventReceipts {
                         .toList(),
                 blocked.orElse(null),
                 null);
+    }
+
+    private static @Nullable String keptOut(Verdict verdict) {
+        return switch (verdict.status()) {
+            case PUBLISHED, INHERITED, EXPIRED -> null;
+            case BLOCKED -> verdict.blockedBecause();
+            case REVERTED -> "the batch was reverted; with another key these events are new";
+            case VOID -> "the batch was blocked, and has been given up or read again as another";
+        };
     }
 
     private Stream<EventReceipt.Rejected> rejected(Verdict verdict) {

@@ -13,7 +13,7 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
 /** Starts the run of each batch of events. The producer will not send them again, so one that fails to start is retried. */
 @Singleton
@@ -42,22 +42,18 @@ public class EventRuns {
         this.locks = locks;
     }
 
+    /** Every replica and every repeat gets the same run, until a repeat sends the batch to another major. */
     Run start(PromoteRequest batch) {
-        return start(batch, null);
-    }
-
-    /** Every replica that has added to an open batch asks this, and all get the same run. */
-    Run land(PromoteRequest batch) {
-        open.land(batch);
-        // A rename may have taken it, still open, to another name.
-        batches.get(batch.dataset(), batch.batchId());
-        return start(batch, "events " + batch.dataset() + " " + batch.batchId());
-    }
-
-    private Run start(PromoteRequest batch, @Nullable String key) {
-        Run run = services.runs().promote(batch, key);
+        // This fails if a rename has taken it to another name.
+        List<Integer> majors = batches.get(batch.dataset(), batch.batchId()).majors();
+        Run run = services.runs().promote(batch, "events %s %s %s".formatted(batch.dataset(), batch.batchId(), majors));
         ledger.settle(batch);
         return run;
+    }
+
+    Run land(PromoteRequest batch) {
+        open.land(batch);
+        return start(batch);
     }
 
     @Scheduled(identity = "Starting the runs of stored events", every = "15s", concurrentExecution = SKIP)

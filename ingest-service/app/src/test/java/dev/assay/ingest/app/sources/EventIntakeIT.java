@@ -8,9 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.api.Problem;
 import dev.assay.api.batches.Feed;
+import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.Rename;
 import dev.assay.api.runs.Backlog;
 import dev.assay.api.runs.PromoteRequest;
+import dev.assay.api.runs.Run;
 import dev.assay.api.sources.EventReceipt;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Service;
@@ -23,9 +25,11 @@ import dev.assay.kit.database.TestDatabase;
 import dev.assay.stack.DatabaseLogin;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -65,7 +69,7 @@ class EventIntakeIT {
                     sources,
                     ingest.open,
                     ingest.admission,
-                    new EventReceipts(runs, ingest.services.client(), ingest.clock)));
+                    new EventReceipts(runs, ingest.admission, ingest.services.client(), ingest.clock)));
         }
     }
 
@@ -231,6 +235,27 @@ class EventIntakeIT {
         assertThat(ingest.stored().values()).hasSize(2).noneMatch(file -> file.contains("lovelace"));
         assertThat(landed("guests", 2)).containsExactly(event("lovelace"));
         assertThat(DATABASE.column("SELECT owner FROM keys")).containsExactly("file shop/2/guests/events.jsonl");
+    }
+
+    @Test
+    void aRepeatNeedsNoRoomAndAnotherRunOnlyIfItsBatchHasNoVerdict() {
+        store("", request("orders", "a", "1"), request("orders", "b", "2"));
+        ingest.open.landAll("orders");
+        ingest.services.answer("/v1/backlog", new Backlog(20, 20));
+        ingest.services.answer("/v1/runs/promote", Map.of("run_id", "first", "status", "failed"));
+        ingest.services.answer("/v1/verdicts/orders/1", List.of());
+
+        EventReceipt unjudged = post(0, request("orders", "b", "2"));
+        assertThat(unjudged.status()).isEqualTo(Run.Status.RUNNING);
+        assertThat(unjudged.error().detail()).contains("ASSAY_MAX_DATASET_BACKLOG");
+
+        ingest.services.answer(
+                "/v1/verdicts/orders/1",
+                Stream.of(1, 2)
+                        .map(major -> Verdict.inherited("orders", major, 1, Instant.EPOCH, major + ".0.0"))
+                        .toList());
+        assertThat(post(0, request("orders", "b", "2")))
+                .isEqualTo(new EventReceipt("orders", 1, "first", Run.Status.ALREADY_LOADED, 1, List.of(), null, null));
     }
 
     @Test
