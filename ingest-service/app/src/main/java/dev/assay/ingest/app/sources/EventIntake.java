@@ -164,9 +164,9 @@ public class EventIntake {
     }
 
     private static List<Integer> majorsOf(DatasetEntry dataset, EventRequest request) {
-        return request.major() != null
-                ? request.majors()
-                : dataset.liveMajors().stream().map(DatasetEntry.Major::major).toList();
+        return dataset.liveMajorsAmong(request.majors()).stream()
+                .map(DatasetEntry.Major::major)
+                .toList();
     }
 
     private Stored store(String dataset, EventRequest request) {
@@ -180,14 +180,14 @@ public class EventIntake {
             }
             return jdbi.inTransaction(transaction -> {
                 BatchLedger.lock(transaction, dataset);
-                EventKeys keys = new EventKeys(transaction, dataset);
-                EventKeys.Place earlier = keys.find(List.of(key)).get(key);
+                EventKeys.Place earlier =
+                        new EventKeys(transaction, dataset).find(List.of(key)).get(key);
                 if (earlier == null) {
                     return land(
                             dataset,
                             request,
                             new SourceLedger.Delivery(lines.upload(), key, false, Feed.HTTP),
-                            keys.knows(key));
+                            BatchLedger.withKey(transaction, dataset, key).isPresent());
                 }
                 if (!earlier.sha256().equals(lines.upload().sha256())) {
                     throw earlier.reused(dataset);
