@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
@@ -89,7 +90,15 @@ record RepeatedFiles(Attempt attempt, BronzeBatch batch) {
                 Arrival.ids(attempt.accepted.batchesAfter(Math.max(0, batch.batchId() - RECENT_BATCHES))).stream()
                         .filter(id -> !batch.replaces().equals(Optional.of(id)))
                         .toList();
-        return ids.isEmpty() ? Optional.empty() : Optional.of(BronzeRows.of(withinReach(bronze), ids));
+        if (ids.isEmpty()) {
+            return Optional.empty();
+        }
+        Set<String> theirs = Set.copyOf(bronze.filesOf(ids).data());
+        List<String> files =
+                withinReach(bronze).stream().filter(theirs::contains).toList();
+        return files.isEmpty()
+                ? Optional.empty()
+                : Optional.of(BronzeRows.of(new PlannedFiles(bronze.schema(), files, List.of()), ids));
     }
 
     private TableVersion bronze() {
@@ -101,7 +110,7 @@ record RepeatedFiles(Attempt attempt, BronzeBatch batch) {
     }
 
     /** The newest files, and those of any commit that has just as many rows as this batch. */
-    private PlannedFiles withinReach(TableVersion bronze) {
+    private List<String> withinReach(TableVersion bronze) {
         Map<Long, List<DataFile>> commits = bronze.partitions().stream()
                 .flatMap(partition -> partition.files().stream())
                 .collect(Collectors.groupingBy(
@@ -122,7 +131,7 @@ record RepeatedFiles(Attempt attempt, BronzeBatch batch) {
             }
             commit.forEach(file -> files.add(file.location()));
         }
-        return new PlannedFiles(bronze.schema(), files, List.of());
+        return files;
     }
 
     private Check doubling(Repeat repeat) {

@@ -5,6 +5,7 @@ import dev.assay.engine.Accepted;
 import dev.assay.engine.Arrival;
 import dev.assay.engine.CheckedRows.Merged;
 import dev.assay.engine.Engine.BronzeRows;
+import dev.assay.engine.Places;
 import dev.assay.engine.SilverTransactions;
 import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
@@ -22,6 +23,7 @@ final class DuckDbMerge {
     private final SilverTransactions transactions;
     private final long goodRows;
     private final Mode mode;
+    private final Places places;
     private final TimelineSql timeline;
     private final MergeSql merge;
     private boolean keepsTouched;
@@ -39,7 +41,8 @@ final class DuckDbMerge {
         this.transactions = transactions;
         this.goodRows = goodRows;
         this.mode = check.dataset().load().mode();
-        this.timeline = new TimelineSql(check, bronze.places());
+        this.places = bronze.places();
+        this.timeline = new TimelineSql(check, places);
         this.merge = new MergeSql(timeline);
         session.run("CREATE OR REPLACE VIEW merging AS FROM " + judging.forMerge("judged", bronze));
     }
@@ -68,9 +71,11 @@ final class DuckDbMerge {
         // Rejected rows are held against silver too, and one reading of its keys then serves both.
         keepsTouched = mode != Mode.SNAPSHOT && rows > goodRows && storedRowCount() >= FAR_LARGER * rows;
         if (keepsTouched) {
+            // A row's number only orders the rows of one place, and is a fifth of the reading.
+            String row = places.taken().containsKey(batch.batchId()) ? "_row" : "0::BIGINT AS _row";
             session.run(
-                    "CREATE TABLE touched AS SELECT %s, _file, _position, gone FROM known SEMI JOIN merging USING (%s)"
-                            .formatted(identifying(), timeline.key));
+                    "CREATE TABLE touched AS SELECT %s, %s, _file, _position, gone FROM known SEMI JOIN merging USING (%s)"
+                            .formatted(identifying(), row, timeline.key));
         }
         merge.inTurn(batch.batchId(), removes, keepsTouched ? "touched" : "known")
                 .forEach(session::run);
@@ -81,13 +86,13 @@ final class DuckDbMerge {
     /** What silver is to show of the batch's keys, as {@link StaleKeys} reads it, if that is known without a scan. */
     Optional<String> shown() {
         return Optional.of("""
-                        (SELECT %1$s FROM touched ANTI JOIN replaced USING (_file, _position, gone) WHERE NOT gone
-                         UNION ALL SELECT %1$s FROM written WHERE NOT gone)
+                        (SELECT %1$s, _row FROM touched ANTI JOIN replaced USING (_file, _position, gone) WHERE NOT gone
+                         UNION ALL SELECT %1$s, _row FROM written WHERE NOT gone)
                         """.formatted(identifying())).filter(any -> keepsTouched);
     }
 
     private String identifying() {
-        return Sql.join(check.identifying().stream().distinct().toList(), check::valueOf) + ", _batch_id, _row";
+        return Sql.join(check.identifying().stream().distinct().toList(), check::valueOf) + ", _batch_id";
     }
 
     private long storedRowCount() {

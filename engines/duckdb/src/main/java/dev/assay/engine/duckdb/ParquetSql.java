@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
@@ -71,7 +72,7 @@ final class ParquetSql {
      */
     static String column(Session session, PlannedFiles files, NestedField column) {
         return "read_parquet([%s], hive_partitioning = false, schema = MAP {%s})"
-                .formatted(Sql.texts(session.paths(files.data())), byId(column, column.name()));
+                .formatted(Sql.texts(onEveryCore(session, session.paths(files.data()))), byId(column, column.name()));
     }
 
     private static String scan(
@@ -97,12 +98,19 @@ final class ParquetSql {
         List<String> paths = session.paths(files.data());
         String data = "read_parquet([%s], hive_partitioning = false, explicit_cardinality = %s, schema = MAP {%s})"
                 .formatted(
-                        Sql.texts(paths),
+                        Sql.texts(only.isPresent() ? paths : onEveryCore(session, paths)),
                         roughRows(paths),
                         Sql.join(columns, column -> byId(column, "f" + column.fieldId())));
         return "(SELECT %s FROM %s d %s)"
                 .formatted(
                         select + positions, only.map(lookup -> lookup.in(data)).orElse(data), deletes);
+    }
+
+    /** Given a schema, DuckDB reads a lone file on one thread, however many row groups it has. */
+    private static List<String> onEveryCore(Session session, List<String> paths) {
+        return paths.size() > 1 || roughRows(paths) < 2 * ROW_GROUP_ROWS
+                ? paths
+                : Stream.concat(paths.stream(), session.emptyFile().stream()).toList();
     }
 
     /** Given a schema, DuckDB takes each file for 1,000 rows, and would build a join's hash table from the larger side. */

@@ -18,6 +18,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Future;
@@ -25,6 +26,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
+import org.apache.iceberg.MetadataColumns;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -50,6 +52,7 @@ final class Session implements AutoCloseable {
     private final Cancellation cancellation;
     private final long opened = System.nanoTime();
     private volatile boolean reusable = true;
+    private boolean confined;
     private boolean closed;
 
     @FunctionalInterface
@@ -129,6 +132,18 @@ final class Session implements AutoCloseable {
         return paths;
     }
 
+    /** A Parquet file with no rows, unless this session was confined before it had one. */
+    Optional<String> emptyFile() {
+        String file = spill.resolve("empty.parquet").toString();
+        if (!confined && !inputs.contains(file)) {
+            Folders.create(spill);
+            run("COPY (SELECT 0 AS unread WHERE false) TO %s (FIELD_IDS {unread: %s})"
+                    .formatted(Sql.text(file), MetadataColumns.ROW_POSITION.fieldId()));
+            inputs.add(file);
+        }
+        return Optional.of(file).filter(inputs::contains);
+    }
+
     /** Where the right side of each join is known to be the smaller: DuckDB then builds its hash tables from those. */
     Session joinsAsWritten() {
         run("SET disabled_optimizers = 'join_order,build_side_probe_side'");
@@ -143,6 +158,7 @@ final class Session implements AutoCloseable {
 
     /** From here on, and for good, no setting can be changed, and no file opened but in these folders or from {@link #paths}. */
     void confine(Collection<String> folders) {
+        confined = true;
         reusable = false;
         // An allowed directory covers what is in it, but not a look at the directory itself.
         run("SET allowed_paths = [" + Sql.texts(inputs) + "]::VARCHAR[] || [" + Sql.texts(folders) + "]::VARCHAR[]");
