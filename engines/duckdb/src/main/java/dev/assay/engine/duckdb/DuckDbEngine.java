@@ -127,15 +127,14 @@ public final class DuckDbEngine implements Engine {
     @Override
     public long countRepeatedKeys(PlannedFiles rows, List<String> key, Cancellation cancellation) {
         try (Session session = Session.open(settings, cancellation).unordered()) {
-
             String scan = ParquetSql.scan(session, rows);
             KeyHashes hashes = new KeyHashes(Sql.names(key));
             // Distinct hashes prove distinct keys; only equal ones need the keys themselves.
-            session.run("CREATE TABLE repeated AS FROM " + hashes.repeatedIn(scan));
+            hashes.findRepeated(session, scan, ParquetSql.storedRows(session, rows));
             return session.count("SELECT count(*) FROM repeated") == 0
                     ? 0
                     : session.count("SELECT count(*) - count(DISTINCT row(%s)) FROM %s WHERE %s"
-                            .formatted(hashes.key(), scan, hashes.isAmong("repeated")));
+                            .formatted(hashes.key(), scan, hashes.isRepeated()));
         }
     }
 

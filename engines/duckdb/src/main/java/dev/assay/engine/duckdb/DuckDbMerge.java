@@ -121,7 +121,7 @@ final class DuckDbMerge {
             session.run("CREATE VIEW written AS FROM versions WHERE latest");
             transactions.history().ifPresent(history -> stage(history, timeline.history("versions")));
         } else {
-            merge.winners().forEach(session::run);
+            merge.defineWinners(session, goodRows);
             session.run("CREATE VIEW written AS FROM winners");
         }
         stageWritten();
@@ -138,7 +138,7 @@ final class DuckDbMerge {
     }
 
     private void begin() {
-        merge.winners().forEach(session::run);
+        merge.defineWinners(session, goodRows);
         session.run("CREATE VIEW known AS SELECT *, false AS gone FROM " + storedRows()
                 + transactions
                         .deletes()

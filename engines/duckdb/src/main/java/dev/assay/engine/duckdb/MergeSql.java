@@ -9,16 +9,15 @@ import java.util.List;
  */
 record MergeSql(TimelineSql timeline) {
     /** Defines {@code winners}: the good rows, one for each key. */
-    List<String> winners() {
+    void defineWinners(Session session, long goodRows) {
         String good = "SELECT id, " + timeline.columns + " FROM merging WHERE _broken IS NULL";
         KeyHashes hashes = new KeyHashes(timeline.key);
         // Most keys come once. Finding the others by hash and ranking only those is several times faster.
-        return List.of(
-                "CREATE TABLE repeated AS FROM " + hashes.repeatedIn("(FROM merging WHERE _broken IS NULL)"),
-                "CREATE TABLE rivals AS %s AND %s".formatted(good, hashes.isAmong("repeated")),
-                "CREATE TABLE losers AS SELECT id FROM rivals ANTI JOIN (FROM %s WHERE latest) USING (id)"
-                        .formatted(timeline.versions("rivals")),
-                "CREATE VIEW winners AS SELECT * FROM (%s) ANTI JOIN losers USING (id)".formatted(good));
+        hashes.findRepeated(session, "(FROM merging WHERE _broken IS NULL)", goodRows);
+        session.run("CREATE TABLE rivals AS %s AND %s".formatted(good, hashes.isRepeated()));
+        session.run("CREATE TABLE losers AS SELECT id FROM rivals ANTI JOIN (FROM %s WHERE latest) USING (id)"
+                .formatted(timeline.versions("rivals")));
+        session.run("CREATE VIEW winners AS SELECT * FROM (%s) ANTI JOIN losers USING (id)".formatted(good));
     }
 
     /**

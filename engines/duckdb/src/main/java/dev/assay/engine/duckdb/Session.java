@@ -47,6 +47,7 @@ final class Session implements AutoCloseable {
     private @Nullable Future<?> alarm;
     private final Connection connection;
     private final Path spill;
+    private final String memoryLimit;
     private final LocalFiles files;
     private final Set<String> inputs = new HashSet<>();
     private final Cancellation cancellation;
@@ -87,8 +88,9 @@ final class Session implements AutoCloseable {
         }
     }
 
-    private Session(Connection connection, Path spill, LocalFiles files, Cancellation cancellation) {
-        this.files = files;
+    private Session(Connection connection, Path spill, EngineSettings settings, Cancellation cancellation) {
+        this.files = settings.files().get();
+        this.memoryLimit = settings.memoryLimit();
         this.connection = connection;
         this.spill = spill;
         this.cancellation = cancellation;
@@ -98,7 +100,7 @@ final class Session implements AutoCloseable {
         Path spill = Folders.create(settings.scratch()).resolve("duckdb-" + UUID.randomUUID());
         Session session;
         try {
-            session = new Session(SpareDatabases.take(), spill, settings.files().get(), cancellation);
+            session = new Session(SpareDatabases.take(), spill, settings, cancellation);
         } catch (SQLException e) {
             throw new Failure(e);
         }
@@ -123,6 +125,13 @@ final class Session implements AutoCloseable {
         run("SET preserve_insertion_order = true");
         run(sql);
         unordered();
+    }
+
+    /** With no more memory than this, nor than the session has. */
+    void runWithin(long bytes, String sql) {
+        run("SET memory_limit = '%sB'".formatted(Math.min(bytes, memoryBytes())));
+        run(sql);
+        run("SET memory_limit = " + Sql.text(memoryLimit));
     }
 
     /** Where DuckDB finds the files that the manifests name. They stay there until this session is closed. */
