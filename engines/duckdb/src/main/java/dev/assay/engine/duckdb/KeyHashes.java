@@ -9,12 +9,12 @@ package dev.assay.engine.duckdb;
 record KeyHashes(String key) {
     private static final int SORTED_ROW_BYTES = 16;
 
-    /** With less, a wide machine's threads would have no room to merge what they have spilled. */
+    /** A sort that fits in this much is left alone, and no sort is held to less. */
     private static final long LEAST_SORT_BYTES = 1_000_000_000;
 
     /**
      * Defines {@code repeated}: the hash of each row whose key hashes like an earlier one's. A large sort gets half of the
-     * memory, since the audit's runs beside its batch's own database, and spilling costs it little.
+     * memory: the audit sorts while its batch's own database is still open, and spilling costs little.
      *
      * @param count how many rows there are, at most
      */
