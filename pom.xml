@@ -17,6 +17,7 @@
     <module>libs/producer</module>
     <module>libs/stored</module>
     <module>libs/sql</module>
+    <module>libs/project</module>
     <module>libs/storage</module>
     <module>libs/tables</module>
     <module>libs/maintenance</module>
@@ -38,6 +39,7 @@
     <module>workflows/worker</module>
     <module>cli/stack</module>
     <module>cli/sandbox</module>
+    <module>cli/dbt</module>
     <module>cli/contract</module>
     <module>cli/app</module>
     <module>release</module>
@@ -211,6 +213,16 @@
       <dependency>
         <groupId>dev.assay</groupId>
         <artifactId>assay-workflows-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-project</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-dbt</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

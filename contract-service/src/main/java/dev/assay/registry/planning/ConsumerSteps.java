@@ -21,7 +21,7 @@ import java.util.Optional;
 
 /** Reads the consumers of assay.yaml into the edit. */
 final class ConsumerSteps {
-    private static final List<String> SETTINGS = List.of("consumers", "sources");
+    private static final List<String> SETTINGS = List.of("consumers", "sources", "models", "vars", "environments");
     private static final List<String> FIELDS = List.of("name", "reads", "notify");
 
     private final Edit edit;
