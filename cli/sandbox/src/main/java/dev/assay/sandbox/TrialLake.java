@@ -1,4 +1,5 @@
 package dev.assay.sandbox;
+import dev.assay.tables.PlannedFiles;
 
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.FileFormat;
@@ -85,6 +86,11 @@ public final class TrialLake implements AutoCloseable {
                 TableRules.ofDataset(major.silver(), dataset).namesOfRulesOnOtherTables(engine),
                 "it reads another table, which only a stack has");
         return new Trial(bronze, silver.promote(major, bronze, new Order("check", beyondReach, new Cancellation())));
+    }
+
+    /** What {@link #check} has published. */
+    public PlannedFiles rows(TableName table) {
+        return lake.get(table).files();
     }
 
     /** A draft contract that every well-formed row of the file meets. */

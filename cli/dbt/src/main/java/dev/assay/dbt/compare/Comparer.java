@@ -1,0 +1,107 @@
+package dev.assay.dbt.compare;
+
+import dev.assay.api.registry.Project;
+import dev.assay.core.AssayException;
+import dev.assay.core.Folders;
+import dev.assay.core.TableName;
+import dev.assay.dbt.compare.Comparison.Outcome;
+import dev.assay.dbt.compare.Comparison.Status;
+import dev.assay.dbt.convert.Names;
+import dev.assay.dbt.manifest.DbtNode;
+import dev.assay.dbt.manifest.DbtProject;
+import dev.assay.dbt.warehouse.Warehouse;
+import dev.assay.engine.EngineSettings;
+import dev.assay.engine.duckdb.ForeignTables;
+import dev.assay.engine.duckdb.TwinRows;
+import dev.assay.sandbox.modeltests.ProjectBuild;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Holds each of dbt's tables against the model of its name, as the project is now, with any edits by hand. */
+public record Comparer(DbtProject dbt, Names names, Warehouse warehouse, ForeignTables duckDb, EngineSettings settings) {
+    /** @param seeds their files, by their datasets */
+    public Comparison compare(Project compiled, Map<String, Path> seeds, Optional<Published> stack) throws IOException {
+        List<Outcome> outcomes = new ArrayList<>();
+        try (ProjectBuild build = new ProjectBuild(
+                compiled,
+                settings,
+                dataset -> seeds.containsKey(dataset) ? Optional.of(seeds.get(dataset)) : sourceRows(dataset))) {
+            for (DbtNode node : dbt.manifest().all("model", "snapshot")) {
+                Optional<TableName> table = build.models().stream()
+                        .filter(model -> model.name().equals(names.of(node)))
+                        .findFirst();
+                outcomes.add(
+                        table.isEmpty()
+                                ? new Outcome(node.name(), null, Status.NOT_COMPARED, "the project has no such model", null)
+                                : compare(node, table.get(), build, stack));
+            }
+        }
+        outcomes.sort(Comparator.comparing(Outcome::status).thenComparing(each -> String.valueOf(each.table())));
+        return new Comparison(
+                outcomes.stream().allMatch(each -> each.status() == Status.EQUAL || each.status() == Status.EPHEMERAL),
+                stack.isPresent(),
+                outcomes);
+    }
+
+    private Outcome compare(DbtNode node, TableName table, ProjectBuild build, Optional<Published> stack)
+            throws IOException {
+        if (node.settings().materialized().equals("ephemeral")) {
+            return new Outcome(node.name(), table, Status.EPHEMERAL, null, null);
+        }
+        Path file = newFile();
+        try {
+            Optional<String> theirs = warehouse.rowsOf(node);
+            if (theirs.isEmpty()) {
+                return new Outcome(
+                        node.name(),
+                        table,
+                        Status.NOT_COMPARED,
+                        "dbt's database has no " + node.schema() + "." + node.tableName() + "; run `dbt build`",
+                        null);
+            }
+            if (stack.isPresent()) {
+                stack.get().saveAsParquet(table, file);
+            }
+            TwinRows.Result rows = duckDb.compare(
+                    stack.isPresent() ? ForeignTables.parquet(file) : duckDb.relationOf(build.rows(table)), theirs.get());
+            return rows.equal()
+                    ? new Outcome(node.name(), table, Status.EQUAL, null, rows)
+                    : new Outcome(node.name(), table, Status.DIFFERS, hint(node), rows);
+        } catch (AssayException e) {
+            return new Outcome(node.name(), table, Status.NOT_COMPARED, e.usersFault(), null);
+        } finally {
+            Folders.deleteTree(file);
+        }
+    }
+
+    private static @Nullable String hint(DbtNode node) {
+        return switch (node.settings().materialized()) {
+            case "incremental" -> "dbt builds it incrementally. `dbt build --full-refresh` shows whether that is the cause.";
+            case "snapshot" -> "If its source has changed since dbt's last run, Assay has the newer versions.";
+            default -> null;
+        };
+    }
+
+    private Optional<Path> sourceRows(String dataset) throws IOException {
+        for (DbtNode source : dbt.manifest().all("source")) {
+            Optional<String> rows = names.of(source).equals(dataset) ? warehouse.rowsOf(source) : Optional.empty();
+            if (rows.isPresent()) {
+                Path file = newFile();
+                duckDb.writeParquet(rows.get(), file);
+                return Optional.of(file);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Path newFile() {
+        return settings.scratch().resolve(UUID.randomUUID() + ".parquet");
+    }
+}

@@ -1,0 +1,26 @@
+package dev.assay.dbt.report;
+
+import dev.assay.core.Labelled;
+
+/** @param file in the dbt project; a package's begins with its name and a colon */
+public record Note(Kind kind, String file, String text) {
+    /** In the order of the report. */
+    public enum Kind implements Labelled {
+        NOT_CONVERTED("Not converted"),
+        DISABLED("Disabled in dbt, and so left out"),
+        DIALECT("SQL that DuckDB means differently"),
+        FROZEN("Frozen as dbt compiled it"),
+        DIFFERENT("Converted, with a difference"),
+        TO_DO("To do");
+
+        private final String heading;
+
+        Kind(String heading) {
+            this.heading = heading;
+        }
+
+        public String heading() {
+            return heading;
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.assay.dbt.translate;
+import dev.assay.engine.duckdb.ForeignTables;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Type;
+import java.util.stream.Stream;
+
+import dev.assay.core.TableName;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table of Assay's that stands for one of dbt's, and how it differs from that.
+ *
+ * @param added the columns that Assay adds
+ */
+public record Relation(TableName table, Schema schema, List<String> added, List<Altered> altered) {
+    /**
+     * A column that is stored under another name or in another type.
+     *
+     * @param type what it was, in DuckDB's spelling; null if that is unchanged
+     */
+    public record Altered(String stored, String name, @Nullable String type, Need need) {}
+
+    /** When a reader must be given the column as it was. */
+    public enum Need {
+        ALWAYS,
+        /** A sum of integers is stored as a decimal, which {@code //} divides with a fraction. */
+        FOR_WHOLE_DIVISION,
+        /** A wider integer does as well, but cannot be added to a date, say. */
+        IF_REFUSED
+    }
+
+    /** With its integers as wide as they were. */
+    public Schema withFormerIntegers() {
+        return new Schema(schema.columns().stream()
+                .map(column -> altered.stream()
+                        .filter(each -> each.stored().equals(column.name()))
+                        .flatMap(each -> Stream.ofNullable(each.type()))
+                        .filter(type -> type.matches("INTEGER|BIGINT") && column.type().typeId() != Type.TypeID.STRING)
+                        .flatMap(type -> ForeignTables.twinOf(type).stream())
+                        .map(type -> NestedField.optional(column.fieldId(), column.name(), type))
+                        .findFirst()
+                        .orElse(column))
+                .toList());
+    }
+
+    public boolean isDataset() {
+        return !added.isEmpty();
+    }
+
+    /** As the table spells it, if it has the column as dbt's had. */
+    public Optional<String> plainColumn(String written) {
+        String name = written.replaceAll("^\"(.*)\"$", "$1");
+        return schema.columns().stream()
+                .map(NestedField::name)
+                .filter(column -> column.equalsIgnoreCase(name) && !added.contains(column))
+                .filter(column -> altered.stream()
+                        .noneMatch(each -> each.need() == Need.ALWAYS && each.stored().equals(column)))
+                .findFirst();
+    }
+}

@@ -1,0 +1,1 @@
+select day from {{ ref('revenue') }} order by rides desc

@@ -1,0 +1,1 @@
+select sum(hoped) as hoped from {{ ref('forecast') }}

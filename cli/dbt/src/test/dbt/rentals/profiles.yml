@@ -1,0 +1,4 @@
+rentals:
+  target: dev
+  outputs:
+    dev: {type: duckdb, path: rentals.duckdb}
