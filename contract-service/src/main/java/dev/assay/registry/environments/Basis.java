@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -86,10 +87,12 @@ public record Basis(Map<String, String> hashes) {
         Stream<String> parts;
         if (subject.startsWith(MODEL)) {
             parts = registry.model(TableName.parse(name)).stream()
-                    .flatMap(model -> Stream.concat(
-                            Stream.of(model.sql()),
-                            registry.contractOf(model).stream()
-                                    .map(own -> own.stored().source())));
+                    .flatMap(model -> Stream.of(
+                                    Stream.of(model.sql()),
+                                    registry.contractOf(model).stream()
+                                            .map(own -> own.stored().source()),
+                                    model.overlay().terms())
+                            .flatMap(Function.identity()));
         } else if (subject.startsWith(CONTRACT)) {
             parts = Stream.concat(
                     registry.versionsOf(name).stream()

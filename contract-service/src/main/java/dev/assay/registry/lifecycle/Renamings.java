@@ -56,7 +56,7 @@ public record Renamings(Edit edit) {
     private void moveModel(StoredModel model, TableName to) {
         List<AppliedSql> history = edit.registry().sqlOf(model.table());
         edit.remove(model);
-        edit.put(new StoredModel(to, model.file(), model.sql(), model.reads(), model.contract()));
+        edit.put(new StoredModel(to, model.file(), model.sql(), model.reads(), model.contract(), model.overlay()));
         history.forEach(old -> edit.put(new AppliedSql(to, old.revision(), old.sql(), old.author(), old.appliedAt())));
     }
 

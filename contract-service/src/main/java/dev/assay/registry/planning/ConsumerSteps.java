@@ -40,7 +40,7 @@ final class ConsumerSteps {
         return steps;
     }
 
-    List<Finding> add(Project.File file, SourceSteps sources) {
+    List<Finding> add(Project.File file, SourceSteps sources, FolderSettings folders) {
         if (file.content()
                 .lines()
                 .allMatch(line -> line.isBlank() || line.strip().startsWith("#"))) {
@@ -52,6 +52,7 @@ final class ConsumerSteps {
                 Section root = new Section(mapping, findings);
                 read(root, file.path());
                 sources.add(root, file.path());
+                folders.add(root, edit.registry());
             } else {
                 findings.error(document.line(), "It must be a mapping, with keys such as `consumers:`.");
             }

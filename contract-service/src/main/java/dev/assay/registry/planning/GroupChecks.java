@@ -20,21 +20,20 @@ record GroupChecks(Registry registry) {
         for (StoredModel model : registry.models()) {
             registry.groupOf(model)
                     .ifPresent(group -> objection(model, firsts.computeIfAbsent(group, any -> model))
-                            .ifPresent(why -> {
-                                ContractVersion contract =
-                                        registry.contractOf(model).orElseThrow().stored();
-                                findings.add(Finding.error(
-                                        contract.file(),
-                                        ContractLines.of(
-                                                        contract.source(),
-                                                        registry.datasetOf(model)
-                                                                .orElseThrow()
-                                                                .name())
-                                                .ofSetting(Setting.PUBLISH_GROUP),
-                                        model.table() + " cannot be in the publishGroup " + group + ": " + why));
-                            }));
+                            .ifPresent(why -> findings.add(refusal(
+                                    model, model.table() + " cannot be in the publishGroup " + group + ": " + why))));
         }
         return findings;
+    }
+
+    private Finding refusal(StoredModel model, String message) {
+        if (model.overlay().inherited().publishGroup() != null) {
+            return Finding.error(model.file(), 0, message + " It has that group from its folder, in assay.yaml.");
+        }
+        ContractVersion contract = registry.contractOf(model).orElseThrow().stored();
+        String name = registry.datasetOf(model).orElseThrow().name();
+        return Finding.error(
+                contract.file(), ContractLines.of(contract.source(), name).ofSetting(Setting.PUBLISH_GROUP), message);
     }
 
     private Optional<String> objection(StoredModel model, StoredModel other) {

@@ -39,7 +39,7 @@ record IncrementalChecks(Registry before, Registry registry, Planner planner, Fu
         StoredModel model = registry.model(table).orElseThrow();
         return registry.isView(model) || before.model(table).equals(Optional.of(model))
                 ? step
-                : new Plan.Step(step.name(), step.action(), step.diff(), builds(model));
+                : new Plan.Step(step.name(), step.action(), step.diff(), builds(model), step.notes());
     }
 
     private Plan.Builds builds(StoredModel model) {

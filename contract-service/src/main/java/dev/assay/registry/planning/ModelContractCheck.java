@@ -1,13 +1,13 @@
 package dev.assay.registry.planning;
 
-import dev.assay.contracts.model.Constraints;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.ForeignKey;
 import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.ServiceLevel;
-import dev.assay.contracts.model.Setting;
 import dev.assay.contracts.read.ContractLines;
+import dev.assay.core.AssayException;
 import dev.assay.core.Finding;
-import dev.assay.core.Layer;
+import dev.assay.core.Suggestions;
 import dev.assay.core.TableName;
 import dev.assay.engine.Engine;
 import dev.assay.models.DeclaredShape;
@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** Holds a model's result against its own contract, and proves that the contract's gates would run. */
 record ModelContractCheck(StoredModel model, StoredContract stored, Dataset dataset, List<Finding> findings) {
@@ -51,8 +52,11 @@ record ModelContractCheck(StoredModel model, StoredContract stored, Dataset data
 
     /** @param others the empty table that a name in a rule stands for */
     void gates(Engine engine, Schema table, Function<TableName, PlannedFiles> others) {
-        TableRules rules = TableRules.ofModel(model.table(), dataset);
         PlannedFiles own = PlannedFiles.none(table);
+        if (!foreignKeysLeadToColumns(name -> name.equals(model.table()) ? own : others.apply(name))) {
+            return;
+        }
+        TableRules rules = TableRules.ofModel(model.table(), dataset);
         findings.addAll(RuleFindings.of(
                 stored.stored().file(),
                 stored.stored().source(),
@@ -63,12 +67,6 @@ record ModelContractCheck(StoredModel model, StoredContract stored, Dataset data
                     Finding.Severity.NOT_ENFORCED,
                     lines().ofDataset(),
                     "A model's column is personal by what it is made from. pii, mask and subject have no effect here; set them in the dataset's contract.");
-        }
-        if (!dataset.foreignKeys().isEmpty()) {
-            add(
-                    Finding.Severity.NOT_ENFORCED,
-                    lines().ofDataset(),
-                    "A model has no quarantine for orphans, so its foreign keys are not checked. Count the orphans in a SQL rule.");
         }
         if (!ModelContract.isView(dataset)) {
             return;
@@ -81,19 +79,33 @@ record ModelContractCheck(StoredModel model, StoredContract stored, Dataset data
                     lines().ofDataset(),
                     "A view is as fresh as its tables, and a promise of freshness on it is not watched. Put that on them, or on a model that reads it.");
         }
-        if (model.table().layer() != Layer.SILVER) {
-            add(
-                    Finding.Severity.ERROR,
-                    lines().ofSetting(Setting.MATERIALIZED),
-                    "Only a model in silver/ can be a view. Make it a table, with `serve: false` if BI tools should not see it.");
-        } else if (!rules.rules().isEmpty()
-                || dataset.columns().stream()
-                        .anyMatch(column ->
-                                column.required() || !column.constraints().equals(Constraints.NONE))) {
-            add(
-                    Finding.Severity.NOT_ENFORCED,
-                    lines().ofSetting(Setting.MATERIALIZED),
-                    "A view is never published, so nothing but its columns' names and types is checked. Make it a table to have its rules run.");
+    }
+
+    private boolean foreignKeysLeadToColumns(Function<TableName, PlannedFiles> tables) {
+        int earlier = findings.size();
+        for (ForeignKey key : dataset.foreignKeys()) {
+            ModelContract.parentOf(key, dataset, model.overlay())
+                    .flatMap(parent -> objection(key, parent, tables))
+                    .ifPresent(why -> add(
+                            Finding.Severity.ERROR,
+                            lines().ofColumn(key.columns().get(0)),
+                            "The foreign key from " + key + " cannot be checked. " + why));
+        }
+        return findings.size() == earlier;
+    }
+
+    private static Optional<String> objection(
+            ForeignKey key, TableName parent, Function<TableName, PlannedFiles> tables) {
+        try {
+            List<String> columns = tables.apply(parent).schema().columns().stream()
+                    .map(NestedField::name)
+                    .toList();
+            return key.targetColumns().stream()
+                    .filter(target -> columns.stream().noneMatch(target::equalsIgnoreCase))
+                    .findFirst()
+                    .map(target -> parent + " has no column " + target + "." + Suggestions.didYouMean(target, columns));
+        } catch (AssayException e) {
+            return Optional.of(e.usersFault());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.assay.registry.planning;
 
+import dev.assay.api.registry.ModelOverlay;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Plan.Action;
 import dev.assay.api.registry.TableEntry;
@@ -81,7 +82,8 @@ final class ModelSteps {
                 file.file().path(),
                 sql,
                 reads.orElse(List.of()),
-                old.map(StoredModel::contract).orElse(null)));
+                old.map(StoredModel::contract).orElse(null),
+                old.map(StoredModel::overlay).orElse(ModelOverlay.NONE)));
         Action action = old.map(model -> model.sql().equals(sql) ? Action.UNCHANGED : Action.UPDATE)
                 .orElse(Action.CREATE);
         if (action != Action.UNCHANGED) {
@@ -93,7 +95,7 @@ final class ModelSteps {
         new SqlHistory(edit, author).add(file, before.sqlOf(file.table())).ifPresent(findings::add);
         Optional<String> diff = old.flatMap(model -> SqlText.of(model.sql())
                 .diffTo(SqlText.of(sql), model.file(), file.file().path()));
-        steps.add(new Plan.Step(file.table().toString(), action, diff.orElse(null), null));
+        steps.add(new Plan.Step(file.table().toString(), action, diff.orElse(null), null, List.of()));
     }
 
     /** Models of other projects are checked too, where they are downstream of a change. */
@@ -173,7 +175,7 @@ final class ModelSteps {
     private Optional<Schema> underContract(StoredModel model, Schema result, Graph graph, List<TableName> path) {
         Registry registry = edit.registry();
         Optional<Dataset> dataset = registry.datasetOf(model);
-        if (dataset.isEmpty()) {
+        if (dataset.isEmpty() || model.contract() == null) {
             return Optional.of(result);
         }
         ModelContractCheck check =
@@ -224,7 +226,7 @@ final class ModelSteps {
     }
 
     /** The table that the name stands for, if the model may read it. */
-    private static TableName readable(StoredModel model, TableName name, Graph graph, List<TableName> path) {
+    private TableName readable(StoredModel model, TableName name, Graph graph, List<TableName> path) {
         Layer layer = model.table().layer();
         if (!layer.modelsMayRead(name.layer())) {
             throw new AssayException(
@@ -242,9 +244,20 @@ final class ModelSteps {
                     .map(TableName::toString)
                     .collect(Collectors.joining(" reads "));
             throw new AssayException(
-                    ErrorCode.SQL_INVALID, "These models form a cycle: " + cycle + " reads " + table + ".");
+                    ErrorCode.SQL_INVALID,
+                    "These models form a cycle: " + cycle + " reads " + table + "."
+                            + (path.stream().skip(path.indexOf(table)).anyMatch(this::hasParents)
+                                    ? " A foreign key reads its parent, which is built first: refer to a table above both, or take the key out."
+                                    : ""));
         }
         return table;
+    }
+
+    private boolean hasParents(TableName table) {
+        return edit.registry()
+                .model(table)
+                .filter(model -> !model.overlay().parents().isEmpty())
+                .isPresent();
     }
 
     private <T> Optional<T> reporting(String file, int line, Supplier<T> work) {

@@ -60,6 +60,7 @@ public final class PassedModels {
             parts.add(registry.contractOf(model)
                     .map(own -> own.stored().renamed() + own.stored().source())
                     .orElse(""));
+            model.overlay().terms().forEach(parts::add);
             for (TableName name : model.dependencies()) {
                 Optional<String> input = registry.graph().findLive(name).flatMap(this::hashOf);
                 if (input.isEmpty()) {

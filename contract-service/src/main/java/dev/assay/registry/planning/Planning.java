@@ -30,6 +30,7 @@ final class Planning {
     private final RenameSteps renames;
     private final ModelSteps models;
     private final ContractSteps contracts;
+    private final OverlaySteps overlays;
     private final ConsumerSteps consumers;
     private final SourceSteps sources;
     /** Those that the project names, or whose review it ends, and that take batches. */
@@ -45,6 +46,7 @@ final class Planning {
         this.renames = new RenameSteps(edit, files, findings);
         this.models = new ModelSteps(edit, planner.engine(), shapes, planner.passed(), findings);
         this.contracts = new ContractSteps(edit, new DuckDbEngine(planner.engine()), planner.targets(), findings);
+        this.overlays = new OverlaySteps(edit, findings);
         this.consumers = new ConsumerSteps(edit, planner.targets());
         this.sources = new SourceSteps(edit, planner.dropRoots(), project.folder());
     }
@@ -56,10 +58,12 @@ final class Planning {
             return;
         }
         models.add(files.models, author);
-        files.settings.forEach(file -> findings.addAll(consumers.add(file, sources)));
+        FolderSettings folders = new FolderSettings();
+        files.settings.forEach(file -> findings.addAll(consumers.add(file, sources, folders)));
         contracts.addDatasets(files.contracts);
         files.modelContracts.forEach(contracts::addModelContract);
         List<String> concluded = new Versions(edit).concludeReviews();
+        overlays.add(modelTables(), Optional.of(folders).filter(any -> !files.settings.isEmpty()), contracts.steps());
         renames.tell();
         datasets = Stream.of(
                         datasetSteps().flatMap(step -> step.datasets().stream()),
@@ -148,6 +152,7 @@ final class Planning {
         List<String> droppedMarks = contracts.steps().stream()
                 .flatMap(step -> report.noteDroppedMarks(step).stream())
                 .toList();
+        List<Plan.Step> modelSteps = overlays.into(models.steps());
         Plan plan = new Plan(
                 isRefused(),
                 findings.stream()
@@ -156,8 +161,8 @@ final class Planning {
                         .toList(),
                 steps,
                 isRefused()
-                        ? models.steps()
-                        : models.steps().parallelStream()
+                        ? modelSteps
+                        : modelSteps.parallelStream()
                                 .map(incremental()::described)
                                 .toList(),
                 consumers.steps(),

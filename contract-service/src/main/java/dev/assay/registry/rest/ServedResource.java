@@ -7,6 +7,7 @@ import dev.assay.core.TableName;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
+import dev.assay.models.ModelContract;
 import dev.assay.registry.state.Derived;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.store.RegistryStore;
@@ -65,7 +66,7 @@ public class ServedResource {
         return table.layer().holdsModels()
                 && registry.model(table)
                         .flatMap(registry::datasetOf)
-                        .map(dataset -> dataset.table().serve())
+                        .map(dataset -> dataset.table().serve() && !ModelContract.isView(dataset))
                         .orElse(true);
     }
 }

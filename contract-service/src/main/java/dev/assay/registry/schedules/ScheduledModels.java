@@ -3,7 +3,6 @@ package dev.assay.registry.schedules;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.TableName;
-import dev.assay.models.ModelContract;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;
@@ -20,8 +19,7 @@ public final class ScheduledModels {
 
     /** Empty unless it has a schedule. */
     public static Optional<TableSettings> scheduled(Registry registry, StoredModel model) {
-        return registry.contractOf(model)
-                .flatMap(own -> ModelContract.datasetOf(own.contract(), model.table()))
+        return registry.datasetOf(model)
                 .map(Dataset::table)
                 .filter(table -> table.schedule() != null && table.materialized() != TableSettings.Materialized.VIEW);
     }

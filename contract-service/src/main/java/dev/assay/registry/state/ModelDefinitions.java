@@ -36,14 +36,17 @@ public final class ModelDefinitions {
                         .map(StoredContract::stored)
                         .map(own ->
                                 new Model.OwnContract(own.id(), own.version(), own.file(), own.source(), ruleInputs))
-                        .orElse(null));
+                        .orElse(null),
+                model.overlay(),
+                null);
     }
 
-    /** The models that are new, or have another SQL or contract. */
+    /** The models that are new, or have another SQL, contract or overlay. */
     public static List<TableName> changedBetween(Registry before, Registry after) {
         return after.models().stream()
                 .filter(model -> before.model(model.table())
                         .filter(old -> old.sql().equals(model.sql())
+                                && old.overlay().equals(model.overlay())
                                 && before.datasetOf(old).equals(after.datasetOf(model)))
                         .isEmpty())
                 .map(StoredModel::table)

@@ -147,7 +147,13 @@ public final class Registry {
         return contractOf(major).contract().dataset(major.id().dataset()).orElseThrow();
     }
 
+    /** As it is in force, with its overlay. */
     public Optional<Dataset> datasetOf(StoredModel model) {
+        return ModelContract.overlaid(declaredBy(model), model.table(), model.overlay());
+    }
+
+    /** What its own contract says. */
+    public Optional<Dataset> declaredBy(StoredModel model) {
         return contractOf(model).flatMap(own -> ModelContract.datasetOf(own.contract(), model.table()));
     }
 

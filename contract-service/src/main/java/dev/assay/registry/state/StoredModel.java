@@ -1,5 +1,6 @@
 package dev.assay.registry.state;
 
+import dev.assay.api.registry.ModelOverlay;
 import dev.assay.contracts.model.Version;
 import dev.assay.core.TableName;
 import java.util.List;
@@ -12,13 +13,20 @@ public record StoredModel(
         String file,
         String sql,
         List<TableName> reads,
-        @Nullable OwnContract contract) {
+        @Nullable OwnContract contract,
+        ModelOverlay overlay) {
 
     /** @param ruleReads the other tables that its gates name */
     public record OwnContract(String id, Version version, List<TableName> ruleReads) {}
 
     public List<TableName> ruleReads() {
-        return contract == null ? List.of() : contract.ruleReads();
+        return Stream.concat(
+                        Stream.ofNullable(contract).flatMap(own -> own.ruleReads().stream()),
+                        overlay.parents().stream()
+                                .map(ModelOverlay.Parent::table)
+                                .filter(parent -> !parent.equals(table)))
+                .distinct()
+                .toList();
     }
 
     /** What it must be built after. */
@@ -27,6 +35,10 @@ public record StoredModel(
     }
 
     public StoredModel with(OwnContract own) {
-        return new StoredModel(table, file, sql, reads, own);
+        return new StoredModel(table, file, sql, reads, own, overlay);
+    }
+
+    public StoredModel with(ModelOverlay other) {
+        return new StoredModel(table, file, sql, reads, contract, other);
     }
 }

@@ -149,14 +149,15 @@ final class Rows {
     private static void insert(Handle handle, StoredModel model) {
         StoredModel.OwnContract own = model.contract();
         handle.execute(
-                "INSERT INTO models VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO models VALUES (?, ?, ?, ?, ?, ?, ?, ?::json)",
                 model.table().toString(),
                 model.file(),
                 model.sql(),
                 array(model.reads()),
                 own == null ? null : own.id(),
                 own == null ? null : own.version().toString(),
-                array(model.ruleReads()));
+                array(own == null ? List.of() : own.ruleReads()),
+                OverlayFormat.OVERLAY.write(model.overlay()));
     }
 
     private static ContractVersion contractVersion(ResultSet row) throws SQLException {
@@ -204,7 +205,8 @@ final class Rows {
                                 Version.parse(row.getString("contract_version")),
                                 texts(row, "rule_reads").stream()
                                         .map(TableName::parse)
-                                        .toList()));
+                                        .toList()),
+                OverlayFormat.OVERLAY.read(row.getString("overlay")));
     }
 
     private static AppliedSql appliedSql(ResultSet row) throws SQLException {

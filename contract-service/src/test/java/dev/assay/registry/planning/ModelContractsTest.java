@@ -41,7 +41,7 @@ class ModelContractsTest {
             gold/m     | SELECT 1 AS a, 2 AS b     | properties: [{name: a, logicalType: integer}] | warning: gold/m.sql also gives b
             gold/m     | SELECT 1 AS a             | quality: [{type: sql, query: 'SELECT sum(b) FROM {object}', mustBe: 0}] | gold/m.yaml:8: error: The rule
             gold/m     | SELECT 1 AS a             | quality: [{type: sql, query: 'SELECT count(*) FROM bronze.sales', mustBe: 0}] | may not read bronze.sales
-            gold/m     | SELECT 1 AS a             | customProperties: [{property: materialized, value: view}] | Only a model in silver/ can be a view
+            gold/m     | SELECT 1 AS a             | customProperties: [{property: materialized, value: view}] |
             gold/m     | SELECT sum(eur) AS total FROM silver.sales | properties: [{name: total, description: Revenue, required: true}] |
             gold/m     | SELECT {a: 1} AS o        | properties: [{name: o, properties: [{name: a, description: One}]}] |
             gold/m     | SELECT DATE '2026-01-31' AS d | properties: [{name: d}]\\n    customProperties: {partitionBy: month(d)} |

@@ -23,7 +23,11 @@ class SqlChangesTest {
         project = new TestRegistry(scratch);
         assertThat(apply("ann", FIRST).models())
                 .containsExactly(new Plan.Step(
-                        "gold.m", Plan.Action.CREATE, null, new Plan.Builds(false, List.of("it reads no table"))));
+                        "gold.m",
+                        Plan.Action.CREATE,
+                        null,
+                        new Plan.Builds(false, List.of("it reads no table")),
+                        List.of()));
     }
 
     private Plan apply(String author, String sql) {

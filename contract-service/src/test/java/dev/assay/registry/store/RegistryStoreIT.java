@@ -2,6 +2,7 @@ package dev.assay.registry.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.api.registry.ModelOverlay;
 import dev.assay.api.runs.RefreshRequest;
 import dev.assay.core.Service;
 import dev.assay.core.TableName;
@@ -24,9 +25,19 @@ class RegistryStoreIT {
     static final TestDatabase DATABASE = new TestDatabase(Service.CONTRACT);
 
     private static final TableName A = TableName.parse("gold.a");
-    private static final StoredModel FIRST = new StoredModel(A, "gold/a.sql", "SELECT 1", List.of(), null);
-    private static final StoredModel READER =
-            new StoredModel(TableName.parse("gold.b"), "gold/b.sql", "FROM gold.a", List.of(A), null);
+    private static final StoredModel FIRST =
+            new StoredModel(A, "gold/a.sql", "SELECT 1", List.of(), null, ModelOverlay.NONE);
+    private static final StoredModel READER = new StoredModel(
+            TableName.parse("gold.b"),
+            "gold/b.sql",
+            "FROM gold.a",
+            List.of(A),
+            null,
+            new ModelOverlay(
+                    new ModelOverlay.Settings("view", true, "duckdb", "@daily", "books"),
+                    true,
+                    List.of(new ModelOverlay.Parent("a", A)),
+                    A));
 
     @Test
     void aGraphIsMadeOnceForEachChangeOnWhicheverReplica() {

@@ -4,6 +4,7 @@ import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.registry.Model;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.Lake;
@@ -93,6 +94,14 @@ final class ModelInputs {
         return snapshots(model.inputs().stream().map(input -> get(input.name())).toList());
     }
 
+    /** The same of its gates. */
+    List<InputSnapshot> ruleSnapshots() {
+        return snapshots(Stream.ofNullable(model.contract())
+                .flatMap(own -> own.ruleInputs().stream())
+                .map(input -> get(input.name()))
+                .toList());
+    }
+
     /** The tables that the SQL reads and that have no batch, by its names for them. */
     List<TableName> unloaded() {
         return model.inputs().stream()
@@ -124,7 +133,7 @@ final class ModelInputs {
             Model model, Function<TableName, Optional<TableVersion>> tables, Standing standing) {
         Map<TableName, TableVersion> found = new TreeMap<>();
         model.everyInput().forEach(input -> {
-            if (!model.table().layer().modelsMayRead(input.table().layer())) {
+            if (!mayRead(model, input.name(), input.table().layer())) {
                 throw new AssayException(
                         ErrorCode.SQL_NOT_ALLOWED, model.table() + " may not read " + input.table() + ".");
             }
@@ -143,6 +152,15 @@ final class ModelInputs {
                                     : new NotReady(ModelOutcome.Status.WAITING, input.name() + " has no data yet")));
         });
         return List.copyOf(found.values());
+    }
+
+    /** Itself, or through a view that it may read: platinum reaches silver by way of a view in gold. */
+    private static boolean mayRead(Model model, TableName name, Layer layer) {
+        return model.table().layer().modelsMayRead(layer)
+                || model.views().stream()
+                        .anyMatch(view -> view.reads().contains(name)
+                                && view.name().layer().modelsMayRead(layer)
+                                && mayRead(model, view.name(), view.name().layer()));
     }
 
     private static List<InputSnapshot> snapshots(List<TableVersion> versions) {

@@ -63,7 +63,17 @@ final class ModelRun {
         Model.OwnContract own = model.contract();
         if (own != null) {
             stamps.put(Stamp.CONTRACT_VERSION, own.version());
-            stamps.put(Stamp.CONTRACT_SHA256, Sha256.of(own.source()));
+        }
+        List<String> declared = Stream.concat(
+                        Stream.ofNullable(own).map(Model.OwnContract::source),
+                        model.overlay().terms())
+                .toList();
+        if (!declared.isEmpty()) {
+            stamps.put(Stamp.CONTRACT_SHA256, Sha256.of(String.join("\0", declared)));
+        }
+        if (!model.overlay().parents().isEmpty()) {
+            // A parent that loses a row has the child judged again.
+            stamps.put(Stamp.RULE_INPUTS, InputSnapshot.FORMAT.write(inputs.ruleSnapshots()));
         }
         return stamps;
     }

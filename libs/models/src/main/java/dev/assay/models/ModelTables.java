@@ -120,6 +120,8 @@ public final class ModelTables {
         Optional<TableVersion> built = transaction
                 .base()
                 .filter(base -> !order.force()
+                        && base.ofSnapshot(Stamp.CONTRACT_SHA256).isPresent()
+                                == stamps.containsKey(Stamp.CONTRACT_SHA256)
                         && stamps.entrySet().stream()
                                 .allMatch(stamp ->
                                         base.ofSnapshot(stamp.getKey()).equals(Optional.of(stamp.getValue()))));

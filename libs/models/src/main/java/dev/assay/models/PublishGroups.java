@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Holds back the models of a group in which one was not built, and whatever was built from those.
@@ -40,7 +41,8 @@ record PublishGroups(BuildPlan plan, Map<TableName, ModelOutcome> outcomes, List
                                     cause,
                                     "of its publishGroup " + step.group() + " is "
                                             + cause.status().label()))
-                            .or(() -> step.after().stream()
+                            // Its inputs too, since a view on the way is never held back.
+                            .or(() -> Stream.concat(step.after().stream(), step.inputs())
                                     .filter(held::contains)
                                     .findFirst()
                                     .map(input -> behind(step, of(input), "was not published")))

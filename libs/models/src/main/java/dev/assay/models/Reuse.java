@@ -26,7 +26,9 @@ final class Reuse {
         return trial.flatMap(lake -> lake.find(run.table()))
                 .filter(tried -> run.stamps().entrySet().stream()
                         .allMatch(stamp -> tried.ofSnapshot(stamp.getKey())
-                                .map(value -> stamp.getKey() == Stamp.INPUTS ? asCopied(value) : value)
+                                .map(value -> stamp.getKey() == Stamp.INPUTS || stamp.getKey() == Stamp.RULE_INPUTS
+                                        ? asCopied(value)
+                                        : value)
                                 .equals(Optional.of(stamp.getValue()))));
     }
 

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /** Gathers a dataset's table rules from wherever its contract declares them, and gives each a name of its own. */
 final class DeclaredRules {
     static final String PROPERTIES = "properties";
-    private static final Threshold NONE = new Threshold(Operator.EQUAL, List.of(BigDecimal.ZERO), false);
+    static final Threshold NONE = new Threshold(Operator.EQUAL, List.of(BigDecimal.ZERO), false);
     private static final int HASH_DIGITS = 4;
 
     private final List<TableRule> rules = new ArrayList<>();

@@ -161,7 +161,7 @@ record QueryRule(TableRule rule, TableName table, Gauges gauges, Optional<Planne
         return column.type() instanceof ColumnType.Struct;
     }
 
-    private static String quoted(String name) {
+    static String quoted(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 }

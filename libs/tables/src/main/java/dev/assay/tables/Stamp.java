@@ -15,6 +15,8 @@ public enum Stamp {
     ROLLBACK("assay.rollback"),
     /** In a model's table: the snapshot of each input, as JSON. */
     INPUTS("assay.inputs"),
+    /** The same of those that its gates read, if it has a foreign key. */
+    RULE_INPUTS("assay.rule-inputs"),
     /** The same of every table that it was built from, however indirectly. */
     ORIGINS("assay.origins"),
     /** Its columns that carry personal data, as JSON, if it reads any. */

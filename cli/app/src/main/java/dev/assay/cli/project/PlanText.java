@@ -31,6 +31,7 @@ final class PlanText {
             Stream.ofNullable(step.diff())
                     .flatMap(String::lines)
                     .forEach(line -> lines.add("  " + line.replace("\t", "    ")));
+            step.notes().forEach(note -> lines.add("  " + note));
             Stream.ofNullable(step.builds()).forEach(builds -> lines.addAll(builds(builds)));
         }
         plan.sources().forEach(step -> lines.add(line(step.action(), "source " + step.name())));

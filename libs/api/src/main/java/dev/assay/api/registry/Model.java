@@ -22,6 +22,7 @@ public record Model(
         List<Input> inputs,
         List<View> views,
         @Nullable OwnContract contract,
+        ModelOverlay overlay,
         @Nullable List<PersonalColumn> personal) {
 
     /** A name in the SQL, and the table that it stands for now: {@code silver.orders}, {@code silver.orders_v1}. */
@@ -48,7 +49,7 @@ public record Model(
             List<Input> inputs,
             List<View> views,
             @Nullable OwnContract contract) {
-        this(table, file, sql, inputs, views, contract, null);
+        this(table, file, sql, inputs, views, contract, ModelOverlay.NONE, null);
     }
 
     public Model withSource(UnaryOperator<String> change) {
@@ -60,11 +61,15 @@ public record Model(
                         contract.file(),
                         change.apply(contract.source()),
                         contract.ruleInputs());
-        return new Model(table, file, sql, inputs, views, own, personal);
+        return new Model(table, file, sql, inputs, views, own, overlay, personal);
     }
 
     public Model carrying(List<PersonalColumn> columns) {
-        return new Model(table, file, sql, inputs, views, contract, columns);
+        return new Model(table, file, sql, inputs, views, contract, overlay, columns);
+    }
+
+    public Model under(ModelOverlay other) {
+        return new Model(table, file, sql, inputs, views, contract, other, personal);
     }
 
     /** With those of its gates. */

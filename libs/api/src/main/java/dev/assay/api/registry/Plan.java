@@ -38,14 +38,16 @@ public record Plan(
     /**
      * @param diff of a model's SQL, in the unified format; null unless its lines change
      * @param builds null unless it is a model's table whose SQL or contract changes
+     * @param notes what holds for a model although its own files do not say so
      */
     public record Step(
             String name,
             Action action,
             @Nullable String diff,
-            @Nullable Builds builds) {
+            @Nullable Builds builds,
+            List<String> notes) {
         public Step(String name, Action action) {
-            this(name, action, null, null);
+            this(name, action, null, null, List.of());
         }
     }
 

@@ -3,6 +3,7 @@ package dev.assay.contracts.model;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.TableName;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -22,6 +23,28 @@ public record ForeignKey(List<String> columns, List<String> targets) {
                 && !targets.isEmpty()
                 && targets.stream().allMatch(target -> target.matches(Pattern.quote(parent()) + "\\.[^.#]+"))
                 && TableName.isValidName(parent());
+    }
+
+    /** The same for a model, whose parent may have a layer: {@code customers} or {@code gold.customers}. */
+    public Optional<String> parentOfModel(List<Column> own) {
+        List<String> parents = targets.stream()
+                .map(target -> target.substring(0, Math.max(target.lastIndexOf('.'), 0))
+                        .toLowerCase(Locale.ROOT))
+                .distinct()
+                .toList();
+        return parents.stream()
+                .filter(parent -> parents.size() == 1
+                        && own.stream().map(Column::name).toList().containsAll(columns)
+                        && (TableName.isValidName(parent)
+                                || TableName.find(parent).isPresent()))
+                .findFirst();
+    }
+
+    /** The targets without their table. */
+    public List<String> targetColumns() {
+        return targets.stream()
+                .map(target -> target.substring(target.lastIndexOf('.') + 1))
+                .toList();
     }
 
     /** The dataset that it refers to. */

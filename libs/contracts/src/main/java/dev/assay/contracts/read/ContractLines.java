@@ -42,6 +42,11 @@ public final class ContractLines {
                 .line();
     }
 
+    /** Whether the setting is written there, be it with its default value. */
+    public boolean sets(String key) {
+        return dataset.with(CustomProperties.entries(dataset)).has(key);
+    }
+
     public int ofSetting(Setting setting) {
         return dataset.with(CustomProperties.entries(dataset)).line(setting.key());
     }

@@ -10,7 +10,6 @@ import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.ReadSettings;
 import dev.assay.contracts.model.Setting;
 import dev.assay.contracts.model.TableSettings;
-import dev.assay.contracts.model.Timetable;
 import dev.assay.core.Labelled;
 import dev.assay.core.TableName;
 import java.math.BigDecimal;
@@ -102,27 +101,17 @@ record DatasetSettings(Section settings, List<Column> columns) {
 
     TableSettings table(List<String> key, List<PartitionTerms.Flagged> flagged) {
         TableSettings defaults = TableSettings.DEFAULTS;
-        TableSettings.Materialized materialized = settings.choice(Setting.MATERIALIZED.key(), defaults.materialized());
+        ModelSettings model = new ModelSettings(settings);
         return new TableSettings(
                 settings.flag(Setting.HISTORY.key()).orElse(defaults.history()),
                 new PartitionTerms(settings, columns, key).read(flagged),
                 settings.choice(Setting.ON_ERASE.key(), defaults.onErase()),
-                materialized,
-                settings.flag(Setting.SERVE.key()).orElse(defaults.serve()),
+                model.materialized().orElse(defaults.materialized()),
+                model.serve().orElse(defaults.serve()),
                 settings.flag(Setting.ALLOW_PII.key()).orElse(defaults.allowPii()),
-                settings.trimmed(Setting.PUBLISH_GROUP.key())
-                        .map(name -> name.toLowerCase(Locale.ROOT))
-                        .orElse(null),
-                settings.parsed(
-                                Setting.SCHEDULE.key(),
-                                Timetable.FORMS,
-                                text -> Timetable.tryParse(text).map(parsed -> text.strip()))
-                        .orElse(null),
-                settings.parsed(
-                                Setting.ENGINE.key(),
-                                "duckdb or spark",
-                                text -> Labelled.find(TableSettings.EngineName.class, text.strip()))
-                        .orElse(null),
+                model.publishGroup().orElse(null),
+                model.schedule().orElse(null),
+                model.engine().orElse(null),
                 settings.parsed(
                                 Setting.RENAMED_FROM.key(),
                                 "the name that it had, such as orders or gold.revenue",

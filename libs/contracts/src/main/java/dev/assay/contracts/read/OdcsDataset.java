@@ -32,7 +32,7 @@ final class OdcsDataset {
                 settings.load(key),
                 settings.read(),
                 settings.table(key, partitioned(declared)),
-                references.foreignKeys(columns),
+                references.foreignKeys(columns, ofAModel),
                 QualityRules.read(object).stream()
                         .map(rule -> rule.report(name, enforcement))
                         .toList(),

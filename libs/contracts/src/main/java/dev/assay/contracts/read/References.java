@@ -51,9 +51,9 @@ final class References {
         }
     }
 
-    List<ForeignKey> foreignKeys(List<Column> columns) {
+    List<ForeignKey> foreignKeys(List<Column> columns, boolean ofAModel) {
         lines.forEach((key, line) -> {
-            if (!key.isEnforcedOn(columns)) {
+            if (ofAModel ? key.parentOfModel(columns).isEmpty() : !key.isEnforcedOn(columns)) {
                 enforcement.declared(Enforcement.Gap.FOREIGN_KEY, line, "foreign key from " + key);
             }
         });
