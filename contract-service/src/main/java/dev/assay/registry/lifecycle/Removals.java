@@ -7,11 +7,13 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import dev.assay.models.ModelHistory;
 import dev.assay.registry.state.DatasetMarks;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Families;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
+import dev.assay.registry.state.ModelHistories;
 import dev.assay.registry.state.StoredContract;
 import dev.assay.registry.state.StoredModel;
 import java.util.List;
@@ -90,13 +92,35 @@ public record Removals(Edit edit) {
 
     /** @param name with its layer, or without it if that is gold or there is no such gold model */
     public Effect model(String name, boolean purge) {
-        StoredModel model = Stream.of(name, "gold." + name, "platinum." + name, "silver." + name)
-                .flatMap(written -> edit.registry().models().stream()
-                        .filter(each -> each.table().toString().equalsIgnoreCase(written)))
+        List<TableName> meanings = Stream.of(name, "gold." + name, "platinum." + name, "silver." + name)
+                .flatMap(written -> TableName.find(written).stream())
+                .toList();
+        return meanings.stream()
+                .flatMap(table -> edit.registry().model(table).stream())
                 .findFirst()
+                .map(model -> model(model, purge))
+                .or(() -> meanings.stream()
+                        .filter(table -> purge
+                                && ModelHistory.hasItsName(table)
+                                && edit.registry().renames().kept().contains(table))
+                        .findFirst()
+                        .map(history -> removed(history.toString(), List.of(history), true)))
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNKNOWN_TABLE, "There is no model " + name + ". `assay describe` lists the tables."));
-        requireUnread(model.table().toString(), List.of(model.table()));
+    }
+
+    /** Its history goes with it. */
+    private Effect model(StoredModel model, boolean purge) {
+        if (model.overlay().historyOf() != null) {
+            throw new AssayException(
+                    ErrorCode.IN_USE,
+                    model.table() + " is the history of " + model.overlay().historyOf()
+                            + ". Remove that, or first apply it without `history: true`.");
+        }
+        ModelHistories histories = new ModelHistories(edit.registry());
+        List<TableName> tables = Stream.concat(Stream.of(model.table()), histories.storedFor(model).stream())
+                .toList();
+        requireUnread(model.table().toString(), tables);
         requireReachable(
                 model.table().toString(),
                 purge || edit.registry().isView(model),
@@ -105,10 +129,11 @@ public record Removals(Edit edit) {
                                 .downstreamOf(List.of(major.id().silver()))
                                 .contains(model)));
         edit.remove(model);
+        histories.of(model.table()).ifPresent(edit::remove);
         if (purge && model.contract() != null) {
             dropUnusedContract(model.contract().id());
         }
-        return removed(model.table().toString(), List.of(model.table()), purge);
+        return removed(model.table().toString(), tables, purge);
     }
 
     public Effect consumer(String name) {
@@ -156,6 +181,7 @@ public record Removals(Edit edit) {
         List<String> readers = Stream.concat(
                         tables.stream()
                                 .flatMap(table -> graph.readersOf(table).stream())
+                                .filter(model -> !tables.contains(model.table()))
                                 .map(model -> "the model " + model.table()),
                         graph.directConsumersOf(tables).stream().map(consumer -> "the consumer " + consumer.name()))
                 .distinct()

@@ -4,8 +4,10 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.ForeignKey;
 import dev.assay.contracts.model.LoadSettings;
 import dev.assay.contracts.model.ServiceLevel;
+import dev.assay.contracts.model.Setting;
 import dev.assay.contracts.read.ContractLines;
 import dev.assay.core.AssayException;
+import dev.assay.core.ColumnNames;
 import dev.assay.core.Finding;
 import dev.assay.core.Suggestions;
 import dev.assay.core.TableName;
@@ -20,6 +22,7 @@ import dev.assay.tables.PlannedFiles;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 
@@ -62,6 +65,15 @@ record ModelContractCheck(StoredModel model, StoredContract stored, Dataset data
                 stored.stored().source(),
                 dataset,
                 rules.defects(engine, new Candidate(own, Optional.of(own), others, List.of()))));
+        if (dataset.table().history()
+                && Stream.of(ColumnNames.VALID_FROM, ColumnNames.VALID_TO)
+                        .anyMatch(name -> table.asStruct().caseInsensitiveField(name) != null)) {
+            add(
+                    Finding.Severity.ERROR,
+                    lines().ofSetting(Setting.HISTORY),
+                    "Its history adds _valid_from and _valid_to, and " + model.file()
+                            + " has such a column too. Give that another name with AS.");
+        }
         if (dataset.isPersonal()) {
             add(
                     Finding.Severity.NOT_ENFORCED,

@@ -35,7 +35,9 @@ final class PersonalData {
     List<Finding> check(Collection<StoredModel> models) {
         Set<TableName> readers = registry.graph().readersOfPersonalData();
         return models.stream()
-                .filter(model -> readers.contains(model.table()))
+                // A history is refused as a whole.
+                .filter(model ->
+                        readers.contains(model.table()) && model.overlay().historyOf() == null)
                 .flatMap(model -> lineages.schemaOf(model.table()).columns().stream()
                         .flatMap(column -> check(model, column.name()).stream()))
                 .toList();

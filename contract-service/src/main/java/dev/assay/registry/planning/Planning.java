@@ -30,6 +30,7 @@ final class Planning {
     private final RenameSteps renames;
     private final ModelSteps models;
     private final ContractSteps contracts;
+    private final HistorySteps histories;
     private final OverlaySteps overlays;
     private final ConsumerSteps consumers;
     private final SourceSteps sources;
@@ -46,6 +47,7 @@ final class Planning {
         this.renames = new RenameSteps(edit, files, findings);
         this.models = new ModelSteps(edit, planner.engine(), shapes, planner.passed(), findings);
         this.contracts = new ContractSteps(edit, new DuckDbEngine(planner.engine()), planner.targets(), findings);
+        this.histories = new HistorySteps(edit, findings);
         this.overlays = new OverlaySteps(edit, findings);
         this.consumers = new ConsumerSteps(edit, planner.targets());
         this.sources = new SourceSteps(edit, planner.dropRoots(), project.folder());
@@ -63,6 +65,7 @@ final class Planning {
         contracts.addDatasets(files.contracts);
         files.modelContracts.forEach(contracts::addModelContract);
         List<String> concluded = new Versions(edit).concludeReviews();
+        histories.add(modelTables(), before);
         overlays.add(modelTables(), Optional.of(folders).filter(any -> !files.settings.isEmpty()), contracts.steps());
         renames.tell();
         datasets = Stream.of(
@@ -98,11 +101,13 @@ final class Planning {
     }
 
     private void checkModels(List<TableName> changed) {
+        histories.checkReaders();
         models.check(changed);
         findings.addAll(new GroupChecks(edit.registry()).check());
         if (!isRefused()) {
             List<StoredModel> reached = edit.graph().downstreamOf(changed);
             findings.addAll(new PersonalData(edit.registry(), planner.analyses()).check(reached));
+            histories.checkPersonalData(planner.analyses());
             reached.forEach(model -> incremental().refusal(model).ifPresent(findings::add));
         }
     }
@@ -153,6 +158,9 @@ final class Planning {
                 .flatMap(step -> report.noteDroppedMarks(step).stream())
                 .toList();
         List<Plan.Step> modelSteps = overlays.into(models.steps());
+        List<Plan.Step> described = isRefused()
+                ? modelSteps
+                : modelSteps.parallelStream().map(incremental()::described).toList();
         Plan plan = new Plan(
                 isRefused(),
                 findings.stream()
@@ -160,11 +168,7 @@ final class Planning {
                         .sorted(Comparator.comparing(Finding::file).thenComparing(Finding::line))
                         .toList(),
                 steps,
-                isRefused()
-                        ? modelSteps
-                        : modelSteps.parallelStream()
-                                .map(incremental()::described)
-                                .toList(),
+                Stream.concat(described.stream(), histories.steps().stream()).toList(),
                 consumers.steps(),
                 sources.steps(),
                 renames.steps(),

@@ -12,10 +12,12 @@ import dev.assay.core.Finding;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.models.ModelContract;
+import dev.assay.models.ModelHistory;
 import dev.assay.registry.lifecycle.Renamings;
 import dev.assay.registry.notices.ChangeNotices;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Graph;
+import dev.assay.registry.state.ModelHistories;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.Renames;
 import dev.assay.registry.state.StoredContract;
@@ -189,7 +191,19 @@ final class RenameSteps {
                         () -> {
                             new Renamings(edit).begin(rename);
                             renames.put(rename, wish.in().file());
+                            takeHistoryAlong(wish);
                         });
+    }
+
+    private void takeHistoryAlong(Wish model) {
+        new ModelHistories(before)
+                .storedFor(model.from(), model.in().contract().id())
+                .ifPresent(history -> ModelHistory.tableOf(model.to())
+                        .ifPresentOrElse(
+                                to -> consider(new Wish(model.in(), history, to), false),
+                                () -> error(
+                                        model.in().file(),
+                                        model.to() + " leaves no room for _history. Shorten it to 55 characters.")));
     }
 
     /** Then whatever has the old name now is a later one. */

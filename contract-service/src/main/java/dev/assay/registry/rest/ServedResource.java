@@ -63,8 +63,10 @@ public class ServedResource {
     }
 
     private static boolean isServed(Registry registry, TableName table) {
+        TableName decides =
+                registry.model(table).map(model -> model.overlay().historyOf()).orElse(table);
         return table.layer().holdsModels()
-                && registry.model(table)
+                && registry.model(decides)
                         .flatMap(registry::datasetOf)
                         .map(dataset -> dataset.table().serve() && !ModelContract.isView(dataset))
                         .orElse(true);

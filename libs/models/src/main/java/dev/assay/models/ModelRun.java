@@ -111,6 +111,11 @@ final class ModelRun {
         transaction.replaceAllRows();
     }
 
+    /** The same for the history of the one model that it reads. */
+    void stageHistory(Optional<TableVersion> last, TableTransaction transaction, Cancellation cancellation) {
+        ModelHistory.stage(engine, inputs.get(model.inputs().get(0).name()), last, transaction, cancellation);
+    }
+
     TableName table() {
         return model.table();
     }

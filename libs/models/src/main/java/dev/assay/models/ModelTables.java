@@ -107,6 +107,7 @@ public final class ModelTables {
     private ModelOutcome build(Model model, BuildOrder order, TableTransaction transaction, Cancellation cancellation) {
         TableName table = model.table();
         Optional<Dataset> contract = ModelContract.of(model);
+        ModelHistory.requireSameKind(model, transaction.base());
         if (contract.filter(ModelContract::isView).isPresent()) {
             // It may have been a table, whose rows would pass for current ones with other readers of the lake.
             transaction.base().ifPresent(old -> lake.purge(table));
@@ -137,9 +138,12 @@ public final class ModelTables {
                                 .base()
                                 .filter(base -> !PersonalTables.isMarked(base))
                                 .isPresent());
-        Optional<TableVersion> tried = order.force() ? Optional.empty() : reuse.find(run);
+        Optional<TableVersion> tried = order.force() || ModelHistory.is(model) ? Optional.empty() : reuse.find(run);
         Recomputed recomputed;
-        if (tried.isPresent()) {
+        if (ModelHistory.is(model)) {
+            run.stageHistory(transaction.base(), transaction, cancellation);
+            recomputed = Recomputed.wholeBecause("it is a history");
+        } else if (tried.isPresent()) {
             run.stageCopy(tried.get(), transaction, cancellation);
             recomputed = Recomputed.wholeBecause(version == null ? "this is its first build" : "a change was applied");
         } else if (order.force() || afresh) {

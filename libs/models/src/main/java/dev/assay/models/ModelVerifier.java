@@ -68,6 +68,9 @@ public record ModelVerifier(Lake lake, Engine engine, EngineSettings settings, C
         if (table.snapshotId().isEmpty()) {
             return skipped(model, "it has not been built");
         }
+        if (ModelHistory.is(model)) {
+            return skipped(model, "a history cannot be computed again");
+        }
         Optional<String> volatility = ModelRun.volatility(model, engine, cancellation);
         if (volatility.isPresent()) {
             return skipped(model, "its SQL depends on the clock or on chance (" + volatility.get() + ")");

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Holds back the models of a group in which one was not built, and whatever was built from those.
+ * Holds back the models of a group in which one was not built, a model whose history failed, and whatever was built from those.
  *
  * @param rolledBack in this very release, with their groups
  */
@@ -41,6 +41,8 @@ record PublishGroups(BuildPlan plan, Map<TableName, ModelOutcome> outcomes, List
                                     cause,
                                     "of its publishGroup " + step.group() + " is "
                                             + cause.status().label()))
+                            .or(() -> stoppedHistoryOf(step.table())
+                                    .map(history -> behind(step, history, "could not record it")))
                             // Its inputs too, since a view on the way is never held back.
                             .or(() -> Stream.concat(step.after().stream(), step.inputs())
                                     .filter(held::contains)
@@ -54,6 +56,15 @@ record PublishGroups(BuildPlan plan, Map<TableName, ModelOutcome> outcomes, List
             }
         }
         return held;
+    }
+
+    private Optional<ModelOutcome> stoppedHistoryOf(TableName model) {
+        return ModelHistory.tableOf(model)
+                .map(outcomes::get)
+                .filter(history -> history.status() == Status.FAILED
+                        && plan.steps().stream()
+                                .flatMap(step -> Stream.ofNullable(step.model()))
+                                .anyMatch(other -> model.equals(other.overlay().historyOf())));
     }
 
     /** One that has never had data leaves no reader with figures that disagree. */

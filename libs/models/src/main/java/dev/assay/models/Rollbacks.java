@@ -60,6 +60,12 @@ public final class Rollbacks {
     /** Does nothing if this run has done it already. */
     public void rollBack(RollbackRequest request, String runId, Cancellation cancellation) {
         change(request.table(), cancellation, (transaction, now) -> {
+            if (ModelHistory.is(now)) {
+                throw new AssayException(
+                        ErrorCode.BAD_REQUEST,
+                        request.table()
+                                + " is a history, and would lose versions for good. Roll back its model, and it records that too.");
+            }
             TableHistory history = new TableHistory(now);
             if (history.versions().stream()
                     .map(PublishedVersion::rollback)

@@ -100,6 +100,7 @@ public final class TrialBuilds {
         Optional<TableVersion> published = tables.published(table);
         Optional<Dataset> contract = ModelContract.of(model);
         try (TableTransaction transaction = tables.own().begin(table)) {
+            ModelHistory.requireSameKind(model, published);
             ModelInputs inputs = ModelInputs.levelled(
                     model,
                     tables.production(),
@@ -108,9 +109,13 @@ public final class TrialBuilds {
             ModelRun run = new ModelRun(engine, model, contract, inputs);
             Optional<TableVersion> earlier =
                     keep ? reuse.find(run).filter(any -> !dependsOnTheClock(model)) : Optional.empty();
-            earlier.ifPresentOrElse(
-                    same -> run.stageCopy(same, transaction, cancellation),
-                    () -> run.stageWhole(transaction, cancellation));
+            if (ModelHistory.is(model)) {
+                run.stageHistory(published, transaction, cancellation);
+            } else {
+                earlier.ifPresentOrElse(
+                        same -> run.stageCopy(same, transaction, cancellation),
+                        () -> run.stageWhole(transaction, cancellation));
+            }
             Map<Stamp, String> stamps = run.stamps();
             List<Check> judged = run.judge(transaction, published, order.accept(), cancellation);
             List<Check> checks = contract.map(
@@ -142,6 +147,7 @@ public final class TrialBuilds {
 
     /** An earlier trial may be days old. */
     private boolean dependsOnTheClock(Model model) {
-        return ModelRun.volatility(model, engine, cancellation).isPresent();
+        return ModelHistory.is(model)
+                || ModelRun.volatility(model, engine, cancellation).isPresent();
     }
 }

@@ -8,6 +8,8 @@ import dev.assay.contracts.read.ContractReading;
 import dev.assay.core.Finding;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
+import dev.assay.models.ModelContract;
+import dev.assay.models.ModelHistory;
 import dev.assay.tables.Layouts;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -43,6 +45,7 @@ final class ProjectTables {
                 });
             }
         }
+        project.files().stream().filter(ProjectTables::isAModelsContract).forEach(this::addHistory);
         contracts.sort(Comparator.comparing(Contract::version));
         contracts.forEach(contract -> contract.datasets()
                 .forEach(dataset -> add(dataset, contract.version().major())));
@@ -72,6 +75,24 @@ final class ProjectTables {
 
     Collection<TableName> models() {
         return models.keySet();
+    }
+
+    private static boolean isAModelsContract(Project.File file) {
+        return file.path().toLowerCase(Locale.ROOT).matches("(silver|gold|platinum)/.*\\.(ya?ml|json)");
+    }
+
+    /** Unless a case gives its rows, a history has its model's, each as a version that has not ended. */
+    private void addHistory(Project.File contract) {
+        String path = contract.path().toLowerCase(Locale.ROOT);
+        TableName.of(path.replaceFirst("/.*", ""), stem(path))
+                .filter(model -> ContractReader.read(contract.path(), contract.content())
+                        .contract()
+                        .flatMap(read -> ModelContract.datasetOf(read, model))
+                        .filter(dataset -> dataset.table().history())
+                        .isPresent())
+                .ifPresent(model -> ModelHistory.tableOf(model)
+                        .ifPresent(history -> models.putIfAbsent(
+                                history, new Project.File(contract.path(), ModelHistory.sqlOf(model)))));
     }
 
     private void add(Dataset dataset, int major) {

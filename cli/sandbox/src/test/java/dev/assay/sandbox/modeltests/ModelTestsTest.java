@@ -153,6 +153,27 @@ class ModelTestsTest {
         assertThat(report(tests)).contains(error);
     }
 
+    @Test
+    void aHistoryHasTheGivenRowsOrElseItsModelsAsOpenVersions() throws IOException {
+        model("gold/c.sql", "SELECT code FROM silver.t");
+        model("gold/c.yaml", """
+                {apiVersion: v3.1.0, kind: DataContract, id: c, version: 1.0.0, status: active, schema: [
+                  {name: c, properties: [{name: code, primaryKey: true}], customProperties: {history: true}}]}
+                """);
+        model("gold/m.sql", "SELECT code, _valid_to IS NULL AS open FROM gold.c_history");
+
+        ModelTests tests = run("""
+                cases:
+                  - given: {silver.t: [{code: a}]}
+                    expect: [{code: a, open: true}]
+                  - given: {gold.c_history: [{code: b, _valid_to: "2026-01-01T00:00:00Z"}]}
+                    expect: [{code: b, open: false}]
+                """);
+
+        assertThat(report(tests)).isEmpty();
+        assertThat(tests.cases()).extracting(CaseResult::status).containsExactly(Status.PASSED, Status.PASSED);
+    }
+
     private void model(String path, String sql) {
         files.add(new Project.File(path, sql));
     }
