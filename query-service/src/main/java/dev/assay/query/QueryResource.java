@@ -5,6 +5,7 @@ import static dev.assay.kit.rest.Problems.required;
 import dev.assay.api.Page;
 import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.query.QueryRequest;
+import dev.assay.api.query.TableColumn;
 import dev.assay.api.query.TableDescription;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.core.AssayException;
@@ -17,7 +18,9 @@ import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.rest.Paging;
+import dev.assay.models.ModelContract;
 import dev.assay.models.Rollbacks;
+import dev.assay.tables.Descriptions;
 import dev.assay.tables.Lake;
 import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableVersion;
@@ -129,18 +132,29 @@ public class QueryResource {
 
     private TableDescription describe(TableEntry entry, Optional<Queries.ViewSize> view) {
         Optional<TableVersion> table = lake.find(entry.table());
+        Descriptions words = (view.isPresent()
+                        ? ModelContract.of(registry.model(entry.table())).map(Descriptions::of)
+                        : table.map(Descriptions::of))
+                .orElse(Descriptions.NONE);
+        List<TableColumn> columns = view.map(Queries.ViewSize::columns)
+                .or(() -> table.map(TableVersion::schema).map(DuckTypes::columns))
+                .orElse(List.of());
         return new TableDescription(
                 entry.table(),
                 entry.alias(),
                 entry.contract(),
                 entry.contractVersion(),
                 entry.state(),
+                words.table(),
                 view.map(Queries.ViewSize::rows)
                         .or(() -> table.map(TableVersion::rows))
                         .orElse(0L),
-                view.map(Queries.ViewSize::columns)
-                        .or(() -> table.map(TableVersion::schema).map(DuckTypes::columns))
-                        .orElse(List.of()),
+                columns.stream()
+                        .map(column -> new TableColumn(
+                                column.name(),
+                                column.type(),
+                                words.ofColumn(column.name()).orElse(null)))
+                        .toList(),
                 table.stream()
                         .flatMap(found -> found.partitioning().terms().stream())
                         .map(String::valueOf)

@@ -2,6 +2,7 @@ package dev.assay.models;
 
 import dev.assay.api.query.PublishedVersion;
 import dev.assay.core.TableName;
+import dev.assay.tables.Descriptions;
 import dev.assay.tables.Lake;
 import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableVersion;
@@ -77,7 +78,7 @@ final class ConsistentCut {
         TableVersion kept =
                 read.filter(seen -> numberOf(seen) > numberOf(wanted)).orElse(wanted);
         boolean stays = inputs.contains(newest.name())
-                && (read.isEmpty() || !kept.schema().sameSchema(newest.schema()));
+                && (read.isEmpty() || !Descriptions.sameColumns(kept.schema(), newest.schema()));
         if (stays || numberOf(kept) >= numberOf(standing(newest))) {
             return;
         }

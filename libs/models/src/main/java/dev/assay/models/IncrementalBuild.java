@@ -9,6 +9,7 @@ import dev.assay.core.TableName;
 import dev.assay.engine.Increments;
 import dev.assay.engine.Scope;
 import dev.assay.sql.incremental.Derivation;
+import dev.assay.tables.Descriptions;
 import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.SealedColumns;
 import dev.assay.tables.Stamp;
@@ -58,7 +59,7 @@ record IncrementalBuild(
             Map<TableName, Increments.Change> changes = changes(built, inputs, scope, traced.derivation());
             requireCheaper(changes.values(), inputRows, built.rows());
             transaction.reshape(traced.result());
-            require(transaction.schema().sameSchema(built.schema()), "its columns changed");
+            require(Descriptions.sameColumns(transaction.schema(), built.schema()), "its columns changed");
             Increments.Staged staged = increments
                     .stage(
                             traced.derivation(),
@@ -144,7 +145,9 @@ record IncrementalBuild(
                 .find(snapshotId)
                 .orElseThrow(
                         () -> new MustBeWhole("the snapshot of " + input.name() + " that it was built from is gone"));
-        require(before.schema().sameSchema(input.schema()), "the columns of " + input.name() + " changed");
+        require(
+                Descriptions.sameColumns(before.schema(), input.schema()),
+                "the columns of " + input.name() + " changed");
         return before.snapshotId().equals(input.snapshotId()) ? Optional.empty() : Optional.of(before);
     }
 

@@ -21,6 +21,7 @@ import dev.assay.quality.TableRules;
 import dev.assay.quality.Unjudged;
 import dev.assay.sql.guard.ParsedSelect;
 import dev.assay.stored.BuildFormats;
+import dev.assay.tables.Descriptions;
 import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.Stamp;
@@ -114,6 +115,13 @@ final class ModelRun {
     /** The same for the history of the one model that it reads. */
     void stageHistory(Optional<TableVersion> last, TableTransaction transaction, Cancellation cancellation) {
         ModelHistory.stage(engine, inputs.get(model.inputs().get(0).name()), last, transaction, cancellation);
+    }
+
+    /** A history has those of its model. */
+    Descriptions descriptions() {
+        return ModelHistory.is(model)
+                ? Descriptions.of(inputs.get(model.inputs().get(0).name()))
+                : contract.map(Descriptions::of).orElse(Descriptions.NONE);
     }
 
     TableName table() {

@@ -173,6 +173,7 @@ public final class ModelTables {
         Optional<ExpireSnapshots> past =
                 Optional.of(transaction).filter(any -> afresh).map(ExpireSnapshots::everything);
         cancellation.throwIfCancelled();
+        transaction.describe(run.descriptions());
         transaction.publish(stamps);
         TableVersion published = transaction.published();
         tried.ifPresent(original -> reuse.note(original, published));

@@ -10,6 +10,7 @@ import dev.assay.core.TableName;
 import dev.assay.engine.Gauges;
 import dev.assay.engine.Scope;
 import dev.assay.sql.guard.ParsedSelect;
+import dev.assay.tables.Descriptions;
 import dev.assay.tables.PlannedFiles;
 import java.math.BigDecimal;
 import java.util.List;
@@ -67,7 +68,8 @@ record QueryRule(TableRule rule, TableName table, Gauges gauges, Optional<Planne
         }
         PlannedFiles previous = candidate.previous().orElse(candidate.rows());
         Scope scope = scope(names, candidate, previous);
-        if (compares && !previous.schema().sameSchema(candidate.rows().schema())) {
+        if (compares
+                && !Descriptions.sameColumns(previous.schema(), candidate.rows().schema())) {
             try {
                 gauges.bind(sql(), scope);
             } catch (ParsedSelect.Refusal e) {

@@ -59,7 +59,8 @@ final class SchemaChange {
                 })
                 .toList();
         AtomicInteger lastId = new AtomicInteger(table.lastColumnId());
-        Schema next = TypeUtil.assignFreshIds(wanted, new Schema(kept), lastId::incrementAndGet);
+        Schema next = TypeUtil.assignFreshIds(
+                Descriptions.kept(table.schema(), wanted), new Schema(kept), lastId::incrementAndGet);
         return next.sameSchema(table.schema())
                 ? table
                 : TableMetadata.buildFrom(table)

@@ -37,4 +37,9 @@ public final class SealedColumns {
                         : field)
                 .toList());
     }
+
+    /** A description that happens to read so must not seal its column. */
+    static String unlikeTheMark(String description) {
+        return description.equals(DOC) ? description + "." : description;
+    }
 }

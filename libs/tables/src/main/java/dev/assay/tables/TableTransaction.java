@@ -106,6 +106,11 @@ public final class TableTransaction implements AutoCloseable {
         partitionBy = terms;
     }
 
+    /** For a transaction that has its columns. A {@link #reshape} keeps the descriptions of the columns that stay. */
+    public void describe(Descriptions descriptions) {
+        pending = descriptions.on(pending());
+    }
+
     public Partitioning partitioning() {
         return new Partitioning(pending().spec());
     }

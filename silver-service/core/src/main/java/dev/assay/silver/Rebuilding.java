@@ -15,6 +15,7 @@ import dev.assay.engine.Losses;
 import dev.assay.engine.Places;
 import dev.assay.maintenance.FileCheck;
 import dev.assay.quality.TableRules;
+import dev.assay.tables.Descriptions;
 import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.Layouts;
 import dev.assay.tables.PersonalTables;
@@ -49,6 +50,11 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
     /** Brings the tables under the current contract; empty if their rows could stay. */
     Optional<Rebuilt> conform() {
         if (attempt.isUnderCurrentContract()) {
+            // Release 0.1.0 gave a table no descriptions.
+            if (!attempt.silver.base().map(Descriptions::of).equals(Optional.of(Descriptions.of(attempt.dataset)))) {
+                describe();
+                attempt.commit(attempt.transactions.history().stream().toList(), List.of());
+            }
             return Optional.empty();
         }
         List<Verdict> inherited = hasSameRules() ? List.of() : inherited();
@@ -279,6 +285,13 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
         if (attempt.dataset.isPersonal()) {
             attempt.tables().forEach(PersonalTables::mark);
         }
+        describe();
+    }
+
+    private void describe() {
+        Descriptions descriptions = Descriptions.of(attempt.dataset);
+        attempt.silver.describe(descriptions);
+        attempt.transactions.history().ifPresent(history -> history.describe(descriptions));
     }
 
     boolean hasSameRules() {

@@ -65,6 +65,9 @@ public final class DescribeCommand extends Subcommand {
     private static List<String> details(TableDescription table) {
         TextTable facts =
                 TextTable.headed("table", table.table() + (table.alias() == null ? "" : ", also " + table.alias()));
+        if (table.description() != null) {
+            facts.add("description", inOneLine(table.description()));
+        }
         if (table.contract() != null) {
             facts.add("contract", contract(table));
         }
@@ -80,12 +83,18 @@ public final class DescribeCommand extends Subcommand {
                             "metadata",
                             Objects.requireNonNullElse(table.metadataLocation(), "none: it has not been built"));
         }
-        TextTable columns = TextTable.headed("column", "type");
-        table.columns().forEach(column -> columns.add(column.name(), column.type()));
+        boolean described = table.columns().stream().anyMatch(column -> column.description() != null);
+        TextTable columns = TextTable.headed("column", "type", described ? "description" : "");
+        table.columns().forEach(column -> columns.add(column.name(), column.type(), inOneLine(column.description())));
         List<String> lines = new ArrayList<>(facts.lines());
         lines.add("");
         lines.addAll(columns.lines());
         return lines;
+    }
+
+    /** Prose is wrapped in its file, and reads better without those breaks than with them spelt out. */
+    private static String inOneLine(@Nullable String description) {
+        return description == null ? "" : description.replaceAll("\\s*\\n\\s*", " ");
     }
 
     private static String contract(TableDescription table) {

@@ -10,6 +10,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.duckdb.CopyFile;
+import dev.assay.tables.Descriptions;
 import dev.assay.tables.Lake;
 import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableVersion;
@@ -235,6 +236,7 @@ final class CopyRefresh {
                 writer.create(table, rows);
             }
         }
+        target(copy).describe(Descriptions.of(table));
         ledger.copied(copy.name(), table.name(), newest(table));
     }
 

@@ -5,6 +5,7 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.duckdb.CopyFile;
+import dev.assay.tables.Descriptions;
 import dev.assay.tables.Stamp;
 import dev.assay.tables.TableHistory;
 import dev.assay.tables.TableVersion;
@@ -63,7 +64,7 @@ record CopyWriter(Jdbi jdbi, Handle handle, TableName name, EngineSettings setti
     private Optional<CopyFile.Difference> difference(TableVersion held, TableVersion table) {
         TableHistory history = new TableHistory(table);
         if (table.rows() <= FEW_ROWS
-                || !held.schema().sameSchema(table.schema())
+                || !Descriptions.sameColumns(held.schema(), table.schema())
                 || history.anySince(held, Stamp.BUILD, Stamp.REBUILT)) {
             return Optional.empty();
         }

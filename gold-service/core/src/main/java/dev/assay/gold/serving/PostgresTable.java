@@ -5,6 +5,7 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.engine.duckdb.CopyFile;
+import dev.assay.tables.Descriptions;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +15,7 @@ import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
@@ -22,6 +24,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
 /** One copy's table, changed within the handle's transaction. It keeps its identity, and so its grants and views. */
@@ -41,6 +44,10 @@ final class PostgresTable {
     private final Cancellation cancellation;
 
     private record Dependant(String view, String column) {}
+
+    /** @param column null for the table's own */
+    private record Comment(
+            @Nullable String column, @Nullable String text) {}
 
     PostgresTable(Handle handle, TableName name, Cancellation cancellation) {
         this.handle = handle;
@@ -117,6 +124,34 @@ final class PostgresTable {
         }
         // To a snapshot from before this commit the table would look empty. Frozen rows show in every snapshot.
         copy(table, wanted, rows, ", FREEZE");
+    }
+
+    /** Only what differs, since a comment takes a lock that a vacuum holds too. */
+    void describe(Descriptions wanted) throws SQLException {
+        List<Comment> present = handle.select("""
+                SELECT NULL, obj_description(to_regclass(?), 'pg_class')
+                UNION ALL
+                SELECT attname, col_description(attrelid, attnum) FROM pg_attribute
+                WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped
+                """, table, table)
+                .map((row, context) -> new Comment(row.getString(1), row.getString(2)))
+                .list();
+        for (Comment comment : present) {
+            String column = comment.column();
+            String text = (column == null ? Optional.ofNullable(wanted.table()) : wanted.ofColumn(column))
+                    // PostgreSQL's text cannot hold a NUL.
+                    .map(words -> words.replace('\0', ' '))
+                    .orElse(null);
+            if (!Objects.equals(text, comment.text())) {
+                PGConnection connection = handle.getConnection().unwrap(PGConnection.class);
+                lock(handle, List.of(table), "SHARE UPDATE EXCLUSIVE");
+                run("COMMENT ON "
+                        + (column == null
+                                ? "TABLE " + table
+                                : "COLUMN " + table + "." + connection.escapeIdentifier(column))
+                        + " IS " + (text == null ? "NULL" : "'" + connection.escapeLiteral(text) + "'"));
+            }
+        }
     }
 
     /** The index goes by the copy's own order of columns, which a model's new order does not change. */

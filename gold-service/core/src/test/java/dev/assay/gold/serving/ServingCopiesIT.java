@@ -10,7 +10,9 @@ import dev.assay.api.serving.ServedCopy.State;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Folders;
 import dev.assay.core.TableName;
+import dev.assay.tables.Descriptions;
 import dev.assay.tables.RenameLog;
+import dev.assay.tables.TableTransaction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +40,26 @@ class ServingCopiesIT {
     @AfterAll
     static void stop() {
         served.close();
+    }
+
+    @Test
+    void descriptionsAreCommentsToTheLetterUntilTheyGo() {
+        TableName table = TableName.parse("gold.described");
+        String words = "It's \"so\"; -- :x ? {fn} \\\nand 東京";
+        String comments = """
+                SELECT obj_description('gold.described'::regclass) UNION ALL SELECT col_description('gold.described'::regclass, 1)
+                """;
+        served.publish("gold.described", "SELECT 1 AS \"A \"\"b\"");
+
+        for (Descriptions descriptions : List.of(new Descriptions(words, Map.of("a \"b", "x\0y")), Descriptions.NONE)) {
+            try (TableTransaction transaction = served.lake.begin(table)) {
+                transaction.describe(descriptions);
+                transaction.publish(Map.of());
+            }
+            assertThat(served.sync("gold.described").get(0).problem()).isNull();
+            assertThat(served.read(comments))
+                    .containsExactly(descriptions.table(), descriptions.table() == null ? null : "x y");
+        }
     }
 
     /** A value in DuckDB's SQL, and the same in PostgreSQL's. */
