@@ -7,6 +7,7 @@ import dev.assay.core.TableName;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
+import dev.assay.models.ModelContract;
 import dev.assay.registry.state.Derived;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.store.RegistryStore;
@@ -62,10 +63,12 @@ public class ServedResource {
     }
 
     private static boolean isServed(Registry registry, TableName table) {
+        TableName decides =
+                registry.model(table).map(model -> model.overlay().historyOf()).orElse(table);
         return table.layer().holdsModels()
-                && registry.model(table)
+                && registry.model(decides)
                         .flatMap(registry::datasetOf)
-                        .map(dataset -> dataset.table().serve())
+                        .map(dataset -> dataset.table().serve() && !ModelContract.isView(dataset))
                         .orElse(true);
     }
 }

@@ -21,6 +21,7 @@ import dev.assay.quality.TableRules;
 import dev.assay.quality.Unjudged;
 import dev.assay.sql.guard.ParsedSelect;
 import dev.assay.stored.BuildFormats;
+import dev.assay.tables.Descriptions;
 import dev.assay.tables.InputSnapshot;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.Stamp;
@@ -63,7 +64,17 @@ final class ModelRun {
         Model.OwnContract own = model.contract();
         if (own != null) {
             stamps.put(Stamp.CONTRACT_VERSION, own.version());
-            stamps.put(Stamp.CONTRACT_SHA256, Sha256.of(own.source()));
+        }
+        List<String> declared = Stream.concat(
+                        Stream.ofNullable(own).map(Model.OwnContract::source),
+                        model.overlay().terms())
+                .toList();
+        if (!declared.isEmpty()) {
+            stamps.put(Stamp.CONTRACT_SHA256, Sha256.of(String.join("\0", declared)));
+        }
+        if (!model.overlay().parents().isEmpty()) {
+            // A parent that loses a row has the child judged again.
+            stamps.put(Stamp.RULE_INPUTS, InputSnapshot.FORMAT.write(inputs.ruleSnapshots()));
         }
         return stamps;
     }
@@ -99,6 +110,18 @@ final class ModelRun {
         transaction.partitionBy(settings().partitionBy());
         computeFor(copy, cancellation).stageModel(copy, transaction, cancellation);
         transaction.replaceAllRows();
+    }
+
+    /** The same for the history of the one model that it reads. */
+    void stageHistory(Optional<TableVersion> last, TableTransaction transaction, Cancellation cancellation) {
+        ModelHistory.stage(engine, inputs.get(model.inputs().get(0).name()), last, transaction, cancellation);
+    }
+
+    /** A history has those of its model. */
+    Descriptions descriptions() {
+        return ModelHistory.is(model)
+                ? Descriptions.of(inputs.get(model.inputs().get(0).name()))
+                : contract.map(Descriptions::of).orElse(Descriptions.NONE);
     }
 
     TableName table() {

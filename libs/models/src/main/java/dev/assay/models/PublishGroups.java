@@ -11,9 +11,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * Holds back the models of a group in which one was not built, and whatever was built from those.
+ * Holds back the models of a group in which one was not built, a model whose history failed, and whatever was built from those.
  *
  * @param rolledBack in this very release, with their groups
  */
@@ -40,7 +41,10 @@ record PublishGroups(BuildPlan plan, Map<TableName, ModelOutcome> outcomes, List
                                     cause,
                                     "of its publishGroup " + step.group() + " is "
                                             + cause.status().label()))
-                            .or(() -> step.after().stream()
+                            .or(() -> stoppedHistoryOf(step.table())
+                                    .map(history -> behind(step, history, "could not record it")))
+                            // Its inputs too, since a view on the way is never held back.
+                            .or(() -> Stream.concat(step.after().stream(), step.inputs())
                                     .filter(held::contains)
                                     .findFirst()
                                     .map(input -> behind(step, of(input), "was not published")))
@@ -52,6 +56,15 @@ record PublishGroups(BuildPlan plan, Map<TableName, ModelOutcome> outcomes, List
             }
         }
         return held;
+    }
+
+    private Optional<ModelOutcome> stoppedHistoryOf(TableName model) {
+        return ModelHistory.tableOf(model)
+                .map(outcomes::get)
+                .filter(history -> history.status() == Status.FAILED
+                        && plan.steps().stream()
+                                .flatMap(step -> Stream.ofNullable(step.model()))
+                                .anyMatch(other -> model.equals(other.overlay().historyOf())));
     }
 
     /** One that has never had data leaves no reader with figures that disagree. */
