@@ -62,9 +62,7 @@ public record Conversion(Output output, Report.Builder report) {
                 .flatMap(nodes -> nodes.stream().sorted(DbtNode.BY_ID))
                 .forEach(node -> leaveOut(in, node, "Assay has no semantic layer."));
         manifest.functions().values().forEach(node -> leaveOut(in, node, "Write it as a macro in macros/."));
-        manifest.disabled().values().stream()
-                .flatMap(List::stream)
-                .forEach(node -> in.note(Note.Kind.DISABLED, node, label(node)));
+        manifest.switchedOff()                .forEach(node -> in.note(Note.Kind.DISABLED, node, label(node)));
         manifest.macros().values().stream()
                 .filter(macro -> macro.packageName().equals(in.project().metadata().projectName()))
                 .forEach(macro -> in.note(Note.Kind.FROZEN, macro, "its macros, which are written out wherever they were called"));

@@ -1,4 +1,5 @@
 package dev.assay.dbt.convert;
+import dev.assay.dbt.translate.RunSql;
 
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
@@ -105,7 +106,7 @@ final class Tables {
                 .orElseThrow(() -> new Unconvertible("It reads " + written + ", which is no model, seed or source of the project. Declare it as a source, and import again."));
         if (node.uniqueId().equals(reader.uniqueId())) {
             throw new Unconvertible("It reads its own table, and a model is a function of its inputs."
-                    + (in.project().fullRefresh() ? "" : " If only an incremental run does so: " + FullRefresh.ADVICE));
+                    + (in.project().invocation().fullRefresh() ? "" : " If only an incremental run does so: " + FullRefresh.ADVICE));
         }
         if (underWay.contains(node.uniqueId())) {
             throw new Unconvertible("It reads " + written + ", which is built from it.");
@@ -135,7 +136,7 @@ final class Tables {
                 throw new Unconvertible("It is Python, and a model is SQL.");
             } else {
                 select = Optional.of(resolve(
-                        node, FullRefresh.of(CompiledSql.withoutEphemerals(node.compiledCode()), node, in.project())));
+                        node, FullRefresh.of(CompiledSql.withoutEphemerals(RunSql.of(node, in.project())), node, in.project())));
                 Translator.Translated translated = tried(select.get());
                 tables = node.is("model")
                         ? List.of(models.model(node, translated))

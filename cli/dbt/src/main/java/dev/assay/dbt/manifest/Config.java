@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A node's configuration, with its folders' and its project's worked in. */
 public record Config(
+        @Nullable Boolean enabled,
         String materialized,
         @Nullable Enforcement contract,
         @JsonProperty("pre-hook") List<JsonNode> preHook,

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A dbt project as dbt last compiled it.
  *
- * @param fullRefresh whether its incremental models are known to have been compiled as if they had no table yet
+ * @param target the manifest's folder
  */
 public record DbtProject(
-        Manifest manifest, Manifest.Metadata metadata, Catalog catalog, Packages packages, boolean fullRefresh) {
+        Manifest manifest, Manifest.Metadata metadata, Catalog catalog, Packages packages, Path target, Invocation invocation) {
     public static final String COMMAND = "`dbt docs generate && dbt compile --full-refresh`";
 
     static final String COMPILE = "In the dbt project, run " + COMMAND + ", and import again.";
@@ -24,9 +24,20 @@ public record DbtProject(
     private static final int OLDEST_SCHEMA = 7;
     private static final int FILES_NAMED = 3;
 
-    private record RunResults(Manifest.@Nullable Metadata metadata, @Nullable Arguments args) {}
+    private record RunResults(Manifest.@Nullable Metadata metadata, @Nullable Invocation args) {}
 
-    private record Arguments(boolean fullRefresh) {}
+    /**
+     * The command that wrote the manifest, as far as it is known.
+     *
+     * @param fullRefresh whether incremental models were compiled as if they had no table yet
+     */
+    public record Invocation(String which, boolean fullRefresh) {
+        static final Invocation UNKNOWN = new Invocation("", false);
+
+        public boolean built() {
+            return which.matches("run|build");
+        }
+    }
 
     /** @param given the project's folder, or its manifest */
     public static DbtProject read(Path given) {
@@ -51,7 +62,8 @@ public record DbtProject(
                 metadata,
                 DbtJson.read(catalog, Catalog.class),
                 Packages.in(folder, metadata.projectName()),
-                wasFullRefresh(file.resolveSibling("run_results.json"), metadata));
+                file.resolveSibling("."),
+                invocation(file.resolveSibling("run_results.json"), metadata));
         project.requireCurrent(file);
         return project;
     }
@@ -59,6 +71,17 @@ public record DbtProject(
     /** As a user of this project would look for it. */
     public String fileOf(DbtNode node) {
         return packages.shown(node.packageName(), node.originalFilePath());
+    }
+
+    /** The statement that dbt last ran for the model, unless the model has changed since. */
+    public Optional<String> lastRun(DbtNode model) {
+        Path run = target.resolve("run").resolve(model.packageName()).resolve(Packages.slashed(model.originalFilePath()));
+        return Optional.of(run)
+                .filter(Files::isRegularFile)
+                .filter(any -> packages.file(model.packageName(), model.originalFilePath())
+                        .filter(source -> Staleness.isNewer(source, run))
+                        .isEmpty())
+                .map(Packages::text);
     }
 
     /** The file of dbt-duckdb, which names its database after that, if it is in the project's folder. */
@@ -115,15 +138,13 @@ public record DbtProject(
                                 : given + " has no dbt_project.yml. Name the folder that holds it."));
     }
 
-    private static boolean wasFullRefresh(Path results, Manifest.Metadata manifest) {
-        if (!Files.isRegularFile(results)) {
-            return false;
-        }
-        RunResults run = DbtJson.read(results, RunResults.class);
-        return run.metadata() != null
-                && run.metadata().invocationId().equals(manifest.invocationId())
-                && run.args() != null
-                && run.args().fullRefresh();
+    private static Invocation invocation(Path results, Manifest.Metadata manifest) {
+        return Optional.of(results)
+                .filter(Files::isRegularFile)
+                .map(file -> DbtJson.read(file, RunResults.class))
+                .filter(run -> run.metadata() != null && run.metadata().invocationId().equals(manifest.invocationId()))
+                .map(RunResults::args)
+                .orElse(Invocation.UNKNOWN);
     }
 
     private static String some(List<String> names) {

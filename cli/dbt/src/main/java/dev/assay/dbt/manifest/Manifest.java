@@ -27,9 +27,20 @@ public record Manifest(
     /** In the order of their ids, which does not depend on how dbt happened to parse them. */
     public List<DbtNode> all(String... resourceTypes) {
         return Stream.concat(nodes.values().stream(), sources.values().stream())
-                .filter(node -> List.of(resourceTypes).contains(node.resourceType()))
+                .filter(node -> List.of(resourceTypes).contains(node.resourceType()) && !isOff(node))
                 .sorted(DbtNode.BY_ID)
                 .toList();
+    }
+
+    /** A test of a disabled model is still among the nodes. */
+    public Stream<DbtNode> switchedOff() {
+        return Stream.concat(
+                disabled.values().stream().flatMap(List::stream),
+                nodes.values().stream().filter(Manifest::isOff));
+    }
+
+    private static boolean isOff(DbtNode node) {
+        return Boolean.FALSE.equals(node.settings().enabled());
     }
 
     /** Those that it calls, however indirectly. */

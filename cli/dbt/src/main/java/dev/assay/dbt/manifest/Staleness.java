@@ -40,7 +40,8 @@ final class Staleness {
             Set<String> known = knownFiles();
             ownFiles().forEach(file -> {
                 String path = Packages.slashed(packages.root().relativize(file).toString());
-                if (path.matches("(?s).*\\.ya?ml") ? isNewer(file) : isNew(file, path, known)) {
+                // The manifest has no trace of a YAML file's text.
+                if (path.matches("(?s).*\\.ya?ml") ? isNewer(file, manifestFile) : isNew(file, path, known)) {
                     changed.add(path);
                 }
             });
@@ -59,9 +60,8 @@ final class Staleness {
                 : now.equals(squeezed(node.rawCode()));
     }
 
-    /** The manifest has no trace of a YAML file's text. */
-    private boolean isNewer(Path file) {
-        return file.toFile().lastModified() > manifestFile.toFile().lastModified() + COPYING.toMillis();
+    static boolean isNewer(Path file, Path other) {
+        return file.toFile().lastModified() > other.toFile().lastModified() + COPYING.toMillis();
     }
 
     /** An older one that the manifest lacks may be one that dbt ignores, unless it is plainly a model. */
@@ -69,7 +69,7 @@ final class Staleness {
         return path.matches("(?s).*\\.(sql|py|csv)")
                 && !path.contains("/fixtures/")
                 && !known.contains(path)
-                && (isNewer(file)
+                && (isNewer(file, manifestFile)
                         || (path.matches("(?s)models/.*\\.sql")
                                 && !Files.exists(packages.root().resolve(".dbtignore"))));
     }
@@ -78,7 +78,7 @@ final class Staleness {
         return Stream.of(
                         manifest.nodes().values().stream(),
                         manifest.macros().values().stream(),
-                        manifest.disabled().values().stream().flatMap(List::stream))
+                        manifest.switchedOff())
                 .flatMap(nodes -> nodes)
                 .map(node -> Packages.slashed(node.originalFilePath()))
                 .collect(Collectors.toSet());

@@ -7,10 +7,10 @@ public record Note(Kind kind, String file, String text) {
     /** In the order of the report. */
     public enum Kind implements Labelled {
         NOT_CONVERTED("Not converted"),
-        DISABLED("Disabled in dbt, and so left out"),
         DIALECT("SQL that DuckDB means differently"),
         FROZEN("Frozen as dbt compiled it"),
         DIFFERENT("Converted, with a difference"),
+        DISABLED("Disabled in dbt, and so left out"),
         TO_DO("To do");
 
         private final String heading;

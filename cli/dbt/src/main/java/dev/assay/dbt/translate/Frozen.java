@@ -21,6 +21,8 @@ public final class Frozen {
     private static final Pattern COLUMNS =
             Pattern.compile("\\b(get_columns_in_relation|get_columns_in_query|get_relation|list_relations\\w*)\\s*\\(");
 
+    private static final String COMPUTED = "names that it computes";
+
     private Frozen() {}
 
     /** A phrase for each kind that the node's Jinja, or that of its macros, may use. */
@@ -55,9 +57,9 @@ public final class Frozen {
     private static void add(List<String> found, String phrase, Pattern use, String jinja) {
         String names = use.matcher(jinja)
                 .results()
-                .map(match -> Objects.requireNonNullElse(match.group(1), "others"))
+                .map(match -> Objects.requireNonNullElse(match.group(1), COMPUTED))
                 .distinct()
-                .sorted((one, other) -> Boolean.compare(one.equals("others"), other.equals("others")))
+                .sorted((one, other) -> Boolean.compare(one.equals(COMPUTED), other.equals(COMPUTED)))
                 .collect(Collectors.joining(", "));
         if (!names.isEmpty()) {
             found.add(phrase.formatted(names));

@@ -29,7 +29,7 @@ public final class FullRefresh {
     private FullRefresh() {}
 
     public static String of(String compiled, DbtNode model, DbtProject project) {
-        if (project.fullRefresh()
+        if (project.invocation().fullRefresh()
                 || !model.settings().materialized().equals("incremental")
                 || project.catalog().columnsOf(model).isEmpty()) {
             return compiled;

@@ -9,7 +9,6 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
-import dev.assay.project.FileRole;
 import dev.assay.sandbox.TrialLake;
 import dev.assay.sql.guard.ParsedSelect;
 import dev.assay.tables.PlannedFiles;
@@ -49,7 +48,7 @@ public final class ProjectBuild implements AutoCloseable {
             throw new AssayException(ErrorCode.PROJECT_REFUSED, inWords(findings));
         }
         this.contracts = project.files().stream()
-                .filter(FileRole.CONTRACT::has)
+                .filter(file -> file.path().startsWith("contracts/"))
                 .map(file -> ContractReader.read(file.path(), file.content()).orThrow())
                 .toList();
         this.feeds = feeds;
