@@ -24,5 +24,10 @@
       <groupId>dev.assay</groupId>
       <artifactId>assay-sql</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.assay</groupId>
+      <artifactId>assay-duckdb</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

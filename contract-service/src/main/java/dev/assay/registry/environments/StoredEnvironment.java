@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * @param project its files that differ from production
+ * @param project its files that differ from production, as they are written, so that a promotion gets production's variables
  * @param trial null if its tables are to be built again
  */
 public record StoredEnvironment(

@@ -16,6 +16,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.kit.access.Access;
 import dev.assay.kit.config.ServiceConfig;
+import dev.assay.project.Compiled;
 import dev.assay.registry.access.DeveloperScope;
 import dev.assay.registry.environments.Basis;
 import dev.assay.registry.environments.Change;
@@ -33,8 +34,11 @@ import dev.assay.registry.store.RegistryStore;
 import dev.assay.registry.workflow.RunDispatcher;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a project's changes beside production. Its edits of the registry are never saved, so nobody is told. */
@@ -51,6 +55,8 @@ public class Environments {
     private final ApiClient services;
     private final RunDispatcher runs;
     private final Span lifetime;
+
+    private record Planned(Plan plan, Basis basis) {}
 
     private record Built(Plan plan, Basis basis, Trial.Result result, Instant at) {}
 
@@ -94,12 +100,21 @@ public class Environments {
                     "The environment " + name + " is " + other.owner()
                             + "'s, so nothing was built. Choose another name.");
         });
+        Compiled own = compile(project, name);
         try (Trials.Building trial = trials.begin()) {
+            List<Planned> plans = new ArrayList<>();
+            // An override may hide a change that the promotion will bring.
+            Project promoted = compile(project, null).project();
+            if (!promoted.equals(own.project())) {
+                plans.add(planPromotion(promoted));
+            }
             Built built = build(
-                    project,
+                    own.project(),
                     trial,
                     earlier.map(StoredEnvironment::trial).map(Trial::id).orElse(null));
-            ChangedFiles changed = new ChangedFiles(project, built.plan());
+            plans.add(new Planned(built.plan(), built.basis()));
+            ChangedFiles changed = new ChangedFiles(
+                    own.written(), plans.stream().map(Planned::plan).toList());
             StoredEnvironment environment = new StoredEnvironment(
                     name,
                     caller.name(),
@@ -107,7 +122,10 @@ public class Environments {
                     lifetime.after(built.at()),
                     changed.project(),
                     changed.subjects(),
-                    built.basis(),
+                    new Basis(plans.stream()
+                            .flatMap(each -> each.basis().hashes().entrySet().stream())
+                            .collect(
+                                    Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (first, later) -> first))),
                     built.result().trial());
             if (!store.save(environment)) {
                 throw Trials.voided();
@@ -149,7 +167,7 @@ public class Environments {
         }
         Trial trial = Optional.ofNullable(environment.trial()).orElseThrow(Trials::voided);
         Edit edit = registry.rehearse();
-        planner.enter(environment.project(), edit);
+        planner.enter(compile(environment.project(), name).project(), edit);
         Registry overlaid = edit.registry();
         Graph graph = overlaid.graph();
         return new OpenEnvironment(
@@ -175,7 +193,9 @@ public class Environments {
             }
             store.rebuilt(
                     environment,
-                    build(environment.project(), trial, null).result().trial());
+                    build(compile(environment.project(), environment.name()).project(), trial, null)
+                            .result()
+                            .trial());
         } catch (AssayException e) {
             if (e.code() != ErrorCode.PROJECT_REFUSED) {
                 throw e;
@@ -187,6 +207,24 @@ public class Environments {
                             + e.getMessage(),
                     e);
         }
+    }
+
+    private Compiled compile(Project project, @Nullable String environment) {
+        Compiled compiled = planner.compile(project, environment, registry.read());
+        Planner.requireAccepted(compiled.findings(), "Nothing was built.");
+        return compiled;
+    }
+
+    private Planned planPromotion(Project project) {
+        Edit edit = registry.rehearse();
+        Registry before = edit.registry();
+        Plan plan = changes.accepted(
+                        project,
+                        edit,
+                        Optional.empty(),
+                        "Nothing was built, since with production's variables it could not be promoted.")
+                .plan();
+        return new Planned(plan, Basis.of(before, edit.registry(), plan));
     }
 
     private Built build(Project project, Trials.Building trial, @Nullable String earlier) {

@@ -9,9 +9,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param folder where the stack's machine has it, for a drop folder that is named from there
  * @param accept the failed checks that applying it lets through, in the runs that it starts too
+ * @param select which models, datasets and seeds to apply, as in {@code +orders tag:daily}; null for all
  */
 public record Project(
-        List<File> files, @Nullable String folder, @Nullable Acceptance accept) {
+        List<File> files,
+        @Nullable String folder,
+        @Nullable Acceptance accept,
+        @Nullable String select) {
+    public Project(List<File> files, @Nullable String folder, @Nullable Acceptance accept) {
+        this(files, folder, accept, null);
+    }
+
     public Project(List<File> files) {
         this(files, null, null);
     }
@@ -21,7 +29,15 @@ public record Project(
     }
 
     public Project accepting(@Nullable Acceptance checks) {
-        return new Project(files, folder, checks);
+        return new Project(files, folder, checks, select);
+    }
+
+    public Project selecting(@Nullable String selector) {
+        return new Project(files, folder, accept, selector);
+    }
+
+    public Project with(List<File> others) {
+        return new Project(others, folder, accept, select);
     }
 
     /** @param path within the project, with forward slashes, such as {@code gold/daily_revenue.sql} */

@@ -1,0 +1,78 @@
+package dev.assay.project;
+
+import dev.assay.api.registry.Project;
+import dev.assay.contracts.document.Documents;
+import dev.assay.contracts.document.Findings;
+import dev.assay.contracts.document.Node;
+import dev.assay.contracts.document.Section;
+import dev.assay.core.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The project's assay.yaml. */
+final class SettingsFile {
+    private static final Set<String> NEVER_SELECTED = Set.of("sources", "consumers");
+
+    private final StringBuilder text = new StringBuilder();
+    private int line = 1;
+
+    private SettingsFile() {}
+
+    /** Empty if it has nothing but comments, or is refused. */
+    static Optional<Section> read(Project.File file, Findings findings) {
+        if (file.content()
+                .lines()
+                .allMatch(line -> line.isBlank() || line.strip().startsWith("#"))) {
+            return Optional.empty();
+        }
+        return Documents.parse(file.content(), findings)
+                .filter(Node.Mapping.class::isInstance)
+                .map(root -> new Section((Node.Mapping) root, findings));
+    }
+
+    /** With only what bears on models. Each value stays on its line, for the errors about it. */
+    static Project.File forSelection(Project.File file) {
+        return read(file, new Findings(file.path()))
+                .map(root -> {
+                    Map<String, Node.Entry> kept =
+                            new LinkedHashMap<>(root.mapping().entries());
+                    kept.keySet().removeAll(NEVER_SELECTED);
+                    SettingsFile copy = new SettingsFile();
+                    copy.write(new Node.Mapping(kept, 1));
+                    return new Project.File(file.path(), "--- " + copy.text);
+                })
+                .orElse(file);
+    }
+
+    private void write(Node node) {
+        moveTo(node.line());
+        if (node instanceof Node.Scalar scalar) {
+            boolean bare = scalar.plain() && scalar.text().matches("[-+]?[\\w.][\\w.+-]*");
+            text.append(bare ? scalar.text() : scalar.isNull() ? "~" : Json.write(scalar.text()));
+        } else if (node instanceof Node.Sequence list) {
+            text.append('[');
+            list.items().forEach(item -> {
+                write(item);
+                text.append(", ");
+            });
+            text.append(']');
+        } else {
+            text.append('{');
+            ((Node.Mapping) node).entries().forEach((key, entry) -> {
+                moveTo(entry.line());
+                text.append(Json.write(key)).append(": ");
+                write(entry.value());
+                text.append(", ");
+            });
+            text.append('}');
+        }
+    }
+
+    private void moveTo(int wanted) {
+        for (; line < wanted; line++) {
+            text.append("\n ");
+        }
+    }
+}
