@@ -47,6 +47,7 @@ public final class Routes {
                             "feeds",
                             "batches",
                             "deliveries",
+                            "seeds",
                             "events",
                             "positions",
                             "slots",

@@ -6,6 +6,8 @@ import dev.assay.api.batches.DeliveryRequest;
 import dev.assay.api.batches.DismissRequest;
 import dev.assay.api.batches.FixRequest;
 import dev.assay.api.batches.LoadRequest;
+import dev.assay.api.batches.SeedRequest;
+import dev.assay.api.batches.SeedState;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.batches.UploadLimit;
 import dev.assay.api.freshness.Arrival;
@@ -50,6 +52,14 @@ public final class IngestApi {
 
     public Run deliver(DeliveryRequest request, @Nullable String idempotencyKey) {
         return http.withKey(idempotencyKey).at("/v1/deliveries").post(request, Run.class);
+    }
+
+    public SeedState seedState(String dataset) {
+        return http.at("/v1/seeds/%s", dataset).get(SeedState.class);
+    }
+
+    public Run seed(SeedRequest request) {
+        return http.at("/v1/seeds").post(request, Run.class);
     }
 
     /** By dataset, and then oldest first. */

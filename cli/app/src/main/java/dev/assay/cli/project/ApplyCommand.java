@@ -1,10 +1,12 @@
 package dev.assay.cli.project;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.assay.api.batches.Verdict;
 import dev.assay.api.environments.Environment;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.api.runs.Run;
+import dev.assay.cli.runs.Loader;
 import dev.assay.cli.runs.RunText;
 import dev.assay.cli.runs.RunWatch;
 import dev.assay.cli.runs.RunsCommand;
@@ -12,8 +14,15 @@ import dev.assay.cli.shell.AcceptOption;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.Subcommand;
 import dev.assay.cli.shell.Terminal;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,7 +31,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "apply",
-        description = "Add and update a project's contracts, models, sources and consumers, all or nothing.")
+        description =
+                "Add and update a project's contracts, models, sources and consumers, all or nothing, and load its seeds.")
 public final class ApplyCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", defaultValue = ".", description = "The project's folder (.).")
     Path folder;
@@ -37,47 +47,97 @@ public final class ApplyCommand extends Subcommand {
     @Mixin
     AcceptOption accept = new AcceptOption();
 
-    public record Applied(
-            @JsonUnwrapped Plan plan, @Nullable Run run) {}
+    @Mixin
+    SelectOption select = new SelectOption();
+
+    /** @param seedsLeftOut those that production lacks, or has in another form */
+    record InEnvironment(@JsonUnwrapped Environment.Applied applied, List<String> seedsLeftOut) {}
 
     /** Prints the text as it goes, and leaves the JSON to the caller. */
     public static Applied apply(Shell shell, Path folder) {
-        return apply(shell, ProjectFolder.readFor(shell, folder));
+        try {
+            return apply(shell, SeedPlan.of(shell, folder, ProjectFolder.readFor(shell, folder)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
-    private static Applied apply(Shell shell, Project project) {
-        return follow(shell, shell.api().registry().apply(project));
+    private static Applied apply(Shell shell, SeedPlan seeds) throws IOException {
+        List<SeedPlan.Seed> toLoad = new ArrayList<>(seeds.toLoad());
+        Run earlyRun = null;
+        Run lateRun = null;
+        List<SeedPlan.Seed> early = toLoad.isEmpty() ? List.of() : new EarlySeeds(shell.api(), seeds).prepare();
+        if (!early.isEmpty()) {
+            shell.terminal()
+                    .text(List.of(
+                            "Loading " + pathsOf(early) + " first, so that the project is tried on the new rows."));
+            earlyRun = load(shell, early, seeds.project());
+            if (!earlyRun.verdicts().isEmpty() && earlyRun.verdicts().stream().allMatch(Verdict::accepted)) {
+                toLoad.removeAll(early);
+            }
+        }
+        Applied applied = follow(shell, shell.api().registry().apply(seeds.project()), seeds.lines());
+        if (!toLoad.isEmpty()) {
+            lateRun = load(shell, toLoad, seeds.project());
+        }
+        return new Applied(applied.plan(), applied.run(), seeds.steps(), earlyRun, lateRun);
+    }
+
+    private static Run load(Shell shell, List<SeedPlan.Seed> seeds, Project project) {
+        Map<String, Path> files = new TreeMap<>();
+        seeds.forEach(seed -> files.put(seed.dataset(), seed.source().file()));
+        Run run = new Loader(shell).seed(files, project.accept());
+        shell.terminal().text(RunText.of(run));
+        return run;
+    }
+
+    private static String pathsOf(List<SeedPlan.Seed> seeds) {
+        return seeds.stream().map(seed -> seed.source().path()).collect(Collectors.joining(", "));
     }
 
     /** Tells of a plan that has been applied, and waits for its run. */
-    static Applied follow(Shell shell, Plan plan) {
+    static Applied follow(Shell shell, Plan plan, List<String> seedLines) {
         plan.findings().forEach(finding -> shell.terminal().note(finding.toString()));
         shell.terminal().text(PlanText.of(plan));
-        if (plan.runId() == null) {
-            return new Applied(plan, null);
-        }
-        Run run = new RunWatch(shell, shell.api()).await(plan.runId());
-        shell.terminal().text(RunText.tables(run));
-        if (RunWatch.exitStatus(run) != DONE) {
-            shell.terminal().text(List.of("The project is registered, but not all its tables are up to date."));
-        }
-        return new Applied(plan, run);
+        shell.terminal().text(seedLines);
+        Run run = plan.runId() == null ? null : new RunWatch(shell, shell.api()).await(plan.runId());
+        shell.terminal().text(run == null ? List.of() : RunText.tables(run));
+        return new Applied(plan, run, List.of(), null, null);
     }
 
     @Override
-    public Integer call() {
-        Project project = ProjectFolder.readFor(shell(), folder).accepting(accept.acceptance());
+    public Integer call() throws IOException {
+        SeedPlan seeds = SeedPlan.of(
+                shell(),
+                folder,
+                select.on(ProjectFolder.readFor(shell(), folder)).accepting(accept.acceptance()));
         if (env == null) {
-            return finish(terminal(), apply(shell(), project));
+            return finish(terminal(), apply(shell(), seeds));
         }
-        Environment.Applied applied = api().environments().apply(EnvCommand.named(env), project);
+        Environment.Applied applied = api().environments().apply(EnvCommand.named(env), seeds.project());
         applied.plan().findings().forEach(finding -> terminal().note(finding.toString()));
-        terminal().result(applied, () -> EnvironmentText.of(applied));
+        List<SeedPlan.Seed> leftOut = seeds.toLoad();
+        terminal()
+                .result(
+                        new InEnvironment(
+                                applied,
+                                leftOut.stream().map(SeedPlan.Seed::dataset).toList()),
+                        () -> EnvironmentText.of(applied));
+        if (!leftOut.isEmpty()) {
+            terminal()
+                    .note(
+                            "warning: Not loaded, since an environment takes no batch: " + pathsOf(leftOut)
+                                    + ". It reads what production has of them. Nor does `env promote` load a seed: `assay apply DIR --select seeds` does.");
+        }
         return applied.builds().stream().anyMatch(model -> model.status().stopsDownstream()) ? SAID_NO : DONE;
     }
 
     static int finish(Terminal terminal, Applied applied) {
         terminal.result(applied, List::of);
-        return applied.run() == null ? DONE : RunsCommand.finish(terminal, applied.run());
+        Optional<Run> stopped = applied.stoppedRun();
+        if (stopped.isPresent()) {
+            terminal.text(List.of("The project is registered, but not all its tables are up to date."));
+        }
+        return stopped.map(run -> RunsCommand.finish(terminal, run)).orElse(DONE);
     }
 }

@@ -64,7 +64,7 @@ public final class EnvCommand {
         @Override
         public Integer call() {
             Plan plan = api().environments().promote(named(name), new Environment.Promotion(accept.acceptance()));
-            ApplyCommand.Applied applied = ApplyCommand.follow(shell(), plan);
+            Applied applied = ApplyCommand.follow(shell(), plan, List.of());
             terminal().text(List.of("Production has the definitions of " + name + ", and the environment is gone."));
             return ApplyCommand.finish(terminal(), applied);
         }

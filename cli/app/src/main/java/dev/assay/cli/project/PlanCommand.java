@@ -6,6 +6,7 @@ import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.cli.shell.AcceptOption;
 import dev.assay.cli.shell.Subcommand;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,17 +29,31 @@ public final class PlanCommand extends Subcommand {
     @Mixin
     AcceptOption accept = new AcceptOption();
 
+    @Mixin
+    SelectOption select = new SelectOption();
+
     /** @param builds null without {@code --build} */
-    record Planned(@JsonUnwrapped Plan plan, @Nullable List<ModelTrial> builds) {}
+    record Planned(
+            @JsonUnwrapped Plan plan,
+            List<SeedPlan.Step> seeds,
+            @Nullable List<ModelTrial> builds) {}
 
     @Override
-    public Integer call() {
-        Project project = ProjectFolder.readFor(shell(), folder).accepting(accept.acceptance());
+    public Integer call() throws IOException {
+        SeedPlan seeds = SeedPlan.of(
+                shell(),
+                folder,
+                select.on(ProjectFolder.readFor(shell(), folder)).accepting(accept.acceptance()));
+        Project project = seeds.project();
         Plan plan = api().registry().plan(project);
         List<ModelTrial> trials = build && !plan.refused() ? api().tables().tryOut(project) : null;
-        terminal().result(new Planned(plan, trials), () -> PlanText.of(plan));
+        terminal().result(new Planned(plan, seeds.steps(), trials), () -> PlanText.of(plan));
+        terminal().text(seeds.lines());
         terminal().text(plan.findings().stream().map(Object::toString).toList());
         terminal().text(trials == null ? List.of() : TrialText.of(trials));
+        if (plan.refused()) {
+            noteEarly(seeds);
+        }
         boolean stopped = trials != null
                 && trials.stream().anyMatch(trial -> trial.status().stopsDownstream());
         terminal()
@@ -48,5 +63,17 @@ public final class PlanCommand extends Subcommand {
                                 : "`assay apply` would accept this"
                                         + (stopped ? ", but not publish every model." : ".")));
         return plan.refused() || stopped ? SAID_NO : DONE;
+    }
+
+    private void noteEarly(SeedPlan seeds) throws IOException {
+        EarlySeeds early = new EarlySeeds(api(), seeds);
+        for (SeedPlan.Seed seed : seeds.toLoad()) {
+            if (early.changesShapeAndFits(seed)) {
+                terminal()
+                        .note(
+                                seed.source().path()
+                                        + ": warning: Its contract was tried on the last seed's rows. `assay apply` loads the new file first, so an error about those rows does not stop it.");
+            }
+        }
     }
 }

@@ -18,7 +18,9 @@ import java.util.Set;
 
 /** Gathers a project's files. Data, hidden files and whatever else is in the folder stay behind. */
 final class ProjectFolder {
-    private static final Set<String> FOLDERS = Set.of("contracts", "bronze", "silver", "gold", "platinum", "tests");
+    private static final String SEEDS = "seeds";
+    private static final Set<String> FOLDERS =
+            Set.of("contracts", "bronze", "silver", "gold", "platinum", "tests", "macros", SEEDS);
 
     private ProjectFolder() {}
 
@@ -41,7 +43,9 @@ final class ProjectFolder {
         List<Project.File> files = new ArrayList<>();
         for (Path child : Folders.children(folder)) {
             String name = UserFiles.name(child).toLowerCase(Locale.ROOT);
-            if (FOLDERS.contains(name) || name.matches("assay\\.ya?ml")) {
+            if (name.equals(SEEDS)) {
+                listSeeds(shell, child, UserFiles.name(child), files);
+            } else if (FOLDERS.contains(name) || name.matches("assay\\.ya?ml")) {
                 gather(child, UserFiles.name(child), files);
             } else if (isMistakenFolder(child, name)) {
                 shell.terminal()
@@ -54,7 +58,7 @@ final class ProjectFolder {
             throw new AssayException(
                     ErrorCode.FILE_UNREADABLE,
                     folder
-                            + " has no contracts/*.yaml, gold/*.sql or assay.yaml. Name the folder that holds those; `assay init DIR` makes a project to start from.");
+                            + " has no contracts/*.yaml, seeds/*.csv, gold/*.sql or assay.yaml. Name the folder that holds those; `assay init DIR` makes a project to start from.");
         }
         return new Project(files.stream()
                 .map(file -> new Project.File(
@@ -75,6 +79,22 @@ final class ProjectFolder {
 
     private static boolean isProjectFile(Path file) {
         return UserFiles.name(file).matches("(?is).*\\.(ya?ml|json|sql)");
+    }
+
+    /** A seed's rows are sent apart from the project. Excel keeps a ~$ file beside an open workbook. */
+    private static void listSeeds(Shell shell, Path path, String within, List<Project.File> files) {
+        if (Files.isDirectory(path)) {
+            Folders.children(path).stream()
+                    .filter(child -> !UserFiles.name(child).matches("(?s)[._~].*"))
+                    .forEach(child -> listSeeds(shell, child, within + "/" + UserFiles.name(child), files));
+        } else if (SeedFile.hasDataEnding(within)) {
+            files.add(new Project.File(within, ""));
+        } else if (!within.endsWith(".md")) {
+            shell.terminal()
+                    .note(
+                            within
+                                    + ": warning: It is left out. A seed ends in .csv, .tsv, .json, .parquet, .avro or .xlsx, and its contract goes in contracts/.");
+        }
     }
 
     private static void gather(Path path, String within, List<Project.File> files) {

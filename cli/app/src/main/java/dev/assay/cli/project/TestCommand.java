@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "test", description = "Run the models on the rows that tests/*.yaml give. It needs no stack.")
@@ -29,6 +30,9 @@ public final class TestCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", defaultValue = ".", description = "The project's folder (.).")
     Path folder;
 
+    @Mixin
+    SelectOption select = new SelectOption();
+
     @Override
     public Integer call() throws IOException {
         Project project = ProjectFolder.read(shell(), folder);
@@ -37,9 +41,21 @@ public final class TestCommand extends Subcommand {
                     ErrorCode.FILE_UNREADABLE,
                     folder + " has no tests/*.yaml. The project that `assay init DIR` makes has one to start from.");
         }
-        ModelTests tests = ModelTests.run(project, result -> terminal().text(lines(result)));
+        ModelTests tests = ModelTests.run(
+                select.on(withSeedContracts(project)), result -> terminal().text(lines(result)));
         terminal().result(tests, () -> summary(tests));
         return tests.passed() ? DONE : SAID_NO;
+    }
+
+    private Project withSeedContracts(Project project) throws IOException {
+        ProjectContracts contracts = new ProjectContracts(project);
+        List<Project.File> files = new ArrayList<>(project.files());
+        for (SeedFile seed : SeedFile.allIn(project, folder)) {
+            if (contracts.lack(seed.dataset())) {
+                files.add(seed.inferContract());
+            }
+        }
+        return project.with(files);
     }
 
     private static List<String> lines(CaseResult result) {

@@ -3,8 +3,10 @@ package dev.assay.cli.runs;
 import dev.assay.api.batches.DeliveryPart;
 import dev.assay.api.batches.DeliveryRequest;
 import dev.assay.api.batches.LoadRequest;
+import dev.assay.api.batches.SeedRequest;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.batches.UploadLimit;
+import dev.assay.api.checks.Acceptance;
 import dev.assay.api.runs.Run;
 import dev.assay.cli.shell.DatasetArgument;
 import dev.assay.cli.shell.Shell;
@@ -18,7 +20,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,11 +81,7 @@ public final class Loader {
     Run deliver(List<DeliveryFiles.Part> parts, Options options) {
         requireUsable(options);
         ApiClient api = shell.api();
-        limit = api.ingest().uploadLimit();
-        for (Path file : parts.stream().flatMap(part -> part.files().stream()).toList()) {
-            limit.check(file.toString(), file.toFile().length());
-            totalBytes += file.toFile().length();
-        }
+        measure(parts.stream().flatMap(part -> part.files().stream()).toList());
         try (ProgressBar progress = new ProgressBar(shell.terminal())) {
             List<DeliveryPart> batches = parts.stream()
                     .map(part -> new DeliveryPart(
@@ -93,6 +94,27 @@ public final class Loader {
                     .toList();
             Run run = api.ingest().deliver(new DeliveryRequest(batches, options.again()), options.key());
             return options.waitForEnd() ? new RunWatch(shell, api).await(run.runId(), progress) : run;
+        }
+    }
+
+    /** Makes each file the whole content of its dataset, and waits for the run. */
+    public Run seed(Map<String, Path> files, @Nullable Acceptance accept) {
+        ApiClient api = shell.api();
+        measure(files.values());
+        try (ProgressBar progress = new ProgressBar(shell.terminal())) {
+            List<SeedRequest.Seed> seeds = new ArrayList<>();
+            files.forEach((dataset, file) -> seeds.add(new SeedRequest.Seed(
+                    dataset, upload(api, dataset, file, nameOf(file), progress).uploadId())));
+            return new RunWatch(shell, api)
+                    .await(api.ingest().seed(new SeedRequest(seeds, accept)).runId(), progress);
+        }
+    }
+
+    private void measure(Collection<Path> files) {
+        limit = shell.api().ingest().uploadLimit();
+        for (Path file : files) {
+            limit.check(file.toString(), file.toFile().length());
+            totalBytes += file.toFile().length();
         }
     }
 

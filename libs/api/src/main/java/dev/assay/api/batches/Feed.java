@@ -26,6 +26,7 @@ public record Feed(
     public static final Feed HTTP = new Feed(Kind.HTTP, null, null, List.of());
 
     public static final Feed HTTP_SHARED = new Feed(Kind.HTTP, null, null, List.of(), false, null, true);
+    public static final Feed SEED = new Feed(Kind.SEED, null, null, List.of(), true);
     public static final Feed AGAIN = new Feed(Kind.UPLOAD, null, null, List.of(), true);
 
     public Feed(Kind kind, @Nullable String source, @Nullable String cursor, List<Offsets> offsets) {
@@ -47,7 +48,9 @@ public record Feed(
         /** From PostgreSQL's log. Its file is of Assay's own making. */
         CHANGES,
         KAFKA,
-        HTTP
+        HTTP,
+        /** A file in a project's seeds/. */
+        SEED
     }
 
     /** @param until the offset after the last */

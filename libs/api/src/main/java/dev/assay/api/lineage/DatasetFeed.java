@@ -20,6 +20,7 @@ public record DatasetFeed(
             case HTTP -> "events posted to " + dataset;
             case FOLDER -> "the folder source";
             case POSTGRES, CHANGES -> "the PostgreSQL source";
+            case SEED -> "the seed of " + dataset;
             case KAFKA -> "the Kafka source";
         };
         return source == null ? way : way + " " + source;

@@ -2,6 +2,7 @@ package dev.assay.ingest.app.landing;
 
 import dev.assay.api.batches.Batch;
 import dev.assay.api.batches.BronzeBatch;
+import dev.assay.api.batches.Feed;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.stored.BatchFormats;
@@ -93,6 +94,15 @@ public class BatchLedger {
                         "SELECT * FROM batches WHERE dataset = ? AND idempotency_key = ? ORDER BY batch_id DESC LIMIT 1",
                         dataset,
                         key)
+                .map(BatchLedger::batch)
+                .findOne();
+    }
+
+    static Optional<Batch> newestSeed(Handle handle, String dataset) {
+        return handle.select(
+                        "SELECT * FROM batches WHERE dataset = ? AND feed ->> 'kind' = ? ORDER BY batch_id DESC LIMIT 1",
+                        dataset,
+                        Feed.Kind.SEED.label())
                 .map(BatchLedger::batch)
                 .findOne();
     }

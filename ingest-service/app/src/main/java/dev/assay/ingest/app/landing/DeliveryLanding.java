@@ -147,10 +147,14 @@ public class DeliveryLanding {
     }
 
     private String first(Handle transaction, List<Taken> parts, String key, Feed feed) {
-        String id = Sha256.of(UUID.randomUUID().toString()).substring(0, ID_LENGTH);
+        String id = newId();
         parts.forEach(part -> landing.first(
                 transaction, part.dataset(), key, part.files(), part.majors(), feed.inDelivery(id), null));
         return id;
+    }
+
+    static String newId() {
+        return Sha256.of(UUID.randomUUID().toString()).substring(0, ID_LENGTH);
     }
 
     private static String idOf(List<Batch> batches) {

@@ -1,0 +1,103 @@
+package dev.assay.cli.project;
+
+import dev.assay.api.batches.SeedState;
+import dev.assay.api.registry.ContractVersion;
+import dev.assay.api.registry.DatasetEntry;
+import dev.assay.api.registry.Plan;
+import dev.assay.api.registry.Project;
+import dev.assay.cli.shell.Shell;
+import dev.assay.client.ApiClient;
+import dev.assay.sandbox.LocalCompiler;
+import dev.assay.sandbox.SeedContracts;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A project's selected seeds, held against what the stack has.
+ *
+ * @param project with a contract for each of them that had none
+ */
+record SeedPlan(Project project, List<Seed> seeds) {
+    /** @param registered the contract of its dataset's newest live major */
+    record Seed(SeedFile source, Plan.Action action, Optional<ContractVersion> registered) {
+        String dataset() {
+            return source.dataset();
+        }
+    }
+
+    /** A seed, as {@code --json} shows it. */
+    public record Step(String dataset, String file, Plan.Action action) {}
+
+    static SeedPlan of(Shell shell, Path folder, Project project) throws IOException {
+        List<SeedFile> files = SeedFile.allIn(project, folder);
+        if (!files.isEmpty() && project.select() != null) {
+            files = SeedFile.allIn(LocalCompiler.compile(project).written(), folder);
+        }
+        if (files.isEmpty()) {
+            return new SeedPlan(project, List.of());
+        }
+        ApiClient api = shell.api();
+        List<DatasetEntry> datasets = api.registry().datasets();
+        ProjectContracts contracts = new ProjectContracts(project);
+        List<Project.File> all = new ArrayList<>(project.files());
+        List<Seed> seeds = new ArrayList<>();
+        for (SeedFile file : files) {
+            Optional<ContractVersion> registered = datasets.stream()
+                    .filter(entry -> entry.name().equals(file.dataset()))
+                    .flatMap(entry -> entry.liveMajors().stream()
+                            .map(major -> api.registry().version(entry.contract(), major.version())))
+                    .reduce((older, newer) -> newer);
+            SeedState state = registered.isPresent() ? api.ingest().seedState(file.dataset()) : SeedState.NONE;
+            state.refusal(file.dataset()).ifPresent(why -> {
+                throw file.refusal(why + " Nothing was applied.");
+            });
+            String sha256 = file.sha256();
+            if (contracts.lack(file.dataset())) {
+                contractFor(file, sha256, registered).ifPresent(all::add);
+            }
+            Plan.Action ifOther = state.seeded() ? Plan.Action.UPDATE : Plan.Action.CREATE;
+            seeds.add(new Seed(file, sha256.equals(state.sha256()) ? Plan.Action.UNCHANGED : ifOther, registered));
+        }
+        return new SeedPlan(project.with(all), seeds);
+    }
+
+    /** Empty where someone has registered a contract of their own, which a guess must not replace. */
+    private static Optional<Project.File> contractFor(
+            SeedFile file, String sha256, Optional<ContractVersion> registered) throws IOException {
+        if (registered.isPresent()) {
+            ContractVersion contract = registered.get();
+            if (!SeedContracts.isInferred(contract.file())) {
+                return Optional.empty();
+            }
+            if (contract.source().contains(sha256)) {
+                return Optional.of(new Project.File(contract.file(), contract.source()));
+            }
+        }
+        return Optional.of(file.inferContract());
+    }
+
+    List<Seed> toLoad() {
+        return seeds.stream()
+                .filter(seed -> seed.action() != Plan.Action.UNCHANGED)
+                .toList();
+    }
+
+    List<Step> steps() {
+        return seeds.stream()
+                .map(seed -> new Step(seed.dataset(), seed.source().path(), seed.action()))
+                .toList();
+    }
+
+    List<String> lines() {
+        return steps().stream()
+                .map(step -> "%-9s  seed %s (%s)"
+                        .formatted(
+                                step.action() == Plan.Action.UNCHANGED ? "unchanged" : "load",
+                                step.dataset(),
+                                step.file()))
+                .toList();
+    }
+}

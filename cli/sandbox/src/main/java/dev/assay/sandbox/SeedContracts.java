@@ -1,0 +1,101 @@
+package dev.assay.sandbox;
+
+import dev.assay.api.batches.Rejection;
+import dev.assay.api.batches.Verdict;
+import dev.assay.api.registry.Project;
+import dev.assay.contracts.export.ExportFormat;
+import dev.assay.contracts.model.Column;
+import dev.assay.contracts.model.ContractDraft;
+import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.LoadSettings;
+import dev.assay.contracts.model.ReadSettings;
+import dev.assay.contracts.model.Version;
+import dev.assay.contracts.model.Wording;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Finding;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The contracts of seeds that have none. Each names its file's hash, so that it is inferred only when that changes. */
+public final class SeedContracts {
+    private static final String ENDING = ".inferred.yaml";
+
+    private SeedContracts() {}
+
+    public static boolean isInferred(String path) {
+        return path.endsWith(ENDING);
+    }
+
+    /** @param path the seed's, within its project */
+    public static Project.File infer(String dataset, String path, Path file, String sha256) throws IOException {
+        TrialLake.Draft draft;
+        try (TrialLake lake = new TrialLake()) {
+            draft = lake.infer(dataset, lake.original(path, file), ReadSettings.DEFAULTS);
+        }
+        Dataset found = draft.contract().datasets().get(0);
+        if (!found.name().equals(dataset)) {
+            throw refusal(path, "A dataset cannot be named " + dataset + ". Name the file " + found.name() + ".");
+        }
+        for (Rejection obstacle : draft.obstacles()) {
+            if (obstacle.column() == null) {
+                throw refusal(
+                        path,
+                        obstacle.reason() + "; e.g. " + obstacle.evidence()
+                                + ". Mend the file, or give it a contract that says how to read it.");
+            }
+        }
+        return new Project.File(
+                "contracts/" + dataset + ENDING,
+                ExportFormat.ODCS.export(ContractDraft.ofAll(dataset, List.of(lossless(found, sha256)))));
+    }
+
+    /** Whether the file would be published under this contract, with every row and every declared column. */
+    public static boolean fits(Path file, Dataset dataset, Version version) throws IOException {
+        try (TrialLake lake = new TrialLake()) {
+            Verdict verdict = lake.check(dataset, version, List.of(lake.original(file.toString(), file)))
+                    .verdict();
+            return verdict.accepted()
+                    && verdict.rejections().isEmpty()
+                    && verdict.missingColumns().isEmpty();
+        } catch (AssayException e) {
+            if (e.code() != ErrorCode.FILE_UNREADABLE) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** No key merges rows. Nothing is required, since the last seed's rows must meet the next one's contract. */
+    private static Dataset lossless(Dataset found, String sha256) {
+        LoadSettings usual = LoadSettings.defaults(LoadSettings.Mode.APPEND);
+        return new Dataset(
+                found.name(),
+                found.columns().stream()
+                        .map(column -> Column.of(column.name(), column.type(), false))
+                        .toList(),
+                List.of(),
+                new LoadSettings(
+                        usual.mode(),
+                        null,
+                        BigDecimal.ZERO,
+                        usual.onNewColumn(),
+                        usual.onMissingColumn(),
+                        usual.onAnomaly(),
+                        null,
+                        null,
+                        null),
+                found.read(),
+                found.table(),
+                List.of(),
+                List.of(),
+                new Wording(null, "Inferred from the seed with the SHA-256 " + sha256, null, List.of(), false));
+    }
+
+    private static AssayException refusal(String path, String why) {
+        return new AssayException(
+                ErrorCode.PROJECT_REFUSED, Finding.error(path, 0, why).toString());
+    }
+}
