@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,7 @@ class ModelSettingsIT {
         stack.assayWith(analyst, "", "query", "FROM gold.guest_list").exits(0).says("Bob");
         stack.assayWith(analyst, "", "query", "FROM gold.guest_list, silver.guests")
                 .says("silver")
-                .exits(1);
+                .exits(4);
         stack.assayWith(analyst, "", "describe", "gold.guest_list").exits(0).says("All who came");
         stack.assay("describe", "gold.parties").exits(0).says("Who's here").says("As written");
         assertThat(inPostgres("SELECT col_description('gold.parties_history'::regclass, 2)"))
@@ -57,9 +58,9 @@ class ModelSettingsIT {
 
         stack.load("guests", "id,name,host\n2,Rob,9\n").exits(1).says("host.foreignKey");
         stack.load("guests", "id,name,host\n2,Bobby,1\n").exits(0);
-        List<String> versions = List.of("Ann|true", "Bob|false", "Bobby|true");
+        List<String> versions = List.of("Ann,true", "Bob,false", "Bobby,true");
         assertThat(stack.rows(VERSIONS.formatted("parties"))).isEqualTo(versions);
-        assertThat(stack.rows("FROM platinum.guest_count")).containsExactly("2|3");
+        assertThat(stack.rows("FROM platinum.guest_count")).containsExactly("2,3");
 
         Folders.deleteTree(sql);
         Folders.deleteTree(yaml);
