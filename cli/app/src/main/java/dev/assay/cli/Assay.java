@@ -10,6 +10,7 @@ import dev.assay.cli.privacy.PersonCommands;
 import dev.assay.cli.privacy.RotateKeyCommand;
 import dev.assay.cli.project.ApplyCommand;
 import dev.assay.cli.project.EnvCommand;
+import dev.assay.cli.project.ImportCommand;
 import dev.assay.cli.project.InitCommand;
 import dev.assay.cli.project.PlanCommand;
 import dev.assay.cli.project.RemoveCommand;
@@ -54,6 +55,7 @@ public final class Assay extends Program {
     private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             InitCommand.class,
+            ImportCommand.class,
             UpCommand.class,
             DownCommand.class,
             StatusCommand.class,

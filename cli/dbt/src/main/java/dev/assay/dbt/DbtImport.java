@@ -59,10 +59,13 @@ public final class DbtImport implements AutoCloseable {
                     .note(
                             Note.Kind.TO_DO,
                             dbt.fileOf(snapshot),
-                            "The history of " + snapshot.name() + " is still in dbt's database, and its model waits for that. Import again into the same folder with --compare, or export the table as seeds/"
+                            "The history of " + snapshot.name()
+                                    + " is still in dbt's database, and its model waits for that. Import again into the same folder with --compare, or export the table as seeds/"
                                     + names.pastOf(snapshot) + ".csv.");
         }
-        Report report = conversion.report().build(dbt.metadata().projectName(), dbt.metadata().adapterType());
+        Report report = conversion
+                .report()
+                .build(dbt.metadata().projectName(), dbt.metadata().adapterType());
         Files.writeString(Folders.create(folder).resolve(Report.FILE), new ReportText(report).markdown());
         return report;
     }

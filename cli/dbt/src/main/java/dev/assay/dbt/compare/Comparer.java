@@ -25,7 +25,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Holds each of dbt's tables against the model of its name, as the project is now, with any edits by hand. */
-public record Comparer(DbtProject dbt, Names names, Warehouse warehouse, ForeignTables duckDb, EngineSettings settings) {
+public record Comparer(
+        DbtProject dbt, Names names, Warehouse warehouse, ForeignTables duckDb, EngineSettings settings) {
     /** @param seeds their files, by their datasets */
     public Comparison compare(Project compiled, Map<String, Path> seeds, Optional<Published> stack) throws IOException {
         List<Outcome> outcomes = new ArrayList<>();
@@ -39,7 +40,8 @@ public record Comparer(DbtProject dbt, Names names, Warehouse warehouse, Foreign
                         .findFirst();
                 outcomes.add(
                         table.isEmpty()
-                                ? new Outcome(node.name(), null, Status.NOT_COMPARED, "the project has no such model", null)
+                                ? new Outcome(
+                                        node.name(), null, Status.NOT_COMPARED, "the project has no such model", null)
                                 : compare(node, table.get(), build, stack));
             }
         }
@@ -70,7 +72,8 @@ public record Comparer(DbtProject dbt, Names names, Warehouse warehouse, Foreign
                 stack.get().saveAsParquet(table, file);
             }
             TwinRows.Result rows = duckDb.compare(
-                    stack.isPresent() ? ForeignTables.parquet(file) : duckDb.relationOf(build.rows(table)), theirs.get());
+                    stack.isPresent() ? ForeignTables.parquet(file) : duckDb.relationOf(build.rows(table)),
+                    theirs.get());
             return rows.equal()
                     ? new Outcome(node.name(), table, Status.EQUAL, null, rows)
                     : new Outcome(node.name(), table, Status.DIFFERS, hint(node), rows);
@@ -83,7 +86,8 @@ public record Comparer(DbtProject dbt, Names names, Warehouse warehouse, Foreign
 
     private static @Nullable String hint(DbtNode node) {
         return switch (node.settings().materialized()) {
-            case "incremental" -> "dbt builds it incrementally. `dbt build --full-refresh` shows whether that is the cause.";
+            case "incremental" ->
+                "dbt builds it incrementally. `dbt build --full-refresh` shows whether that is the cause.";
             case "snapshot" -> "If its source has changed since dbt's last run, Assay has the newer versions.";
             default -> null;
         };

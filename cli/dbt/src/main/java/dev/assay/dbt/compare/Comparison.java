@@ -31,26 +31,33 @@ public record Comparison(boolean equal, boolean published, List<Outcome> models)
             TwinRows.@Nullable Result rows) {}
 
     public List<String> lines() {
-        List<String> lines = new ArrayList<>(List.of(
-                published
-                        ? "Comparing dbt's tables with those that the stack has published."
-                        : "Comparing dbt's tables with a build of the project, from its seeds and from the sources in dbt's database."));
+        List<String> lines = new ArrayList<>(
+                List.of(
+                        published
+                                ? "Comparing dbt's tables with those that the stack has published."
+                                : "Comparing dbt's tables with a build of the project, from its seeds and from the sources in dbt's database."));
         models.stream().filter(model -> model.status() != Status.EPHEMERAL).forEach(model -> describe(model, lines));
         long compared = models.size() - count(Status.EPHEMERAL);
         lines.add(count(Status.EQUAL) + " of " + compared + " tables are equal, row for row"
                 + also(Status.DIFFERS, "differ") + also(Status.NOT_COMPARED, "could not be compared") + "."
-                + (compared == models.size() ? "" : " Ephemeral models (" + count(Status.EPHEMERAL) + ") have no table in dbt."));
+                + (compared == models.size()
+                        ? ""
+                        : " Ephemeral models (" + count(Status.EPHEMERAL) + ") have no table in dbt."));
         return lines;
     }
 
     private static void describe(Outcome model, List<String> lines) {
         TwinRows.Result rows = model.rows();
-        String head = "  %-12s  %s: ".formatted(model.status().label().replace('_', ' '), model.table() == null ? model.model() : model.table());
+        String head = "  %-12s  %s: "
+                .formatted(
+                        model.status().label().replace('_', ' '),
+                        model.table() == null ? model.model() : model.table());
         if (rows == null || rows.equal()) {
             lines.add(head + (rows == null ? model.reason() : rows(rows.ours().rows())));
             return;
         }
-        lines.add(head + rows(rows.ours().rows()) + " here, " + rows(rows.theirs().rows()) + " in dbt"
+        lines.add(head + rows(rows.ours().rows()) + " here, "
+                + rows(rows.theirs().rows()) + " in dbt"
                 + (rows.differing().isEmpty() ? "" : "; other values in " + String.join(", ", rows.differing())));
         describe(rows.ours(), "only here", lines);
         describe(rows.theirs(), "only in dbt", lines);
@@ -70,7 +77,9 @@ public record Comparison(boolean equal, boolean published, List<Outcome> models)
     }
 
     private String also(Status status, String words) {
-        return count(status) == 0 ? "" : "; " + count(status) + " " + (count(status) == 1 && status == Status.DIFFERS ? "differs" : words);
+        return count(status) == 0
+                ? ""
+                : "; " + count(status) + " " + (count(status) == 1 && status == Status.DIFFERS ? "differs" : words);
     }
 
     private long count(Status status) {

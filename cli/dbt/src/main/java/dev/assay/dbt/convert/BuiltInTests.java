@@ -10,8 +10,6 @@ import dev.assay.dbt.report.Note;
 import dev.assay.dbt.translate.Relation;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.iceberg.types.Type;
 
 /**
@@ -24,7 +22,10 @@ record BuiltInTests(Import in, Tables tables) {
         if (!test.attachedNode().isEmpty()) {
             return tables.ofId(test.attachedNode());
         }
-        String model = argumentsOf(test).map(DbtNode.Arguments::model).map(JsonNode::asText).orElse("");
+        String model = argumentsOf(test)
+                .map(DbtNode.Arguments::model)
+                .map(JsonNode::asText)
+                .orElse("");
         return in.project().manifest().all("source").stream()
                 .filter(source -> model.contains("source('" + source.sourceName() + "', '" + source.name() + "')"))
                 .findFirst()
@@ -73,7 +74,9 @@ record BuiltInTests(Import in, Tables tables) {
             field.unique = true;
             return Optional.of(column + " unique");
         }
-        if (is(test, "accepted_values") && field.allowed.isEmpty() && typeOf(table.relation(), column).typeId() == Type.TypeID.STRING) {
+        if (is(test, "accepted_values")
+                && field.allowed.isEmpty()
+                && typeOf(table.relation(), column).typeId() == Type.TypeID.STRING) {
             return acceptedValues(test).map(values -> {
                 field.type = ColumnType.Scalar.TEXT;
                 field.allowed = values;
@@ -91,7 +94,8 @@ record BuiltInTests(Import in, Tables tables) {
         model.constraints().forEach(constraint -> add(constraint, constraint.columns(), model, table));
         model.columns()
                 .values()
-                .forEach(column -> column.constraints().forEach(constraint -> add(constraint, List.of(column.name()), model, table)));
+                .forEach(column -> column.constraints()
+                        .forEach(constraint -> add(constraint, List.of(column.name()), model, table)));
     }
 
     private void add(DbtNode.Constraint constraint, List<String> written, DbtNode model, Table table) {
@@ -99,13 +103,16 @@ record BuiltInTests(Import in, Tables tables) {
                 .flatMap(name -> table.relation().plainColumn(name).stream())
                 .filter(table.contract().fields::containsKey)
                 .toList();
-        List<Draft.Field> fields = columns.stream().map(table.contract().fields::get).toList();
+        List<Draft.Field> fields =
+                columns.stream().map(table.contract().fields::get).toList();
         boolean found = !columns.isEmpty() && columns.size() == written.size();
         if (found && constraint.type().equals("not_null")) {
             fields.forEach(field -> field.required = true);
         } else if (found && constraint.type().equals("unique") && fields.size() == 1) {
             fields.get(0).unique = true;
-        } else if (found && constraint.type().equals("primary_key") && table.contract().key.isEmpty()) {
+        } else if (found
+                && constraint.type().equals("primary_key")
+                && table.contract().key.isEmpty()) {
             table.contract().key.addAll(columns);
         } else {
             in.note(
@@ -137,7 +144,8 @@ record BuiltInTests(Import in, Tables tables) {
                 .map(DbtNode.Arguments::field)
                 .flatMap(field -> parent.plainColumn(field.asText()))
                 .filter(target -> (column + target).matches("\\w+"))
-                .filter(target -> ColumnTypes.declared(typeOf(parent, target)).equals(ColumnTypes.declared(typeOf(table.relation(), column))))
+                .filter(target -> ColumnTypes.declared(typeOf(parent, target))
+                        .equals(ColumnTypes.declared(typeOf(table.relation(), column))))
                 .map(target -> {
                     String to = parent.table().name() + "." + target;
                     ForeignKey key = new ForeignKey(List.of(column), List.of(to));
@@ -156,7 +164,8 @@ record BuiltInTests(Import in, Tables tables) {
     private static boolean is(DbtNode test, String name) {
         Config config = test.settings();
         return test.calledMacros().contains("macro.dbt.test_" + name)
-                && test.calledMacros().stream().allMatch(macro -> macro.matches("macro\\.dbt\\.(test_" + name + "|get_where_subquery)"))
+                && test.calledMacros().stream()
+                        .allMatch(macro -> macro.matches("macro\\.dbt\\.(test_" + name + "|get_where_subquery)"))
                 && !config.severity().equalsIgnoreCase("warn")
                 && config.where().isEmpty()
                 && config.limit().isEmpty()

@@ -13,7 +13,6 @@ import dev.assay.dbt.translate.Translator;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.duckdb.ForeignTables;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -49,7 +48,8 @@ public record Conversion(Output output, Report.Builder report) {
         in.output().text(path, text);
         ContractReader.read(path, text).findings().stream()
                 .filter(Finding::refuses)
-                .forEach(finding -> in.report().note(Note.Kind.TO_DO, path, "`assay apply` would refuse this: " + finding.message()));
+                .forEach(finding -> in.report()
+                        .note(Note.Kind.TO_DO, path, "`assay apply` would refuse this: " + finding.message()));
     }
 
     /** What has no place in Assay. */
@@ -62,15 +62,19 @@ public record Conversion(Output output, Report.Builder report) {
                 .flatMap(nodes -> nodes.stream().sorted(DbtNode.BY_ID))
                 .forEach(node -> leaveOut(in, node, "Assay has no semantic layer."));
         manifest.functions().values().forEach(node -> leaveOut(in, node, "Write it as a macro in macros/."));
-        manifest.switchedOff()                .forEach(node -> in.note(Note.Kind.DISABLED, node, label(node)));
+        manifest.switchedOff().forEach(node -> in.note(Note.Kind.DISABLED, node, label(node)));
         manifest.macros().values().stream()
-                .filter(macro -> macro.packageName().equals(in.project().metadata().projectName()))
-                .forEach(macro -> in.note(Note.Kind.FROZEN, macro, "its macros, which are written out wherever they were called"));
+                .filter(macro ->
+                        macro.packageName().equals(in.project().metadata().projectName()))
+                .forEach(macro -> in.note(
+                        Note.Kind.FROZEN, macro, "its macros, which are written out wherever they were called"));
         if (in.adapter() == Adapter.OTHER) {
-            in.report().note(
+            in.report()
+                    .note(
                             Note.Kind.DIALECT,
                             "dbt_project.yml",
-                            "Assay does not know how " + in.project().metadata().adapterType() + " differs from DuckDB, in division, NULLs or functions. Compare the tables.");
+                            "Assay does not know how " + in.project().metadata().adapterType()
+                                    + " differs from DuckDB, in division, NULLs or functions. Compare the tables.");
         }
     }
 

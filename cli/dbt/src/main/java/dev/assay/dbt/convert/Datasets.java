@@ -52,6 +52,10 @@ record Datasets(Import in) {
                 .filter(Files::isRegularFile)
                 .orElseThrow(() -> new Unconvertible("Its file is not there. Run `dbt deps` if it is a package's."));
         List<TableColumn> columns = columnsOf(seed);
+        if (columns.isEmpty()) {
+            throw new Unconvertible(
+                    "catalog.json has no such table, so its types are unknown. Run `dbt seed` and `dbt docs generate`, and import again.");
+        }
         Draft draft = draft(in.names().of(seed), columns);
         draft.describe(seed);
         draft.read = new ReadSettings(
@@ -91,11 +95,15 @@ record Datasets(Import in) {
         Optional<String> column = table.relation()
                 .plainColumn(source.loadedAtField())
                 .filter(name -> freshness.filter().isEmpty())
-                .filter(name -> table.contract()
-                        .field(name)
-                        .map(field -> field.type)
-                        .filter(List.of(ColumnType.Scalar.DATE, ColumnType.Scalar.TIMESTAMP, ColumnType.Scalar.LOCAL_TIMESTAMP)::contains)
-                        .isPresent());
+                .filter(
+                        name -> table.contract()
+                                .field(name)
+                                .map(field -> field.type)
+                                .filter(List.of(
+                                        ColumnType.Scalar.DATE,
+                                        ColumnType.Scalar.TIMESTAMP,
+                                        ColumnType.Scalar.LOCAL_TIMESTAMP)::contains)
+                                .isPresent());
         String form = switch (limit.period()) {
             case "minute" -> "PT%sM";
             case "hour" -> "PT%sH";
@@ -111,13 +119,17 @@ record Datasets(Import in) {
                             form.formatted(limit.count())));
         }
         if (limits.size() > 1) {
-            in.note(Note.Kind.DIFFERENT, source, "Freshness has one limit here, which is error_after. warn_after is left out.");
+            in.note(
+                    Note.Kind.DIFFERENT,
+                    source,
+                    "Freshness has one limit here, which is error_after. warn_after is left out.");
         }
         if (column.isEmpty()) {
             in.note(
                     Note.Kind.DIFFERENT,
                     source,
-                    Import.labelOf(source) + ": freshness counts from its last load, since it has a filter, or no plain column of dates or timestamps as its loaded_at_field.");
+                    Import.labelOf(source)
+                            + ": freshness counts from its last load, since it has a filter, or no plain column of dates or timestamps as its loaded_at_field.");
         }
     }
 
@@ -126,7 +138,8 @@ record Datasets(Import in) {
         while (true) {
             Verdict verdict = tried(draft, file);
             if (!verdict.newColumns().isEmpty() || !verdict.missingColumns().isEmpty()) {
-                throw new Unconvertible("Its file has other columns than dbt's table. Run `dbt seed --full-refresh` and `dbt docs generate`, and import again.");
+                throw new Unconvertible(
+                        "Its file has other columns than dbt's table. Run `dbt seed --full-refresh` and `dbt docs generate`, and import again.");
             }
             boolean weakened = false;
             for (Rejection rejection : verdict.rejections()) {
@@ -137,7 +150,9 @@ record Datasets(Import in) {
                     in.note(
                             Note.Kind.DIFFERENT,
                             seed,
-                            rejection.column() + " is stored as text and cast where it is read, since Assay would reject a value: " + rejection.reason() + ".");
+                            rejection.column()
+                                    + " is stored as text and cast where it is read, since Assay would reject a value: "
+                                    + rejection.reason() + ".");
                 }
             }
             if (!weakened) {
@@ -169,13 +184,16 @@ record Datasets(Import in) {
         if (node.readsFiles()) {
             try {
                 return in.duckDb().columns(node.relationName()).stream()
-                        .map(column -> new TableColumn(column.name(), in.adapter().typeOf(column.type())))
+                        .map(column ->
+                                new TableColumn(column.name(), in.adapter().typeOf(column.type())))
                         .toList();
             } catch (AssayException e) {
                 throw new Unconvertible("Its files cannot be read, so its columns are unknown: " + e.getMessage(), e);
             }
         }
-        if (listed.isEmpty() && node.columns().values().stream().noneMatch(column -> column.dataType().isEmpty())) {
+        if (listed.isEmpty()
+                && node.columns().values().stream()
+                        .noneMatch(column -> column.dataType().isEmpty())) {
             listed = node.columns().values().stream()
                     .map(column -> new Catalog.Column(column.name(), column.dataType(), 0))
                     .toList();
@@ -192,15 +210,18 @@ record Datasets(Import in) {
                             + ". The contract says decimal(38,9), and a finer value blocks its batch.");
         }
         return listed.stream()
-                .map(column -> new TableColumn(in.adapter().columnName(column.name()), in.adapter().typeOf(column.type())))
+                .map(column -> new TableColumn(
+                        in.adapter().columnName(column.name()), in.adapter().typeOf(column.type())))
                 .toList();
     }
 
     private static Draft draft(String name, List<TableColumn> columns) {
         Draft draft = new Draft(name, true);
-        columns.forEach(column -> draft.fields.put(stored(column), new Draft.Field(ColumnTypes.declared(column.type()))));
+        columns.forEach(
+                column -> draft.fields.put(stored(column), new Draft.Field(ColumnTypes.declared(column.type()))));
         if (draft.fields.keySet().stream().map(ColumnNames::matchKey).distinct().count() < columns.size()) {
-            throw new Unconvertible("Two of its columns differ only in letter case, spaces, hyphens or underscores. Rename one.");
+            throw new Unconvertible(
+                    "Two of its columns differ only in letter case, spaces, hyphens or underscores. Rename one.");
         }
         return draft;
     }
@@ -213,7 +234,8 @@ record Datasets(Import in) {
             if (ColumnNames.isReserved(column.name())) {
                 altered.add(new Relation.Altered(stored(column), column.name(), null, Relation.Need.ALWAYS));
             } else {
-                ColumnTypes.altered(column.name(), column.type(), schema.asStruct().fieldType(column.name()))
+                ColumnTypes.altered(
+                                column.name(), column.type(), schema.asStruct().fieldType(column.name()))
                         .ifPresent(altered::add);
             }
         }

@@ -70,7 +70,8 @@ final class Draft {
         tags.addAll(node.tags());
         fields.forEach((column, field) -> node.documented(column)
                 .filter(any -> field.description.isEmpty())
-                .ifPresent(documented -> field.description = documented.description().strip()));
+                .ifPresent(documented ->
+                        field.description = documented.description().strip()));
     }
 
     Optional<Field> field(String column) {

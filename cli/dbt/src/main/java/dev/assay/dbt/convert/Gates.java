@@ -45,7 +45,10 @@ final class Gates {
                 in.notConverted(Resource.TEST, test, e.why());
             }
         }
-        in.project().manifest().all("model").forEach(model -> tables.of(model).ifPresent(table -> builtIn.addConstraints(model, table)));
+        in.project()
+                .manifest()
+                .all("model")
+                .forEach(model -> tables.of(model).ifPresent(table -> builtIn.addConstraints(model, table)));
     }
 
     private String convert(DbtNode test, BuiltInTests builtIn) {
@@ -53,13 +56,17 @@ final class Gates {
         boolean stops = !config.severity().equalsIgnoreCase("warn");
         String condition = stops ? config.errorIf() : config.warnIf();
         String rows = CompiledSql.withoutEphemerals(test.compiledCode());
-        Translator.Translated sql = tables.tried(tables.resolve(test, TestSql.query(rows, config, condition, in.adapter())));
+        Translator.Translated sql =
+                tables.tried(tables.resolve(test, TestSql.query(rows, config, condition, in.adapter())));
         Optional<Table> subject = builtIn.subjectOf(test);
         Table host = hostAmong(sql.reads(), subject);
         follow(host, sql.reads());
         in.noteLosses(test, sql);
         if (config.storeFailures()) {
-            in.note(Note.Kind.NOT_CONVERTED, test, "store_failures of " + test.name() + ": a gate counts its rows, and keeps none.");
+            in.note(
+                    Note.Kind.NOT_CONVERTED,
+                    test,
+                    "store_failures of " + test.name() + ": a gate counts its rows, and keeps none.");
         }
         String on = " on " + host.relation().table();
         if (subject.filter(host::equals).isPresent()) {
@@ -71,12 +78,24 @@ final class Gates {
             in.note(
                     Note.Kind.DIFFERENT,
                     test,
-                    test.name() + " is a gate" + on + ", which it reads too and which is built after " + subject.get().relation().table() + ".");
+                    test.name() + " is a gate" + on + ", which it reads too and which is built after "
+                            + subject.get().relation().table() + ".");
         }
-        host.contract().rules.add(TestSql.rule(test.name(), test.description(), sql.sql(), condition, stops ? Severity.ERROR : Severity.WARNING));
+        host.contract()
+                .rules
+                .add(TestSql.rule(
+                        test.name(),
+                        test.description(),
+                        sql.sql(),
+                        condition,
+                        stops ? Severity.ERROR : Severity.WARNING));
         if (stops && !TestSql.same(config.warnIf(), condition)) {
-            String query = tables.tried(tables.resolve(test, TestSql.query(rows, config, config.warnIf(), in.adapter()))).sql();
-            host.contract().rules.add(TestSql.rule(test.name() + "_warning", "", query, config.warnIf(), Severity.WARNING));
+            String query = tables.tried(
+                            tables.resolve(test, TestSql.query(rows, config, config.warnIf(), in.adapter())))
+                    .sql();
+            host.contract()
+                    .rules
+                    .add(TestSql.rule(test.name() + "_warning", "", query, config.warnIf(), Severity.WARNING));
         }
         return (stops ? "gate" : "warning") + on;
     }
@@ -88,11 +107,15 @@ final class Gates {
                 .filter(read -> datasetsAlone || !read.isDataset())
                 .filter(read -> reads.stream()
                         .allMatch(other -> other.equals(read)
-                                || (read.table().layer().modelsMayRead(other.table().layer())
-                                        && (datasetsAlone || !upstreamOf(other.table()).contains(read.table())))))
+                                || (read.table()
+                                                .layer()
+                                                .modelsMayRead(other.table().layer())
+                                        && (datasetsAlone
+                                                || !upstreamOf(other.table()).contains(read.table())))))
                 .flatMap(read -> tables.named(read.table()).stream())
                 .min(Comparator.comparing(table -> wished.filter(table::equals).isEmpty()))
-                .orElseThrow(() -> new Unconvertible("It reads no table of the project, so there is none for it to stop."));
+                .orElseThrow(
+                        () -> new Unconvertible("It reads no table of the project, so there is none for it to stop."));
     }
 
     private void follow(Table table, List<Relation> reads) {

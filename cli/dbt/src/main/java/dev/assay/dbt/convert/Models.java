@@ -62,7 +62,11 @@ record Models(Import in) {
                             + (table.relation().table().layer() == Layer.GOLD ? " with a copy in PostgreSQL." : "."));
         }
         if (!table.contract().name.equalsIgnoreCase(node.alias())) {
-            in.note(Note.Kind.DIFFERENT, node, "Its table is " + table.relation().table() + ", since " + node.alias() + " is taken or no valid name.");
+            in.note(
+                    Note.Kind.DIFFERENT,
+                    node,
+                    "Its table is " + table.relation().table() + ", since " + node.alias()
+                            + " is taken or no valid name.");
         }
         return table;
     }
@@ -94,16 +98,23 @@ record Models(Import in) {
     void noteTheRest(DbtNode node, Translated select) {
         in.noteLosses(node, select);
         select.volatility()
-                .ifPresent(cause -> in.note(
-                        Note.Kind.TO_DO,
-                        node,
-                        "It depends on the clock or on chance (" + cause + "), and is built only when its inputs change. To build it each night, give it the setting `schedule`."));
+                .ifPresent(
+                        cause -> in.note(
+                                Note.Kind.TO_DO,
+                                node,
+                                "It depends on the clock or on chance (" + cause
+                                        + "), and is built only when its inputs change. To build it each night, give it the setting `schedule`."));
     }
 
     void noteSideEffects(DbtNode node) {
         Config config = node.settings();
-        if (!config.preHook().isEmpty() || !config.postHook().isEmpty() || !config.sqlHeader().isEmpty()) {
-            in.note(Note.Kind.NOT_CONVERTED, node, "its hooks or sql_header: a model is one SELECT, and nothing runs around it.");
+        if (!config.preHook().isEmpty()
+                || !config.postHook().isEmpty()
+                || !config.sqlHeader().isEmpty()) {
+            in.note(
+                    Note.Kind.NOT_CONVERTED,
+                    node,
+                    "its hooks or sql_header: a model is one SELECT, and nothing runs around it.");
         }
         if (!config.grants().isEmpty()) {
             in.note(Note.Kind.NOT_CONVERTED, node, "its grants: Assay's roles say who reads a layer.");
@@ -125,7 +136,8 @@ record Models(Import in) {
         odd.forEach(column -> in.note(
                 Note.Kind.DIFFERENT,
                 node,
-                column.name() + " is stored as text, since Iceberg has no " + column.type() + ". Its readers cast it back."));
+                column.name() + " is stored as text, since Iceberg has no " + column.type()
+                        + ". Its readers cast it back."));
         return odd.isEmpty()
                 ? select.sql()
                 : "select * replace (%s) from (\n%s\n)"
@@ -156,14 +168,17 @@ record Models(Import in) {
         in.project()
                 .catalog()
                 .columnsOf(node)
-                .forEach(column -> types.put(column.name().toLowerCase(Locale.ROOT), in.adapter().typeOf(column.type())));
+                .forEach(column -> types.put(
+                        column.name().toLowerCase(Locale.ROOT), in.adapter().typeOf(column.type())));
         if (types.isEmpty()) {
             try {
                 in.translator()
                         .columns(select.sql(), select.reads(), Relation::withFormerIntegers)
                         .forEach(column -> types.put(
                                 column.name().toLowerCase(Locale.ROOT),
-                                in.adapter() == Adapter.DUCKDB ? column.type() : column.type().replace("HUGEINT", "BIGINT")));
+                                in.adapter() == Adapter.DUCKDB
+                                        ? column.type()
+                                        : column.type().replace("HUGEINT", "BIGINT")));
             } catch (AssayException e) {
                 e.usersFault(); // Throws if the engine is at fault.
             }

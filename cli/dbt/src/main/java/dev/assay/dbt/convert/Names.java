@@ -79,7 +79,8 @@ public final class Names {
 
     /** The folders of its file below dbt's own, after its package's name. Each ends with a slash. */
     static String foldersOf(DbtNode node, String project) {
-        List<String> parts = new ArrayList<>(List.of(Packages.slashed(node.originalFilePath()).split("/", -1)));
+        List<String> parts = new ArrayList<>(
+                List.of(Packages.slashed(node.originalFilePath()).split("/", -1)));
         parts.remove(parts.size() - 1);
         if (!parts.isEmpty() && !node.is("snapshot")) {
             parts.remove(0);
@@ -117,7 +118,8 @@ public final class Names {
     private String take(List<String> wishes, UnaryOperator<String> valid) {
         String last = valid.apply(wishes.get(wishes.size() - 1));
         return Stream.concat(
-                        wishes.stream().map(valid), Stream.iterate(2, n -> n + 1).map(n -> last + "_" + n))
+                        wishes.stream().map(valid),
+                        Stream.iterate(2, n -> n + 1).map(n -> last + "_" + n))
                 .filter(taken::add)
                 .findFirst()
                 .orElseThrow();

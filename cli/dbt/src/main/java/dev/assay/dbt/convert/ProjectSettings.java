@@ -53,15 +53,22 @@ record ProjectSettings(Import in, Tables tables) {
 
     private void addSource(DbtNode source, Table table, ObjectNode settings) {
         String dataset = table.contract().name;
-        String how = "Load it with `assay load " + dataset + " FILE`, or give it a source in assay.yaml.";
+        String how = "Load it with `assay load " + dataset + " "
+                + (source.readsFiles() ? DbtNode.pathIn(source.relationName()) : "FILE")
+                + "`, or give it a source in assay.yaml.";
         if (in.adapter() == Adapter.POSTGRES) {
             settings.withArrayProperty("sources")
                     .addObject()
                     .put("dataset", dataset)
                     .putObject("postgres")
                     .put("url", "${" + URL + "}")
-                    .put("table", Stream.of(source.schema(), source.identifier()).map(in.duckDb()::name).collect(Collectors.joining(".")));
-            how = "Start the stack with " + URL + " set, run `assay source run " + dataset + "`, and give that source a schedule in assay.yaml.";
+                    .put(
+                            "table",
+                            Stream.of(source.schema(), source.identifier())
+                                    .map(in.duckDb()::name)
+                                    .collect(Collectors.joining(".")));
+            how = "Start the stack with " + URL + " set, run `assay source run " + dataset
+                    + "`, and give that source a schedule in assay.yaml.";
         }
         in.note(
                 Note.Kind.TO_DO,
@@ -69,7 +76,8 @@ record ProjectSettings(Import in, Tables tables) {
                 Import.labelOf(source) + " has no rows yet. " + how
                         + (table.contract().key.isEmpty()
                                 ? " No test shows its key, so each load adds rows; if they can change, mark its primaryKey first."
-                                : " Each load is its whole table, by the key " + table.contract().key.get(0) + "."));
+                                : " Each load is its whole table, by the key "
+                                        + table.contract().key.get(0) + "."));
     }
 
     private void addConsumer(DbtNode exposure, ObjectNode settings) {
@@ -84,8 +92,12 @@ record ProjectSettings(Import in, Tables tables) {
         }
         exposure.parents().stream()
                 .filter(id -> tables.ofId(id).isEmpty())
-                .forEach(id -> in.note(Note.Kind.DIFFERENT, exposure, exposure.name() + " also depends on " + id + ", which was not converted."));
-        ObjectNode consumer = settings.withArrayProperty("consumers").addObject().put("name", exposure.name());
+                .forEach(id -> in.note(
+                        Note.Kind.DIFFERENT,
+                        exposure,
+                        exposure.name() + " also depends on " + id + ", which was not converted."));
+        ObjectNode consumer =
+                settings.withArrayProperty("consumers").addObject().put("name", exposure.name());
         ArrayNode read = consumer.putArray("reads");
         reads.forEach(read::add);
         Stream.ofNullable(exposure.owner())

@@ -92,12 +92,14 @@ record SnapshotSql(Config config, List<String> columns, List<String> dropped, St
             throw new Unconvertible("Its strategy " + config.strategy() + " is a macro, and Assay runs no Jinja.");
         }
         if (config.hardDeletes().equals("new_record")) {
-            throw new Unconvertible("With hard_deletes: new_record a delete is a row. In Assay's history it only ends a version.");
+            throw new Unconvertible(
+                    "With hard_deletes: new_record a delete is a row. In Assay's history it only ends a version.");
         }
     }
 
     String text(boolean withPast) {
-        boolean invalidates = config.invalidateHardDeletes() || config.hardDeletes().equals("invalidate");
+        boolean invalidates =
+                config.invalidateHardDeletes() || config.hardDeletes().equals("invalidate");
         String current = config.dbtValidToCurrent();
         String ended = current.isEmpty() ? "{dbt_valid_to}" : "nullif({dbt_valid_to}, cast({marker} as {clock}))";
         String sql = SELECT.replace("{past}", withPast ? WITH_PAST : "")

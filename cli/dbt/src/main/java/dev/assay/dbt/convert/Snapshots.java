@@ -15,7 +15,6 @@ import dev.assay.engine.duckdb.DuckTypes;
 import dev.assay.tables.Layouts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -46,10 +45,12 @@ record Snapshots(Import in) {
                 .map(new Datasets(in)::past);
         List<String> dropped = past.stream()
                 .flatMap(table -> Layouts.cells(table.relation().schema()).stream())
-                .filter(name -> Stream.concat(columns.stream(), SnapshotSql.META.stream().map(config::metaColumn))
+                .filter(name -> Stream.concat(
+                                columns.stream(), SnapshotSql.META.stream().map(config::metaColumn))
                         .noneMatch(name::equalsIgnoreCase))
                 .toList();
-        String clock = past.map(table -> table.relation().schema().caseInsensitiveFindField(config.metaColumn("dbt_valid_from")))
+        String clock = past.map(table ->
+                        table.relation().schema().caseInsensitiveFindField(config.metaColumn("dbt_valid_from")))
                 .map(column -> DuckTypes.of(column.type()))
                 .orElse("TIMESTAMP");
         Relation history = historyOf(current.relation());
@@ -65,8 +66,11 @@ record Snapshots(Import in) {
         in.note(
                 Note.Kind.DIFFERENT,
                 node,
-                node.name() + " takes a version at each build of " + current.relation().table() + ", and so after each load."
-                        + past.map(table -> " dbt's versions are the seed " + table.contract().name + ": keep it out of version control if it holds personal data.").orElse(""));
+                node.name() + " takes a version at each build of "
+                        + current.relation().table() + ", and so after each load."
+                        + past.map(table -> " dbt's versions are the seed " + table.contract().name
+                                        + ": keep it out of version control if it holds personal data.")
+                                .orElse(""));
         return Stream.of(
                         past.stream(),
                         Stream.of(current),
@@ -74,7 +78,8 @@ record Snapshots(Import in) {
                                 whole.relation(),
                                 whole.path(),
                                 whole.contract(),
-                                Stream.concat(whole.reads().stream(), Stream.of(current.relation())).toList())))
+                                Stream.concat(whole.reads().stream(), Stream.of(current.relation()))
+                                        .toList())))
                 .flatMap(tables -> tables)
                 .toList();
     }

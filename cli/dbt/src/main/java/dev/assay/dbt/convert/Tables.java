@@ -1,5 +1,4 @@
 package dev.assay.dbt.convert;
-import dev.assay.dbt.translate.RunSql;
 
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
@@ -8,10 +7,12 @@ import dev.assay.dbt.report.Report.Resource;
 import dev.assay.dbt.translate.CompiledSql;
 import dev.assay.dbt.translate.FullRefresh;
 import dev.assay.dbt.translate.Relation;
+import dev.assay.dbt.translate.RunSql;
 import dev.assay.dbt.translate.Translator;
 import dev.assay.dbt.translate.Unconvertible;
 import dev.assay.sql.tree.TableRef;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -33,12 +34,19 @@ final class Tables {
     /** What their readers would call them, for SQL that a person can finish. */
     private final Map<String, Relation> failed = new HashMap<>();
 
+    /** Longest first, since a path may also stand within a call that reads it. */
+    private final List<DbtNode> ofFiles;
+
     private final Set<String> underWay = new HashSet<>();
 
     Tables(Import in) {
         this.in = in;
         this.datasets = new Datasets(in);
         this.models = new Models(in);
+        this.ofFiles = in.project().manifest().all("source").stream()
+                .filter(DbtNode::readsFiles)
+                .sorted(Comparator.comparing(source -> -source.relationName().length()))
+                .toList();
         in.project().manifest().all("seed", "source", "model", "snapshot").forEach(this::relationOf);
         for (DbtNode source : in.project().manifest().all("source")) {
             Optional<Table> table = of(source);
@@ -48,7 +56,10 @@ final class Tables {
             });
             if (!in.names().ownerOf(source).uniqueId().equals(source.uniqueId())) {
                 table.ifPresentOrElse(
-                        found -> in.converted(Resource.SOURCE, source, found.relation().table().toString()),
+                        found -> in.converted(
+                                Resource.SOURCE,
+                                source,
+                                found.relation().table().toString()),
                         () -> in.notConverted(Resource.SOURCE, source, "It names a table that was not converted."));
             }
         }
@@ -64,27 +75,28 @@ final class Tables {
     }
 
     Optional<Table> ofId(String id) {
-        return Stream.of(in.project().manifest().nodes(), in.project().manifest().sources())
+        return Stream.of(
+                        in.project().manifest().nodes(), in.project().manifest().sources())
                 .flatMap(nodes -> Stream.ofNullable(nodes.get(id)))
                 .findFirst()
                 .flatMap(this::of);
     }
 
     Optional<Table> named(TableName name) {
-        return all.stream().filter(table -> table.relation().table().equals(name)).findFirst();
+        return all.stream()
+                .filter(table -> table.relation().table().equals(name))
+                .findFirst();
     }
 
     /** @param sql the node's own, or made from that */
     Translator.Resolved resolve(DbtNode node, String sql) {
         String plain = sql;
-        for (DbtNode source : in.project().manifest().all("source")) {
-            if (source.readsFiles()) {
-                plain = plain.replace(
-                        source.relationName(),
-                        Stream.of(source.database(), source.schema(), source.identifier())
-                                .map(in.duckDb()::name)
-                                .collect(Collectors.joining(".")));
-            }
+        for (DbtNode source : ofFiles) {
+            plain = plain.replace(
+                    source.relationName(),
+                    Stream.of(source.database(), source.schema(), source.identifier())
+                            .map(in.duckDb()::name)
+                            .collect(Collectors.joining(".")));
         }
         return in.translator().resolve(plain, table -> relationOf(nodeOf(table, node)));
     }
@@ -103,10 +115,15 @@ final class Tables {
                 .collect(Collectors.joining("."));
         DbtNode node = in.names()
                 .find(table)
-                .orElseThrow(() -> new Unconvertible("It reads " + written + ", which is no model, seed or source of the project. Declare it as a source, and import again."));
+                .orElseThrow(
+                        () -> new Unconvertible(
+                                "It reads " + written
+                                        + ", which is no model, seed or source of the project. Declare it as a source, and import again."));
         if (node.uniqueId().equals(reader.uniqueId())) {
             throw new Unconvertible("It reads its own table, and a model is a function of its inputs."
-                    + (in.project().invocation().fullRefresh() ? "" : " If only an incremental run does so: " + FullRefresh.ADVICE));
+                    + (in.project().invocation().fullRefresh()
+                            ? ""
+                            : " If only an incremental run does so: " + FullRefresh.ADVICE));
         }
         if (underWay.contains(node.uniqueId())) {
             throw new Unconvertible("It reads " + written + ", which is built from it.");
@@ -122,7 +139,9 @@ final class Tables {
             convert(node);
             underWay.remove(id);
         }
-        return of(node).map(Table::relation).or(() -> Optional.ofNullable(failed.get(id))).orElseThrow();
+        return of(node).map(Table::relation)
+                .or(() -> Optional.ofNullable(failed.get(id)))
+                .orElseThrow();
     }
 
     private void convert(DbtNode node) {
@@ -136,7 +155,9 @@ final class Tables {
                 throw new Unconvertible("It is Python, and a model is SQL.");
             } else {
                 select = Optional.of(resolve(
-                        node, FullRefresh.of(CompiledSql.withoutEphemerals(RunSql.of(node, in.project())), node, in.project())));
+                        node,
+                        FullRefresh.of(
+                                CompiledSql.withoutEphemerals(RunSql.of(node, in.project())), node, in.project())));
                 Translator.Translated translated = tried(select.get());
                 tables = node.is("model")
                         ? List.of(models.model(node, translated))
@@ -158,7 +179,8 @@ final class Tables {
         TableName table = new TableName(
                 dataset
                         ? Layer.SILVER
-                        : models.layerOf(node, select.map(Translator.Resolved::reads).orElse(List.of())),
+                        : models.layerOf(
+                                node, select.map(Translator.Resolved::reads).orElse(List.of())),
                 in.names().of(node));
         failed.put(node.uniqueId(), new Relation(table, new Schema(), List.of(), List.of()));
         if (dataset || node.language().equals("python")) {
@@ -167,7 +189,10 @@ final class Tables {
         }
         String path = Models.UNCONVERTED + models.pathOf(node, table) + ".sql";
         in.output()
-                .text(path, select.map(Translator.Resolved::untried).orElseGet(() -> CompiledSql.tidy(node.compiledCode(), in.adapter())));
+                .text(
+                        path,
+                        select.map(Translator.Resolved::untried)
+                                .orElseGet(() -> CompiledSql.tidy(node.compiledCode(), in.adapter())));
         in.notConverted(resource, node, why + " Its SQL is in " + path + ".");
     }
 }

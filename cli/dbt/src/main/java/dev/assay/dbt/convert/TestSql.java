@@ -18,7 +18,8 @@ final class TestSql {
     static final String COUNT = "count(*)";
     static final String ANY = "!= 0";
 
-    private static final Pattern COMPARISON = Pattern.compile("\\s*(!=|<>|>=|<=|>|<|==?)\\s*(-?[0-9]+(?:\\.[0-9]+)?)\\s*");
+    private static final Pattern COMPARISON =
+            Pattern.compile("\\s*(!=|<>|>=|<=|>|<|==?)\\s*(-?[0-9]+(?:\\.[0-9]+)?)\\s*");
     private static final String PLACEHOLDER = "\\{(?=(object|table|model|property|column|field|previous|batch)})";
 
     private TestSql() {}
@@ -28,7 +29,9 @@ final class TestSql {
         String inner = CompiledSql.tidy(rows, adapter) + (config.limit().isEmpty() ? "" : "\nlimit " + config.limit());
         return "select %s from (\n  %s\n)"
                 .formatted(
-                        COMPARISON.matcher(failsIf).matches() ? failures : "cast(" + failures + " " + failsIf + " as integer)",
+                        COMPARISON.matcher(failsIf).matches()
+                                ? failures
+                                : "cast(" + failures + " " + failsIf + " as integer)",
                         Token.all(inner).stream()
                                 .map(token -> token.kind() == Token.Kind.SPACE
                                         ? token.text().replaceAll("\\n+", "\n  ")
@@ -36,7 +39,8 @@ final class TestSql {
                                 .collect(Collectors.joining()));
     }
 
-    static QualityRule rule(String name, String description, String query, String failsIf, QualityRule.Severity severity) {
+    static QualityRule rule(
+            String name, String description, String query, String failsIf, QualityRule.Severity severity) {
         Matcher comparison = COMPARISON.matcher(failsIf);
         boolean plain = comparison.matches();
         Operator holds = switch (plain ? comparison.group(1) : "!=") {
@@ -50,7 +54,8 @@ final class TestSql {
         return new QualityRule(
                 QualityRule.Kind.SQL,
                 List.of(),
-                new QualityRule.Threshold(holds, List.of(plain ? new BigDecimal(comparison.group(2)) : BigDecimal.ZERO), false),
+                new QualityRule.Threshold(
+                        holds, List.of(plain ? new BigDecimal(comparison.group(2)) : BigDecimal.ZERO), false),
                 Token.all(query).stream().map(TestSql::withoutPlaceholder).collect(Collectors.joining()),
                 null,
                 severity,

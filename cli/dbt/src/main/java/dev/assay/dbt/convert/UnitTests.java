@@ -67,7 +67,10 @@ record UnitTests(Import in, Tables tables) {
         tests.cases().stream()
                 .filter(each -> each.status() != CaseResult.Status.PASSED)
                 .forEach(each -> in.report()
-                        .note(Note.Kind.TO_DO, each.file(), "The case " + each.name() + " does not pass here. `assay test` shows why."));
+                        .note(
+                                Note.Kind.TO_DO,
+                                each.file(),
+                                "The case " + each.name() + " does not pass here. `assay test` shows why."));
     }
 
     private ObjectNode caseOf(UnitTest test, Table model, String id) {
@@ -76,8 +79,10 @@ record UnitTests(Import in, Tables tables) {
                 && (!overrides.vars().isEmpty()
                         || !overrides.envVars().isEmpty()
                         || overrides.macros().entrySet().stream()
-                                .anyMatch(macro -> !macro.getKey().equals("is_incremental") || macro.getValue().asBoolean()))) {
-            throw new Unconvertible("It overrides a variable or a macro, or tests an incremental run, and the model's SQL is compiled.");
+                                .anyMatch(macro -> !macro.getKey().equals("is_incremental")
+                                        || macro.getValue().asBoolean()))) {
+            throw new Unconvertible(
+                    "It overrides a variable or a macro, or tests an incremental run, and the model's SQL is compiled.");
         }
         ObjectNode converted = Json.MAPPER.createObjectNode().put("name", test.name());
         if (!test.description().isBlank()) {
@@ -90,20 +95,26 @@ record UnitTests(Import in, Tables tables) {
                     .ifPresent(input -> given.set(input.table().toString(), rows(fixture, input)));
         }
         return converted.set(
-                "expect", test.expect() == null ? Json.MAPPER.createArrayNode() : rows(test.expect(), model.relation()));
+                "expect",
+                test.expect() == null ? Json.MAPPER.createArrayNode() : rows(test.expect(), model.relation()));
     }
 
     /** Among the model's own parents, which settles a package or a version. */
     private Optional<Relation> inputOf(UnitTest.Fixture fixture, String model) {
-        List<String> names = QUOTED.matcher(fixture.input()).results().map(name -> name.group(1)).toList();
-        List<String> parents = Optional.ofNullable(in.project().manifest().nodes().get(model))
+        List<String> names = QUOTED.matcher(fixture.input())
+                .results()
+                .map(name -> name.group(1))
+                .toList();
+        List<String> parents = Optional.ofNullable(
+                        in.project().manifest().nodes().get(model))
                 .map(DbtNode::parents)
                 .orElse(List.of());
         return in.project().manifest().all("model", "snapshot", "seed", "source").stream()
                 .filter(node -> parents.contains(node.uniqueId()))
                 .filter(node -> node.is("source")
                         ? names.equals(List.of(node.sourceName(), node.name()))
-                        : names.contains(node.name()) && !fixture.input().strip().startsWith("source"))
+                        : names.contains(node.name())
+                                && !fixture.input().strip().startsWith("source"))
                 .findFirst()
                 .flatMap(tables::of)
                 .map(Table::relation);
@@ -116,7 +127,8 @@ record UnitTests(Import in, Tables tables) {
             if (!fixture.format().equals("sql")) {
                 throw new Unconvertible("The manifest has its rows as unparsed text. Upgrade dbt, and import again.");
             }
-            try (UserSql select = UserSql.bind(in.settings(), new Cancellation(), written.asText(), Scope.of(Map.of()))) {
+            try (UserSql select =
+                    UserSql.bind(in.settings(), new Cancellation(), written.asText(), Scope.of(Map.of()))) {
                 select.forEachRow(cells -> {
                     ObjectNode row = rows.addObject();
                     for (int i = 0; i < cells.size(); i++) {
@@ -130,7 +142,8 @@ record UnitTests(Import in, Tables tables) {
             for (JsonNode each : written) {
                 ObjectNode row = rows.addObject();
                 each.properties().forEach(cell -> {
-                    boolean blank = fixture.format().equals("csv") && cell.getValue().asText().isEmpty();
+                    boolean blank = fixture.format().equals("csv")
+                            && cell.getValue().asText().isEmpty();
                     row.set(columnOf(table, cell.getKey()), blank ? row.nullNode() : cell.getValue());
                 });
             }

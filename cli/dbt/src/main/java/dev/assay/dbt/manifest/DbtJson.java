@@ -32,8 +32,8 @@ final class DbtJson {
             String cause = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
             throw new AssayException(
                     ErrorCode.FILE_UNREADABLE,
-                    file + " is not as dbt writes it (" + String.valueOf(cause).lines().findFirst().orElse("") + "). "
-                            + DbtProject.COMPILE,
+                    file + " is not as dbt writes it ("
+                            + String.valueOf(cause).lines().findFirst().orElse("") + "). " + DbtProject.COMPILE,
                     e);
         }
     }

@@ -58,7 +58,8 @@ public record DbtNode(
             @Nullable JsonNode field,
             @Nullable JsonNode model) {}
 
-    public record Freshness(@Nullable Age warnAfter, @Nullable Age errorAfter, String filter) {}
+    public record Freshness(
+            @Nullable Age warnAfter, @Nullable Age errorAfter, String filter) {}
 
     public record Age(@Nullable Integer count, String period) {}
 
@@ -88,6 +89,11 @@ public record DbtNode(
     /** Whether it is a source of dbt-duckdb's that stands for files, as in {@code read_csv('orders.csv')}. */
     public boolean readsFiles() {
         return is("source") && relationName.matches("(?s)'.*|\\w*\\s*\\(.*");
+    }
+
+    /** The first path or pattern in a relation that {@link #readsFiles}. */
+    public static String pathIn(String relation) {
+        return relation.replaceFirst("(?s)[^']*'([^']*).*", "$1");
     }
 
     public Optional<Documented> documented(String column) {

@@ -15,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param target the manifest's folder
  */
 public record DbtProject(
-        Manifest manifest, Manifest.Metadata metadata, Catalog catalog, Packages packages, Path target, Invocation invocation) {
+        Manifest manifest,
+        Manifest.Metadata metadata,
+        Catalog catalog,
+        Packages packages,
+        Path target,
+        Invocation invocation) {
     public static final String COMMAND = "`dbt docs generate && dbt compile --full-refresh`";
 
     static final String COMPILE = "In the dbt project, run " + COMMAND + ", and import again.";
@@ -24,7 +29,8 @@ public record DbtProject(
     private static final int OLDEST_SCHEMA = 7;
     private static final int FILES_NAMED = 3;
 
-    private record RunResults(Manifest.@Nullable Metadata metadata, @Nullable Invocation args) {}
+    private record RunResults(
+            Manifest.@Nullable Metadata metadata, @Nullable Invocation args) {}
 
     /**
      * The command that wrote the manifest, as far as it is known.
@@ -58,7 +64,7 @@ public record DbtProject(
                 ? given
                 : file.toAbsolutePath().resolve("../..").normalize();
         DbtProject project = new DbtProject(
-                manifest,
+                metadata.adapterType().equals("duckdb") ? FileSources.addedTo(manifest) : manifest,
                 metadata,
                 DbtJson.read(catalog, Catalog.class),
                 Packages.in(folder, metadata.projectName()),
@@ -75,7 +81,8 @@ public record DbtProject(
 
     /** The statement that dbt last ran for the model, unless the model has changed since. */
     public Optional<String> lastRun(DbtNode model) {
-        Path run = target.resolve("run").resolve(model.packageName()).resolve(Packages.slashed(model.originalFilePath()));
+        Path run =
+                target.resolve("run").resolve(model.packageName()).resolve(Packages.slashed(model.originalFilePath()));
         return Optional.of(run)
                 .filter(Files::isRegularFile)
                 .filter(any -> packages.file(model.packageName(), model.originalFilePath())
@@ -110,12 +117,10 @@ public record DbtProject(
         if (!changed.isEmpty()) {
             throw refusal(file + " is stale: " + some(changed) + " changed since dbt wrote it. " + COMPILE);
         }
-        List<String> unbuilt = manifest.all("seed").stream()
-                .filter(seed -> catalog.columnsOf(seed).isEmpty())
-                .map(DbtNode::name)
-                .toList();
-        if (!unbuilt.isEmpty()) {
-            throw refusal("catalog.json has no columns for the seed " + some(unbuilt) + ". Run `dbt seed` first. " + COMPILE);
+        List<DbtNode> seeds = manifest.all("seed");
+        if (!seeds.isEmpty() && seeds.stream().map(catalog::columnsOf).allMatch(List::isEmpty)) {
+            throw refusal("catalog.json has none of the seeds, so their types are unknown. Run `dbt build` first. "
+                    + COMPILE);
         }
     }
 
@@ -142,7 +147,8 @@ public record DbtProject(
         return Optional.of(results)
                 .filter(Files::isRegularFile)
                 .map(file -> DbtJson.read(file, RunResults.class))
-                .filter(run -> run.metadata() != null && run.metadata().invocationId().equals(manifest.invocationId()))
+                .filter(run ->
+                        run.metadata() != null && run.metadata().invocationId().equals(manifest.invocationId()))
                 .map(RunResults::args)
                 .orElse(Invocation.UNKNOWN);
     }

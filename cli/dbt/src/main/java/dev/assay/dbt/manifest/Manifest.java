@@ -32,6 +32,21 @@ public record Manifest(
                 .toList();
     }
 
+    Manifest with(Map<String, DbtNode> allSources) {
+        return new Manifest(
+                metadata,
+                nodes,
+                allSources,
+                macros,
+                exposures,
+                unitTests,
+                metrics,
+                semanticModels,
+                savedQueries,
+                functions,
+                disabled);
+    }
+
     /** A test of a disabled model is still among the nodes. */
     public Stream<DbtNode> switchedOff() {
         return Stream.concat(

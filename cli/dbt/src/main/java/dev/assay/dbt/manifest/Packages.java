@@ -52,12 +52,13 @@ public record Packages(String own, Path given, Map<String, Path> folders) {
     public Optional<Path> file(String packageName, String path) {
         return Optional.ofNullable(folders.get(packageName))
                 .map(folder -> folder.toAbsolutePath().normalize())
-                .flatMap(folder -> Optional.of(folder.resolve(slashed(path)).normalize())
-                        .filter(file -> file.startsWith(folder)));
+                .flatMap(folder ->
+                        Optional.of(folder.resolve(slashed(path)).normalize()).filter(file -> file.startsWith(folder)));
     }
 
     public String shown(String packageName, String path) {
-        return (packageName.equals(own) ? "" : packageName + ":") + slashed(path).replaceFirst("^\\./", "");
+        return (packageName.equals(own) ? "" : packageName + ":")
+                + slashed(path).replaceFirst("^\\./", "");
     }
 
     /** dbt on Windows writes backslashes. */
@@ -68,7 +69,8 @@ public record Packages(String own, Path given, Map<String, Path> folders) {
     static List<String> setting(Path folder, String key) {
         Path file = folder.resolve(PROJECT_FILE);
         Findings untold = new Findings(PROJECT_FILE);
-        return Files.isRegularFile(file) && Documents.parse(text(file), untold).orElse(null) instanceof Node.Mapping root
+        return Files.isRegularFile(file)
+                        && Documents.parse(text(file), untold).orElse(null) instanceof Node.Mapping root
                 ? new Section(root, untold).texts(key)
                 : List.of();
     }
@@ -86,6 +88,8 @@ public record Packages(String own, Path given, Map<String, Path> folders) {
     }
 
     private static Stream<Path> subfolders(Path folder) {
-        return Files.isDirectory(folder) ? Folders.children(folder).stream().filter(Files::isDirectory) : Stream.empty();
+        return Files.isDirectory(folder)
+                ? Folders.children(folder).stream().filter(Files::isDirectory)
+                : Stream.empty();
     }
 }

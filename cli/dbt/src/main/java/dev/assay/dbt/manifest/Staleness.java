@@ -76,9 +76,7 @@ final class Staleness {
 
     private Set<String> knownFiles() {
         return Stream.of(
-                        manifest.nodes().values().stream(),
-                        manifest.macros().values().stream(),
-                        manifest.switchedOff())
+                        manifest.nodes().values().stream(), manifest.macros().values().stream(), manifest.switchedOff())
                 .flatMap(nodes -> nodes)
                 .map(node -> Packages.slashed(node.originalFilePath()))
                 .collect(Collectors.toSet());

@@ -18,7 +18,8 @@ public record UnitTest(
      * @param input a call of {@code ref} or {@code source}, or {@code this}
      * @param rows a list of objects, also where the format is CSV; or the text of a SELECT
      */
-    public record Fixture(String input, String format, @Nullable JsonNode rows) {}
+    public record Fixture(
+            String input, String format, @Nullable JsonNode rows) {}
 
     public record Overrides(Map<String, JsonNode> macros, Map<String, JsonNode> vars, Map<String, JsonNode> envVars) {}
 }

@@ -22,7 +22,11 @@ public record Report(String project, String adapter, List<Count> counts, List<It
     }
 
     /** @param became its table, or what it is on a table; null if it was not converted */
-    public record Item(Resource resource, String name, String file, @Nullable String became) {}
+    public record Item(
+            Resource resource,
+            String name,
+            String file,
+            @Nullable String became) {}
 
     public record Count(Resource resource, long converted, long of) {}
 

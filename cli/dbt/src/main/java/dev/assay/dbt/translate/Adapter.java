@@ -99,9 +99,11 @@ public enum Adapter {
             case "date" -> "DATE";
             case "time", "time without time zone" -> "TIME";
             case "timestamp" -> this == BIGQUERY || this == SPARK ? "TIMESTAMPTZ" : "TIMESTAMP";
-            case "timestamp without time zone", "timestamp_ntz", "timestamp_s", "timestamp_ms", "timestamp_ns" -> "TIMESTAMP";
+            case "timestamp without time zone", "timestamp_ntz", "timestamp_s", "timestamp_ms", "timestamp_ns" ->
+                "TIMESTAMP";
             case "datetime", "datetime2" -> "TIMESTAMP";
-            case "timestamp with time zone", "timestamptz", "timestamp_tz", "timestamp_ltz", "datetimeoffset" -> "TIMESTAMPTZ";
+            case "timestamp with time zone", "timestamptz", "timestamp_tz", "timestamp_ltz", "datetimeoffset" ->
+                "TIMESTAMPTZ";
             case "interval" -> "INTERVAL";
             case "uuid" -> "UUID";
             default -> "VARCHAR";

@@ -48,8 +48,12 @@ public final class CompiledSql {
         for (int i = 0; i < all.size(); i++) {
             Token token = all.get(i);
             if (token.kind() == Token.Kind.SPACE) {
-                boolean afterWith = i > 0 && all.get(i - 1).is("with") && !token.text().contains("\n");
-                tidy.append(afterWith ? " " : token.text().replaceAll("[ \\t\\r]+\\n", "\n").replaceAll("\\n{3,}", "\n\n"));
+                boolean afterWith =
+                        i > 0 && all.get(i - 1).is("with") && !token.text().contains("\n");
+                tidy.append(
+                        afterWith
+                                ? " "
+                                : token.text().replaceAll("[ \\t\\r]+\\n", "\n").replaceAll("\\n{3,}", "\n\n"));
             } else {
                 tidy.append(token.is("`") && adapter != Adapter.DUCKDB ? "\"" : token.text());
             }

@@ -41,7 +41,8 @@ public final class Dialect {
                     EnumSet.of(Adapter.BIGQUERY, Adapter.SPARK),
                     "(EXTRACT) counts weekdays from Sunday as 0 here, and weeks as ISO 8601 does"),
             new Trap("avg", EnumSet.of(Adapter.REDSHIFT, Adapter.SQLSERVER), "of integers has a fraction here"),
-            new Trap("avg", EnumSet.of(Adapter.POSTGRES, Adapter.SNOWFLAKE), "gives a double here, of about 16 digits"));
+            new Trap(
+                    "avg", EnumSet.of(Adapter.POSTGRES, Adapter.SNOWFLAKE), "gives a double here, of about 16 digits"));
 
     private final Adapter adapter;
     private final Set<String> findings = new LinkedHashSet<>();
@@ -68,7 +69,8 @@ public final class Dialect {
                     && !edits.has(i + 1, "(");
             if (cast && (token.is("numeric") || token.is("decimal"))) {
                 edits.replace(i, i, adapter.bareDecimal());
-                findings.add("A cast to " + token.name() + " would keep three decimals here, so it is now to " + adapter.bareDecimal() + ".");
+                findings.add("A cast to " + token.name() + " would keep three decimals here, so it is now to "
+                        + adapter.bareDecimal() + ".");
             } else if (cast && token.is("float") && adapter.floatIsDouble()) {
                 edits.replace(i, i, "double");
                 findings.add("A float has four bytes here, so a cast to it is now to double.");
@@ -135,17 +137,23 @@ public final class Dialect {
         select.query()
                 .walk(Call.class)
                 .forEach(call -> TRAPS.stream()
-                        .filter(trap -> trap.adapters().contains(adapter) && call.name().matches(trap.functions()))
+                        .filter(trap ->
+                                trap.adapters().contains(adapter) && call.name().matches(trap.functions()))
                         .forEach(trap -> findings.add(call.name() + " " + trap.meaning() + ".")));
         Stream<Part.Order> deciding = Stream.concat(
-                select.query().walk(Call.class).flatMap(call -> call.children().stream()).filter(Part.Order.class::isInstance).map(Part.Order.class::cast),
+                select.query()
+                        .walk(Call.class)
+                        .flatMap(call -> call.children().stream())
+                        .filter(Part.Order.class::isInstance)
+                        .map(Part.Order.class::cast),
                 select.query()
                         .walk(Query.class)
                         .filter(query -> query.modifiers().stream().anyMatch(Modifier.Limit.class::isInstance))
                         .flatMap(query -> query.modifiers().stream())
                         .flatMap(modifier -> modifier.walkShallow(Part.Order.class)));
         if (adapter.nullIsLeast()
-                && deciding.anyMatch(order -> !order.descending() && !order.nullOrder().contains("NULLS"))) {
+                && deciding.anyMatch(
+                        order -> !order.descending() && !order.nullOrder().contains("NULLS"))) {
             findings.add("An ascending ORDER BY puts NULLs last here. Where it may meet one, add NULLS FIRST.");
         }
     }

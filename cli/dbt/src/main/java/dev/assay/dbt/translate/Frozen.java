@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 /** What dbt would work out anew at each run, and is now a constant in the SQL. */
 public final class Frozen {
     private static final Pattern JINJA = Pattern.compile("(?s)\\{#.*?#}|\\{\\{.*?}}|\\{%.*?%}");
-    private static final Pattern VARIABLE = Pattern.compile("(?<![\\w.])var\\s*\\(\\s*(?:['\"]([^'\"]+)['\"]\\s*[,)])?");
+    private static final Pattern VARIABLE =
+            Pattern.compile("(?<![\\w.])var\\s*\\(\\s*(?:['\"]([^'\"]+)['\"]\\s*[,)])?");
     private static final Pattern ENVIRONMENT = Pattern.compile("\\benv_var\\s*\\(\\s*(?:['\"]([^'\"]+)['\"]\\s*[,)])?");
     private static final Pattern CLOCK = Pattern.compile("\\b(run_started_at|modules\\.datetime|invocation_id)\\b");
     private static final Pattern TARGET = Pattern.compile("\\b(target\\.(?:name|schema|database))\\b");
@@ -32,7 +33,9 @@ public final class Frozen {
                 .filter(Objects::nonNull)
                 .filter(macro -> !macro.packageName().matches("dbt(_" + adapterOf(manifest) + "|_postgres|_spark)?"))
                 .toList();
-        String jinja = Stream.concat(Stream.of(node.rawCode(), argumentsOf(node)), macros.stream().map(DbtNode::macroSql))
+        String jinja = Stream.concat(
+                        Stream.of(node.rawCode(), argumentsOf(node)),
+                        macros.stream().map(DbtNode::macroSql))
                 .flatMap(code -> JINJA.matcher(code).results().map(MatchResult::group))
                 .filter(code -> !code.startsWith("{#"))
                 .collect(Collectors.joining("\n"));
@@ -47,11 +50,15 @@ public final class Frozen {
     }
 
     private static String adapterOf(Manifest manifest) {
-        return manifest.metadata() == null ? "" : Pattern.quote(manifest.metadata().adapterType());
+        return manifest.metadata() == null
+                ? ""
+                : Pattern.quote(manifest.metadata().adapterType());
     }
 
     private static String argumentsOf(DbtNode node) {
-        return node.testMetadata() == null ? "" : String.valueOf(node.testMetadata().kwargs());
+        return node.testMetadata() == null
+                ? ""
+                : String.valueOf(node.testMetadata().kwargs());
     }
 
     private static void add(List<String> found, String phrase, Pattern use, String jinja) {

@@ -2,11 +2,11 @@ package dev.assay.dbt.translate;
 
 import dev.assay.dbt.manifest.DbtNode;
 import dev.assay.dbt.manifest.DbtProject;
-import java.util.stream.Stream;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * An incremental model's SQL as for its first build. Once its table exists, dbt compiles the other branch, so each plain
@@ -46,7 +46,7 @@ public final class FullRefresh {
             throw inDoubt();
         }
         String sql = compiled;
-        
+
         for (MatchResult block : BLOCK.matcher(raw).results().toList()) {
             sql = without(block, raw, sql);
         }
@@ -74,7 +74,9 @@ public final class FullRefresh {
         if (found.size() > 1 || JINJA.matcher(otherwise).find()) {
             throw inDoubt();
         }
-        return sql.substring(0, found.get(0).start(1)) + otherwise + sql.substring(found.get(0).end(1));
+        return sql.substring(0, found.get(0).start(1))
+                + otherwise
+                + sql.substring(found.get(0).end(1));
     }
 
     /** A pattern for the text with any white space. */
@@ -87,6 +89,7 @@ public final class FullRefresh {
     }
 
     private static Unconvertible inDoubt() {
-        return new Unconvertible("It may have been compiled for an incremental run, and so for new rows only. " + ADVICE);
+        return new Unconvertible(
+                "It may have been compiled for an incremental run, and so for new rows only. " + ADVICE);
     }
 }

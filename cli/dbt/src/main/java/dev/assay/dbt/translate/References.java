@@ -47,7 +47,8 @@ public final class References {
         IdentityHashMap<Expression.Star, List<String>> excluding = new IdentityHashMap<>();
         IdentityHashMap<TableRef.Table, Query.Select> owners = new IdentityHashMap<>();
         query.walk(Query.Select.class)
-                .forEach(select -> select.from().walkShallow(TableRef.Table.class).forEach(table -> owners.put(table, select)));
+                .forEach(select ->
+                        select.from().walkShallow(TableRef.Table.class).forEach(table -> owners.put(table, select)));
         relations.forEach((table, relation) -> {
             Query.Select select = owners.get(table);
             List<Expression.Star> stars = select == null ? List.of() : starsOver(table, select);
@@ -63,7 +64,8 @@ public final class References {
             }
             int first = edits.indexOf(table).orElseThrow();
             boolean named = table.alias().isEmpty()
-                    && (wrapped || (!Identifiers.same(table.name(), relation.table().name()) && isQualifier(table.name())));
+                    && (wrapped
+                            || (!Identifiers.same(table.name(), relation.table().name()) && isQualifier(table.name())));
             edits.replace(
                     first,
                     lastOfName(edits, first),

@@ -1,13 +1,13 @@
 package dev.assay.dbt.translate;
-import dev.assay.engine.duckdb.ForeignTables;
-import org.apache.iceberg.types.Types.NestedField;
-import org.apache.iceberg.types.Type;
-import java.util.stream.Stream;
 
 import dev.assay.core.TableName;
+import dev.assay.engine.duckdb.ForeignTables;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +21,8 @@ public record Relation(TableName table, Schema schema, List<String> added, List<
      *
      * @param type what it was, in DuckDB's spelling; null if that is unchanged
      */
-    public record Altered(String stored, String name, @Nullable String type, Need need) {}
+    public record Altered(
+            String stored, String name, @Nullable String type, Need need) {}
 
     /** When a reader must be given the column as it was. */
     public enum Need {
@@ -38,7 +39,8 @@ public record Relation(TableName table, Schema schema, List<String> added, List<
                 .map(column -> altered.stream()
                         .filter(each -> each.stored().equals(column.name()))
                         .flatMap(each -> Stream.ofNullable(each.type()))
-                        .filter(type -> type.matches("INTEGER|BIGINT") && column.type().typeId() != Type.TypeID.STRING)
+                        .filter(type ->
+                                type.matches("INTEGER|BIGINT") && column.type().typeId() != Type.TypeID.STRING)
                         .flatMap(type -> ForeignTables.twinOf(type).stream())
                         .map(type -> NestedField.optional(column.fieldId(), column.name(), type))
                         .findFirst()
@@ -57,7 +59,8 @@ public record Relation(TableName table, Schema schema, List<String> added, List<
                 .map(NestedField::name)
                 .filter(column -> column.equalsIgnoreCase(name) && !added.contains(column))
                 .filter(column -> altered.stream()
-                        .noneMatch(each -> each.need() == Need.ALWAYS && each.stored().equals(column)))
+                        .noneMatch(each ->
+                                each.need() == Need.ALWAYS && each.stored().equals(column)))
                 .findFirst();
     }
 }

@@ -30,8 +30,9 @@ public final class RunSql {
         return project.lastRun(model)
                 .filter(any -> model.settings().materialized().matches("table|view"))
                 .flatMap(RunSql::selectIn)
-                .orElseThrow(() -> new Unconvertible(
-                        "It compiles to other SQL than it runs (flags.WHICH), and target/run does not have that. Run `dbt build && dbt docs generate --no-compile`, and import again."));
+                .orElseThrow(
+                        () -> new Unconvertible(
+                                "It compiles to other SQL than it runs (flags.WHICH), and target/run does not have that. Run `dbt build && dbt docs generate --no-compile`, and import again."));
     }
 
     /** Of one statement of the form {@code CREATE ... AS (...)}. */
@@ -44,6 +45,7 @@ public final class RunSql {
                 .boxed()
                 .findFirst()
                 .filter(open -> edits.has(0, "create") && Token.closing(code, open) == last)
-                .map(open -> statement.substring(code.get(open).end(), code.get(last).start()));
+                .map(open ->
+                        statement.substring(code.get(open).end(), code.get(last).start()));
     }
 }

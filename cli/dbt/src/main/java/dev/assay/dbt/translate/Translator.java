@@ -57,7 +57,8 @@ public final class Translator {
                 throw new Unconvertible("DuckDB cannot parse it: " + error.message() + ".");
             }
             if (parse.statements().size() != 1) {
-                throw new Unconvertible("It is not one SELECT, or has a PIVOT that does not list its values with IN (...).");
+                throw new Unconvertible(
+                        "It is not one SELECT, or has a PIVOT that does not list its values with IN (...).");
             }
             this.references = new References(sql, parse.statements().get(0), tables, duckDb::name);
         }
@@ -116,13 +117,14 @@ public final class Translator {
     }
 
     private static Map<TableName, PlannedFiles> empty(List<Relation> reads, Function<Relation, Schema> schema) {
-        return reads.stream()
-                .collect(Collectors.toMap(Relation::table, read -> PlannedFiles.none(schema.apply(read))));
+        return reads.stream().collect(Collectors.toMap(Relation::table, read -> PlannedFiles.none(schema.apply(read))));
     }
 
     private static Unconvertible refusal(AssayException e) {
         String line = e instanceof ParsedSelect.Refusal placed && placed.line() > 0 ? " at line " + placed.line() : "";
         return new Unconvertible(
-                "Its SQL is refused" + line + ": " + e.usersFault().lines().findFirst().orElse(""), e);
+                "Its SQL is refused" + line + ": "
+                        + e.usersFault().lines().findFirst().orElse(""),
+                e);
     }
 }

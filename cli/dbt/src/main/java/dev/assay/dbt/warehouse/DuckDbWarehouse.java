@@ -23,14 +23,16 @@ final class DuckDbWarehouse implements Warehouse {
                 .orElse("dbt");
         if (!Files.isRegularFile(file)) {
             throw new AssayException(
-                    ErrorCode.FILE_UNREADABLE, file + " does not exist. Name the file that dbt's profile has as its path.");
+                    ErrorCode.FILE_UNREADABLE,
+                    file + " does not exist. Name the file that dbt's profile has as its path.");
         }
         try {
             duckDb.attach(file, database);
         } catch (AssayException e) {
             throw new AssayException(
                     e.code(),
-                    file + " cannot be opened as a DuckDB database. Close any program that has it open. " + e.getMessage(),
+                    file + " cannot be opened as a DuckDB database. Close any program that has it open. "
+                            + e.getMessage(),
                     e);
         }
     }

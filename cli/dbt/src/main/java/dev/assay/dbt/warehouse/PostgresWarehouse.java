@@ -37,7 +37,9 @@ final class PostgresWarehouse implements Warehouse {
         this.place = new Place.Postgres(
                 url,
                 null,
-                environment.containsKey("PGPASSWORD") && !url.matches("(?s).*(//[^/]*:[^/]*@|password=).*") ? "${PGPASSWORD}" : null,
+                environment.containsKey("PGPASSWORD") && !url.matches("(?s).*(//[^/]*:[^/]*@|password=).*")
+                        ? "${PGPASSWORD}"
+                        : null,
                 null,
                 null,
                 null,
@@ -58,7 +60,8 @@ final class PostgresWarehouse implements Warehouse {
             if (!found.isEmpty()) {
                 session.execute("SET LOCAL IntervalStyle = 'postgres'");
                 String cells = found.stream()
-                        .map(column -> (column.type().equals("JSON") ? "to_json(%s)" : "%s").formatted(name(column.name())))
+                        .map(column ->
+                                (column.type().equals("JSON") ? "to_json(%s)" : "%s").formatted(name(column.name())))
                         .collect(Collectors.joining(", "));
                 // The first cell keeps a row of one NULL from being a blank line.
                 save(session.copyOut("SELECT 1, " + cells + " FROM " + table, "csv"), file);

@@ -1,0 +1,165 @@
+package dev.assay.cli.project;
+
+import dev.assay.api.query.QueryRequest;
+import dev.assay.api.query.TableDescription;
+import dev.assay.api.registry.Plan;
+import dev.assay.api.registry.Project;
+import dev.assay.cli.shell.Subcommand;
+import dev.assay.client.ApiClient;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Finding;
+import dev.assay.core.Folders;
+import dev.assay.dbt.DbtImport;
+import dev.assay.dbt.compare.Comparison;
+import dev.assay.dbt.compare.Published;
+import dev.assay.dbt.report.Report;
+import dev.assay.dbt.report.ReportText;
+import dev.assay.project.Compiled;
+import dev.assay.sandbox.LocalCompiler;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "import",
+        description = "Make a project of another tool's. It needs no stack.",
+        synopsisSubcommandLabel = "TOOL",
+        subcommands = ImportCommand.Dbt.class)
+public final class ImportCommand {
+    @Command(
+            name = "dbt",
+            description = "Make a project of a compiled dbt project, and report what became of each file.")
+    static final class Dbt extends Subcommand {
+        @Parameters(
+                index = "0",
+                paramLabel = "DBT_PROJECT",
+                description = "The folder with dbt_project.yml and target/, or the manifest itself.")
+        Path dbtProject;
+
+        @Parameters(
+                index = "1",
+                paramLabel = "DIR",
+                description = "A new or empty folder; with --compare also an earlier import.")
+        Path folder;
+
+        @Option(
+                names = "--compare",
+                paramLabel = "DUCKDB_FILE|POSTGRES_URL",
+                description =
+                        "Hold every model against dbt's table in this database, row for row; exit 1 on a difference.")
+        @Nullable
+        String database;
+
+        @Option(
+                names = "--no-stack",
+                description = "Compare a build from dbt's own sources, even if a stack has the project.")
+        boolean noStack;
+
+        /** @param report null if the folder had been imported before */
+        record Imported(@Nullable Report report, @Nullable Comparison comparison) {}
+
+        @Override
+        public Integer call() throws IOException {
+            boolean again = database != null
+                    && (Files.exists(folder.resolve(Report.FILE)) || Files.isDirectory(folder.resolve("contracts")));
+            if (!again) {
+                requireEmpty();
+            }
+            try (DbtImport dbt = new DbtImport(dbtProject, shell().environment())) {
+                if (database != null) {
+                    dbt.connect(database);
+                }
+                Report report = null;
+                if (again) {
+                    terminal().note(folder + " has a project, which is compared as it is.");
+                    dbt.bringSnapshots(folder);
+                } else {
+                    report = dbt.writeTo(folder);
+                    terminal().text(new ReportText(report).lines());
+                    terminal()
+                            .text(List.of(
+                                    "",
+                                    "Wrote " + folder + ", with this report in " + Report.FILE + ". Next: assay apply "
+                                            + folder));
+                }
+                Comparison comparison = database == null ? null : compare(dbt);
+                terminal()
+                        .result(
+                                new Imported(report, comparison),
+                                () -> comparison == null ? List.of() : comparison.lines());
+                return comparison == null || comparison.equal() ? DONE : SAID_NO;
+            }
+        }
+
+        private void requireEmpty() {
+            if (Files.exists(folder)
+                    && (!Files.isDirectory(folder)
+                            || Folders.children(folder).stream().anyMatch(child -> !child.endsWith(".git")))) {
+                throw new AssayException(
+                        ErrorCode.BAD_REQUEST,
+                        folder + " is not an empty folder, and an import overwrites nothing. Name a new one.");
+            }
+        }
+
+        private Comparison compare(DbtImport dbt) throws IOException {
+            Project written = ProjectFolder.readFor(shell(), folder);
+            List<SeedFile> seeds = SeedFile.allIn(written, folder);
+            List<Project.File> files = new ArrayList<>(written.files());
+            ProjectContracts contracts = new ProjectContracts(written);
+            for (SeedFile seed : seeds) {
+                if (contracts.lack(seed.dataset())) {
+                    files.add(seed.inferContract());
+                }
+            }
+            Compiled compiled = LocalCompiler.compile(written.with(files));
+            if (!compiled.findings().isEmpty()) {
+                throw new AssayException(
+                        ErrorCode.PROJECT_REFUSED,
+                        compiled.findings().stream().map(Finding::toString).collect(Collectors.joining("\n")));
+            }
+            return dbt.compare(
+                    compiled.project(),
+                    seeds.stream().collect(Collectors.toMap(SeedFile::dataset, SeedFile::file)),
+                    noStack ? Optional.empty() : stackWith(written));
+        }
+
+        /** Empty unless a stack has this very project, and has built it. Its tables would else be of other SQL or rows. */
+        private Optional<Published> stackWith(Project written) throws IOException {
+            try {
+                ApiClient api = api();
+                SeedPlan seeds = SeedPlan.of(shell(), folder, written);
+                Plan plan = api.registry().plan(seeds.project());
+                Set<String> built = api.tables().list().stream()
+                        .filter(table -> table.view() || table.snapshotId() != null)
+                        .map(TableDescription::table)
+                        .map(String::valueOf)
+                        .collect(Collectors.toSet());
+                boolean has = !plan.refused()
+                        && seeds.toLoad().isEmpty()
+                        && plan.contracts().stream().allMatch(step -> step.action() == Plan.Action.UNCHANGED)
+                        && plan.models().stream()
+                                .allMatch(
+                                        step -> step.action() == Plan.Action.UNCHANGED && built.contains(step.name()));
+                return has
+                        ? Optional.of((table, file) -> {
+                            throw new IOException("TEMP"
+                                    + new QueryRequest(
+                                            "FROM " + table.layer().label() + ".\"" + table.name() + '"', null));
+                        })
+                        : Optional.empty();
+            } catch (AssayException noStack) {
+                return Optional.empty();
+            }
+        }
+    }
+}
