@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** The contracts of seeds that have none. Each names its file's hash, so that it is inferred only when that changes. */
 public final class SeedContracts {
@@ -29,8 +30,12 @@ public final class SeedContracts {
         return path.endsWith(ENDING);
     }
 
-    /** @param path the seed's, within its project */
-    public static Project.File infer(String dataset, String path, Path file, String sha256) throws IOException {
+    /**
+     * @param path the seed's, within its project
+     * @param earlier its last contract, whose types a file with no rows keeps
+     */
+    public static Project.File infer(String dataset, String path, Path file, String sha256, Optional<Dataset> earlier)
+            throws IOException {
         TrialLake.Draft draft;
         try (TrialLake lake = new TrialLake()) {
             draft = lake.infer(dataset, lake.original(path, file), ReadSettings.DEFAULTS);
@@ -49,7 +54,10 @@ public final class SeedContracts {
         }
         return new Project.File(
                 "contracts/" + dataset + ENDING,
-                ExportFormat.ODCS.export(ContractDraft.ofAll(dataset, List.of(lossless(found, sha256)))));
+                ExportFormat.ODCS.export(ContractDraft.ofAll(
+                        dataset,
+                        List.of(lossless(
+                                found, earlier.filter(any -> draft.bronze().rows() == 0), sha256)))));
     }
 
     /** Whether the file would be published under this contract, with every row and every declared column. */
@@ -69,11 +77,13 @@ public final class SeedContracts {
     }
 
     /** No key merges rows. Nothing is required, since the last seed's rows must meet the next one's contract. */
-    private static Dataset lossless(Dataset found, String sha256) {
+    private static Dataset lossless(Dataset found, Optional<Dataset> typed, String sha256) {
         LoadSettings usual = LoadSettings.defaults(LoadSettings.Mode.APPEND);
         return new Dataset(
                 found.name(),
                 found.columns().stream()
+                        .map(column ->
+                                typed.flatMap(old -> old.column(column.name())).orElse(column))
                         .map(column -> Column.of(column.name(), column.type(), false))
                         .toList(),
                 List.of(),

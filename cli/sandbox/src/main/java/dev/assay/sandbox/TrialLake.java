@@ -1,5 +1,4 @@
 package dev.assay.sandbox;
-import dev.assay.tables.PlannedFiles;
 
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.FileFormat;
@@ -32,6 +31,7 @@ import dev.assay.silver.Order;
 import dev.assay.silver.Relatives;
 import dev.assay.silver.SilverTables;
 import dev.assay.tables.Lake;
+import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.TableVersion;
 import java.io.FileInputStream;
 import java.io.IOException;

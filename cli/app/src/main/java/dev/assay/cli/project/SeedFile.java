@@ -2,6 +2,7 @@ package dev.assay.cli.project;
 
 import dev.assay.api.registry.Project;
 import dev.assay.cli.shell.UserFiles;
+import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;
@@ -18,6 +19,7 @@ import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -55,8 +57,8 @@ record SeedFile(String dataset, String path, Path file) {
         return Sha256.hex(digest);
     }
 
-    Project.File inferContract() throws IOException {
-        return SeedContracts.infer(dataset, path, file, sha256());
+    Project.File inferContract(Optional<Dataset> earlier) throws IOException {
+        return SeedContracts.infer(dataset, path, file, sha256(), earlier);
     }
 
     AssayException refusal(String why) {

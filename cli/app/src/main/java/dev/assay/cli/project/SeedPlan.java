@@ -7,6 +7,7 @@ import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.cli.shell.Shell;
 import dev.assay.client.ApiClient;
+import dev.assay.contracts.read.ContractReader;
 import dev.assay.sandbox.LocalCompiler;
 import dev.assay.sandbox.SeedContracts;
 import java.io.IOException;
@@ -76,7 +77,10 @@ record SeedPlan(Project project, List<Seed> seeds) {
                 return Optional.of(new Project.File(contract.file(), contract.source()));
             }
         }
-        return Optional.of(file.inferContract());
+        return Optional.of(file.inferContract(registered
+                .flatMap(stored ->
+                        ContractReader.read(stored.file(), stored.source()).contract())
+                .flatMap(contract -> contract.dataset(file.dataset()))));
     }
 
     List<Seed> toLoad() {

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,7 @@ public final class TestCommand extends Subcommand {
         List<Project.File> files = new ArrayList<>(project.files());
         for (SeedFile seed : SeedFile.allIn(project, folder)) {
             if (contracts.lack(seed.dataset())) {
-                files.add(seed.inferContract());
+                files.add(seed.inferContract(Optional.empty()));
             }
         }
         return project.with(files);

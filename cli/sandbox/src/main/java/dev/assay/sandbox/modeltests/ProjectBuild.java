@@ -96,12 +96,14 @@ public final class ProjectBuild implements AutoCloseable {
     private PlannedFiles load(TableName table) throws IOException {
         String dataset = table.dataset();
         Contract contract = contracts.stream()
-                .filter(each -> each.dataset(dataset).isPresent() && tables.dataset(table).isPresent())
+                .filter(each -> each.dataset(dataset).isPresent()
+                        && tables.dataset(table).isPresent())
                 .filter(each -> each.version().major() == table.major().orElse(-1))
                 .findFirst()
                 .orElseThrow(() -> failure("No contract or model of this project defines " + table + "."));
         if (!loaded.contains(dataset)) {
-            Path file = feeds.fileFor(dataset).orElseThrow(() -> failure("There are no rows for the dataset " + dataset + "."));
+            Path file = feeds.fileFor(dataset)
+                    .orElseThrow(() -> failure("There are no rows for the dataset " + dataset + "."));
             Verdict verdict = lake.check(
                             contract.dataset(dataset).orElseThrow(),
                             contract.version(),
@@ -110,7 +112,9 @@ public final class ProjectBuild implements AutoCloseable {
             if (verdict.blocked()) {
                 throw failure("The rows of " + dataset + " are blocked: " + verdict.blockedBecause()
                         + verdict.rejections().stream()
-                                .map(each -> " (" + Optional.ofNullable(each.column()).orElse("a line") + ": " + each.reason() + ")")
+                                .map(each -> " ("
+                                        + Optional.ofNullable(each.column()).orElse("a line") + ": " + each.reason()
+                                        + ")")
                                 .collect(Collectors.joining()));
             }
             loaded.add(dataset);
