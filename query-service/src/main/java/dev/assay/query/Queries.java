@@ -19,6 +19,7 @@ import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.Scope;
 import dev.assay.engine.duckdb.DuckDbEngine;
+import dev.assay.engine.duckdb.ParquetResult;
 import dev.assay.engine.duckdb.UserSql;
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.registry.RegistryClient;
@@ -67,8 +68,29 @@ public class Queries {
      * that one which fails in its last row is an error, and never a short answer.
      */
     Path run(Caller caller, QueryRequest request, @Nullable Integer limit, Cancellation cancellation) {
-        String sql = request.sql();
-        List<TableName> names = UserSql.parse(settings, sql).tables();
+        return answer(caller, request, cancellation, tables -> write(request.sql(), tables, limit, cancellation));
+    }
+
+    /** The same as Parquet. */
+    Path runToParquet(Caller caller, QueryRequest request, Cancellation cancellation) {
+        return answer(caller, request, cancellation, tables -> {
+            Path folder = Files.createTempDirectory(settings.scratch(), "result-");
+            try {
+                Path file = folder.resolve("result.parquet");
+                ParquetResult.write(settings, cancellation, request.sql(), tables, file);
+                return Files.move(file, Path.of(folder + ".parquet"));
+            } finally {
+                Folders.deleteTree(folder);
+            }
+        });
+    }
+
+    private interface ResultWriter {
+        Path write(Scope tables) throws IOException;
+    }
+
+    private Path answer(Caller caller, QueryRequest request, Cancellation cancellation, ResultWriter writer) {
+        List<TableName> names = UserSql.parse(settings, request.sql()).tables();
         names.forEach(caller::requireRead);
         if (request.env() != null) {
             caller.requireEnvironments();
@@ -83,7 +105,7 @@ public class Queries {
         }
         return reading(names, request.asOf(), request.env(), cancellation, tables -> {
             try {
-                return write(sql, tables, limit, cancellation);
+                return writer.write(tables);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -12,6 +12,7 @@ import dev.assay.api.query.TableDescription;
 import dev.assay.api.registry.Project;
 import dev.assay.api.serving.ServedCopy;
 import dev.assay.core.TableName;
+import java.nio.file.Path;
 import java.util.List;
 
 /** The published tables: their rows, versions, freshness and copies. */
@@ -46,6 +47,14 @@ public final class TablesApi {
     /** For a result of any size. */
     public <T> T stream(QueryRequest query, ApiClient.Reply<T> reader) {
         return http.at("/v1/queries").post(query, reader);
+    }
+
+    /** If it fails, the file is as it was. */
+    public void saveParquet(QueryRequest query, Path file) {
+        http.at("/v1/queries/parquet").post(query, reply -> {
+            WholeFile.write(file, reply::transferTo);
+            return file;
+        });
     }
 
     public List<ModelTrial> tryOut(Project project) {

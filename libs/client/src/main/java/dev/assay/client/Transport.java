@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JacksonException;
 import dev.assay.api.Busy;
 import dev.assay.api.Problem;
 import dev.assay.api.Routes;
+import dev.assay.api.query.QueryRequest;
 import dev.assay.client.ApiClient.Body;
 import dev.assay.client.ApiClient.Reply;
 import dev.assay.core.AssayException;
@@ -92,7 +93,7 @@ record Transport(
             http.setConnectTimeout((int) CONNECT_LIMIT.toMillis());
             http.setReadTimeout((int) patience.toMillis());
             http.setRequestProperty("Authorization", "Bearer " + token);
-            http.setRequestProperty("Accept", "application/json, " + Problem.MEDIA_TYPE);
+            http.setRequestProperty("Accept", "application/json, " + Problem.MEDIA_TYPE + ", " + QueryRequest.PARQUET);
             extraHeaders.get().forEach(http::setRequestProperty);
             if (body != null) {
                 http.setRequestProperty("Content-Type", mediaType);

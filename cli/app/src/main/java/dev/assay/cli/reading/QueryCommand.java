@@ -35,7 +35,7 @@ public final class QueryCommand extends Subcommand {
     public Integer call() throws IOException {
         String select = sql.equals("-") ? ContractReader.decode(shell().in().readAllBytes()) : sql;
         QueryRequest query = new QueryRequest(select, asOf == null ? null : PointInTime.parse(asOf), env);
-        format.printer(terminal()).print(api(), query);
+        format.give(terminal(), api(), query);
         return DONE;
     }
 }

@@ -1,5 +1,6 @@
 package dev.assay.cli.reading;
 
+import dev.assay.api.query.QueryRequest;
 import dev.assay.cli.shell.DatasetArgument;
 import dev.assay.cli.shell.Subcommand;
 import dev.assay.client.ApiClient;
@@ -23,7 +24,7 @@ public final class RejectsCommand extends Subcommand {
     @Nullable
     Long batch;
 
-    @Option(names = "--limit", paramLabel = "N", description = "How many rows (50 as a table, else all).")
+    @Option(names = "--limit", paramLabel = "N", description = "How many rows (50 on the screen, else all).")
     @Nullable
     Long limit;
 
@@ -40,14 +41,12 @@ public final class RejectsCommand extends Subcommand {
                 .get(0)
                 .major();
         TableName table = TableName.versioned(Layer.QUARANTINE, target.dataset(), major);
-        ResultPrinter printer = format.printer(terminal());
-        boolean shortened = limit == null && printer.format() == ResultFormat.TABLE;
-        long rows = printer.print(
-                api,
-                "SELECT _batch_id, _row, * EXCLUDE (_batch_id, _row) FROM " + table
-                        + (batch == null ? "" : " WHERE _batch_id = " + batch)
-                        + " ORDER BY _batch_id DESC, _row"
-                        + (shortened ? " LIMIT " + TABLE_ROWS : limit == null ? "" : " LIMIT " + limit));
+        boolean shortened = limit == null && format.isOnScreen(terminal());
+        String sql = "SELECT _batch_id, _row, * EXCLUDE (_batch_id, _row) FROM " + table
+                + (batch == null ? "" : " WHERE _batch_id = " + batch)
+                + " ORDER BY _batch_id DESC, _row"
+                + (shortened ? " LIMIT " + TABLE_ROWS : limit == null ? "" : " LIMIT " + limit);
+        long rows = format.give(terminal(), api, new QueryRequest(sql, null));
         if (shortened && rows == TABLE_ROWS) {
             terminal()
                     .note("These are the first " + TABLE_ROWS + ". For more, use --limit or --format csv, or query "

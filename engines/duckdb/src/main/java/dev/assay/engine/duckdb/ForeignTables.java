@@ -62,7 +62,8 @@ public final class ForeignTables implements AutoCloseable {
     /** @param name by which the file's own views know it */
     public void attach(Path file, String name) {
         reading(() -> session.list(
-                "ATTACH %s AS %s (READ_ONLY, TYPE duckdb)".formatted(Sql.text(file.toAbsolutePath().toString()), Sql.name(name)),
+                "ATTACH %s AS %s (READ_ONLY, TYPE duckdb)"
+                        .formatted(Sql.text(file.toAbsolutePath().toString()), Sql.name(name)),
                 row -> true));
     }
 
@@ -96,14 +97,21 @@ public final class ForeignTables implements AutoCloseable {
 
     /** A file as PostgreSQL's COPY writes it, with one more cell before those of the columns. */
     public String csv(Path file, List<TableColumn> columns) {
-        String text = "read_csv(%s, auto_detect = false, header = false, allow_quoted_nulls = false, quote = '\"', escape = '\"', max_line_size = 67108864, columns = {'\u0001': 'VARCHAR', %s})"
-                .formatted(Sql.text(file.toString()), Sql.join(columns, column -> Sql.text(column.name()) + ": 'VARCHAR'"));
+        String text =
+                "read_csv(%s, auto_detect = false, header = false, allow_quoted_nulls = false, quote = '\"', escape = '\"', max_line_size = 67108864, columns = {'\u0001': 'VARCHAR', %s})"
+                        .formatted(
+                                Sql.text(file.toString()),
+                                Sql.join(columns, column -> Sql.text(column.name()) + ": 'VARCHAR'"));
         return "(SELECT %s FROM %s)"
                 .formatted(
-                        Sql.join(columns, column -> "CAST(%1$s AS %2$s) AS %1$s"
-                                .formatted(
-                                        Sql.name(column.name()),
-                                        column.type().equals(ANY_DECIMAL) ? decimalOf(column, text) : column.type())),
+                        Sql.join(
+                                columns,
+                                column -> "CAST(%1$s AS %2$s) AS %1$s"
+                                        .formatted(
+                                                Sql.name(column.name()),
+                                                column.type().equals(ANY_DECIMAL)
+                                                        ? decimalOf(column, text)
+                                                        : column.type())),
                         text);
     }
 
@@ -111,7 +119,8 @@ public final class ForeignTables implements AutoCloseable {
     public void writeParquet(String relation, Path file) {
         String cells = Sql.join(
                 columns(relation),
-                column -> (column.type().matches("(?s)U?HUGEINT|ENUM.*|UUID|JSON|BLOB|FLOAT") || twinOf(column.type()).isEmpty()
+                column -> (column.type().matches("(?s)U?HUGEINT|ENUM.*|UUID|JSON|BLOB|FLOAT")
+                                        || twinOf(column.type()).isEmpty()
                                 ? "CAST(%1$s AS VARCHAR) AS %1$s"
                                 : "%1$s")
                         .formatted(Sql.name(column.name())));
@@ -131,16 +140,14 @@ public final class ForeignTables implements AutoCloseable {
 
     /** One that holds all its values, or else a double. */
     private String decimalOf(TableColumn column, String text) {
-        return session.list(
-                        """
+        return session.list("""
                         SELECT CASE WHEN bool_and(regexp_full_match(n, '-?[0-9.]+')) IS NOT false AND whole + scale <= %1$s
                                     THEN 'DECIMAL(%1$s,' || scale || ')' ELSE 'DOUBLE' END
                         FROM (SELECT n, coalesce(max(length(split_part(n, '.', 1))) OVER (), 0) AS whole,
                                      coalesce(max(length(rtrim(split_part(n, '.', 2), '0'))) OVER (), 0) AS scale
                               FROM (SELECT %2$s AS n FROM %3$s UNION ALL SELECT NULL))
                         GROUP BY whole, scale
-                        """.formatted(MOST_DIGITS, Sql.name(column.name()), text),
-                        row -> row.getString(1))
+                        """.formatted(MOST_DIGITS, Sql.name(column.name()), text), row -> row.getString(1))
                 .get(0);
     }
 
@@ -149,7 +156,9 @@ public final class ForeignTables implements AutoCloseable {
             return work.get();
         } catch (Session.Failure e) {
             throw new AssayException(
-                    ErrorCode.FILE_UNREADABLE, e.engineMessage().lines().findFirst().orElse(""), e);
+                    ErrorCode.FILE_UNREADABLE,
+                    e.engineMessage().lines().findFirst().orElse(""),
+                    e);
         }
     }
 }

@@ -77,15 +77,23 @@ public final class TwinRows {
     }
 
     private Side side(
-            PlannedFiles own, PlannedFiles other, long unmatched, List<String> columns, List<Pair> pairs, List<Integer> shown) {
+            PlannedFiles own,
+            PlannedFiles other,
+            long unmatched,
+            List<String> columns,
+            List<Pair> pairs,
+            List<Integer> shown) {
         String cells = Sql.join(shown, index -> "c" + index);
         List<String> examples = unmatched == 0 || pairs.isEmpty()
                 ? List.of()
                 : session.list(
                         "SELECT left(concat_ws(', ', %s), %s) FROM (SELECT %s FROM %s EXCEPT ALL SELECT %3$s FROM %s) ORDER BY ALL LIMIT %s"
                                 .formatted(
-                                        Sql.join(shown, index -> Sql.text(pairs.get(index).name() + "=")
-                                                + " || coalesce(CAST(c" + index + " AS VARCHAR), 'NULL')"),
+                                        Sql.join(
+                                                shown,
+                                                index -> Sql.text(
+                                                                pairs.get(index).name() + "=") + " || coalesce(CAST(c"
+                                                        + index + " AS VARCHAR), 'NULL')"),
                                         EXAMPLE_CHARACTERS,
                                         cells,
                                         ParquetSql.scan(session, own),
@@ -103,13 +111,15 @@ public final class TwinRows {
             fields.add(DuckTypes.field("c" + i, pairs.get(i).type(), i + 1));
         }
         Schema schema = new Schema(fields);
-        session.run(ParquetSql.write("(SELECT " + String.join(", ", cells) + " FROM " + relation + ")", schema, folder));
+        session.run(
+                ParquetSql.write("(SELECT " + String.join(", ", cells) + " FROM " + relation + ")", schema, folder));
         return new PlannedFiles(
                 schema, Folders.children(folder).stream().map(Path::toString).toList(), List.of());
     }
 
     private static Pair pair(TableColumn our, TableColumn their) {
-        Predicate<String> either = pattern -> our.type().matches(pattern) || their.type().matches(pattern);
+        Predicate<String> either =
+                pattern -> our.type().matches(pattern) || their.type().matches(pattern);
         boolean numbers = our.numeric() && their.numeric();
         String name = their.name();
         if (numbers && either.test("FLOAT|DOUBLE")) {

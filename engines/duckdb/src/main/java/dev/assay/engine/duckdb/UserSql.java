@@ -265,7 +265,7 @@ public final class UserSql implements AutoCloseable {
         return columns;
     }
 
-    private static void run(Runnable statement) {
+    static void run(Runnable statement) {
         blamingTheSql(() -> {
             statement.run();
             return true;

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record QueryRequest(
         String sql, @Nullable Instant asOf, @Nullable String env) {
+    public static final String PARQUET = "application/vnd.apache.parquet";
+
     public QueryRequest(String sql, @Nullable Instant asOf) {
         this(sql, asOf, null);
     }
