@@ -20,5 +20,10 @@
       <groupId>dev.assay</groupId>
       <artifactId>assay-project</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,1 +1,1 @@
-select day from {{ ref('revenue') }} order by rides desc
+select day from {{ ref('takings') }} order by rides desc

@@ -78,12 +78,13 @@ class ArchitectureTest {
         "workflows/worker,",
         "engines/spark,",
         "cli/app,",
-        "ingest-service/core, ingest-service/app|cli/sandbox|cli/app",
+        "ingest-service/core, ingest-service/app|cli/(sandbox|dbt|app)",
         "silver-service/core, silver-service/app|cli/sandbox|cli/app",
         "gold-service/core, gold-service/app",
         "libs/producer,",
         "cli/contract, cli/app",
-        "cli/sandbox, cli/app"
+        "cli/sandbox, cli/(dbt|app)",
+        "cli/dbt, cli/app"
     })
     void aServicesModuleHasNoOtherUsers(String module, String users) {
         classes()
@@ -130,7 +131,7 @@ class ArchitectureTest {
     @Test
     void librariesEnginesAndCoresArePlainJavaButForTheKits() {
         forbid(
-                noClasses().that(in("libs/(?!.*-kit/)[^/]+|engines/[^/]+|[^/]+/core|cli/(sandbox|contract)")),
+                noClasses().that(in("libs/(?!.*-kit/)[^/]+|engines/[^/]+|[^/]+/core|cli/(sandbox|dbt|contract)")),
                 "io.quarkus..",
                 "io.vertx..",
                 "io.smallrye..",
@@ -190,6 +191,16 @@ class ArchitectureTest {
                 .that(in("query-service|contract-service"))
                 .should()
                 .callMethodWhere(to(LAKE + ".(begin|purge)"))
+                .check(product);
+    }
+
+    @Test
+    void noServiceHasADuckDbThatMayOpenAnyFile() {
+        classes()
+                .that()
+                .haveSimpleName("ForeignTables")
+                .should()
+                .onlyHaveDependentClassesThat(in("cli/dbt|engines/duckdb"))
                 .check(product);
     }
 

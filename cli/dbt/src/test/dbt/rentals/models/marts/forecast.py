@@ -1,2 +1,2 @@
 def model(dbt, session):
-    return dbt.ref("revenue").project("day, revenue * 2 as hoped")
+    return dbt.ref("takings").project("day, takings * 2 as hoped")

@@ -45,5 +45,5 @@ unit_tests:
 exposures:
   - name: board_report
     type: dashboard
-    depends_on: ["ref('revenue')", "ref('riders')"]
+    depends_on: ["ref('takings')", "ref('riders')"]
     owner: {email: board@example.com}

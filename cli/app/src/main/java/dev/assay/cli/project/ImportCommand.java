@@ -150,13 +150,9 @@ public final class ImportCommand {
                         && plan.models().stream()
                                 .allMatch(
                                         step -> step.action() == Plan.Action.UNCHANGED && built.contains(step.name()));
-                return has
-                        ? Optional.of((table, file) -> {
-                            throw new IOException("TEMP"
-                                    + new QueryRequest(
-                                            "FROM " + table.layer().label() + ".\"" + table.name() + '"', null));
-                        })
-                        : Optional.empty();
+                Published tables =
+                        (table, file) -> api.tables().saveParquet(new QueryRequest("FROM " + table, null), file);
+                return Optional.of(tables).filter(any -> has);
             } catch (AssayException noStack) {
                 return Optional.empty();
             }

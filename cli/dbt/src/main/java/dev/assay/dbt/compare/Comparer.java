@@ -16,17 +16,26 @@ import dev.assay.engine.duckdb.TwinRows;
 import dev.assay.sandbox.modeltests.ProjectBuild;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds each of dbt's tables against the model of its name, as the project is now, with any edits by hand. */
 public record Comparer(
         DbtProject dbt, Names names, Warehouse warehouse, ForeignTables duckDb, EngineSettings settings) {
+    private static final Pattern CLOCK =
+            Pattern.compile("(?i)\\b(current_(date|time|timestamp)\\b|(now|today)\\s*\\()");
+
     /** @param seeds their files, by their datasets */
     public Comparison compare(Project compiled, Map<String, Path> seeds, Optional<Published> stack) throws IOException {
         List<Outcome> outcomes = new ArrayList<>();
@@ -84,13 +93,27 @@ public record Comparer(
         }
     }
 
-    private static @Nullable String hint(DbtNode node) {
-        return switch (node.settings().materialized()) {
-            case "incremental" ->
-                "dbt builds it incrementally. `dbt build --full-refresh` shows whether that is the cause.";
-            case "snapshot" -> "If its source has changed since dbt's last run, Assay has the newer versions.";
-            default -> null;
-        };
+    /** A cause that needs no fault of the import, in this model or above it. */
+    private @Nullable String hint(DbtNode model) {
+        Set<String> seen = new HashSet<>();
+        Deque<DbtNode> open = new ArrayDeque<>(List.of(model));
+        while (!open.isEmpty()) {
+            DbtNode node = open.pop();
+            if (CLOCK.matcher(node.compiledCode()).find()) {
+                return node.name() + " reads the clock, and dbt built it at another time.";
+            } else if (node.settings().materialized().equals("incremental")) {
+                return "dbt builds " + node.name()
+                        + " incrementally, and may hold rows that a full refresh would not give.";
+            } else if (node.is("snapshot")) {
+                return "If the source of " + node.name()
+                        + " has changed since dbt's last run, Assay has newer versions.";
+            }
+            node.parents().stream()
+                    .filter(seen::add)
+                    .flatMap(id -> Stream.ofNullable(dbt.manifest().nodes().get(id)))
+                    .forEach(open::add);
+        }
+        return null;
     }
 
     private Optional<Path> sourceRows(String dataset) throws IOException {

@@ -21,11 +21,14 @@ import dev.assay.sandbox.TrialLake;
 import dev.assay.tables.Layouts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 
@@ -69,8 +72,9 @@ record Datasets(Import in) {
                 null,
                 '.',
                 null);
-        fit(draft, seed, file);
-        in.output().copy("seeds/" + in.foldersOf(seed) + draft.name + ".csv", file);
+        Path rows = withEmptyRows(file, Objects.requireNonNull(draft.read.delimiter()));
+        fit(draft, seed, rows);
+        in.output().copy("seeds/" + in.foldersOf(seed) + draft.name + ".csv", rows);
         return table(draft, columns, Table.OF_SEEDS);
     }
 
@@ -130,6 +134,26 @@ record Datasets(Import in) {
                     source,
                     Import.labelOf(source)
                             + ": freshness counts from its last load, since it has a filter, or no plain column of dates or timestamps as its loaded_at_field.");
+        }
+    }
+
+    /** A line of delimiters alone is a row of NULLs to dbt, and a blank line to Assay unless a cell is quoted. */
+    private Path withEmptyRows(Path file, char delimiter) {
+        try {
+            String text = Files.readString(file, StandardCharsets.ISO_8859_1);
+            String marked = Pattern.compile(
+                            "\"[^\"]*+\"|(?m)^(" + Pattern.quote(String.valueOf(delimiter)) + "++\\r?)$",
+                            Pattern.UNIX_LINES)
+                    .matcher(text)
+                    .replaceAll(found -> found.group(1) == null ? "$0" : "\"\"$0");
+            return marked.equals(text)
+                    ? file
+                    : Files.writeString(
+                            Files.createTempFile(in.settings().scratch(), "seed-", ".csv"),
+                            marked,
+                            StandardCharsets.ISO_8859_1);
+        } catch (IOException e) {
+            throw new Unconvertible("Its file cannot be read: " + e.getMessage(), e);
         }
     }
 

@@ -9,7 +9,6 @@ import dev.assay.dbt.translate.Frozen;
 import dev.assay.dbt.translate.Translator;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.duckdb.ForeignTables;
-import java.util.List;
 
 /** What the steps of one import share. */
 record Import(
@@ -37,9 +36,10 @@ record Import(
     void noteLosses(DbtNode node, Translator.Translated sql) {
         String subject = node.originalFilePath().endsWith(".sql") ? "" : node.name() + ": ";
         sql.dialect().forEach(finding -> note(Note.Kind.DIALECT, node, subject + finding));
-        List<String> frozen = Frozen.in(node, project.manifest());
-        if (!frozen.isEmpty()) {
-            note(Note.Kind.FROZEN, node, subject + String.join("; ", frozen));
+        Frozen frozen = Frozen.in(node, project.manifest());
+        frozen.moving().forEach(what -> note(Note.Kind.OUTDATED, node, subject + what));
+        if (!frozen.settled().isEmpty()) {
+            note(Note.Kind.FROZEN, node, subject + String.join("; ", frozen.settled()));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.assay.dbt.convert;
 import dev.assay.api.registry.Project;
 import dev.assay.core.Folders;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -31,7 +32,10 @@ public final class Output {
 
     public void writeTo(Path folder) throws IOException {
         for (Map.Entry<String, Path> file : copies.entrySet()) {
-            Files.copy(file.getValue(), place(folder, file.getKey()));
+            // By its bytes, so that it has the usual permissions.
+            try (InputStream in = Files.newInputStream(file.getValue())) {
+                Files.copy(in, place(folder, file.getKey()));
+            }
         }
         for (Map.Entry<String, String> file : texts.entrySet()) {
             Files.writeString(place(folder, file.getKey()), file.getValue());

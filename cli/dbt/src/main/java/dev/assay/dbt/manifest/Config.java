@@ -31,7 +31,12 @@ public record Config(
         boolean invalidateHardDeletes,
         String dbtValidToCurrent,
         Map<String, @Nullable String> snapshotMetaColumnNames) {
-    static final Config NONE = DbtJson.READER.convertValue(Map.of(), Config.class);
+    static final Config NONE = of(Map.of());
+
+    /** @param settings as the manifest would have them */
+    public static Config of(Map<String, ?> settings) {
+        return DbtJson.READER.convertValue(settings, Config.class);
+    }
 
     public record Enforcement(boolean enforced) {}
 

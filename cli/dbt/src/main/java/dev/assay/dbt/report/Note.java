@@ -8,6 +8,7 @@ public record Note(Kind kind, String file, String text) {
     public enum Kind implements Labelled {
         NOT_CONVERTED("Not converted"),
         DIALECT("SQL that DuckDB means differently"),
+        OUTDATED("Frozen, and soon out of date: rewrite it in SQL"),
         FROZEN("Frozen as dbt compiled it"),
         DIFFERENT("Converted, with a difference"),
         DISABLED("Disabled in dbt, and so left out"),

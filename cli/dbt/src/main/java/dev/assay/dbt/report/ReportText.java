@@ -12,7 +12,8 @@ public record ReportText(Report report) {
         List<String> lines = new ArrayList<>(List.of("Converted " + counts() + "."));
         for (Note.Kind kind : Note.Kind.values()) {
             List<Note> notes = notesOf(kind);
-            int shown = kind == Note.Kind.NOT_CONVERTED ? notes.size() : LINES_OF_A_SECTION;
+            int shown =
+                    kind == Note.Kind.NOT_CONVERTED || kind == Note.Kind.OUTDATED ? notes.size() : LINES_OF_A_SECTION;
             if (!notes.isEmpty()) {
                 lines.addAll(List.of("", kind.heading() + ":"));
             }

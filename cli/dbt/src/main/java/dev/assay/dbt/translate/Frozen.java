@@ -10,8 +10,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What dbt would work out anew at each run, and is now a constant in the SQL. */
-public final class Frozen {
+/**
+ * What dbt would work out anew at each run, and is now a constant in the SQL, as far as the Jinja of a node and of its
+ * macros shows. Each is a phrase.
+ *
+ * @param moving what would change with no change to the project
+ */
+public record Frozen(List<String> moving, List<String> settled) {
     private static final Pattern JINJA = Pattern.compile("(?s)\\{#.*?#}|\\{\\{.*?}}|\\{%.*?%}");
     private static final Pattern VARIABLE =
             Pattern.compile("(?<![\\w.])var\\s*\\(\\s*(?:['\"]([^'\"]+)['\"]\\s*[,)])?");
@@ -24,10 +29,7 @@ public final class Frozen {
 
     private static final String COMPUTED = "names that it computes";
 
-    private Frozen() {}
-
-    /** A phrase for each kind that the node's Jinja, or that of its macros, may use. */
-    public static List<String> in(DbtNode node, Manifest manifest) {
+    public static Frozen in(DbtNode node, Manifest manifest) {
         List<DbtNode> macros = manifest.macroIdsOf(node).stream()
                 .map(manifest.macros()::get)
                 .filter(Objects::nonNull)
@@ -39,14 +41,15 @@ public final class Frozen {
                 .flatMap(code -> JINJA.matcher(code).results().map(MatchResult::group))
                 .filter(code -> !code.startsWith("{#"))
                 .collect(Collectors.joining("\n"));
+        List<String> moving = new ArrayList<>();
         List<String> found = new ArrayList<>();
-        add(found, "the time of the compile (%s), which no longer moves", CLOCK, jinja);
-        add(found, "the answer to a query (%s), which no longer follows the data", QUERY, jinja);
+        add(moving, "the time of the compile (%s), which no longer moves", CLOCK, jinja);
+        add(moving, "the answer to a query (%s), which no longer follows the data", QUERY, jinja);
         add(found, "variables (%s)", VARIABLE, jinja);
         add(found, "environment variables (%s)", ENVIRONMENT, jinja);
         add(found, "the target (%s)", TARGET, jinja);
         add(found, "which tables and columns there were (%s)", COLUMNS, jinja);
-        return found;
+        return new Frozen(moving, found);
     }
 
     private static String adapterOf(Manifest manifest) {

@@ -34,15 +34,21 @@ public final class FullRefresh {
                 || project.catalog().columnsOf(model).isEmpty()) {
             return compiled;
         }
-        String raw = model.rawCode().replaceAll("(?s)\\{#.*?#}", "");
         boolean inAMacro = project.manifest().macroIdsOf(model).stream()
                 .filter(id -> !id.startsWith("macro.dbt."))
                 .map(project.manifest().macros()::get)
                 .anyMatch(macro -> macro != null && macro.macroSql().contains(CALL));
-        if (inAMacro
-                || JINJA.matcher(BLOCK.matcher(raw).replaceAll(""))
-                        .results()
-                        .anyMatch(code -> code.group().contains(CALL))) {
+        if (inAMacro) {
+            throw inDoubt();
+        }
+        return withoutBranches(compiled, model.rawCode());
+    }
+
+    static String withoutBranches(String compiled, String written) {
+        String raw = written.replaceAll("(?s)\\{#.*?#}", "");
+        if (JINJA.matcher(BLOCK.matcher(raw).replaceAll(""))
+                .results()
+                .anyMatch(code -> code.group().contains(CALL))) {
             throw inDoubt();
         }
         String sql = compiled;

@@ -4,7 +4,7 @@ with holidays as (
     select day, count(*) as reasons from {{ ref('holidays') }} group by day
 )
 
-select day, sum(fare) as revenue, count(*) as rides, any_value(reasons) as reasons,
+select day, sum(fare) as takings, count(*) as rides, any_value(reasons) as reasons,
     '{{ run_started_at.strftime("%Y") }}' as reported_in
 from {{ ref('fares') }}
 left join holidays using (day)
