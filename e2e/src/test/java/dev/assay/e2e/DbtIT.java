@@ -70,8 +70,13 @@ class DbtIT {
                 .put("dbt_schema_version", "/manifest/v12.json")
                 .put("adapter_type", "postgres")
                 .put("project_name", "p");
-        node(manifest, "sources", "source", "readings").put("identifier", "readings").put("source_name", "raw");
-        node(manifest, "nodes", "model", "halves").put("alias", "halves").put("compiled", true).put("compiled_code", select);
+        node(manifest, "sources", "source", "readings")
+                .put("identifier", "readings")
+                .put("source_name", "raw");
+        node(manifest, "nodes", "model", "halves")
+                .put("alias", "halves")
+                .put("compiled", true)
+                .put("compiled_code", select);
         Path file = stack.write("dbt-pg/target/manifest.json", manifest.toString());
         stack.write("dbt-pg/target/catalog.json", """
                 {"sources": {"source.p.readings": {"columns": {
@@ -79,11 +84,18 @@ class DbtIT {
                   "span": {"name": "span", "type": "interval", "index": 3}, "price": {"name": "price", "type": "numeric", "index": 4}}}}}
                 """);
         Object[] compare = {
-            "import", "dbt", file, stack.folder.resolve("halves"), "--json", "--compare",
+            "import",
+            "dbt",
+            file,
+            stack.folder.resolve("halves"),
+            "--json",
+            "--compare",
             "postgres://postgres@" + Sourced.postgresAddress() + "/dbt_pg"
         };
         Map<String, String> password = Map.of(
-                "PGPASSWORD", Files.readString(stack.home.resolve("secrets/postgres-password")).strip());
+                "PGPASSWORD",
+                Files.readString(stack.home.resolve("secrets/postgres-password"))
+                        .strip());
         try (Connection warehouse = Sourced.asAdministrator("dbt_pg")) {
             Sourced.execute(warehouse, """
                     CREATE SCHEMA raw;
@@ -94,7 +106,8 @@ class DbtIT {
 
             JsonNode imported = stack.assayWith(password, "", compare).exits(0).json();
 
-            assertThat(imported.at("/comparison/models/0/rows/ours/rows").asInt()).isEqualTo(4);
+            assertThat(imported.at("/comparison/models/0/rows/ours/rows").asInt())
+                    .isEqualTo(4);
             assertThat(imported.at("/report/notes").findValuesAsText("text"))
                     .anyMatch(note -> note.contains("division of integers"));
             Sourced.execute(warehouse, "UPDATE raw.halves SET note = NULL WHERE note = ''");

@@ -44,7 +44,8 @@ public record Conversion(Output output, Report.Builder report) {
 
     private static void writeContract(Table table, Import in) {
         String path = table.path() + ".yaml";
-        String text = ExportFormat.ODCS.export(table.contract().contract());
+        String text = ExportFormat.ODCS.export(
+                table.contract().contract(in.project().metadata().projectName()));
         in.output().text(path, text);
         ContractReader.read(path, text).findings().stream()
                 .filter(Finding::refuses)

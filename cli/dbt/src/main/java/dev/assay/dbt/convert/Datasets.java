@@ -192,7 +192,7 @@ record Datasets(Import in) {
         try (TrialLake lake = new TrialLake()) {
             return lake.check(
                             draft.dataset(),
-                            draft.contract().version(),
+                            Draft.VERSION,
                             List.of(lake.original(String.valueOf(file.getFileName()), file)))
                     .verdict();
         } catch (AssayException e) {

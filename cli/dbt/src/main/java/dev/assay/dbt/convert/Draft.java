@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The contract of one table, while dbt's tests and descriptions are being gathered into it. */
 final class Draft {
+    static final Version VERSION = new Version(1, 0, 0);
+
     final String name;
     final Map<String, Field> fields = new LinkedHashMap<>();
     final List<String> key = new ArrayList<>();
@@ -132,10 +134,11 @@ final class Draft {
                 wording(description, tags.stream().distinct().toList()));
     }
 
-    Contract contract() {
+    /** @param project goes into its id, which no other project on a stack may have */
+    Contract contract(String project) {
         return new Contract(
-                name,
-                new Version(1, 0, 0),
+                project + "." + name,
+                VERSION,
                 Contract.DEFAULT_DOMAIN,
                 List.of(dataset()),
                 binding ? Contract.Status.ACTIVE : Contract.Status.DRAFT,

@@ -55,7 +55,7 @@ final class Staleness {
             return false;
         }
         String now = texts.computeIfAbsent(file, any -> squeezed(Packages.text(file)));
-        return node.is("macro") || node.is("snapshot")
+        return (node.is("macro") || node.is("snapshot"))
                 ? now.contains(squeezed(node.macroSql() + node.rawCode()))
                 : now.equals(squeezed(node.rawCode()));
     }
