@@ -25,6 +25,9 @@ import java.util.stream.Stream;
 final class Macros {
     private static final int DEEPEST = 50;
 
+    /** That calls may add to a whole project, so that a small request cannot fill a service's memory. */
+    private static final int MOST_MILLIONS = 20;
+
     /** Makes a SELECT of an expression. */
     private static final String OPENING = "SELECT (";
 
@@ -38,6 +41,7 @@ final class Macros {
     private final Map<String, Optional<Macro>> prepared = new HashMap<>();
 
     private final List<String> preparing = new ArrayList<>();
+    private long added;
 
     /** A macro that this one calls is refused, which has been reported. */
     private static final class CalleeRefused extends RuntimeException {}
@@ -61,7 +65,16 @@ final class Macros {
                 .filter(index -> code.get(index).is("(") && code.get(index - 1).isName())
                 .mapToObj(index -> code.get(index - 1).name())
                 .anyMatch(name -> name.equals(Expansion.VAR) || definitions.containsKey(name));
-        return mayCall ? new Expansion(ParsedText.of(sql, parser), this::called, variables).result() : sql;
+        if (!mayCall) {
+            return sql;
+        }
+        if (added > MOST_MILLIONS * 1_000_000L) {
+            throw refusal("Macros have added over " + MOST_MILLIONS
+                    + " million characters to this project. Make the largest a model.");
+        }
+        String expanded = new Expansion(ParsedText.of(sql, parser), this::called, variables).result();
+        added += expanded.length() - sql.length();
+        return expanded;
     }
 
     private void add(Definition macro) {

@@ -190,6 +190,15 @@ class MacrosTest extends CompilerTest {
     }
 
     @Test
+    void manyLargeExpansionsAreRefusedToo() {
+        List<Project.File> files = new ArrayList<>(
+                List.of(new Project.File("macros/m.sql", "CREATE MACRO big() AS '" + "x".repeat(190_000) + "'")));
+        IntStream.range(0, 110).forEach(n -> files.add(new Project.File("gold/m" + n + ".sql", "SELECT big() AS b")));
+
+        assertThat(projects.errors(new Project(files))).contains("over 20 million characters");
+    }
+
+    @Test
     @Timeout(20)
     void macrosThatDoubleAreRefusedEarly() {
         String macros = "CREATE MACRO d0(x) AS x + x;"

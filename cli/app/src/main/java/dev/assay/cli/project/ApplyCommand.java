@@ -127,7 +127,7 @@ public final class ApplyCommand extends Subcommand {
             terminal()
                     .note(
                             "warning: Not loaded, since an environment takes no batch: " + pathsOf(leftOut)
-                                    + ". It reads what production has of them. Nor does `env promote` load a seed: `assay apply DIR --select seeds` does.");
+                                    + ". It has what production has of them, and `env promote` loads none either. Load them with `assay apply DIR --select seeds`, and then apply here again.");
         }
         return applied.builds().stream().anyMatch(model -> model.status().stopsDownstream()) ? SAID_NO : DONE;
     }

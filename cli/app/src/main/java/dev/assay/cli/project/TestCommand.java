@@ -16,8 +16,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -51,8 +53,13 @@ public final class TestCommand extends Subcommand {
     private Project withSeedContracts(Project project) throws IOException {
         ProjectContracts contracts = new ProjectContracts(project);
         List<Project.File> files = new ArrayList<>(project.files());
+        String allText = files.stream()
+                .map(Project.File::content)
+                .collect(Collectors.joining("\n"))
+                .toLowerCase(Locale.ROOT);
         for (SeedFile seed : SeedFile.allIn(project, folder)) {
-            if (contracts.lack(seed.dataset())) {
+            // Inferring is slow, and a seed that no file names is in no test.
+            if (contracts.lack(seed.dataset()) && allText.contains(seed.dataset())) {
                 files.add(seed.inferContract(Optional.empty()));
             }
         }

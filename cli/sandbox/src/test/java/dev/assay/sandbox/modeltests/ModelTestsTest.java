@@ -174,6 +174,20 @@ class ModelTestsTest {
         assertThat(tests.cases()).extracting(CaseResult::status).containsExactly(Status.PASSED, Status.PASSED);
     }
 
+    @Test
+    void aSelectorChoosesTheTestsAndMacrosAreExpanded() throws IOException {
+        model("assay.yaml", "vars: {rate: 3}");
+        model("macros/m.sql", "CREATE MACRO gross(x) AS x * var('rate')");
+        model("gold/priced.sql", "SELECT gross(2) AS n");
+        model("gold/other.sql", "SELECT 1 AS n");
+        model("tests/priced.yaml", "expect: [{n: 6}]");
+        model("tests/other.yaml", "expect: [{n: 2}]");
+
+        ModelTests tests = ModelTests.run(new Project(files).selecting("priced"), result -> {});
+
+        assertThat(tests.cases()).extracting(CaseResult::status).containsExactly(Status.PASSED);
+    }
+
     private void model(String path, String sql) {
         files.add(new Project.File(path, sql));
     }
