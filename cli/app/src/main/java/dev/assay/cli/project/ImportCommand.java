@@ -118,7 +118,7 @@ public final class ImportCommand {
             ProjectContracts contracts = new ProjectContracts(written);
             for (SeedFile seed : seeds) {
                 if (contracts.lack(seed.dataset())) {
-                    files.add(seed.inferContract());
+                    files.add(seed.inferContract(Optional.empty()));
                 }
             }
             Compiled compiled = LocalCompiler.compile(written.with(files));

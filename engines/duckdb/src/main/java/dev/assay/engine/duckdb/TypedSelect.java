@@ -1,4 +1,5 @@
 package dev.assay.engine.duckdb;
+import java.util.function.Supplier;
 
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
@@ -42,14 +43,16 @@ public final class TypedSelect {
 
     private final ParsedSelect parsed;
     private final IdentityHashMap<Expression, String> types;
-    private final Schema result;
+    /** Asked late, since no table holds some results. */
+    private final Supplier<Schema> result;
+
     private final List<Integer> stored;
     private final int width;
 
     private TypedSelect(ParsedSelect parsed, IdentityHashMap<Expression, String> types, UserSql bound) {
         this.parsed = parsed;
         this.types = types;
-        this.result = bound.tableSchema();
+        this.result = bound::tableSchema;
         this.stored = bound.stored();
         this.width = bound.columns().size();
     }
@@ -84,7 +87,7 @@ public final class TypedSelect {
     }
 
     public Schema result() {
-        return result;
+        return result.get();
     }
 
     /** How many columns the query gives. */
