@@ -9,7 +9,6 @@ import dev.assay.dbt.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -103,7 +102,8 @@ class ChangedProjectsTest {
     @Test
     void filesEmptyRowsAndTheSqlThatDbtRanComeAlong() throws IOException, SQLException {
         Files.writeString(rentals.dbt().resolve("docks.csv"), "dock,_source\n1,map\n");
-        Files.writeString(rentals.dbt().resolve("seeds/plans.csv"), ",,,,,\r\n", StandardOpenOption.APPEND);
+        Path plans = rentals.dbt().resolve("seeds/plans.csv");
+        Files.writeString(plans, Files.readString(plans).replace(",zip,", ",\"\"\"zip\"\"\",") + ",,,,,\r\n");
         rentals.edit(
                 "test.rentals.not_null_plans_plan.0071b34ab6",
                 test -> test.withObjectProperty("config").put("enabled", false));
@@ -111,6 +111,7 @@ class ChangedProjectsTest {
         rentals.recompile("plan_changes", read, read);
         rentals.recompile("hopes", "{% if flags.WHICH == 'run' %}select 2 as hoped{% endif %}", "select 0 as hoped");
         rentals.recompile("takings", "{{ flags.WHICH }}", "select 0 as takings");
+        rentals.recompile("fares", "select today()", "select today() as day");
         Path run = Files.createDirectories(rentals.dbt().resolve("target/run/rentals/models/marts"));
         Files.writeString(run.resolve("hopes.sql"), "create table \"hopes__dbt_tmp\" as (\n select 2 as hoped\n);");
         rentals.execute("""
@@ -123,6 +124,7 @@ class ChangedProjectsTest {
 
         assertThat(report.notes()).anyMatch(note -> note.text().contains("`assay load docks docks.csv`"));
         assertThat(report.notes()).anyMatch(note -> note.text().startsWith("model takings: It compiles to other SQL"));
+        assertThat(rentals.text("gold/marts/finance/fares.yaml")).containsPattern("schedule\\s+value: '@daily'");
         assertThat(rentals.compare().models())
                 .filteredOn(model -> model.status() == Comparison.Status.EQUAL)
                 .extracting(Comparison.Outcome::model)

@@ -71,10 +71,10 @@ class DbtImportTest {
                                 "dbt_project.yml: operation",
                                 "models/marts/finance/takings.sql: its hooks",
                                 "models/marts/forecast.py: model forecast: It is Python",
-                                "models/marts/hopes.sql: model hopes: It reads forecast",
-                                "models/marts/marts.yml: test not_null_hopes_hoped",
                                 "models/marts/marts.yml: unit test takes_a_later_first_day"),
                         (note, start) -> assertThat(note).startsWith(start));
+        assertThat(String.join("\n", notes(Note.Kind.FOLLOWS)))
+                .contains("hopes.sql: model hopes: It reads forecast", "marts.yml: test not_null_hopes_hoped");
         assertThat(notes(Note.Kind.OUTDATED)).singleElement().asString().contains("takings.sql", "run_started_at");
         assertThat(notes(Note.Kind.FROZEN)).contains("models/staging/stg_rides.sql: variables (first_day)");
     }

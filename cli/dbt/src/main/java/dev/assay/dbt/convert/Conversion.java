@@ -13,7 +13,7 @@ import dev.assay.dbt.translate.Translator;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.duckdb.ForeignTables;
 import java.io.IOException;
-import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A whole dbt project, converted in memory. */
@@ -59,9 +59,11 @@ public record Conversion(Output output, Report.Builder report) {
         manifest.all("analysis").forEach(node -> leaveOut(in, node, "dbt builds no table of it, and nor does Assay."));
         manifest.all("operation").forEach(node -> leaveOut(in, node, "Nothing runs before or after a build."));
         Stream.of(manifest.metrics(), manifest.semanticModels(), manifest.savedQueries())
-                .map(Map::values)
-                .flatMap(nodes -> nodes.stream().sorted(DbtNode.BY_ID))
-                .forEach(node -> leaveOut(in, node, "Assay has no semantic layer."));
+                .flatMap(nodes -> nodes.values().stream().sorted(DbtNode.BY_ID))
+                .collect(Collectors.groupingBy(
+                        in.project()::fileOf, Collectors.mapping(Conversion::label, Collectors.joining(", "))))
+                .forEach((file, names) ->
+                        in.report().note(Note.Kind.NOT_CONVERTED, file, names + ": Assay has no semantic layer."));
         manifest.functions().values().forEach(node -> leaveOut(in, node, "Write it as a macro in macros/."));
         manifest.switchedOff().forEach(node -> in.note(Note.Kind.DISABLED, node, label(node)));
         manifest.macros().values().stream()

@@ -21,14 +21,12 @@ import dev.assay.sandbox.TrialLake;
 import dev.assay.tables.Layouts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 
@@ -72,7 +70,10 @@ record Datasets(Import in) {
                 null,
                 '.',
                 null);
-        Path rows = withEmptyRows(file, Objects.requireNonNull(draft.read.delimiter()));
+        Path rows = SeedText.asDbtReadsIt(
+                file,
+                Objects.requireNonNull(draft.read.delimiter()),
+                in.settings().scratch());
         fit(draft, seed, rows);
         in.output().copy("seeds/" + in.foldersOf(seed) + draft.name + ".csv", rows);
         return table(draft, columns, Table.OF_SEEDS);
@@ -134,26 +135,6 @@ record Datasets(Import in) {
                     source,
                     Import.labelOf(source)
                             + ": freshness counts from its last load, since it has a filter, or no plain column of dates or timestamps as its loaded_at_field.");
-        }
-    }
-
-    /** A line of delimiters alone is a row of NULLs to dbt, and a blank line to Assay unless a cell is quoted. */
-    private Path withEmptyRows(Path file, char delimiter) {
-        try {
-            String text = Files.readString(file, StandardCharsets.ISO_8859_1);
-            String marked = Pattern.compile(
-                            "\"[^\"]*+\"|(?m)^(" + Pattern.quote(String.valueOf(delimiter)) + "++\\r?)$",
-                            Pattern.UNIX_LINES)
-                    .matcher(text)
-                    .replaceAll(found -> found.group(1) == null ? "$0" : "\"\"$0");
-            return marked.equals(text)
-                    ? file
-                    : Files.writeString(
-                            Files.createTempFile(in.settings().scratch(), "seed-", ".csv"),
-                            marked,
-                            StandardCharsets.ISO_8859_1);
-        } catch (IOException e) {
-            throw new Unconvertible("Its file cannot be read: " + e.getMessage(), e);
         }
     }
 

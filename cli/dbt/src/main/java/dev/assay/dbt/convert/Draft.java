@@ -38,6 +38,10 @@ final class Draft {
     ReadSettings read = ReadSettings.DEFAULTS;
     boolean view;
     boolean history;
+
+    @Nullable
+    String schedule;
+
     boolean served = true;
     /** Under dbt's enforced contract; any other is a draft, which changes with no new version. */
     boolean binding;
@@ -86,6 +90,7 @@ final class Draft {
                 && tags.isEmpty()
                 && !view
                 && !history
+                && schedule == null
                 && !binding
                 && foreignKeys.isEmpty()
                 && rules.isEmpty()
@@ -126,7 +131,7 @@ final class Draft {
                         served,
                         false,
                         null,
-                        null,
+                        schedule,
                         null,
                         null),
                 List.copyOf(foreignKeys),

@@ -42,7 +42,7 @@ final class Gates {
             try {
                 in.converted(Resource.TEST, test, convert(test, builtIn));
             } catch (Unconvertible e) {
-                in.notConverted(Resource.TEST, test, e.why());
+                in.notConverted(Resource.TEST, test, e, "");
             }
         }
         in.project()

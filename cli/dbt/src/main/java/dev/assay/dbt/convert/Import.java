@@ -7,6 +7,7 @@ import dev.assay.dbt.report.Report;
 import dev.assay.dbt.translate.Adapter;
 import dev.assay.dbt.translate.Frozen;
 import dev.assay.dbt.translate.Translator;
+import dev.assay.dbt.translate.Unconvertible;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.duckdb.ForeignTables;
 
@@ -28,8 +29,9 @@ record Import(
         report.converted(resource, labelOf(node), project.fileOf(node), became);
     }
 
-    void notConverted(Report.Resource resource, DbtNode node, String why) {
-        report.notConverted(resource, labelOf(node), project.fileOf(node), why);
+    void notConverted(Report.Resource resource, DbtNode node, Unconvertible cause, String more) {
+        Note.Kind kind = cause instanceof Unconvertible.ByItsInput ? Note.Kind.FOLLOWS : Note.Kind.NOT_CONVERTED;
+        report.notConverted(kind, resource, labelOf(node), project.fileOf(node), cause.why() + more);
     }
 
     /** What any SQL may have lost on its way. */

@@ -95,15 +95,26 @@ record Models(Import in) {
     }
 
     /** What a model or a snapshot has besides its SELECT. */
-    void noteTheRest(DbtNode node, Translated select) {
+    void finish(DbtNode node, Translated select, Draft contract) {
         in.noteLosses(node, select);
-        select.volatility()
-                .ifPresent(
-                        cause -> in.note(
-                                Note.Kind.TO_DO,
-                                node,
-                                "It depends on the clock or on chance (" + cause
-                                        + "), and is built only when its inputs change. To build it each night, give it the setting `schedule`."));
+        select.volatility().ifPresent(cause -> {
+            String depends = "It depends on the clock or on chance (" + cause + ")";
+            if (node.is("model") && select.reads().isEmpty()) {
+                // No load would ever build it again.
+                contract.schedule = "@daily";
+                contract.view = false;
+                in.note(
+                        Note.Kind.DIFFERENT,
+                        node,
+                        depends + " and reads no table, so it has the schedule @daily, in UTC.");
+            } else {
+                in.note(
+                        Note.Kind.TO_DO,
+                        node,
+                        depends
+                                + ", and is built only when its inputs change. To build it each night, give it the setting `schedule`.");
+            }
+        });
     }
 
     void noteSideEffects(DbtNode node) {

@@ -8,6 +8,7 @@ import dev.assay.dbt.manifest.DbtNode;
 import dev.assay.dbt.report.Note;
 import dev.assay.dbt.report.Report.Resource;
 import dev.assay.dbt.translate.Adapter;
+import dev.assay.dbt.translate.Unconvertible;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -87,7 +88,8 @@ record ProjectSettings(Import in, Tables tables) {
                 .distinct()
                 .toList();
         if (reads.isEmpty()) {
-            in.notConverted(Resource.EXPOSURE, exposure, "It depends on no table that was converted.");
+            in.notConverted(
+                    Resource.EXPOSURE, exposure, new Unconvertible("It depends on no table that was converted."), "");
             return;
         }
         exposure.parents().stream()

@@ -60,7 +60,11 @@ final class Tables {
                                 Resource.SOURCE,
                                 source,
                                 found.relation().table().toString()),
-                        () -> in.notConverted(Resource.SOURCE, source, "It names a table that was not converted."));
+                        () -> in.notConverted(
+                                Resource.SOURCE,
+                                source,
+                                new Unconvertible.ByItsInput(in.names().of(source)),
+                                ""));
             }
         }
     }
@@ -104,7 +108,7 @@ final class Tables {
     /** It throws unless all that the SELECT reads has been converted. */
     Translator.Translated tried(Translator.Resolved select) {
         select.reads().stream().filter(failed::containsValue).findFirst().ifPresent(read -> {
-            throw new Unconvertible("It reads " + read.table().name() + ", which was not converted.");
+            throw new Unconvertible.ByItsInput(read.table().name());
         });
         return select.tried();
     }
@@ -162,7 +166,7 @@ final class Tables {
                 tables = node.is("model")
                         ? List.of(models.model(node, translated))
                         : new Snapshots(in).tables(node, translated);
-                models.noteTheRest(node, translated);
+                models.finish(node, translated, tables.get(tables.size() - 1).contract());
             }
             models.noteSideEffects(node);
             Table own = tables.get(tables.size() - 1);
@@ -170,11 +174,11 @@ final class Tables {
             converted.put(node.uniqueId(), own);
             in.converted(resource, node, own.relation().table().toString());
         } catch (Unconvertible e) {
-            leaveOut(node, resource, select, e.why());
+            leaveOut(node, resource, select, e);
         }
     }
 
-    private void leaveOut(DbtNode node, Resource resource, Optional<Translator.Resolved> select, String why) {
+    private void leaveOut(DbtNode node, Resource resource, Optional<Translator.Resolved> select, Unconvertible why) {
         boolean dataset = node.is("seed") || node.is("source");
         TableName table = new TableName(
                 dataset
@@ -184,7 +188,7 @@ final class Tables {
                 in.names().of(node));
         failed.put(node.uniqueId(), new Relation(table, new Schema(), List.of(), List.of()));
         if (dataset || node.language().equals("python")) {
-            in.notConverted(resource, node, why);
+            in.notConverted(resource, node, why, "");
             return;
         }
         String path = Models.UNCONVERTED + models.pathOf(node, table) + ".sql";
@@ -193,6 +197,6 @@ final class Tables {
                         path,
                         select.map(Translator.Resolved::untried)
                                 .orElseGet(() -> CompiledSql.tidy(node.compiledCode(), in.adapter())));
-        in.notConverted(resource, node, why + " Its SQL is in " + path + ".");
+        in.notConverted(resource, node, why, " Its SQL is in " + path + ".");
     }
 }

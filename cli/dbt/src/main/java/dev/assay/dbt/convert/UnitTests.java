@@ -51,7 +51,7 @@ record UnitTests(Import in, Tables tables) {
                         .add(converted);
                 in.report().converted(Resource.UNIT_TEST, test.name(), file, path);
             } catch (Unconvertible e) {
-                in.report().notConverted(Resource.UNIT_TEST, test.name(), file, e.why());
+                in.report().notConverted(Note.Kind.NOT_CONVERTED, Resource.UNIT_TEST, test.name(), file, e.why());
             }
         }
         files.forEach((path, cases) -> in.output().text(path, YamlText.of(cases)));

@@ -7,6 +7,7 @@ public record Note(Kind kind, String file, String text) {
     /** In the order of the report. */
     public enum Kind implements Labelled {
         NOT_CONVERTED("Not converted"),
+        FOLLOWS("Not converted, since they read one of those"),
         DIALECT("SQL that DuckDB means differently"),
         OUTDATED("Frozen, and soon out of date: rewrite it in SQL"),
         FROZEN("Frozen as dbt compiled it"),

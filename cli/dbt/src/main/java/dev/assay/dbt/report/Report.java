@@ -38,9 +38,9 @@ public record Report(String project, String adapter, List<Count> counts, List<It
             items.add(new Item(resource, name, file, became));
         }
 
-        public void notConverted(Resource resource, String name, String file, String why) {
+        public void notConverted(Note.Kind kind, Resource resource, String name, String file, String why) {
             items.add(new Item(resource, name, file, null));
-            note(Note.Kind.NOT_CONVERTED, file, resource.label().replace('_', ' ') + " " + name + ": " + why);
+            note(kind, file, resource.label().replace('_', ' ') + " " + name + ": " + why);
         }
 
         public void note(Note.Kind kind, String file, String text) {

@@ -1,7 +1,14 @@
 package dev.assay.dbt.translate;
 
 /** One model, test or source cannot come along. The message says why, for the report. */
-public final class Unconvertible extends RuntimeException {
+public sealed class Unconvertible extends RuntimeException {
+    /** The fault is in another table. */
+    public static final class ByItsInput extends Unconvertible {
+        public ByItsInput(String input) {
+            super("It reads " + input + ", which was not converted.");
+        }
+    }
+
     public Unconvertible(String why) {
         super(why);
     }
