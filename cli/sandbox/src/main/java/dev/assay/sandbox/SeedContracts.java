@@ -14,6 +14,7 @@ import dev.assay.contracts.model.Wording;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;
+import dev.assay.formats.values.Reasons;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -45,7 +46,8 @@ public final class SeedContracts {
             throw refusal(path, "A dataset cannot be named " + dataset + ". Name the file " + found.name() + ".");
         }
         for (Rejection obstacle : draft.obstacles()) {
-            if (obstacle.column() == null) {
+            // With its column left as text, a row of totals would be loaded as data.
+            if (obstacle.column() == null || obstacle.reason().equals(Reasons.TOTALS)) {
                 throw refusal(
                         path,
                         obstacle.reason() + "; e.g. " + obstacle.evidence()

@@ -44,9 +44,11 @@ class SeedFileTest {
     }
 
     @Test
-    void aMalformedLineIsRefusedBeforeAnythingIsApplied() {
+    void aMalformedLineOrARowOfTotalsIsRefusedBeforeAnythingIsApplied() {
         assertThatThrownBy(() -> inferred("id,name\n1,a\n2,b,c,d\n", Optional.empty()))
                 .hasMessageContainingAll("seeds/codes.csv: error", "too many cells");
+        assertThatThrownBy(() -> inferred("name,n\na,1\nb,2\nTotal,3\n", Optional.empty()))
+                .hasMessageContaining("a row of totals");
     }
 
     @ParameterizedTest
