@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -66,6 +67,16 @@ class ProjectFilesIT {
         // The override hides the new rate, and only the environment has another tip.
         write("assay.yaml", "vars: {rate: 3, tip: 0}" + overrides);
         write("seeds/fares.csv", "id,fare,extra\n1,5,100\n");
+        stack.assayWith(
+                        Map.of("ASSAY_TOKEN", stack.token("developer")),
+                        "",
+                        "apply",
+                        stack.folder.resolve("fares"),
+                        "--env",
+                        "fares-0")
+                .exits(0)
+                .says("takes no batch: seeds/fares.csv");
+        stack.assay("env", "drop", "fares-0").exits(0);
         apply("--env", "fares-1", "--select", "gold").exits(0);
         stack.assay("query", "--env", "fares-1", TOTAL).says("1010");
         stack.assay("env", "promote", "fares-1").exits(0);

@@ -1,6 +1,7 @@
 package dev.assay.sandbox;
 
 import dev.assay.api.batches.Rejection;
+import dev.assay.api.batches.SeedState;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.Project;
 import dev.assay.contracts.export.ExportFormat;
@@ -23,12 +24,10 @@ import java.util.Optional;
 
 /** The contracts of seeds that have none. Each names its file's hash, so that it is inferred only when that changes. */
 public final class SeedContracts {
-    private static final String ENDING = ".inferred.yaml";
-
     private SeedContracts() {}
 
-    public static boolean isInferred(String path) {
-        return path.endsWith(ENDING);
+    public static String pathOf(String dataset) {
+        return "contracts/" + dataset + SeedState.INFERRED;
     }
 
     /**
@@ -55,7 +54,7 @@ public final class SeedContracts {
             }
         }
         return new Project.File(
-                "contracts/" + dataset + ENDING,
+                pathOf(dataset),
                 ExportFormat.ODCS.export(ContractDraft.ofAll(
                         dataset,
                         List.of(lossless(

@@ -1,5 +1,6 @@
 package dev.assay.cli.project;
 
+import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.registry.Project;
 import dev.assay.api.registry.TableDirectory;
 import dev.assay.cli.project.SeedPlan.Seed;
@@ -83,9 +84,7 @@ final class EarlySeeds {
     /** Bronze keeps the columns that the registered contract lacks. Personal ones must not come before their marks. */
     boolean changesShapeAndFits(Seed seed) throws IOException {
         Optional<Dataset> next = contracts.of(seed.dataset()).map(ProjectContracts.Defined::dataset);
-        Optional<Contract> registered = seed.registered()
-                .flatMap(stored ->
-                        ContractReader.read(stored.file(), stored.source()).contract());
+        Optional<Contract> registered = seed.registered() ? newestContract(seed.dataset()) : Optional.empty();
         Optional<Dataset> now = registered.flatMap(contract -> contract.dataset(seed.dataset()));
         return next.isPresent()
                 && now.isPresent()
@@ -96,5 +95,22 @@ final class EarlySeeds {
                         seed.source().file(),
                         now.get(),
                         registered.orElseThrow().version());
+    }
+
+    /** Empty for a developer too, who may plan but not read contracts. */
+    private Optional<Contract> newestContract(String dataset) {
+        try {
+            DatasetEntry entry = api.registry().dataset(dataset);
+            return entry.liveMajors().stream()
+                    .reduce((older, newer) -> newer)
+                    .map(major -> api.registry().version(entry.contract(), major.version()))
+                    .flatMap(stored ->
+                            ContractReader.read(stored.file(), stored.source()).contract());
+        } catch (AssayException e) {
+            if (e.code() != ErrorCode.FORBIDDEN) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 }

@@ -1,13 +1,13 @@
 package dev.assay.cli.project;
 
 import dev.assay.api.batches.SeedState;
-import dev.assay.api.registry.ContractVersion;
-import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.registry.Plan;
 import dev.assay.api.registry.Project;
 import dev.assay.cli.shell.Shell;
 import dev.assay.client.ApiClient;
 import dev.assay.contracts.read.ContractReader;
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
 import dev.assay.sandbox.LocalCompiler;
 import dev.assay.sandbox.SeedContracts;
 import java.io.IOException;
@@ -22,8 +22,7 @@ import java.util.Optional;
  * @param project with a contract for each of them that had none
  */
 record SeedPlan(Project project, List<Seed> seeds) {
-    /** @param registered the contract of its dataset's newest live major */
-    record Seed(SeedFile source, Plan.Action action, Optional<ContractVersion> registered) {
+    record Seed(SeedFile source, Plan.Action action, boolean registered) {
         String dataset() {
             return source.dataset();
         }
@@ -40,47 +39,50 @@ record SeedPlan(Project project, List<Seed> seeds) {
         if (files.isEmpty()) {
             return new SeedPlan(project, List.of());
         }
-        ApiClient api = shell.api();
-        List<DatasetEntry> datasets = api.registry().datasets();
         ProjectContracts contracts = new ProjectContracts(project);
         List<Project.File> all = new ArrayList<>(project.files());
         List<Seed> seeds = new ArrayList<>();
         for (SeedFile file : files) {
-            Optional<ContractVersion> registered = datasets.stream()
-                    .filter(entry -> entry.name().equals(file.dataset()))
-                    .flatMap(entry -> entry.liveMajors().stream()
-                            .map(major -> api.registry().version(entry.contract(), major.version())))
-                    .reduce((older, newer) -> newer);
-            SeedState state = registered.isPresent() ? api.ingest().seedState(file.dataset()) : SeedState.NONE;
+            SeedState state = stateOf(shell.api(), file.dataset());
             state.refusal(file.dataset()).ifPresent(why -> {
                 throw file.refusal(why + " Nothing was applied.");
             });
             String sha256 = file.sha256();
             if (contracts.lack(file.dataset())) {
-                contractFor(file, sha256, registered).ifPresent(all::add);
+                contractFor(file, sha256, state).ifPresent(all::add);
             }
             Plan.Action ifOther = state.seeded() ? Plan.Action.UPDATE : Plan.Action.CREATE;
-            seeds.add(new Seed(file, sha256.equals(state.sha256()) ? Plan.Action.UNCHANGED : ifOther, registered));
+            seeds.add(new Seed(
+                    file, sha256.equals(state.sha256()) ? Plan.Action.UNCHANGED : ifOther, state.registered()));
         }
         return new SeedPlan(project.with(all), seeds);
     }
 
     /** Empty where someone has registered a contract of their own, which a guess must not replace. */
-    private static Optional<Project.File> contractFor(
-            SeedFile file, String sha256, Optional<ContractVersion> registered) throws IOException {
-        if (registered.isPresent()) {
-            ContractVersion contract = registered.get();
-            if (!SeedContracts.isInferred(contract.file())) {
-                return Optional.empty();
-            }
-            if (contract.source().contains(sha256)) {
-                return Optional.of(new Project.File(contract.file(), contract.source()));
-            }
+    private static Optional<Project.File> contractFor(SeedFile file, String sha256, SeedState state)
+            throws IOException {
+        String last = state.inferredContract();
+        if (last == null) {
+            return state.registered() ? Optional.empty() : Optional.of(file.inferContract(Optional.empty()));
         }
-        return Optional.of(file.inferContract(registered
-                .flatMap(stored ->
-                        ContractReader.read(stored.file(), stored.source()).contract())
-                .flatMap(contract -> contract.dataset(file.dataset()))));
+        String path = SeedContracts.pathOf(file.dataset());
+        return Optional.of(
+                last.contains(sha256)
+                        ? new Project.File(path, last)
+                        : file.inferContract(ContractReader.read(path, last)
+                                .contract()
+                                .flatMap(contract -> contract.dataset(file.dataset()))));
+    }
+
+    private static SeedState stateOf(ApiClient api, String dataset) {
+        try {
+            return api.ingest().seedState(dataset);
+        } catch (AssayException e) {
+            if (e.code() != ErrorCode.UNKNOWN_DATASET && e.code() != ErrorCode.RENAMED) {
+                throw e;
+            }
+            return SeedState.NONE;
+        }
     }
 
     List<Seed> toLoad() {

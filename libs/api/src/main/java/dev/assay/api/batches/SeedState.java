@@ -6,13 +6,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * What seeds have put into a dataset.
  *
+ * @param registered whether it has a live major
+ * @param inferredContract the text of its newest contract, if that was inferred from a seed
  * @param seeded whether any has come
  * @param sha256 of the newest seed's file; null unless every live major has published it
  * @param otherBatch a published batch that is no seed, and so keeps seeds out
  */
 public record SeedState(
-        boolean seeded, @Nullable String sha256, @Nullable Long otherBatch) {
-    public static final SeedState NONE = new SeedState(false, null, null);
+        boolean registered,
+        @Nullable String inferredContract,
+        boolean seeded,
+        @Nullable String sha256,
+        @Nullable Long otherBatch) {
+    public static final SeedState NONE = new SeedState(false, null, false, null, null);
+
+    /** Ends the path of an inferred contract. */
+    public static final String INFERRED = ".inferred.yaml";
 
     public Optional<String> refusal(String dataset) {
         return Optional.ofNullable(otherBatch).map(batch -> """

@@ -6,6 +6,7 @@ import dev.assay.api.batches.SeedRequest;
 import dev.assay.api.batches.SeedState;
 import dev.assay.api.batches.Substitution;
 import dev.assay.api.batches.Verdict;
+import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.DeliverRequest;
 import dev.assay.client.ApiClient;
@@ -48,8 +49,17 @@ public class SeedLanding {
 
     SeedState stateOf(String name) {
         DatasetEntry dataset = registry.dataset(name);
+        if (dataset.liveMajors().isEmpty()) {
+            return SeedState.NONE;
+        }
+        String version =
+                dataset.liveMajors().get(dataset.liveMajors().size() - 1).version();
+        ContractVersion contract = services.registry().version(dataset.contract(), version);
         Optional<Batch> newest = jdbi.withHandle(handle -> BatchLedger.newestSeed(handle, dataset.name()));
         return new SeedState(
+                true,
+                // A developer may ask, and may not read a contract that someone wrote.
+                contract.file().endsWith(SeedState.INFERRED) ? contract.source() : null,
                 newest.isPresent(),
                 newest.filter(batch -> majorsWith(batch, dataset)
                                 == dataset.liveMajors().size())
