@@ -1,6 +1,7 @@
 package dev.assay.sandbox;
 
 import dev.assay.api.batches.Rejection;
+import dev.assay.api.batches.SeedState;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.registry.Project;
 import dev.assay.contracts.export.ExportFormat;
@@ -14,6 +15,7 @@ import dev.assay.contracts.model.Wording;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;
+import dev.assay.formats.values.Reasons;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -22,12 +24,10 @@ import java.util.Optional;
 
 /** The contracts of seeds that have none. Each names its file's hash, so that it is inferred only when that changes. */
 public final class SeedContracts {
-    private static final String ENDING = ".inferred.yaml";
-
     private SeedContracts() {}
 
-    public static boolean isInferred(String path) {
-        return path.endsWith(ENDING);
+    public static String pathOf(String dataset) {
+        return "contracts/" + dataset + SeedState.INFERRED;
     }
 
     /**
@@ -45,7 +45,8 @@ public final class SeedContracts {
             throw refusal(path, "A dataset cannot be named " + dataset + ". Name the file " + found.name() + ".");
         }
         for (Rejection obstacle : draft.obstacles()) {
-            if (obstacle.column() == null) {
+            // With its column left as text, a row of totals would be loaded as data.
+            if (obstacle.column() == null || obstacle.reason().equals(Reasons.TOTALS)) {
                 throw refusal(
                         path,
                         obstacle.reason() + "; e.g. " + obstacle.evidence()
@@ -53,7 +54,7 @@ public final class SeedContracts {
             }
         }
         return new Project.File(
-                "contracts/" + dataset + ENDING,
+                pathOf(dataset),
                 ExportFormat.ODCS.export(ContractDraft.ofAll(
                         dataset,
                         List.of(lossless(
