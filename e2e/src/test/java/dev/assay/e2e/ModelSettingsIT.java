@@ -50,6 +50,8 @@ class ModelSettingsIT {
         stack.assayWith(analyst, "", "query", "FROM gold.guest_list, silver.guests")
                 .says("silver")
                 .exits(4);
+        Result failed = stack.assayWith(analyst, "", "query", "SELECT name::INTEGER FROM gold.guest_list");
+        assertThat(failed.exits(2).says("behind a view").toString()).doesNotContain("Ann");
         stack.assayWith(analyst, "", "describe", "gold.guest_list").exits(0).says("All who came");
         stack.assay("describe", "gold.parties").exits(0).says("Who's here").says("As written");
         assertThat(inPostgres("SELECT col_description('gold.parties_history'::regclass, 2)"))

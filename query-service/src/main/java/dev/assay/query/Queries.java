@@ -24,6 +24,7 @@ import dev.assay.engine.duckdb.UserSql;
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.maintenance.FileCheck;
+import dev.assay.sql.guard.ParsedSelect;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.TableHistory;
@@ -106,10 +107,23 @@ public class Queries {
         return reading(names, request.asOf(), request.env(), cancellation, tables -> {
             try {
                 return writer.write(tables);
+            } catch (ParsedSelect.Refusal e) {
+                throw shownTo(caller, e, tables);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         });
+    }
+
+    /** The row may be one that a view reads and does not show. */
+    private static AssayException shownTo(Caller caller, ParsedSelect.Refusal refusal, Scope scope) {
+        return refusal.onARow()
+                .filter(any -> !scope.tables().keySet().stream().allMatch(caller::mayRead))
+                .map(kind -> new AssayException(
+                        refusal.code(),
+                        "The SQL failed on a row (" + kind
+                                + "), which may be of a table behind a view. An engineer can run it to see which."))
+                .orElse(refusal);
     }
 
     private <T> T reading(
@@ -155,10 +169,12 @@ public class Queries {
     }
 
     /** A view's columns and its number of rows. */
-    ViewSize measure(TableName view, Cancellation cancellation) {
+    ViewSize measure(Caller caller, TableName view, Cancellation cancellation) {
         return reading(List.of(view), null, null, cancellation, tables -> {
             try (UserSql select = UserSql.bind(settings, cancellation, "FROM " + view, tables)) {
                 return new ViewSize(select.columns(), select.countRows());
+            } catch (ParsedSelect.Refusal e) {
+                throw shownTo(caller, e, tables);
             }
         });
     }

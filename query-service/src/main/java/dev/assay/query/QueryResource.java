@@ -3,6 +3,7 @@ package dev.assay.query;
 import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.Page;
+import dev.assay.api.access.Caller;
 import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.query.QueryRequest;
 import dev.assay.api.query.TableColumn;
@@ -101,11 +102,12 @@ public class QueryResource {
     @Operation(summary = "One table, by its name or its alias")
     public TableDescription table(String table) {
         TableEntry entry = readable(table);
+        Caller caller = access.caller();
         return describe(
                 entry,
                 Optional.of(entry)
                         .filter(TableEntry::view)
-                        .map(view -> slots.run(() -> queries.measure(view.table(), new Cancellation()))));
+                        .map(view -> slots.run(() -> queries.measure(caller, view.table(), new Cancellation()))));
     }
 
     @GET

@@ -21,8 +21,9 @@ public record ChangedFiles(Project whole, List<Plan> plans) {
         Set<String> contracts = changedContracts().map(Plan.ContractStep::file).collect(Collectors.toSet());
         Set<String> models = changed(Plan::models).collect(Collectors.toSet());
         Predicate<Project.File> differs = file -> contracts.contains(file.path())
-                || models.contains(
-                        file.path().toLowerCase(Locale.ROOT).replaceFirst("^([^/]+)/(?:.*/)?([^/]+)\\.sql$", "$1.$2"));
+                || models.contains(file.path()
+                        .toLowerCase(Locale.ROOT)
+                        .replaceFirst("^([^/]+)/(?:.*/)?([^/]+)\\.(?:sql|ya?ml|json)$", "$1.$2"));
         // A model needs the macros, the variables and its folder's settings.
         boolean hasModels = whole.files().stream()
                 .filter(differs)

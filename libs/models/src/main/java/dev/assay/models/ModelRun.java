@@ -8,7 +8,6 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
-import dev.assay.core.ErrorCode;
 import dev.assay.core.Sha256;
 import dev.assay.core.TableName;
 import dev.assay.engine.Compute;
@@ -138,15 +137,14 @@ final class ModelRun {
             compute.stageModel(select(), transaction, cancellation);
             transaction.replaceAllRows();
         } catch (ParsedSelect.Refusal e) {
-            // The rest of such a message quotes the value, and would go into the run, its history and its alerts.
-            throw inputs.arePersonal()
-                            && e.code() == ErrorCode.SQL_INVALID
-                            && !e.getMessage().matches("(?s)(Binder|Catalog|Parser) Error.*")
-                    ? new AssayException(
+            // The value would go into the run, its history and its alerts.
+            throw e.onARow()
+                    .filter(any -> inputs.arePersonal())
+                    .map(kind -> new AssayException(
                             e.code(),
-                            "The SQL failed on a row (" + e.getMessage().split(":", 2)[0]
-                                    + "), which may be personal. Run it with `assay query` to see which.")
-                    : e;
+                            "The SQL failed on a row (" + kind
+                                    + "), which may be personal. Run it with `assay query` to see which."))
+                    .orElse(e);
         }
     }
 

@@ -20,7 +20,6 @@ import dev.assay.sandbox.LocalCompiler;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -114,14 +113,7 @@ public final class ImportCommand {
         private Comparison compare(DbtImport dbt) throws IOException {
             Project written = ProjectFolder.readFor(shell(), folder);
             List<SeedFile> seeds = SeedFile.allIn(written, folder);
-            List<Project.File> files = new ArrayList<>(written.files());
-            ProjectContracts contracts = new ProjectContracts(written);
-            for (SeedFile seed : seeds) {
-                if (contracts.lack(seed.dataset())) {
-                    files.add(seed.inferContract(Optional.empty()));
-                }
-            }
-            Compiled compiled = LocalCompiler.compile(written.with(files));
+            Compiled compiled = LocalCompiler.compile(SeedFile.withContracts(written, folder));
             if (!compiled.findings().isEmpty()) {
                 throw new AssayException(
                         ErrorCode.PROJECT_REFUSED,

@@ -17,10 +17,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * A file in seeds/.
@@ -47,6 +50,23 @@ record SeedFile(String dataset, String path, Path file) {
             }
         }
         return List.copyOf(seeds.values());
+    }
+
+    /** With one inferred for each seed that has none and is read. It needs no stack. */
+    static Project withContracts(Project project, Path folder) throws IOException {
+        ProjectContracts contracts = new ProjectContracts(project);
+        List<Project.File> files = new ArrayList<>(project.files());
+        String allText = files.stream()
+                .map(Project.File::content)
+                .collect(Collectors.joining("\n"))
+                .toLowerCase(Locale.ROOT);
+        for (SeedFile seed : allIn(project, folder)) {
+            // Inferring is slow, and a seed that no file names is never read.
+            if (contracts.lack(seed.dataset()) && allText.contains(seed.dataset())) {
+                files.add(seed.inferContract(Optional.empty()));
+            }
+        }
+        return project.with(files);
     }
 
     String sha256() throws IOException {

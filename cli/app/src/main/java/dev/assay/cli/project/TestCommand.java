@@ -16,10 +16,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -45,25 +42,10 @@ public final class TestCommand extends Subcommand {
                     folder + " has no tests/*.yaml. The project that `assay init DIR` makes has one to start from.");
         }
         ModelTests tests = ModelTests.run(
-                select.on(withSeedContracts(project)), result -> terminal().text(lines(result)));
+                select.on(SeedFile.withContracts(project, folder)),
+                result -> terminal().text(lines(result)));
         terminal().result(tests, () -> summary(tests));
         return tests.passed() ? DONE : SAID_NO;
-    }
-
-    private Project withSeedContracts(Project project) throws IOException {
-        ProjectContracts contracts = new ProjectContracts(project);
-        List<Project.File> files = new ArrayList<>(project.files());
-        String allText = files.stream()
-                .map(Project.File::content)
-                .collect(Collectors.joining("\n"))
-                .toLowerCase(Locale.ROOT);
-        for (SeedFile seed : SeedFile.allIn(project, folder)) {
-            // Inferring is slow, and a seed that no file names is in no test.
-            if (contracts.lack(seed.dataset()) && allText.contains(seed.dataset())) {
-                files.add(seed.inferContract(Optional.empty()));
-            }
-        }
-        return project.with(files);
     }
 
     private static List<String> lines(CaseResult result) {

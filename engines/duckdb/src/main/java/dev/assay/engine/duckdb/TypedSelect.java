@@ -1,5 +1,4 @@
 package dev.assay.engine.duckdb;
-import java.util.function.Supplier;
 
 import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 

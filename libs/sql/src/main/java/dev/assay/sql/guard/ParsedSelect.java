@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,14 @@ public final class ParsedSelect {
         public Refusal(ErrorCode code, int line, String message) {
             super(code, message);
             this.line = line;
+        }
+
+        /** The kind of error alone, if the SQL failed on a row: the rest of such a message quotes a value. */
+        public Optional<String> onARow() {
+            return Optional.of(String.valueOf(getMessage()))
+                    .filter(message ->
+                            code() == ErrorCode.SQL_INVALID && !message.matches("(?s)(Binder|Catalog|Parser) Error.*"))
+                    .map(message -> message.split(":", 2)[0]);
         }
 
         /** From 1; 0 if it is about the whole. */
