@@ -18,6 +18,7 @@ import dev.assay.dbt.report.ReportText;
 import dev.assay.project.Compiled;
 import dev.assay.sandbox.LocalCompiler;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -83,7 +84,7 @@ public final class ImportCommand {
                     terminal().note(folder + " has a project, which is compared as it is.");
                     dbt.bringSnapshots(folder);
                 } else {
-                    report = dbt.writeTo(folder);
+                    report = write(dbt);
                     terminal().text(new ReportText(report).lines());
                     terminal()
                             .text(List.of(
@@ -97,6 +98,15 @@ public final class ImportCommand {
                                 new Imported(report, comparison),
                                 () -> comparison == null ? List.of() : comparison.lines());
                 return comparison == null || comparison.equal() ? DONE : SAID_NO;
+            }
+        }
+
+        private Report write(DbtImport dbt) {
+            try {
+                return dbt.writeTo(folder);
+            } catch (IOException | UncheckedIOException e) {
+                throw new AssayException(
+                        ErrorCode.FILE_UNREADABLE, "The import into " + folder + " broke off: " + e.getMessage(), e);
             }
         }
 

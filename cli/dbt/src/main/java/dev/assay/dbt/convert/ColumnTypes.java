@@ -52,7 +52,8 @@ final class ColumnTypes {
             case STRING -> was.equals("VARCHAR") ? null : was.matches("UUID|JSON") ? Need.IF_REFUSED : Need.ALWAYS;
             case DOUBLE -> was.equals("FLOAT") ? Need.ALWAYS : null;
             case LONG -> was.equals("INTEGER") ? Need.IF_REFUSED : null;
-            case DECIMAL -> was.matches("INTEGER|U?(BIG|HUGE)INT") ? Need.FOR_WHOLE_DIVISION : null;
+            // Beside a decimal(38,0), DuckDB rounds any other decimal to a whole number.
+            case DECIMAL -> was.matches("INTEGER|U?(BIG|HUGE)INT") ? Need.ALWAYS : null;
             default -> null;
         };
         return Optional.ofNullable(need).map(when -> new Relation.Altered(column, column, was, when));

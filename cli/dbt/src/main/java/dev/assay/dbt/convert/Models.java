@@ -194,7 +194,7 @@ record Models(Import in) {
                 e.usersFault(); // Throws if the engine is at fault.
             }
         }
-        types.values().removeIf(type -> !type.matches("INTEGER|(BIG|HUGE)INT|DECIMAL.*"));
+        types.values().removeIf(type -> !type.matches("INTEGER|(BIG|HUGE)INT"));
         return types;
     }
 }

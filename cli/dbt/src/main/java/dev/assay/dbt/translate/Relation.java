@@ -27,8 +27,6 @@ public record Relation(TableName table, Schema schema, List<String> added, List<
     /** When a reader must be given the column as it was. */
     public enum Need {
         ALWAYS,
-        /** A sum of integers is stored as a decimal, which {@code //} divides with a fraction. */
-        FOR_WHOLE_DIVISION,
         /** A wider integer does as well, but cannot be added to a date, say. */
         IF_REFUSED
     }
@@ -59,8 +57,13 @@ public record Relation(TableName table, Schema schema, List<String> added, List<
                 .map(NestedField::name)
                 .filter(column -> column.equalsIgnoreCase(name) && !added.contains(column))
                 .filter(column -> altered.stream()
-                        .noneMatch(each ->
-                                each.need() == Need.ALWAYS && each.stored().equals(column)))
+                        .noneMatch(
+                                each -> each.stored().equals(column) && each.need() == Need.ALWAYS && isRespelt(each)))
                 .findFirst();
+    }
+
+    private boolean isRespelt(Altered column) {
+        return column.type() == null
+                || schema.asStruct().fieldType(column.stored()).typeId() == Type.TypeID.STRING;
     }
 }

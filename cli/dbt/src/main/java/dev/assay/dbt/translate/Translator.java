@@ -74,8 +74,7 @@ public final class Translator {
 
         public Translated tried() {
             try {
-                Translated plain = attempt(Relation.Need.ALWAYS);
-                return plain.sql().contains("//") ? attempt(Relation.Need.FOR_WHOLE_DIVISION) : plain;
+                return attempt(Relation.Need.ALWAYS);
             } catch (AssayException first) {
                 first.usersFault(); // Throws if the engine is at fault.
                 try {

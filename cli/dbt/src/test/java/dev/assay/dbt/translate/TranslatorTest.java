@@ -36,7 +36,7 @@ class TranslatorTest {
             TableName.parse("gold.sums"),
             new Schema(NestedField.optional(1, "total", Types.DecimalType.of(38, 0))),
             List.of(),
-            List.of(new Altered("total", "total", "BIGINT", Need.FOR_WHOLE_DIVISION)));
+            List.of(new Altered("total", "total", "BIGINT", Need.ALWAYS)));
 
     static EngineSettings settings;
     static ForeignTables duckDb;
@@ -74,8 +74,8 @@ class TranslatorTest {
             with t as (select 1) select * from t           | with t as (select 1) select * from t
             select day + n from t a                        | select day + n from (select * exclude (_batch_id, _row) replace (cast(n as INTEGER) as n) from silver.raw) a
             select total // 2 from sums s                  | select total // 2 from (select * replace (cast(total as BIGINT) as total) from gold.sums) s
-            with __dbt__cte__a as (select ')'), __dbt__cte__sums as (select 1) select total from __dbt__cte__sums | select total from gold.sums
-            with recursive __dbt__cte__sums as (select 1), b as (from __dbt__cte__sums) from b | with recursive  b as (from gold.sums) from b
+            with __dbt__cte__a as (select ')'), __dbt__cte__sums as (select 1) select 1 from __dbt__cte__sums | select 1 from gold.sums
+            with recursive __dbt__cte__sums as (select 1), b as (select 1 from __dbt__cte__sums) from b | with recursive  b as (select 1 from gold.sums) from b
             """)
     void aReaderSeesTheColumnsThatItSawInDbt(String compiled, String expected) {
         assertThat(translate(Adapter.DUCKDB, compiled).sql()).isEqualTo(expected);
@@ -119,6 +119,15 @@ class TranslatorTest {
                 .singleElement()
                 .extracting(column -> column.type())
                 .isEqualTo("BIGINT");
+    }
+
+    @Test
+    void aStoredSumRoundsNoDecimalBesideIt() {
+        assertThat(translate(Adapter.DUCKDB, "select coalesce(total, 0.25) from sums")
+                        .columns()
+                        .get(0)
+                        .type())
+                .endsWith(",2)");
     }
 
     @Test
