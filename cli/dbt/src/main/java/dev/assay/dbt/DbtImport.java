@@ -79,7 +79,9 @@ public final class DbtImport implements AutoCloseable {
             if (Files.exists(folder.resolve("contracts/seeds/" + past + ".yaml")) && !holds(seeds, past)) {
                 Optional<String> rows = rowsOf(snapshot);
                 if (rows.isPresent()) {
-                    duckDb.writeParquet(rows.get(), Folders.create(seeds).resolve(past + ".parquet"));
+                    duckDb.writeParquet(
+                            "(SELECT *, now() AS " + Names.EXPORTED_AT + " FROM " + rows.get() + ")",
+                            Folders.create(seeds).resolve(past + ".parquet"));
                 } else {
                     missing.add(snapshot);
                 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.assay.dbt.compare.Comparison;
 import dev.assay.dbt.report.Note;
 import dev.assay.dbt.report.Report;
+import dev.assay.dbt.report.ReportText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,6 +98,45 @@ class ChangedProjectsTest {
         Files.move(hidden, rentals.database());
         rentals.compare();
         assertThat(rentals.assay().resolve("seeds/rider_plans_past.parquet")).exists();
+    }
+
+    @Test
+    void versionsLabelsSettingsAndOptionsAreNotLostInSilence() throws IOException {
+        rentals.edit(
+                "model.rentals.tariff",
+                node -> node.put("alias", "tariff_v2")
+                        .put("version", 2)
+                        .put("latest_version", 2)
+                        .put("access", "private")
+                        .putObject("columns")
+                        .putObject("zip")
+                        .put("name", "zip")
+                        .putArray("tags")
+                        .add("pii"));
+        Files.writeString(rentals.dbt().resolve("profiles.yml"), "dev: {settings: {TimeZone: Asia/Tokyo}}");
+        Files.writeString(rentals.dbt().resolve("docks.csv"), "dock\nNA\n");
+        String read = "select * from read_csv('docks.csv', nullstr = 'NA')";
+        rentals.recompile("plan_changes", read, read);
+
+        assertThat(new ReportText(rentals.convert()).markdown())
+                .contains(
+                        "model tariff is without its columns' meta and tags, access.",
+                        "tariff.zip is labelled like personal data",
+                        "profiles.yml: its settings",
+                        "`COPY (FROM read_csv('docks.csv', nullstr = 'NA')) TO 'docks.parquet'`");
+        assertThat(rentals.text("gold/marts/tariff.sql")).contains("from gold.tariff_v2");
+    }
+
+    @Test
+    void aSnapshotsTimesFromTheClockNeedNotAgree() throws IOException, SQLException {
+        rentals.convert();
+        rentals.execute("""
+                UPDATE rider_ratings SET dbt_valid_from = dbt_valid_from - INTERVAL 1 MINUTE;
+                UPDATE rider_plans SET dbt_valid_from = dbt_valid_from - INTERVAL 1 MINUTE
+                """);
+
+        assertThat(String.join("\n", rentals.compare().lines()))
+                .contains("silver.rider_ratings: 6 rows, but for the times", "differs       silver.rider_plans");
     }
 
     @Test

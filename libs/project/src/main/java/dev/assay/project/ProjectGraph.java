@@ -12,13 +12,16 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A project's models and datasets, and which reads which. Tables of other projects are not in it. */
 final class ProjectGraph {
@@ -55,10 +58,17 @@ final class ProjectGraph {
     List<Project.File> filesFor(Set<Member> selected) {
         Set<String> paths =
                 selected.stream().flatMap(member -> member.paths.stream()).collect(Collectors.toSet());
+        Predicate<String> isLeftOut =
+                folder -> holds(folder, files.stream().map(Project.File::path)) && !holds(folder, paths.stream());
         return files.stream()
                 .filter(file -> paths.contains(file.path()) || FileRole.MACROS.has(file) || FileRole.SETTINGS.has(file))
-                .map(file -> FileRole.SETTINGS.has(file) ? SettingsFile.forSelection(file) : file)
+                .map(file -> FileRole.SETTINGS.has(file) ? SettingsFile.forSelection(file, isLeftOut) : file)
                 .toList();
+    }
+
+    private static boolean holds(String folder, Stream<String> paths) {
+        String prefix = folder.strip().toLowerCase(Locale.ROOT).replaceAll("^\\./|/+$", "") + "/";
+        return paths.anyMatch(path -> path.toLowerCase(Locale.ROOT).startsWith(prefix));
     }
 
     /** A dataset comes with another that its contract defines, but its seed does not. */

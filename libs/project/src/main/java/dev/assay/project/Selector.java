@@ -95,7 +95,13 @@ record Selector(ProjectGraph graph) {
     }
 
     private static Stream<String> pathParts(Member member) {
-        return member.paths.stream().flatMap(path -> Stream.of(path.split("/", -1)));
+        // Also several with dots between them, as in marts.finance.
+        return member.paths.stream()
+                .map(path -> List.of(path.split("/", -1)))
+                .flatMap(parts -> IntStream.range(0, parts.size())
+                        .boxed()
+                        .flatMap(from -> IntStream.rangeClosed(from + 1, parts.size())
+                                .mapToObj(to -> String.join(".", parts.subList(from, to)))));
     }
 
     /** @param steps null for none, and empty for any number */

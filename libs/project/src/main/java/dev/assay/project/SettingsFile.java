@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** The project's assay.yaml. */
 final class SettingsFile {
@@ -32,13 +33,21 @@ final class SettingsFile {
                 .map(root -> new Section((Node.Mapping) root, findings));
     }
 
-    /** With only what bears on models. Each value stays on its line, for the errors about it. */
-    static Project.File forSelection(Project.File file) {
+    /** With only what bears on models. Each value stays on its line, for the errors about it.
+     *
+     * @param isLeftOut whether a folder has files, and none that is selected
+     */
+    static Project.File forSelection(Project.File file, Predicate<String> isLeftOut) {
         return read(file, new Findings(file.path()))
                 .map(root -> {
                     Map<String, Node.Entry> kept =
                             new LinkedHashMap<>(root.mapping().entries());
                     kept.keySet().removeAll(NEVER_SELECTED);
+                    if (root.node("models").orElse(null) instanceof Node.Mapping all) {
+                        Map<String, Node.Entry> folders = new LinkedHashMap<>(all.entries());
+                        folders.keySet().removeIf(isLeftOut);
+                        kept.put("models", new Node.Entry(new Node.Mapping(folders, all.line()), root.line("models")));
+                    }
                     SettingsFile copy = new SettingsFile();
                     copy.write(new Node.Mapping(kept, 1));
                     return new Project.File(file.path(), "--- " + copy.text);

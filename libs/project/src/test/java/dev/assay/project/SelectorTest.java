@@ -43,6 +43,7 @@ class SelectorTest extends CompilerTest {
             1+margin+1            | revenue_v2 margin score
             @stg                  | sales countries stg revenue_v2 margin score
             gold/finance/         | revenue_v2 margin
+            gold.finance          | revenue_v2 margin
             path:./gold/*/mar*.sql | margin
             staging  seeds        | countries stg
             tag:daily+1           | sales stg
@@ -87,6 +88,22 @@ class SelectorTest extends CompilerTest {
 
         assertThat(selected.files().get(0).content()).doesNotContain("sources", "consumers");
         assertThat(projects.sql(selected, null)).isEqualTo(projects.sql(SHOP, null));
+    }
+
+    @Test
+    void theSettingsOfAFolderThatIsLeftOutGoTooAndAMisspeltOneStays() {
+        Project project = TestProjects.of(
+                "assay.yaml", "models: {gold/a: {serve: false}, gold/b/: {serve: false}, gold/typo: {serve: false}}",
+                "gold/a/x.sql", "SELECT 1",
+                "gold/b/y.sql", "SELECT 1");
+
+        assertThat(projects.compile(project.selecting("x"), null)
+                        .project()
+                        .files()
+                        .get(0)
+                        .content())
+                .contains("gold/a", "gold/typo")
+                .doesNotContain("gold/b");
     }
 
     @Test

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -146,15 +147,25 @@ public final class ImportCommand {
                         .map(TableDescription::table)
                         .map(String::valueOf)
                         .collect(Collectors.toSet());
-                boolean has = !plan.refused()
-                        && seeds.toLoad().isEmpty()
-                        && plan.contracts().stream().allMatch(step -> step.action() == Plan.Action.UNCHANGED)
-                        && plan.models().stream()
-                                .allMatch(
-                                        step -> step.action() == Plan.Action.UNCHANGED && built.contains(step.name()));
-                Published tables =
-                        (table, file) -> api.tables().saveParquet(new QueryRequest("FROM " + table, null), file);
-                return Optional.of(tables).filter(any -> has);
+                Optional<String> obstacle = Stream.of(
+                                seeds.toLoad().stream()
+                                        .map(seed -> seed.source().path() + " is not applied"),
+                                plan.contracts().stream()
+                                        .filter(step -> step.action() != Plan.Action.UNCHANGED)
+                                        .map(step -> step.file() + " is not applied"),
+                                plan.models().stream()
+                                        .filter(step ->
+                                                step.action() != Plan.Action.UNCHANGED || !built.contains(step.name()))
+                                        .map(step -> step.name() + " is not applied or not built"),
+                                Stream.of("the project would be refused").filter(any -> plan.refused()))
+                        .flatMap(causes -> causes)
+                        .findFirst();
+                if (obstacle.isPresent()) {
+                    terminal().note("The stack's tables are not compared, since " + obstacle.get() + ".");
+                    return Optional.empty();
+                }
+                return Optional.of(
+                        (table, file) -> api.tables().saveParquet(new QueryRequest("FROM " + table, null), file));
             } catch (AssayException noStack) {
                 return Optional.empty();
             }

@@ -15,6 +15,7 @@ import dev.assay.engine.duckdb.ForeignTables;
 import dev.assay.engine.duckdb.TwinRows;
 import dev.assay.sandbox.modeltests.ProjectBuild;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,12 +82,23 @@ public record Comparer(
             if (stack.isPresent()) {
                 stack.get().saveAsParquet(table, file);
             }
-            TwinRows.Result rows = duckDb.compare(
-                    stack.isPresent() ? ForeignTables.parquet(file) : duckDb.relationOf(build.rows(table)),
-                    theirs.get());
-            return rows.equal()
-                    ? new Outcome(node.name(), table, Status.EQUAL, null, rows)
-                    : new Outcome(node.name(), table, Status.DIFFERS, hint(node), rows);
+            String ours = stack.isPresent() ? ForeignTables.parquet(file) : duckDb.relationOf(build.rows(table));
+            TwinRows.Result rows = duckDb.compare(ours, theirs.get());
+            if (rows.equal()) {
+                return new Outcome(node.name(), table, Status.EQUAL, null, rows);
+            }
+            if (node.is("snapshot") && node.settings().takesTimesFromTheClock()) {
+                TwinRows.Result versions = duckDb.compare(withoutTimes(ours, node), withoutTimes(theirs.get(), node));
+                if (versions.equal()) {
+                    return new Outcome(
+                            node.name(),
+                            table,
+                            Status.EQUAL,
+                            "but for the times, which each tool takes from its own clock",
+                            versions);
+                }
+            }
+            return new Outcome(node.name(), table, Status.DIFFERS, hint(node, stack.isPresent()), rows);
         } catch (AssayException e) {
             return new Outcome(node.name(), table, Status.NOT_COMPARED, e.usersFault(), null);
         } finally {
@@ -93,8 +106,20 @@ public record Comparer(
         }
     }
 
+    /** Whether a version has ended still counts. */
+    private String withoutTimes(String versions, DbtNode snapshot) {
+        UnaryOperator<String> column = usual -> duckDb.name(snapshot.settings().metaColumn(usual));
+        return "(SELECT * EXCLUDE (%s, %s, %s) REPLACE (coalesce(%4$s > now() + INTERVAL 1 DAY, true) AS %4$s) FROM %5$s)"
+                .formatted(
+                        column.apply("dbt_scd_id"),
+                        column.apply("dbt_updated_at"),
+                        column.apply("dbt_valid_from"),
+                        column.apply("dbt_valid_to"),
+                        versions);
+    }
+
     /** A cause that needs no fault of the import, in this model or above it. */
-    private @Nullable String hint(DbtNode model) {
+    private @Nullable String hint(DbtNode model, boolean published) {
         Set<String> seen = new HashSet<>();
         Deque<DbtNode> open = new ArrayDeque<>(List.of(model));
         while (!open.isEmpty()) {
@@ -105,8 +130,11 @@ public record Comparer(
                 return "dbt builds " + node.name()
                         + " incrementally, and may hold rows that a full refresh would not give.";
             } else if (node.is("snapshot")) {
-                return "If the source of " + node.name()
-                        + " has changed since dbt's last run, Assay has newer versions.";
+                return published
+                        ? "Each tool gives " + node.name()
+                                + " the versions that it has seen, at the times of its own runs."
+                        : "In this build " + node.name()
+                                + " has its seed's versions and the present ones, and none from in between.";
             }
             node.parents().stream()
                     .filter(seen::add)
@@ -118,6 +146,14 @@ public record Comparer(
 
     private Optional<Path> sourceRows(String dataset) throws IOException {
         for (DbtNode source : dbt.manifest().all("source")) {
+            // The file that the report says to load, so that it is read as it will be.
+            Optional<Path> plain = source.plainFile()
+                    .filter(any -> names.of(source).equals(dataset))
+                    .map(dbt.packages().root()::resolve)
+                    .filter(Files::isRegularFile);
+            if (plain.isPresent()) {
+                return plain;
+            }
             Optional<String> rows = names.of(source).equals(dataset) ? warehouse.rowsOf(source) : Optional.empty();
             if (rows.isPresent()) {
                 Path file = newFile();

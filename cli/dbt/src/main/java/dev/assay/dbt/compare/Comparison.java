@@ -6,6 +6,9 @@ import dev.assay.engine.duckdb.TwinRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +56,10 @@ public record Comparison(boolean equal, boolean published, List<Outcome> models)
                         model.status().label().replace('_', ' '),
                         model.table() == null ? model.model() : model.table());
         if (rows == null || rows.equal()) {
-            lines.add(head + (rows == null ? model.reason() : rows(rows.ours().rows())));
+            lines.add(head
+                    + Stream.of(rows == null ? null : rows(rows.ours().rows()), model.reason())
+                            .filter(Objects::nonNull)
+                            .collect(Collectors.joining(", ")));
             return;
         }
         lines.add(head + rows(rows.ours().rows()) + " here, "

@@ -81,7 +81,8 @@ record Datasets(Import in) {
 
     /** The versions that dbt's snapshot holds. */
     Table past(DbtNode snapshot) {
-        List<TableColumn> columns = columnsOf(snapshot);
+        List<TableColumn> columns = new ArrayList<>(columnsOf(snapshot));
+        columns.add(new TableColumn(Names.EXPORTED_AT, "TIMESTAMPTZ"));
         return table(draft(in.names().pastOf(snapshot), columns), columns, Table.OF_SEEDS);
     }
 

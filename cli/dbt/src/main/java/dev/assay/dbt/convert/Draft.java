@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The contract of one table, while dbt's tests and descriptions are being gathered into it. */
@@ -72,7 +73,11 @@ final class Draft {
 
     /** What it has been told before stands. */
     void describe(DbtNode node) {
-        description = description.isEmpty() ? node.description().strip() : description;
+        description = Stream.of(description, node.description(), node.sourceDescription())
+                .map(String::strip)
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .orElse("");
         tags.addAll(node.tags());
         fields.forEach((column, field) -> node.documented(column)
                 .filter(any -> field.description.isEmpty())

@@ -5,7 +5,6 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
-import dev.assay.dbt.manifest.Config;
 import dev.assay.dbt.manifest.DbtNode;
 import dev.assay.dbt.report.Note;
 import dev.assay.dbt.translate.Adapter;
@@ -117,19 +116,20 @@ record Models(Import in) {
         });
     }
 
-    void noteSideEffects(DbtNode node) {
-        Config config = node.settings();
-        if (!config.preHook().isEmpty()
-                || !config.postHook().isEmpty()
-                || !config.sqlHeader().isEmpty()) {
-            in.note(
-                    Note.Kind.NOT_CONVERTED,
-                    node,
-                    "its hooks or sql_header: a model is one SELECT, and nothing runs around it.");
-        }
-        if (!config.grants().isEmpty()) {
-            in.note(Note.Kind.NOT_CONVERTED, node, "its grants: Assay's roles say who reads a layer.");
-        }
+    /** Assay's name without a version means the oldest, and dbt's the latest. */
+    Table latest(DbtNode node, Table versioned) {
+        Relation read = versioned.relation();
+        Table plain = table(
+                node,
+                read.table().stem(),
+                in.translator().resolve("select * from latest", any -> read).tried());
+        plain.contract().view = true;
+        plain.contract().binding = false;
+        in.note(
+                Note.Kind.DIFFERENT,
+                node,
+                plain.relation().table() + " is a view of its latest version, " + read.table() + ".");
+        return plain;
     }
 
     private boolean prepares(DbtNode node) {

@@ -19,6 +19,9 @@ import java.util.stream.Stream;
 
 /** Gives each of dbt's tables a name that no other has, in any layer. The same manifest always gets the same names. */
 public final class Names {
+    /** The column that a snapshot's past has besides dbt's. */
+    public static final String EXPORTED_AT = "dbt_exported_at";
+
     private static final int LONGEST_MODEL = 60;
     /** With room for what a snapshot's tables and a number add. */
     private static final int LONGEST_DATASET = 47;
@@ -26,10 +29,17 @@ public final class Names {
     private final Map<String, String> byId = new HashMap<>();
     private final Set<String> taken = new HashSet<>();
     private final Map<List<String>, DbtNode> byRelation = new HashMap<>();
+    private final Set<String> latest = new HashSet<>();
     private final Map<String, DbtNode> owners = new HashMap<>();
 
     public Names(Manifest manifest) {
         manifest.all("model", "snapshot").forEach(node -> add(node, List.of(node.alias(), node.name()), Names::model));
+        for (DbtNode model : manifest.all("model")) {
+            String plain = of(model).replaceFirst("_v[0-9]+$", "");
+            if (!model.version().isEmpty() && model.version().equals(model.latestVersion()) && taken.add(plain)) {
+                latest.add(model.uniqueId());
+            }
+        }
         manifest.all("seed").forEach(node -> add(node, List.of(node.alias(), "raw_" + node.alias()), this::dataset));
         for (DbtNode source : manifest.all("source")) {
             DbtNode same = byRelation.get(relationOf(source));
@@ -47,6 +57,11 @@ public final class Names {
 
     public String of(DbtNode node) {
         return named(ownerOf(node).uniqueId());
+    }
+
+    /** Whether it is the latest of several versions, and no table has their name without one. */
+    boolean needsPlainName(DbtNode model) {
+        return latest.contains(model.uniqueId());
     }
 
     /** The dataset with the versions that dbt had kept. */

@@ -54,10 +54,15 @@ record ProjectSettings(Import in, Tables tables) {
 
     private void addSource(DbtNode source, Table table, ObjectNode settings) {
         String dataset = table.contract().name;
-        String how = "Load it with `assay load " + dataset + " "
-                + (source.readsFiles() ? DbtNode.pathIn(source.relationName()) : "FILE")
-                + "`, or give it a source in assay.yaml.";
-        if (in.adapter() == Adapter.POSTGRES) {
+        List<String> key = table.contract().key;
+        String load = "`assay load " + dataset + " "
+                + source.plainFile().orElse(source.readsFiles() ? dataset + ".parquet" : "FILE") + "`";
+        String how = "Load it with " + load + ", or give it a source in assay.yaml.";
+        if (source.readsFiles() && source.plainFile().isEmpty()) {
+            how = "Assay would not read its files with DuckDB's options, so have DuckDB run `COPY (FROM "
+                    + source.relationName() + ") TO '" + dataset + ".parquet'`, and then " + load + ".";
+        } else if (in.adapter() == Adapter.POSTGRES && !key.isEmpty()) {
+            // With no key, a source would bring no row that has changed.
             settings.withArrayProperty("sources")
                     .addObject()
                     .put("dataset", dataset)
@@ -65,9 +70,8 @@ record ProjectSettings(Import in, Tables tables) {
                     .put("url", "${" + URL + "}")
                     .put(
                             "table",
-                            Stream.of(source.schema(), source.identifier())
-                                    .map(in.duckDb()::name)
-                                    .collect(Collectors.joining(".")));
+                            in.duckDb().name(source.schema()) + "."
+                                    + in.duckDb().name(source.identifier()));
             how = "Start the stack with " + URL + " set, run `assay source run " + dataset
                     + "`, and give that source a schedule in assay.yaml.";
         }
@@ -75,10 +79,10 @@ record ProjectSettings(Import in, Tables tables) {
                 Note.Kind.TO_DO,
                 source,
                 Import.labelOf(source) + " has no rows yet. " + how
-                        + (table.contract().key.isEmpty()
-                                ? " No test shows its key, so each load adds rows; if they can change, mark its primaryKey first."
-                                : " Each load is its whole table, by the key "
-                                        + table.contract().key.get(0) + "."));
+                        + (key.isEmpty()
+                                ? " No test shows its key, so each load ADDS its rows. If each will be the whole table, first give the contract a primaryKey and `loadMode: snapshot`, or put the file in seeds/ as "
+                                        + dataset + "."
+                                : " Each load is its whole table, by the key " + key.get(0) + "."));
     }
 
     private void addConsumer(DbtNode exposure, ObjectNode settings) {

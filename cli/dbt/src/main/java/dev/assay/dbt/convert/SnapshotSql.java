@@ -21,13 +21,14 @@ record SnapshotSql(Config config, List<String> columns, List<String> dropped, St
     static final String PAST = "assay_past";
     static final String HISTORY = "assay_history";
 
-    static final List<String> META = List.of("dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to");
+    static final List<String> META =
+            List.of("dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to", Names.EXPORTED_AT);
 
     private static final String SELECT = """
             -- The versions that dbt's snapshot had kept, and then those that Assay has seen.
-            with seen as (
+            with {before}seen as (
                 select *, cast({time} as {clock}) as _since
-                from {history}
+                from {since}
             ),
 
             versions as (
@@ -68,15 +69,28 @@ record SnapshotSql(Config config, List<String> columns, List<String> dropped, St
                 coalesce(_ended, lead(_since) over (partition by {key} order by _version){current}) as {dbt_valid_to}
             from opened
             """;
+    private static final String SINCE_THE_PAST = """
+            past as (
+                select * from {table}
+            ),
+
+            -- What Assay saw before the past was exported is in that already.
+            since_then as (
+                select * replace (greatest(_valid_from, (select max(dbt_exported_at) from past)) as _valid_from)
+                from {history}
+                where coalesce(_valid_to > (select max(dbt_exported_at) from past), true)
+            ),
+
+            """;
     private static final String WITH_PAST = """
 
                 union all by name
-                select * exclude ({dbt_scd_id}, {dbt_updated_at}, {dbt_valid_from}, {dbt_valid_to}),
+                select * exclude ({dbt_scd_id}, {dbt_updated_at}, {dbt_valid_from}, {dbt_valid_to}, dbt_exported_at),
                     {dbt_scd_id} as _scd_id,
                     {dbt_updated_at} as _updated_at,
                     {dbt_valid_from} as _since,
                     {ended} as _ended
-                from {table}\
+                from past\
             """;
     private static final String GONE =
             "case when lead(_valid_from) over (partition by {key} order by _valid_from) is distinct from _valid_to\n"
@@ -98,11 +112,12 @@ record SnapshotSql(Config config, List<String> columns, List<String> dropped, St
     }
 
     String text(boolean withPast) {
-        boolean invalidates =
-                config.invalidateHardDeletes() || config.hardDeletes().equals("invalidate");
+        boolean invalidates = config.invalidatesDeletes();
         String current = config.dbtValidToCurrent();
         String ended = current.isEmpty() ? "{dbt_valid_to}" : "nullif({dbt_valid_to}, cast({marker} as {clock}))";
         String sql = SELECT.replace("{past}", withPast ? WITH_PAST : "")
+                .replace("{before}", withPast ? SINCE_THE_PAST : "")
+                .replace("{since}", withPast ? "since_then" : "{history}")
                 .replace("{gone}", invalidates ? GONE : "cast(null as {clock})")
                 .replace("{ended}", invalidates ? MISSED.formatted(ended) : ended)
                 .replace("{current}", current.isEmpty() ? "" : ", cast({marker} as {clock})");

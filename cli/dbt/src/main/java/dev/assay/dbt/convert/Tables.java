@@ -168,10 +168,12 @@ final class Tables {
                         : new Snapshots(in).tables(node, translated);
                 models.finish(node, translated, tables.get(tables.size() - 1).contract());
             }
-            models.noteSideEffects(node);
             Table own = tables.get(tables.size() - 1);
             all.addAll(tables);
             converted.put(node.uniqueId(), own);
+            if (in.names().needsPlainName(node)) {
+                all.add(models.latest(node, own));
+            }
             in.converted(resource, node, own.relation().table().toString());
         } catch (Unconvertible e) {
             leaveOut(node, resource, select, e);

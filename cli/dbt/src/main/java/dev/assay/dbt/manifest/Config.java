@@ -44,6 +44,15 @@ public record Config(
         return contract != null && contract.enforced();
     }
 
+    /** Of a snapshot. */
+    public boolean invalidatesDeletes() {
+        return invalidateHardDeletes || hardDeletes.equals("invalidate");
+    }
+
+    public boolean takesTimesFromTheClock() {
+        return updatedAt.isEmpty() || invalidatesDeletes();
+    }
+
     /** What a snapshot calls a column of dbt's own, such as {@code dbt_valid_from}. */
     public String metaColumn(String usual) {
         String own = snapshotMetaColumnNames.get(usual);

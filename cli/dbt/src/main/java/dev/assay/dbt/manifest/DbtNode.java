@@ -39,11 +39,25 @@ public record DbtNode(
         String identifier,
         String loadedAtField,
         @Nullable Freshness freshness,
-        @Nullable Owner owner) {
+        @Nullable Owner owner,
+        String url,
+        String sourceDescription,
+        Map<String, JsonNode> meta,
+        String group,
+        String access,
+        String deprecationDate,
+        String version,
+        String latestVersion) {
     public static final Comparator<DbtNode> BY_ID = Comparator.comparing(DbtNode::uniqueId);
 
     /** A column as a YAML file describes it. */
-    public record Documented(String name, String description, String dataType, List<Constraint> constraints) {}
+    public record Documented(
+            String name,
+            String description,
+            String dataType,
+            List<Constraint> constraints,
+            List<String> tags,
+            Map<String, JsonNode> meta) {}
 
     /** @param columns of one that is on the table */
     public record Constraint(String type, String expression, List<String> columns) {}
@@ -91,8 +105,15 @@ public record DbtNode(
         return is("source") && relationName.matches("(?s)'.*|\\w*\\s*\\(.*");
     }
 
+    /** The file that it reads, if that is one, and read with no option. */
+    public Optional<String> plainFile() {
+        return Optional.of(relationName)
+                .filter(relation -> readsFiles() && relation.matches("(\\w+\\s*\\(\\s*)?'[^'*?=\\[]+'(\\s*\\))?"))
+                .map(DbtNode::pathIn);
+    }
+
     /** The first path or pattern in a relation that {@link #readsFiles}. */
-    public static String pathIn(String relation) {
+    static String pathIn(String relation) {
         return relation.replaceFirst("(?s)[^']*'([^']*).*", "$1");
     }
 

@@ -91,6 +91,12 @@ public record DbtProject(
                 .map(Packages::text);
     }
 
+    /** Whether a profile in the project's folder sets anything for dbt-duckdb's session. */
+    public boolean hasSessionSettings() {
+        Path profiles = packages.root().resolve("profiles.yml");
+        return Files.isRegularFile(profiles) && Packages.text(profiles).matches("(?s).*\\bsettings\\s*:.*");
+    }
+
     /** The file of dbt-duckdb, which names its database after that, if it is in the project's folder. */
     public Optional<Path> duckDbFile() {
         return manifest.all("model", "snapshot", "seed").stream()

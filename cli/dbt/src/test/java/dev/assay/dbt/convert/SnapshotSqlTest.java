@@ -19,7 +19,7 @@ class SnapshotSqlTest {
             CREATE MACRO d(n) AS make_timestamp(2026, 1, n, 0, 0, 0);
             CREATE TABLE assay_past AS
             SELECT id, plan, note, d(changed) AS changed, 'old' AS dbt_scd_id, d(since) AS dbt_updated_at,
-                   d(since) AS dbt_valid_from, d(until) AS dbt_valid_to
+                   d(since) AS dbt_valid_from, d(until) AS dbt_valid_to, d(3) AS dbt_exported_at
             FROM (VALUES ('kept', 'a', '', 1, 1, NULL), ('moved', 'a', '', 1, 1, 2), ('moved', 'b', '', 2, 2, NULL),
                          ('missed', 'a', '', 1, 1, NULL), ('back', 'a', '', 1, 1, NULL)) t(id, plan, note, changed, since, until);
             CREATE TABLE assay_history AS
@@ -30,14 +30,14 @@ class SnapshotSqlTest {
                          ('new', 'a', '', 4, 6, 8)) t(id, plan, note, changed, since, until)
             """;
 
-    private static List<String> versions(Map<String, Object> settings) throws SQLException {
+    private static List<String> versions(Map<String, Object> settings, String... changes) throws SQLException {
         String sql = new SnapshotSql(
                         Config.of(settings), List.of("id", "plan", "note", "changed"), List.of(), "TIMESTAMP")
                 .text(true);
         List<String> versions = new ArrayList<>();
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement()) {
-            statement.execute(TABLES);
+            statement.execute(TABLES + ";" + String.join(";", changes));
             try (ResultSet rows = statement.executeQuery(
                     "SELECT concat(id, ' ', plan, ' ', day(dbt_valid_from), '-', day(dbt_valid_to)) FROM (" + sql
                             + ") ORDER BY 1")) {
@@ -74,6 +74,27 @@ class SnapshotSqlTest {
                         "moved a 1-2",
                         "moved b 2-7",
                         "moved c 7-",
+                        "new a 6-8");
+    }
+
+    @Test
+    void aPastThatIsExportedAgainDoublesNothing() throws SQLException {
+        Map<String, Object> settings =
+                Map.of("unique_key", "id", "strategy", "check", "check_cols", "plan", "hard_deletes", "invalidate");
+
+        assertThat(versions(
+                        settings,
+                        "UPDATE assay_past SET dbt_valid_to = d(6) WHERE id IN ('back', 'missed') OR plan = 'b'",
+                        "INSERT INTO assay_past (id, plan, dbt_valid_from) VALUES ('moved', 'c', d(6)), ('new', 'a', d(6))",
+                        "UPDATE assay_past SET dbt_exported_at = d(7) + INTERVAL 1 HOUR"))
+                .containsExactly(
+                        "back a 1-6",
+                        "back a 8-",
+                        "kept a 1-",
+                        "missed a 1-6",
+                        "moved a 1-2",
+                        "moved b 2-6",
+                        "moved c 6-",
                         "new a 6-8");
     }
 
