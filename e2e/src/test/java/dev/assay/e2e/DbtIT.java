@@ -52,7 +52,7 @@ class DbtIT {
         assertThat(stack.rows("SELECT count(*) FROM silver.stg_rides")).containsExactly("4");
         stack.load("rides", Files.readString(rides) + "5,1,2026-03-04 08:00:00,2026-03-04 08:05:00,1.00,done\n")
                 .exits(1)
-                .says("source_unique_fleet_rides_id");
+                .says("key_is_unique");
     }
 
     @Test

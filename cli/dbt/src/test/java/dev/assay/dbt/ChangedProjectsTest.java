@@ -127,6 +127,22 @@ class ChangedProjectsTest {
         assertThat(rentals.text("gold/marts/tariff.sql")).contains("from gold.tariff_v2");
     }
 
+    @ParameterizedTest
+    @CsvSource({"'', true", "where km > 0, false", "qualify row_number() over (partition by id) = 1, false"})
+    void aSourcesKeyIsFoundThroughAModelThatHasAllItsRows(String filter, boolean found) throws IOException {
+        rentals.edit(
+                "test.rentals.source_unique_fleet_rides_id.e0730ed166",
+                test -> test.withObjectProperty("config").put("enabled", false));
+        String sql = "with r as (select * from rentals.fleet.rides) select id as ride_id, * from r " + filter;
+        rentals.recompile("stg_rides", sql, sql);
+
+        rentals.convert();
+
+        String contract = rentals.text("contracts/sources/fleet/rides.yaml");
+        assertThat(contract.contains("primaryKey: true")).isEqualTo(found);
+        assertThat(contract.contains("count(distinct id) from {batch}")).isEqualTo(found);
+    }
+
     @Test
     void aSnapshotsTimesFromTheClockNeedNotAgree() throws IOException, SQLException {
         rentals.convert();

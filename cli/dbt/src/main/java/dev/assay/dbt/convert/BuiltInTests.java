@@ -3,7 +3,6 @@ package dev.assay.dbt.convert;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ForeignKey;
-import dev.assay.contracts.model.QualityRule.Severity;
 import dev.assay.dbt.manifest.Config;
 import dev.assay.dbt.manifest.DbtNode;
 import dev.assay.dbt.report.Note;
@@ -32,23 +31,6 @@ record BuiltInTests(Import in, Tables tables) {
                 .flatMap(tables::of);
     }
 
-    /** A source with a column that is tested to be unique and not NULL has a key, so a load can be its whole table. */
-    void findKeys(List<DbtNode> tests) {
-        for (DbtNode unique : tests.stream().filter(test -> is(test, "unique")).toList()) {
-            subjectOf(unique)
-                    .filter(table -> table.relation().isDataset() && !table.isSeed())
-                    .filter(table -> table.contract().key.isEmpty())
-                    .filter(table -> tests.stream()
-                            .anyMatch(other -> is(other, "not_null")
-                                    && other.columnName().equals(unique.columnName())
-                                    && subjectOf(other).equals(Optional.of(table))))
-                    .ifPresent(table -> table.relation()
-                            .plainColumn(unique.columnName())
-                            .filter(column -> typeOf(table.relation(), column).isPrimitiveType())
-                            .ifPresent(table.contract().key::add));
-        }
-    }
-
     /** What the contract now says in its place; empty if it must be SQL. */
     Optional<String> declare(DbtNode test, Table table, List<Relation> reads) {
         String column = table.relation().plainColumn(test.columnName()).orElse("");
@@ -58,13 +40,8 @@ record BuiltInTests(Import in, Tables tables) {
             return Optional.empty();
         }
         if (table.relation().isDataset()) {
-            if (!is(test, "unique") || !contract.key.equals(List.of(column))) {
-                return Optional.empty();
-            }
-            // The table keeps one row of each key, whatever came.
-            String query = "select count(*) - count(distinct " + in.duckDb().name(column) + ") from {batch}";
-            contract.rules.add(TestSql.rule(test.name(), test.description(), query, TestSql.ANY, Severity.ERROR));
-            return Optional.of("gate");
+            return Optional.of(SourceKeys.RULE)
+                    .filter(any -> is(test, "unique") && contract.key.equals(List.of(column)));
         }
         if (is(test, "not_null")) {
             field.required = true;
@@ -156,12 +133,12 @@ record BuiltInTests(Import in, Tables tables) {
                 });
     }
 
-    private static Type typeOf(Relation relation, String column) {
+    static Type typeOf(Relation relation, String column) {
         return relation.schema().asStruct().fieldType(column);
     }
 
     /** Whether it is dbt's own test of that name, failing on any row of the whole table. */
-    private static boolean is(DbtNode test, String name) {
+    static boolean is(DbtNode test, String name) {
         Config config = test.settings();
         return test.calledMacros().contains("macro.dbt.test_" + name)
                 && test.calledMacros().stream()

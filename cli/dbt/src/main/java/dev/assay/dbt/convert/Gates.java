@@ -37,7 +37,7 @@ final class Gates {
     void convert() {
         List<DbtNode> tests = in.project().manifest().all("test");
         BuiltInTests builtIn = new BuiltInTests(in, tables);
-        builtIn.findKeys(tests);
+        new SourceKeys(in, tables, builtIn).find(tests);
         for (DbtNode test : tests) {
             try {
                 in.converted(Resource.TEST, test, convert(test, builtIn));

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /** The files of the new project. None is written until all are known. */
@@ -16,6 +17,10 @@ public final class Output {
 
     public void text(String path, String content) {
         texts.put(path, content.stripTrailing() + "\n");
+    }
+
+    String textOf(String path) {
+        return Objects.requireNonNull(texts.get(path));
     }
 
     void copy(String path, Path original) {
