@@ -1,1 +1,1 @@
-select day from {{ ref('takings') }} order by rides desc
+select day from {{ ref('sums_by_day') }} order by rides desc

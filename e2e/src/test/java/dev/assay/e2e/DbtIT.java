@@ -42,13 +42,13 @@ class DbtIT {
                 .exits(1)
                 .says("that the stack has published", "9 of 11 tables are equal, row for row; 2 could not");
         try (Analyst analyst = new Analyst(stack)) {
-            assertThat(analyst.rows("SELECT col_description('gold.fares'::regclass, 4)"))
+            assertThat(analyst.rows("SELECT col_description('gold.hire_fees'::regclass, 4)"))
                     .containsExactly("In euros, with tax.");
         }
 
         stack.load("rides", Files.readString(rides) + "6,1,2026-03-04 08:00:00,2026-03-04 08:05:00,1.00,stolen\n")
                 .exits(1)
-                .says("silver.stg_rides: blocked", "gold.takings: skipped");
+                .says("silver.stg_rides: blocked", "gold.sums_by_day: skipped");
         assertThat(stack.rows("SELECT count(*) FROM silver.stg_rides")).containsExactly("4");
         stack.load("rides", Files.readString(rides) + "5,1,2026-03-04 08:00:00,2026-03-04 08:05:00,1.00,done\n")
                 .exits(1)

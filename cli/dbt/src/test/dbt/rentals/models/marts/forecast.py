@@ -1,2 +1,2 @@
 def model(dbt, session):
-    return dbt.ref("takings").project("day, takings * 2 as hoped")
+    return dbt.ref("sums_by_day").project("day, sums_by_day * 2 as hoped")

@@ -1,5 +1,5 @@
 models:
-  - name: fares
+  - name: hire_fees
     description: |
       What each ride costs.
       Free minutes come first, and ${NOTHING} is added.
@@ -19,7 +19,7 @@ models:
 
 unit_tests:
   - name: free_minutes_cost_nothing
-    model: fares
+    model: hire_fees
     overrides: {macros: {is_incremental: false}}
     given:
       - input: ref('int_minutes')
@@ -45,5 +45,5 @@ unit_tests:
 exposures:
   - name: board_report
     type: dashboard
-    depends_on: ["ref('takings')", "ref('riders')"]
+    depends_on: ["ref('sums_by_day')", "ref('riders')"]
     owner: {email: board@example.com}

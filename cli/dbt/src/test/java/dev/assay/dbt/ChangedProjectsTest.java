@@ -69,20 +69,20 @@ class ChangedProjectsTest {
         Files.writeString(model, "\uFEFF" + Files.readString(model).replace("\n", "\r\n"));
         rentals.convert();
         rentals.execute("""
-                UPDATE fares SET fare = fare + 0.01 WHERE ride_id = 2;
+                UPDATE hire_fees SET fare = fare + 0.01 WHERE ride_id = 2;
                 INSERT INTO tariff FROM tariff WHERE plan = 'day';
                 ALTER TABLE riders ADD COLUMN more INTEGER;
-                DROP TABLE takings
+                DROP TABLE sums_by_day
                 """);
 
         assertThat(String.join("\n", rentals.compare().lines()))
                 .contains(
-                        "gold.fares: 4 rows here, 4 rows in dbt; other values in fare",
+                        "gold.hire_fees: 4 rows here, 4 rows in dbt; other values in fare",
                         "1 row only here, such as\n        ride_id=2, fare=2.4\n",
                         "1 row only in dbt, such as\n        ride_id=2, fare=2.41\n",
                         "gold.tariff: 3 rows here, 4 rows in dbt",
                         "columns only in dbt: more",
-                        "gold.takings: dbt's database has no main.takings",
+                        "gold.sums_by_day: dbt's database has no main.sums_by_day",
                         "5 of 11 tables are equal");
     }
 
@@ -166,8 +166,8 @@ class ChangedProjectsTest {
         String read = "select * from read_csv('docks.csv')";
         rentals.recompile("plan_changes", read, read);
         rentals.recompile("hopes", "{% if flags.WHICH == 'run' %}select 2 as hoped{% endif %}", "select 0 as hoped");
-        rentals.recompile("takings", "{{ flags.WHICH }}", "select 0 as takings");
-        rentals.recompile("fares", "select today()", "select today() as day");
+        rentals.recompile("sums_by_day", "{{ flags.WHICH }}", "select 0 as sums_by_day");
+        rentals.recompile("hire_fees", "select today()", "select today() as day");
         Path run = Files.createDirectories(rentals.dbt().resolve("target/run/rentals/models/marts"));
         Files.writeString(run.resolve("hopes.sql"), "create table \"hopes__dbt_tmp\" as (\n select 2 as hoped\n);");
         rentals.execute("""
@@ -179,8 +179,9 @@ class ChangedProjectsTest {
         Report report = rentals.convert();
 
         assertThat(report.notes()).anyMatch(note -> note.text().contains("`assay load docks docks.csv`"));
-        assertThat(report.notes()).anyMatch(note -> note.text().startsWith("model takings: It compiles to other SQL"));
-        assertThat(rentals.text("gold/marts/finance/fares.yaml")).containsPattern("schedule\\s+value: '@daily'");
+        assertThat(report.notes())
+                .anyMatch(note -> note.text().startsWith("model sums_by_day: It compiles to other SQL"));
+        assertThat(rentals.text("gold/marts/finance/hire_fees.yaml")).containsPattern("schedule\\s+value: '@daily'");
         assertThat(rentals.compare().models())
                 .filteredOn(model -> model.status() == Comparison.Status.EQUAL)
                 .extracting(Comparison.Outcome::model)

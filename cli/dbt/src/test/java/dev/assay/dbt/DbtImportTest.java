@@ -43,10 +43,10 @@ class DbtImportTest {
                 .filteredOn(model -> model.status() == Status.EQUAL)
                 .extracting(model -> model.table() + " " + model.rows().ours().rows())
                 .containsExactly(
-                        "gold.fares 4",
+                        "gold.hire_fees 4",
                         "gold.plan_changes 5",
                         "gold.riders 4",
-                        "gold.takings 3",
+                        "gold.sums_by_day 3",
                         "gold.tariff 3",
                         "silver.rider_plans 7",
                         "silver.rider_ratings 6",
@@ -69,13 +69,13 @@ class DbtImportTest {
                         List.of(
                                 "analyses/busy_days.sql: analysis",
                                 "dbt_project.yml: operation",
-                                "models/marts/finance/takings.sql: its hooks",
+                                "models/marts/finance/sums_by_day.sql: its hooks",
                                 "models/marts/forecast.py: model forecast: It is Python",
                                 "models/marts/marts.yml: unit test takes_a_later_first_day"),
                         (note, start) -> assertThat(note).startsWith(start));
         assertThat(String.join("\n", notes(Note.Kind.FOLLOWS)))
                 .contains("hopes.sql: model hopes: It reads forecast", "marts.yml: test not_null_hopes_hoped");
-        assertThat(notes(Note.Kind.OUTDATED)).singleElement().asString().contains("takings.sql", "run_started_at");
+        assertThat(notes(Note.Kind.OUTDATED)).singleElement().asString().contains("sums_by_day.sql", "run_started_at");
         assertThat(notes(Note.Kind.FROZEN)).contains("models/staging/stg_rides.sql: variables (first_day)");
     }
 
@@ -83,7 +83,7 @@ class DbtImportTest {
     void sqlKeepsItsFoldersAndCommentsAndNamesTablesPlainly() throws IOException {
         assertThat(rentals.text("silver/staging/stg_rides.sql"))
                 .contains("-- Test rides, from before the first day", "from silver.rides\n");
-        assertThat(rentals.text("gold/marts/finance/fares.sql"))
+        assertThat(rentals.text("gold/marts/finance/hire_fees.sql"))
                 .startsWith("select\n")
                 .contains("from silver.int_minutes as m")
                 .endsWith("using (plan)\n");
@@ -96,10 +96,10 @@ class DbtImportTest {
         assertThat(rentals.text("silver/staging/stg_rides.yaml"))
                 .contains("required: true\n        unique: true", "validValues: [done, lost]", "where status = 'done'")
                 .containsPattern("km > 20\\s+\\)\\s+mustBe: 0\\s+severity: warning");
-        assertThat(rentals.text("gold/marts/finance/fares.yaml"))
+        assertThat(rentals.text("gold/marts/finance/hire_fees.yaml"))
                 .contains("to: riders.rider_id", "mustBeLessOrEqualTo: 2", "description: In euros, with tax.")
                 .containsPattern("mustBeLessOrEqualTo: 0\\s+severity: warning");
-        assertThat(rentals.text("gold/marts/finance/takings.yaml")).contains("name: takings_reconciles");
+        assertThat(rentals.text("gold/marts/finance/sums_by_day.yaml")).contains("name: sums_by_day_reconciles");
         // Silver may not read gold.
         assertThat(rentals.text("gold/marts/riders.yaml")).contains("name: relationships_stg_rides_rider_id");
     }
@@ -138,7 +138,7 @@ class DbtImportTest {
                     materialized: view
                 consumers:
                   - name: board_report
-                    reads: [gold.takings, gold.riders]
+                    reads: [gold.sums_by_day, gold.riders]
                     notify: ['mailto:board@example.com']
                 """);
     }

@@ -4,8 +4,8 @@ with holidays as (
     select day, count(*) as reasons from {{ ref('holidays') }} group by day
 )
 
-select day, sum(fare) as takings, count(*) as rides, any_value(reasons) as reasons,
+select day, sum(fare) as sums_by_day, count(*) as rides, any_value(reasons) as reasons,
     '{{ run_started_at.strftime("%Y") }}' as reported_in
-from {{ ref('fares') }}
+from {{ ref('hire_fees') }}
 left join holidays using (day)
 group by day
