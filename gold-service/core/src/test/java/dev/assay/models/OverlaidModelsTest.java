@@ -81,6 +81,18 @@ class OverlaidModelsTest {
     }
 
     @Test
+    void anyRuleRunsAgainWhenATableChangesThatOnlyItReads() {
+        Model child = child("quality: [{name: few, query: SELECT count(*) FROM gold.parent, mustBe: 2}]")
+                .under(ModelOverlay.NONE);
+        lake.build("gold.parent", "SELECT a FROM silver.u_v1");
+        assertThat(lake.build(child).status()).isEqualTo(Status.BUILT);
+
+        lake.build("gold.parent", "SELECT a FROM silver.t_v1");
+
+        assertThat(lake.build(child).reason()).isEqualTo("few: 3, expected 2");
+    }
+
+    @Test
     void aKeyOfSeveralColumnsNeedsThemAllInOneRow() {
         Model child =
                 child("properties: [{name: a}, {name: b}], relationships: [{from: [a, b], to: [parent.a, parent.b]}]");

@@ -71,8 +71,8 @@ final class ModelRun {
         if (!declared.isEmpty()) {
             stamps.put(Stamp.CONTRACT_SHA256, Sha256.of(String.join("\0", declared)));
         }
-        if (!model.overlay().parents().isEmpty()) {
-            // A parent that loses a row has the child judged again.
+        if (own != null && !model.inputs().containsAll(own.ruleInputs())) {
+            // A change to a table that only a gate reads, such as a parent that loses a row, has it judged again.
             stamps.put(Stamp.RULE_INPUTS, InputSnapshot.FORMAT.write(inputs.ruleSnapshots()));
         }
         return stamps;

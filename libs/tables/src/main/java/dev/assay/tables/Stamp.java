@@ -15,7 +15,7 @@ public enum Stamp {
     ROLLBACK("assay.rollback"),
     /** In a model's table: the snapshot of each input, as JSON. */
     INPUTS("assay.inputs"),
-    /** The same of those that its gates read, if it has a foreign key. */
+    /** The same of those that its gates read, if they read any that its SQL does not. */
     RULE_INPUTS("assay.rule-inputs"),
     /** The same of every table that it was built from, however indirectly. */
     ORIGINS("assay.origins"),

@@ -68,6 +68,13 @@ final class Gates {
                     test,
                     "store_failures of " + test.name() + ": a gate counts its rows, and keeps none.");
         }
+        if (host.relation().isDataset() && !host.isSeed() && sql.reads().size() > 1) {
+            in.note(
+                    Note.Kind.DIFFERENT,
+                    test,
+                    test.name() + " runs only when " + host.contract().name
+                            + " is loaded. Load its other tables first, or in one `assay deliver`.");
+        }
         String on = " on " + host.relation().table();
         if (subject.filter(host::equals).isPresent()) {
             Optional<String> declared = builtIn.declare(test, host, sql.reads());
