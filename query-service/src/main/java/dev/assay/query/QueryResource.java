@@ -39,6 +39,7 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
@@ -71,12 +72,25 @@ public class QueryResource {
         if (limit != null && limit < 0) {
             throw new AssayException(ErrorCode.BAD_REQUEST, "limit must not be negative.");
         }
+        return answer(request, http, callerLeft -> queries.run(access.caller(), request, limit, callerLeft));
+    }
+
+    @POST
+    @Path("queries/parquet")
+    @Produces(QueryRequest.PARQUET)
+    @Allowed(value = Who.EVERYONE, audited = false)
+    @Operation(summary = "Run one SELECT, as `queries` does; the reply is a Parquet file")
+    public InputStream parquet(QueryRequest request, @Context RoutingContext http) throws IOException {
+        return answer(request, http, callerLeft -> queries.runToParquet(access.caller(), request, callerLeft));
+    }
+
+    private InputStream answer(
+            QueryRequest request, RoutingContext http, Function<Cancellation, java.nio.file.Path> run)
+            throws IOException {
         Cancellation callerLeft = new Cancellation();
         http.addEndHandler(ended -> callerLeft.cancel());
         required(required(request, "a body").sql(), "sql");
-        return Files.newInputStream(
-                slots.run(() -> queries.run(access.caller(), request, limit, callerLeft)),
-                StandardOpenOption.DELETE_ON_CLOSE);
+        return Files.newInputStream(slots.run(() -> run.apply(callerLeft)), StandardOpenOption.DELETE_ON_CLOSE);
     }
 
     @GET

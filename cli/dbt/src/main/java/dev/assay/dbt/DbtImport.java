@@ -51,7 +51,7 @@ public final class DbtImport implements AutoCloseable {
 
     /** @param folder is empty, or does not exist */
     public Report writeTo(Path folder) throws IOException {
-        Conversion conversion = Conversion.of(dbt, settings, duckDb);
+        Conversion conversion = Conversion.of(dbt, names, settings, duckDb);
         conversion.output().writeTo(folder);
         for (DbtNode snapshot : bringSnapshots(folder)) {
             conversion

@@ -17,7 +17,6 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Finding;
 import dev.assay.formats.values.Reasons;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -79,7 +78,6 @@ public final class SeedContracts {
 
     /** No key merges rows. Nothing is required, since the last seed's rows must meet the next one's contract. */
     private static Dataset lossless(Dataset found, Optional<Dataset> typed, String sha256) {
-        LoadSettings usual = LoadSettings.defaults(LoadSettings.Mode.APPEND);
         return new Dataset(
                 found.name(),
                 found.columns().stream()
@@ -88,16 +86,7 @@ public final class SeedContracts {
                         .map(column -> Column.of(column.name(), column.type(), false))
                         .toList(),
                 List.of(),
-                new LoadSettings(
-                        usual.mode(),
-                        null,
-                        BigDecimal.ZERO,
-                        usual.onNewColumn(),
-                        usual.onMissingColumn(),
-                        usual.onAnomaly(),
-                        null,
-                        null,
-                        null),
+                LoadSettings.defaults(LoadSettings.Mode.APPEND).losingNoRow(),
                 found.read(),
                 found.table(),
                 List.of(),

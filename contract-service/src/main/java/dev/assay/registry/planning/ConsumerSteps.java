@@ -13,6 +13,7 @@ import dev.assay.core.AssayException;
 import dev.assay.core.Finding;
 import dev.assay.core.TableName;
 import dev.assay.notifications.Targets;
+import dev.assay.project.SettingsFile;
 import dev.assay.registry.state.Edit;
 import dev.assay.sources.settings.Keys;
 import java.util.ArrayList;
@@ -41,9 +42,7 @@ final class ConsumerSteps {
     }
 
     List<Finding> add(Project.File file, SourceSteps sources, FolderSettings folders) {
-        if (file.content()
-                .lines()
-                .allMatch(line -> line.isBlank() || line.strip().startsWith("#"))) {
+        if (SettingsFile.isEmpty(file)) {
             return List.of();
         }
         Findings findings = new Findings(file.path());

@@ -6,6 +6,7 @@ import dev.assay.contracts.document.Section;
 import dev.assay.contracts.model.Setting;
 import dev.assay.contracts.read.ModelSettings;
 import dev.assay.core.Labelled;
+import dev.assay.project.SettingsFile;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;
 import dev.assay.sources.settings.Keys;
@@ -22,7 +23,7 @@ final class FolderSettings {
     void add(Section root, Registry registry) {
         Section all = root.section("models");
         for (String written : all.keys()) {
-            String folder = written.strip().toLowerCase(Locale.ROOT).replaceAll("^\\./|/+$", "") + "/";
+            String folder = SettingsFile.folderOf(written);
             if (folders.put(folder, read(all.section(written))) != null) {
                 all.error(written, "The folder " + folder + " is listed twice. Put its settings into one entry.");
             }

@@ -45,6 +45,11 @@ public final class ColumnNames {
         return OUTER_SPACE.matcher(name).replaceAll("");
     }
 
+    /** What a file's column is called in a table. */
+    public static String ofFile(String name) {
+        return isReserved(name) ? name + "_in_file" : name;
+    }
+
     public static boolean isReserved(String name) {
         return RESERVED.contains(matchKey(name));
     }

@@ -67,7 +67,7 @@ final class ProjectGraph {
     }
 
     private static boolean holds(String folder, Stream<String> paths) {
-        String prefix = folder.strip().toLowerCase(Locale.ROOT).replaceAll("^\\./|/+$", "") + "/";
+        String prefix = SettingsFile.folderOf(folder);
         return paths.anyMatch(path -> path.toLowerCase(Locale.ROOT).startsWith(prefix));
     }
 

@@ -7,13 +7,14 @@ import dev.assay.contracts.document.Node;
 import dev.assay.contracts.document.Section;
 import dev.assay.core.Json;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
 /** The project's assay.yaml. */
-final class SettingsFile {
+public final class SettingsFile {
     private static final Set<String> NEVER_SELECTED = Set.of("sources", "consumers");
 
     private final StringBuilder text = new StringBuilder();
@@ -21,11 +22,21 @@ final class SettingsFile {
 
     private SettingsFile() {}
 
+    /** But for comments. */
+    public static boolean isEmpty(Project.File file) {
+        return file.content()
+                .lines()
+                .allMatch(line -> line.isBlank() || line.strip().startsWith("#"));
+    }
+
+    /** A key under {@code models}, as the start of its models' paths in lower case. */
+    public static String folderOf(String key) {
+        return key.strip().toLowerCase(Locale.ROOT).replaceAll("^\\./|/+$", "") + "/";
+    }
+
     /** Empty if it has nothing but comments, or is refused. */
     static Optional<Section> read(Project.File file, Findings findings) {
-        if (file.content()
-                .lines()
-                .allMatch(line -> line.isBlank() || line.strip().startsWith("#"))) {
+        if (isEmpty(file)) {
             return Optional.empty();
         }
         return Documents.parse(file.content(), findings)

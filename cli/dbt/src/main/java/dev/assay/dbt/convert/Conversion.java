@@ -14,12 +14,13 @@ import java.io.IOException;
 
 /** A whole dbt project, converted in memory. */
 public record Conversion(Output output, Report.Builder report) {
-    public static Conversion of(DbtProject project, EngineSettings settings, ForeignTables duckDb) throws IOException {
+    public static Conversion of(DbtProject project, Names names, EngineSettings settings, ForeignTables duckDb)
+            throws IOException {
         Adapter adapter = Adapter.named(project.metadata().adapterType());
         Import in = new Import(
                 project,
                 adapter,
-                new Names(project.manifest()),
+                names,
                 settings,
                 duckDb,
                 new Translator(adapter, settings, duckDb),

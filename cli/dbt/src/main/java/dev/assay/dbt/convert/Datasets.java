@@ -32,9 +32,6 @@ import org.apache.iceberg.Schema;
 
 /** Makes datasets of sources and seeds. */
 record Datasets(Import in) {
-    /** What ingest calls a file's column that has one of Assay's own names. */
-    private static final String IN_FILE = "_in_file";
-
     Table source(DbtNode source) {
         List<TableColumn> columns = columnsOf(source);
         if (columns.isEmpty()) {
@@ -42,7 +39,6 @@ record Datasets(Import in) {
                     "catalog.json has no such table, so its columns are unknown. Create it or give each column a data_type, and import again.");
         }
         Draft draft = draft(in.names().of(source), columns);
-        draft.describe(source);
         return table(draft, columns, "contracts/sources/" + Names.folder(source.sourceName()) + "/");
     }
 
@@ -223,8 +219,8 @@ record Datasets(Import in) {
 
     private static Draft draft(String name, List<TableColumn> columns) {
         Draft draft = new Draft(name, true);
-        columns.forEach(
-                column -> draft.fields.put(stored(column), new Draft.Field(ColumnTypes.declared(column.type()))));
+        columns.forEach(column -> draft.fields.put(
+                ColumnNames.ofFile(column.name()), new Draft.Field(ColumnTypes.declared(column.type()))));
         if (draft.fields.keySet().stream().map(ColumnNames::matchKey).distinct().count() < columns.size()) {
             throw new Unconvertible(
                     "Two of its columns differ only in letter case, spaces, hyphens or underscores. Rename one.");
@@ -238,7 +234,8 @@ record Datasets(Import in) {
         List<Relation.Altered> altered = new ArrayList<>();
         for (TableColumn column : columns) {
             if (ColumnNames.isReserved(column.name())) {
-                altered.add(new Relation.Altered(stored(column), column.name(), null, Relation.Need.ALWAYS));
+                altered.add(new Relation.Altered(
+                        ColumnNames.ofFile(column.name()), column.name(), null, Relation.Need.ALWAYS));
             } else {
                 ColumnTypes.altered(
                                 column.name(), column.type(), schema.asStruct().fieldType(column.name()))
@@ -254,9 +251,5 @@ record Datasets(Import in) {
                 folder + draft.name,
                 draft,
                 List.of());
-    }
-
-    private static String stored(TableColumn column) {
-        return column.name() + (ColumnNames.isReserved(column.name()) ? IN_FILE : "");
     }
 }

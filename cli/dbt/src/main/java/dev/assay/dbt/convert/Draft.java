@@ -17,7 +17,6 @@ import dev.assay.contracts.model.TableSettings;
 import dev.assay.contracts.model.Version;
 import dev.assay.contracts.model.Wording;
 import dev.assay.dbt.manifest.DbtNode;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -117,16 +116,7 @@ final class Draft {
                         .toList(),
                 List.copyOf(key),
                 // dbt's tables have every row, so none may stay behind in the quarantine.
-                new LoadSettings(
-                        usual.mode(),
-                        null,
-                        ofDataset ? BigDecimal.ZERO : null,
-                        usual.onNewColumn(),
-                        usual.onMissingColumn(),
-                        usual.onAnomaly(),
-                        null,
-                        null,
-                        null),
+                ofDataset ? usual.losingNoRow() : usual,
                 read,
                 new TableSettings(
                         history,

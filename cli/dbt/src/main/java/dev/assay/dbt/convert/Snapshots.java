@@ -3,7 +3,6 @@ package dev.assay.dbt.convert;
 import dev.assay.api.query.TableColumn;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.Layer;
-import dev.assay.core.TableName;
 import dev.assay.dbt.manifest.Config;
 import dev.assay.dbt.manifest.DbtNode;
 import dev.assay.dbt.report.Note;
@@ -12,6 +11,7 @@ import dev.assay.dbt.translate.Relation;
 import dev.assay.dbt.translate.Translator;
 import dev.assay.dbt.translate.Translator.Translated;
 import dev.assay.engine.duckdb.DuckTypes;
+import dev.assay.models.ModelHistory;
 import dev.assay.tables.Layouts;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,9 +101,6 @@ record Snapshots(Import in) {
         columns.add(NestedField.optional(id + 1, ColumnNames.VALID_FROM, Types.TimestampType.withZone()));
         columns.add(NestedField.optional(id + 2, ColumnNames.VALID_TO, Types.TimestampType.withZone()));
         return new Relation(
-                new TableName(current.table().layer(), current.table().name() + "_history"),
-                new Schema(columns),
-                List.of(),
-                current.altered());
+                ModelHistory.tableOf(current.table()).orElseThrow(), new Schema(columns), List.of(), current.altered());
     }
 }

@@ -9,7 +9,9 @@ import dev.assay.sql.lineage.Lineage;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Finds the sources' keys, so that a load can be a source's whole table. A key is a column that is tested to be unique and
@@ -18,20 +20,24 @@ import java.util.Optional;
 record SourceKeys(Import in, Tables tables, BuiltInTests builtIn) {
     static final String RULE = "key_is_unique";
 
+    private record Tested(Table table, String column) {}
+
     void find(List<DbtNode> tests) {
-        List<DbtNode> filled =
-                tests.stream().filter(test -> BuiltInTests.is(test, "not_null")).toList();
-        tests.stream()
-                .filter(test -> BuiltInTests.is(test, "unique"))
-                // A source's own tests come first.
+        Set<Tested> filled = tested(tests, "not_null").collect(Collectors.toSet());
+        tested(tests, "unique")
+                .filter(filled::contains)
+                .forEach(key -> key.table()
+                        .relation()
+                        .plainColumn(key.column())
+                        .ifPresent(column -> follow(key.table(), column)));
+    }
+
+    /** A source's own tests come first. */
+    private Stream<Tested> tested(List<DbtNode> tests, String name) {
+        return tests.stream()
+                .filter(test -> BuiltInTests.is(test, name))
                 .sorted(Comparator.comparing(test -> !test.attachedNode().isEmpty()))
-                .forEach(unique -> builtIn.subjectOf(unique)
-                        .filter(table -> filled.stream()
-                                .anyMatch(other -> other.columnName().equals(unique.columnName())
-                                        && builtIn.subjectOf(other).equals(Optional.of(table))))
-                        .ifPresent(table -> table.relation()
-                                .plainColumn(unique.columnName())
-                                .ifPresent(column -> follow(table, column))));
+                .flatMap(test -> builtIn.subjectOf(test).map(table -> new Tested(table, test.columnName())).stream());
     }
 
     private void follow(Table table, String column) {

@@ -10,6 +10,7 @@ import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.models.ModelContract;
 import dev.assay.models.ModelHistory;
+import dev.assay.project.FileRole;
 import dev.assay.tables.Layouts;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,7 +32,7 @@ final class ProjectTables {
         List<Contract> contracts = new ArrayList<>();
         for (Project.File file : project.files()) {
             String path = file.path().toLowerCase(Locale.ROOT);
-            if (path.matches("contracts/.*\\.(ya?ml|json)")) {
+            if (FileRole.CONTRACT.has(file)) {
                 ContractReading reading = ContractReader.read(file.path(), file.content());
                 reading.findings().stream().filter(Finding::refuses).forEach(findings::add);
                 reading.contract().ifPresent(contracts::add);
@@ -45,7 +46,7 @@ final class ProjectTables {
                 });
             }
         }
-        project.files().stream().filter(ProjectTables::isAModelsContract).forEach(this::addHistory);
+        project.files().stream().filter(FileRole.MODEL_CONTRACT::has).forEach(this::addHistory);
         contracts.sort(Comparator.comparing(Contract::version));
         contracts.forEach(contract -> contract.datasets()
                 .forEach(dataset -> add(dataset, contract.version().major())));
@@ -75,10 +76,6 @@ final class ProjectTables {
 
     Collection<TableName> models() {
         return models.keySet();
-    }
-
-    private static boolean isAModelsContract(Project.File file) {
-        return file.path().toLowerCase(Locale.ROOT).matches("(silver|gold|platinum)/.*\\.(ya?ml|json)");
     }
 
     /** Unless a case gives its rows, a history has its model's, each as a version that has not ended. */

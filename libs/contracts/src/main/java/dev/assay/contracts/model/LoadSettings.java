@@ -67,4 +67,18 @@ public record LoadSettings(
     public @Nullable String orderedBy() {
         return mode == Mode.MERGE ? sequenceBy : null;
     }
+
+    /** The same, and one rejected row blocks its batch. */
+    public LoadSettings losingNoRow() {
+        return new LoadSettings(
+                mode,
+                sequenceBy,
+                BigDecimal.ZERO,
+                onNewColumn,
+                onMissingColumn,
+                onAnomaly,
+                deleteWhen,
+                maxRemovedPercent,
+                expectedBy);
+    }
 }

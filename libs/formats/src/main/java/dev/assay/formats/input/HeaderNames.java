@@ -32,6 +32,6 @@ public final class HeaderNames {
         if (name.isBlank()) {
             return "_column_" + position;
         }
-        return ColumnNames.isReserved(name) ? name + "_in_file" : name;
+        return ColumnNames.ofFile(name);
     }
 }
