@@ -9,7 +9,6 @@ import dev.assay.sql.tree.Parse;
 import dev.assay.sql.tree.Query;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A SELECT's text with its tree. */
@@ -26,10 +25,7 @@ final class ParsedText {
 
     /** @throws ParsedSelect.Refusal unless it is one SELECT */
     static ParsedText of(String written, Function<String, Parse> parser) {
-        // The parser would swap a no-break space for a shorter one, and its locations would then be off.
-        String sql = Token.all(written).stream()
-                .map(token -> token.kind() == Token.Kind.SPACE ? token.text().replaceAll("[^\\s]", " ") : token.text())
-                .collect(Collectors.joining());
+        String sql = Token.withPlainSpaces(written);
         Parse parse = parser.apply(sql);
         return new ParsedText(
                 sql,

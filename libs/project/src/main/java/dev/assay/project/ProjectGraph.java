@@ -136,7 +136,7 @@ final class ProjectGraph {
         }
     }
 
-    /** A name may be a dataset's major or history, or an alias of a model's oldest version. */
+    /** A name may be a dataset's major or history, a model's history, or an alias of its oldest version. */
     private List<Member> meantBy(TableName name) {
         Member exact = members.get(name);
         if (exact != null) {
@@ -145,7 +145,8 @@ final class ProjectGraph {
         return members.values().stream()
                 .filter(member -> member.isDataset
                         ? name.layer() == Layer.SILVER && member.table.name().equals(name.dataset())
-                        : member.table.unversioned().equals(name))
+                        : member.table.unversioned().equals(name)
+                                || name.toString().equals(member.table + "_history"))
                 .toList();
     }
 }

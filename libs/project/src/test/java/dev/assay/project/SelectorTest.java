@@ -107,6 +107,15 @@ class SelectorTest extends CompilerTest {
     }
 
     @Test
+    void aReaderOfAModelsHistoryIsBelowThatModel() {
+        Project project = TestProjects.of("gold/a.sql", "SELECT 1", "gold/b.sql", "FROM gold.a_history");
+
+        assertThat(projects.compile(project.selecting("+b"), null).project().files())
+                .extracting(Project.File::path)
+                .containsExactlyInAnyOrder("gold/a.sql", "gold/b.sql");
+    }
+
+    @Test
     void aFaultInAnotherModelStopsNothing() {
         Project project = TestProjects.of("gold/bad.sql", "SELECT var('x')", "gold/good.sql", "SELECT 1");
 

@@ -43,7 +43,7 @@ public final class CompiledSql {
 
     /** Jinja leaves blank lines behind. No string is touched. */
     public static String tidy(String sql, Adapter adapter) {
-        List<Token> all = Token.all(sql);
+        List<Token> all = Token.all(Token.withPlainSpaces(sql));
         StringBuilder tidy = new StringBuilder();
         for (int i = 0; i < all.size(); i++) {
             Token token = all.get(i);

@@ -113,6 +113,13 @@ class TranslatorTest {
     }
 
     @Test
+    void aNoBreakSpaceMovesNoEdit() {
+        assertThat(translate(Adapter.DUCKDB, "select\u00A0n\u00A0from db.main.t")
+                        .sql())
+                .isEqualTo("select n from silver.raw");
+    }
+
+    @Test
     void aStoredSumIsDividedAsTheIntegerThatItWas() {
         assertThat(translate(Adapter.POSTGRES, "select total / 2 as half from sums")
                         .columns())

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A piece of SQL's text. The tree says what SQL means; tokens are for editing it and keeping its comments and lines.
@@ -52,6 +53,13 @@ public record Token(Kind kind, String text, int start) {
         return all(sql).stream()
                 .filter(token -> token.kind != Kind.SPACE && token.kind != Kind.COMMENT)
                 .toList();
+    }
+
+    /** For SQL that is edited by its tree: the parser swaps a no-break space for a shorter one, and its locations are then off. */
+    public static String withPlainSpaces(String sql) {
+        return all(sql).stream()
+                .map(token -> token.kind == Kind.SPACE ? token.text.replaceAll("[^\\s]", " ") : token.text)
+                .collect(Collectors.joining());
     }
 
     /** The index of the bracket that closes the one at this index; the number of tokens if none does. */
