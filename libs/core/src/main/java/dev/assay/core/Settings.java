@@ -25,6 +25,7 @@ public final class Settings {
                             SMTP_HOST SMTP_PORT SMTP_TLS SMTP_FROM SMTP_USER SMTP_PASSWORD
                             ENVIRONMENT S3_ENDPOINT S3_REGION S3_PATH_STYLE S3_BUCKETS S3_CREDENTIALS S3_CACHE_SIZE
                             REGISTRY_USER REGISTRY_PASSWORD REGISTRY_TOKEN
+                            KEEP_RUNS KEEP_NOTIFICATIONS KEEP_AUDIT OIDC_ROLES_CLAIM
                             S3_ACCESS_KEY S3_SECRET_KEY"""),
                     each(Layer.values(), "KEEP_VERSIONS_%s"),
                     each(Zone.values(), "S3_%s_BUCKET S3_%s_ACCESS_KEY S3_%s_SECRET_KEY"),

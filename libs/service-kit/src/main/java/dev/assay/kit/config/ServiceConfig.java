@@ -98,6 +98,19 @@ public interface ServiceConfig {
         @WithConverter(Values.LengthOfTime.class)
         Span environments();
 
+        /** From when a run or a build ended. */
+        @WithDefault("P1Y")
+        @WithConverter(Values.LengthOfTime.class)
+        Span runs();
+
+        @WithDefault("P1Y")
+        @WithConverter(Values.LengthOfTime.class)
+        Span notifications();
+
+        @WithDefault("P3Y")
+        @WithConverter(Values.LengthOfTime.class)
+        Span audit();
+
         Optional<@WithConverter(Values.LengthOfTime.class) Span> originals();
 
         Optional<@WithConverter(Values.LengthOfTime.class) Span> versions();
@@ -156,6 +169,9 @@ public interface ServiceConfig {
         Optional<URI> url();
 
         String audience();
+
+        @WithDefault("groups")
+        String rolesClaim();
     }
 
     interface Tracing {
