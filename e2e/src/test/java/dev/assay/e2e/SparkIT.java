@@ -1,5 +1,6 @@
 package dev.assay.e2e;
 
+import static dev.assay.storage.LocalFileIO.pathOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -49,7 +50,7 @@ class SparkIT {
                 .contains("2 inserted, 1 superseded, 1 rejected", "not an integer");
         assertThat(stack.rows("FROM gold.spark_heat")).containsExactly("13");
         for (String table : List.of("bronze.sparks", "silver.sparks", "quarantine.sparks", "gold.spark_heat")) {
-            assertThat(Json.read(Files.readString(Path.of(metadataOf(table))), JsonNode.class)
+            assertThat(Json.read(Files.readString(pathOf(metadataOf(table))), JsonNode.class)
                             .findValuesAsText("assay.engine"))
                     .as(table)
                     .containsExactly("spark");

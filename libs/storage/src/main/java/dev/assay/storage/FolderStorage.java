@@ -1,5 +1,7 @@
 package dev.assay.storage;
 
+import static dev.assay.storage.LocalFileIO.pathOf;
+
 import dev.assay.core.Cancellation;
 import dev.assay.core.Folders;
 import dev.assay.core.Zone;
@@ -30,7 +32,7 @@ public final class FolderStorage implements Storage {
 
     @Override
     public String root(Zone zone) {
-        return root.resolve(zone.label()).toString();
+        return LocalFileIO.SCHEME + root.resolve(zone.label());
     }
 
     @Override
@@ -46,29 +48,30 @@ public final class FolderStorage implements Storage {
     @Override
     public List<StoredFile> list(String folder) {
         List<StoredFile> files = new ArrayList<>();
-        list(new File(folder), files);
+        list(pathOf(folder).toFile(), folder.startsWith(LocalFileIO.SCHEME) ? LocalFileIO.SCHEME : "", files);
         return files;
     }
 
     /** Through File, to which a folder that another attempt has just discarded is merely empty. */
-    private static void list(File parent, List<StoredFile> files) {
+    private static void list(File parent, String scheme, List<StoredFile> files) {
         for (File child : Objects.requireNonNullElse(parent.listFiles(), new File[0])) {
             if (child.isDirectory()) {
-                list(child, files);
+                list(child, scheme, files);
             } else {
-                files.add(new StoredFile(child.getPath(), child.length(), Instant.ofEpochMilli(child.lastModified())));
+                files.add(new StoredFile(
+                        scheme + child.getPath(), child.length(), Instant.ofEpochMilli(child.lastModified())));
             }
         }
     }
 
     @Override
     public boolean exists(String location) {
-        return Files.exists(Path.of(location));
+        return Files.exists(pathOf(location));
     }
 
     @Override
     public void write(String location, Writer writer) {
-        Path file = Path.of(location);
+        Path file = pathOf(location);
         Folders.create(Objects.requireNonNull(file.getParent()));
         boolean written = false;
         try {
@@ -90,16 +93,16 @@ public final class FolderStorage implements Storage {
     public void copy(String from, String to) {
         write(to, file -> {
             try {
-                Files.createLink(file, Path.of(from));
+                Files.createLink(file, pathOf(from));
             } catch (FileSystemException | UnsupportedOperationException noLinks) {
-                Files.copy(Path.of(from), file);
+                Files.copy(pathOf(from), file);
             }
         });
     }
 
     @Override
     public Path readable(String location, Path scratch) {
-        return Path.of(location);
+        return pathOf(location);
     }
 
     @Override
@@ -109,17 +112,17 @@ public final class FolderStorage implements Storage {
 
     @Override
     public void deleteFolder(String folder) {
-        Folders.deleteTree(Path.of(folder));
+        Folders.deleteTree(pathOf(folder));
     }
 
     @Override
     public void deleteWithFolders(Collection<String> locations, String top) {
         delete(locations);
-        int kept = Path.of(top).getNameCount() + 1;
+        int kept = pathOf(top).getNameCount() + 1;
         // Deleting a folder fails unless it is empty.
         locations.stream()
                 .flatMap(file -> Stream.iterate(
-                        Path.of(file).getParent(), parent -> parent.getNameCount() > kept, Path::getParent))
+                        pathOf(file).getParent(), parent -> parent.getNameCount() > kept, Path::getParent))
                 .distinct()
                 .sorted(Comparator.reverseOrder())
                 .forEach(parent -> parent.toFile().delete());
@@ -128,12 +131,14 @@ public final class FolderStorage implements Storage {
     static final class InPlace implements LocalFiles {
         @Override
         public List<String> fetch(List<String> locations, Cancellation cancellation) {
-            return locations;
+            return locations.stream()
+                    .map(location -> pathOf(location).toString())
+                    .toList();
         }
 
         @Override
         public Path newFolder(String location) {
-            return Folders.create(Path.of(location));
+            return Folders.create(pathOf(location));
         }
 
         @Override

@@ -10,23 +10,31 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.SeekableInputStream;
 
 /** Iceberg's files in a folder, without Hadoop. A file is on the disk once it is closed. */
 public final class LocalFileIO implements FileIO {
+    public static final String SCHEME = "file://";
+
+    /** What follows the scheme is not percent-encoded, since Iceberg's readers do not decode it. A path stands for itself. */
+    public static Path pathOf(String location) {
+        return Path.of(location.startsWith(SCHEME) ? location.substring(SCHEME.length()) : location);
+    }
+
     @Override
     public InputFile newInputFile(String location) {
-        return Files.localInput(location);
+        return new NamedFile(location, Files.localInput(pathOf(location).toFile()));
     }
 
     @Override
     public OutputFile newOutputFile(String location) {
-        return new DurableFile(Files.localOutput(location));
+        return new DurableFile(location, Files.localOutput(pathOf(location).toFile()));
     }
 
     @Override
     public void deleteFile(String location) {
         try {
-            java.nio.file.Files.deleteIfExists(Path.of(location));
+            java.nio.file.Files.deleteIfExists(pathOf(location));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -37,25 +45,38 @@ public final class LocalFileIO implements FileIO {
         return Map.of();
     }
 
-    private record DurableFile(OutputFile file) implements OutputFile {
+    /** Iceberg's own would drop the scheme from its location, which ends up in manifests. */
+    private record NamedFile(@Override String location, InputFile file) implements InputFile {
+        @Override
+        public long getLength() {
+            return file.getLength();
+        }
+
+        @Override
+        public SeekableInputStream newStream() {
+            return file.newStream();
+        }
+
+        @Override
+        public boolean exists() {
+            return file.exists();
+        }
+    }
+
+    private record DurableFile(@Override String location, OutputFile file) implements OutputFile {
         @Override
         public PositionOutputStream create() {
-            return new DurableStream(file.create(), Path.of(location()));
+            return new DurableStream(file.create(), pathOf(location));
         }
 
         @Override
         public PositionOutputStream createOrOverwrite() {
-            return new DurableStream(file.createOrOverwrite(), Path.of(location()));
-        }
-
-        @Override
-        public String location() {
-            return file.location();
+            return new DurableStream(file.createOrOverwrite(), pathOf(location));
         }
 
         @Override
         public InputFile toInputFile() {
-            return file.toInputFile();
+            return new NamedFile(location, file.toInputFile());
         }
     }
 

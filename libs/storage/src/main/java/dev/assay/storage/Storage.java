@@ -2,19 +2,30 @@ package dev.assay.storage;
 
 import dev.assay.core.Zone;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import org.apache.iceberg.io.FileIO;
 
 /**
- * The lake's files. A location is what Iceberg's manifests hold, to the letter: an absolute path, or {@code
+ * The lake's files. A location is what Iceberg's manifests hold, to the letter: {@code file:///path} or {@code
  * s3://bucket/key}. That of a folder does not end in a slash.
  */
 public interface Storage extends AutoCloseable {
     @FunctionalInterface
     interface Writer {
         void writeTo(Path file) throws IOException;
+
+        /** Its bytes alone, so that the copy has the lake's usual permissions. */
+        static Writer copying(Path source) {
+            return file -> {
+                try (OutputStream out = Files.newOutputStream(file)) {
+                    Files.copy(source, out);
+                }
+            };
+        }
     }
 
     String root(Zone zone);

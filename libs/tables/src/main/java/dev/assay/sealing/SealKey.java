@@ -1,5 +1,6 @@
 package dev.assay.sealing;
 
+import dev.assay.core.Sha256;
 import java.security.DrbgParameters;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
@@ -17,6 +18,11 @@ public final class SealKey {
     public SealKey(long id, byte[] secret) {
         this.id = id;
         this.secret = secret;
+    }
+
+    /** What stands beside each key that this line of the file of master keys has wrapped. */
+    public static String idOfMaster(String line) {
+        return Sha256.of("id\n" + line.strip()).substring(0, 8);
     }
 
     public static byte[] random(int bytes) {

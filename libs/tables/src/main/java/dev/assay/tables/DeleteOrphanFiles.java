@@ -4,20 +4,11 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.storage.Storage;
 import dev.assay.storage.StoredFile;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.iceberg.ContentFile;
-import org.apache.iceberg.ManifestContent;
-import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 
 /**
@@ -37,15 +28,19 @@ final class DeleteOrphanFiles {
 
     /** @param keepsOldMetadata for readers that are on their way from the catalog to the file */
     List<StoredFile> garbage(TableMetadata table, FileIO io, boolean keepsOldMetadata) {
-        Set<String> reached = reach(table, io);
+        Set<String> reached =
+                new HashSet<>(ReachableFiles.of(table, io, ReachableFiles.WHOLE).keySet());
+        Stream.concat(Stream.of(table.location() + "/"), reached.stream())
+                .filter(location -> !location.startsWith(folder + "/"))
+                .findFirst()
+                .ifPresent(elsewhere -> {
+                    throw new AssayException(
+                            ErrorCode.INTERNAL,
+                            "The table in %s names %s, which is outside it, so none of its files was deleted. To move a lake, use `assay backup` and `assay restore`."
+                                    .formatted(folder, elsewhere));
+                });
         if (keepsOldMetadata) {
             table.previousFiles().forEach(entry -> reached.add(entry.file()));
-        }
-        if (!table.location().equals(folder)) {
-            throw new AssayException(
-                    ErrorCode.INTERNAL,
-                    "The table in " + folder + " says that it is in " + table.location()
-                            + ", so none of its files was deleted. A home cannot be moved.");
         }
         return listed.stream()
                 .filter(file -> !reached.contains(file.location()))
@@ -54,30 +49,5 @@ final class DeleteOrphanFiles {
 
     void delete(List<StoredFile> garbage) {
         storage.deleteWithFolders(garbage.stream().map(StoredFile::location).toList(), folder);
-    }
-
-    private static Set<String> reach(TableMetadata table, FileIO io) {
-        Set<String> reached = new HashSet<>();
-        SnapshotLine line = new SnapshotLine(table, io);
-        line.volumes().forEach(volume -> reached.add(volume.file()));
-        Iterator<Snapshot> snapshots = Stream.concat(
-                        table.snapshots().stream(), line.newestFirst().map(SnapshotLine.Entry::snapshot))
-                .iterator();
-        while (snapshots.hasNext()) {
-            Snapshot snapshot = snapshots.next();
-            reached.add(snapshot.manifestListLocation());
-            for (ManifestFile manifest : snapshot.allManifests(io)) {
-                if (reached.add(manifest.path())) {
-                    try (CloseableIterable<? extends ContentFile<?>> files = manifest.content() == ManifestContent.DATA
-                            ? ManifestFiles.read(manifest, io, table.specsById())
-                            : ManifestFiles.readDeleteManifest(manifest, io, table.specsById())) {
-                        files.forEach(file -> reached.add(file.location()));
-                    } catch (IOException e) {
-                        throw new UncheckedIOException(e);
-                    }
-                }
-            }
-        }
-        return reached;
     }
 }

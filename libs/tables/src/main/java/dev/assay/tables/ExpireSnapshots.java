@@ -19,7 +19,7 @@ import org.apache.iceberg.TableMetadata;
 public final class ExpireSnapshots {
     private static final String FORGOTTEN_THROUGH = "assay.forgotten-through-batch";
     /** The file that is deleted last when all old versions go. While it is there, others may be. */
-    private static final String LAST_TO_GO = "assay.last-to-go";
+    static final String LAST_TO_GO = "assay.last-to-go";
 
     private static final String SWEEP = "assay.last-sweep";
     /** Longer than a query or a model may run by default, so that one that planned before a compaction can finish. */

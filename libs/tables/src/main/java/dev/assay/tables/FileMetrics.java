@@ -13,8 +13,10 @@ import java.util.stream.Stream;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.SeekableInputStream;
+import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.format.Util;
@@ -72,6 +74,11 @@ final class FileMetrics {
                 metrics.nanValueCounts(),
                 without(metrics.lowerBounds(), unbounded),
                 without(metrics.upperBounds(), unbounded));
+    }
+
+    /** Its names and field ids are the file's; a type may be a wider one. */
+    Schema schema() {
+        return ParquetSchemaUtil.convert(footer.getFileMetaData().getSchema());
     }
 
     List<Long> splitOffsets() {

@@ -12,6 +12,9 @@ import dev.assay.stored.Codec;
 import dev.assay.stored.StoredFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
 
 /**
  * Changes several tables as one. The followers' new metadata is written first; the leader's commit names it, and
@@ -30,7 +33,7 @@ public final class JointCommit {
                     in.get("followers", Change::followers, PREPARED.list()),
                     in.get("note", Change::note, TEXT))));
 
-    private static final String LAST = "assay.last-change";
+    static final String LAST = "assay.last-change";
     private static final String FOLLOWED = "assay.followed-change";
 
     private final Lake lake;
@@ -86,6 +89,29 @@ public final class JointCommit {
             followers.get(i).io().deleteFile(change.followers().get(i).metadataFile());
         }
         return change;
+    }
+
+    /** The followers that have yet to commit the leader's last change. */
+    static Stream<Prepared> unfinished(TableMetadata leader, Function<Prepared, Optional<TableMetadata>> followers) {
+        return Stream.ofNullable(leader.properties().get(LAST))
+                .map(FORMAT::read)
+                .flatMap(change -> change.followers().stream()
+                        .filter(follower -> followers
+                                        .apply(follower)
+                                        .map(table -> table.propertyAsLong(FOLLOWED, 0))
+                                        .orElse(0L)
+                                < change.number()));
+    }
+
+    /** The value of {@link #LAST}, with its files elsewhere. */
+    static String relocated(String stored, Function<Prepared, String> file) {
+        Change change = FORMAT.read(stored);
+        return FORMAT.write(new Change(
+                change.number(),
+                change.followers().stream()
+                        .map(follower -> new Prepared(follower.table(), file.apply(follower)))
+                        .toList(),
+                change.note()));
     }
 
     private void finish(Prepared prepared) {

@@ -9,6 +9,7 @@ import dev.assay.core.LockManager;
 import dev.assay.core.TableName;
 import dev.assay.core.Zone;
 import dev.assay.storage.FolderStorage;
+import dev.assay.storage.LocalFileIO;
 import dev.assay.storage.Storage;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The Iceberg tables: a catalog, and a folder or a bucket for each layer. */
 public final class Lake {
     /** No table's name begins so. */
-    private static final String ENVIRONMENTS = "/_environments/";
+    static final String ENVIRONMENTS = "/_environments/";
 
     private final CatalogStore published;
     private final MetadataStore store;
@@ -196,9 +197,12 @@ public final class Lake {
 
     /** @param known its metadata, which spares a look at the log */
     private String folder(TableName table, @Nullable TableMetadata known) {
-        return root(table.layer()) + "/"
-                + (known == null
-                        ? renames().folderOf(table)
-                        : known.location().substring(known.location().lastIndexOf('/') + 1));
+        if (known == null) {
+            return root(table.layer()) + "/" + renames().folderOf(table);
+        }
+        String folder = root(table.layer())
+                + known.location().substring(known.location().lastIndexOf('/'));
+        // A table of 0.1.0 has no scheme until it is relocated, and its locations must all be spelt alike.
+        return folder.equals(LocalFileIO.SCHEME + known.location()) ? known.location() : folder;
     }
 }

@@ -30,9 +30,9 @@ import org.apache.iceberg.jdbc.UncheckedSQLException;
  */
 record PostgresCatalog(JdbcClientPool pool, String name) implements Catalog {
     private static final int CONNECTIONS = 4;
-    private static final String ONE_TABLE = " WHERE (catalog_name, table_namespace, table_name) = (?, ?, ?)";
+    static final String ONE_TABLE = " WHERE (catalog_name, table_namespace, table_name) = (?, ?, ?)";
 
-    private interface RowReader<T> {
+    interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
@@ -266,7 +266,7 @@ record PostgresCatalog(JdbcClientPool pool, String name) implements Catalog {
         }
     }
 
-    private static <T> List<T> select(Connection connection, RowReader<T> reader, String sql, Object... values)
+    static <T> List<T> select(Connection connection, RowReader<T> reader, String sql, Object... values)
             throws SQLException {
         try (PreparedStatement statement = prepare(connection, sql, values);
                 ResultSet rows = statement.executeQuery()) {
@@ -278,7 +278,7 @@ record PostgresCatalog(JdbcClientPool pool, String name) implements Catalog {
         }
     }
 
-    private static boolean changes(Connection connection, String sql, Object... values) throws SQLException {
+    static boolean changes(Connection connection, String sql, Object... values) throws SQLException {
         try (PreparedStatement statement = prepare(connection, sql, values)) {
             return statement.executeUpdate() > 0;
         }

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
@@ -41,7 +42,7 @@ final class SnapshotLine {
     static final String VOLUME_SIZE = "assay.snapshots-per-volume";
 
     private static final int USUAL_VOLUME_SIZE = 100;
-    private static final String VOLUMES = "assay.volumes";
+    static final String VOLUMES = "assay.volumes";
 
     private final TableMetadata table;
     private final FileIO io;
@@ -123,6 +124,13 @@ final class SnapshotLine {
                         old.stream().mapToLong(SnapshotLine::batchOf).max().orElseThrow()));
         return listing(TableMetadata.buildFrom(table).removeSnapshots(old), volumes)
                 .build();
+    }
+
+    /** The value of {@link #VOLUMES}, with its files elsewhere. */
+    static String relocated(String stored, UnaryOperator<String> file) {
+        return FORMAT.write(FORMAT.read(stored).stream()
+                .map(volume -> new Volume(file.apply(volume.file), volume.first, volume.last, volume.lastBatch))
+                .toList());
     }
 
     /** 0 if no batch made it. */

@@ -359,7 +359,7 @@ public final class TableTransaction implements AutoCloseable {
         io().deleteFile(file);
     }
 
-    /** The table's folder, as a path or as {@code s3://bucket/table}. */
+    /** The table's folder, as {@code file:///path} or {@code s3://bucket/table}. */
     public String location() {
         return location;
     }

@@ -1,5 +1,6 @@
 package dev.assay.maintenance;
 
+import static dev.assay.storage.LocalFileIO.pathOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -43,7 +44,7 @@ class CompactionTest {
     }
 
     private static TableMetadata metadataOf(TableVersion table) throws IOException {
-        return TableMetadataParser.fromJson(Files.readString(Path.of(table.metadataLocation())));
+        return TableMetadataParser.fromJson(Files.readString(pathOf(table.metadataLocation())));
     }
 
     @Test
@@ -106,7 +107,7 @@ class CompactionTest {
         assertThat(shop.rows(planned)).hasSize(4);
 
         shop.maintain(Shop.tomorrow(), false);
-        assertThat(planned.data()).noneMatch(file -> Files.exists(Path.of(file)));
+        assertThat(planned.data()).noneMatch(file -> Files.exists(pathOf(file)));
     }
 
     @Test
@@ -164,7 +165,7 @@ class CompactionTest {
         }
 
         shop.maintain(Shop.tomorrow(), false);
-        assertThat(Folders.children(Path.of(shop.silver().metadataLocation()).getParent()))
+        assertThat(Folders.children(pathOf(shop.silver().metadataLocation()).getParent()))
                 .noneMatch(file -> file.getFileName().toString().startsWith("versions-"));
         assertThatThrownBy(() -> shop.lake.append(first)).hasMessageContaining("already");
         assertThat(shop.lake.rows("SELECT count(*) FROM bronze.t")).containsExactly("19");

@@ -1,5 +1,6 @@
 package dev.assay.maintenance;
 
+import static dev.assay.storage.LocalFileIO.pathOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -161,7 +162,7 @@ class DamageTest implements BronzeRestore.Archive {
         load("id,v\n2,a\ny,b\n");
         load("id,v\nblocked,a\n");
         for (String file : lake.lake.get(lake.major.quarantine()).files().data()) {
-            Files.delete(Path.of(file));
+            Files.delete(pathOf(file));
         }
 
         assertDamaged(
@@ -184,7 +185,7 @@ class DamageTest implements BronzeRestore.Archive {
     }
 
     private Path fileOf(long batchId) {
-        return Path.of(lake.lake.get(BRONZE).filesOf(List.of(batchId)).data().get(0));
+        return pathOf(lake.lake.get(BRONZE).filesOf(List.of(batchId)).data().get(0));
     }
 
     private void tidyBronze() {

@@ -12,6 +12,7 @@ import dev.assay.sealing.Sealing;
 import dev.assay.silver.LiveMajor;
 import dev.assay.silver.Order;
 import dev.assay.silver.TestLake;
+import dev.assay.tables.CatalogEntry;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
@@ -60,7 +61,7 @@ public final class Shop {
         lake.silver().conform(lake.major, Order.plain("apply"));
     }
 
-    Shop hasty() {
+    public Shop hasty() {
         return with(AutoCompaction.SURPLUS, "2").with("assay.snapshots-per-volume", "2");
     }
 
@@ -122,8 +123,15 @@ public final class Shop {
         return rows;
     }
 
+    public List<CatalogEntry> catalog() {
+        return tables().stream()
+                .map(table ->
+                        new CatalogEntry("assay", table, lake.lake.get(table).metadataLocation()))
+                .toList();
+    }
+
     /** Later than any reader is waited for. */
-    static Instant tomorrow() {
+    public static Instant tomorrow() {
         return Instant.now().plus(Duration.ofDays(1));
     }
 }

@@ -1,5 +1,6 @@
 package dev.assay.maintenance;
 
+import static dev.assay.storage.LocalFileIO.pathOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.api.batches.ModelOutcome;
@@ -97,7 +98,7 @@ class VerifyTest {
 
     @Test
     void aFileWithOverwrittenPagesIsFoundAlthoughItsSizeAndFooterAreRight() throws IOException {
-        Path file = Path.of(lake.lake.get(TableName.bronze("t")).files().data().get(0));
+        Path file = pathOf(lake.lake.get(TableName.bronze("t")).files().data().get(0));
         byte[] bytes = Files.readAllBytes(file);
         Arrays.fill(bytes, 4, 60, (byte) -1);
         Files.write(file, bytes);

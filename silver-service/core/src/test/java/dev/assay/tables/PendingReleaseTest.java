@@ -1,5 +1,6 @@
 package dev.assay.tables;
 
+import static dev.assay.storage.LocalFileIO.pathOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -136,7 +137,7 @@ class PendingReleaseTest {
     }
 
     private static Path fileOf(Lake in, TableName table) {
-        return Path.of(in.get(table).files().data().get(0));
+        return pathOf(in.get(table).files().data().get(0));
     }
 
     private void set(Lake in, TableName table, int value) {

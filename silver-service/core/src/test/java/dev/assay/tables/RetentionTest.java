@@ -1,5 +1,6 @@
 package dev.assay.tables;
 
+import static dev.assay.storage.LocalFileIO.pathOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -56,7 +57,7 @@ class RetentionTest {
                         .files()
                         .data())
                 .hasSize(2)
-                .allMatch(file -> Files.exists(Path.of(file)));
+                .allMatch(file -> Files.exists(pathOf(file)));
 
         tidy(Instant.now().plusSeconds(1), false);
         assertThat(Folders.children(folder.resolve("it's a=lake/silver/t_v1/data")))

@@ -48,7 +48,7 @@ record DuckDbInspector(EngineSettings settings, Cancellation cancellation) imple
         return unreadable;
     }
 
-    private static boolean gives(Session session, String file, long rows) {
+    static boolean gives(Session session, String file, long rows) {
         String sql = "SELECT count(*), bit_xor(hash(*COLUMNS(*))) FROM read_parquet(%s, hive_partitioning = false)"
                 .formatted(Sql.texts(session.paths(List.of(file))));
         try {

@@ -5,6 +5,7 @@ import dev.assay.engine.Rewriter;
 import dev.assay.tables.PlannedFiles;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.iceberg.Schema;
 
 record DuckDbRewriter(Session session) implements Rewriter {
     @Override
@@ -40,6 +41,19 @@ record DuckDbRewriter(Session session) implements Rewriter {
         String positions = "(SELECT f.index AS _file, x.pos AS _position FROM %s x JOIN %s f ON x.file_path = f.path)"
                 .formatted(read(files.positionDeletes()), ParquetSql.numbered(files.data()));
         session.run(ParquetSql.writePositionDeletes(positions, files, folder));
+    }
+
+    @Override
+    public boolean relocateDeletes(Path file, Schema schema, long rows, String table, Path folder) {
+        if (!DuckDbInspector.gives(session, file.toString(), rows)) {
+            return false;
+        }
+        session.run(ParquetSql.writePositionDeletes(
+                "SELECT * REPLACE (%s || regexp_extract(file_path, '(?s).*(/data/.*)', 1) AS file_path) FROM %s"
+                        .formatted(Sql.text(table), read(List.of(file.toString()))),
+                schema.columns(),
+                folder));
+        return true;
     }
 
     @Override

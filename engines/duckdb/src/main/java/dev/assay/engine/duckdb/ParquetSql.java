@@ -163,19 +163,24 @@ final class ParquetSql {
                 MetadataColumns.DELETE_FILE_ROW_FIELD_NAME,
                 files.schema().asStruct());
         // The path must be the manifest's to the letter, or other readers ignore the delete without a word.
-        return """
-                COPY (SELECT f.path AS file_path, p._position AS pos%s FROM %s p JOIN %s f ON p._file = f.index
-                      ORDER BY file_path, pos)
-                TO %s (%s, FIELD_IDS {file_path: %s, pos: %s%s}, PRESERVE_ORDER true)
-                """.formatted(
-                withRows ? ", CAST(p._values AS " + DuckTypes.of(row.type()) + ") AS " + Sql.name(row.name()) : "",
-                positions,
-                numbered(files.data()),
-                Sql.text(folder.resolve("deletes.parquet").toString()),
-                FORMAT,
-                MetadataColumns.DELETE_FILE_PATH.fieldId(),
-                MetadataColumns.DELETE_FILE_POS.fieldId(),
-                withRows ? ", " + fieldId(row) : "");
+        String deletes = "SELECT f.path AS file_path, p._position AS pos%s FROM %s p JOIN %s f ON p._file = f.index"
+                .formatted(
+                        withRows
+                                ? ", CAST(p._values AS " + DuckTypes.of(row.type()) + ") AS " + Sql.name(row.name())
+                                : "",
+                        positions,
+                        numbered(files.data()));
+        List<NestedField> columns = List.of(MetadataColumns.DELETE_FILE_PATH, MetadataColumns.DELETE_FILE_POS, row);
+        return writePositionDeletes(deletes, columns.subList(0, withRows ? 3 : 2), folder);
+    }
+
+    static String writePositionDeletes(String select, List<NestedField> columns, Path folder) {
+        return "COPY (%s ORDER BY file_path, pos) TO %s (%s, FIELD_IDS {%s}, PRESERVE_ORDER true)"
+                .formatted(
+                        select,
+                        Sql.text(folder.resolve("deletes.parquet").toString()),
+                        FORMAT,
+                        Sql.join(columns, ParquetSql::fieldId));
     }
 
     static String numbered(List<String> paths) {

@@ -3,6 +3,7 @@ package dev.assay.engine.spark;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
+import dev.assay.storage.LocalFileIO;
 import dev.assay.storage.Storage;
 import dev.assay.storage.StoredFile;
 import dev.assay.tables.TableTransaction;
@@ -39,7 +40,9 @@ final class Transit implements AutoCloseable {
 
     /** With its scheme, since a cluster's default file system may be another. */
     private static String address(String location) {
-        return location.startsWith("s3://") ? "s3a" + location.substring("s3".length()) : "file://" + location;
+        return location.startsWith("s3://")
+                ? "s3a" + location.substring("s3".length())
+                : LocalFileIO.SCHEME + LocalFileIO.pathOf(location);
     }
 
     /** Returns the pattern by which Spark reads it. */

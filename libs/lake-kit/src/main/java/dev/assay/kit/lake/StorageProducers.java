@@ -55,7 +55,7 @@ public class StorageProducers {
                         .ifPresent(root -> {
                             throw new AssayException(
                                     ErrorCode.SETTING_INVALID,
-                                    "The settings put %s in %s, but the database knows %s. A lake cannot be moved: set the ASSAY_S3_* variables as they were, or use another database."
+                                    "The settings put %s in %s, but the database knows %s. Set the ASSAY_S3_* variables as they were. To move the lake, use `assay backup` and `assay restore`."
                                             .formatted(sample.layer(), root, sample.file()));
                         })));
     }

@@ -1,5 +1,6 @@
 package dev.assay.ingest.app.landing;
 
+import static dev.assay.storage.LocalFileIO.pathOf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -109,11 +110,11 @@ public final class TestLanding implements AutoCloseable {
         String root = storage.root(Zone.LANDING);
         return storage.list(root).stream()
                 .collect(Collectors.toMap(
-                        file -> file.location().substring(root.length() + 1), file -> read(Path.of(file.location()))));
+                        file -> file.location().substring(root.length() + 1), file -> read(pathOf(file.location()))));
     }
 
     Path locate(String path) {
-        return Path.of(storage.root(Zone.LANDING), path);
+        return pathOf(storage.root(Zone.LANDING) + "/" + path);
     }
 
     static String read(Path file) {
