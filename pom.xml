@@ -39,6 +39,7 @@
     <module>workflows/worker</module>
     <module>cli/stack</module>
     <module>cli/sandbox</module>
+    <module>cli/backup</module>
     <module>cli/dbt</module>
     <module>cli/contract</module>
     <module>cli/app</module>
@@ -192,6 +193,11 @@
       <dependency>
         <groupId>dev.assay</groupId>
         <artifactId>assay-gold-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.assay</groupId>
+        <artifactId>assay-backup</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -84,7 +84,8 @@ class ArchitectureTest {
         "libs/producer,",
         "cli/contract, cli/app",
         "cli/sandbox, cli/(dbt|app)",
-        "cli/dbt, cli/app"
+        "cli/dbt, cli/app",
+        "cli/backup, cli/app"
     })
     void aServicesModuleHasNoOtherUsers(String module, String users) {
         classes()
@@ -131,7 +132,8 @@ class ArchitectureTest {
     @Test
     void librariesEnginesAndCoresArePlainJavaButForTheKits() {
         forbid(
-                noClasses().that(in("libs/(?!.*-kit/)[^/]+|engines/[^/]+|[^/]+/core|cli/(sandbox|dbt|contract)")),
+                noClasses()
+                        .that(in("libs/(?!.*-kit/)[^/]+|engines/[^/]+|[^/]+/core|cli/(sandbox|dbt|contract|backup)")),
                 "io.quarkus..",
                 "io.vertx..",
                 "io.smallrye..",

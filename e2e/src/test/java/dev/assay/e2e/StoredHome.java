@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** Where a stored home is made and opened: always at one path, because Iceberg's metadata names it. */
+/** Where a stored home is made and opened: always at one path, which its drop folder is under. */
 final class StoredHome implements AutoCloseable {
     static final Path PLACE = Path.of("/tmp/assay-stored-home");
     static final Path ARCHIVES = Stack.ROOT.resolve("e2e/compatibility/homes");
@@ -18,17 +18,26 @@ final class StoredHome implements AutoCloseable {
             4,bo,bo@example.com,lost,50,2026-02-01T13:00:00Z
             """;
 
-    final Stack stack = new Stack(
-            "stored",
-            Map.of(
-                    "ASSAY_HOME", PLACE.resolve("home").toString(),
-                    "ASSAY_DROP_ROOTS", PLACE.toString(),
-                    // However old the archive becomes.
-                    "ASSAY_KEEP_VERSIONS", "P36500D"));
+    final Stack stack;
 
     StoredHome() {
+        this("home");
+    }
+
+    StoredHome(String folder) {
+        stack = stackIn("stored", folder);
         Folders.deleteTree(PLACE);
         Folders.create(PLACE);
+    }
+
+    static Stack stackIn(String name, String folder) {
+        return new Stack(
+                name,
+                Map.of(
+                        "ASSAY_HOME", PLACE.resolve(folder).toString(),
+                        "ASSAY_DROP_ROOTS", PLACE.toString(),
+                        // However old the archive becomes.
+                        "ASSAY_KEEP_VERSIONS", "P36500D"));
     }
 
     void shell(String script, Path archive) {

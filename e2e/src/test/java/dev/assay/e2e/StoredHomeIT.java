@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What {@link RecordRelease} left with each release opens whole, and work goes on in it. */
+/** What {@link RecordRelease} left with each release opens whole at another path, takes more work, and is backed up and restored. */
 @Tag("folder")
 class StoredHomeIT {
     private static final String ORDERS = "SELECT id, buyer, state, cents FROM silver.orders ORDER BY id";
@@ -30,9 +30,10 @@ class StoredHomeIT {
                 System.getProperty("os.name").equals("Linux")
                         && System.getProperty("os.arch").equals("amd64"),
                 "PostgreSQL's files are those of Linux on x86-64");
-        try (StoredHome home = new StoredHome()) {
+        try (StoredHome home = new StoredHome("moved home")) {
             Stack stack = home.stack;
-            home.shell("tar --no-same-owner -xpf \"$0\"", archive);
+            home.shell("tar --no-same-owner -xpf \"$0\"; mv home 'moved home'", archive);
+            assertThatItNeedsItsMasterKey(stack);
             stack.assay("up").exits(0);
 
             stack.assay("runs", Files.readString(StoredHome.PLACE.resolve("unfinished-run")), "--wait")
@@ -80,6 +81,9 @@ class StoredHomeIT {
 
             assertThat(stack.assay("subject", "export", "buyer", "bo").exits(0).out())
                     .contains("bo@example.com");
+            Backups backups = new Backups(stack);
+            backups.takeWithARunUnfinished();
+            before = stack.rows("FROM silver.orders ORDER BY id");
             stack.assay("erase", "buyer", "bo").exits(0).says("is complete");
             assertThat(stack.rows("FROM bronze.orders").toString())
                     .contains("ada@")
@@ -88,6 +92,16 @@ class StoredHomeIT {
                     .isEqualTo(
                             before.stream().filter(row -> !row.contains(",bo,")).toList());
             stack.assay("verify").exits(0);
+
+            backups.restoreElsewhere(asAnalyst.get("ASSAY_TOKEN"));
         }
+    }
+
+    private static void assertThatItNeedsItsMasterKey(Stack stack) throws IOException {
+        Path key = stack.home.resolve("secrets/master-key");
+        Path aside = Files.move(key, StoredHome.PLACE.resolve("key aside"));
+        Result keyless = stack.assay("up");
+        Files.move(aside, key);
+        keyless.exits(2).says("master key", "is missing", "Nothing was started");
     }
 }

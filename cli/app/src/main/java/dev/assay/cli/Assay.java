@@ -3,6 +3,9 @@ package dev.assay.cli;
 import dev.assay.api.Problem;
 import dev.assay.cli.access.AuditCommand;
 import dev.assay.cli.access.TokenCommand;
+import dev.assay.cli.backup.BackupCommand;
+import dev.assay.cli.backup.ErasuresCommand;
+import dev.assay.cli.backup.RestoreCommand;
 import dev.assay.cli.contract.ContractCommand;
 import dev.assay.cli.contract.NotificationsCommand;
 import dev.assay.cli.lineage.LineageCommand;
@@ -84,8 +87,11 @@ public final class Assay extends Program {
             RollbackCommand.class,
             MaintainCommand.class,
             VerifyCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
             PersonCommands.Erase.class,
             PersonCommands.Subject.class,
+            ErasuresCommand.class,
             RotateKeyCommand.class,
             TokenCommand.class,
             AuditCommand.class,

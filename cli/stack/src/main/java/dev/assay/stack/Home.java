@@ -58,8 +58,9 @@ record Home(Path root) {
         return root.resolve("run");
     }
 
-    Path lake() {
-        return root.resolve("lake");
+    /** The same by whichever link the home is reached, since tables name their files by it. */
+    Path lake() throws IOException {
+        return (Files.exists(root) ? root.toRealPath() : root).resolve("lake");
     }
 
     /** Where a server keeps its data. */

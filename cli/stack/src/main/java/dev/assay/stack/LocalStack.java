@@ -106,7 +106,9 @@ public final class LocalStack {
             Servers servers = servers(wantedAddresses());
             refuseToMoveRunningStack(servers);
             RestoredHome restored = new RestoredHome(home, settings);
-            restored.refuseIfUnfit();
+            if (!services.isEmpty()) {
+                restored.refuseIfUnfit();
+            }
             List<Member> wantedServers = new ArrayList<>(wanted.apply(servers));
             if (servers.jaeger().isAbsent() && anyRuns(services(servers, List.of(Service.values())))) {
                 // Running services would not send to it, and looking may mean another failing install.

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The PostgreSQL of a deployment that has no home, whose passwords are in the environment. */
@@ -20,6 +21,16 @@ public final class OwnDatabase {
 
     /** @param url holds no secret */
     public record Provisioned(String url, List<String> roles) {}
+
+    public static Administration administration(StackSettings settings, Consumer<String> progress) {
+        PostgresUrl url = new PostgresUrl(settings.value(Addresses.POSTGRES_URL)
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.SETTING_INVALID,
+                        "With ASSAY_URL set, this works on a deployment's database and lake directly. Set "
+                                + Addresses.POSTGRES_URL
+                                + " to an administrator's JDBC URL, or unset ASSAY_URL to use a home.")));
+        return new Administration(url, new Properties(), new Programs(settings, progress), () -> provision(settings));
+    }
 
     /** Creates what is missing, as {@code assay up} does, and sets every role's password. */
     public static Provisioned provision(StackSettings settings) {

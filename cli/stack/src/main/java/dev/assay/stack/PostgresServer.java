@@ -122,14 +122,22 @@ final class PostgresServer implements Member {
         }
     }
 
+    Administration administration(Programs programs, Runnable provisioning) throws IOException {
+        return new Administration(url, administrator(), programs, provisioning);
+    }
+
     private Connection connect(String jdbcUrl) throws IOException, SQLException {
+        return PostgresUrl.connect(jdbcUrl, administrator());
+    }
+
+    private Properties administrator() throws IOException {
         Properties properties = new Properties();
         if (!external) {
             properties.setProperty("sslmode", "disable");
             properties.setProperty("user", PostgresCluster.ADMIN);
             properties.setProperty("password", home.secret(PostgresCluster.ADMIN_SECRET));
         }
-        return PostgresUrl.connect(jdbcUrl, properties);
+        return properties;
     }
 
     private static String secretName(String role) {

@@ -56,7 +56,11 @@ final class PostgresUrl {
     }
 
     String forAdministrationOfAssay() {
-        return withParameters(parameters);
+        return forAdministrationOf(DATABASE);
+    }
+
+    String forAdministrationOf(String database) {
+        return server + database + (parameters.isEmpty() ? "" : "?" + String.join("&", parameters));
     }
 
     /** Keeps how to connect, such as TLS, and drops who connects and to which schema. */

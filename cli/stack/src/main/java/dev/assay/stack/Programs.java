@@ -58,7 +58,7 @@ final class Programs {
                 Origin.EMBEDDED);
     }
 
-    private Optional<Program> find(String name, Predicate<Path> suits) {
+    Optional<Program> find(String name, Predicate<Path> suits) {
         for (Origin origin : settings.origins()) {
             Stream<Path> candidates = origin == Origin.CONDA
                     ? conda().map(environment -> environment.program(name)).filter(Files::isExecutable).stream()

@@ -7,37 +7,62 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Catches the two ways in which a home that was restored or copied would start and then do harm. */
+/** Catches the ways in which a home that was restored, moved or copied would start and then do harm. */
 record RestoredHome(Home home, StackSettings settings) {
+    private static final String SCHEME = "file://";
 
     void refuseIfUnfit() throws IOException {
-        refuseAnotherPlace();
+        if (Files.exists(restoringMark())) {
+            throw new AssayException(
+                    ErrorCode.SETTING_INVALID,
+                    "The restore into " + home.root()
+                            + " did not finish. Nothing was started. Run `assay restore` again.");
+        }
+        // A copy would read and delete the original's files.
+        if (hasMoved()) {
+            throw new AssayException(
+                    ErrorCode.SETTING_INVALID,
+                    "The tables in " + home.root()
+                            + " name their files by another path. Nothing was started. `assay up` mends that.");
+        }
         refuseWithoutMasterKey();
     }
 
     /** Notes what the data depends on from now on. */
     void remember() throws IOException {
         if (Files.notExists(placeFile()) || hasNoTables()) {
-            Disk.writePrivately(placeFile(), home.root().toString());
+            settle();
         }
         if (Files.exists(masterKey()) && Files.notExists(keyMark())) {
             Disk.writePrivately(keyMark(), "");
         }
     }
 
-    /** A copy would read and delete the original's files. */
-    private void refuseAnotherPlace() throws IOException {
-        if (Files.notExists(placeFile()) || hasNoTables()) {
-            return;
-        }
-        Path place = Path.of(Files.readString(placeFile()));
-        if (Files.notExists(place) || !Files.isSameFile(place, home.root())) {
-            throw new AssayException(
-                    ErrorCode.SETTING_INVALID,
-                    ("The home %s was made at %s, and its Iceberg tables name their files by that path. Nothing was started. "
-                                    + "Move it back, or make that path a link to this folder and set ASSAY_HOME to it.")
-                            .formatted(home.root(), place));
-        }
+    /** True too of a home of 0.1.0, whose locations have no scheme. */
+    boolean hasMoved() throws IOException {
+        return Files.exists(placeFile())
+                && !hasNoTables()
+                && !Files.readString(placeFile()).equals(SCHEME + home.lake());
+    }
+
+    /** Whether the lake that it was copied from is still there. */
+    boolean isCopy() throws IOException {
+        String place = Files.readString(placeFile());
+        Path first = place.startsWith(SCHEME) ? Path.of(place.substring(SCHEME.length())) : Path.of(place, "lake");
+        return !place.isEmpty() && !Folders.children(first).isEmpty() && !Files.isSameFile(first, home.lake());
+    }
+
+    /** Until it is settled it has moved, even if it is put back. */
+    void unsettle() throws IOException {
+        Disk.writePrivately(placeFile(), "");
+    }
+
+    void settle() throws IOException {
+        Disk.writePrivately(placeFile(), SCHEME + home.lake());
+    }
+
+    Path restoringMark() {
+        return home.root().resolve("restoring");
     }
 
     /** A new key would be made without a word, and open nothing. */
@@ -53,7 +78,7 @@ record RestoredHome(Home home, StackSettings settings) {
         }
     }
 
-    private boolean hasNoTables() {
+    private boolean hasNoTables() throws IOException {
         return Folders.children(home.lake()).isEmpty();
     }
 

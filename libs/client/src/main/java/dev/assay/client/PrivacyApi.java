@@ -1,10 +1,12 @@
 package dev.assay.client;
 
 import dev.assay.api.privacy.EraseRequest;
+import dev.assay.api.privacy.ErasureList;
 import dev.assay.api.privacy.Holdings;
 import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.privacy.KeyExchange;
 import dev.assay.api.privacy.Person;
+import dev.assay.api.privacy.Replayed;
 import dev.assay.api.registry.Done;
 import dev.assay.api.runs.Run;
 import java.util.List;
@@ -23,6 +25,14 @@ public final class PrivacyApi {
 
     public Run erase(Person person) {
         return http.at("/v1/subjects/erase").post(person, Run.class);
+    }
+
+    public ErasureList erasures() {
+        return http.at("/v1/subjects/erasures").get(ErasureList.class);
+    }
+
+    public Replayed replay(ErasureList list) {
+        return http.at("/v1/subjects/erasures").post(list, Replayed.class);
     }
 
     /** Whom an erasure looks for, which a workflow's history must not hold. */

@@ -7,12 +7,12 @@ import dev.assay.core.TableName;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class VerifyCommandTest {
+class VerifierTest {
     @Test
     void aTableThatIsBehindFailsOnlyIfItHasNotMoved() {
-        assertThat(VerifyCommand.unlessCatchingUp(behind(4), List.of(behind(4))).failed())
+        assertThat(Verifier.unlessCatchingUp(behind(4), List.of(behind(4))).failed())
                 .isTrue();
-        assertThat(VerifyCommand.unlessCatchingUp(behind(5), List.of(behind(4))).failed())
+        assertThat(Verifier.unlessCatchingUp(behind(5), List.of(behind(4))).failed())
                 .isFalse();
     }
 

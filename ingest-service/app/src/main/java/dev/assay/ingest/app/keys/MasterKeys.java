@@ -40,7 +40,7 @@ final class MasterKeys {
                     throw unusable("has a line of fewer than " + SHORTEST + " characters");
                 }
                 byId.put(
-                        Sha256.of("id\n" + line).substring(0, 8),
+                        SealKey.idOfMaster(line),
                         new SecretKeySpec(HexFormat.of().parseHex(Sha256.of("key\n" + line)), "AES"));
             }
             this.aes = Cipher.getInstance("AES/GCM/NoPadding");

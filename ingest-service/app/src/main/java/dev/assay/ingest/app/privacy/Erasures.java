@@ -111,7 +111,7 @@ public class Erasures implements ErasureActivities {
                 reports,
                 sealing -> wipe(request, known, Objects.requireNonNull(tables.get(sealing.dataset()))));
 
-        tombstones.destroy(request.subjects());
+        tombstones.destroy(request);
         uploads.dropUnclaimed();
         inEach(request, datasets, reports, sealing -> destroyOtherOriginals(request, known, sealing, cancellation));
         return reports.values().stream()

@@ -3,10 +3,12 @@ package dev.assay.ingest.app.privacy;
 import static dev.assay.kit.rest.Problems.required;
 
 import dev.assay.api.privacy.EraseRequest;
+import dev.assay.api.privacy.ErasureList;
 import dev.assay.api.privacy.Holdings;
 import dev.assay.api.privacy.Identifiers;
 import dev.assay.api.privacy.KeyExchange;
 import dev.assay.api.privacy.Person;
+import dev.assay.api.privacy.Replayed;
 import dev.assay.api.registry.Done;
 import dev.assay.api.runs.Run;
 import dev.assay.client.ApiClient;
@@ -16,6 +18,7 @@ import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.sealing.SealKey;
+import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import java.util.Base64;
@@ -33,13 +36,21 @@ public class PrivacyResource {
     private final Subjects subjects;
     private final KnownIdentifiers identifiers;
     private final KeyStore keys;
+    private final ErasureReplay erasures;
     private final ApiClient services;
     private final Access access;
 
-    PrivacyResource(Subjects subjects, KnownIdentifiers identifiers, KeyStore keys, ApiClient services, Access access) {
+    PrivacyResource(
+            Subjects subjects,
+            KnownIdentifiers identifiers,
+            KeyStore keys,
+            ErasureReplay erasures,
+            ApiClient services,
+            Access access) {
         this.subjects = subjects;
         this.identifiers = identifiers;
         this.keys = keys;
+        this.erasures = erasures;
         this.services = services;
         this.access = access;
     }
@@ -63,6 +74,22 @@ public class PrivacyResource {
     public Holdings find(Person person, @RestQuery boolean rows) {
         List<String> ids = noted(person);
         return subjects.holdings(person.kind(), ids, rows);
+    }
+
+    @GET
+    @Path("subjects/erasures")
+    @Allowed(Who.ADMINS)
+    @Operation(summary = "Every erasure, by keyed hashes that name nobody, to be replayed after a restore")
+    public ErasureList erasures() {
+        return erasures.list();
+    }
+
+    @POST
+    @Path("subjects/erasures")
+    @Allowed(Who.ADMINS)
+    @Operation(summary = "Erase again whoever on that list has come back with a restore")
+    public Replayed replay(ErasureList list) {
+        return erasures.replay(required(list, "a body"));
     }
 
     @POST

@@ -1,5 +1,6 @@
 package dev.assay.ingest.app.privacy;
 
+import dev.assay.api.privacy.EraseRequest;
 import jakarta.inject.Singleton;
 import java.util.List;
 import org.jdbi.v3.core.Jdbi;
@@ -32,9 +33,13 @@ public class Tombstones {
                 .one());
     }
 
-    void destroy(List<String> subjects) {
+    void destroy(EraseRequest request) {
         jdbi.useTransaction(transaction -> {
-            for (String subject : subjects) {
+            transaction.execute(
+                    "INSERT INTO erasures VALUES (?, ?) ON CONFLICT DO NOTHING",
+                    request.subjects().toArray(String[]::new),
+                    request.kind());
+            for (String subject : request.subjects()) {
                 transaction.execute(
                         "INSERT INTO keys (owner) VALUES (?) ON CONFLICT (owner) DO UPDATE SET master = NULL, wrapped = NULL",
                         subject);

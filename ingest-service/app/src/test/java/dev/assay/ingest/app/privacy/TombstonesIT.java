@@ -1,16 +1,28 @@
 package dev.assay.ingest.app.privacy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.assay.api.privacy.EraseRequest;
+import dev.assay.api.privacy.ErasureList;
+import dev.assay.core.LockManager;
 import dev.assay.core.Service;
+import dev.assay.core.Zone;
 import dev.assay.ingest.app.keys.KeyStore;
 import dev.assay.ingest.app.keys.TestKeys;
+import dev.assay.kit.FakeServices;
 import dev.assay.kit.database.TestDatabase;
 import dev.assay.sealing.SealKey;
+import dev.assay.storage.FolderStorage;
+import dev.assay.storage.Storage;
+import dev.assay.stored.ErasureFormats;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -34,9 +46,9 @@ class TombstonesIT {
         List<String> ada = subject("ada");
         assertThat(tombstones.has(ada)).isFalse();
 
-        tombstones.destroy(ada);
+        tombstones.destroy(new EraseRequest("voter", ada, null));
         // As a step that is retried does.
-        tombstones.destroy(ada);
+        tombstones.destroy(new EraseRequest("voter", ada, null));
 
         assertThat(keys.find(List.of(keyId))).isEmpty();
         assertThat(tombstones.keysOf(ada)).containsExactly(keyId);
@@ -47,7 +59,7 @@ class TombstonesIT {
 
     @Test
     void someoneWhoIsErasedBeforeTheyComeGetsNoKeyNotEvenFromARotation() {
-        tombstones.destroy(subject("ada"));
+        tombstones.destroy(new EraseRequest("voter", subject("ada"), null));
 
         assertThat(keys.rewrap()).isZero();
         assertThat(keys.ofPeople("voter", List.of("ada", "bo"))).containsOnlyKeys("bo");
@@ -56,7 +68,7 @@ class TombstonesIT {
     @Test
     void amongThousandsOfNewPeopleAKnownOneKeepsTheirKeyAndAnErasedOneStaysOut() {
         SealKey known = keys.ofPeople("voter", List.of("v7", "v8")).get("v7");
-        tombstones.destroy(subject("v8"));
+        tombstones.destroy(new EraseRequest("voter", subject("v8"), null));
 
         Map<String, SealKey> issued = keys.ofPeople(
                 "voter", IntStream.range(0, 10_000).mapToObj(i -> "v" + i).toList());
@@ -64,6 +76,35 @@ class TombstonesIT {
         assertThat(issued).hasSize(9_999).doesNotContainKey("v8");
         assertThat(issued.get("v7").id()).isEqualTo(known.id());
         assertThat(issued.get("v7").secret()).isEqualTo(known.secret());
+    }
+
+    @Test
+    void whatARestoreLeftIsReplayedOnceWithNobodyAsking(@TempDir Path lake) throws IOException {
+        keys.ofPeople("voter", List.of("back", "other"));
+        tombstones.destroy(new EraseRequest("voter", subject("before"), null));
+        Storage storage = new FolderStorage(lake);
+        try (FakeServices services = new FakeServices()) {
+            ErasureReplay replay =
+                    new ErasureReplay(DATABASE.jdbi(), tombstones, storage, LockManager.ALONE, services.client());
+            ErasureList later = new ErasureList(
+                    replay.list().installation(),
+                    Stream.of("before", "back", "since")
+                            .map(id -> new ErasureList.Erased("voter", subject(id)))
+                            .toList());
+            String left = storage.root(Zone.LANDING) + "/" + ErasureList.LEFT_BY_RESTORE;
+            storage.write(left, file -> Files.writeString(file, ErasureFormats.LIST.write(later)));
+
+            assertThatThrownBy(replay::replayWhatARestoreLeft).hasMessageContaining("no answer");
+            assertThat(storage.exists(left)).isTrue();
+            services.answer("/v1/runs/erase", Map.of("run_id", "first"));
+            replay.replayWhatARestoreLeft();
+
+            services.answer("/v1/runs/erase", Map.of("run_id", "second"));
+            assertThat(replay.replay(later).runs()).containsExactly("first");
+            assertThat(replay.list().erasures()).containsExactlyInAnyOrderElementsOf(later.erasures());
+            assertThat(keys.ofPeople("voter", List.of("since", "other"))).containsOnlyKeys("other");
+            assertThat(storage.exists(left)).isFalse();
+        }
     }
 
     private List<String> subject(String id) {
