@@ -67,6 +67,8 @@
               <skip>false</skip>
               <includes>
                 <include>**/TestPostgres.class</include>
+                <include>**/TestCertificate.class</include>
+                <include>**/TestTemporal*.class</include>
               </includes>
             </configuration>
           </execution>

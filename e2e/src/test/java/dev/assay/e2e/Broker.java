@@ -3,6 +3,7 @@ package dev.assay.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.stack.TestCertificate;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -12,6 +13,9 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import kafka.server.KafkaConfig;
@@ -28,11 +32,13 @@ import org.apache.kafka.common.utils.Time;
 final class Broker implements AutoCloseable {
     final String address = freeAddress();
     final String open = freeAddress();
+    final Map<TestCertificate, String> secure = new EnumMap<>(TestCertificate.class);
     final Admin admin;
 
     private final KafkaRaftServer server;
 
-    Broker(Path folder) throws IOException {
+    /** @param certificates each gets a listener with TLS and a login */
+    Broker(Path folder, TestCertificate... certificates) throws IOException {
         String controller = freeAddress();
         Properties settings = new Properties();
         settings.load(new StringReader("""
@@ -51,6 +57,9 @@ final class Broker implements AutoCloseable {
                 transaction.state.log.num.partitions=1
                 log.cleaner.dedupe.buffer.size=2097152
                 """.formatted(controller, open, address, Sourced.PASSWORD)));
+        for (TestCertificate certificate : certificates) {
+            addListener(settings, certificate);
+        }
         settings.setProperty("log.dirs", folder.resolve("data").toString());
         Path file = folder.resolve("server.properties");
         try (OutputStream out = Files.newOutputStream(file)) {
@@ -82,6 +91,19 @@ final class Broker implements AutoCloseable {
         admin.close();
         server.shutdown();
         server.awaitShutdown();
+    }
+
+    private void addListener(Properties settings, TestCertificate certificate) throws IOException {
+        secure.put(certificate, freeAddress());
+        settings.merge("listeners", certificate + "://" + secure.get(certificate), (all, own) -> all + "," + own);
+        settings.merge("listener.security.protocol.map", certificate + ":SASL_SSL", (all, own) -> all + "," + own);
+        String prefix = "listener.name." + certificate.name().toLowerCase(Locale.ROOT) + ".";
+        for (String login : List.of("sasl.enabled.mechanisms", "plain.sasl.jaas.config")) {
+            settings.setProperty(prefix + login, settings.getProperty("listener.name.login." + login));
+        }
+        settings.setProperty(prefix + "ssl.keystore.type", "PEM");
+        settings.setProperty(prefix + "ssl.keystore.certificate.chain", Files.readString(certificate.certificate()));
+        settings.setProperty(prefix + "ssl.keystore.key", Files.readString(certificate.key()));
     }
 
     private Properties client() {

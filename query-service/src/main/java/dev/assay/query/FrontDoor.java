@@ -5,6 +5,7 @@ import dev.assay.api.Routes;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
+import dev.assay.core.TlsFault;
 import dev.assay.kit.config.ServiceConfig;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -74,9 +75,14 @@ public class FrontDoor {
         @Override
         public Future<ProxyResponse> handleProxyRequest(ProxyContext call) {
             return call.sendRequest().otherwise(cause -> {
-                Problem problem = Problem.of(
-                        ErrorCode.UNREACHABLE,
-                        owner.moduleName() + " is out of reach (" + cause.getMessage() + "). See `assay status`.");
+                Problem problem = TlsFault.behind(cause)
+                        .map(fault -> Problem.of(
+                                ErrorCode.TLS_REFUSED,
+                                "The front door refuses " + owner.moduleName() + ": " + fault.advice() + "."))
+                        .orElseGet(() -> Problem.of(
+                                ErrorCode.UNREACHABLE,
+                                owner.moduleName() + " is out of reach (" + cause.getMessage()
+                                        + "). See `assay status`."));
                 // Over HTTP/2, releasing a request that has been read to its end throws, and no reply would be sent.
                 if (!call.request().proxiedRequest().isEnded()) {
                     call.request().release();

@@ -3,10 +3,12 @@ package dev.assay.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.api.Problem;
+import dev.assay.core.Certificates;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
 import dev.assay.core.Sha256;
 import dev.assay.kit.config.TestConfig;
+import dev.assay.stack.TestCertificate;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Promise;
@@ -17,8 +19,10 @@ import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
+import io.vertx.core.net.KeyCertOptions;
 import io.vertx.ext.web.Router;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +38,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The proxy between a real client and real servers, over both versions of HTTP. */
@@ -211,6 +216,28 @@ class FrontDoorTest {
                 request -> request.end().onComplete(read -> request.connection().close());
 
         assertIngestIsOutOfReach(get("/v1/batches/orders"));
+    }
+
+    @ParameterizedTest
+    @MethodSource(TestCertificate.WRONG)
+    void aServiceWithAWrongCertificateIsRefusedWithTheCause(TestCertificate wrong) {
+        Certificates.trustInThisProcess(TestCertificate.ca());
+        HttpServer secure = result(vertx.createHttpServer(new HttpServerOptions()
+                        .setSsl(true)
+                        .setKeyCertOptions(KeyCertOptions.wrap(wrong.keyManagers())))
+                .requestHandler(FrontDoorTest::echo)
+                .listen(0, LOOPBACK));
+        Router router = Router.router(vertx);
+        new FrontDoor(
+                        TestConfig.of(Map.of("ASSAY_URLS_INGEST", "https://" + LOOPBACK + ":" + secure.actualPort())),
+                        vertx)
+                .install(router);
+        port = listen(router).actualPort();
+
+        Problem problem = Json.read(get("/v1/batches/orders").body(), Problem.class);
+
+        assertThat(problem.code()).isEqualTo("TLS_REFUSED");
+        assertThat(problem.detail()).contains("ingest-service", wrong.cause);
     }
 
     private static void assertIngestIsOutOfReach(Reply reply) {

@@ -4,12 +4,16 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a stack's parts listen: its own ports, and the servers that someone else runs. The home remembers them, because
- * a forgotten variable must not put an empty local database under an existing lake.
+ * a forgotten variable must not put an empty local database under an existing lake, or plain text in place of TLS.
  */
 record Addresses(
         PortBlock ports,
@@ -17,9 +21,11 @@ record Addresses(
         @Nullable String temporalAddress,
         @Nullable String temporalUi,
         @Nullable String otlpUrl,
-        @Nullable String jaegerUi) {
+        @Nullable String jaegerUi,
+        @Nullable StackTls tls,
+        @Nullable Map<String, String> temporalVariables) {
 
-    static final Addresses DEFAULT = new Addresses(PortBlock.DEFAULT, null, null, null, null, null);
+    static final Addresses DEFAULT = new Addresses(PortBlock.DEFAULT, null, null, null, null, null, null, null);
 
     static final String POSTGRES_URL = "ASSAY_POSTGRES_URL";
     static final String TEMPORAL_ADDRESS = "ASSAY_TEMPORAL_ADDRESS";
@@ -48,7 +54,28 @@ record Addresses(
                 temporal,
                 uiOf(temporal, TEMPORAL_ADDRESS, settings, TEMPORAL_UI, temporalUi),
                 otlp,
-                uiOf(otlp, OTLP_URL, settings, JAEGER_UI, jaegerUi));
+                uiOf(otlp, OTLP_URL, settings, JAEGER_UI, jaegerUi),
+                StackTls.updated(settings, tls),
+                variablesFor(temporal, settings));
+    }
+
+    /** Present if the stack has TLS. */
+    Optional<Path> ca() {
+        return Optional.ofNullable(tls).map(files -> Path.of(files.ca()));
+    }
+
+    private @Nullable Map<String, String> variablesFor(@Nullable String temporal, StackSettings settings) {
+        if (temporal == null) {
+            TemporalVariables.refuseForOwnServer(settings);
+            return null;
+        }
+        Map<String, String> remembered = new HashMap<>(Objects.requireNonNullElse(temporalVariables, Map.of()));
+        if (!temporal.equals(temporalAddress)) {
+            // One server's key never goes to another.
+            remembered.remove(TemporalVariables.API_KEY);
+        }
+        Map<String, String> variables = TemporalVariables.updated(settings, remembered);
+        return variables.isEmpty() ? null : variables;
     }
 
     private static @Nullable String uiOf(

@@ -67,7 +67,10 @@ public final class LocalStack {
         return home.reading(() -> {
             Optional<Addresses> addresses = home.addresses();
             return addresses.isPresent()
-                    ? Optional.of(new StackAccess(addresses.get().ports(), home.token()))
+                    ? Optional.of(new StackAccess(
+                            addresses.get().ports(),
+                            home.token(),
+                            addresses.get().ca()))
                     : Optional.empty();
         });
     }
@@ -124,7 +127,12 @@ public final class LocalStack {
     }
 
     private Addresses wantedAddresses() throws IOException {
-        return home.addresses().orElse(Addresses.DEFAULT).updatedBy(settings);
+        Addresses wanted = home.addresses().orElse(Addresses.DEFAULT).updatedBy(settings);
+        StackTls tls = wanted.tls();
+        if (tls != null) {
+            tls.check();
+        }
+        return wanted;
     }
 
     private void refuseToMoveRunningStack(Servers wanted) throws IOException {
@@ -132,7 +140,7 @@ public final class LocalStack {
         if (!current.equals(wanted.addresses()) && anyRuns(members(wanted))) {
             throw new AssayException(
                     ErrorCode.SETTING_INVALID,
-                    ("The stack in %s is running on ports from %d, and ASSAY_PORT or a server's address now asks for something else. "
+                    ("The stack in %s is running on ports from %d, and ASSAY_PORT, a server's address or login, or a setting of TLS now asks for something else. "
                                     + "To move it, run assay down first.")
                             .formatted(home.root(), current.ports().first()));
         }

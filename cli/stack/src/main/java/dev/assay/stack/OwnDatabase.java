@@ -1,7 +1,9 @@
 package dev.assay.stack;
 
 import dev.assay.core.AssayException;
+import dev.assay.core.Certificates;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.PostgresTls;
 import dev.assay.core.Service;
 import java.io.IOException;
 import java.sql.Connection;
@@ -33,7 +35,10 @@ public final class OwnDatabase {
             throw new AssayException(
                     ErrorCode.SETTING_INVALID, "Set " + String.join(", ", missing) + ". Nothing was changed.");
         }
-        PostgresUrl url = new PostgresUrl(settings.value(Addresses.POSTGRES_URL).orElseThrow());
+        String given = settings.value(Addresses.POSTGRES_URL).orElseThrow();
+        boolean tls = settings.value(Certificates.CERTIFICATE).isPresent()
+                && settings.value(Certificates.PROVIDED_BY).isEmpty();
+        PostgresUrl url = new PostgresUrl(tls ? PostgresTls.verified(given, settings.ca()) : given);
         Map<String, String> passwords = new TreeMap<>();
         roles.forEach(role -> passwords.put(role, settings.value(variable(role)).orElseThrow()));
         try {

@@ -59,8 +59,8 @@ public record PortBlock(int first) {
         return HOST + ":" + port(server);
     }
 
-    URI url(Service service) {
-        return URI.create("http://" + HOST + ":" + port(service));
+    URI url(Service service, boolean tls) {
+        return URI.create((tls ? "https://" : "http://") + HOST + ":" + port(service));
     }
 
     URI url(ServerPort server) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A home's PostgreSQL data folder, and the command that serves it. */
 final class PostgresCluster {
@@ -52,25 +53,40 @@ final class PostgresCluster {
         return Integer.parseInt(version);
     }
 
-    Command prepare(Path postgres, int port) throws IOException {
+    Command prepare(Path postgres, int port, @Nullable StackTls tls) throws IOException {
         PostgresAccount account = PostgresAccount.forData(data);
         if (Files.notExists(data)) {
             initialise(Platform.executable(postgres.resolveSibling(""), "initdb"), account);
         }
         account.own(data);
-        return account.command(
-                postgres,
-                data,
-                List.of(
-                        "--port=" + port,
-                        "--listen_addresses=" + PortBlock.HOST,
-                        "--unix_socket_directories=",
-                        "--fsync=on",
-                        "--max_connections=200",
-                        // A release changes all its copies in one transaction.
-                        "--max_locks_per_transaction=256",
-                        "--timezone=UTC",
-                        "--log_timezone=UTC"));
+        List<String> arguments = new ArrayList<>(List.of(
+                "--port=" + port,
+                "--listen_addresses=" + PortBlock.HOST,
+                "--unix_socket_directories=",
+                "--fsync=on",
+                "--max_connections=200",
+                // A release changes all its copies in one transaction.
+                "--max_locks_per_transaction=256",
+                "--timezone=UTC",
+                "--log_timezone=UTC"));
+        Path copies = folder.resolve("tls");
+        Disk.deleteTree(copies);
+        if (tls != null) {
+            arguments.addAll(onlyTls(tls, copies));
+            account.own(copies);
+        }
+        return account.command(postgres, data, arguments);
+    }
+
+    /** PostgreSQL gets copies, since it takes only a key that its own account owns and nobody else may read. */
+    private static List<String> onlyTls(StackTls tls, Path copies) throws IOException {
+        Path certificate = Disk.createPrivateFolder(copies).resolve("certificate.pem");
+        Path key = copies.resolve("key.pem");
+        Path rules = copies.resolve("pg_hba.conf");
+        Disk.writePrivately(certificate, Files.readString(Path.of(tls.certificate())));
+        Disk.writePrivately(key, Files.readString(Path.of(tls.key())));
+        Disk.writePrivately(rules, "hostssl all,replication all all scram-sha-256\n");
+        return List.of("--ssl=on", "--ssl_cert_file=" + certificate, "--ssl_key_file=" + key, "--hba_file=" + rules);
     }
 
     /**

@@ -2,7 +2,9 @@ package dev.assay.stack;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.PostgresTls;
 import dev.assay.core.Service;
+import dev.assay.core.TlsFault;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The stack's PostgreSQL, its own or an external one. */
 final class PostgresServer implements Member {
@@ -23,6 +26,7 @@ final class PostgresServer implements Member {
     private final int port;
     private final boolean external;
     private final PostgresUrl url;
+    private final @Nullable StackTls tls;
 
     PostgresServer(Home home, Addresses addresses, ProcessTable processes) {
         String externalUrl = addresses.postgresUrl();
@@ -30,10 +34,11 @@ final class PostgresServer implements Member {
         this.processes = processes;
         this.port = addresses.ports().port(ServerPort.POSTGRES);
         this.external = externalUrl != null;
-        this.url = new PostgresUrl(
-                externalUrl != null
-                        ? externalUrl
-                        : "jdbc:postgresql://" + addresses.ports().address(ServerPort.POSTGRES) + "/postgres");
+        this.tls = addresses.tls();
+        String given = externalUrl != null
+                ? externalUrl
+                : "jdbc:postgresql://" + addresses.ports().address(ServerPort.POSTGRES) + "/postgres";
+        this.url = new PostgresUrl(tls == null ? given : PostgresTls.verified(given, addresses.ca()));
     }
 
     @Override
@@ -60,7 +65,7 @@ final class PostgresServer implements Member {
             if (last.isPresent()) {
                 cluster.disownLock(last.get().process());
             }
-            return cluster.prepare(program.path(), port);
+            return cluster.prepare(program.path(), port, tls);
         }));
     }
 
@@ -72,7 +77,7 @@ final class PostgresServer implements Member {
             // A server that refuses the password is up, and no wait will help: provisioning reports it.
             return !external && PASSWORD_REFUSED.equals(e.getSQLState())
                     ? Optional.empty()
-                    : Optional.of(String.valueOf(e.getMessage()));
+                    : Optional.of(TlsFault.behind(e).map(TlsFault::advice).orElse(String.valueOf(e.getMessage())));
         }
     }
 
@@ -91,7 +96,10 @@ final class PostgresServer implements Member {
     }
 
     AnalystAccess analyst() {
-        return new AnalystAccess(url(), AnalystAccess.ROLE, home.secretFile(secretName(AnalystAccess.ROLE)));
+        return new AnalystAccess(
+                external ? url() : url.forServices(),
+                AnalystAccess.ROLE,
+                home.secretFile(secretName(AnalystAccess.ROLE)));
     }
 
     void provision() throws IOException {
@@ -125,6 +133,7 @@ final class PostgresServer implements Member {
     private Connection connect(String jdbcUrl) throws IOException, SQLException {
         Properties properties = new Properties();
         if (!external) {
+            // A mode in the URL overrides it.
             properties.setProperty("sslmode", "disable");
             properties.setProperty("user", PostgresCluster.ADMIN);
             properties.setProperty("password", home.secret(PostgresCluster.ADMIN_SECRET));

@@ -2,6 +2,7 @@ package dev.assay.stack;
 
 import dev.assay.core.Service;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +19,7 @@ record ServiceProcess(Replicas.Replica replica, Path installation, Servers serve
 
     @Override
     public String url() {
-        return ports().url(service()).toString();
+        return ports().url(service(), servers.addresses().ca().isPresent()).toString();
     }
 
     @Override
@@ -49,7 +50,23 @@ record ServiceProcess(Replicas.Replica replica, Path installation, Servers serve
 
     @Override
     public Optional<String> trouble() {
-        return Probes.http(ports().url(service()).resolve("/q/health/ready"));
+        return readiness().map(Probes.Trouble::text);
+    }
+
+    /** What is wrong, if no wait will mend it. */
+    Optional<String> refusal() {
+        // The stack's own Temporal answers before it has made its namespace.
+        boolean settled = servers.temporal().externalSetting().isPresent();
+        return readiness()
+                .flatMap(trouble -> trouble.ofTls()
+                        ? Optional.of(trouble.text())
+                        : trouble.refusal().filter(why -> settled));
+    }
+
+    private Optional<Probes.Trouble> readiness() {
+        return Probes.http(
+                URI.create(url()).resolve("/q/health/ready"),
+                servers.addresses().ca());
     }
 
     private Service service() {

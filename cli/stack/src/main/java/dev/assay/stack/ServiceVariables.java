@@ -1,5 +1,6 @@
 package dev.assay.stack;
 
+import dev.assay.core.Certificates;
 import dev.assay.core.Service;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,6 +9,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -43,6 +45,14 @@ record ServiceVariables(StackSettings settings, Servers servers) {
         variables.put("ASSAY_DB_URL", login.jdbcUrl());
         variables.put("ASSAY_DB_PASSWORD", login.password());
         variables.put(Addresses.TEMPORAL_ADDRESS, servers.temporal().address());
+        TemporalVariables.replaceIn(
+                variables, Objects.requireNonNullElse(servers.addresses().temporalVariables(), Map.of()));
+        StackTls tls = servers.addresses().tls();
+        List.of(Certificates.CERTIFICATE, Certificates.KEY).forEach(variables::remove);
+        settings.ca().ifPresent(ca -> variables.put(Certificates.CA, ca.toString()));
+        if (tls != null) {
+            variables.putAll(tls.variables());
+        }
         variables.remove("ASSAY_TOKEN");
         if (service == Service.CONTRACT) {
             variables.put("ASSAY_TOKEN", home.token());
@@ -57,7 +67,8 @@ record ServiceVariables(StackSettings settings, Servers servers) {
         variables.put("ASSAY_NOTIFY_SECRET", home.ensureSecret("notify-secret"));
         variables.put(ALLOWED_HOSTS, allowedHosts());
         for (Service other : Service.values()) {
-            variables.put("ASSAY_URLS_" + other.name(), ports.url(other).toString());
+            variables.put(
+                    "ASSAY_URLS_" + other.name(), ports.url(other, tls != null).toString());
         }
         servers.temporal().ui().ifPresent(url -> variables.put(Addresses.TEMPORAL_UI, url.toString()));
         servers.jaeger().ui().ifPresent(url -> variables.put(Addresses.JAEGER_UI, url.toString()));

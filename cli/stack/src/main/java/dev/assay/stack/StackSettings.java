@@ -1,6 +1,7 @@
 package dev.assay.stack;
 
 import dev.assay.core.AssayException;
+import dev.assay.core.Certificates;
 import dev.assay.core.ErrorCode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ public final class StackSettings {
 
     private final Map<String, String> variables;
     private final Path installation;
+    private final Path workingDirectory;
     private final Path home;
     private final Optional<PortBlock> ports;
     private final List<Origin> origins;
@@ -28,6 +30,7 @@ public final class StackSettings {
         merged.putAll(env);
         this.variables = Map.copyOf(merged);
         this.installation = installation.toAbsolutePath().normalize();
+        this.workingDirectory = workingDirectory;
         this.home = value("ASSAY_HOME")
                 .map(path -> workingDirectory.resolve(path).normalize())
                 .orElseGet(() -> nearestHome(workingDirectory));
@@ -48,6 +51,11 @@ public final class StackSettings {
 
     public Path home() {
         return home;
+    }
+
+    /** The authorities to trust besides Java's. */
+    public Optional<Path> ca() {
+        return file(Certificates.CA).map(Path::of);
     }
 
     Path installation() {
@@ -80,6 +88,12 @@ public final class StackSettings {
 
     Optional<String> value(String name) {
         return Optional.ofNullable(variables.get(name)).filter(value -> !value.isBlank());
+    }
+
+    /** Absolute, since the services run in another directory. */
+    Optional<String> file(String name) {
+        return value(name)
+                .map(path -> workingDirectory.resolve(path).normalize().toString());
     }
 
     private static Path nearestHome(Path workingDirectory) {

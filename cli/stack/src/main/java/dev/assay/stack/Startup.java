@@ -121,6 +121,7 @@ final class Startup {
             for (Optional<String> trouble = member.trouble(); trouble.isPresent(); trouble = member.trouble()) {
                 if (++polls % POLLS_BETWEEN_ROLL_CALLS == 0) {
                     requireAlive(watched);
+                    requireNoRefusal(member);
                 }
                 if (!ProcessTable.pauseBefore(deadline)) {
                     throw processes
@@ -131,6 +132,13 @@ final class Startup {
             }
         }
         requireAlive(watched);
+    }
+
+    private static void requireNoRefusal(Member member) {
+        Optional<String> refusal = member instanceof ServiceProcess service ? service.refusal() : Optional.empty();
+        if (refusal.isPresent()) {
+            throw new AssayException(ErrorCode.STACK_FAILED, member.name() + " is not ready. " + refusal.get());
+        }
     }
 
     private void requireAlive(List<Member> members) throws IOException {

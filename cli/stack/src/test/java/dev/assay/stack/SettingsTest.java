@@ -106,7 +106,7 @@ class SettingsTest {
 
         assertThat(external.updatedBy(settings(Map.of()))).isEqualTo(external);
         assertThat(external.updatedBy(settings(Map.of("ASSAY_TEMPORAL_ADDRESS", "local"))))
-                .isEqualTo(new Addresses(new PortBlock(21_000), null, null, null, null, null));
+                .isEqualTo(new Addresses(new PortBlock(21_000), null, null, null, null, null, null, null));
     }
 
     @Test

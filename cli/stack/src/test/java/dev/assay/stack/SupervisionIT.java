@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -112,7 +113,7 @@ class SupervisionIT {
         assertThat(home.root.resolve("logs/postgres.log")).content().endsWith("database system is shut down\n");
 
         home.stack().upPostgres(line -> {});
-        assertThat(home.stack().access()).contains(new StackAccess(elsewhere, token));
+        assertThat(home.stack().access()).contains(new StackAccess(elsewhere, token, Optional.empty()));
         assertThat(home.sql(Service.GOLD, "SELECT name FROM kept")).containsExactly("Zoë");
     }
 

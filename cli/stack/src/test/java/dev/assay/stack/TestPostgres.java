@@ -52,6 +52,18 @@ public final class TestPostgres implements AutoCloseable {
         stack.upPostgres(line -> {});
     }
 
+    /** Restarts it with TLS for the clients that ask, even with a certificate that a stack would refuse. */
+    public void offer(TestCertificate certificate) throws IOException, SQLException {
+        Path data = home.resolve("postgres/data");
+        Disk.writePrivately(data.resolve("server.crt"), Files.readString(certificate.certificate()));
+        Disk.writePrivately(data.resolve("server.key"), Files.readString(certificate.key()));
+        PostgresAccount.forData(data).own(data.resolve("server.crt"));
+        PostgresAccount.forData(data).own(data.resolve("server.key"));
+        execute("ALTER SYSTEM SET ssl = on");
+        stack.down();
+        start();
+    }
+
     /** As a power cut would, but for what the operating system has yet to write. */
     public void kill() {
         ProcessHandle server = stack.status().services().stream()

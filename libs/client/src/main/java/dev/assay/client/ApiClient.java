@@ -1,5 +1,6 @@
 package dev.assay.client;
 
+import dev.assay.core.Certificates;
 import dev.assay.core.Service;
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,8 +8,10 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -31,7 +34,7 @@ public final class ApiClient {
     /** @param patience how long a reply may be silent; zero for no limit */
     public ApiClient(
             Function<Service, URI> urls, String token, Duration patience, Supplier<Map<String, String>> extraHeaders) {
-        this(new Transport(urls, token, patience, extraHeaders, BusyPolicy.GIVE_UP));
+        this(new Transport(urls, token, patience, extraHeaders, BusyPolicy.GIVE_UP, Optional.empty()));
     }
 
     private ApiClient(Transport http) {
@@ -44,7 +47,19 @@ public final class ApiClient {
     }
 
     public ApiClient whenBusy(BusyPolicy policy) {
-        return new ApiClient(new Transport(http.urls(), http.token(), http.patience(), http.extraHeaders(), policy));
+        return new ApiClient(
+                new Transport(http.urls(), http.token(), http.patience(), http.extraHeaders(), policy, http.trust()));
+    }
+
+    /** @param ca a PEM file of authorities, to trust besides Java's */
+    public ApiClient trusting(Path ca) {
+        return new ApiClient(new Transport(
+                http.urls(),
+                http.token(),
+                http.patience(),
+                http.extraHeaders(),
+                http.whenBusy(),
+                Optional.of(Certificates.alsoTrusting(ca).getSocketFactory())));
     }
 
     public RegistryApi registry() {

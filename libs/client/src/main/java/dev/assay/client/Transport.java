@@ -11,20 +11,26 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
+import dev.assay.core.TlsFault;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.ConnectException;
 import java.net.HttpURLConnection;
+import java.net.SocketException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +42,8 @@ record Transport(
         String token,
         Duration patience,
         Supplier<Map<String, String>> extraHeaders,
-        BusyPolicy whenBusy) {
+        BusyPolicy whenBusy,
+        Optional<SSLSocketFactory> trust) {
     private static final Duration CONNECT_LIMIT = Duration.ofSeconds(10);
     private static final int CHUNK_BYTES = 1 << 18;
 
@@ -52,7 +59,7 @@ record Transport(
 
     /** With no limit on a reply's silence. */
     Transport patient() {
-        return new Transport(urls, token, Duration.ZERO, extraHeaders, whenBusy);
+        return new Transport(urls, token, Duration.ZERO, extraHeaders, whenBusy, trust);
     }
 
     Transport withKey(@Nullable String key) {
@@ -64,7 +71,7 @@ record Transport(
         headers.put(
                 ApiClient.IDEMPOTENCY_KEY,
                 key.matches("\\p{Graph}(\\p{Print}*\\p{Graph})?") ? key : ApiClient.escape(key));
-        return new Transport(urls, token, patience, () -> headers, whenBusy);
+        return new Transport(urls, token, patience, () -> headers, whenBusy, trust);
     }
 
     <T> T call(String method, String path, @Nullable String mediaType, @Nullable Body body, Reply<T> reply) {
@@ -88,6 +95,9 @@ record Transport(
                     (HttpURLConnection) URI.create(base.toString().replaceFirst("/+$", "") + path)
                             .toURL()
                             .openConnection();
+            if (trust.isPresent() && http instanceof HttpsURLConnection https) {
+                https.setSSLSocketFactory(trust.get());
+            }
             http.setRequestMethod(method);
             http.setInstanceFollowRedirects(false);
             http.setConnectTimeout((int) CONNECT_LIMIT.toMillis());
@@ -109,6 +119,10 @@ record Transport(
                 return reply.read(in);
             }
         } catch (IOException e) {
+            Optional<TlsFault> fault = TlsFault.behind(e);
+            if (fault.isPresent()) {
+                throw new TlsRefusal(base, fault.get(), e);
+            }
             if (isUnreadable(e)) {
                 throw new AssayException(
                         ErrorCode.BAD_REPLY,
@@ -124,9 +138,16 @@ record Transport(
             throw new AssayException(
                     ErrorCode.UNREACHABLE,
                     service.moduleName() + " is out of reach at " + base + " (" + e.getMessage()
-                            + "). See `assay status`.",
+                            + "). See `assay status`." + (mayWantTls(base, e) ? " If it has TLS, write https://." : ""),
                     e);
         }
+    }
+
+    /** A port with TLS takes the connection, and hangs up on plain HTTP. */
+    private static boolean mayWantTls(URI base, IOException failure) {
+        return "http".equals(base.getScheme())
+                && failure instanceof SocketException
+                && !(failure instanceof ConnectException);
     }
 
     /** Jackson also wraps a connection that is lost while it reads. */

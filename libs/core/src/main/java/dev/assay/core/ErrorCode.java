@@ -45,6 +45,8 @@ public enum ErrorCode {
     CANCELLED(Fault.TRANSIENT),
     ENGINE_FAILED(Fault.TRANSIENT),
 
+    /** A server's certificate is wrong, or it has no TLS where that was asked for. */
+    TLS_REFUSED(Fault.INTERNAL),
     PORT_IN_USE(Fault.INTERNAL),
     STACK_FAILED(Fault.INTERNAL),
     STORAGE_REFUSED(Fault.INTERNAL),

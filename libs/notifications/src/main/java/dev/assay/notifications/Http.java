@@ -2,6 +2,7 @@ package dev.assay.notifications;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.assay.core.TlsFault;
 import java.io.ByteArrayOutputStream;
 import java.net.ConnectException;
 import java.net.URI;
@@ -66,7 +67,9 @@ final class Http {
             if (cause instanceof TimeoutException || cause instanceof HttpTimeoutException) {
                 return "no answer within %s (%s)".formatted(timeout, SettingsReader.TIMEOUT);
             } else if (cause instanceof SSLException) {
-                return "TLS failed; check that the host serves HTTPS with a certificate that Java trusts";
+                return TlsFault.behind(cause)
+                        .map(fault -> "the host is refused: " + fault.advice())
+                        .orElse("TLS failed; check that the host serves HTTPS");
             } else if (cause instanceof UnresolvedAddressException) {
                 return "the host's name was not found";
             } else if (cause instanceof ConnectException) {

@@ -3,6 +3,7 @@ package dev.assay.notifications;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.assay.core.Sha256;
+import dev.assay.core.TlsFault;
 import dev.assay.notifications.NotifySettings.Login;
 import dev.assay.notifications.NotifySettings.Smtp;
 import dev.assay.notifications.NotifySettings.Tls;
@@ -14,6 +15,7 @@ import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -104,6 +106,11 @@ final class MailSender {
             if (cause instanceof SMTPSendFailedException refusal) {
                 return refusal(refusal.getReturnCode(), refusal);
             }
+        }
+        Optional<TlsFault> fault = TlsFault.behind(failure).filter(found -> found != TlsFault.NO_TLS);
+        if (fault.isPresent()) {
+            return SendFailure.passing(
+                    "the SMTP server is refused: " + fault.get().advice());
         }
         return SendFailure.passing("the SMTP server could not be used; check %s, %s and %s: %s"
                 .formatted(SettingsReader.SMTP_HOST, SettingsReader.SMTP_PORT, SettingsReader.SMTP_TLS, said(failure)));

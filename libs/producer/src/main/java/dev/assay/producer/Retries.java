@@ -1,6 +1,7 @@
 package dev.assay.producer;
 
 import dev.assay.api.Busy;
+import dev.assay.client.TlsRefusal;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import java.time.Duration;
@@ -23,7 +24,7 @@ final class Retries {
 
     /** A 429, a 5xx, or no answer. */
     private static boolean mayPass(AssayException failure) {
-        return failure instanceof Busy || failure.code().httpStatus() >= 500;
+        return failure instanceof Busy || (failure.code().httpStatus() >= 500 && !(failure instanceof TlsRefusal));
     }
 
     <T> T until(Supplier<T> call) {

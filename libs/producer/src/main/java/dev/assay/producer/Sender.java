@@ -6,6 +6,7 @@ import dev.assay.api.runs.Run;
 import dev.assay.api.sources.EventReceipt;
 import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
+import dev.assay.core.Certificates;
 import dev.assay.core.ErrorCode;
 import dev.assay.formats.input.Limits;
 import java.io.ByteArrayOutputStream;
@@ -34,6 +35,7 @@ public final class Sender {
         this.waitSeconds = (int) Math.min(LONGEST_WAIT_SECONDS, patience.toSeconds());
     }
 
+    /** Over HTTPS it trusts Java's authorities, and those in the file that {@code ASSAY_TLS_CA} names. */
     public static Sender to(URI stack, String token) {
         if (stack.getHost() == null
                 || stack.getUserInfo() != null
@@ -44,7 +46,15 @@ public final class Sender {
         if (!token.strip().matches("\\p{Graph}+")) {
             throw new AssayException(ErrorCode.UNAUTHENTICATED, "The token is empty, or has characters that none has.");
         }
-        return new Sender(new ApiClient(service -> stack, token.strip(), LONGEST_SILENCE, Map::of), USUAL_PATIENCE);
+        Sender sender =
+                new Sender(new ApiClient(service -> stack, token.strip(), LONGEST_SILENCE, Map::of), USUAL_PATIENCE);
+        String ca = System.getenv().getOrDefault(Certificates.CA, "");
+        return ca.isBlank() ? sender : sender.trusting(Path.of(ca));
+    }
+
+    /** @param ca a PEM file of authorities, in place of {@code ASSAY_TLS_CA} */
+    public Sender trusting(Path ca) {
+        return new Sender(api.trusting(ca), patience);
     }
 
     /** @param patience how long a call goes on trying, and waiting for a verdict; two minutes unless this is set */

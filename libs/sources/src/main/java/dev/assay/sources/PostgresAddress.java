@@ -3,6 +3,7 @@ package dev.assay.sources;
 import dev.assay.api.sources.Place;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.PostgresTls;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -118,6 +119,13 @@ public final class PostgresAddress {
         Optional.ofNullable(place.user()).ifPresent(user -> properties.setProperty("user", secrets.fill(user)));
         Optional.ofNullable(place.password())
                 .ifPresent(password -> properties.setProperty("password", secrets.fill(password)));
+        // The driver would look for a file in the home directory. With a client's certificate only its own factory
+        // serves.
+        properties.remove("sslrootcert", "system");
+        if (properties.getProperty("sslmode", "").startsWith("verify-")
+                && Stream.of("sslrootcert", "sslcert").noneMatch(properties::containsKey)) {
+            properties.setProperty("sslfactory", PostgresTls.JAVAS_TRUST);
+        }
         String hosts = fill.apply(address.hosts);
         if (!HOSTS.matcher(hosts).matches()) {
             throw malformed();

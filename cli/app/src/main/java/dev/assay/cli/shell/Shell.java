@@ -50,15 +50,20 @@ public record Shell(Map<String, String> environment, Path installation, InputStr
         Optional<StackAccess> local = stack().access();
         if (remote.isEmpty()) {
             StackAccess access = local.orElseThrow(this::noStack);
-            return client(access::url, variable("ASSAY_TOKEN").orElse(access.token()));
+            return client(access::url, variable("ASSAY_TOKEN").orElse(access.token()), access.ca());
         }
         // The local token goes to the local stack alone, never to whatever ASSAY_URL names.
+        Optional<StackAccess> same = local.filter(access -> isSameServer(access.url(Service.QUERY), remote.get()));
         String token = variable("ASSAY_TOKEN")
-                .or(() -> local.filter(access -> isSameServer(access.url(Service.QUERY), remote.get()))
-                        .map(StackAccess::token))
+                .or(() -> same.map(StackAccess::token))
                 .orElseThrow(() -> new AssayException(
                         ErrorCode.UNAUTHENTICATED, "ASSAY_URL is set, so ASSAY_TOKEN must hold that stack's token."));
-        return client(service -> remote.get(), token);
+        return client(service -> remote.get(), token, settings().ca().or(() -> same.flatMap(StackAccess::ca)));
+    }
+
+    /** As the local stack's admin, whatever the variables name. */
+    public ApiClient api(StackAccess local) {
+        return client(local::url, local.token(), local.ca());
     }
 
     /** Whoever followed the README has a home in the installation's folder, and may since have left that folder. */
@@ -72,12 +77,13 @@ public record Shell(Map<String, String> environment, Path installation, InputStr
                         + (another ? ", such as " + usual : "") + ".");
     }
 
-    private ApiClient client(Function<Service, URI> urls, String token) {
+    private ApiClient client(Function<Service, URI> urls, String token, Optional<Path> ca) {
         if (!token.matches("\\p{Graph}+")) {
             throw new AssayException(
                     ErrorCode.UNAUTHENTICATED, "ASSAY_TOKEN has characters that no token has. Copy it again.");
         }
-        return new ApiClient(urls, token, Duration.ZERO, Map::of).whenBusy(new WaitWhileBusy(terminal));
+        ApiClient client = new ApiClient(urls, token, Duration.ZERO, Map::of).whenBusy(new WaitWhileBusy(terminal));
+        return ca.map(client::trusting).orElse(client);
     }
 
     private static boolean isSameServer(URI local, URI given) {

@@ -2,12 +2,9 @@ package dev.assay.cli.stack;
 
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.Subcommand;
-import dev.assay.client.ApiClient;
 import dev.assay.core.Service;
 import dev.assay.stack.StackAccess;
 import dev.assay.stack.StackStatus;
-import java.time.Duration;
-import java.util.Map;
 import picocli.CommandLine.Command;
 
 @Command(name = "up", description = "Start whatever of the local stack is not running, and wait until all is healthy.")
@@ -15,8 +12,7 @@ public final class UpCommand extends Subcommand {
     static StatusView up(Shell shell) {
         StackStatus started = shell.stack().up(shell.terminal()::note);
         StackAccess access = shell.stack().access().orElseThrow();
-        ConsoleCommand.Link console = ConsoleCommand.Link.to(
-                access.url(Service.QUERY), new ApiClient(access::url, access.token(), Duration.ZERO, Map::of));
+        ConsoleCommand.Link console = ConsoleCommand.Link.to(access.url(Service.QUERY), shell.api(access));
         StatusView status = StatusView.of(started, shell.settings().home(), console.url());
         if (status.notice() != null) {
             shell.terminal().note(status.notice());

@@ -162,6 +162,20 @@ public interface ServiceConfig {
         String namespace();
 
         Optional<URI> uiUrl();
+
+        /** Unless it is set, any of the settings below switches it on. */
+        Optional<@WithConverter(Values.FlagOrNothing.class) Boolean> tls();
+
+        Optional<Path> tlsCa();
+
+        Optional<Path> tlsCertificate();
+
+        Optional<Path> tlsKey();
+
+        /** The name in the server's certificate, if it is not that of the address. */
+        Optional<String> tlsServerName();
+
+        Optional<String> apiKey();
     }
 
     interface Oidc {

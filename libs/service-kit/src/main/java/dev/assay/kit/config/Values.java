@@ -19,6 +19,14 @@ public final class Values {
         }
     }
 
+    /** For a flag whose default follows from other settings. */
+    public static final class FlagOrNothing implements Converter<Boolean> {
+        @Override
+        public @Nullable Boolean convert(String text) {
+            return text.isBlank() ? null : new Flag().convert(text);
+        }
+    }
+
     /** Under a lower limit every request would be turned away. */
     public static final class AtLeastOne implements Converter<Integer> {
         @Override

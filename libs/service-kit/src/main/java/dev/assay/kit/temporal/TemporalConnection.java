@@ -2,21 +2,24 @@ package dev.assay.kit.temporal;
 
 import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
 
+import dev.assay.core.AssayException;
+import dev.assay.core.ErrorCode;
 import dev.assay.kit.background.JobSlots;
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.tracing.ActivitySpans;
+import io.grpc.StatusRuntimeException;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.opentracingshim.OpenTracingShim;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.scheduler.Scheduled;
+import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.opentracing.OpenTracingClientInterceptor;
 import io.temporal.opentracing.OpenTracingOptions;
 import io.temporal.opentracing.OpenTracingWorkerInterceptor;
 import io.temporal.serviceclient.WorkflowServiceStubs;
-import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
@@ -28,10 +31,12 @@ import jakarta.enterprise.inject.Default;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
 import org.eclipse.microprofile.health.Readiness;
 import org.jspecify.annotations.Nullable;
 
@@ -48,15 +53,18 @@ public class TemporalConnection implements HealthCheck {
     private final Instance<TaskQueue> queue;
     private final OpenTelemetry telemetry;
     private final JobSlots slots;
+    private final TemporalAccess access;
     private @Nullable WorkerFactory workers;
     private volatile boolean registered;
     private volatile boolean polling;
+    private volatile Optional<String> refusal = Optional.empty();
 
     TemporalConnection(ServiceConfig config, Instance<TaskQueue> queue, OpenTelemetry telemetry) {
         this.config = config;
         this.queue = queue;
         this.telemetry = telemetry;
         this.slots = new JobSlots(config.engine().jobs());
+        this.access = new TemporalAccess(config.temporal());
     }
 
     public WorkflowClient client() {
@@ -65,9 +73,12 @@ public class TemporalConnection implements HealthCheck {
 
     @Override
     public HealthCheckResponse call() {
-        return HealthCheckResponse.named("Temporal worker")
-                .status(polling || queue.isUnsatisfied())
-                .build();
+        Optional<String> refused = refusal;
+        HealthCheckResponseBuilder health = HealthCheckResponse.named("Temporal worker")
+                .status(queue.isUnsatisfied() || (polling && refused.isEmpty()));
+        // The local stack stops waiting when it reads this.
+        refused.ifPresent(why -> health.withData("refusal", why));
+        return health.build();
     }
 
     void start(@Observes StartupEvent started, ExecutorService pool) {
@@ -102,8 +113,32 @@ public class TemporalConnection implements HealthCheck {
     @Scheduled(identity = "Connecting to Temporal", every = "1s", concurrentExecution = SKIP)
     void connect() {
         if (registered && !polling) {
+            requireAccess();
             workers().start();
             polling = true;
+        }
+    }
+
+    /** A key or a certificate may run out while the service runs. */
+    @Scheduled(identity = "Checking the access to Temporal", every = "15s", concurrentExecution = SKIP)
+    void recheck() {
+        if (polling) {
+            requireAccess();
+        }
+    }
+
+    private void requireAccess() {
+        try {
+            client().getWorkflowServiceStubs()
+                    .blockingStub()
+                    .describeNamespace(DescribeNamespaceRequest.newBuilder()
+                            .setNamespace(config.temporal().namespace())
+                            .build());
+            refusal = Optional.empty();
+        } catch (StatusRuntimeException e) {
+            Optional<String> why = access.refusal(e);
+            refusal = why;
+            throw why.isPresent() ? new AssayException(ErrorCode.SETTING_INVALID, why.get(), e) : e;
         }
     }
 
@@ -120,9 +155,7 @@ public class TemporalConnection implements HealthCheck {
                     .setTracer(OpenTracingShim.createTracerShim(telemetry))
                     .build();
             WorkflowClient client = WorkflowClient.newInstance(
-                    WorkflowServiceStubs.newServiceStubs(WorkflowServiceStubsOptions.newBuilder()
-                            .setTarget(config.temporal().address())
-                            .build()),
+                    WorkflowServiceStubs.newServiceStubs(access.options()),
                     WorkflowClientOptions.newBuilder()
                             .setNamespace(config.temporal().namespace())
                             .setDataConverter(Payloads.CONVERTER)

@@ -6,6 +6,7 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.TlsFault;
 import dev.assay.ingest.decoding.kafka.TopicFile;
 import dev.assay.sources.Interval;
 import dev.assay.sources.Secrets;
@@ -193,6 +194,13 @@ public final class KafkaReader {
     }
 
     private AssayException failure(Exception thrown) {
+        Optional<TlsFault> fault = TlsFault.behind(thrown);
+        if (fault.isPresent()) {
+            return new AssayException(
+                    ErrorCode.SOURCE_FAILED,
+                    "Kafka at " + place.servers() + " is refused: "
+                            + fault.get().advice() + ".");
+        }
         Throwable cause = thrown;
         while (cause.getCause() != null
                 && (cause instanceof ExecutionException || cause.getClass() == KafkaException.class)) {

@@ -4,8 +4,10 @@ import dev.assay.api.sources.Place;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.TlsFault;
 import dev.assay.sources.PostgresAddress;
 import dev.assay.sources.Secrets;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -59,8 +61,16 @@ public final class PostgresSession {
             return work.run(new PostgresSession(statement, cancellation));
         } catch (SQLException e) {
             cancellation.throwIfCancelled();
+            Optional<TlsFault> fault = TlsFault.behind(e);
+            if (fault.isPresent()) {
+                throw new AssayException(
+                        ErrorCode.SOURCE_FAILED,
+                        "PostgreSQL is refused: " + fault.get().advice() + ".");
+            }
             String said = secrets.scrub(e.getMessage());
+            // The driver reports a lost file of certificates as a lost connection.
             throw PASSING.matcher(String.valueOf(e.getSQLState())).matches()
+                            && !(e.getCause() instanceof FileNotFoundException)
                     ? new AssayException(ErrorCode.SOURCE_UNREACHABLE, "PostgreSQL is out of reach: " + said + ".")
                     : new AssayException(
                             ErrorCode.SOURCE_FAILED,

@@ -18,22 +18,19 @@ import dev.assay.ingest.decoding.protobuf.ProtoFiles;
 import dev.assay.ingest.decoding.protobuf.ProtobufValues;
 import dev.assay.sealing.Mentions;
 import dev.assay.sources.Secrets;
+import dev.assay.stack.TestCertificate;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
@@ -218,22 +215,9 @@ class TopicSpoolTest {
 
     @Test
     void aRegistryMayWantALoginAndHaveAPrivateAuthority() throws Exception {
-        Path store = folder.resolve("keys.p12");
-        List<String> keytool = new ArrayList<>(
-                List.of(System.getProperty("java.home") + "/bin/keytool", "-keystore", store.toString()));
-        keytool.addAll(List.of(
-                "-genkeypair -alias r -keyalg EC -dname CN=r -ext san=ip:127.0.0.1 -storepass secret".split(" ")));
-        assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
-        KeyStore keys = KeyStore.getInstance(store.toFile(), "secret".toCharArray());
-        KeyManagerFactory managers = KeyManagerFactory.getInstance("PKIX");
-        managers.init(keys, "secret".toCharArray());
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(managers.getKeyManagers(), null, null);
-        String pem = "-----BEGIN CERTIFICATE-----\n"
-                + Base64.getMimeEncoder()
-                        .encodeToString(keys.getCertificate("r").getEncoded()) + "\n-----END CERTIFICATE-----\n";
+        String pem = Files.readString(TestCertificate.ca());
         registry.close();
-        registry = TestRegistry.withTls(context);
+        registry = TestRegistry.withTls(TestCertificate.GOOD.context());
         registry.login = "assay:hunter2";
         List<Sent> records = Recorded.records("json-schema");
 
