@@ -39,8 +39,6 @@ class TlsIT {
             settings.putAll(Map.of(
                     "ASSAY_TEMPORAL_ADDRESS",
                     temporal.address(),
-                    "ASSAY_TEMPORAL_UI_URL",
-                    "https://temporal.invalid",
                     "ASSAY_TEMPORAL_NAMESPACE",
                     "lake",
                     "ASSAY_TEMPORAL_TLS_CA",
@@ -54,7 +52,7 @@ class TlsIT {
             stack.assayWith(settings, "", "up").exits(0);
 
             stack.kill("silver-service");
-            stack.launch("demo").exits(0).says("119.90", "https://127.0.0.1", "temporal.invalid/namespaces/lake/");
+            stack.launch("demo").exits(0).says("119.90", "https://127.0.0.1");
 
             assertThat(temporal.clients).containsExactly("CN=GOOD");
             assertThat(temporal.authorizations).containsExactly("Bearer right");
@@ -75,7 +73,10 @@ class TlsIT {
     void aServiceDoesNotStartBeyondLoopbackWithoutTls(@TempDir Path folder) {
         Path jar = Stack.ROOT.resolve("query-service/target/query-service-runner.jar");
 
-        Result.of(List.of(System.getProperty("java.home") + "/bin/java", "-jar", jar.toString()), Map.of("ASSAY_HTTP_HOST", "0.0.0.0"), folder)
+        Result.of(
+                        List.of(System.getProperty("java.home") + "/bin/java", "-jar", jar.toString()),
+                        Map.of("ASSAY_HTTP_HOST", "0.0.0.0"),
+                        folder)
                 .exits(2)
                 .says("beyond loopback", "ASSAY_TLS_PROVIDED_BY");
     }

@@ -41,6 +41,9 @@ record ServiceProcess(Replicas.Replica replica, Path installation, Servers serve
         if (service() == Service.INGEST || service() == Service.SILVER) {
             arguments.add("-Xms320m");
             arguments.addAll(JavaCommand.OPTIMISE_ONLY_THE_HOTTEST);
+        } else if (servers.addresses().tls() != null) {
+            // Only the optimiser uses the processor's instructions for AES.
+            arguments.addAll(JavaCommand.OPTIMISE_ONLY_THE_HOTTEST);
         } else {
             arguments.add(JavaCommand.QUICK_COMPILER_ONLY);
         }

@@ -53,9 +53,12 @@ record TlsSettings(Map<String, String> variables) {
         Certificates.read(CERTIFICATE, Path.of(certificate));
         Certificates.readKey(KEY, Path.of(key));
         return Map.of(
-                "quarkus.tls.key-store.pem.own.cert", certificate,
-                "quarkus.tls.key-store.pem.own.key", key,
-                "quarkus.http.insecure-requests", "disabled");
+                "quarkus.tls.key-store.pem.own.cert",
+                certificate,
+                "quarkus.tls.key-store.pem.own.key",
+                key,
+                "quarkus.http.insecure-requests",
+                "disabled");
     }
 
     private void refusePlainCalls() {
