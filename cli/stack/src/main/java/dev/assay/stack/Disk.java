@@ -1,5 +1,6 @@
 package dev.assay.stack;
 
+import dev.assay.core.Folders;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -33,13 +34,16 @@ final class Disk {
             channel.force(true);
         }
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        if (POSIX) {
+            // Else a power cut could bring the old master key back, after keys were wrapped with the new one.
+            Folders.makeDurable(file);
+        }
     }
 
     /** A folder that exists keeps its permissions, which the user may have widened on purpose. */
     static Path createPrivateFolder(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
-            Files.createDirectories(folder);
-            permit(folder, "rwx------");
+            permit(POSIX ? Folders.createDurably(folder) : Files.createDirectories(folder), "rwx------");
         }
         return folder;
     }

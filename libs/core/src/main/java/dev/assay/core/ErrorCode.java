@@ -33,13 +33,14 @@ public enum ErrorCode {
     SQL_NOT_ALLOWED(Fault.DENIED),
 
     BUSY(Fault.TRANSIENT, 429),
-    /** Of a part of the stack itself, for which a run waits however long it takes. */
+    /** Of a part of the stack itself. */
     UNREACHABLE(Fault.TRANSIENT),
     /** A service answered with something that cannot be read. A run tries again for a while, and then fails. */
     BAD_REPLY(Fault.TRANSIENT, 502),
     SOURCE_UNREACHABLE(Fault.TRANSIENT),
     STORAGE_UNREACHABLE(Fault.TRANSIENT),
     CLUSTER_UNREACHABLE(Fault.TRANSIENT),
+    DISK_FULL(Fault.TRANSIENT),
     COMMIT_CONFLICT(Fault.TRANSIENT),
     INTERRUPTED(Fault.TRANSIENT),
     CANCELLED(Fault.TRANSIENT),
@@ -71,6 +72,11 @@ public enum ErrorCode {
 
     public Fault fault() {
         return fault;
+    }
+
+    /** Whether something that Assay runs on is away, for which a run waits however long it takes. */
+    public boolean isOutage() {
+        return this == UNREACHABLE || this == STORAGE_UNREACHABLE || this == CLUSTER_UNREACHABLE || this == DISK_FULL;
     }
 
     public int httpStatus() {

@@ -47,12 +47,30 @@ public final class Folders {
         }
     }
 
+    /** For a folder that holds more than scratch: the name of each one that is made is put on the disk. */
+    public static Path createDurably(Path folder) {
+        List<Path> missing = Stream.iterate(folder.toAbsolutePath(), Files::notExists, Path::getParent)
+                .toList();
+        create(folder);
+        try {
+            for (Path made : missing) {
+                sync(made.resolveSibling("."));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return folder;
+    }
+
     /** Puts a file and its name on the disk, so that a commit never points at what a power cut can take. */
     public static void makeDurable(Path file) throws IOException {
-        for (Path path : List.of(file, file.resolveSibling("."))) {
-            try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
-                channel.force(true);
-            }
+        sync(file);
+        sync(file.resolveSibling("."));
+    }
+
+    private static void sync(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+            channel.force(true);
         }
     }
 }

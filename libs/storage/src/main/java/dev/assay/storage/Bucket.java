@@ -1,5 +1,10 @@
 package dev.assay.storage;
 
+import java.util.Set;
+import java.nio.file.FileSystemException;
+import java.io.IOException;
+import java.security.cert.CertificateException;
+import dev.assay.core.Causes;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Zone;
@@ -79,6 +84,8 @@ record Bucket(String name, S3FileIO io) {
      * the SDK lets it return only an exception of the same class.
      */
     private record Explanation(URI endpoint, Zone zone, String bucket) implements ExecutionInterceptor {
+        private static final Set<Integer> TRY_LATER = Set.of(429, 500, 502, 503, 504, 507);
+
         @Override
         public Throwable modifyException(Context.FailedExecution context, ExecutionAttributes attributes) {
             Throwable failure = context.exception();
@@ -100,13 +107,32 @@ record Bucket(String name, S3FileIO io) {
                                         zone.label()),
                         failure);
             }
-            if (failure instanceof SdkClientException unsent && !(failure instanceof AbortedException)) {
+            if (Causes.include(failure, CertificateException.class)) {
+                throw new AssayException(
+                        ErrorCode.STORAGE_REFUSED,
+                        "The certificate of %s is not trusted: %s. Correct ASSAY_S3_ENDPOINT, or add its issuer to Java's trust store."
+                                .formatted(endpoint, failure.getMessage()),
+                        failure);
+            }
+            if (isOutage(failure)) {
                 throw new AssayException(
                         ErrorCode.STORAGE_UNREACHABLE,
-                        "The bucket %s at %s is out of reach: %s".formatted(bucket, endpoint, unsent.getMessage()),
+                        "The bucket %s at %s is out of reach: %s".formatted(bucket, endpoint, failure.getMessage()),
                         failure);
             }
             return failure;
+        }
+
+        /** A run waits for this without limit, so credentials that cannot be found, or a local file, must not count. */
+        private static boolean isOutage(Throwable failure) {
+            if (failure instanceof S3Exception answer) {
+                return TRY_LATER.contains(answer.statusCode());
+            }
+            return failure instanceof SdkClientException
+                    && !(failure instanceof AbortedException)
+                    && Causes.include(failure, IOException.class)
+                    && !Causes.include(failure, FileSystemException.class)
+                    && !Causes.includeLackOfSpace(failure);
         }
     }
 }

@@ -69,7 +69,7 @@ public final class FolderStorage implements Storage {
     @Override
     public void write(String location, Writer writer) {
         Path file = Path.of(location);
-        Folders.create(Objects.requireNonNull(file.getParent()));
+        Folders.createDurably(Objects.requireNonNull(file.getParent()));
         boolean written = false;
         try {
             try (Flushing ignored = new Flushing(file)) {
@@ -133,7 +133,7 @@ public final class FolderStorage implements Storage {
 
         @Override
         public Path newFolder(String location) {
-            return Folders.create(Path.of(location));
+            return Folders.createDurably(Path.of(location));
         }
 
         @Override

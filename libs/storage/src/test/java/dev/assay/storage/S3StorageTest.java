@@ -1,5 +1,10 @@
 package dev.assay.storage;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import com.sun.net.httpserver.HttpServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -171,6 +176,37 @@ class S3StorageTest extends StorageSuite {
             assertFails(missing::verified, ErrorCode.STORAGE_REFUSED, "has no bucket not-made for gold");
             assertFails(stopped::verified, ErrorCode.STORAGE_UNREACHABLE, nobody + " is out of reach");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"500, true", "503, true", "501, false"})
+    void aServerThatAsksToBeTriedLaterIsAnOutage(int status, boolean outage) throws IOException {
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> {
+            exchange.sendResponseHeaders(status, -1);
+            exchange.close();
+        });
+        server.start();
+        try (S3Storage ailing = openWith(
+                "ASSAY_S3_ENDPOINT", "http://127.0.0.1:" + server.getAddress().getPort())) {
+            assertThat(isOutage(catchThrowable(ailing::verified))).isEqualTo(outage);
+        } finally {
+            server.stop(0);
+        }
+    }
+
+    @Test
+    void aCopyThatCannotBeWrittenHereIsNoOutageOfS3() {
+        String rows = put("unwritable.parquet", "rows");
+        try (S3Storage s3 = Seaweed.open(Seaweed.shared().asAdmin(), temporary)) {
+            assertThat(isOutage(catchThrowable(() -> s3.download(rows, temporary.resolve("gone/copy")))))
+                    .isFalse();
+        }
+    }
+
+    private static boolean isOutage(Throwable failure) {
+        assertThat(failure).isNotNull();
+        return failure instanceof AssayException known && known.code().isOutage();
     }
 
     private static void assertRefused(ThrowingCallable call) {

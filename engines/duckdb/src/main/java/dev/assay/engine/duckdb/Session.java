@@ -1,5 +1,6 @@
 package dev.assay.engine.duckdb;
 
+import dev.assay.core.Causes;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -255,6 +256,10 @@ final class Session implements AutoCloseable {
                                 + timeLimit.toString().substring(2).toLowerCase(Locale.ROOT)
                                 + ", and was stopped. Make it do less, or raise ASSAY_QUERY_TIME_LIMIT (for a model or a rule, ASSAY_ENGINE_TIME_LIMIT).",
                         e);
+            }
+            // Not as a Failure, for which callers blame the SQL or the file that was being read.
+            if (String.valueOf(e.getMessage()).contains("IO Error") && Causes.includeLackOfSpace(e)) {
+                throw new AssayException(ErrorCode.ENGINE_FAILED, "DuckDB failed: " + e.getMessage(), e);
             }
             // DuckDB words the loss of a file in many ways, some of which would blame the SQL.
             if (!inputs.stream().map(Path::of).allMatch(Files::exists)) {

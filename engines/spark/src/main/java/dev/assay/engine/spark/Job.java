@@ -1,5 +1,6 @@
 package dev.assay.engine.spark;
 
+import dev.assay.core.Causes;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -38,7 +39,7 @@ final class Job implements AutoCloseable {
 
         /** Spark's own words, if one of the causes has a SQLSTATE that matches. */
         Optional<String> ofState(String pattern) {
-            return Stream.iterate(getCause(), Objects::nonNull, Throwable::getCause)
+            return Causes.of(this)
                     .filter(cause -> cause instanceof SparkThrowable spark
                             && String.valueOf(spark.getSqlState()).matches(pattern))
                     .map(Job::firstLine)

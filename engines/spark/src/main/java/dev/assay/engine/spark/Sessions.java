@@ -1,5 +1,7 @@
 package dev.assay.engine.spark;
 
+import java.security.cert.CertificateException;
+import dev.assay.core.Causes;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import java.util.Deque;
@@ -131,11 +133,18 @@ final class Sessions implements AutoCloseable {
         } catch (Exception e) {
             discard(session);
             throw new AssayException(
-                    ErrorCode.CLUSTER_UNREACHABLE,
+                    isOutage(e) ? ErrorCode.CLUSTER_UNREACHABLE : ErrorCode.ENGINE_FAILED,
                     "No session could be opened on Spark at " + address() + " (" + Job.firstLine(e)
                             + "). Check that a Spark 4.1 Connect server runs there, or correct ASSAY_SPARK_URL.",
                     e);
         }
+    }
+
+    /** A server that refuses the token is there. Spark's client keeps gRPC's status only in its words. */
+    private static boolean isOutage(Exception failure) {
+        return !Causes.include(failure, CertificateException.class)
+                && Causes.of(failure)
+                        .anyMatch(cause -> String.valueOf(cause.getMessage()).contains("UNAVAILABLE"));
     }
 
     private SparkConnectClient client(RetryPolicy retries) {

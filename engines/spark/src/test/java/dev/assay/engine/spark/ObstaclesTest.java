@@ -1,5 +1,9 @@
 package dev.assay.engine.spark;
 
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import org.sparkproject.io.grpc.netty.NettyServerBuilder;
+import org.sparkproject.io.grpc.Server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -96,6 +100,23 @@ class ObstaclesTest {
                     .contains("sc://127.0.0.1:", "ASSAY_SPARK_URL")
                     .doesNotContain("secret");
         });
+    }
+
+    @Test
+    void aServerThatAnswersWithARefusalIsNoOutage() throws IOException {
+        Server noSpark = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                .build()
+                .start();
+        try {
+            EngineRouter refused = SparkSuiteTest.routerOf("sc://127.0.0.1:" + noSpark.getPort(), lake.settings);
+
+            assertThatThrownBy(() -> lake.on(refused).load("id\n1\n"))
+                    .hasMessageContaining("UNIMPLEMENTED")
+                    .isInstanceOfSatisfying(
+                            AssayException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.ENGINE_FAILED));
+        } finally {
+            noSpark.shutdownNow();
+        }
     }
 
     @Test

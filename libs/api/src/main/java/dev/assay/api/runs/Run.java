@@ -1,5 +1,7 @@
 package dev.assay.api.runs;
 
+import java.util.Objects;
+import java.util.Optional;
 import dev.assay.api.Problem;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.ModelOutcome;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param runId also its workflow id in Temporal
  * @param delivery null unless its kind is deliver; it then has no one dataset
  * @param traceUrl null where no Jaeger is known
- * @param workflowUrl null where no UI of Temporal is known
+ * @param workflowUrl null where no UI of Temporal is known, and once Temporal has forgotten the run
  * @param steps those that it has begun, in order
  */
 public record Run(
@@ -47,9 +49,25 @@ public record Run(
         List<Tidied> tidied,
         @Nullable Problem error) {
 
-    /** @param endedAt null while it lasts */
+    /**
+     * @param endedAt null while it lasts
+     * @param waitingFor the outage that its last attempt met, while it is being tried again
+     */
     public record StepTime(
-            Step step, Instant beganAt, @Nullable Instant endedAt) {}
+            Step step, Instant beganAt, @Nullable Instant endedAt, @Nullable Problem waitingFor) {}
+
+    public Optional<Problem> waitingFor() {
+        return steps.stream().map(StepTime::waitingFor).filter(Objects::nonNull).findFirst();
+    }
+
+    /** With what only Temporal knows of it. */
+    public Run withHistory(boolean exists, @Nullable Problem waitingFor) {
+        List<StepTime> shown = steps.stream()
+                .map(each -> each.endedAt() == null ? new StepTime(each.step(), each.beganAt(), null, waitingFor) : each)
+                .toList();
+        return new Run(runId, kind, status, step, dataset, batchId, delivery, traceId, traceUrl, exists ? workflowUrl : null,
+                startedAt, endedAt, shown, bronze, verdicts, rebuilt, models, release, notified, pulled, tidied, error);
+    }
 
     /** Those that it is listed under. */
     public List<String> datasets() {

@@ -1,5 +1,6 @@
 package dev.assay.kit.database;
 
+import dev.assay.core.Causes;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import java.sql.SQLException;
@@ -8,12 +9,18 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.ConnectionException;
 
-/** Tells that PostgreSQL is away from whatever the libraries have wrapped that in. */
+/** Tells that PostgreSQL is away, or has no room, from whatever the libraries have wrapped that in. */
 public final class DatabaseOutage {
+    private static final String DISK_FULL = "53100";
+
     private DatabaseOutage() {}
 
     public static Optional<AssayException> behind(Throwable failure, String service) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        if (Causes.of(failure).anyMatch(cause -> cause instanceof SQLException sql && DISK_FULL.equals(sql.getSQLState()))) {
+            return Optional.of(new AssayException(
+                    ErrorCode.DISK_FULL, "PostgreSQL's disk is full. Make room on it.", failure));
+        }
+        return Causes.of(failure)
                 .filter(cause -> cause instanceof ConnectionException
                         || (cause instanceof SQLException sql
                                 && String.valueOf(sql.getSQLState()).matches("08...|57P0.")))

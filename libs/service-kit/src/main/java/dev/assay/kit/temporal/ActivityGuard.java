@@ -1,5 +1,7 @@
 package dev.assay.kit.temporal;
 
+import java.util.stream.Stream;
+import dev.assay.core.Causes;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -30,6 +32,7 @@ public final class ActivityGuard extends WorkerInterceptorBase {
     private static final ThreadLocal<Cancellation> CURRENT = ThreadLocal.withInitial(Cancellation::new);
 
     private final String service;
+    private final FullDisk disk;
     private final ScheduledExecutorService pulse = Executors.newScheduledThreadPool(2, task -> {
         Thread thread = new Thread(task, "heartbeats");
         thread.setDaemon(true);
@@ -37,7 +40,12 @@ public final class ActivityGuard extends WorkerInterceptorBase {
     });
 
     public ActivityGuard(String service) {
+        this(service, FullDisk.ofThisService());
+    }
+
+    ActivityGuard(String service, FullDisk disk) {
         this.service = service;
+        this.disk = disk;
     }
 
     /** Fires when Temporal has given up on the activity that this thread runs. */
@@ -90,20 +98,33 @@ public final class ActivityGuard extends WorkerInterceptorBase {
         }
     }
 
-    /** What Assay has no name for, such as a full disk, is taken to be passing. */
+    /** What Assay has no name for is taken to be passing. */
     private ApplicationFailure failure(RuntimeException cause) {
-        if (cause instanceof AssayException known) {
+        Optional<AssayException> named = named(cause);
+        if (named.isPresent()) {
             return ApplicationFailure.newBuilder()
-                    .setType(known.code().name())
-                    .setMessage(known.getMessage())
-                    .setNonRetryable(known.code().fault() != Fault.TRANSIENT)
+                    .setType(named.get().code().name())
+                    .setMessage(named.get().getMessage())
+                    .setNonRetryable(named.get().code().fault() != Fault.TRANSIENT)
                     .build();
-        }
-        Optional<AssayException> outage = DatabaseOutage.behind(cause, service);
-        if (outage.isPresent()) {
-            return failure(outage.get());
         }
         LOG.warn("An activity failed", cause);
         return ApplicationFailure.newFailure(service + " failed: " + cause, ErrorCode.INTERNAL.name());
+    }
+
+    private Optional<AssayException> named(RuntimeException failure) {
+        if (failure instanceof AssayException known) {
+            return known.code() == ErrorCode.ENGINE_FAILED
+                    ? disk.behind(known, service).or(() -> Optional.of(known))
+                    : Optional.of(known);
+        }
+        return DatabaseOutage.behind(failure, service)
+                .or(() -> disk.behind(failure, service))
+                // Iceberg wraps what S3's client throws.
+                .or(() -> Causes.of(failure)
+                        .flatMap(cause -> cause instanceof AssayException known && known.code().isOutage()
+                                ? Stream.of(known)
+                                : Stream.empty())
+                        .findFirst());
     }
 }

@@ -1,5 +1,6 @@
 package dev.assay.kit.temporal;
 
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -19,7 +20,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ActivityGuardTest {
-    private final ActivityGuard guard = new ActivityGuard("silver-service");
+    private static final IOException NO_SPACE = new IOException("No space left on device");
+
+    private ActivityGuard guard = guardNeeding(0);
+
+    private static ActivityGuard guardNeeding(long freeBytes) {
+        return new ActivityGuard(
+                "silver-service", new FullDisk(FullDisk.ofThisService().folders(), freeBytes));
+    }
 
     @ParameterizedTest
     @CsvSource({
@@ -39,7 +47,7 @@ class ActivityGuardTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"08006, UNREACHABLE", "57P01, UNREACHABLE", "23505, INTERNAL"})
+    @CsvSource({"08006, UNREACHABLE", "57P01, UNREACHABLE", "53100, DISK_FULL", "23505, INTERNAL"})
     void aDatabaseThatIsAwayIsToldFromOneThatRefuses(String sqlState, String type) {
         ApplicationFailure failure =
                 failureOf(new IllegalStateException(new IllegalStateException(new SQLException("no", sqlState))));
@@ -49,11 +57,34 @@ class ActivityGuardTest {
     }
 
     @Test
-    void aFailureWithNoCodeIsRetriedAndNamesItsService() {
-        ApplicationFailure failure = failureOf(new UncheckedIOException(new IOException("No space left on device")));
+    void aStepThatFillsTheDiskAloneIsRetriedButIsNoOutage() {
+        ApplicationFailure failure = failureOf(new UncheckedIOException(NO_SPACE));
 
+        assertThat(failure.getType()).isEqualTo("INTERNAL");
         assertThat(failure.isNonRetryable()).isFalse();
         assertThat(failure.getOriginalMessage()).contains("silver-service failed", "No space left");
+    }
+
+    @Test
+    void aDiskThatStaysFullIsAnOutageOfWhateverLackedSpaceAndOfNothingElse() {
+        guard = guardNeeding(Long.MAX_VALUE);
+
+        assertThat(failureOf(new UncheckedIOException(NO_SPACE)).getOriginalMessage())
+                .contains(System.getProperty("java.io.tmpdir"), "is full");
+        assertThat(Stream.of(
+                        new UncheckedIOException(NO_SPACE),
+                        new AssayException(ErrorCode.ENGINE_FAILED, "DuckDB failed", NO_SPACE),
+                        new AssayException(ErrorCode.SQL_OVER_LIMIT, "It spills too much", NO_SPACE),
+                        new IllegalStateException("a bug")))
+                .map(thrown -> failureOf(thrown).getType())
+                .containsExactly("DISK_FULL", "DISK_FULL", "SQL_OVER_LIMIT", "INTERNAL");
+    }
+
+    @Test
+    void anOutageIsFoundInWhateverWrapsIt() {
+        RuntimeException wrapped = new IllegalStateException(new AssayException(ErrorCode.STORAGE_UNREACHABLE, "away"));
+
+        assertThat(failureOf(wrapped).getType()).isEqualTo("STORAGE_UNREACHABLE");
     }
 
     @Test

@@ -27,7 +27,11 @@ export async function run({ api, segments: [runId], renewIn }) {
   ];
 }
 
-function trouble({ run_id, kind, status, error, verdicts, rebuilt: tables, models: built, tidied, notified }) {
+function trouble({ run_id, kind, status, error, steps: begun, verdicts, rebuilt: tables, models: built, tidied, notified }) {
+  const outage = begun.at(-1).waiting_for;
+  if (outage) {
+    return notice("warn", "Waiting", h("p", outage.detail), h("p", "The run goes on by itself once that is mended."));
+  }
   const told = notified.length > 0 && muted(`Notified: ${notified.join(", ")}.`);
   if (error) {
     return notice("bad", words(error.code.toLowerCase()), h("p", error.detail), told);

@@ -1,5 +1,6 @@
 package dev.assay.workflows.definitions;
 
+import io.temporal.workflow.Workflow;
 import dev.assay.core.ErrorCode;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
@@ -10,10 +11,8 @@ import java.lang.reflect.Proxy;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Begins a step's retries anew for as long as a part of the stack is down or busy. Temporal's policy counts all failures alike. */
+/** Begins a step's retries anew for as long as what it needs is away or busy. Temporal's policy counts all failures alike. */
 record Outages(Object stub) implements InvocationHandler {
-    private static final Set<String> WAITED_OUT = Set.of(ErrorCode.UNREACHABLE.name(), ErrorCode.BUSY.name());
-
     static <T> T waitedOut(Class<T> activities, T stub) {
         return activities.cast(
                 Proxy.newProxyInstance(activities.getClassLoader(), new Class<?>[] {activities}, new Outages(stub)));
@@ -27,10 +26,16 @@ record Outages(Object stub) implements InvocationHandler {
             } catch (InvocationTargetException e) {
                 if (!(e.getTargetException() instanceof ActivityFailure failure
                         && failure.getCause() instanceof ApplicationFailure cause
-                        && WAITED_OUT.contains(cause.getType()))) {
+                        && ErrorCode.named(cause.getType()).filter(Outages::isWaitedOut).isPresent())) {
                     throw e.getTargetException();
                 }
             }
         }
+    }
+
+    private static boolean isWaitedOut(ErrorCode code) {
+        return code == ErrorCode.UNREACHABLE
+                || code == ErrorCode.BUSY
+                || (code.isOutage() && Workflow.getVersion("all-outages", Workflow.DEFAULT_VERSION, 1) == 1);
     }
 }

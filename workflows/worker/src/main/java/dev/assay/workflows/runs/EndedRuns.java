@@ -82,7 +82,7 @@ public class EndedRuns {
         try {
             services.runs().report(new RunReport(run, subjects(run, ended.request())));
         } catch (AssayException e) {
-            if (e.code() == ErrorCode.UNREACHABLE) {
+            if (e.code().isOutage()) {
                 return false;
             }
             LOG.errorf("The registry refused the report of run %s: %s", run.runId(), e.getMessage());

@@ -43,10 +43,12 @@ import org.jspecify.annotations.Nullable;
 public class RunStarter {
 
     private final RunStore store;
+    private final Histories histories;
     private final TemporalConnection temporal;
     private final SecureRandom random = new SecureRandom();
 
-    RunStarter(RunStore store, TemporalConnection temporal) {
+    RunStarter(RunStore store, TemporalConnection temporal, Histories histories) {
+        this.histories = histories;
         this.store = store;
         this.temporal = temporal;
     }
@@ -66,7 +68,7 @@ public class RunStarter {
             return start(kind, request, dataset, batchId);
         }
         String runId = RunIds.of(kind.label() + " " + key);
-        return store.find(runId)
+        return store.find(runId).map(histories::shown)
                 .orElseGet(() -> start(new Journal.Start(runId, kind, Json.write(request), dataset, batchId)));
     }
 

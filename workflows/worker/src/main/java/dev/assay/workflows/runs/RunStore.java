@@ -203,16 +203,15 @@ public class RunStore implements Journal {
 
     private Run run(ResultSet row) throws SQLException {
         Outcome outcome = RunFormats.OUTCOME.read(row.getString("outcome"));
+        String runId = row.getString("run_id");
         String traceId = row.getString("trace_id");
         Instant startedAt = row.getTimestamp("started_at").toInstant();
         Instant endedAt = Optional.ofNullable(row.getTimestamp("ended_at"))
                 .map(Timestamp::toInstant)
                 .orElse(null);
-        // A record that has moved aside keeps its workflow's id before the ~.
-        String workflowId = row.getString("run_id").replaceFirst("~" + row.getLong("position") + "$", "");
         Run.Kind kind = Run.Kind.valueOf(row.getString("kind"));
         return new Run(
-                row.getString("run_id"),
+                runId,
                 kind,
                 outcome.status(),
                 outcome.step(),
@@ -226,7 +225,7 @@ public class RunStore implements Journal {
                 jaeger.filter(url -> traceId != null)
                         .map(url -> url.toString().replaceFirst("/+$", "") + "/trace/" + traceId)
                         .orElse(null),
-                workflowPages.map(pages -> pages + ApiClient.escape(workflowId)).orElse(null),
+                workflowPages.map(pages -> pages + ApiClient.escape(runId)).orElse(null),
                 startedAt,
                 endedAt,
                 StepTimes.of(row.getString("steps"), startedAt, endedAt),

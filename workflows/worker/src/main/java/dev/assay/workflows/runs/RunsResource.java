@@ -39,8 +39,10 @@ public class RunsResource {
 
     private final RunStore store;
     private final RunStarter starter;
+    private final Histories histories;
 
-    RunsResource(RunStore store, RunStarter starter, Access access) {
+    RunsResource(RunStore store, RunStarter starter, Histories histories, Access access) {
+        this.histories = histories;
         this.access = access;
         this.store = store;
         this.starter = starter;
@@ -59,7 +61,7 @@ public class RunsResource {
         }
         Page<Run> runs = store.list(dataset, latest, paging.size(), paging.after);
         return new Page<>(
-                runs.items().stream().map(run -> ProducersView.of(run, caller)).toList(), runs.next());
+                histories.shown(runs.items()).stream().map(run -> ProducersView.of(run, caller)).toList(), runs.next());
     }
 
     @GET
@@ -72,7 +74,7 @@ public class RunsResource {
             throw caller.refusal("see run " + runId);
         }
         return ProducersView.of(
-                store.awaitEnd(runId, Duration.ofSeconds(Math.min(seconds, LONGEST_WAIT_SECONDS))), caller);
+                histories.shown(store.awaitEnd(runId, Duration.ofSeconds(Math.min(seconds, LONGEST_WAIT_SECONDS)))), caller);
     }
 
     @POST

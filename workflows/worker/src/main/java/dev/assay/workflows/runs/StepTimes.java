@@ -21,11 +21,11 @@ final class StepTimes {
         for (Run.Step step : List.of(Run.Step.GOLD, Run.Step.SILVER)) {
             if (times.has(step.label())) {
                 Instant began = Instant.parse(times.get(step.label()).asText());
-                steps.addFirst(new Run.StepTime(step, began, end));
+                steps.addFirst(new Run.StepTime(step, began, end, null));
                 end = began;
             }
         }
-        steps.addFirst(new Run.StepTime(Run.Step.BRONZE, startedAt, end));
+        steps.addFirst(new Run.StepTime(Run.Step.BRONZE, startedAt, end, null));
         return List.copyOf(steps);
     }
 }

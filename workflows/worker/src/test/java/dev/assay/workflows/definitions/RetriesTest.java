@@ -53,10 +53,8 @@ class RetriesTest {
         return Stream.of(
                 Arguments.of(new AssayException(ErrorCode.FILE_UNREADABLE, "the cause"), 1, ErrorCode.FILE_UNREADABLE),
                 Arguments.of(new AssayException(ErrorCode.AUDIT_FAILED, "the cause"), 1, ErrorCode.AUDIT_FAILED),
-                Arguments.of(
-                        new AssayException(ErrorCode.STORAGE_UNREACHABLE, "the cause"),
-                        10,
-                        ErrorCode.STORAGE_UNREACHABLE),
+                Arguments.of(new AssayException(ErrorCode.STORAGE_REFUSED, "the cause"), 1, ErrorCode.STORAGE_REFUSED),
+                Arguments.of(new AssayException(ErrorCode.ENGINE_FAILED, "the cause"), 10, ErrorCode.ENGINE_FAILED),
                 Arguments.of(new IllegalStateException("the cause"), 10, ErrorCode.INTERNAL));
     }
 
@@ -80,12 +78,15 @@ class RetriesTest {
     static Stream<RuntimeException> outages() {
         return Stream.of(
                 new AssayException(ErrorCode.UNREACHABLE, "contract-service is down"),
+                new AssayException(ErrorCode.STORAGE_UNREACHABLE, "S3 is away"),
+                new AssayException(ErrorCode.CLUSTER_UNREACHABLE, "Spark is away"),
+                new AssayException(ErrorCode.DISK_FULL, "the disk is full"),
                 new IllegalStateException(new SQLException("refused", "08001")));
     }
 
     @ParameterizedTest
     @MethodSource("outages")
-    void aStepWaitsOutAnOutageOfTheStackItself(RuntimeException outage) {
+    void aStepWaitsOutAnOutage(RuntimeException outage) {
         FailingIngest ingest = new FailingIngest(outage, new AtomicInteger());
         try (TimeSkipping time = new TimeSkipping(Map.of(Service.INGEST, ingest))) {
             assertThatThrownBy(() -> time.workflow(Promote.class).run(new PromoteRequest("orders", 1)))
