@@ -1,5 +1,7 @@
 package dev.assay.stack;
 
+import java.nio.file.StandardOpenOption;
+import java.nio.file.Files;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -53,7 +55,7 @@ record TemporalServer(Home home, Addresses addresses, ProcessTable processes) im
                 .map(this::port)
                 .toList();
         return Optional.of(programs.find("temporal")
-                .map(program -> new Launch(program.origin(), ports, () -> developmentServer(program.path())))
+                .map(program -> new Launch(program.origin(), ports, () -> developmentServer(program)))
                 .orElseGet(
                         () -> new Launch(Origin.EMBEDDED, List.of(port(ServerPort.TEMPORAL)), this::embeddedServer)));
     }
@@ -69,13 +71,16 @@ record TemporalServer(Home home, Addresses addresses, ProcessTable processes) im
         return externalSetting().isEmpty() && processes.origin(NAME).isPresent() && !isEmbedded();
     }
 
-    private Command developmentServer(Path program) throws IOException {
-        Disk.createPrivateFolder(home.data(NAME));
+    private Command developmentServer(Programs.Program program) throws IOException {
+        Optional<String> notice = new TemporalFile(Disk.createPrivateFolder(home.data(NAME))).prepareFor(program);
+        if (notice.isPresent()) {
+            Files.writeString(home.log(NAME), notice.get() + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        }
         Map<String, String> variables = Platform.serverVariables();
         variables.put("TEMPORAL_VERSION_CHECK_DISABLED", "true");
         return new Command(
                 List.of(
-                        program.toString(),
+                        program.path().toString(),
                         "server",
                         "start-dev",
                         "--ip=" + PortBlock.HOST,
@@ -84,7 +89,7 @@ record TemporalServer(Home home, Addresses addresses, ProcessTable processes) im
                         "--http-port=" + port(ServerPort.TEMPORAL_HTTP),
                         "--metrics-port=" + port(ServerPort.TEMPORAL_METRICS),
                         // Relative to the home, because Temporal puts it into a URL without escaping it.
-                        "--db-filename=" + NAME + "/temporal.db",
+                        "--db-filename=" + NAME + "/" + TemporalFile.NAME,
                         "--dynamic-config-value=frontend.enableServerVersionCheck=false",
                         // The default makes each activity wait for the next poll.
                         "--dynamic-config-value=history.transferProcessorMaxPollRPS=1000"),

@@ -1,5 +1,10 @@
 package dev.assay.registry.schedules;
 
+import dev.assay.api.runs.PullRequest;
+import java.util.Objects;
+import io.temporal.client.schedules.ScheduleState;
+import jakarta.inject.Inject;
+import java.util.function.Supplier;
 import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
 
 import dev.assay.core.AssayException;
@@ -32,7 +37,7 @@ import org.jboss.logging.Logger;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps Temporal's Schedules as the registry calls for them. One that Temporal has lost is made again. */
+/** Keeps Temporal's Schedules as the registry calls for them. One that Temporal has lost is made again, with its pause. */
 @Singleton
 public class Schedules {
     private static final Logger LOG = Logger.getLogger(Schedules.class);
@@ -40,19 +45,31 @@ public class Schedules {
     private static final String TO_GET_THEM =
             " To get them, put micromamba or Temporal's own `temporal` on PATH, and run `assay down` and `assay up`.";
 
-    private final RegistryStore store;
+    private static final String PAUSED = "Paused through Assay";
+    private static final String RESUMED = "Resumed through Assay";
+
+    private final Supplier<List<WantedSchedule>> calledFor;
     private final Jdbi jdbi;
     private final LockManager locks;
-    private final TemporalConnection temporal;
+    private final Supplier<WorkflowClient> temporal;
 
     /** @param next null while it is paused */
     public record Standing(boolean paused, @Nullable Instant next) {}
 
+    /** @param paused null while only Temporal knows */
+    private record Made(String id, String definition, @Nullable Boolean paused) {}
+
+    @Inject
     Schedules(RegistryStore store, Jdbi jdbi, TemporalConnection temporal, LockManager locks) {
-        this.locks = locks;
-        this.store = store;
+        this(() -> WantedSchedule.of(store.read()), jdbi, temporal::client, locks);
+    }
+
+    Schedules(
+            Supplier<List<WantedSchedule>> calledFor, Jdbi jdbi, Supplier<WorkflowClient> temporal, LockManager locks) {
+        this.calledFor = calledFor;
         this.jdbi = jdbi;
         this.temporal = temporal;
+        this.locks = locks;
     }
 
     /** After a change to the registry. Gives what its author must know: why a schedule is not in force. */
@@ -63,34 +80,27 @@ public class Schedules {
     /** Empty if Temporal does not have it. */
     public Optional<Standing> standing(String id) {
         try {
-            ScheduleDescription found = client().getHandle(id).describe();
-            boolean paused = found.getSchedule().getState().isPaused();
-            return Optional.of(new Standing(
-                    paused,
-                    paused
-                            ? null
-                            : found.getInfo().getNextActionTimes().stream()
-                                    .findFirst()
-                                    .orElse(null)));
+            return describe(id).map(found -> found.getSchedule().getState().isPaused()
+                    ? new Standing(true, null)
+                    : new Standing(
+                            false,
+                            found.getInfo().getNextActionTimes().stream().findFirst().orElse(null)));
         } catch (ScheduleException e) {
-            if (code(e) == Status.Code.NOT_FOUND || code(e) == Status.Code.UNIMPLEMENTED) {
-                return Optional.empty();
-            }
             throw refusal(e);
         }
     }
 
+    /** Temporal goes first, so that a request that fails leaves nothing on record. */
     public void setPaused(String id, boolean paused) {
-        try {
-            ScheduleHandle schedule = client().getHandle(id);
-            if (paused) {
-                schedule.pause("Paused through Assay");
-            } else {
-                schedule.unpause("Resumed through Assay");
+        locks.withLock("schedules", new Cancellation(), () -> {
+            try {
+                tell(id, paused);
+            } catch (ScheduleException e) {
+                throw refusal(e);
             }
-        } catch (ScheduleException e) {
-            throw refusal(e);
-        }
+            recordPause(id, paused);
+            return paused;
+        });
     }
 
     @Scheduled(identity = "Checking the schedules", every = "30s", concurrentExecution = SKIP)
@@ -104,17 +114,16 @@ public class Schedules {
     }
 
     private List<String> reconcileUnderLock(boolean doubting) {
-        List<WantedSchedule> wanted = WantedSchedule.of(store.read());
-        Map<String, String> made = jdbi.withHandle(handle -> handle.select("SELECT id, definition FROM schedules")
-                .map((row, context) -> Map.entry(row.getString(1), row.getString(2)))
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, Map.Entry::getValue, (first, second) -> first, HashMap::new)));
+        Map<String, Made> made = jdbi.withHandle(handle -> handle.select("SELECT id, definition, paused FROM schedules")
+                .map((row, context) -> new Made(row.getString(1), row.getString(2), row.getObject(3, Boolean.class)))
+                .collect(Collectors.toMap(Made::id, each -> each, (first, second) -> first, HashMap::new)));
+
         List<String> warnings = new ArrayList<>();
-        for (WantedSchedule schedule : wanted) {
-            boolean current = schedule.definition().equals(made.remove(schedule.id()));
+        for (WantedSchedule schedule : calledFor.get()) {
+            Made onRecord = Objects.requireNonNullElse(made.remove(schedule.id()), new Made(schedule.id(), "", false));
             try {
-                if (!current || (doubting && standing(schedule.id()).isEmpty())) {
-                    put(schedule);
+                if (doubting || !schedule.definition().equals(onRecord.definition())) {
+                    bringInLine(schedule, onRecord);
                 }
             } catch (ScheduleException e) {
                 if (schedule.equals(WantedSchedule.UPKEEP)) {
@@ -140,13 +149,84 @@ public class Schedules {
         return warnings;
     }
 
+    private void bringInLine(WantedSchedule wanted, Made onRecord) {
+        Optional<ScheduleDescription> found = describe(wanted.id());
+        boolean paused = found.map(there -> agreeOnPause(onRecord, there.getSchedule().getState()))
+                .orElseGet(() -> pauseOfLost(wanted, onRecord));
+        if (found.isEmpty() || !wanted.definition().equals(onRecord.definition())) {
+            put(wanted, paused);
+        }
+    }
+
+    /** The record holds, unless it has yet to learn of the pause, or someone has set or lifted one in Temporal itself. */
+    private boolean agreeOnPause(Made onRecord, ScheduleState state) {
+        Boolean paused = onRecord.paused();
+        if (paused != null && paused == state.isPaused()) {
+            return paused;
+        }
+        String note = Objects.requireNonNullElse(state.getNote(), "");
+        if (paused != null && List.of("", PAUSED, RESUMED).contains(note)) {
+            tell(onRecord.id(), paused);
+            return paused;
+        }
+        recordPause(onRecord.id(), state.isPaused());
+        return state.isPaused();
+    }
+
+    /** Where Temporal has lost the only word of a source's pause, to resume is easier than to take back a load. */
+    private boolean pauseOfLost(WantedSchedule wanted, Made onRecord) {
+        if (onRecord.paused() != null) {
+            return onRecord.paused();
+        }
+        boolean paused = wanted.request() instanceof PullRequest;
+        if (paused) {
+            LOG.warnf(
+                    "Only Temporal knew whether %s was paused, and has lost it. It is paused until `assay source resume`.",
+                    wanted.id());
+        }
+        recordPause(wanted.id(), paused);
+        return paused;
+    }
+
+    private Optional<ScheduleDescription> describe(String id) {
+        try {
+            return Optional.of(client().getHandle(id).describe());
+        } catch (ScheduleException e) {
+            if (code(e) == Status.Code.NOT_FOUND || code(e) == Status.Code.UNIMPLEMENTED) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private void tell(String id, boolean paused) {
+        ScheduleHandle schedule = client().getHandle(id);
+        if (paused) {
+            schedule.pause(PAUSED);
+        } else {
+            schedule.unpause(RESUMED);
+        }
+    }
+
+    private void recordPause(String id, boolean paused) {
+        jdbi.useHandle(handle -> handle.execute(
+                "INSERT INTO schedules VALUES (?, '', ?) ON CONFLICT (id) DO UPDATE SET paused = excluded.paused",
+                id,
+                paused));
+    }
+
     /** It goes on record first, so that a crash leaves no schedule that nothing would delete. An update keeps a pause. */
-    private void put(WantedSchedule wanted) {
+    private void put(WantedSchedule wanted, boolean paused) {
         record(wanted.id(), "");
         try {
             client().createSchedule(
                             wanted.id(),
-                            wanted.builder().build(),
+                            wanted.builder()
+                                    .setState(ScheduleState.newBuilder()
+                                            .setPaused(paused)
+                                            .setNote(paused ? PAUSED : "")
+                                            .build())
+                                    .build(),
                             ScheduleOptions.newBuilder().build());
         } catch (ScheduleAlreadyRunningException exists) {
             client().getHandle(wanted.id())
@@ -177,7 +257,7 @@ public class Schedules {
     }
 
     private ScheduleClient client() {
-        WorkflowClient workflows = temporal.client();
+        WorkflowClient workflows = temporal.get();
         return ScheduleClient.newInstance(
                 workflows.getWorkflowServiceStubs(),
                 ScheduleClientOptions.newBuilder()
