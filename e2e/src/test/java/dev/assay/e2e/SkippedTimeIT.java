@@ -113,7 +113,7 @@ public class SkippedTimeIT implements FreshnessActivities, FreshnessMeter {
         connection = DriverManager.getConnection(login.jdbcUrl(), login.user(), login.password());
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET search_path = pg_temp");
-            for (String migration : List.of("V2__outbox.sql", "V4__freshness.sql")) {
+            for (String migration : List.of("V2__outbox.sql", "V4__freshness.sql", "V10__expired_deliveries.sql")) {
                 try (InputStream sql = getClass().getResourceAsStream("/db/migration/" + migration)) {
                     statement.execute(new String(sql.readAllBytes(), StandardCharsets.UTF_8));
                 }

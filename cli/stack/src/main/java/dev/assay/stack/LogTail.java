@@ -36,7 +36,8 @@ record LogTail(Path log, long start) {
         }
         long size = Files.size(log);
         try (InputStream bytes = Files.newInputStream(log)) {
-            bytes.skipNBytes(Math.min(size, Math.max(start, size - BYTES)));
+            // A log that is shorter than it was has been rotated.
+            bytes.skipNBytes(Math.max(start > size ? 0 : start, size - BYTES));
             List<String> lines = new String(bytes.readNBytes(BYTES), StandardCharsets.UTF_8)
                     .lines()
                     .filter(line -> !line.isBlank() && !line.matches("\\s+(at .*|\\.\\.\\. \\d+ more)"))

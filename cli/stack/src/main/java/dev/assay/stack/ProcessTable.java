@@ -3,6 +3,7 @@ package dev.assay.stack;
 import com.fasterxml.jackson.core.JacksonException;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Folders;
 import dev.assay.core.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +32,15 @@ final class ProcessTable {
         this.home = home;
     }
 
+    /** The logs are rotated for as long as any process runs. */
     void start(String name, Launch launch) throws IOException {
+        if (running(LogRotation.NAME).isEmpty()) {
+            spawn(LogRotation.NAME, LogRotation.launch(home));
+        }
+        spawn(name, launch);
+    }
+
+    private void spawn(String name, Launch launch) throws IOException {
         long logStart = LogTail.fromNow(home.log(name)).start();
         Disk.deleteTree(home.scratch(name));
         Files.createDirectories(home.scratch(name));
@@ -108,7 +117,21 @@ final class ProcessTable {
                 }
             }
         }
+        stopRotationIfAlone();
         return stopping.stream().map(Stopping::name).toList();
+    }
+
+    private void stopRotationIfAlone() throws IOException {
+        for (Path record : Folders.children(home.processRecords())) {
+            String name = record.getFileName().toString().replaceFirst("\\.json$", "");
+            if (!name.equals(LogRotation.NAME) && running(name).isPresent()) {
+                return;
+            }
+        }
+        running(LogRotation.NAME).ifPresent(rotation -> {
+            ProcessHandle.of(rotation.pid()).ifPresent(ProcessHandle::destroyForcibly);
+            boolean unused = ends(rotation, deadline(GRACE));
+        });
     }
 
     static long deadline(Duration limit) {

@@ -1,12 +1,12 @@
 package dev.assay.stack;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The SQLite file of Temporal's development server, which never migrates one that another version has made. Whatever
@@ -43,9 +43,10 @@ record TemporalFile(Path folder) {
             }
         }
         Disk.writePrivately(note, version.get() + "\n");
-        return Optional.of(("Temporal %s cannot use the file of Temporal %s, which was deleted with its workflows' histories."
-                                + " Unfinished runs, notice periods and schedules start again from PostgreSQL.")
-                        .formatted(version.get(), madeBy))
+        return Optional.of(
+                        ("Temporal %s cannot use the file of Temporal %s, which was deleted with its workflows' histories."
+                                        + " Unfinished runs, notice periods and schedules start again from PostgreSQL.")
+                                .formatted(version.get(), madeBy))
                 .filter(notice -> outdated);
     }
 }

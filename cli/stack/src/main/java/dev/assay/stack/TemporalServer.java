@@ -1,10 +1,9 @@
 package dev.assay.stack;
 
-import java.nio.file.StandardOpenOption;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Path;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -74,7 +73,8 @@ record TemporalServer(Home home, Addresses addresses, ProcessTable processes) im
     private Command developmentServer(Programs.Program program) throws IOException {
         Optional<String> notice = new TemporalFile(Disk.createPrivateFolder(home.data(NAME))).prepareFor(program);
         if (notice.isPresent()) {
-            Files.writeString(home.log(NAME), notice.get() + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Files.writeString(
+                    home.log(NAME), notice.get() + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         }
         Map<String, String> variables = Platform.serverVariables();
         variables.put("TEMPORAL_VERSION_CHECK_DISABLED", "true");

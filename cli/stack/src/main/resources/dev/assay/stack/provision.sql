@@ -178,3 +178,14 @@ BEGIN
     END IF;
 END
 $$;
+
+-- contract-service applies the audit log's retention, and whatever it is set to, or made to do, recent entries stay.
+CREATE INDEX IF NOT EXISTS audit_by_time ON access.audit (at);
+GRANT DELETE ON access.audit TO assay_contract;
+DO $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM pg_policies WHERE schemaname = 'access' AND policyname = 'expiring') THEN
+        CREATE POLICY expiring ON access.audit FOR DELETE TO assay_contract USING (at < now() - interval '90 days');
+    END IF;
+END
+$$;

@@ -48,6 +48,10 @@ public record SlaPeriods(Handle handle) {
                 .list();
     }
 
+    public void expire(Instant endedBefore) {
+        handle.execute("DELETE FROM sla_periods WHERE ended_at < ?", endedBefore);
+    }
+
     Optional<SlaHistory.Period> current(TableName table) {
         return handle.select("SELECT * FROM sla_periods WHERE name = ? AND ended_at IS NULL", table.toString())
                 .map((row, context) -> period(row))

@@ -1,12 +1,8 @@
 package dev.assay.registry.schedules;
 
-import dev.assay.api.runs.PullRequest;
-import java.util.Objects;
-import io.temporal.client.schedules.ScheduleState;
-import jakarta.inject.Inject;
-import java.util.function.Supplier;
 import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
 
+import dev.assay.api.runs.PullRequest;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -24,14 +20,18 @@ import io.temporal.client.schedules.ScheduleDescription;
 import io.temporal.client.schedules.ScheduleException;
 import io.temporal.client.schedules.ScheduleHandle;
 import io.temporal.client.schedules.ScheduleOptions;
+import io.temporal.client.schedules.ScheduleState;
 import io.temporal.client.schedules.ScheduleUpdate;
+import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 import org.jdbi.v3.core.Jdbi;
@@ -57,7 +57,8 @@ public class Schedules {
     public record Standing(boolean paused, @Nullable Instant next) {}
 
     /** @param paused null while only Temporal knows */
-    private record Made(String id, String definition, @Nullable Boolean paused) {}
+    private record Made(
+            String id, String definition, @Nullable Boolean paused) {}
 
     @Inject
     Schedules(RegistryStore store, Jdbi jdbi, TemporalConnection temporal, LockManager locks) {
@@ -80,11 +81,14 @@ public class Schedules {
     /** Empty if Temporal does not have it. */
     public Optional<Standing> standing(String id) {
         try {
-            return describe(id).map(found -> found.getSchedule().getState().isPaused()
-                    ? new Standing(true, null)
-                    : new Standing(
-                            false,
-                            found.getInfo().getNextActionTimes().stream().findFirst().orElse(null)));
+            return describe(id)
+                    .map(found -> found.getSchedule().getState().isPaused()
+                            ? new Standing(true, null)
+                            : new Standing(
+                                    false,
+                                    found.getInfo().getNextActionTimes().stream()
+                                            .findFirst()
+                                            .orElse(null)));
         } catch (ScheduleException e) {
             throw refusal(e);
         }
@@ -151,7 +155,8 @@ public class Schedules {
 
     private void bringInLine(WantedSchedule wanted, Made onRecord) {
         Optional<ScheduleDescription> found = describe(wanted.id());
-        boolean paused = found.map(there -> agreeOnPause(onRecord, there.getSchedule().getState()))
+        boolean paused = found.map(
+                        there -> agreeOnPause(onRecord, there.getSchedule().getState()))
                 .orElseGet(() -> pauseOfLost(wanted, onRecord));
         if (found.isEmpty() || !wanted.definition().equals(onRecord.definition())) {
             put(wanted, paused);

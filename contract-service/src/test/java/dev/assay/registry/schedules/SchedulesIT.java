@@ -1,35 +1,34 @@
 package dev.assay.registry.schedules;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.assay.api.runs.PullRequest;
+import dev.assay.core.LockManager;
+import dev.assay.core.Service;
+import dev.assay.kit.database.TestDatabase;
+import dev.assay.stack.CondaEnvironment;
+import dev.assay.stack.PortBlock;
+import dev.assay.workflows.api.Pull;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.schedules.ScheduleClient;
+import io.temporal.client.schedules.ScheduleHandle;
+import io.temporal.serviceclient.WorkflowServiceStubs;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AfterAll;
-import java.util.function.Supplier;
-import java.util.UUID;
-import java.util.Optional;
-import java.util.List;
-import java.time.Duration;
-import java.nio.file.Path;
-import java.io.IOException;
-import io.temporal.serviceclient.WorkflowServiceStubsOptions;
-import io.temporal.serviceclient.WorkflowServiceStubs;
-import io.temporal.client.schedules.ScheduleHandle;
-import io.temporal.client.schedules.ScheduleClient;
-import io.temporal.client.WorkflowClient;
-import dev.assay.workflows.api.Pull;
-import dev.assay.stack.PortBlock;
-import dev.assay.stack.CondaEnvironment;
-import dev.assay.kit.database.TestDatabase;
-import dev.assay.core.Service;
-import dev.assay.core.LockManager;
-import dev.assay.core.Cancellation;
-import dev.assay.api.runs.PullRequest;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** On Temporal's own server, since the in-process one has no schedules. */
 class SchedulesIT {
@@ -44,12 +43,7 @@ class SchedulesIT {
             () -> List.of(new WantedSchedule(id, "0 0 29 2 *", Pull.class, new PullRequest("orders", null))),
             DATABASE.jdbi(),
             () -> WorkflowClient.newInstance(temporal),
-            new LockManager() {
-                @Override
-                public <T> T withLock(String name, Cancellation cancellation, Supplier<T> work) {
-                    return work.get();
-                }
-            });
+            LockManager.ALONE);
 
     @BeforeAll
     static void startTemporal(@TempDir Path folder) throws IOException {

@@ -1,7 +1,7 @@
 package dev.assay.core;
 
-import java.util.stream.Stream;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Looks behind whatever the libraries have wrapped a failure in. */
 public final class Causes {

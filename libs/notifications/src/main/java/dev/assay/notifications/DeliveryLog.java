@@ -9,6 +9,7 @@ import dev.assay.core.Labelled;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
+import java.time.Instant;
 import java.util.List;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,19 @@ public final class DeliveryLog {
                         SET status = 'pending', attempts_before_retry = attempts, due_at = '-infinity'
                         WHERE id = :id AND status = 'failed'""").bind("id", deliveryId).execute());
         return changed == 1;
+    }
+
+    /** Deletes the events that nothing has happened to since then, unless one of their deliveries can still be made. */
+    public void expire(Instant limit) {
+        jdbi.useHandle(handle -> handle.createUpdate("""
+                        WITH old AS (
+                            DELETE FROM notification_events e WHERE created_at < :limit AND NOT EXISTS (
+                                SELECT FROM notification_deliveries WHERE event_id = e.id
+                                    AND (status IN ('pending', 'failed') OR coalesce(delivered_at, created_at) >= :limit))
+                            RETURNING id)
+                        INSERT INTO expired_deliveries
+                        SELECT event_id, recipient, target_hash FROM notification_deliveries JOIN old ON old.id = event_id
+                        ON CONFLICT DO NOTHING""").bind("limit", limit).execute());
     }
 
     private static Delivery delivery(ResultSet row) throws SQLException {

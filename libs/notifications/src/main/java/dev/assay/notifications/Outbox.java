@@ -39,7 +39,9 @@ public final class Outbox {
         transaction
                 .createUpdate("""
                         INSERT INTO notification_deliveries (event_id, recipient, target, target_hash, status, last_error)
-                        VALUES (:event, :recipient, :target, :hash, :status, :error)
+                        SELECT :event, :recipient, :target, :hash, :status, :error
+                        WHERE NOT EXISTS (SELECT FROM expired_deliveries
+                                          WHERE (event_id, recipient, target_hash) = (:event, :recipient, :hash))
                         ON CONFLICT DO NOTHING""")
                 .bind("event", event.id())
                 .bind("recipient", PlainText.storable(recipient.name()))

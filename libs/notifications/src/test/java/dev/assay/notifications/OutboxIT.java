@@ -17,6 +17,7 @@ import dev.assay.stack.TestPostgres;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -47,6 +48,7 @@ class OutboxIT {
     static void start(@TempDir Path folder) throws Exception {
         database = new TestPostgres(folder);
         database.migrate(Service.CONTRACT, "V2__outbox.sql");
+        database.migrate(Service.CONTRACT, "V10__expired_deliveries.sql");
         jdbi = Jdbi.create(() -> database.connect(Service.CONTRACT));
     }
 
@@ -60,6 +62,24 @@ class OutboxIT {
         receiver.close();
         dispatchers.forEach(Dispatcher::close);
         jdbi.useHandle(handle -> handle.execute("DELETE FROM notification_events"));
+    }
+
+    @Test
+    void anOldEventGoesUnlessItCanStillBeDeliveredAndIsNotSentAgain() {
+        List<Recipient> finance = List.of(new Recipient("finance", List.of(hook)));
+        for (String status : List.of("delivered", "no_target", "failed", "pending")) {
+            jdbi.useTransaction(handle -> Outbox.add(handle, event("old, " + status), finance));
+            long id = newest().id();
+            jdbi.useHandle(
+                    handle -> handle.execute("UPDATE notification_deliveries SET status = ? WHERE id = ?", status, id));
+        }
+        log.expire(Instant.now().minus(Duration.ofDays(1)));
+        assertThat(deliveries()).hasSize(4);
+
+        log.expire(Instant.now().plus(Duration.ofDays(1)));
+        jdbi.useTransaction(handle -> Outbox.add(handle, event("old, delivered"), finance));
+
+        assertThat(deliveries()).map(Delivery::subject).containsExactly("old, pending", "old, failed");
     }
 
     @Test

@@ -1,17 +1,17 @@
 package dev.assay.storage;
 
-import java.util.Set;
-import java.nio.file.FileSystemException;
-import java.io.IOException;
-import java.security.cert.CertificateException;
-import dev.assay.core.Causes;
 import dev.assay.core.AssayException;
+import dev.assay.core.Causes;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Zone;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.aws.s3.S3FileIOProperties;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;

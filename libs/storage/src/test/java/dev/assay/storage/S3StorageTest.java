@@ -1,13 +1,10 @@
 package dev.assay.storage;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import com.sun.net.httpserver.HttpServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
@@ -16,6 +13,8 @@ import dev.assay.core.Service;
 import dev.assay.core.Zone;
 import dev.assay.stack.PortBlock;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,6 +25,7 @@ import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class S3StorageTest extends StorageSuite {

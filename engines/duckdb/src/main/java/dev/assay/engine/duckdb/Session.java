@@ -1,8 +1,8 @@
 package dev.assay.engine.duckdb;
 
-import dev.assay.core.Causes;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.Causes;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
 import dev.assay.engine.EngineSettings;

@@ -1,9 +1,9 @@
 package dev.assay.engine.spark;
 
-import java.security.cert.CertificateException;
-import dev.assay.core.Causes;
 import dev.assay.core.AssayException;
+import dev.assay.core.Causes;
 import dev.assay.core.ErrorCode;
+import java.security.cert.CertificateException;
 import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;

@@ -1,9 +1,5 @@
 package dev.assay.engine.spark;
 
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import org.sparkproject.io.grpc.netty.NettyServerBuilder;
-import org.sparkproject.io.grpc.Server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,6 +15,8 @@ import dev.assay.silver.TestLake;
 import dev.assay.tables.Layouts;
 import dev.assay.tables.PlannedFiles;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,6 +27,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.sparkproject.io.grpc.Server;
+import org.sparkproject.io.grpc.netty.NettyServerBuilder;
 
 /** What is refused before Spark is asked anything. No server listens at this test's address. */
 class ObstaclesTest {

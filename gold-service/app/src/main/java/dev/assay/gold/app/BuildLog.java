@@ -7,6 +7,7 @@ import dev.assay.stored.BuildFormats;
 import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -71,6 +72,15 @@ public class BuildLog {
                 .bind("old", from.toString())
                 .bind("new", to.toString())
                 .execute());
+    }
+
+    /** Keeps each model's last build, and the last that made the rows that readers see. */
+    void expire(Instant builtBefore) {
+        jdbi.useHandle(handle -> handle.execute("""
+                DELETE FROM builds old WHERE built_at < ? AND EXISTS (
+                    SELECT FROM builds later WHERE later.model = old.model AND later.id > old.id
+                        AND (later.outcome::text LIKE '%"status":"built"%' OR old.outcome::text NOT LIKE '%"status":"built"%'))
+                """, builtBefore));
     }
 
     void forget(TableName model) {

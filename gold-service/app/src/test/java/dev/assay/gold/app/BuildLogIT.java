@@ -8,6 +8,8 @@ import dev.assay.core.Layer;
 import dev.assay.core.Service;
 import dev.assay.core.TableName;
 import dev.assay.kit.database.TestDatabase;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -52,6 +54,18 @@ class BuildLogIT {
         log.forget(REVENUE);
 
         assertThat(log.newest()).map(Build::outcome).containsExactly(built(NAMESAKE, 1));
+    }
+
+    @Test
+    void oldBuildsGoButForEachModelsLastAndTheOneThatReadersSee() {
+        log.record("fourth", failed());
+        log.expire(Instant.now().minus(Duration.ofDays(1)));
+        assertThat(log.list(REVENUE, Long.MAX_VALUE, 9)).hasSize(4);
+
+        log.expire(Instant.now().plus(Duration.ofDays(1)));
+
+        assertThat(log.list(REVENUE, Long.MAX_VALUE, 9)).map(Build::runId).containsExactly("fourth", "second");
+        assertThat(log.list(NAMESAKE, Long.MAX_VALUE, 9)).hasSize(1);
     }
 
     private static ModelOutcome built(TableName model, long version) {

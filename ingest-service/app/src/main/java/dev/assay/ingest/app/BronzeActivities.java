@@ -127,7 +127,7 @@ public class BronzeActivities implements IngestActivities, DeliveryActivities, T
         registry.requireRemoved(table);
         open.landAll(dataset);
         lake.purge(table);
-        ledger.list(dataset, Long.MAX_VALUE, Integer.MAX_VALUE).forEach(originals::destroy);
+        ledger.all(dataset).forEach(originals::destroy);
         ledger.forget(dataset);
         sources.forgetDataset(dataset);
     }

@@ -1,7 +1,5 @@
 package dev.assay.api.runs;
 
-import java.util.Objects;
-import java.util.Optional;
 import dev.assay.api.Problem;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.ModelOutcome;
@@ -13,6 +11,8 @@ import dev.assay.core.Labelled;
 import dev.assay.core.Service;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +54,10 @@ public record Run(
      * @param waitingFor the outage that its last attempt met, while it is being tried again
      */
     public record StepTime(
-            Step step, Instant beganAt, @Nullable Instant endedAt, @Nullable Problem waitingFor) {}
+            Step step,
+            Instant beganAt,
+            @Nullable Instant endedAt,
+            @Nullable Problem waitingFor) {}
 
     public Optional<Problem> waitingFor() {
         return steps.stream().map(StepTime::waitingFor).filter(Objects::nonNull).findFirst();
@@ -63,10 +66,32 @@ public record Run(
     /** With what only Temporal knows of it. */
     public Run withHistory(boolean exists, @Nullable Problem waitingFor) {
         List<StepTime> shown = steps.stream()
-                .map(each -> each.endedAt() == null ? new StepTime(each.step(), each.beganAt(), null, waitingFor) : each)
+                .map(each ->
+                        each.endedAt() == null ? new StepTime(each.step(), each.beganAt(), null, waitingFor) : each)
                 .toList();
-        return new Run(runId, kind, status, step, dataset, batchId, delivery, traceId, traceUrl, exists ? workflowUrl : null,
-                startedAt, endedAt, shown, bronze, verdicts, rebuilt, models, release, notified, pulled, tidied, error);
+        return new Run(
+                runId,
+                kind,
+                status,
+                step,
+                dataset,
+                batchId,
+                delivery,
+                traceId,
+                traceUrl,
+                exists ? workflowUrl : null,
+                startedAt,
+                endedAt,
+                shown,
+                bronze,
+                verdicts,
+                rebuilt,
+                models,
+                release,
+                notified,
+                pulled,
+                tidied,
+                error);
     }
 
     /** Those that it is listed under. */

@@ -4,15 +4,20 @@ import dev.assay.api.access.AccessRole;
 import dev.assay.api.access.AuditEntry;
 import dev.assay.api.access.Caller;
 import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jdbi.v3.core.Jdbi;
 
-/** Who changed what. PostgreSQL lets a service add an entry and complete it once, and no more. */
+/** Who changed what. PostgreSQL lets a service add an entry and complete it once, and delete none that is recent. */
 @Singleton
 public class AuditLog {
+    /** As provision.sql has it. */
+    public static final Duration SHORTEST_RETENTION = Duration.ofDays(90);
+
     private final Jdbi jdbi;
 
-    AuditLog(Jdbi jdbi) {
+    public AuditLog(Jdbi jdbi) {
         this.jdbi = jdbi;
     }
 
@@ -32,6 +37,11 @@ public class AuditLog {
                 status,
                 detail.replace("\0", ""),
                 id));
+    }
+
+    /** Only contract-service may. */
+    public void expire(Instant before) {
+        jdbi.useHandle(handle -> handle.execute("DELETE FROM access.audit WHERE at < ?", before));
     }
 
     /** Newest first. Only contract-service sees the other services' entries. */

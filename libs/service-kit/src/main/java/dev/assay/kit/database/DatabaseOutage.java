@@ -1,12 +1,10 @@
 package dev.assay.kit.database;
 
-import dev.assay.core.Causes;
 import dev.assay.core.AssayException;
+import dev.assay.core.Causes;
 import dev.assay.core.ErrorCode;
 import java.sql.SQLException;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jdbi.v3.core.ConnectionException;
 
 /** Tells that PostgreSQL is away, or has no room, from whatever the libraries have wrapped that in. */
@@ -16,9 +14,10 @@ public final class DatabaseOutage {
     private DatabaseOutage() {}
 
     public static Optional<AssayException> behind(Throwable failure, String service) {
-        if (Causes.of(failure).anyMatch(cause -> cause instanceof SQLException sql && DISK_FULL.equals(sql.getSQLState()))) {
-            return Optional.of(new AssayException(
-                    ErrorCode.DISK_FULL, "PostgreSQL's disk is full. Make room on it.", failure));
+        if (Causes.of(failure)
+                .anyMatch(cause -> cause instanceof SQLException sql && DISK_FULL.equals(sql.getSQLState()))) {
+            return Optional.of(
+                    new AssayException(ErrorCode.DISK_FULL, "PostgreSQL's disk is full. Make room on it.", failure));
         }
         return Causes.of(failure)
                 .filter(cause -> cause instanceof ConnectionException

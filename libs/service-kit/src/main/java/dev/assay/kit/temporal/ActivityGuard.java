@@ -1,9 +1,8 @@
 package dev.assay.kit.temporal;
 
-import java.util.stream.Stream;
-import dev.assay.core.Causes;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.Causes;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Fault;
 import dev.assay.kit.database.DatabaseOutage;
@@ -21,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -122,7 +122,8 @@ public final class ActivityGuard extends WorkerInterceptorBase {
                 .or(() -> disk.behind(failure, service))
                 // Iceberg wraps what S3's client throws.
                 .or(() -> Causes.of(failure)
-                        .flatMap(cause -> cause instanceof AssayException known && known.code().isOutage()
+                        .flatMap(cause -> cause instanceof AssayException known
+                                        && known.code().isOutage()
                                 ? Stream.of(known)
                                 : Stream.empty())
                         .findFirst());

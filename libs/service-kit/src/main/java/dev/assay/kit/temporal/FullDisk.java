@@ -1,13 +1,13 @@
 package dev.assay.kit.temporal;
 
-import org.eclipse.microprofile.config.ConfigProvider;
-import dev.assay.core.ErrorCode;
 import dev.assay.core.AssayException;
 import dev.assay.core.Causes;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.List;
+import dev.assay.core.ErrorCode;
 import java.io.File;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.config.ConfigProvider;
 
 /**
  * Tells a disk that is full from a step that fills it alone, and would do so again at every attempt. Ask it once the step

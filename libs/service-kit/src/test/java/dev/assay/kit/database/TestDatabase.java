@@ -55,6 +55,14 @@ public final class TestDatabase implements BeforeAllCallback, BeforeEachCallback
         return server.postgres().login(of);
     }
 
+    public Jdbi asAdministrator() throws IOException {
+        return Jdbi.create(
+                login(service).jdbcUrl(),
+                "postgres",
+                Files.readString(server.folder().resolve("home/secrets/postgres-password"))
+                        .strip());
+    }
+
     /** The first column of a query, as text. */
     public List<String> column(String sql) {
         return jdbi().withHandle(

@@ -1,14 +1,13 @@
 package dev.assay.workflows.definitions;
 
-import io.temporal.workflow.Workflow;
 import dev.assay.core.ErrorCode;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
+import io.temporal.workflow.Workflow;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Begins a step's retries anew for as long as what it needs is away or busy. Temporal's policy counts all failures alike. */
@@ -26,7 +25,9 @@ record Outages(Object stub) implements InvocationHandler {
             } catch (InvocationTargetException e) {
                 if (!(e.getTargetException() instanceof ActivityFailure failure
                         && failure.getCause() instanceof ApplicationFailure cause
-                        && ErrorCode.named(cause.getType()).filter(Outages::isWaitedOut).isPresent())) {
+                        && ErrorCode.named(cause.getType())
+                                .filter(Outages::isWaitedOut)
+                                .isPresent())) {
                     throw e.getTargetException();
                 }
             }

@@ -7,7 +7,6 @@ import dev.assay.api.runs.Run;
 import dev.assay.api.runs.RunReport;
 import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
-import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.kit.database.AdvisoryLocks;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -1,24 +1,24 @@
 package dev.assay.workflows.runs;
 
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
-import java.util.Optional;
-import java.util.List;
-import jakarta.inject.Singleton;
-import jakarta.inject.Inject;
-import io.temporal.client.WorkflowClient;
-import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
-import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
-import io.temporal.api.workflowservice.v1.DeleteWorkflowExecutionRequest;
-import io.temporal.api.workflow.v1.PendingActivityInfo;
-import io.temporal.api.common.v1.WorkflowExecution;
-import io.grpc.StatusRuntimeException;
-import io.grpc.Status;
-import io.grpc.Deadline;
-import dev.assay.kit.temporal.TemporalConnection;
-import dev.assay.core.ErrorCode;
-import dev.assay.api.runs.Run;
 import dev.assay.api.Problem;
+import dev.assay.api.runs.Run;
+import dev.assay.core.ErrorCode;
+import dev.assay.kit.temporal.TemporalConnection;
+import io.grpc.Deadline;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.api.workflow.v1.PendingActivityInfo;
+import io.temporal.api.workflowservice.v1.DeleteWorkflowExecutionRequest;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import io.temporal.client.WorkflowClient;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** What Temporal keeps of the runs. */
 @Singleton
@@ -61,10 +61,11 @@ public class Histories {
     private Optional<Problem> outage(DescribeWorkflowExecutionResponse workflow, Deadline deadline) {
         return workflow.getPendingActivitiesList().stream()
                 .map(PendingActivityInfo::getLastFailure)
-                .flatMap(failure -> ErrorCode.named(failure.getApplicationFailureInfo().getType())
-                        .filter(ErrorCode::isOutage)
-                        .map(code -> Problem.of(code, failure.getMessage()))
-                        .stream())
+                .flatMap(failure ->
+                        ErrorCode.named(failure.getApplicationFailureInfo().getType())
+                                .filter(ErrorCode::isOutage)
+                                .map(code -> Problem.of(code, failure.getMessage()))
+                                .stream())
                 .findFirst()
                 .or(() -> workflow.getPendingChildrenList().stream()
                         .flatMap(child -> describe(child.getWorkflowId(), deadline).stream())
@@ -99,7 +100,8 @@ public class Histories {
                             .build());
         } catch (StatusRuntimeException e) {
             // The in-process server cannot delete, and has its histories only in memory.
-            if (e.getStatus().getCode() != Status.Code.NOT_FOUND && e.getStatus().getCode() != Status.Code.UNIMPLEMENTED) {
+            if (e.getStatus().getCode() != Status.Code.NOT_FOUND
+                    && e.getStatus().getCode() != Status.Code.UNIMPLEMENTED) {
                 throw e;
             }
         }

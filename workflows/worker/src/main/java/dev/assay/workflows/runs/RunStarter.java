@@ -68,7 +68,8 @@ public class RunStarter {
             return start(kind, request, dataset, batchId);
         }
         String runId = RunIds.of(kind.label() + " " + key);
-        return store.find(runId).map(histories::shown)
+        return store.find(runId)
+                .map(histories::shown)
                 .orElseGet(() -> start(new Journal.Start(runId, kind, Json.write(request), dataset, batchId)));
     }
 

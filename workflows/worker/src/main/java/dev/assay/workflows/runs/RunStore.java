@@ -132,7 +132,9 @@ public class RunStore implements Journal {
     public Run get(String runId) {
         return find(runId)
                 .orElseThrow(() -> new AssayException(
-                        ErrorCode.NOT_FOUND, "There is no run " + runId + ". `assay runs` lists them."));
+                        ErrorCode.NOT_FOUND,
+                        "There is no run " + runId
+                                + ". `assay runs` lists them; old ones are deleted (ASSAY_KEEP_RUNS)."));
     }
 
     /** Its workflow's input, as JSON. */

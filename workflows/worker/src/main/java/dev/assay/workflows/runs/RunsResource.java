@@ -61,7 +61,10 @@ public class RunsResource {
         }
         Page<Run> runs = store.list(dataset, latest, paging.size(), paging.after);
         return new Page<>(
-                histories.shown(runs.items()).stream().map(run -> ProducersView.of(run, caller)).toList(), runs.next());
+                histories.shown(runs.items()).stream()
+                        .map(run -> ProducersView.of(run, caller))
+                        .toList(),
+                runs.next());
     }
 
     @GET
@@ -74,7 +77,8 @@ public class RunsResource {
             throw caller.refusal("see run " + runId);
         }
         return ProducersView.of(
-                histories.shown(store.awaitEnd(runId, Duration.ofSeconds(Math.min(seconds, LONGEST_WAIT_SECONDS)))), caller);
+                histories.shown(store.awaitEnd(runId, Duration.ofSeconds(Math.min(seconds, LONGEST_WAIT_SECONDS)))),
+                caller);
     }
 
     @POST

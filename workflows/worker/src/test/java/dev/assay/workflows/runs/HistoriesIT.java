@@ -1,32 +1,33 @@
 package dev.assay.workflows.runs;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CountDownLatch;
-import java.util.Map;
-import java.time.Duration;
-import io.temporal.workflow.WorkflowMethod;
-import io.temporal.workflow.WorkflowInterface;
-import io.temporal.workflow.Workflow;
-import io.temporal.worker.Worker;
-import io.temporal.testing.TestWorkflowEnvironment;
-import io.temporal.testing.TestEnvironmentOptions;
-import io.temporal.failure.ApplicationFailure;
-import io.temporal.client.WorkflowOptions;
-import io.temporal.activity.ActivityOptions;
-import io.temporal.activity.ActivityInterface;
-import dev.assay.kit.database.TestDatabase;
-import dev.assay.kit.config.TestConfig;
-import dev.assay.kit.TestClock;
-import dev.assay.core.Service;
-import dev.assay.core.ErrorCode;
-import dev.assay.api.runs.Run;
-import dev.assay.api.Problem;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.assay.api.Problem;
+import dev.assay.api.runs.Run;
+import dev.assay.core.ErrorCode;
+import dev.assay.core.Service;
+import dev.assay.kit.TestClock;
+import dev.assay.kit.config.TestConfig;
+import dev.assay.kit.database.TestDatabase;
+import io.temporal.activity.ActivityInterface;
+import io.temporal.activity.ActivityOptions;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.testing.TestEnvironmentOptions;
+import io.temporal.testing.TestWorkflowEnvironment;
+import io.temporal.worker.Worker;
+import io.temporal.workflow.Workflow;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HistoriesIT {
     @RegisterExtension

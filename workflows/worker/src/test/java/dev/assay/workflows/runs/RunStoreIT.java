@@ -1,5 +1,10 @@
 package dev.assay.workflows.runs;
 
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Gauge;
+import dev.assay.api.runs.Outcome;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.api.registry.Rename;
@@ -33,5 +38,23 @@ class RunStoreIT {
             assertThat(run.datasets()).containsExactly("child", "home", "kids");
             assertThat(run.delivery().source()).isEqualTo("kid");
         });
+    }
+
+    @Test
+    void theAgeOfTheOldestUnfinishedRunIsAMetric() {
+        TestClock clock = new TestClock();
+        MeterRegistry meters = new SimpleMeterRegistry();
+        OldestRun oldest = new OldestRun(DATABASE.jdbi(), clock, meters);
+        RunStore runs = new RunStore(DATABASE.jdbi(), clock, TestConfig.of(Map.of()), null);
+        Gauge age = meters.get("assay.oldest.unfinished.run.seconds").gauge();
+        runs.recordStart(new Journal.Start("run", Run.Kind.MAINTAIN, "{}", null, null));
+
+        oldest.find();
+        clock.advance(Duration.ofHours(1));
+        assertThat(age.value()).isEqualTo(3600);
+
+        runs.abandon("run", Outcome.NOT_BEGUN);
+        oldest.find();
+        assertThat(age.value()).isZero();
     }
 }

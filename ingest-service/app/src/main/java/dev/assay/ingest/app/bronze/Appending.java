@@ -72,8 +72,7 @@ public class Appending {
         }
         bronze().prepare(sealing, cancellation);
         if (sealing.personal()) {
-            List<Batch> batches = ledger.list(dataset, Long.MAX_VALUE, Integer.MAX_VALUE);
-            batches.stream().flatMap(batch -> batch.files().stream()).forEach(originals::seal);
+            ledger.all(dataset).flatMap(batch -> batch.files().stream()).forEach(originals::seal);
             batchesWithSomeoneErased(lake.get(TableName.bronze(dataset)).files(), cancellation)
                     .forEach(id -> originals.destroy(ledger.get(dataset, id)));
         }

@@ -21,7 +21,6 @@ import dev.assay.tables.Lake;
 import dev.assay.workflows.api.MaintenanceActivities;
 import dev.assay.workflows.api.RegistryActivities;
 import jakarta.inject.Singleton;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -65,7 +64,7 @@ public class BronzeMaintenance implements MaintenanceActivities.OfBronze {
     public long lastExpiredBatch(RegistryActivities.Kept dataset) {
         return retention
                 .rowsBefore(dataset.retention())
-                .map(limit -> landedThrough(dataset.name(), limit))
+                .map(limit -> ledger.landedThrough(dataset.name(), limit))
                 .orElse(0L);
     }
 
@@ -90,7 +89,7 @@ public class BronzeMaintenance implements MaintenanceActivities.OfBronze {
                                     .findFirst()
                                     .orElseThrow()
                                     .batches(),
-                            landedThrough(dataset.name(), limit))));
+                            ledger.landedThrough(dataset.name(), limit))));
         }
         if (majors.isEmpty()) {
             return List.of();
@@ -111,14 +110,6 @@ public class BronzeMaintenance implements MaintenanceActivities.OfBronze {
         } catch (AssayException e) {
             return List.of(Tidied.failed(table, e));
         }
-    }
-
-    private long landedThrough(String dataset, Instant limit) {
-        return batches(dataset).stream()
-                .filter(batch -> batch.landedAt().isBefore(limit))
-                .mapToLong(Batch::batchId)
-                .max()
-                .orElse(0);
     }
 
     @Override
@@ -147,9 +138,6 @@ public class BronzeMaintenance implements MaintenanceActivities.OfBronze {
                         expiry.throughBatch(),
                         retention.cleanup(expiry.dryRun()),
                         ActivityGuard.cancellation());
-        // One that has yet to reach bronze would be lost with its original, and a batch that was read again shares its
-        // files.
-        List<Batch> all = batches(dataset);
         BatchSet thinned = Losses.of(lake.find(table.table())).thinned();
         Predicate<Batch> isOld = batch -> batch.batchId() <= expiry.throughBatch()
                 || thinned.contains(batch.batchId())
@@ -158,18 +146,16 @@ public class BronzeMaintenance implements MaintenanceActivities.OfBronze {
                                 .originalsBefore()
                                 .filter(batch.landedAt()::isBefore)
                                 .isPresent());
-        Set<List<Batch.Original>> needed = all.stream()
-                .filter(batch -> batch.bronze() == null && !isOld.test(batch))
+        // One that has yet to reach bronze would be lost with its original, and a batch that was read again shares its
+        // files.
+        Set<List<Batch.Original>> needed = ledger.notInBronze(dataset).stream()
+                .filter(isOld.negate())
                 .map(Batch::files)
                 .collect(Collectors.toSet());
-        long gone = all.stream()
+        long gone = ledger.all(dataset)
                 .filter(batch -> isOld.test(batch) && !needed.contains(batch.files()) && originals.kept(batch) > 0)
                 .mapToLong(expiry.dryRun() ? originals::kept : originals::destroy)
                 .sum();
         return table.plus(Tidied.of(table.table(), 0, gone));
-    }
-
-    private List<Batch> batches(String dataset) {
-        return ledger.list(dataset, Long.MAX_VALUE, Integer.MAX_VALUE);
     }
 }

@@ -96,7 +96,7 @@ public class Restoring {
         /** The ledger may have yet to hear of the last, whose snapshot then describes it. */
         @Override
         public List<BronzeBatch> batches() {
-            return ledger.list(entry.name(), Long.MAX_VALUE, Integer.MAX_VALUE).stream()
+            return ledger.all(entry.name())
                     .flatMap(batch -> Optional.ofNullable(batch.bronze())
                             .or(() -> appending.bronze().find(TableName.bronze(entry.name()), batch.batchId()))
                             .stream())

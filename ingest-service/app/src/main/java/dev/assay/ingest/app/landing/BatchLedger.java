@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.statement.StatementContext;
@@ -19,6 +20,8 @@ import org.jdbi.v3.core.statement.StatementContext;
 /** Every batch that was ever acknowledged. */
 @Singleton
 public class BatchLedger {
+    private static final int PAGE = 500;
+
     private final Jdbi jdbi;
 
     BatchLedger(Jdbi jdbi) {
@@ -42,6 +45,25 @@ public class BatchLedger {
                         limit)
                 .map(BatchLedger::batch)
                 .list());
+    }
+
+    /** Newest first. It reads a page at a time, and holds no connection in between. */
+    public Stream<Batch> all(String dataset) {
+        return Stream.iterate(
+                        list(dataset, Long.MAX_VALUE, PAGE),
+                        page -> !page.isEmpty(),
+                        page -> list(dataset, page.get(page.size() - 1).batchId(), PAGE))
+                .flatMap(List::stream);
+    }
+
+    /** The id of the last batch that had landed by then, or 0. */
+    public long landedThrough(String dataset, Instant limit) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT coalesce(max(batch_id), 0) FROM batches WHERE dataset = ? AND landed_at < ?",
+                        dataset,
+                        limit)
+                .mapTo(Long.class)
+                .one());
     }
 
     /** Oldest first. */

@@ -1,0 +1,1 @@
+CREATE INDEX runs_by_end ON runs (ended_at);
