@@ -1,5 +1,9 @@
 package dev.assay.kit.access;
 
+import org.jboss.logging.Logger;
+import dev.assay.kit.database.DatabaseOutage;
+import dev.assay.core.AssayException;
+import org.jdbi.v3.core.JdbiException;
 import dev.assay.api.access.AccessRole;
 import dev.assay.api.access.AuditEntry;
 import dev.assay.api.access.Caller;
@@ -14,6 +18,8 @@ import org.jdbi.v3.core.Jdbi;
 public class AuditLog {
     /** As provision.sql has it. */
     public static final Duration SHORTEST_RETENTION = Duration.ofDays(90);
+
+    private static final Logger LOG = Logger.getLogger(AuditLog.class);
 
     private final Jdbi jdbi;
 
@@ -31,12 +37,18 @@ public class AuditLog {
                 .one());
     }
 
+    /** If PostgreSQL has gone away the entry stays open, as after a crash, and the caller still gets the answer. */
     void end(long id, int status, String detail) {
-        jdbi.useHandle(handle -> handle.execute(
-                "UPDATE access.audit SET status = ?, detail = nullif(?, '') WHERE id = ?",
-                status,
-                detail.replace("\0", ""),
-                id));
+        try {
+            jdbi.useHandle(handle -> handle.execute(
+                    "UPDATE access.audit SET status = ?, detail = nullif(?, '') WHERE id = ?",
+                    status,
+                    detail.replace("\0", ""),
+                    id));
+        } catch (JdbiException e) {
+            AssayException outage = DatabaseOutage.behind(e, "The audit log").orElseThrow(() -> e);
+            LOG.warnf("Entry %d of the audit log lacks its status, %d. %s", id, status, outage.getMessage());
+        }
     }
 
     /** Only contract-service may. */
