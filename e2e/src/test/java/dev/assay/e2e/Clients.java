@@ -40,7 +40,8 @@ final class Clients implements AutoCloseable {
     void insist(Job job) {
         List<Object> command = new ArrayList<>(job.command(stack, twin));
         command.add("--json");
-        Result result = await().atMost(PATIENCE)
+        // An apply or an erasure waits for its run, which one fault after another may set back.
+        Result result = await().atMost(PATIENCE.multipliedBy(4))
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()
                 .pollDelay(Duration.ZERO)

@@ -4,16 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.api.runs.Run;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
+import dev.assay.core.Json;
 import dev.assay.core.Service;
 import dev.assay.e2e.Attempts.Attempt;
+import dev.assay.storage.Seaweed;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -25,6 +28,7 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Each fault sets work going, strikes, proves that it has, and leaves the stack up. */
 final class Faults implements AutoCloseable {
@@ -59,7 +63,8 @@ final class Faults implements AutoCloseable {
         this.replies = new LostReplies(stack);
     }
 
-    List<Fault> all() {
+    /** @param s3 null if the lake is in a folder */
+    List<Fault> all(@Nullable Seaweed s3) {
         List<Fault> faults = new ArrayList<>();
         Stream.concat(Stream.of(Service.values()).map(Service::moduleName), Stream.of("temporal", "postgres"))
                 .forEach(name -> faults.add(new Fault("kill " + name, () -> kill(name))));
@@ -69,6 +74,9 @@ final class Faults implements AutoCloseable {
         faults.add(new Fault("cut an upload", this::cutUpload));
         if (disk.mounted) {
             faults.add(new Fault("fill the disk", this::fillDisk));
+        }
+        if (s3 != null) {
+            faults.add(new Fault("kill S3", () -> killS3(s3)));
         }
         return faults;
     }
@@ -96,6 +104,34 @@ final class Faults implements AutoCloseable {
                 .containsExactlyInAnyOrderElementsOf(replicas.stream()
                         .map(each -> each.path("name").asText())
                         .toList());
+    }
+
+    /** No load is acknowledged without S3, so an upkeep is the run that is sure to meet the outage. */
+    private void killS3(Seaweed s3) throws IOException, InterruptedException {
+        // So that there are tables to keep up.
+        clients.awaitAll();
+        work.run();
+        TimeUnit.MILLISECONDS.sleep(random.nextInt(1200));
+        s3.kill();
+        try {
+            String runId = Json.read(
+                            Stack.send(stack.request(stack.url("workflows") + "/v1/runs/maintain")
+                                            .header("Content-Type", "application/json")
+                                            .POST(BodyPublishers.ofString("{}")))
+                                    .body(),
+                            Run.class)
+                    .runId();
+            clients.runIds.add(runId);
+            patiently()
+                    .pollInterval(Duration.ofSeconds(1))
+                    .until(() -> Json.read(stack.assay("runs", runId, "--json").out(), Run.class)
+                            .waitingFor()
+                            .filter(outage -> outage.code().equals(ErrorCode.STORAGE_UNREACHABLE.name()))
+                            .isPresent());
+        } finally {
+            s3.restart();
+        }
+        clients.awaitAll();
     }
 
     private void loseReply(String commit) throws Exception {
@@ -177,10 +213,14 @@ final class Faults implements AutoCloseable {
     }
 
     private boolean hasLargeUpload() {
-        Path uploads = stack.home.resolve("lake/landing/.uploads");
-        return Files.isDirectory(uploads)
-                && Folders.children(uploads).stream()
-                        .anyMatch(file -> file.toFile().length() >= MEGABYTE);
+        Stream<Path> folders = LakeFiles.ON_S3
+                ? Folders.children(stack.home.resolve("tmp")).stream()
+                        .filter(scratch -> scratch.getFileName().toString().startsWith(Service.INGEST.moduleName()))
+                        .flatMap(scratch -> Folders.children(scratch).stream())
+                        .filter(folder -> folder.getFileName().toString().startsWith("lake-cache-"))
+                : Stream.of(stack.home.resolve("lake/landing/.uploads"));
+        return folders.flatMap(folder -> Folders.children(folder).stream())
+                .anyMatch(file -> file.toFile().length() >= MEGABYTE);
     }
 
     /** The whole home is on it: the lake, PostgreSQL, Temporal, the spills and the logs. */

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.assay.core.Folders;
 import dev.assay.e2e.Faults.Fault;
+import dev.assay.storage.Seaweed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,20 +13,20 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.Tag;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** Does the same jobs twice, once under faults and once in peace, and compares the tables. See docs/reliability.md. */
-@Tag("folder")
 class FaultsIT {
     private static final String CALM = "_calm";
     private static final int FIRST_STATES = 2;
     private static final String SHORT_FORM =
-            "kill (silver-service|temporal|postgres)|lose .* (silver|batches)|(pause|cut|fill) .*";
+            "kill (silver-service|temporal|postgres)|lose .* (silver|batches)|(pause|cut|fill) .*|kill S3";
 
     private final long seed = Long.getLong("assay.seed", 1);
     private final Random data = new Random(seed);
@@ -36,10 +37,12 @@ class FaultsIT {
     @Test
     void theTablesEqualThoseOfAnUndisturbedRun() throws Exception {
         try (SmallDisk disk = new SmallDisk();
-                Stack stack = new Stack("faults", settings(disk))) {
+                // Its own, since it is killed.
+                Seaweed s3 = LakeFiles.ON_S3 ? new Seaweed() : null;
+                Stack stack = new Stack("faults", settings(disk, s3))) {
             try {
                 stack.assay("up").exits(0);
-                underFaults(stack, disk);
+                underFaults(stack, disk, s3);
                 inPeace(stack);
                 compare(stack);
             } finally {
@@ -49,24 +52,26 @@ class FaultsIT {
         }
     }
 
-    private static Map<String, String> settings(SmallDisk disk) {
-        return Map.of(
+    private static Map<String, String> settings(SmallDisk disk, @Nullable Seaweed s3) {
+        Map<String, String> settings = new HashMap<>(s3 == null ? Map.of() : s3.stackSettings());
+        settings.putAll(Map.of(
                 "ASSAY_HOME", disk.root.resolve("home").toString(),
                 "ASSAY_REPLICAS",
                         Faults.DOUBLED.stream()
                                 .map(service -> service.moduleName() + "=2")
                                 .collect(Collectors.joining(",")),
                 // So that the upkeep has versions to remove.
-                "ASSAY_KEEP_VERSIONS", "PT30S");
+                "ASSAY_KEEP_VERSIONS", "PT30S"));
+        return settings;
     }
 
-    private void underFaults(Stack stack, SmallDisk disk) throws Exception {
+    private void underFaults(Stack stack, SmallDisk disk, @Nullable Seaweed s3) throws Exception {
         Random chance = new Random(~seed);
         try (Clients clients = new Clients(stack, "");
                 Faults faults =
                         new Faults(stack, disk, clients, () -> nextJobs().forEach(clients::begin), chance)) {
             clients.insist(new Job.Apply(FIRST_STATES));
-            List<Fault> kinds = new ArrayList<>(faults.all());
+            List<Fault> kinds = new ArrayList<>(faults.all(s3));
             if (Integer.getInteger("assay.faults") == null) {
                 kinds.removeIf(fault -> !fault.name().matches(SHORT_FORM));
             }

@@ -41,7 +41,8 @@ public final class Seaweed implements AutoCloseable {
     private final String secret = UUID.randomUUID().toString();
     private final int firstPort = PortBlock.findFree().first();
     private final Path folder;
-    private final Process process;
+    private final ProcessBuilder command;
+    private volatile Process process;
 
     private record Identity(String name, List<Credential> credentials, List<String> actions) {}
 
@@ -69,8 +70,7 @@ public final class Seaweed implements AutoCloseable {
         try {
             folder = Files.createTempDirectory("seaweed");
             Files.writeString(folder.resolve("identities.json"), Json.write(identities()));
-            ProcessBuilder command = new ProcessBuilder(
-                            command(environment.get().program("weed")))
+            command = new ProcessBuilder(command(environment.get().program("weed")))
                     .directory(folder.toFile())
                     .redirectErrorStream(true)
                     .redirectOutput(folder.resolve("log").toFile());
@@ -83,6 +83,16 @@ public final class Seaweed implements AutoCloseable {
         }
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         createBuckets();
+    }
+
+    /** With SIGKILL. Its files stay, for {@link #restart}. */
+    public void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    /** It serves some time after this returns. */
+    public void restart() throws IOException {
+        process = command.start();
     }
 
     public URI endpoint() {
@@ -117,7 +127,7 @@ public final class Seaweed implements AutoCloseable {
 
     @Override
     public void close() {
-        process.destroyForcibly().onExit().join();
+        kill();
         Folders.deleteTree(folder);
     }
 
