@@ -1,17 +1,17 @@
 package dev.assay.kit.access;
 
-import org.jboss.logging.Logger;
-import dev.assay.kit.database.DatabaseOutage;
-import dev.assay.core.AssayException;
-import org.jdbi.v3.core.JdbiException;
 import dev.assay.api.access.AccessRole;
 import dev.assay.api.access.AuditEntry;
 import dev.assay.api.access.Caller;
+import dev.assay.core.AssayException;
+import dev.assay.kit.database.DatabaseOutage;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.jboss.logging.Logger;
 import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
 
 /** Who changed what. PostgreSQL lets a service add an entry and complete it once, and delete none that is recent. */
 @Singleton

@@ -1,15 +1,16 @@
 package dev.assay.workflows.runs;
 
-import io.micrometer.core.instrument.MeterRegistry;
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import io.micrometer.core.instrument.Gauge;
-import org.jdbi.v3.core.Jdbi;
-import java.util.Optional;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.scheduler.Scheduled;
+import jakarta.inject.Singleton;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.Clock;
-import jakarta.inject.Singleton;
-import io.quarkus.scheduler.Scheduled;
-import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+import java.util.Optional;
+import org.jdbi.v3.core.Jdbi;
 
 /** A run that waits out an outage does not fail, so this is what Prometheus can alert on. */
 @Singleton

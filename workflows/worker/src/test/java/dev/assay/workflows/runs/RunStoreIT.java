@@ -1,14 +1,10 @@
 package dev.assay.workflows.runs;
 
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Gauge;
-import dev.assay.api.runs.Outcome;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.api.registry.Rename;
 import dev.assay.api.runs.DeliverRequest;
+import dev.assay.api.runs.Outcome;
 import dev.assay.api.runs.Run;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
@@ -16,6 +12,10 @@ import dev.assay.core.TableName;
 import dev.assay.kit.TestClock;
 import dev.assay.kit.config.TestConfig;
 import dev.assay.kit.database.TestDatabase;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
