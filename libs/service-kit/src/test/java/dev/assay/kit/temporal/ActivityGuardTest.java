@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ActivityGuardTest {
-    private static final IOException NO_SPACE = new IOException("No space left on device");
+    private final IOException noSpace = new IOException("No space left on device");
 
     private ActivityGuard guard = guardNeeding(0);
 
@@ -58,7 +58,7 @@ class ActivityGuardTest {
 
     @Test
     void aStepThatFillsTheDiskAloneIsRetriedButIsNoOutage() {
-        ApplicationFailure failure = failureOf(new UncheckedIOException(NO_SPACE));
+        ApplicationFailure failure = failureOf(new UncheckedIOException(noSpace));
 
         assertThat(failure.getType()).isEqualTo("INTERNAL");
         assertThat(failure.isNonRetryable()).isFalse();
@@ -69,12 +69,12 @@ class ActivityGuardTest {
     void aDiskThatStaysFullIsAnOutageOfWhateverLackedSpaceAndOfNothingElse() {
         guard = guardNeeding(Long.MAX_VALUE);
 
-        assertThat(failureOf(new UncheckedIOException(NO_SPACE)).getOriginalMessage())
+        assertThat(failureOf(new UncheckedIOException(noSpace)).getOriginalMessage())
                 .contains(System.getProperty("java.io.tmpdir"), "is full");
         assertThat(Stream.of(
-                        new UncheckedIOException(NO_SPACE),
-                        new AssayException(ErrorCode.ENGINE_FAILED, "DuckDB failed", NO_SPACE),
-                        new AssayException(ErrorCode.SQL_OVER_LIMIT, "It spills too much", NO_SPACE),
+                        new UncheckedIOException(noSpace),
+                        new AssayException(ErrorCode.ENGINE_FAILED, "DuckDB failed", noSpace),
+                        new AssayException(ErrorCode.SQL_OVER_LIMIT, "It spills too much", noSpace),
                         new IllegalStateException("a bug")))
                 .map(thrown -> failureOf(thrown).getType())
                 .containsExactly("DISK_FULL", "DISK_FULL", "SQL_OVER_LIMIT", "INTERNAL");
