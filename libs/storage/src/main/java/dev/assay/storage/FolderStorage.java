@@ -72,7 +72,7 @@ public final class FolderStorage implements Storage {
     @Override
     public void write(String location, Writer writer) {
         Path file = pathOf(location);
-        Folders.create(Objects.requireNonNull(file.getParent()));
+        Folders.createDurably(Objects.requireNonNull(file.getParent()));
         boolean written = false;
         try {
             try (Flushing ignored = new Flushing(file)) {
@@ -138,7 +138,7 @@ public final class FolderStorage implements Storage {
 
         @Override
         public Path newFolder(String location) {
-            return Folders.create(pathOf(location));
+            return Folders.createDurably(pathOf(location));
         }
 
         @Override

@@ -15,6 +15,8 @@ import dev.assay.silver.TestLake;
 import dev.assay.tables.Layouts;
 import dev.assay.tables.PlannedFiles;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,6 +27,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.sparkproject.io.grpc.Server;
+import org.sparkproject.io.grpc.netty.NettyServerBuilder;
 
 /** What is refused before Spark is asked anything. No server listens at this test's address. */
 class ObstaclesTest {
@@ -96,6 +100,23 @@ class ObstaclesTest {
                     .contains("sc://127.0.0.1:", "ASSAY_SPARK_URL")
                     .doesNotContain("secret");
         });
+    }
+
+    @Test
+    void aServerThatAnswersWithARefusalIsNoOutage() throws IOException {
+        Server noSpark = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                .build()
+                .start();
+        try {
+            EngineRouter refused = SparkSuiteTest.routerOf("sc://127.0.0.1:" + noSpark.getPort(), lake.settings);
+
+            assertThatThrownBy(() -> lake.on(refused).load("id\n1\n"))
+                    .hasMessageContaining("UNIMPLEMENTED")
+                    .isInstanceOfSatisfying(
+                            AssayException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.ENGINE_FAILED));
+        } finally {
+            noSpark.shutdownNow();
+        }
     }
 
     @Test

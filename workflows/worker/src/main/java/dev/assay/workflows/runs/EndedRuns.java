@@ -7,7 +7,6 @@ import dev.assay.api.runs.Run;
 import dev.assay.api.runs.RunReport;
 import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
-import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.kit.database.AdvisoryLocks;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -82,7 +81,7 @@ public class EndedRuns {
         try {
             services.runs().report(new RunReport(run, subjects(run, ended.request())));
         } catch (AssayException e) {
-            if (e.code() == ErrorCode.UNREACHABLE) {
+            if (e.code().isOutage()) {
                 return false;
             }
             LOG.errorf("The registry refused the report of run %s: %s", run.runId(), e.getMessage());
