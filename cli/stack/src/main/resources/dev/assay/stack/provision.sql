@@ -1,5 +1,6 @@
 -- Assay's roles, schemas and Iceberg catalog. Run it as an administrator in the database "assay", as often as you like.
 -- It sets no password: follow it with ALTER ROLE ... PASSWORD for each role.
+-- A repetition must lock no reader out, or it would wait for a backup, and every service behind it. So a changed policy needs a new name.
 
 REVOKE ALL ON DATABASE assay FROM PUBLIC;
 REVOKE ALL ON SCHEMA public FROM PUBLIC;
@@ -35,10 +36,6 @@ CREATE TABLE IF NOT EXISTS catalog.renames (
     new_name     text   NOT NULL,
     UNIQUE (catalog_name, revision, layer, old_name)
 );
-
-ALTER TABLE catalog.renames ENABLE ROW LEVEL SECURITY;
-ALTER TABLE catalog.iceberg_tables ENABLE ROW LEVEL SECURITY;
-ALTER TABLE catalog.iceberg_namespace_properties ENABLE ROW LEVEL SECURITY;
 
 DO $$
 DECLARE
@@ -77,15 +74,17 @@ BEGIN
             ) AS tables (name, layer_column)
         LOOP
             EXECUTE format('GRANT SELECT ON catalog.%I TO %I', guarded.name, service.name);
-            EXECUTE format('DROP POLICY IF EXISTS %I ON catalog.%I', service.name || '_reads', guarded.name);
-            EXECUTE format('CREATE POLICY %I ON catalog.%I FOR SELECT TO %I USING (%I = ANY (%L::text[]))',
-                service.name || '_reads', guarded.name, service.name, guarded.layer_column, service.only_reads);
+            IF NOT EXISTS (SELECT FROM pg_policies WHERE (schemaname, tablename, policyname) = ('catalog', guarded.name, service.name || '_reads')) THEN
+                EXECUTE format('CREATE POLICY %I ON catalog.%I FOR SELECT TO %I USING (%I = ANY (%L::text[]))',
+                    service.name || '_reads', guarded.name, service.name, guarded.layer_column, service.only_reads);
+            END IF;
 
             CONTINUE WHEN cardinality(service.writes) = 0;
             EXECUTE format('GRANT INSERT, UPDATE, DELETE ON catalog.%I TO %I', guarded.name, service.name);
-            EXECUTE format('DROP POLICY IF EXISTS %I ON catalog.%I', service.name || '_writes', guarded.name);
-            EXECUTE format('CREATE POLICY %I ON catalog.%I FOR ALL TO %I USING (%I = ANY (%L::text[]))',
-                service.name || '_writes', guarded.name, service.name, guarded.layer_column, service.writes);
+            IF NOT EXISTS (SELECT FROM pg_policies WHERE (schemaname, tablename, policyname) = ('catalog', guarded.name, service.name || '_writes')) THEN
+                EXECUTE format('CREATE POLICY %I ON catalog.%I FOR ALL TO %I USING (%I = ANY (%L::text[]))',
+                    service.name || '_writes', guarded.name, service.name, guarded.layer_column, service.writes);
+            END IF;
         END LOOP;
     END LOOP;
 END
@@ -156,8 +155,19 @@ CREATE TABLE IF NOT EXISTS access.audit (
     detail  text
 );
 
-ALTER TABLE access.service_tokens ENABLE ROW LEVEL SECURITY;
-ALTER TABLE access.audit ENABLE ROW LEVEL SECURITY;
+DO $$
+DECLARE
+    guarded regclass;
+BEGIN
+    FOR guarded IN
+        SELECT oid FROM pg_class
+        WHERE NOT relrowsecurity AND oid = ANY ('{catalog.renames, catalog.iceberg_tables, catalog.iceberg_namespace_properties,
+                                                  access.service_tokens, access.audit}'::regclass[])
+    LOOP
+        EXECUTE format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY', guarded);
+    END LOOP;
+END
+$$;
 
 DO $$
 DECLARE

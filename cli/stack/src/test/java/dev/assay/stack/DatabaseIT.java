@@ -1,4 +1,8 @@
 package dev.assay.stack;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import static dev.assay.stack.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -103,6 +107,23 @@ class DatabaseIT {
                     }
                     assertThat(outcome(service, "TRUNCATE catalog." + table)).containsExactly(DENIED);
                 });
+    }
+
+    @Test
+    void anUpNeedsNoLockThatABackupHolds() throws IOException, SQLException {
+        DatabaseLogin admin = home.admin();
+        String tables = TestHome.sql(
+                        admin,
+                        "SELECT string_agg(schemaname || '.' || tablename, ', ') FROM pg_tables WHERE schemaname IN ('catalog', 'access')")
+                .get(0);
+        TestHome.sql(admin, "ALTER ROLE postgres SET lock_timeout = '10s'");
+        try (Connection backup = DriverManager.getConnection(admin.jdbcUrl(), admin.user(), admin.password());
+                Statement sql = backup.createStatement()) {
+            backup.setAutoCommit(false);
+            sql.execute("LOCK TABLE " + tables + " IN ACCESS SHARE MODE");
+
+            assertThatNoException().isThrownBy(() -> home.stack().upPostgres(line -> {}));
+        }
     }
 
     @Test
