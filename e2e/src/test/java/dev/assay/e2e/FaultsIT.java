@@ -28,11 +28,21 @@ class FaultsIT {
     private static final String SHORT_FORM =
             "kill (silver-service|temporal|postgres)|lose .* (silver|batches)|(pause|cut|fill) .*|kill S3";
 
+    private static final List<String> TABLES = List.of(
+            "silver.orders%s",
+            "silver.orders%s_history",
+            "quarantine.orders%s",
+            "gold.revenue%s",
+            "silver.clicks%s",
+            "quarantine.clicks%s",
+            "gold.daily%s");
+
     private final long seed = Long.getLong("assay.seed", 1);
     private final Random data = new Random(seed);
     private final List<Job> jobs = new ArrayList<>();
     private int states = FIRST_STATES;
     private int rounds;
+    private volatile boolean backingUp;
 
     @Test
     void theTablesEqualThoseOfAnUndisturbedRun() throws Exception {
@@ -45,6 +55,8 @@ class FaultsIT {
                 underFaults(stack, disk, s3);
                 inPeace(stack);
                 compare(stack);
+                Needs.pgDump();
+                restoreAndCatchUp(stack);
             } finally {
                 keepLogs(stack);
             }
@@ -54,6 +66,8 @@ class FaultsIT {
 
     private static Map<String, String> settings(SmallDisk disk, @Nullable Seaweed s3) {
         Map<String, String> settings = new HashMap<>(s3 == null ? Map.of() : s3.stackSettings());
+        // For the backups. Each service gets only its own keys.
+        settings.putAll(s3 == null ? Map.of() : s3.asAdmin());
         settings.putAll(Map.of(
                 "ASSAY_HOME", disk.root.resolve("home").toString(),
                 "ASSAY_REPLICAS",
@@ -83,6 +97,8 @@ class FaultsIT {
                 Fault fault = kinds.get(fired % kinds.size());
                 System.out.printf(
                         "%tT fault %d of %d: %s%n", System.currentTimeMillis(), fired + 1, count, fault.name());
+                // Not to the end, so that the last backup has loads to catch up with.
+                backingUp = fired < count - 2 && Needs.hasPgDump();
                 fault.strike().fire();
                 clients.awaitLanes("orders", "clicks");
             }
@@ -102,6 +118,9 @@ class FaultsIT {
             case 3 -> next.add(new Job.Apply(++states));
             case 5 -> next.add(new Job.Erase(data.nextInt(Job.PEOPLE)));
             default -> {}
+        }
+        if (backingUp && rounds % every % 2 == 1) {
+            next.add(new Job.Backup());
         }
         jobs.addAll(next);
         return next;
@@ -134,14 +153,7 @@ class FaultsIT {
                             .map(job -> ((Job.Load) job).file() + "," + Job.Load.ROWS + ",1")
                             .toList());
         }
-        for (String table : List.of(
-                "silver.orders%s",
-                "silver.orders%s_history",
-                "quarantine.orders%s",
-                "gold.revenue%s",
-                "silver.clicks%s",
-                "quarantine.clicks%s",
-                "gold.daily%s")) {
+        for (String table : TABLES) {
             String query = "SELECT %s FROM " + table + " ORDER BY ALL";
             assertThat(stack.rows(query.formatted("*", "")))
                     .as(table, "")
@@ -156,6 +168,45 @@ class FaultsIT {
                                 .containsExactlyInAnyOrderElementsOf(stack.rows("FROM " + model + CALM)));
             }
         }
+    }
+
+    /** From a folder to S3, or the other way. Given again what came after its backup, it must have the same tables. */
+    private void restoreAndCatchUp(Stack stack) {
+        List<List<String>> expected = rowsOf(stack);
+        Path erasures = stack.write(
+                "erasures.json", stack.assay("erasures", "list").exits(0).out());
+        stack.assay("down").exits(0);
+        try (Seaweed s3 = LakeFiles.ON_S3 ? null : new Seaweed();
+                Stack restored = new Stack("caught up", s3 == null ? Map.of() : s3.asAdmin());
+                Clients clients = new Clients(restored, "")) {
+            restored.assay(
+                            "restore",
+                            Job.Backup.folderOf(stack),
+                            "--master-key",
+                            stack.home.resolve("secrets/master-key"),
+                            "--erasures",
+                            erasures)
+                    .exits(0)
+                    .says("Nothing differs");
+            List<String> landed =
+                    restored.rows("SELECT _source FROM bronze.orders UNION SELECT _source FROM bronze.clicks");
+            List<Job> later = jobs.stream()
+                    .filter(job -> job instanceof Job.Load load && !landed.contains(load.file()))
+                    .toList();
+            System.out.printf("The backup had %d batches, and lacked %d%n", landed.size(), later.size());
+            assertThat(landed).isNotEmpty();
+            assertThat(later).isNotEmpty();
+            clients.insist(new Job.Apply(states));
+            later.forEach(clients::insist);
+            clients.awaitAll();
+            assertThat(rowsOf(restored)).isEqualTo(expected);
+        }
+    }
+
+    private static List<List<String>> rowsOf(Stack stack) {
+        return TABLES.stream()
+                .map(table -> stack.rows("FROM " + table.formatted("") + " ORDER BY ALL"))
+                .toList();
     }
 
     private static void keepLogs(Stack stack) throws IOException {

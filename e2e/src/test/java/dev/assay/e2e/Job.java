@@ -127,6 +127,22 @@ sealed interface Job {
         }
     }
 
+    record Backup() implements Job {
+        static Path folderOf(Stack stack) {
+            return stack.folder.resolve("backup");
+        }
+
+        @Override
+        public String lane() {
+            return "backups";
+        }
+
+        @Override
+        public List<Object> command(Stack stack, String twin) {
+            return List.of("backup", folderOf(stack));
+        }
+    }
+
     record Maintain() implements Job {
         @Override
         public String lane() {

@@ -26,6 +26,18 @@ final class Needs {
         return path;
     }
 
+    static boolean hasPgDump() {
+        return CondaEnvironment.install(
+                        Stack.ROOT.resolve("environment.yml"), Stack.PROGRAMS, System.getenv(), line -> {})
+                .isPresent();
+    }
+
+    static void pgDump() {
+        that(
+                hasPgDump(),
+                "All else held, but no backup was made: pg_dump comes from conda-forge, and there is no micromamba, mamba or conda");
+    }
+
     static Path pyIceberg() {
         Optional<CondaEnvironment> environment = CondaEnvironment.install(
                 Stack.ROOT.resolve("e2e/second-reader.yml"), Stack.PROGRAMS, System.getenv(), line -> {});

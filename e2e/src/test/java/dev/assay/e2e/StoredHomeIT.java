@@ -82,7 +82,9 @@ class StoredHomeIT {
             assertThat(stack.assay("subject", "export", "buyer", "bo").exits(0).out())
                     .contains("bo@example.com");
             Backups backups = new Backups(stack);
-            backups.takeWithARunUnfinished();
+            if (Needs.hasPgDump()) {
+                backups.takeWithARunUnfinished();
+            }
             before = stack.rows("FROM silver.orders ORDER BY id");
             stack.assay("erase", "buyer", "bo").exits(0).says("is complete");
             assertThat(stack.rows("FROM bronze.orders").toString())
@@ -93,6 +95,7 @@ class StoredHomeIT {
                             before.stream().filter(row -> !row.contains(",bo,")).toList());
             stack.assay("verify").exits(0);
 
+            Needs.pgDump();
             backups.restoreElsewhere(asAnalyst.get("ASSAY_TOKEN"));
         }
     }

@@ -1,8 +1,8 @@
 package dev.assay.backup;
-import dev.assay.core.Folders;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Folders;
 import dev.assay.core.TableName;
 import dev.assay.stack.Administration;
 import dev.assay.storage.Storage;
@@ -125,6 +125,8 @@ public record Backup(Administration postgres, Storage lake, Consumer<String> pro
                             "--format=custom",
                             "--snapshot=" + snapshot.export(),
                             schemas,
+                            // Behind a migration that waits for the snapshot's own locks, it would wait for ever.
+                            "--lock-wait-timeout=20s",
                             // Their files are not kept, and nobody was told that they had landed.
                             "--exclude-table-data=assay_ingest.uploads",
                             "--file=" + file));

@@ -58,7 +58,7 @@ final class BackupFolder implements AutoCloseable {
                     ErrorCode.BAD_REQUEST,
                     root + " holds other things than a backup. Name a new or empty folder, or an earlier backup's.");
         }
-        Folders.create(root);
+        Folders.createDurably(root);
         return locked(root, false, FileChannel.open(root.resolve(LOCK), CREATE, WRITE));
     }
 
@@ -124,7 +124,7 @@ final class BackupFolder implements AutoCloseable {
     /** Only its owner can read it. */
     Path create(String file) throws IOException {
         Path path = resolve(file);
-        Folders.create(Objects.requireNonNull(path.getParent()));
+        Folders.createDurably(Objects.requireNonNull(path.getParent()));
         Files.deleteIfExists(path);
         return Files.createFile(
                 path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));

@@ -2,6 +2,7 @@ package dev.assay.stack;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.PostgresTls;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -90,6 +91,9 @@ public final class Administration {
             Properties given = Objects.requireNonNull(Driver.parseURL(url.forAdministration(), login));
             LIBPQ_NAMES.forEach((jdbc, libpq) ->
                     Optional.ofNullable(given.getProperty(jdbc)).ifPresent(value -> variables.put(libpq, value)));
+            if (PostgresTls.JAVAS_TRUST.equals(given.getProperty("sslfactory"))) {
+                variables.put("PGSSLROOTCERT", "system");
+            }
             List<String> words = new ArrayList<>(List.of(program.toString(), "--no-password", "--dbname=" + database));
             words.addAll(arguments);
             Path log = Files.createTempFile("assay-", ".log");

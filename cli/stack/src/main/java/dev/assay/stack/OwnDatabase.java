@@ -25,13 +25,15 @@ public final class OwnDatabase {
     public record Provisioned(String url, List<String> roles) {}
 
     public static Administration administration(StackSettings settings, Consumer<String> progress) {
-        PostgresUrl url = new PostgresUrl(settings.value(Addresses.POSTGRES_URL)
-                .orElseThrow(() -> new AssayException(
-                        ErrorCode.SETTING_INVALID,
-                        "With ASSAY_URL set, this works on a deployment's database and lake directly. Set "
-                                + Addresses.POSTGRES_URL
-                                + " to an administrator's JDBC URL, or unset ASSAY_URL to use a home.")));
-        return new Administration(url, new Properties(), new Programs(settings, progress), () -> provision(settings));
+        if (settings.value(Addresses.POSTGRES_URL).isEmpty()) {
+            throw new AssayException(
+                    ErrorCode.SETTING_INVALID,
+                    "With ASSAY_URL set, this works on a deployment's database and lake directly. Set "
+                            + Addresses.POSTGRES_URL
+                            + " to an administrator's JDBC URL, or unset ASSAY_URL to use a home.");
+        }
+        return new Administration(
+                urlOf(settings), new Properties(), new Programs(settings, progress), () -> provision(settings));
     }
 
     /** Creates what is missing, as {@code assay up} does, and sets every role's password. */
@@ -46,10 +48,7 @@ public final class OwnDatabase {
             throw new AssayException(
                     ErrorCode.SETTING_INVALID, "Set " + String.join(", ", missing) + ". Nothing was changed.");
         }
-        String given = settings.value(Addresses.POSTGRES_URL).orElseThrow();
-        boolean tls = settings.value(Certificates.CERTIFICATE).isPresent()
-                && settings.value(Certificates.PROVIDED_BY).isEmpty();
-        PostgresUrl url = new PostgresUrl(tls ? PostgresTls.verified(given, settings.ca()) : given);
+        PostgresUrl url = urlOf(settings);
         Map<String, String> passwords = new TreeMap<>();
         roles.forEach(role -> passwords.put(role, settings.value(variable(role)).orElseThrow()));
         try {
@@ -68,6 +67,13 @@ public final class OwnDatabase {
                     e);
         }
         return new Provisioned(url.forDisplay(), roles);
+    }
+
+    private static PostgresUrl urlOf(StackSettings settings) {
+        String given = settings.value(Addresses.POSTGRES_URL).orElseThrow();
+        boolean tls = settings.value(Certificates.CERTIFICATE).isPresent()
+                && settings.value(Certificates.PROVIDED_BY).isEmpty();
+        return new PostgresUrl(tls ? PostgresTls.verified(given, settings.ca()) : given);
     }
 
     private static String variable(String role) {

@@ -1,4 +1,6 @@
 package dev.assay.cli.backup;
+import java.util.function.Supplier;
+import dev.assay.core.Certificates;
 
 import static dev.assay.cli.shell.Terminal.count;
 
@@ -30,10 +32,16 @@ public final class BackupCommand extends Subcommand {
             description = "A new folder, or an earlier backup's, which is brought up to date and so replaced.")
     Path folder;
 
+    static Storage lakeOf(Shell shell, Supplier<Path> folder) {
+        // S3 may have a private authority too.
+        shell.settings().ca().ifPresent(Certificates::trustInThisProcess);
+        return Lakes.open(shell.environment(), folder);
+    }
+
     /** Of a deployment, whose services the command does not run. */
     static Storage lakeOf(Shell shell) {
-        return Lakes.open(
-                shell.environment(),
+        return lakeOf(
+                shell,
                 () -> Optional.ofNullable(shell.environment().get("ASSAY_LAKE_ROOT"))
                         .filter(root -> !root.isBlank())
                         .map(Path::of)
@@ -62,7 +70,7 @@ public final class BackupCommand extends Subcommand {
             }
             HomeData home = new HomeData(shell().settings(), terminal()::note);
             taken = home.reading((postgres, root) -> {
-                try (Storage lake = Lakes.open(shell().environment(), () -> root)) {
+                try (Storage lake = lakeOf(shell(), () -> root)) {
                     return take(postgres, lake, home.secrets());
                 }
             });

@@ -118,7 +118,7 @@ public final class RestoreCommand extends Subcommand {
     private int intoHome(Restore backup, Optional<String> keys, Optional<ErasureList> later) {
         int tables = new HomeData(shell().settings(), terminal()::note)
                 .restoring(new HomeData.Secrets(backup.secrets(), keys), (postgres, root) -> {
-                    try (Storage lake = Lakes.open(shell().environment(), () -> root)) {
+                    try (Storage lake = BackupCommand.lakeOf(shell(), () -> root)) {
                         return backup.into(postgres, lake, later);
                     }
                 });
