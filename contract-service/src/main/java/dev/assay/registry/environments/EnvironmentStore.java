@@ -80,7 +80,7 @@ public class EnvironmentStore {
                     "SELECT pg_advisory_xact_lock(hashtextextended('environment ' || ?, 0))", environment.name());
             transaction.execute("DELETE FROM environments WHERE name = ?", environment.name());
             transaction.execute(
-                    "INSERT INTO environments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    "INSERT INTO environments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     environment.name(),
                     environment.owner(),
                     environment.appliedAt(),
@@ -93,7 +93,8 @@ public class EnvironmentStore {
                     texts(accept == null ? Stream.empty() : accept.checks().stream()),
                     accept == null ? null : accept.reason(),
                     texts(environment.basis().hashes().entrySet().stream()
-                            .map(each -> each.getValue() + " " + each.getKey())));
+                            .map(each -> each.getValue() + " " + each.getKey())),
+ texts(project.seeds().stream().filter(seed -> seed.replaces() != null).map(seed -> seed.dataset() + "=" + seed.replaces())));
             return true;
         });
     }
@@ -205,7 +206,9 @@ public class EnvironmentStore {
                                 .mapToObj(i -> new Project.File(paths.get(i), contents.get(i)))
                                 .toList(),
                         row.getString("folder"),
-                        reason == null ? null : new Acceptance(texts(row, "accepted"), reason)),
+                        reason == null ? null : new Acceptance(texts(row, "accepted"), reason),
+ null,
+ texts(row, "old_seeds").stream().map(each -> each.split("=", 2)).map(parts -> new Project.Seed(parts[0], Long.valueOf(parts[1]))).toList()),
                 texts(row, "changes"),
                 new Basis(texts(row, "basis").stream()
                         .map(each -> each.split(" ", 2))

@@ -75,7 +75,8 @@ public record Renamings(Edit edit) {
                         major.contractId(),
                         major.version(),
                         major.state(),
-                        major.notice())));
+                        major.notice(),
+ major.oldSeed())));
 
         edit.removeAcknowledgements(given -> given.major().dataset().equals(from));
         registry.acknowledgements().stream()

@@ -65,6 +65,7 @@ final class Planning {
         contracts.addDatasets(files.contracts);
         files.modelContracts.forEach(contracts::addModelContract);
         List<String> concluded = new Versions(edit).concludeReviews();
+        new SeedSteps(renames.registry(), edit).add(project.seeds());
         histories.add(modelTables(), before);
         overlays.add(modelTables(), Optional.of(folders).filter(any -> !files.settings.isEmpty()), contracts.steps());
         renames.tell();

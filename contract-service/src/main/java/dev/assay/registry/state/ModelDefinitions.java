@@ -1,5 +1,7 @@
 package dev.assay.registry.state;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import dev.assay.api.registry.Model;
 import dev.assay.api.registry.Rehearsal;
 import dev.assay.core.TableName;
@@ -13,6 +15,8 @@ import java.util.function.UnaryOperator;
 
 /** Gives a model as a build needs it: with its views spelt out, and the table that each name stands for. */
 public final class ModelDefinitions {
+    private static final Derived<Map<TableName, List<Model.OldSeed>>> OLD_SEEDS = new Derived<>(ModelDefinitions::oldSeedsByModel);
+
     private final Registry registry;
     private final UnaryOperator<TableName> resolve;
     private final Map<TableName, Model.View> views = new LinkedHashMap<>();
@@ -38,7 +42,8 @@ public final class ModelDefinitions {
                                 new Model.OwnContract(own.id(), own.version(), own.file(), own.source(), ruleInputs))
                         .orElse(null),
                 model.overlay(),
-                null);
+                null,
+                OLD_SEEDS.of(registry).getOrDefault(model.table(), List.of()));
     }
 
     /** The models that are new, or have another SQL, contract or overlay. */
@@ -65,6 +70,19 @@ public final class ModelDefinitions {
                                 .isEmpty())
                         .map(major -> major.id().silver())
                         .toList());
+    }
+
+    private static Map<TableName, List<Model.OldSeed>> oldSeedsByModel(Registry registry) {
+        Map<TableName, List<Model.OldSeed>> seeds = new HashMap<>();
+        for (Major major : registry.majors()) {
+            Long batch = major.oldSeed();
+            if (batch != null) {
+                TableName table = major.id().silver();
+                registry.graph().downstreamOf(List.of(table)).forEach(model -> seeds.computeIfAbsent(model.table(), any -> new ArrayList<>())
+                        .add(new Model.OldSeed(table, batch)));
+            }
+        }
+        return seeds;
     }
 
     private List<Model.Input> stored(List<TableName> names) {

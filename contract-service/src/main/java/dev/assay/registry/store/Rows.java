@@ -136,14 +136,15 @@ final class Rows {
     private static void insert(Handle handle, Major major) {
         Notice notice = major.notice();
         handle.execute(
-                "INSERT INTO majors VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO majors VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 major.id().dataset(),
                 major.id().major(),
                 major.contractId(),
                 major.version().toString(),
                 major.state(),
                 notice == null ? null : notice.givenAt(),
-                notice == null ? null : notice.endsAt());
+                notice == null ? null : notice.endsAt(),
+ major.oldSeed());
     }
 
     private static void insert(Handle handle, StoredModel model) {
@@ -188,7 +189,8 @@ final class Rows {
                         ? null
                         : new Notice(
                                 row.getTimestamp("deprecated_at").toInstant(),
-                                row.getTimestamp("retires_at").toInstant()));
+                                row.getTimestamp("retires_at").toInstant()),
+ row.getObject("old_seed", Long.class));
     }
 
     private static StoredModel model(ResultSet row) throws SQLException {

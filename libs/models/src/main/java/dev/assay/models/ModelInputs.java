@@ -65,7 +65,10 @@ final class ModelInputs {
     static ModelInputs levelled(
             Model model, Lake production, Function<TableName, Optional<TableVersion>> tables, Standing standing) {
         UnaryOperator<Origin> renamed = Origin.renamedIn(production);
+        // First too, since a model in between may wait for the same seed, and so lack a table or a column.
+        requireNewSeeds(model, tables);
         Levelling level = new Levelling(read(model, tables, standing), tables, renamed);
+        requireNewSeeds(model, table -> Optional.ofNullable(level.versions.get(table)).or(() -> tables.apply(table)));
         return new ModelInputs(model, level.versions, level.uneven, renamed);
     }
 
@@ -127,6 +130,18 @@ final class ModelInputs {
                         origin,
                         (first, other) -> other.scheduled() && !first.scheduled() ? other : first));
         return List.copyOf(origins.values());
+    }
+
+    private static void requireNewSeeds(Model model, Function<TableName, Optional<TableVersion>> tables) {
+        for (Model.OldSeed old : model.oldSeeds()) {
+            if (tables.apply(old.table()).stream()
+                    .flatMap(version -> RepairedInputs.batchesOf(version).ranges().stream())
+                    .noneMatch(batches -> batches.last() > old.batch())) {
+                throw new NotReady(
+                        ModelOutcome.Status.DEFERRED,
+                        old.table() + " has the contract of a seed that is not published yet; it follows once `assay apply` has loaded that");
+            }
+        }
     }
 
     private static List<TableVersion> read(

@@ -99,7 +99,7 @@ record RepairedInputs(
                         .isEmpty();
     }
 
-    private static BatchSet batchesOf(TableVersion version) {
+    static BatchSet batchesOf(TableVersion version) {
         return version.ofSnapshot(Stamp.BATCHES)
                 .map(BatchFormats.BATCH_SET::read)
                 .orElse(BatchSet.EMPTY);

@@ -1,5 +1,8 @@
 package dev.assay.cli.project;
 
+import dev.assay.api.batches.ModelOutcome;
+import dev.assay.core.TableName;
+import java.util.Set;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.environments.Environment;
@@ -72,15 +75,30 @@ public final class ApplyCommand extends Subcommand {
                     .text(List.of(
                             "Loading " + pathsOf(early) + " first, so that the project is tried on the new rows."));
             earlyRun = load(shell, early, seeds.project());
-            if (!earlyRun.verdicts().isEmpty() && earlyRun.verdicts().stream().allMatch(Verdict::accepted)) {
+            if (isPublished(earlyRun)) {
                 toLoad.removeAll(early);
             }
         }
         Applied applied = follow(shell, shell.api().registry().apply(seeds.project()), seeds.lines());
+        Run run = applied.run();
         if (!toLoad.isEmpty()) {
             lateRun = load(shell, toLoad, seeds.project());
+            if (run != null && isPublished(lateRun) && leavesDeferred(run, lateRun)) {
+                // A load builds no model that has a schedule, and an apply does.
+                run = await(shell, shell.api().registry().apply(seeds.project()));
+            }
         }
-        return new Applied(applied.plan(), applied.run(), seeds.steps(), earlyRun, lateRun);
+        return new Applied(applied.plan(), run, seeds.steps(), earlyRun, lateRun);
+    }
+
+    private static boolean isPublished(Run seeds) {
+        return !seeds.verdicts().isEmpty() && seeds.verdicts().stream().allMatch(Verdict::accepted);
+    }
+
+    private static boolean leavesDeferred(Run run, Run later) {
+        Set<TableName> reached = later.models().stream().map(ModelOutcome::table).collect(Collectors.toSet());
+        return run.models().stream()
+                .anyMatch(model -> model.status() == ModelOutcome.Status.DEFERRED && !reached.contains(model.table()));
     }
 
     private static Run load(Shell shell, List<SeedPlan.Seed> seeds, Project project) {
@@ -100,9 +118,13 @@ public final class ApplyCommand extends Subcommand {
         plan.findings().forEach(finding -> shell.terminal().note(finding.toString()));
         shell.terminal().text(PlanText.of(plan));
         shell.terminal().text(seedLines);
+        return new Applied(plan, await(shell, plan), List.of(), null, null);
+    }
+
+    private static @Nullable Run await(Shell shell, Plan plan) {
         Run run = plan.runId() == null ? null : new RunWatch(shell, shell.api()).await(plan.runId());
         shell.terminal().text(run == null ? List.of() : RunText.tables(run));
-        return new Applied(plan, run, List.of(), null, null);
+        return run;
     }
 
     @Override

@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Finds the seeds that must be loaded before their project is registered. Otherwise a published model that begins to
- * read a new seed, or a seed's new column, would be tried and published without those values.
+ * Finds the seeds that must be loaded before their project is registered. Only so is a published model that begins to
+ * read a new seed, or a seed's new column, tried on those values.
  */
 final class EarlySeeds {
     private final ApiClient api;

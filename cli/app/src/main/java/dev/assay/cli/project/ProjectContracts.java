@@ -37,6 +37,11 @@ final class ProjectContracts {
         return Optional.ofNullable(newest.get(dataset));
     }
 
+    /** {@code renamedFrom} may give a layer too. */
+    Optional<String> formerNameOf(String dataset) {
+        return of(dataset).map(defined -> defined.dataset().table().renamedFrom()).map(name -> name.replaceFirst(".*\\.", ""));
+    }
+
     /** False while a contract has errors, since that may be the one. */
     boolean lack(String dataset) {
         return allRead && !newest.containsKey(dataset);

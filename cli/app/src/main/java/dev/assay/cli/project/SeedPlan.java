@@ -42,6 +42,7 @@ record SeedPlan(Project project, List<Seed> seeds) {
         ProjectContracts contracts = new ProjectContracts(project);
         List<Project.File> all = new ArrayList<>(project.files());
         List<Seed> seeds = new ArrayList<>();
+        List<Project.Seed> declared = new ArrayList<>();
         for (SeedFile file : files) {
             SeedState state = stateOf(shell.api(), file.dataset());
             state.refusal(file.dataset()).ifPresent(why -> {
@@ -51,11 +52,17 @@ record SeedPlan(Project project, List<Seed> seeds) {
             if (contracts.lack(file.dataset())) {
                 contractFor(file, sha256, state).ifPresent(all::add);
             }
-            Plan.Action ifOther = state.seeded() ? Plan.Action.UPDATE : Plan.Action.CREATE;
-            seeds.add(new Seed(
-                    file, sha256.equals(state.sha256()) ? Plan.Action.UNCHANGED : ifOther, state.registered()));
+            Plan.Action ifOther = state.newestBatch() != null ? Plan.Action.UPDATE : Plan.Action.CREATE;
+            boolean published = sha256.equals(state.sha256());
+            seeds.add(new Seed(file, published ? Plan.Action.UNCHANGED : ifOther, state.registered()));
+            SeedState last = contracts
+                    .formerNameOf(file.dataset())
+                    .filter(any -> !state.registered())
+                    .map(former -> stateOf(shell.api(), former))
+                    .orElse(state);
+            declared.add(new Project.Seed(file.dataset(), published ? null : last.newestBatch()));
         }
-        return new SeedPlan(project.with(all), seeds);
+        return new SeedPlan(project.with(all).seeding(declared), seeds);
     }
 
     /** Empty where someone has registered a contract of their own, which a guess must not replace. */

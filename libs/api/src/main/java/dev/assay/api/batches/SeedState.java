@@ -8,17 +8,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param registered whether it has a live major
  * @param inferredContract the text of its newest contract, if that was inferred from a seed
- * @param seeded whether any has come
+ * @param newestBatch of the seeds that have come, published or not
  * @param sha256 of the newest seed's file; null unless every live major has published it
  * @param otherBatch a published batch that is no seed, and so keeps seeds out
  */
 public record SeedState(
         boolean registered,
         @Nullable String inferredContract,
-        boolean seeded,
+        @Nullable Long newestBatch,
         @Nullable String sha256,
         @Nullable Long otherBatch) {
-    public static final SeedState NONE = new SeedState(false, null, false, null, null);
+    public static final SeedState NONE = new SeedState(false, null, null, null, null);
 
     /** Ends the path of an inferred contract. */
     public static final String INFERRED = ".inferred.yaml";

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputs the stored tables that the SQL reads, directly or through views
  * @param views those that the SQL or the contract's rules read, each after those that it reads itself
  * @param personal what its columns carry; null if it reads no personal data, or in a list of models
+ * @param oldSeeds those upstream that it must not be built from
  */
 public record Model(
         TableName table,
@@ -23,7 +24,11 @@ public record Model(
         List<View> views,
         @Nullable OwnContract contract,
         ModelOverlay overlay,
-        @Nullable List<PersonalColumn> personal) {
+        @Nullable List<PersonalColumn> personal,
+        List<OldSeed> oldSeeds) {
+    /** A seed whose table has a contract that was meant for the next one. Any later batch is that next one. */
+    public record OldSeed(TableName table, long batch) {}
+
 
     /** A name in the SQL, and the table that it stands for now: {@code silver.orders}, {@code silver.orders_v1}. */
     public record Input(TableName name, TableName table) {}
@@ -49,7 +54,7 @@ public record Model(
             List<Input> inputs,
             List<View> views,
             @Nullable OwnContract contract) {
-        this(table, file, sql, inputs, views, contract, ModelOverlay.NONE, null);
+        this(table, file, sql, inputs, views, contract, ModelOverlay.NONE, null, List.of());
     }
 
     public Model withSource(UnaryOperator<String> change) {
@@ -61,15 +66,15 @@ public record Model(
                         contract.file(),
                         change.apply(contract.source()),
                         contract.ruleInputs());
-        return new Model(table, file, sql, inputs, views, own, overlay, personal);
+        return new Model(table, file, sql, inputs, views, own, overlay, personal, oldSeeds);
     }
 
     public Model carrying(List<PersonalColumn> columns) {
-        return new Model(table, file, sql, inputs, views, contract, overlay, columns);
+        return new Model(table, file, sql, inputs, views, contract, overlay, columns, oldSeeds);
     }
 
     public Model under(ModelOverlay other) {
-        return new Model(table, file, sql, inputs, views, contract, other, personal);
+        return new Model(table, file, sql, inputs, views, contract, other, personal, oldSeeds);
     }
 
     /** With those of its gates. */

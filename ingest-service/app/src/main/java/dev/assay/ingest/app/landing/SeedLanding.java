@@ -60,7 +60,7 @@ public class SeedLanding {
                 true,
                 // A developer may ask, and may not read a contract that someone wrote.
                 contract.file().endsWith(SeedState.INFERRED) ? contract.source() : null,
-                newest.isPresent(),
+                newest.map(Batch::batchId).orElse(null),
                 newest.filter(batch -> majorsWith(batch, dataset)
                                 == dataset.liveMajors().size())
                         .map(batch -> batch.files().get(0).sha256())
