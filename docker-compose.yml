@@ -4,6 +4,9 @@ name: assay
 x-confined: &confined
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  logging:
+    driver: json-file
+    options: {max-size: 10m, max-file: "5"}
 
 x-image: &image
   <<: *confined
@@ -15,8 +18,6 @@ x-service: &service
   <<: *image
   restart: unless-stopped
   stop_grace_period: 30s
-  env_file:
-    - {path: settings.env, required: false}
   depends_on:
     provision: {condition: service_completed_successfully}
     temporal: {condition: service_healthy}
@@ -28,27 +29,8 @@ x-service: &service
     interval: 5s
     start_period: 3m
 
-x-settings: &settings
-  ASSAY_HTTP_HOST: 0.0.0.0
-  ASSAY_HTTP_PORT: "8080"
-  ASSAY_DB_URL: jdbc:postgresql://postgres:5432/assay
-  ASSAY_LAKE_ROOT: /var/lib/assay/lake
-  ASSAY_TEMPORAL_ADDRESS: temporal:7233
-  ASSAY_TRACING_OTLP_URL: http://jaeger:4318/v1/traces
-  ASSAY_URLS_QUERY: http://query-service:8080
-  ASSAY_URLS_CONTRACT: http://contract-service:8080
-  ASSAY_URLS_INGEST: http://ingest-service:8080
-  ASSAY_URLS_SILVER: http://silver-service:8080
-  ASSAY_URLS_GOLD: http://gold-service:8080
-  ASSAY_URLS_WORKFLOWS: http://workflows:8080
-  # For links that people follow.
-  ASSAY_PUBLIC_URL: ${ASSAY_PUBLIC_URL:-http://127.0.0.1:${ASSAY_PORT:-7400}}
-  ASSAY_TEMPORAL_UI_URL: http://127.0.0.1:${TEMPORAL_UI_PORT:-7408}
-  ASSAY_JAEGER_URL: http://127.0.0.1:${JAEGER_UI_PORT:-7411}
-  # A name with no value is passed on only if it is set, as the profiles do.
-  ASSAY_S3_ENDPOINT:
-  ASSAY_SPARK_URL:
-  ASSAY_SPARK_JARS: /opt/assay/modules/spark
+# Settings are in files, since a name under `environment` would override settings.env, even with no value.
+x-settings: &settings {path: settings.env, required: false}
 
 services:
   postgres:
@@ -126,61 +108,38 @@ services:
   query-service:
     <<: *service
     command: [/opt/assay/deploy/service, query-service]
-    environment:
-      <<: *settings
-      ASSAY_DB_PASSWORD: ${ASSAY_QUERY_DB_PASSWORD:?}
-      ASSAY_S3_ACCESS_KEY: ${ASSAY_S3_QUERY_SERVICE_ACCESS_KEY:-}
-      ASSAY_S3_SECRET_KEY: ${ASSAY_S3_QUERY_SERVICE_SECRET_KEY:-}
+    env_file: [deploy/compose/common.env, deploy/compose/query-service.env, *settings]
     ports: ["127.0.0.1:${ASSAY_PORT:-7400}:8080"]
     volumes: ["lake:/var/lib/assay/lake:ro"]
 
   contract-service:
     <<: *service
     command: [/opt/assay/deploy/service, contract-service]
-    environment:
-      <<: *settings
-      ASSAY_DB_PASSWORD: ${ASSAY_CONTRACT_DB_PASSWORD:?}
-      ASSAY_TOKEN: ${ASSAY_TOKEN:?}
-      ASSAY_NOTIFY_SECRET: ${ASSAY_NOTIFY_SECRET:?}
+    env_file: [deploy/compose/common.env, deploy/compose/contract-service.env, *settings]
 
   ingest-service:
     <<: *service
     command: [/opt/assay/deploy/service, ingest-service]
-    environment:
-      <<: *settings
-      ASSAY_DB_PASSWORD: ${ASSAY_INGEST_DB_PASSWORD:?}
-      ASSAY_MASTER_KEY_FILE: /run/secrets/master-key
-      ASSAY_S3_ACCESS_KEY: ${ASSAY_S3_INGEST_SERVICE_ACCESS_KEY:-}
-      ASSAY_S3_SECRET_KEY: ${ASSAY_S3_INGEST_SERVICE_SECRET_KEY:-}
+    env_file: [deploy/compose/common.env, deploy/compose/ingest-service.env, *settings]
     secrets: [master-key]
     volumes: *lake
 
   silver-service:
     <<: *service
     command: [/opt/assay/deploy/service, silver-service]
-    environment:
-      <<: *settings
-      ASSAY_DB_PASSWORD: ${ASSAY_SILVER_DB_PASSWORD:?}
-      ASSAY_S3_ACCESS_KEY: ${ASSAY_S3_SILVER_SERVICE_ACCESS_KEY:-}
-      ASSAY_S3_SECRET_KEY: ${ASSAY_S3_SILVER_SERVICE_SECRET_KEY:-}
+    env_file: [deploy/compose/common.env, deploy/compose/silver-service.env, *settings]
     volumes: *lake
 
   gold-service:
     <<: *service
     command: [/opt/assay/deploy/service, gold-service]
-    environment:
-      <<: *settings
-      ASSAY_DB_PASSWORD: ${ASSAY_GOLD_DB_PASSWORD:?}
-      ASSAY_S3_ACCESS_KEY: ${ASSAY_S3_GOLD_SERVICE_ACCESS_KEY:-}
-      ASSAY_S3_SECRET_KEY: ${ASSAY_S3_GOLD_SERVICE_SECRET_KEY:-}
+    env_file: [deploy/compose/common.env, deploy/compose/gold-service.env, *settings]
     volumes: *lake
 
   workflows:
     <<: *service
     command: [/opt/assay/deploy/service, workflows]
-    environment:
-      <<: *settings
-      ASSAY_DB_PASSWORD: ${ASSAY_WORKFLOWS_DB_PASSWORD:?}
+    env_file: [deploy/compose/common.env, deploy/compose/workflows.env, *settings]
 
   s3:
     <<: *confined
@@ -188,8 +147,17 @@ services:
     image: &seaweed chrislusf/seaweedfs:4.18
     user: "1000:1000"
     restart: unless-stopped
-    entrypoint: [weed]
-    # Only the S3 port asks who is calling, so the others stay on the container's own loopback.
+    # SeaweedFS syncs neither objects nor its index of them, so the file system is told to.
+    entrypoint:
+      - sh
+      - -c
+      - >-
+        chattr -R +S /data || echo "Writes are not synced, so a power cut can lose published rows. Put the volume on ext4 or XFS." >&2;
+        exec weed "$$@"
+      - weed
+    # S3's gRPC port listens where S3 does, and takes new identities. So it asks for a certificate that nobody can have.
+    environment: {WEED_GRPC_CA: /dev/null, WEED_GRPC_S3_CERT: /dev/null, WEED_GRPC_S3_KEY: /dev/null}
+    # Only S3 asks who is calling, so the rest stays on the container's own loopback.
     command:
       - -logtostderr
       - server

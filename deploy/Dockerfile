@@ -1,7 +1,10 @@
 # One image for every service and the command line, made from the archives that `mvn package` leaves in release/target.
 FROM eclipse-temurin:25.0.2_10-jre-noble AS unpacked
-ADD release/target/assay-*.tar.gz /unpacked/
-RUN mv -T /unpacked/assay-* /opt/assay
+# The folder keeps the archives of other versions too.
+ARG VERSION=0.2.0
+ADD release/target/assay-${VERSION}.tar.gz release/target/assay-spark-${VERSION}.tar.gz /unpacked/
+# Containers have no use for the fallback PostgreSQL.
+RUN mv -T /unpacked/assay-${VERSION} /opt/assay && rm /opt/assay/app/lib/io.zonky.*
 
 FROM eclipse-temurin:25.0.2_10-jre-noble
 # The user of Spark's image has this id too, so both can write to the lake.

@@ -1,10 +1,12 @@
 package dev.assay.e2e;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.core.Folders;
 import dev.assay.stack.CondaEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +40,11 @@ record ComposeFile(JsonNode model, Map<String, String> secrets) {
     }
 
     /** With the folder's .env, and never the checkout's. */
-    static Result config(Path folder) {
+    static Result config(Path folder) throws IOException {
+        Path defaults = Folders.create(folder.resolve("deploy/compose"));
+        for (Path file : Folders.children(Stack.ROOT.resolve("deploy/compose"))) {
+            Files.copy(file, defaults.resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
+        }
         Optional<CondaEnvironment> compose = CondaEnvironment.install(
                 Stack.ROOT.resolve("e2e/compose.yml"), Stack.PROGRAMS, System.getenv(), line -> {});
         Needs.that(compose.isPresent(), "Compose comes from conda-forge, and there is no micromamba, mamba or conda");

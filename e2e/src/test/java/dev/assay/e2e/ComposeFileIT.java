@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +39,7 @@ class ComposeFileIT {
             assertThat(service.path("image").asText()).matches("([a-z]+/)?[a-z]+:\\d+(\\.\\d+)+");
             assertThat(service.path("user").asText()).isNotEmpty().doesNotMatch("(0|root)(:.*)?");
             assertThat(ComposeFile.texts(service.path("cap_drop"))).containsExactly("ALL");
+            assertThat(service.at("/logging/options").fieldNames()).toIterable().contains("max-size", "max-file");
             assertThat(service.has("healthcheck")).isEqualTo(service.has("restart"));
             assertThat(service.path("ports"))
                     .allSatisfy(
@@ -57,6 +59,39 @@ class ComposeFileIT {
                         "postgresql=" + tag(compose, "postgres") + "\n",
                         "temporalio-cli=" + tag(compose, "temporal") + "\n");
         assertThat(tag(compose, "provision")).isEqualTo(Assay.class.getPackage().getImplementationVersion());
+    }
+
+    @Test
+    void theImageTakesThisVersionsArchivesByName() throws IOException {
+        assertThat(Files.readString(Stack.ROOT.resolve("deploy/Dockerfile")))
+                .contains("ARG VERSION=" + Assay.class.getPackage().getImplementationVersion() + "\n")
+                .doesNotContain("assay-*");
+    }
+
+    @Test
+    void whateverSettingsEnvSaysReachesEveryService() throws IOException {
+        ComposeFile defaults = ComposeFile.read(folder);
+        Set<String> names = new TreeSet<>(
+                List.of("ASSAY_S3_ENDPOINT", "ASSAY_SPARK_URL", "ASSAY_TLS_CERTIFICATE", "ASSAY_TEMPORAL_NAMESPACE"));
+        for (Service service : Service.values()) {
+            assertThat(defaults.environment(service.moduleName())).containsEntry("ASSAY_TLS_PROVIDED_BY", "network");
+            defaults.service(service.moduleName())
+                    .path("environment")
+                    .fieldNames()
+                    .forEachRemaining(names::add);
+        }
+        Files.write(
+                folder.resolve("settings.env"),
+                names.stream().map(name -> name + "=mine").toList());
+
+        ComposeFile changed =
+                new ComposeFile(ComposeFile.config(folder).exits(0).json(), defaults.secrets());
+
+        for (Service service : Service.values()) {
+            assertThat(changed.environment(service.moduleName()))
+                    .containsOnlyKeys(names)
+                    .allSatisfy((name, value) -> assertThat(value).as(name).isEqualTo("mine"));
+        }
     }
 
     @Test
