@@ -53,6 +53,12 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <!-- For TestConfig, which generates at run time the class that Quarkus would have built. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

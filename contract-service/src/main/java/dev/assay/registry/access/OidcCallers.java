@@ -38,14 +38,23 @@ public class OidcCallers implements Callers.IdentityProvider {
     }
 
     void configure(@Observes Oidc oidc) {
+        oidc.create(tenant(settings));
+    }
+
+    static OidcTenantConfig tenant(ServiceConfig.Oidc settings) {
+        String claim = settings.rolesClaim();
         // Without an audience, a token that the provider gave for any other application would do.
-        oidc.create(settings.url()
+        return settings.url()
                 .map(url -> OidcTenantConfig.authServerUrl(url.toString())
                         .token()
                         .audience(settings.audience())
                         .end()
+                        .roles()
+                        // A slash leads into an object, unless it is within quotes. Auth0 names claims with URLs.
+                        .roleClaimPath(claim.matches("https?://.*") ? '"' + claim + '"' : claim)
+                        .end()
                         .build())
-                .orElseGet(() -> OidcTenantConfig.builder().disableTenant().build()));
+                .orElseGet(() -> OidcTenantConfig.builder().disableTenant().build());
     }
 
     @Override
@@ -63,16 +72,17 @@ public class OidcCallers implements Callers.IdentityProvider {
         }
     }
 
-    private static Caller callerOf(SecurityIdentity identity) {
+    private Caller callerOf(SecurityIdentity identity) {
         String name = identity.getPrincipal().getName();
         AccessRole role = STRONGEST_FIRST.stream()
                 .filter(each -> identity.getRoles().contains("assay-" + each.label()))
                 .findFirst()
-                .orElseThrow(
-                        () -> new AssayException(
-                                ErrorCode.FORBIDDEN,
-                                name
-                                        + " is in none of the groups assay-admin, assay-engineer, assay-producer and assay-analyst."));
+                .orElseThrow(() -> new AssayException(
+                        ErrorCode.FORBIDDEN,
+                        name
+                                + " is in none of the groups assay-admin, assay-engineer, assay-producer, assay-developer and assay-analyst."
+                                + " Assay looks for them in the token's claim " + settings.rolesClaim()
+                                + " (ASSAY_OIDC_ROLES_CLAIM)."));
         return Caller.of(
                 name,
                 role,
