@@ -21,6 +21,10 @@
       <artifactId>assay-stored</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.assay</groupId>
+      <artifactId>assay-sources</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.openlineage</groupId>
       <artifactId>openlineage-java</artifactId>
     </dependency>

@@ -123,14 +123,27 @@ class LineageIT {
                         "COMPLETE silver.tolls_v1.checks",
                         "START gold.zone_fares",
                         "COMPLETE gold.zone_fares",
+                        "START gold.zone_fares.copy",
+                        "COMPLETE gold.zone_fares.copy",
                         "COMPLETE promote.tolls");
         JsonNode gold = events.get("COMPLETE gold.zone_fares");
         assertThat(gold.at("/run/facets/parent/run/runId"))
                 .isEqualTo(events.get("START promote.tolls").at("/run/runId"));
-        assertThat(gold.at("/inputs/0/name").asText()).isEqualTo("silver.tolls_v1");
+        String folder = gold.at("/inputs/0/name").asText();
+        assertThat(stack.assay("describe", "silver.tolls", "--json")
+                        .json()
+                        .findValue("metadata_location")
+                        .asText())
+                .contains(folder + "/metadata/");
+        assertThat(gold.at("/inputs/0/facets/symlinks/identifiers/0/name").asText())
+                .isEqualTo("silver.tolls_v1");
+        JsonNode copy = events.get("COMPLETE gold.zone_fares.copy").at("/outputs/0");
+        assertThat(copy.path("namespace").asText()).matches("postgres://127.0.0.1:[0-9]+");
+        assertThat(copy.path("name").asText()).isEqualTo("assay.gold.zone_fares");
         assertThat(gold.at("/outputs/0/facets/schema/fields").findValuesAsText("name"))
                 .containsExactly("zone", "total");
         JsonNode total = gold.at("/outputs/0/facets/columnLineage/fields/total/inputFields/0");
+        assertThat(total.path("name").asText()).isEqualTo(folder);
         assertThat(total.path("field").asText()).isEqualTo("fare");
         assertThat(total.findValuesAsText("subtype")).containsExactly("AGGREGATION");
     }
@@ -139,7 +152,7 @@ class LineageIT {
     void aBlockedBatchFailsItsChecksAndNoValueLeavesTheStack() {
         Map<String, JsonNode> events = ended(blockedRun, "FAIL promote.tolls");
         assertThat(events.get("FAIL silver.tolls_v1").path("outputs"))
-                .map(output -> output.path("name").asText())
+                .map(output -> output.at("/facets/symlinks/identifiers/0/name").asText())
                 .containsExactly("quarantine.tolls_v1");
         assertThat(events.get("FAIL silver.tolls_v1.checks")
                         .at("/inputs/0/inputFacets/dataQualityAssertions/assertions"))

@@ -13,30 +13,41 @@ import io.openlineage.client.OpenLineage.InputField;
 import io.openlineage.client.OpenLineage.InputFieldTransformations;
 import io.openlineage.client.OpenLineage.LifecycleStateChangeDatasetFacet.LifecycleStateChange;
 import io.openlineage.client.OpenLineage.OutputDataset;
+import io.openlineage.client.OpenLineage.SymlinksDatasetFacetIdentifiers;
+import io.openlineage.client.utils.DatasetIdentifier;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
 /** Tables as OpenLineage's datasets. */
-record Datasets(OpenLineage spec, String namespace, Function<TableName, Optional<TableLineage>> lineage) {
+record Datasets(OpenLineage spec, DatasetNames names, Facts facts) {
 
     InputDataset source(DatasetFeed feed) {
-        return spec.newInputDataset(namespace, feed.id(), null, null);
+        DatasetIdentifier id =
+                names.source(feed, Optional.ofNullable(feed.source()).flatMap(facts::placeOf));
+        return spec.newInputDataset(id.getNamespace(), id.getName(), null, null);
+    }
+
+    OutputDataset copy(TableName served) {
+        DatasetIdentifier id = names.copy(served);
+        return spec.newOutputDataset(id.getNamespace(), id.getName(), null, null);
     }
 
     InputDataset input(TableName table) {
         return spec.newInputDataset(
-                namespace, table.toString(), withSchema(table).build(), null);
+                idOf(table).getNamespace(),
+                idOf(table).getName(),
+                withSchema(table).build(),
+                null);
     }
 
     InputDataset checked(TableName table, List<Step.Assertion> assertions) {
         return spec.newInputDataset(
-                namespace,
-                table.toString(),
+                idOf(table).getNamespace(),
+                idOf(table).getName(),
                 withSchema(table).build(),
                 spec.newInputDatasetInputFacetsBuilder()
                         .dataQualityAssertions(spec.newDataQualityAssertionsDatasetFacet(assertions.stream()
@@ -54,12 +65,12 @@ record Datasets(OpenLineage spec, String namespace, Function<TableName, Optional
 
     OutputDataset output(Step.Written written) {
         DatasetFacetsBuilder facets = withSchema(written.table());
-        lineage.apply(written.table())
+        facts.lineageOf(written.table())
                 .filter(table -> !table.inputs().isEmpty())
                 .ifPresent(table -> facets.columnLineage(columnLineage(table)));
         return spec.newOutputDataset(
-                namespace,
-                written.table().toString(),
+                idOf(written.table()).getNamespace(),
+                idOf(written.table()).getName(),
                 facets.build(),
                 written.rows() == null
                         ? null
@@ -72,17 +83,30 @@ record Datasets(OpenLineage spec, String namespace, Function<TableName, Optional
 
     OutputDataset changed(TableName table, LifecycleStateChange change) {
         return spec.newOutputDataset(
-                namespace,
-                table.toString(),
-                spec.newDatasetFacetsBuilder()
+                idOf(table).getNamespace(),
+                idOf(table).getName(),
+                withSymlinks(table)
                         .lifecycleStateChange(spec.newLifecycleStateChangeDatasetFacet(change, null))
                         .build(),
                 null);
     }
 
+    private DatasetIdentifier idOf(TableName table) {
+        return names.table(table, facts.metadataFileOf(table));
+    }
+
+    private DatasetFacetsBuilder withSymlinks(TableName table) {
+        List<SymlinksDatasetFacetIdentifiers> symlinks = idOf(table).getSymlinks().stream()
+                .map(link -> spec.newSymlinksDatasetFacetIdentifiers(
+                        link.getNamespace(), link.getName(), link.getType().name()))
+                .toList();
+        return spec.newDatasetFacetsBuilder()
+                .symlinks(symlinks.isEmpty() ? null : spec.newSymlinksDatasetFacet(symlinks));
+    }
+
     private DatasetFacetsBuilder withSchema(TableName table) {
-        DatasetFacetsBuilder facets = spec.newDatasetFacetsBuilder();
-        lineage.apply(table)
+        DatasetFacetsBuilder facets = withSymlinks(table);
+        facts.lineageOf(table)
                 .map(TableLineage::columns)
                 .filter(columns -> !columns.isEmpty())
                 .ifPresent(columns -> facets.schema(spec.newSchemaDatasetFacet(columns.stream()
@@ -121,8 +145,8 @@ record Datasets(OpenLineage spec, String namespace, Function<TableName, Optional
         }
         return roles.entrySet().stream()
                 .map(field -> spec.newInputFieldBuilder()
-                        .namespace(namespace)
-                        .name(field.getKey().table.toString())
+                        .namespace(idOf(field.getKey().table).getNamespace())
+                        .name(idOf(field.getKey().table).getName())
                         .field(field.getKey().column)
                         .transformations(field.getValue().stream()
                                 .map(this::transformation)

@@ -2,15 +2,12 @@ package dev.assay.workflows.openlineage;
 
 import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
 
-import dev.assay.api.lineage.TableLineage;
 import dev.assay.api.runs.Run;
 import dev.assay.client.ApiClient;
-import dev.assay.core.AssayException;
-import dev.assay.core.ErrorCode;
-import dev.assay.core.Fault;
 import dev.assay.core.Labelled;
-import dev.assay.core.TableName;
+import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.database.AdvisoryLocks;
+import dev.assay.kit.registry.RegistryClient;
 import dev.assay.workflows.runs.RunStore;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -24,7 +21,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jboss.logging.Logger;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jdbi.v3.core.Jdbi;
 
 /**
@@ -34,11 +31,8 @@ import org.jdbi.v3.core.Jdbi;
 @Singleton
 @Startup
 public class OpenLineageFeed {
-    private static final Logger LOG = Logger.getLogger(OpenLineageFeed.class);
-
     private final Jdbi jdbi;
     private final RunStore store;
-    private final ApiClient services;
     private final AdvisoryLocks locks;
     private final Optional<Outlet> outlet;
 
@@ -54,16 +48,25 @@ public class OpenLineageFeed {
     private record Untold(long position, String runId, String request, Told told) {}
 
     OpenLineageFeed(
-            Jdbi jdbi, RunStore store, ApiClient services, Clock clock, MeterRegistry meters, AdvisoryLocks locks) {
+            Jdbi jdbi,
+            RunStore store,
+            ApiClient services,
+            RegistryClient registry,
+            ServiceConfig config,
+            @ConfigProperty(name = "quarkus.datasource.jdbc.url") String database,
+            Clock clock,
+            MeterRegistry meters,
+            AdvisoryLocks locks) {
         this.jdbi = jdbi;
         this.store = store;
-        this.services = services;
         this.locks = locks;
         this.outlet = OpenLineageSettings.from(System.getenv()).map(settings -> {
             Endpoint endpoint = new Endpoint(settings);
             EventQueue queue = new EventQueue(jdbi, clock, endpoint);
             Gauge.builder("assay.openlineage.waiting.events", queue::size).register(meters);
-            return new Outlet(endpoint, queue, new RunEvents(settings.namespace(), this::lineageOf));
+            DatasetNames names =
+                    new DatasetNames(settings.namespace(), config.urlForPeople(), database, System.getenv());
+            return new Outlet(endpoint, queue, new RunEvents(names, () -> new Facts(services, registry)));
         });
     }
 
@@ -120,21 +123,6 @@ public class OpenLineageFeed {
                     written.forEach(event -> queue.add(transaction, run.runId(), OpenLineageClientUtils.toJson(event)));
                 }
             });
-        }
-    }
-
-    /** Empty for a table that the registry does not have, or no longer has. */
-    private Optional<TableLineage> lineageOf(TableName table) {
-        try {
-            return Optional.of(services.lineage().columns(table));
-        } catch (AssayException e) {
-            if (e.code().fault() == Fault.TRANSIENT) {
-                throw e;
-            }
-            if (e.code() != ErrorCode.UNKNOWN_TABLE) {
-                LOG.errorf("An OpenLineage event lacks the columns of %s: %s", table, e.getMessage());
-            }
-            return Optional.empty();
         }
     }
 }

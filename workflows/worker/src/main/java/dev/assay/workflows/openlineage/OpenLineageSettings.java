@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where OpenLineage events go.
  *
- * @param namespace of every job and dataset
+ * @param namespace of every job, and of the datasets that have no location
  */
 record OpenLineageSettings(URI url, @Nullable String apiKey, String namespace) {
     private static final String URL = "ASSAY_OPENLINEAGE_URL";

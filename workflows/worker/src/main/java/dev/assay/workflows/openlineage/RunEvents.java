@@ -2,12 +2,14 @@ package dev.assay.workflows.openlineage;
 
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Feed;
+import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.lineage.DatasetFeed;
 import dev.assay.api.lineage.TableLineage;
 import dev.assay.api.runs.Delivered;
 import dev.assay.api.runs.PurgeRequest;
 import dev.assay.api.runs.RollbackRequest;
 import dev.assay.api.runs.Run;
+import dev.assay.api.serving.ServedCopy;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.Layer;
@@ -26,14 +28,13 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,15 +44,15 @@ import org.jspecify.annotations.Nullable;
 final class RunEvents {
     private static final OpenLineage SPEC = new OpenLineage(URI.create("urn:assay"));
 
-    private final String namespace;
-    private final Function<TableName, Optional<TableLineage>> lineage;
+    private final DatasetNames names;
+    private final Supplier<Facts> facts;
 
     private record Job(
             String name, String type, @Nullable String sql, List<InputDataset> inputs, List<OutputDataset> outputs) {}
 
-    RunEvents(String namespace, Function<TableName, Optional<TableLineage>> lineage) {
-        this.namespace = namespace;
-        this.lineage = lineage;
+    RunEvents(DatasetNames names, Supplier<Facts> facts) {
+        this.names = names;
+        this.facts = facts;
     }
 
     RunEvent start(Run run) {
@@ -64,8 +65,7 @@ final class RunEvents {
      * @param request the workflow's input, as JSON
      */
     List<RunEvent> end(Run run, String request) {
-        Map<TableName, Optional<TableLineage>> asked = new HashMap<>();
-        Datasets datasets = new Datasets(SPEC, namespace, table -> asked.computeIfAbsent(table, lineage));
+        Datasets datasets = new Datasets(SPEC, names, facts.get());
         List<RunEvent> events = new ArrayList<>();
         for (Step step : Step.of(run)) {
             addChild(events, run, making(run, step, datasets), step.published());
@@ -78,6 +78,9 @@ final class RunEvents {
                         step.published());
             }
             historyOf(step, datasets).ifPresent(history -> addChild(events, run, making(run, history, datasets), true));
+        }
+        for (ModelOutcome model : run.models()) {
+            copying(model, datasets).ifPresent(job -> addChild(events, run, job, true));
         }
         Job whole = whole(run, changedOutright(run, request, datasets));
         events.add(event(run, whole, idOf(run, ""), endOf(run), facets(run)));
@@ -112,7 +115,7 @@ final class RunEvents {
     }
 
     private static Job making(Run run, Step step, Datasets datasets) {
-        Optional<TableLineage> table = datasets.lineage().apply(step.table());
+        Optional<TableLineage> table = datasets.facts().lineageOf(step.table());
         List<InputDataset> inputs = step.table().layer() == Layer.BRONZE
                 ? feedOf(run, step.table().name()).map(datasets::source).stream()
                         .toList()
@@ -127,6 +130,18 @@ final class RunEvents {
                 sql,
                 inputs,
                 step.written().stream().map(datasets::output).toList());
+    }
+
+    /** A copy that is behind catches up outside any run, and has its job with the next build. */
+    private static Optional<Job> copying(ModelOutcome model, Datasets datasets) {
+        List<OutputDataset> copies = model.copies().stream()
+                .filter(copy -> model.status() == ModelOutcome.Status.BUILT && copy.state() == ServedCopy.State.CURRENT)
+                .map(copy -> datasets.copy(copy.name()))
+                .toList();
+        return copies.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        new Job(model.table() + ".copy", "TASK", null, List.of(datasets.input(model.table())), copies));
     }
 
     private static Optional<DatasetFeed> feedOf(Run run, String dataset) {
@@ -144,12 +159,13 @@ final class RunEvents {
 
     /** A history is published with its silver table. */
     private static Optional<Step> historyOf(Step step, Datasets datasets) {
-        return datasets.lineage()
-                .apply(step.table())
+        return datasets.facts()
+                .lineageOf(step.table())
                 .map(TableLineage::dataset)
                 .filter(dataset -> step.published() && step.table().layer() == Layer.SILVER)
-                .flatMap(dataset -> datasets.lineage()
-                        .apply(TableName.history(dataset, step.table().major().orElseThrow()))
+                .flatMap(dataset -> datasets.facts()
+                        .lineageOf(
+                                TableName.history(dataset, step.table().major().orElseThrow()))
                         .filter(history -> dataset.equals(history.dataset())))
                 .map(history ->
                         new Step(history.table(), true, List.of(new Step.Written(history.table(), null)), List.of()));
@@ -189,7 +205,7 @@ final class RunEvents {
                 .eventType(type)
                 .eventTime(time.atZone(ZoneOffset.UTC))
                 .run(SPEC.newRun(id, facets.build()))
-                .job(SPEC.newJob(namespace, job.name, jobFacets.build()))
+                .job(SPEC.newJob(names.namespace(), job.name, jobFacets.build()))
                 .inputs(job.inputs)
                 .outputs(job.outputs)
                 .build();
@@ -199,7 +215,7 @@ final class RunEvents {
         return facets(run)
                 .parent(SPEC.newParentRunFacet(
                         SPEC.newParentRunFacetRun(idOf(run, ""), null),
-                        SPEC.newParentRunFacetJob(namespace, whole(run, List.of()).name, null),
+                        SPEC.newParentRunFacetJob(names.namespace(), whole(run, List.of()).name, null),
                         null));
     }
 
