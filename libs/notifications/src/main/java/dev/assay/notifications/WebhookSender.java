@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
+import dev.assay.core.Sha256;
 import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.time.Clock;
@@ -53,11 +54,13 @@ final class WebhookSender {
         Data data = new Data(recipient, event.dataset(), event.subject(), event.lines(), event.details());
         String body = Json.write(new Body(event.id(), event.type(), event.at(), data));
         String sentAt = Long.toString(clock.instant().getEpochSecond());
+        // A receiver drops an id that it has seen, and may serve several recipients.
+        String id = event.id() + "_" + Sha256.of(recipient).substring(0, 16);
         Reply reply = http.send(
                 Http.post(url, body)
-                        .header("webhook-id", event.id())
+                        .header("webhook-id", id)
                         .header("webhook-timestamp", sentAt)
-                        .header("webhook-signature", "v1," + sign(event.id() + "." + sentAt + "." + body)),
+                        .header("webhook-signature", "v1," + sign(id + "." + sentAt + "." + body)),
                 0);
         if (!reply.isSuccess()) {
             throw reply.failure("");

@@ -16,6 +16,7 @@ import java.net.http.HttpHeaders;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -42,12 +43,25 @@ class HooksTest {
         verifier.verify(request.body(), headers);
         assertThatThrownBy(() -> verifier.verify(request.body() + " ", headers))
                 .isInstanceOf(WebhookVerificationException.class);
-        assertThat(headers.firstValue("webhook-id")).contains(event.id());
         assertThat(request.json()).isEqualTo(Json.read("""
                 {"id": "%s", "type": "batch.blocked", "timestamp": "2026-03-01T08:00:00Z",
                  "data": {"recipient": "finance", "dataset": "orders", "subject": "Größe \\"📦\\"", "lines": ["one", "two"],
                   "details": {"version": "2.1.0", "major": 2, "batch_id": 42, "run_id": "01JF3", "retires_at": null}}}
                 """.formatted(event.id()), JsonNode.class));
+    }
+
+    @Test
+    void eachRecipientAtOneUrlHasAnIdOfItsOwnInEveryAttempt() throws Exception {
+        Event event = event("blocked");
+        Channels channels = new Channels(settings(), clock);
+        for (String recipient : List.of("finance", "sales", "finance")) {
+            channels.send(new Attempt(1, 1, 1, event, event.at(), recipient, Target.parse(hook), "hash"));
+        }
+
+        List<String> ids = receiver.requests.stream()
+                .map(request -> request.headers().getFirst("webhook-id"))
+                .toList();
+        assertThat(ids.get(0)).startsWith(event.id()).isNotEqualTo(ids.get(1)).isEqualTo(ids.get(2));
     }
 
     @ParameterizedTest

@@ -142,7 +142,9 @@ class OutboxIT {
         assertThat(receiver.requests)
                 .extracting(request -> request.headers().getFirst("webhook-id"), Receiver.Request::body)
                 .hasSize(4)
-                .containsOnly(tuple(newest().eventId(), receiver.requests.get(0).body()));
+                .containsOnly(tuple(
+                        receiver.requests.get(0).headers().getFirst("webhook-id"),
+                        receiver.requests.get(0).body()));
     }
 
     @Test
