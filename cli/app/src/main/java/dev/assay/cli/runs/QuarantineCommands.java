@@ -41,11 +41,7 @@ public final class QuarantineCommands {
         @Override
         public Integer call() {
             Settling started = start(DatasetArgument.parse(dataset).dataset());
-            Settling settling = noWait
-                    ? started
-                    : started.by(started.runs().stream()
-                            .map(run -> new RunWatch(shell(), api()).await(run.runId()))
-                            .toList());
+            Settling settling = noWait ? started : started.by(new RunWatch(shell(), api()).awaitAll(started.runs()));
             terminal()
                     .result(
                             settling,

@@ -2,12 +2,14 @@ package dev.assay.cli.runs;
 
 import dev.assay.api.runs.Run;
 import dev.assay.cli.shell.Shell;
+import dev.assay.cli.shell.WaitBroken;
 import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Fault;
 import dev.assay.core.Service;
 import dev.assay.stack.ProcessStatus;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Waits for a run's end. */
@@ -43,14 +45,29 @@ public record RunWatch(Shell shell, ApiClient api) {
                 }
             }
         } catch (AssayException e) {
-            if (e.code() != ErrorCode.UNREACHABLE) {
+            if (e.code() == ErrorCode.NOT_FOUND) {
                 throw e;
             }
-            throw new AssayException(
-                    e.code(),
-                    e.getMessage() + " Nothing is lost: after `assay up`, run " + runId
-                            + " goes on by itself. Follow it with `assay runs " + runId + " --wait`.",
-                    e);
+            String state = e.code() == ErrorCode.UNREACHABLE
+                    ? " Nothing is lost: after `assay up`, run " + runId + " goes on by itself."
+                    : " That does not stop run " + runId + ".";
+            String how = e.code() == ErrorCode.UNAUTHENTICATED ? " With a new token, follow" : " Follow";
+            throw new WaitBroken(
+                    runId, e.getMessage() + state + how + " it with `assay runs " + runId + " --wait`.", e);
+        }
+    }
+
+    /** One after the other. */
+    List<Run> awaitAll(List<Run> started) {
+        List<Run> ended = new ArrayList<>();
+        try {
+            started.forEach(run -> ended.add(await(run.runId())));
+            return ended;
+        } catch (WaitBroken e) {
+            started.stream()
+                    .skip(ended.size() + 1L)
+                    .forEach(run -> shell.terminal().note("Run " + run.runId() + " has started too."));
+            throw e;
         }
     }
 

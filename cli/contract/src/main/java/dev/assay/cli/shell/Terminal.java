@@ -1,5 +1,6 @@
 package dev.assay.cli.shell;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.assay.api.Problem;
 import dev.assay.core.AssayException;
@@ -15,6 +16,7 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Results go to standard output, as text or as JSON; progress, warnings and errors go to standard error. */
 public final class Terminal {
@@ -28,7 +30,12 @@ public final class Terminal {
     private final boolean interactive;
     private boolean json;
 
-    private record Failure(String status, Problem error) {}
+    private record Failure(
+            String status,
+            Problem error,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String runId) {}
 
     public Terminal(OutputStream out, OutputStream err, boolean interactive) {
         this.out = new PrintWriter(out, false, StandardCharsets.UTF_8);
@@ -109,7 +116,10 @@ public final class Terminal {
         out.flush();
         note("error: " + failure.getMessage());
         if (json) {
-            json(new Failure("failed", Problem.of(failure.code(), failure.getMessage())));
+            json(new Failure(
+                    "failed",
+                    Problem.of(failure.code(), failure.getMessage()),
+                    failure instanceof WaitBroken broken ? broken.runId() : null));
         }
     }
 
