@@ -7,6 +7,7 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Locale;
 import java.util.Optional;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
@@ -21,10 +22,8 @@ final class EmbeddedPostgres {
 
     /** Returns the server program; empty if there is no archive for this system. */
     static Optional<Path> unpack(Path programs) throws IOException {
-        String system = Platform.LINUX ? "linux" : Platform.WINDOWS ? "windows" : "darwin";
-        String processor = System.getProperty("os.arch").equals("aarch64") ? "arm_64" : "x86_64";
-        URL archive = EmbeddedPostgres.class.getResource("/postgres-%s-%s.txz".formatted(system, processor));
-        if (archive == null) {
+        Optional<URL> archive = archiveFor(System.getProperty("os.name"), System.getProperty("os.arch"));
+        if (archive.isEmpty()) {
             return Optional.empty();
         }
         Path folder = programs.resolve("postgres-" + VERSION);
@@ -32,11 +31,21 @@ final class EmbeddedPostgres {
             if (Files.notExists(folder)) {
                 Path draft = programs.resolve("postgres.draft");
                 Disk.deleteTree(draft);
-                extract(archive, draft);
+                extract(archive.get(), draft);
                 Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
             }
             return Optional.of(Platform.executable(folder.resolve("bin"), "postgres"));
         });
+    }
+
+    /** By Java's names for the two. */
+    static Optional<URL> archiveFor(String system, String processor) {
+        // Its programs are universal, for Intel's processors too.
+        String platform = system.startsWith("Mac")
+                ? "darwin-arm_64"
+                : system.replaceFirst(" .*", "").toLowerCase(Locale.ROOT) + "-"
+                        + processor.replace("amd64", "x86_64").replace("aarch64", "arm_64");
+        return Optional.ofNullable(EmbeddedPostgres.class.getResource("/postgres-" + platform + ".txz"));
     }
 
     private static void extract(URL archive, Path folder) throws IOException {
