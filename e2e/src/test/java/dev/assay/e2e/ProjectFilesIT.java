@@ -1,12 +1,12 @@
 package dev.assay.e2e;
 
-import java.util.function.BiConsumer;
 import static dev.assay.e2e.SharedStack.stack;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -89,7 +89,8 @@ class ProjectFilesIT {
         stack.assay("apply", tolls).exits(0);
         assertThat(stack.rows("FROM gold.toll_sum, gold.toll_daily")).containsExactly("9,9");
         // One for each file that was published, and so none on NULLs in between.
-        assertThat(stack.assay("describe", "gold.toll_sum", "--json").json().path("versions")).hasSize(3);
+        assertThat(stack.assay("describe", "gold.toll_sum", "--json").json().path("versions"))
+                .hasSize(3);
     }
 
     @Test

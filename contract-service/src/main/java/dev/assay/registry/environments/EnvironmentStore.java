@@ -94,7 +94,9 @@ public class EnvironmentStore {
                     accept == null ? null : accept.reason(),
                     texts(environment.basis().hashes().entrySet().stream()
                             .map(each -> each.getValue() + " " + each.getKey())),
- texts(project.seeds().stream().filter(seed -> seed.replaces() != null).map(seed -> seed.dataset() + "=" + seed.replaces())));
+                    texts(project.seeds().stream()
+                            .filter(seed -> seed.replaces() != null)
+                            .map(seed -> seed.dataset() + "=" + seed.replaces())));
             return true;
         });
     }
@@ -207,8 +209,11 @@ public class EnvironmentStore {
                                 .toList(),
                         row.getString("folder"),
                         reason == null ? null : new Acceptance(texts(row, "accepted"), reason),
- null,
- texts(row, "old_seeds").stream().map(each -> each.split("=", 2)).map(parts -> new Project.Seed(parts[0], Long.valueOf(parts[1]))).toList()),
+                        null,
+                        texts(row, "old_seeds").stream()
+                                .map(each -> each.split("=", 2))
+                                .map(parts -> new Project.Seed(parts[0], Long.valueOf(parts[1])))
+                                .toList()),
                 texts(row, "changes"),
                 new Basis(texts(row, "basis").stream()
                         .map(each -> each.split(" ", 2))

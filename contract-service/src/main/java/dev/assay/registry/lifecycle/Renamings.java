@@ -76,7 +76,7 @@ public record Renamings(Edit edit) {
                         major.version(),
                         major.state(),
                         major.notice(),
- major.oldSeed())));
+                        major.oldSeed())));
 
         edit.removeAcknowledgements(given -> given.major().dataset().equals(from));
         registry.acknowledgements().stream()

@@ -30,7 +30,8 @@ record SeedSteps(Registry before, Edit edit) {
     private boolean hasOtherRules(Major major) {
         String now = CanonicalForm.CURRENT.fingerprint(edit.registry().datasetOf(major));
         return before.major(major.id())
-                .filter(old -> CanonicalForm.CURRENT.fingerprint(before.datasetOf(old)).equals(now))
+                .filter(old ->
+                        CanonicalForm.CURRENT.fingerprint(before.datasetOf(old)).equals(now))
                 .isEmpty();
     }
 }

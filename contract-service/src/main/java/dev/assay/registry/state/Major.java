@@ -24,7 +24,6 @@ public record Major(
         this(id, contractId, version, state, notice, null);
     }
 
-
     public boolean isFed() {
         return state != State.RETIRED;
     }

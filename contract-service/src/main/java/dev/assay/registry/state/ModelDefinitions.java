@@ -1,10 +1,10 @@
 package dev.assay.registry.state;
 
-import java.util.ArrayList;
-import java.util.HashMap;
 import dev.assay.api.registry.Model;
 import dev.assay.api.registry.Rehearsal;
 import dev.assay.core.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,7 +15,8 @@ import java.util.function.UnaryOperator;
 
 /** Gives a model as a build needs it: with its views spelt out, and the table that each name stands for. */
 public final class ModelDefinitions {
-    private static final Derived<Map<TableName, List<Model.OldSeed>>> OLD_SEEDS = new Derived<>(ModelDefinitions::oldSeedsByModel);
+    private static final Derived<Map<TableName, List<Model.OldSeed>>> OLD_SEEDS =
+            new Derived<>(ModelDefinitions::oldSeedsByModel);
 
     private final Registry registry;
     private final UnaryOperator<TableName> resolve;
@@ -78,8 +79,10 @@ public final class ModelDefinitions {
             Long batch = major.oldSeed();
             if (batch != null) {
                 TableName table = major.id().silver();
-                registry.graph().downstreamOf(List.of(table)).forEach(model -> seeds.computeIfAbsent(model.table(), any -> new ArrayList<>())
-                        .add(new Model.OldSeed(table, batch)));
+                registry.graph()
+                        .downstreamOf(List.of(table))
+                        .forEach(model -> seeds.computeIfAbsent(model.table(), any -> new ArrayList<>())
+                                .add(new Model.OldSeed(table, batch)));
             }
         }
         return seeds;

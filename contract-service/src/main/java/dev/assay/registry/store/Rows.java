@@ -144,7 +144,7 @@ final class Rows {
                 major.state(),
                 notice == null ? null : notice.givenAt(),
                 notice == null ? null : notice.endsAt(),
- major.oldSeed());
+                major.oldSeed());
     }
 
     private static void insert(Handle handle, StoredModel model) {
@@ -190,7 +190,7 @@ final class Rows {
                         : new Notice(
                                 row.getTimestamp("deprecated_at").toInstant(),
                                 row.getTimestamp("retires_at").toInstant()),
- row.getObject("old_seed", Long.class));
+                row.getObject("old_seed", Long.class));
     }
 
     private static StoredModel model(ResultSet row) throws SQLException {

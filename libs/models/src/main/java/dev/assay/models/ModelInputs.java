@@ -68,7 +68,8 @@ final class ModelInputs {
         // First too, since a model in between may wait for the same seed, and so lack a table or a column.
         requireNewSeeds(model, tables);
         Levelling level = new Levelling(read(model, tables, standing), tables, renamed);
-        requireNewSeeds(model, table -> Optional.ofNullable(level.versions.get(table)).or(() -> tables.apply(table)));
+        requireNewSeeds(
+                model, table -> Optional.ofNullable(level.versions.get(table)).or(() -> tables.apply(table)));
         return new ModelInputs(model, level.versions, level.uneven, renamed);
     }
 
@@ -139,7 +140,8 @@ final class ModelInputs {
                     .noneMatch(batches -> batches.last() > old.batch())) {
                 throw new NotReady(
                         ModelOutcome.Status.DEFERRED,
-                        old.table() + " has the contract of a seed that is not published yet; it follows once `assay apply` has loaded that");
+                        old.table()
+                                + " has the contract of a seed that is not published yet; it follows once `assay apply` has loaded that");
             }
         }
     }

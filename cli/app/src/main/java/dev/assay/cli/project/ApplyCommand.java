@@ -1,9 +1,7 @@
 package dev.assay.cli.project;
 
-import dev.assay.api.batches.ModelOutcome;
-import dev.assay.core.TableName;
-import java.util.Set;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Verdict;
 import dev.assay.api.environments.Environment;
 import dev.assay.api.registry.Plan;
@@ -17,6 +15,7 @@ import dev.assay.cli.shell.AcceptOption;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.Subcommand;
 import dev.assay.cli.shell.Terminal;
+import dev.assay.core.TableName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -24,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +96,8 @@ public final class ApplyCommand extends Subcommand {
     }
 
     private static boolean leavesDeferred(Run run, Run later) {
-        Set<TableName> reached = later.models().stream().map(ModelOutcome::table).collect(Collectors.toSet());
+        Set<TableName> reached =
+                later.models().stream().map(ModelOutcome::table).collect(Collectors.toSet());
         return run.models().stream()
                 .anyMatch(model -> model.status() == ModelOutcome.Status.DEFERRED && !reached.contains(model.table()));
     }

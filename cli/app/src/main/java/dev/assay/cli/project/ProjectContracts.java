@@ -39,7 +39,9 @@ final class ProjectContracts {
 
     /** {@code renamedFrom} may give a layer too. */
     Optional<String> formerNameOf(String dataset) {
-        return of(dataset).map(defined -> defined.dataset().table().renamedFrom()).map(name -> name.replaceFirst(".*\\.", ""));
+        return of(dataset)
+                .map(defined -> defined.dataset().table().renamedFrom())
+                .map(name -> name.replaceFirst(".*\\.", ""));
     }
 
     /** False while a contract has errors, since that may be the one. */

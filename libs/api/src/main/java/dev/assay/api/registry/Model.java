@@ -29,7 +29,6 @@ public record Model(
     /** A seed whose table has a contract that was meant for the next one. Any later batch is that next one. */
     public record OldSeed(TableName table, long batch) {}
 
-
     /** A name in the SQL, and the table that it stands for now: {@code silver.orders}, {@code silver.orders_v1}. */
     public record Input(TableName name, TableName table) {}
 
