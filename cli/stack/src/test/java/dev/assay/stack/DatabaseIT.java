@@ -1,11 +1,8 @@
 package dev.assay.stack;
-import java.sql.DriverManager;
-import java.sql.Statement;
-import java.sql.Connection;
-import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import static dev.assay.stack.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.core.ErrorCode;
@@ -13,7 +10,10 @@ import dev.assay.core.Layer;
 import dev.assay.core.Service;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

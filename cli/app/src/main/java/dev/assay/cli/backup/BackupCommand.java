@@ -1,6 +1,4 @@
 package dev.assay.cli.backup;
-import java.util.function.Supplier;
-import dev.assay.core.Certificates;
 
 import static dev.assay.cli.shell.Terminal.count;
 
@@ -9,6 +7,7 @@ import dev.assay.backup.Lakes;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.Subcommand;
 import dev.assay.core.AssayException;
+import dev.assay.core.Certificates;
 import dev.assay.core.ErrorCode;
 import dev.assay.stack.Administration;
 import dev.assay.stack.HomeData;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

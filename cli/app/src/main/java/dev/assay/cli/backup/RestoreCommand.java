@@ -3,7 +3,6 @@ package dev.assay.cli.backup;
 import dev.assay.api.maintenance.Verification;
 import dev.assay.api.privacy.ErasureList;
 import dev.assay.api.runs.Run;
-import dev.assay.backup.Lakes;
 import dev.assay.backup.Restore;
 import dev.assay.cli.runs.Verifier;
 import dev.assay.cli.runs.VerifyCommand;
