@@ -26,6 +26,10 @@ final class Programs {
         this.services = new ServiceJars(settings);
     }
 
+    void report(String line) {
+        progress.accept(line);
+    }
+
     ServiceJars services() {
         return services;
     }

@@ -54,7 +54,7 @@ record TemporalServer(Home home, Addresses addresses, ProcessTable processes) im
                 .map(this::port)
                 .toList();
         return Optional.of(programs.find("temporal")
-                .map(program -> new Launch(program.origin(), ports, () -> developmentServer(program)))
+                .map(program -> new Launch(program.origin(), ports, () -> developmentServer(program, programs)))
                 .orElseGet(
                         () -> new Launch(Origin.EMBEDDED, List.of(port(ServerPort.TEMPORAL)), this::embeddedServer)));
     }
@@ -70,9 +70,10 @@ record TemporalServer(Home home, Addresses addresses, ProcessTable processes) im
         return externalSetting().isEmpty() && processes.origin(NAME).isPresent() && !isEmbedded();
     }
 
-    private Command developmentServer(Programs.Program program) throws IOException {
+    private Command developmentServer(Programs.Program program, Programs programs) throws IOException {
         Optional<String> notice = new TemporalFile(Disk.createPrivateFolder(home.data(NAME))).prepareFor(program);
         if (notice.isPresent()) {
+            programs.report(notice.get());
             Files.writeString(
                     home.log(NAME), notice.get() + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         }

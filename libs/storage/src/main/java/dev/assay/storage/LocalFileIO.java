@@ -1,4 +1,5 @@
 package dev.assay.storage;
+import java.util.Objects;
 
 import dev.assay.core.Folders;
 import java.io.IOException;
@@ -66,17 +67,23 @@ public final class LocalFileIO implements FileIO {
     private record DurableFile(@Override String location, OutputFile file) implements OutputFile {
         @Override
         public PositionOutputStream create() {
+            createFolder();
             return new DurableStream(file.create(), pathOf(location));
         }
 
         @Override
         public PositionOutputStream createOrOverwrite() {
+            createFolder();
             return new DurableStream(file.createOrOverwrite(), pathOf(location));
         }
 
         @Override
         public InputFile toInputFile() {
             return new NamedFile(location, file.toInputFile());
+        }
+
+        private void createFolder() {
+            Folders.createDurably(Objects.requireNonNull(pathOf(location).getParent()));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.assay.cli.runs;
 
+import dev.assay.api.Problem;
 import static dev.assay.cli.shell.Terminal.count;
 
 import dev.assay.api.batches.BronzeBatch;
@@ -53,6 +54,7 @@ public final class RunText {
             lines.add("Notifying " + String.join(", ", run.notified()) + ".");
         }
         if (run.status() == Run.Status.RUNNING) {
+            run.waitingFor().ifPresent(outage -> lines.add(waiting(outage)));
             lines.add("Follow it: assay runs " + run.runId() + " --wait");
         }
         lines.add("run " + run.runId()
@@ -60,6 +62,10 @@ public final class RunText {
                         ? "   trace " + run.traceUrl()
                         : run.traceId() != null ? "   trace " + run.traceId() : ""));
         return lines;
+    }
+
+    static String waiting(Problem outage) {
+        return "The run waits, and goes on by itself once this is mended: " + outage.detail();
     }
 
     /** What a run rebuilt or built. */

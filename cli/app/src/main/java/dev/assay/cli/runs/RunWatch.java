@@ -1,5 +1,7 @@
 package dev.assay.cli.runs;
 
+import java.util.HashSet;
+import java.util.Set;
 import dev.assay.api.runs.Run;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.WaitBroken;
@@ -33,12 +35,17 @@ public record RunWatch(Shell shell, ApiClient api) {
     }
 
     Run await(String runId, ProgressBar progress) {
+        Set<String> toldOutages = new HashSet<>();
         try {
             for (int poll = 1; ; poll++) {
                 Run run = api.runs().await(runId, 1);
                 if (run.status() != Run.Status.RUNNING) {
                     return run;
                 }
+                run.waitingFor().filter(outage -> toldOutages.add(outage.code())).ifPresent(outage -> {
+                    progress.close();
+                    shell.terminal().note(RunText.waiting(outage));
+                });
                 show(run, progress);
                 if (poll % POLLS_BETWEEN_HEALTH_CHECKS == 0 && shell.remote().isEmpty()) {
                     requireAlive(run.step().service());
