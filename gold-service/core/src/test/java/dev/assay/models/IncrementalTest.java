@@ -229,6 +229,21 @@ class IncrementalTest {
     }
 
     /** Also holds the table against its SQL, run whole. */
+    @Test
+    void aStoredSumIsAnIntegerInTheSearchForChangedKeysToo() {
+        Model daily = model("gold.daily", DAILY, "day");
+        Model bands = model(
+                "gold.m", "SELECT (total // 10)::VARCHAR AS shop, count(*) AS days FROM gold.daily GROUP BY 1", "shop");
+        lake.load(HEADER + "1,2026-05-02T10:00:00Z,a,15,\n9,2026-05-09T10:00:00Z,a,95,\n");
+        build(daily);
+        build(bands);
+
+        lake.load(HEADER + "1,2026-05-02T10:00:00Z,a,25,\n");
+        build(daily);
+        assertThat(build(bands).partitions()).containsExactly("shop=1", "shop=2");
+        assertThat(lake.rows("FROM gold.m ORDER BY ALL")).containsExactly("2|1", "9|1");
+    }
+
     private Recomputed build(Model model) {
         ModelOutcome outcome = lake.build(model);
         assertThat(outcome.reason()).isNull();

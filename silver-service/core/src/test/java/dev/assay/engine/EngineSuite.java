@@ -359,6 +359,20 @@ public abstract class EngineSuite {
         assertThat(twins.rows(TableName.parse("gold.m"))).isEqualTo(good).hasSize(4);
     }
 
+    @Test
+    void aStoredSumOfIntegersRoundsNoDecimalBesideIt() {
+        loadSales();
+        twins.both(lake ->
+                lake.build("gold.sums", "SELECT id, sum(nullif(n, 0)) AS n FROM silver.t_v1 WHERE id < 4 GROUP BY id"));
+        twins.both(
+                lake -> lake.build(
+                        "gold.m",
+                        "SELECT id, coalesce(n, 1.25) AS n FROM gold.sums UNION ALL SELECT 4, 0.5 UNION ALL SELECT 5, max(n) FROM gold.sums"));
+        assertThat(twins.rows(TableName.parse("gold.m")))
+                .containsExactly("1|7.00", "2|-7.00", "3|1.25", "4|0.50", "5|7.00");
+        assertRanHere("gold.m");
+    }
+
     protected void loadSales() {
         contract(
                 List.of(),

@@ -1,8 +1,8 @@
 package dev.assay.cli.runs;
 
-import dev.assay.api.Problem;
 import static dev.assay.cli.shell.Terminal.count;
 
+import dev.assay.api.Problem;
 import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;

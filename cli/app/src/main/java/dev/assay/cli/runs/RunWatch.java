@@ -1,7 +1,5 @@
 package dev.assay.cli.runs;
 
-import java.util.HashSet;
-import java.util.Set;
 import dev.assay.api.runs.Run;
 import dev.assay.cli.shell.Shell;
 import dev.assay.cli.shell.WaitBroken;
@@ -12,7 +10,9 @@ import dev.assay.core.Fault;
 import dev.assay.core.Service;
 import dev.assay.stack.ProcessStatus;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Waits for a run's end. */
 public record RunWatch(Shell shell, ApiClient api) {
@@ -42,10 +42,12 @@ public record RunWatch(Shell shell, ApiClient api) {
                 if (run.status() != Run.Status.RUNNING) {
                     return run;
                 }
-                run.waitingFor().filter(outage -> toldOutages.add(outage.code())).ifPresent(outage -> {
-                    progress.close();
-                    shell.terminal().note(RunText.waiting(outage));
-                });
+                run.waitingFor()
+                        .filter(outage -> toldOutages.add(outage.code()))
+                        .ifPresent(outage -> {
+                            progress.close();
+                            shell.terminal().note(RunText.waiting(outage));
+                        });
                 show(run, progress);
                 if (poll % POLLS_BETWEEN_HEALTH_CHECKS == 0 && shell.remote().isEmpty()) {
                     requireAlive(run.step().service());

@@ -52,7 +52,7 @@ final class ColumnTypes {
             case STRING -> was.equals("VARCHAR") ? null : was.matches("UUID|JSON") ? Need.IF_REFUSED : Need.ALWAYS;
             case DOUBLE -> was.equals("FLOAT") ? Need.ALWAYS : null;
             case LONG -> was.equals("INTEGER") ? Need.IF_REFUSED : null;
-            // Beside a decimal(38,0), DuckDB rounds any other decimal to a whole number.
+            // Its type decides whether a division of it was whole.
             case DECIMAL -> was.matches("INTEGER|U?(BIG|HUGE)INT") ? Need.ALWAYS : null;
             default -> null;
         };

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,15 @@ public record Relation(TableName table, Schema schema, List<String> added, List<
                         .map(type -> NestedField.optional(column.fieldId(), column.name(), type))
                         .findFirst()
                         .orElse(column))
+                .toList());
+    }
+
+    /** The same for telling which divisions were whole: a decimal(38,0) must not pass for the integer that it is read as. */
+    Schema asDivided() {
+        return new Schema(withFormerIntegers().columns().stream()
+                .map(column -> column.type().equals(Types.DecimalType.of(38, 0))
+                        ? NestedField.optional(column.fieldId(), column.name(), Types.DecimalType.of(37, 0))
+                        : column)
                 .toList());
     }
 

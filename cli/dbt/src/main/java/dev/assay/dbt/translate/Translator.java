@@ -86,7 +86,7 @@ public final class Translator {
         }
 
         private Translated attempt(Relation.Need need) {
-            Scope former = Scope.of(empty(reads(), Relation::withFormerIntegers));
+            Scope former = Scope.of(empty(reads(), Relation::asDivided));
             String sql = dialect.withWholeDivision(
                     references.rewritten(need), each -> TypedSelect.of(settings, each, former));
             ParsedSelect select = UserSql.parse(settings, sql);

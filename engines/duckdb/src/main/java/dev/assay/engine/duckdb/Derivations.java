@@ -55,7 +55,9 @@ final class Derivations {
             String sql, Scope empty, EngineSettings settings, Cancellation cancellation) {
         try (UserSql bound = UserSql.bind(settings, cancellation, sql, empty, session -> {
             Map<TableName, String> tables = new TreeMap<>();
-            empty.tables().forEach((name, files) -> tables.put(name, ParquetSql.scan(session, files)));
+            empty.tables()
+                    .forEach((name, files) -> tables.put(
+                            name, WholeDecimals.asIntegers(ParquetSql.scan(session, files), files.schema())));
             define(session, Version.OLD, tables);
             define(session, Version.CHANGED, tables);
             return List.of();

@@ -11,6 +11,7 @@ import dev.assay.sql.incremental.Trail;
 import dev.assay.sql.incremental.Version;
 import dev.assay.tables.Partition;
 import dev.assay.tables.Partitioning;
+import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.TableTransaction;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -67,20 +68,21 @@ record DuckDbIncrements(EngineSettings settings, Cancellation cancellation, Sele
             String rows = change.rows().hasRewrites()
                     ? ChangeSql.net(signed, change.rows().schema())
                     : signed;
-            changed.put(name, "(SELECT * EXCLUDE (%s) FROM %s)".formatted(ChangeSql.TIMES, rows));
+            changed.put(
+                    name,
+                    WholeDecimals.asIntegers(
+                            "(SELECT * EXCLUDE (%s) FROM %s)".formatted(ChangeSql.TIMES, rows),
+                            change.rows().schema()));
         });
         Derivations.define(session, Version.CHANGED, changed);
         if (trails.toString().contains(Version.OLD.catalog())) {
             Map<TableName, String> old = new TreeMap<>();
-            model.scope()
-                    .tables()
-                    .forEach((name, files) -> old.put(
-                            name,
-                            ParquetSql.scan(
-                                    session,
-                                    Optional.ofNullable(changes.get(name))
-                                            .map(Change::before)
-                                            .orElse(files))));
+            model.scope().tables().forEach((name, now) -> {
+                PlannedFiles files = Optional.ofNullable(changes.get(name))
+                        .map(Change::before)
+                        .orElse(now);
+                old.put(name, WholeDecimals.asIntegers(ParquetSql.scan(session, files), files.schema()));
+            });
             Derivations.define(session, Version.OLD, old);
         }
     }

@@ -48,8 +48,8 @@ public final class ResultShapes implements AutoCloseable {
         return using(open -> {
             String select = UserSql.asSelect(open, sql, null);
             open.run("BEGIN");
-            tables.forEach((name, files) ->
-                    open.run("CREATE VIEW " + UserSql.qualified(name) + " AS FROM " + ParquetSql.scan(open, files)));
+            tables.forEach((name, files) -> open.run("CREATE VIEW " + UserSql.qualified(name) + " AS FROM "
+                    + WholeDecimals.asIntegers(ParquetSql.scan(open, files), files.schema())));
             SurrogateKeySql.defineIfNamed(open, List.of(sql));
             Schema schema = UserSql.defined(open, select).tableSchema();
             open.run("ROLLBACK");

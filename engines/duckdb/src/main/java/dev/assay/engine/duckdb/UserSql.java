@@ -90,7 +90,8 @@ public final class UserSql implements AutoCloseable {
                 session.run("CREATE SCHEMA " + layer.label());
             }
             tables.forEach((name, files) -> session.run("CREATE VIEW " + qualified(name) + " AS FROM "
-                    + new Unsealing(files, "true").opened(session, settings.keys())));
+                    + WholeDecimals.asIntegers(
+                            new Unsealing(files, "true").opened(session, settings.keys()), files.schema())));
             List<String> writableFolders = before.apply(session);
             session.limitTo(settings.timeLimit());
             session.confine(writableFolders);

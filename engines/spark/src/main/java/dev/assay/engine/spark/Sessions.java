@@ -26,6 +26,8 @@ final class Sessions implements AutoCloseable {
             Map.entry("spark.sql.timeType.enabled", "true"),
             Map.entry("spark.sql.caseSensitive", "false"),
             Map.entry("spark.sql.decimalOperations.allowPrecisionLoss", "false"),
+            // Else a fraction would be rounded away beside a stored sum of integers.
+            Map.entry("spark.sql.legacy.decimal.retainFractionDigitsOnTruncate", "true"),
             Map.entry("spark.sql.groupByOrdinal", "true"),
             Map.entry("spark.sql.orderByOrdinal", "true"),
             Map.entry("spark.sql.parser.escapedStringLiterals", "false"),
