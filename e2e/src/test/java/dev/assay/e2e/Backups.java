@@ -74,8 +74,9 @@ final class Backups {
             assertThatItRefuses(restored, key, erasures);
             restored.assay("restore", backup, "--master-key", key, "--erasures", erasures)
                     .exits(0)
-                    .says("Of 2 erasures on the list, 1 had been undone", "Nothing differs");
+                    .says("Of 2 erasures on the list, 1 had to be done again", "Nothing differs");
 
+            restored.assay("backup", backup).exits(2).says("A restore lies between");
             restored.assay("runs", unfinished).exits(0).says("published");
             assertThat(rowsOf(restored)).isEqualTo(rows);
             assertThat(restored.rows("FROM bronze.orders").toString())
@@ -97,6 +98,9 @@ final class Backups {
 
     private void assertThatItRefuses(Stack restored, Path key, Path erasures) throws IOException {
         restored.assay("restore", backup).exits(2).says("--master-key", "would come back");
+        restored.assay("restore", backup, "--no-master-key", "--erasures", erasures)
+                .exits(2)
+                .says("nobody can be erased");
         restored.assay(
                         "restore",
                         backup,

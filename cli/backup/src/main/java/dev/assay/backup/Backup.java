@@ -80,6 +80,12 @@ public record Backup(Administration postgres, Storage lake, Consumer<String> pro
                         folder.root()
                                 + " holds another installation's backup, which this one would replace. Name another folder.");
             }
+            if (earlier.isPresent() && !earlier.get().timeline().equals(snapshot.timeline())) {
+                throw new AssayException(
+                        ErrorCode.BAD_REQUEST,
+                        "A restore lies between this stack and the backup in " + folder.root()
+                                + ", which may have loads and erasures that the stack lacks. Name a new folder.");
+            }
             catalog = snapshot.catalog();
             originals = snapshot.originals();
             major = snapshot.majorVersion();
@@ -102,6 +108,7 @@ public record Backup(Administration postgres, Storage lake, Consumer<String> pro
         return new Contents(
                 snapshot.time(),
                 snapshot.installation(),
+                snapshot.timeline(),
                 snapshot.majorVersion(),
                 snapshot.roles(),
                 snapshot.masterKeys(),

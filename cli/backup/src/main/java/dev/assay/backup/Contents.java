@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 /**
  * What a backup is made of. A file in its folder that is not named here is no part of it.
  *
+ * @param timeline empty at first, and another after each restore
  * @param postgres the major version of the server that was dumped
  * @param roles those that own or may use something in the database
  * @param masterKeys the ids of those that its keys are wrapped with
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
 record Contents(
         Instant takenAt,
         String installation,
+        String timeline,
         int postgres,
         List<String> roles,
         List<String> masterKeys,
@@ -51,6 +53,7 @@ record Contents(
             object(in -> new Contents(
                     in.get("taken_at", Contents::takenAt, INSTANT),
                     in.get("installation", Contents::installation, TEXT),
+                    in.get("timeline", Contents::timeline, TEXT),
                     in.get("postgres", Contents::postgres, INT),
                     in.get("roles", Contents::roles, TEXT.list()),
                     in.get("master_keys", Contents::masterKeys, TEXT.list()),

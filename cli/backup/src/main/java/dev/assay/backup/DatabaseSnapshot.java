@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 
 /** The database at one moment. It says which files the lake had then, and pg_dump can read it as it was. */
 final class DatabaseSnapshot implements AutoCloseable {
@@ -64,6 +65,15 @@ final class DatabaseSnapshot implements AutoCloseable {
 
     String installation() throws SQLException {
         return Sql.texts(connection, ErasureList.INSTALLATION_SQL).get(0);
+    }
+
+    String timeline() throws SQLException {
+        return Sql.texts(connection, "SELECT coalesce(obj_description('catalog'::regnamespace, 'pg_namespace'), '')")
+                .get(0);
+    }
+
+    static void beginTimeline(Connection restored) throws SQLException {
+        Sql.run(restored, "COMMENT ON SCHEMA catalog IS 'Restored as " + UUID.randomUUID() + "'");
     }
 
     List<CatalogEntry> catalog() throws SQLException {

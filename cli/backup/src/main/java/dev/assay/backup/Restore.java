@@ -110,10 +110,14 @@ public final class Restore implements AutoCloseable {
             Sql.run(server, "DROP DATABASE IF EXISTS " + DRAFT);
             Sql.run(server, "CREATE DATABASE " + DRAFT + " TEMPLATE template0 ENCODING 'UTF8'");
             progress.accept("Restoring the database");
-            load.run(DRAFT, List.of("--exit-on-error", "--no-owner", fileOf(contents.shared())));
-            load.run(DRAFT, List.of("--exit-on-error", fileOf(contents.database())));
+            // In turns, since a trigger or a view in either may name something in the other.
+            for (String section : List.of("--section=pre-data", "--section=data", "--section=post-data")) {
+                load.run(DRAFT, List.of("--exit-on-error", section, "--no-owner", fileOf(contents.shared())));
+                load.run(DRAFT, List.of("--exit-on-error", section, fileOf(contents.database())));
+            }
             progress.accept("Restoring the lake");
             try (Connection draft = postgres.connect(DRAFT)) {
+                DatabaseSnapshot.beginTimeline(draft);
                 Sql.run(draft, "ANALYZE");
                 tables = Lakes.relocate(draft, folder.resolve(BackupFolder.LAKE), lake);
             }

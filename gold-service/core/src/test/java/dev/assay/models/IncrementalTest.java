@@ -13,6 +13,7 @@ import dev.assay.core.Cancellation;
 import dev.assay.core.TableName;
 import dev.assay.silver.Order;
 import dev.assay.silver.TestLake;
+import dev.assay.storage.LocalFileIO;
 import dev.assay.stored.BuildFormats;
 import dev.assay.tables.Stamp;
 import java.io.IOException;
@@ -127,7 +128,7 @@ class IncrementalTest {
         Model daily = lake.model("gold.m", DAILY, "materialized: incremental", "day: date");
         lake.load(HEADER + "1,2026-01-01T10:00:00Z,a,10,\n");
         build(daily);
-        Files.delete(Path.of(lake.lake.get(TABLE).files().data().get(0)));
+        Files.delete(LocalFileIO.pathOf(lake.lake.get(TABLE).files().data().get(0)));
         lake.load(HEADER + "2,2026-05-01T10:00:00Z,a,5,\n");
         assertThat(build(daily).because()).contains("could not be followed");
 

@@ -13,6 +13,7 @@ import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.maintenance.Cleanup;
 import dev.assay.silver.TestLake;
+import dev.assay.storage.LocalFileIO;
 import dev.assay.tables.Lake;
 import dev.assay.tables.RenameLog;
 import java.nio.file.Path;
@@ -64,7 +65,7 @@ class RenamedTablesTest {
         lake.lake.purge(A);
         assertThat(lake.rows("FROM gold.b")).containsExactly("2");
 
-        Path file = Path.of(lake.lake.get(B).files().data().get(0));
+        Path file = LocalFileIO.pathOf(lake.lake.get(B).files().data().get(0));
         lake.lake.purge(B);
         assertThat(file).doesNotExist();
     }

@@ -74,11 +74,13 @@ public final class ErasuresCommand {
     static List<String> lines(ErasureList list, List<Run> runs) {
         List<Run> unfinished =
                 runs.stream().filter(run -> RunWatch.exitStatus(run) != 0).toList();
-        List<String> lines = new ArrayList<>(List.of("Of %s on the list, %s had been undone by the restore%s."
+        List<String> lines = new ArrayList<>(List.of("Of %s on the list, %s had to be done again after the restore."
                 .formatted(
                         Terminal.count(list.erasures().size(), "erasure"),
-                        runs.isEmpty() ? "none" : Terminal.count(runs.size()),
-                        runs.isEmpty() || !unfinished.isEmpty() ? "" : "; each is complete again")));
+                        runs.isEmpty() ? "none" : Terminal.count(runs.size()))));
+        if (!runs.isEmpty() && unfinished.isEmpty()) {
+            lines.add("That is complete. As after any erasure, the tables concerned have no earlier versions.");
+        }
         unfinished.forEach(run -> lines.add(
                 "One is " + run.status().label() + ", so that person is not gone yet. See: assay runs " + run.runId()));
         return lines;

@@ -31,6 +31,9 @@ import picocli.CommandLine.Parameters;
         name = "restore",
         description = "Fill a new ASSAY_HOME from a backup, start it, replay later erasures, and verify it.")
 public final class RestoreCommand extends Subcommand {
+    private static final String KEYLESS =
+            "Nothing was verified. Without the master key, datasets with personal data can only be read from silver on, or purged. Check the others with `assay verify TABLE`.";
+
     @Parameters(paramLabel = "DIR", description = "What `assay backup` made. It is only read.")
     Path folder;
 
@@ -38,9 +41,7 @@ public final class RestoreCommand extends Subcommand {
     @Nullable
     Path masterKey;
 
-    @Option(
-            names = "--no-master-key",
-            description = "It is lost: give up the personal data in bronze and the originals.")
+    @Option(names = "--no-master-key", description = "It is lost: restore datasets with personal data only to be read.")
     boolean noMasterKey;
 
     @Option(
@@ -53,7 +54,7 @@ public final class RestoreCommand extends Subcommand {
     @Option(names = "--no-later-erasures", description = "Nobody has been erased since the backup was taken.")
     boolean noLaterErasures;
 
-    /** @param verified empty for a deployment, whose services are the operator's to start */
+    /** @param verified empty for a deployment, whose services are the operator's to start, and with no master key */
     record Restored(Instant takenAt, int tables, List<Run> erasures, List<Verification> verified) {}
 
     @Override
@@ -62,14 +63,16 @@ public final class RestoreCommand extends Subcommand {
             Optional<ErasureList> later = Optional.ofNullable(erasures).map(ErasuresCommand::read);
             later.ifPresent(list -> list.requireOf(backup.installation()));
             Optional<String> keys = Optional.ofNullable(masterKey).map(UserFiles::text);
-            refuseIfIncomplete(backup, keys);
+            boolean keyless = refuseIfIncomplete(backup, keys, later);
             backup.requireWhole();
-            return shell().remote().isPresent() ? intoDeployment(backup, later) : intoHome(backup, keys, later);
+            return shell().remote().isPresent()
+                    ? intoDeployment(backup, later)
+                    : intoHome(backup, keys, later, keyless);
         }
     }
 
-    /** Both at once, so that the command need not be typed three times. */
-    private void refuseIfIncomplete(Restore backup, Optional<String> given) {
+    /** Names all that is missing at once. Says whether the restore is to do without a master key that it needs. */
+    private boolean refuseIfIncomplete(Restore backup, Optional<String> given, Optional<ErasureList> later) {
         Optional<String> named = Optional.ofNullable(shell().environment().get("ASSAY_MASTER_KEY_FILE"))
                 .filter(file -> !file.isBlank())
                 .map(file -> UserFiles.text(Path.of(file)));
@@ -84,6 +87,14 @@ public final class RestoreCommand extends Subcommand {
         } else if (!lacking.isEmpty() && !noMasterKey) {
             needs.add("The backup holds sealed data. Give --master-key FILE, a copy of the home's secrets/master-key.");
         }
+        if (!lacking.isEmpty()
+                && noMasterKey
+                && later.filter(list -> !ErasuresCommand.read(folder).erasures().containsAll(list.erasures()))
+                        .isPresent()) {
+            needs.add(
+                    "Without the master key nobody can be erased, so the people on that list would be back in silver and gold. Find the key; or give --no-later-erasures"
+                            + " instead of the list, and then remove each dataset with personal data, and its models, with --purge.");
+        }
         if (backup.holdsPeople() && erasures == null && !noLaterErasures) {
             needs.add(
                     "Whoever was erased after " + backup.takenAt()
@@ -92,6 +103,7 @@ public final class RestoreCommand extends Subcommand {
         if (!needs.isEmpty()) {
             throw new AssayException(ErrorCode.BAD_REQUEST, String.join("\n", needs) + "\nNothing was changed.");
         }
+        return !lacking.isEmpty();
     }
 
     private int intoDeployment(Restore backup, Optional<ErasureList> later) throws IOException {
@@ -114,7 +126,7 @@ public final class RestoreCommand extends Subcommand {
         return DONE;
     }
 
-    private int intoHome(Restore backup, Optional<String> keys, Optional<ErasureList> later) {
+    private int intoHome(Restore backup, Optional<String> keys, Optional<ErasureList> later, boolean keyless) {
         int tables = new HomeData(shell().settings(), terminal()::note)
                 .restoring(new HomeData.Secrets(backup.secrets(), keys), (postgres, root) -> {
                     try (Storage lake = BackupCommand.lakeOf(shell(), () -> root)) {
@@ -127,12 +139,12 @@ public final class RestoreCommand extends Subcommand {
                 later.map(list -> ErasuresCommand.replay(shell(), list)).orElse(List.of());
         Verifier verifier = new Verifier(shell());
         verifier.awaitRuns();
-        Restored restored = new Restored(backup.takenAt(), tables, erased, verifier.verify(null));
+        Restored restored = new Restored(backup.takenAt(), tables, erased, keyless ? List.of() : verifier.verify(null));
         terminal().result(restored, () -> {
             List<String> lines = new ArrayList<>(
                     List.of(headline(restored, shell().settings().home())));
             later.ifPresent(list -> lines.addAll(ErasuresCommand.lines(list, erased)));
-            lines.addAll(VerifyCommand.lines(restored.verified()));
+            lines.addAll(keyless ? List.of(KEYLESS) : VerifyCommand.lines(restored.verified()));
             return lines;
         });
         return restored.verified().stream().anyMatch(Verification::failed) ? SAID_NO : ErasuresCommand.status(erased);

@@ -28,6 +28,7 @@ class TranslatorTest {
                     NestedField.optional(2, "big", Types.LongType.get()),
                     NestedField.optional(3, "day", Types.DateType.get()),
                     NestedField.optional(4, "price", Types.DecimalType.of(9, 2)),
+                    NestedField.optional(7, "wide", Types.DecimalType.of(38, 0)),
                     NestedField.optional(5, "_batch_id", Types.LongType.get()),
                     NestedField.optional(6, "_row", Types.LongType.get())),
             List.of("_batch_id", "_row"),
@@ -87,6 +88,7 @@ class TranslatorTest {
             POSTGRES  | sum(n) / count(*)                | sum(n) // count(*)                           | integers
             POSTGRES  | sum(big) / count(*)              | sum(big) / count(*)                          |
             REDSHIFT  | sum(big) / count(*)              | sum(big) // count(*)                         | integers
+            REDSHIFT  | sum(wide) / count(*)             | sum(wide) / count(*)                         | decimals
             POSTGRES  | n / 2.0e0                        | n / 2.0e0                                    |
             POSTGRES  | price / 3                        | price / 3                                    | decimals
             SNOWFLAKE | n / 2                            | n / 2                                        |

@@ -28,7 +28,7 @@ import dev.assay.sealing.SealKey;
 import dev.assay.sealing.Sealing;
 import dev.assay.silver.Order;
 import dev.assay.silver.Substitutes;
-import java.io.File;
+import dev.assay.storage.LocalFileIO;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -227,7 +227,7 @@ class WholePersonTest extends People {
         lake.load("id,who\n1,bob\n");
         String lost = lake.lake.get(lake.major.silver()).files().data().get(0);
         lake.silver().rebuild(lake.major, Order.plain("rebuild"));
-        assertThat(new File(lost).delete()).isTrue();
+        assertThat(LocalFileIO.pathOf(lost).toFile().delete()).isTrue();
 
         PersonSearch search =
                 new PersonSearch(lake.lake, lake.engine, lake.erase("ada").known(), new Cancellation());
