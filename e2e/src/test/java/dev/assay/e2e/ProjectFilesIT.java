@@ -56,40 +56,40 @@ class ProjectFilesIT {
 
     @Test
     void noModelIsBuiltFromASeedsOldRowsUnderItsNewContract() {
-        Path tolls = stack.folder.resolve("tolls");
+        Path levies = stack.folder.resolve("levies");
         BiConsumer<String, String> column = (name, type) -> {
             stack.write(
-                    "tolls/contracts/tolls.yaml",
-                    Stack.contract("tolls", "1.0.0", "status: draft", "name: " + name + ", logicalType: " + type));
-            stack.write("tolls/silver/toll_rows.sql", "SELECT " + name + " FROM silver.tolls");
-            stack.write("tolls/gold/toll_sum.sql", "SELECT sum(" + name + ") AS total FROM silver.toll_rows");
-            stack.write("tolls/gold/nightly/toll_daily.sql", "SELECT sum(" + name + ") AS total FROM silver.tolls");
+                    "levies/contracts/levies.yaml",
+                    Stack.contract("levies", "1.0.0", "status: draft", "name: " + name + ", logicalType: " + type));
+            stack.write("levies/silver/levy_rows.sql", "SELECT " + name + " FROM silver.levies");
+            stack.write("levies/gold/levy_sum.sql", "SELECT sum(" + name + ") AS total FROM silver.levy_rows");
+            stack.write("levies/gold/nightly/levy_daily.sql", "SELECT sum(" + name + ") AS total FROM silver.levies");
         };
-        stack.write("tolls/assay.yaml", "models: {gold/nightly: {schedule: '0 3 1 1 *'}}");
+        stack.write("levies/assay.yaml", "models: {gold/nightly: {schedule: '0 3 1 1 *'}}");
         column.accept("fee", "integer");
-        stack.write("tolls/seeds/tolls.csv", "fee\n5\n");
-        stack.assay("apply", tolls).exits(0);
-        stack.assay("rebuild", "gold.toll_daily").exits(0);
+        stack.write("levies/seeds/levies.csv", "fee\n5\n");
+        stack.assay("apply", levies).exits(0);
+        stack.assay("rebuild", "gold.levy_daily").exits(0);
 
         column.accept("price", "integer");
-        stack.write("tolls/seeds/tolls.csv", "price\n7\n");
-        stack.assay("apply", tolls).exits(0);
-        assertThat(stack.rows("FROM gold.toll_sum, gold.toll_daily")).containsExactly("7,7");
+        stack.write("levies/seeds/levies.csv", "price\n7\n");
+        stack.assay("apply", levies).exits(0);
+        assertThat(stack.rows("FROM gold.levy_sum, gold.levy_daily")).containsExactly("7,7");
 
         // The contract comes by a promotion, which loads no seed, and then the seed is blocked.
         column.accept("charge", "integer");
-        stack.write("tolls/seeds/tolls.csv", "charge\nx\n");
-        stack.assay("apply", tolls, "--env", "tolls").exits(0);
-        stack.assay("env", "promote", "tolls").exits(0).says("a seed that is not published yet");
-        stack.assay("apply", tolls).exits(1);
-        stack.assay("rebuild", "gold.toll_daily").says("a seed that is not published yet");
-        assertThat(stack.rows("FROM gold.toll_sum, gold.toll_daily")).containsExactly("7,7");
+        stack.write("levies/seeds/levies.csv", "charge\nx\n");
+        stack.assay("apply", levies, "--env", "levies").exits(0);
+        stack.assay("env", "promote", "levies").exits(0).says("a seed that is not published yet");
+        stack.assay("apply", levies).exits(1);
+        stack.assay("rebuild", "gold.levy_daily").says("a seed that is not published yet");
+        assertThat(stack.rows("FROM gold.levy_sum, gold.levy_daily")).containsExactly("7,7");
 
-        stack.write("tolls/seeds/tolls.csv", "charge\n9\n");
-        stack.assay("apply", tolls).exits(0);
-        assertThat(stack.rows("FROM gold.toll_sum, gold.toll_daily")).containsExactly("9,9");
+        stack.write("levies/seeds/levies.csv", "charge\n9\n");
+        stack.assay("apply", levies).exits(0);
+        assertThat(stack.rows("FROM gold.levy_sum, gold.levy_daily")).containsExactly("9,9");
         // One for each file that was published, and so none on NULLs in between.
-        assertThat(stack.assay("describe", "gold.toll_sum", "--json").json().path("versions"))
+        assertThat(stack.assay("describe", "gold.levy_sum", "--json").json().path("versions"))
                 .hasSize(3);
     }
 

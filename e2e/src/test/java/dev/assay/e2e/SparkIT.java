@@ -2,7 +2,7 @@ package dev.assay.e2e;
 
 import static dev.assay.storage.LocalFileIO.pathOf;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.core.Json;
@@ -30,7 +30,7 @@ class SparkIT {
 
     @Test
     void aDatasetAndAModelRunOnSparkAndWhatCannotIsRefused() throws IOException {
-        assumeTrue(metadataOf("silver.orders").startsWith("/"), "The tests' Spark has no connector for S3");
+        assumeFalse(LakeFiles.ON_S3, "The tests' Spark has no connector for S3");
         SparkServer.shared();
         stack.write(
                 "sparks/contracts/sparks.yaml",
