@@ -1,16 +1,9 @@
 package dev.assay.core;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,20 +34,5 @@ class SettingsTest {
                         "ASSAY_DB_PORT",
                         "ASSAY_GOLD_PORT_8080_TCP")))
                 .doesNotThrowAnyException();
-    }
-
-    @Test
-    void everySettingInTheDocsIsKnown() throws IOException {
-        Set<String> named = new TreeSet<>();
-        for (Path page : Folders.children(Path.of(System.getProperty("assay.root"), "docs"))) {
-            if (page.toString().endsWith(".md")) {
-                Pattern.compile("ASSAY_([A-Z0-9_]*[A-Z0-9])\\b")
-                        .matcher(Files.readString(page))
-                        .results()
-                        .forEach(name -> named.add(name.group(1).replace("_LAYER_", "_GOLD_")));
-            }
-        }
-        assertThat(Settings.KNOWN).containsAll(named);
-        assertThat(named).hasSizeGreaterThan(50);
     }
 }

@@ -6,9 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.assay.contracts.model.Span;
 import dev.assay.core.Layer;
 import dev.assay.core.Service;
+import dev.assay.core.SettingGroup;
 import io.smallrye.config.ConfigValidationException;
+import io.smallrye.config.ConfigValue;
+import io.smallrye.config.EnvConfigSource;
+import io.smallrye.config.SmallRyeConfig;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +38,23 @@ class ServiceConfigTest {
         assertThat(config.keep().originals()).isEmpty();
         assertThat(Layer.values())
                 .allMatch(layer -> config.keep().versionsOf(layer).equals(Span.parse("P7D")));
+    }
+
+    @Test
+    void theSettingsPageHasEveryDefaultThatAServiceApplies() {
+        SmallRyeConfig properties = TestConfig.properties(Map.of());
+        Map<String, String> applied = new HashMap<>();
+        for (String name : properties.getPropertyNames()) {
+            ConfigValue value = properties.getConfigValue(name);
+            if (name.startsWith("assay.") && value.getSourceOrdinal() < EnvConfigSource.ORDINAL) {
+                applied.put(name.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_"), value.getValue());
+            }
+        }
+        Map<String, String> described = new HashMap<>();
+        SettingGroup.allVariables().forEach(variable -> described.put(variable.name(), variable.defaultValue()));
+
+        assertThat(applied).containsKeys("ASSAY_MAX_UPLOAD", "ASSAY_ENGINE_JOBS");
+        assertThat(described).containsAllEntriesOf(applied);
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.assay.kit.config;
 import dev.assay.core.Service;
 import io.smallrye.config.EnvConfigSource;
 import io.smallrye.config.PropertiesConfigSourceLoader;
+import io.smallrye.config.SmallRyeConfig;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,6 +13,10 @@ public final class TestConfig {
     private TestConfig() {}
 
     public static ServiceConfig of(Map<String, String> variables) {
+        return properties(variables).getConfigMapping(ServiceConfig.class);
+    }
+
+    static SmallRyeConfig properties(Map<String, String> variables) {
         Map<String, String> environment = new HashMap<>(Map.of(
                 "ASSAY_SERVICE",
                 "query",
@@ -29,7 +34,6 @@ public final class TestConfig {
                         "META-INF/microprofile-config.properties", 100, TestConfig.class.getClassLoader()))
                 .withSources(new EnvConfigSource(environment, EnvConfigSource.ORDINAL))
                 .withMapping(ServiceConfig.class)
-                .build()
-                .getConfigMapping(ServiceConfig.class);
+                .build();
     }
 }
