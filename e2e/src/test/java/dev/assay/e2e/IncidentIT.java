@@ -107,7 +107,9 @@ class IncidentIT {
 
         // As 2.0.0.
         contract(inProject, "2.0.0", MAPPED);
-        stack.assay("plan", project).exits(0).says("new major", "It would reject 0 of the 297 rows");
+        stack.assay("plan", project)
+                .exits(0)
+                .says("new major", "it deprecates the older majors", "It would reject 0 of the 297 rows");
         stack.assay("apply", project).exits(0).says("silver.checkouts_v2: built from bronze");
         JsonNode old = major(0);
         assertThat(inbox.first("finance", "contract.deprecated"))

@@ -22,6 +22,10 @@ final class PlanText {
             lines.add(line(step.action(), "contract " + step.id() + " " + versions(step)));
             step.changes().forEach(change -> lines.addAll(impact(change)));
             step.previews().forEach(preview -> lines.addAll(preview(preview)));
+            if (step.action() == Plan.Action.NEW_MAJOR) {
+                lines.add(
+                        "  Unless it is a draft, it deprecates the older majors; `assay contract list` then shows when they retire.");
+            }
             if (step.action() == Plan.Action.REVIEW) {
                 lines.add("  It waits until its consumers acknowledge it; `assay contract list` shows who has not.");
             }
