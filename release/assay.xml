@@ -15,6 +15,14 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>../CHANGELOG.md</source>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>../CONTRIBUTING.md</source>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>../environment.yml</source>
       <fileMode>0644</fileMode>
     </file>
