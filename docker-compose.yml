@@ -1,4 +1,4 @@
-# Assay in containers; docs/deployment.md has the steps. Secrets come from the environment, or from .env (deploy/new-env).
+# Assay in containers; docs/operations/deployment.md has the steps. Secrets come from the environment, or from .env (deploy/new-env).
 name: assay
 
 x-confined: &confined

@@ -98,7 +98,7 @@ public final class Bench implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "MEASURE",
-            description = "Any of ${COMPLETION-CANDIDATES}; docs/performance.md says what each is (DUCKDB).")
+            description = "Any of ${COMPLETION-CANDIDATES}; docs/reference/performance.md says what each is (DUCKDB).")
     List<Kind> kinds = List.of(Kind.DUCKDB);
 
     enum Kind {

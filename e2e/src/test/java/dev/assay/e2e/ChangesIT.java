@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 
-/** A bank that pgbench works on, followed through its log. See docs/reliability.md. */
+/** A bank that pgbench works on, followed through its log. See docs/internals/reliability.md. */
 @OnSharedStack
 class ChangesIT {
     private static final Duration PATIENCE = Duration.ofMinutes(2);

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** The limits of docs/input.md, met and passed, on services that exit when their 512 MB of heap run out. */
+/** The limits of docs/reference/input.md, met and passed, on services that exit when their 512 MB of heap run out. */
 @OnSharedStack
 @Timeout(180)
 class LimitsIT {

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 
 /**
  * A star of bills, their lines and payers. A delivery brings a bill with lines of the same sum, so every table must give
- * one total. See docs/reliability.md.
+ * one total. See docs/internals/reliability.md.
  */
 @OnSharedStack
 class PublishAsOneIT {

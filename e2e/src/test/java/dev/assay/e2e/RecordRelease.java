@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
-/** Makes a release's stored home and workflow histories. Maven runs it only by name; see docs/reliability.md. */
+/** Makes a release's stored home and workflow histories. Maven runs it only by name; see docs/internals/reliability.md. */
 class RecordRelease {
     private static final String CONTRACT = """
             dataContractSpecification: 1.1.0

@@ -53,7 +53,7 @@ class StoredFormatsTest {
         assertThat(Folders.children(SAMPLES))
                 .containsExactlyInAnyOrderElementsOf(
                         FORMATS.stream().map(StoredFormatsTest::samplesOf).toList());
-        assertThat(Files.readString(Stack.ROOT.resolve("docs/stored-formats.md")))
+        assertThat(Files.readString(Stack.ROOT.resolve("docs/internals/stored-formats.md")))
                 .contains(FORMATS.stream()
                         .map(format -> "| `" + format.name() + "` | " + format.version() + " |")
                         .toList());

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Runs the commands of docs/temporal.md, as they stand there, against the demo's tables. */
+/** Runs the commands of docs/operations/temporal.md, as they stand there, against the demo's tables. */
 @OnSharedStack
 class TemporalCliIT {
     private static Map<String, String> variables;
@@ -58,7 +58,7 @@ class TemporalCliIT {
     @Test
     void theManualsCommandsStartRunsThatAssayShows() throws IOException {
         List<String> blocks = Pattern.compile("```sh\n(temporal .*?)```", Pattern.DOTALL)
-                .matcher(Files.readString(Stack.ROOT.resolve("docs/temporal.md")))
+                .matcher(Files.readString(Stack.ROOT.resolve("docs/operations/temporal.md")))
                 .results()
                 .map(block -> block.group(1))
                 .toList();

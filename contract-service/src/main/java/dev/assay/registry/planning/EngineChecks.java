@@ -81,7 +81,7 @@ record EngineChecks(Edit edit, EngineRouter router) {
                                             file,
                                             Math.max(line, found.line()),
                                             name + " cannot run on Spark, since it has " + found.what()
-                                                    + ". Set `engine: duckdb` in its contract, or do without; docs/spark.md says what is portable."));
+                                                    + ". Set `engine: duckdb` in its contract, or do without; docs/operations/spark.md says what is portable."));
         } catch (AssayException e) {
             return Optional.of(
                     e.code().fault() == Fault.TRANSIENT

@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Jdbi;
 
-/** Starts the runs of the outbox, and sees each purge through, however often it fails or is cancelled. */
+/**
+ * Starts the runs of the outbox, and sees each purge through, however often it fails or is cancelled. It asks the workflows
+ * service and not Temporal, which would skip the record that lets a run survive Temporal's loss of state.
+ */
 @Singleton
 public class RunDispatcher {
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(5);

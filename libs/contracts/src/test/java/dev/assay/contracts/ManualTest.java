@@ -16,7 +16,7 @@ class ManualTest {
     @Test
     void theTwoExamplesAreOneCleanContract() throws IOException {
         List<ContractReading> examples = Pattern.compile("(?s)```yaml\n(.*?)```")
-                .matcher(manual())
+                .matcher(page("reference/contract.md"))
                 .results()
                 .map(block -> Contracts.reading(block.group(1)))
                 .toList();
@@ -31,11 +31,11 @@ class ManualTest {
 
     @Test
     void everySettingIsDocumented() throws IOException {
-        String manual = manual();
+        String manual = page("reference/contract.md") + page("guides/models.md");
         assertThat(Setting.values()).allSatisfy(setting -> assertThat(manual).contains("`" + setting.key() + "`"));
     }
 
-    private static String manual() throws IOException {
-        return Files.readString(Path.of(System.getProperty("assay.root"), "docs", "contracts.md"));
+    private static String page(String name) throws IOException {
+        return Files.readString(Path.of(System.getProperty("assay.root"), "docs", name));
     }
 }

@@ -9,7 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds a name in an argument that would mean something else where the macro's body puts it. */
+/**
+ * Finds a name in an argument that would mean something else where the macro's body puts it. It knows the body's tables,
+ * CTEs and lambdas, but not those tables' columns.
+ */
 final class Captures {
     private Captures() {}
 

@@ -12,7 +12,7 @@ import dev.assay.core.Json;
 
 /**
  * The format of one kind of stored value. It names its own keys, so that no change to a record or to a route changes what is
- * stored. Each is in docs/stored-formats.md under its name, and has a saved sample.
+ * stored. Each is in docs/internals/stored-formats.md under its name, and has a saved sample.
  *
  * @param version rises when an earlier release would misread a value; a new key that it can ignore needs none
  */

@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 /**
  * Lets one writer at a table at a time, and starts its work again when another commits first all the same.
  * The lock only saves work: it is the transaction's commit that keeps a table right.
+ * Each activity makes its own, since one that is shared would make it wait while it holds its job slot.
  */
 public final class TableLocks {
     private static final int ATTEMPTS = 10;

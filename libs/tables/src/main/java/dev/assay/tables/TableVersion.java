@@ -72,8 +72,8 @@ public final class TableVersion {
     }
 
     /**
-     * Names this version for good: a compaction keeps it, so Iceberg's current snapshot may be another. Empty for a table
-     * into which nothing was ever loaded.
+     * Names this version for good: a compaction keeps it, so Iceberg's current snapshot may be another, and this id
+     * must never go to an Iceberg scan. Empty for a table into which nothing was ever loaded.
      */
     public Optional<Long> snapshotId() {
         return mark().map(VersionMark::snapshotId);

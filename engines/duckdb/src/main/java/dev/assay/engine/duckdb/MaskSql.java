@@ -6,7 +6,7 @@ import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Privacy;
 import dev.assay.sealing.Keyring;
 
-/** The masks. Users store and join their results, so the definitions in docs/privacy.md never change. */
+/** The masks. Users store and join their results, so the definitions in docs/guides/privacy.md never change. */
 final class MaskSql {
     private MaskSql() {}
 

@@ -27,6 +27,7 @@ record ProfileSql(Session session, Dataset dataset, String sample) {
     /** The first and the ninth decile of a normal distribution are this many standard deviations apart. */
     private static final double DECILES_APART = 2.563;
 
+    /** A typical size is the mean of these deciles of the logarithm, which a few outliers do not move. */
     private static final String DECILES =
             "quantile_cont(ln(abs(nullif(cell, 0))), [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9])";
 

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** {@code surrogate_key(a, b, ...)}. Users store its results, so its definition in docs/models.md never changes. */
+/** {@code surrogate_key(a, b, ...)}. Users store its results, so its definition in docs/guides/models.md never changes. */
 final class SurrogateKeySql {
     private static final String NAME = "surrogate_key";
     private static final int MOST_PARTS = 16;

@@ -20,7 +20,8 @@ import java.util.Optional;
 
 /**
  * Computes on a Spark cluster, over Spark Connect. The cluster reads the files that the service planned and writes new
- * ones; it never sees the catalog, so the audit and the commit stay in the service.
+ * ones; it never sees the catalog, so the audit and the commit stay in the service. It writes on no Iceberg branch: a
+ * branch's commit would move the table under its transaction, and could not carry a new schema past the audit.
  */
 public final class SparkCluster implements Cluster {
     private final Sessions sessions;

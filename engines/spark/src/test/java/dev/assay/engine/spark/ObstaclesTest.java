@@ -121,7 +121,7 @@ class ObstaclesTest {
 
     @Test
     void theManualListsEveryPortableFunction() throws IOException {
-        String manual = Files.readString(Path.of(System.getProperty("assay.root"), "docs", "spark.md"));
+        String manual = Files.readString(Path.of(System.getProperty("assay.root"), "docs/operations/spark.md"));
         assertThat(dev.assay.engine.spark.dialect.Functions.names())
                 .filteredOn(name -> name.matches("(?!to_|count_star)[a-z].*"))
                 .allSatisfy(name -> assertThat(manual).contains("`" + name + "`"));

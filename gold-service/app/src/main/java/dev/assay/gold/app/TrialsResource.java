@@ -21,6 +21,7 @@ import jakarta.ws.rs.core.Context;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
+/** A trial is no run, since a run would wait for a service that is down, and be on record for alerts and lineage. */
 @Path("/v1/trials/gold")
 public class TrialsResource {
     private final LayerTrials trials;

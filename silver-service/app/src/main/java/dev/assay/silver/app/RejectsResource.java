@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.concurrent.Semaphore;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
+/** ingest-service asks here and not with SQL, which would compete with users' queries for a slot. */
 @Path("/v1/verdicts/{dataset}/{batchId}/rejects")
 public class RejectsResource {
     /** Each look takes an engine's memory, and as many may come at once as there are requests of events. */

@@ -24,8 +24,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The landed file of a pull: its records exactly as they came, and the schemas that they need. docs/stored-formats.md has the
- * layout. It is not Base64 in JSON, in which an erasure would find nobody and take that for proof.
+ * The landed file of a pull: its records exactly as they came, and the schemas that they need.
+ * docs/internals/stored-formats.md has the layout. It is not Base64 in JSON, in which an erasure would find nobody and
+ * take that for proof.
  */
 public record TopicFile(Path path, Dataset dataset) implements SourceRecord.Source {
     public static final String MAGIC = "\0assay-kafka\0";
