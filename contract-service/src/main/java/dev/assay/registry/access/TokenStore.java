@@ -8,12 +8,13 @@ import dev.assay.core.Layer;
 import dev.assay.core.Sha256;
 import dev.assay.kit.access.Callers;
 import dev.assay.kit.config.ServiceConfig;
+import dev.assay.kit.database.AdvisoryLocks;
+import dev.assay.registry.store.Columns;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
 import java.security.SecureRandom;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
@@ -40,7 +41,7 @@ public class TokenStore {
                         ErrorCode.SETTING_INVALID, "contract-service needs ASSAY_TOKEN, the first admin's token."));
         jdbi.useTransaction(transaction -> {
             // Replicas start together, and ON CONFLICT covers only one of the unique columns.
-            transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended('first token', 0))");
+            AdvisoryLocks.holdFor(transaction, "first token");
             transaction.execute("""
                 INSERT INTO access.tokens (id, name, sha256, role) VALUES (?, ?, ?, 'ADMIN')
                 ON CONFLICT (id) DO UPDATE SET sha256 = excluded.sha256
@@ -112,12 +113,8 @@ public class TokenStore {
                 holder.layers(),
                 holder.datasets(),
                 row.getTimestamp("created_at").toInstant(),
-                instant(row.getTimestamp("expires_at")),
-                instant(row.getTimestamp("revoked_at")),
+                Columns.instant(row, "expires_at"),
+                Columns.instant(row, "revoked_at"),
                 secret);
-    }
-
-    private static @Nullable Instant instant(@Nullable Timestamp time) {
-        return time == null ? null : time.toInstant();
     }
 }

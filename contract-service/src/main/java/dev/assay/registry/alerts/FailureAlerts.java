@@ -8,6 +8,7 @@ import dev.assay.api.runs.Run;
 import dev.assay.api.runs.RunReport;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
+import dev.assay.kit.database.AdvisoryLocks;
 import dev.assay.notifications.Details;
 import dev.assay.notifications.Event;
 import dev.assay.notifications.Outbox;
@@ -47,7 +48,7 @@ public final class FailureAlerts {
 
     /** Reporting a run again changes nothing. */
     public void report(Registry registry, RunReport report) {
-        RunSubjects subjects = new RunSubjects(registry, registry.graph());
+        RunSubjects subjects = new RunSubjects(registry);
         List<Failure> failures = failures(report);
         if (failures.isEmpty()) {
             jdbi.useHandle(handle -> shortenQuiet(handle, report));
@@ -83,7 +84,7 @@ public final class FailureAlerts {
 
     private void alert(Handle transaction, RunSubjects subjects, Run run, Failure failure) {
         // A first failure has no row to lock.
-        transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended('alert ' || ?, 0))", failure.subject());
+        AdvisoryLocks.holdFor(transaction, "alert " + failure.subject());
         Instant now = clock.instant();
         Optional<Earlier> earlier = earlier(transaction, failure);
         if (earlier.filter(last -> last.lastRun().equals(occasion(run))).isPresent()) {

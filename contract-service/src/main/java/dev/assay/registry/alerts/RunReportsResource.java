@@ -54,7 +54,7 @@ public class RunReportsResource {
         if (report.run().error() != null) {
             notifications.wake();
         }
-        freshness.tablesChanged(new RunSubjects(registry, registry.graph()).mayHaveChanged(report));
+        freshness.tablesChanged(new RunSubjects(registry).mayHaveChanged(report));
         return new Done("Run " + runId + " is noted.", null);
     }
 }

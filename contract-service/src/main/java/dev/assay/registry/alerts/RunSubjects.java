@@ -4,7 +4,6 @@ import dev.assay.api.batches.ModelOutcome;
 import dev.assay.api.batches.Rebuilt;
 import dev.assay.api.runs.RunReport;
 import dev.assay.core.TableName;
-import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
 import dev.assay.registry.state.StoredModel;
@@ -12,18 +11,20 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The tables that a run bears on. What the registry does not know is left out. */
-record RunSubjects(Registry registry, Graph graph) {
+record RunSubjects(Registry registry) {
 
     /** A dataset stands for its live silver tables, with their histories. */
     List<TableName> tablesOf(String subject) {
         String[] parts = subject.split("\\.", 2);
         if (parts.length == 2) {
-            return graph.resolve(TableName.of(parts[0], parts[1]).stream().toList());
+            return registry.graph()
+                    .resolve(TableName.of(parts[0], parts[1]).stream().toList());
         }
         return registry.majorsOf(subject).stream()
                 .filter(Major::isFed)
                 .flatMap(major ->
-                        graph
+                        registry
+                                .graph()
                                 .resolve(List.of(
                                         major.id().silver(),
                                         TableName.history(subject, major.id().major())))
@@ -43,7 +44,7 @@ record RunSubjects(Registry registry, Graph graph) {
                         report.subjects().stream()
                                 .filter(TableName::isValidName)
                                 .map(TableName::bronze),
-                        graph.downstreamOf(named).stream().map(StoredModel::table))
+                        registry.graph().downstreamOf(named).stream().map(StoredModel::table))
                 .flatMap(tables -> tables)
                 .distinct()
                 .toList();
@@ -51,11 +52,11 @@ record RunSubjects(Registry registry, Graph graph) {
 
     /** The contracts whose owners answer for a table: its own, or for a model that has none, its inputs'. */
     Stream<String> contractsOf(TableName table) {
-        return graph.directory().find(table).stream()
+        return registry.graph().directory().find(table).stream()
                 .flatMap(entry -> entry.contract() != null
                         ? Stream.of(entry.contract())
                         : registry.model(entry.table()).stream()
-                                .flatMap(model -> graph.resolve(model.reads()).stream())
+                                .flatMap(model -> registry.graph().resolve(model.reads()).stream())
                                 .flatMap(this::contractsOf))
                 .distinct();
     }

@@ -73,7 +73,7 @@ public record Basis(Map<String, String> hashes) {
                 .toList();
     }
 
-    /** The same, with those that have come to matter since: a new model downstream, say. */
+    /** Those that have moved, and those that have come to matter since: a new model downstream, say. */
     public List<String> movedIn(Registry now, Basis later) {
         return Stream.concat(
                         movedIn(now).stream(),

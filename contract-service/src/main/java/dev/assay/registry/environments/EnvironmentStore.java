@@ -7,10 +7,11 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Suggestions;
 import dev.assay.core.TableName;
+import dev.assay.kit.database.AdvisoryLocks;
+import dev.assay.registry.store.Columns;
 import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -76,8 +77,7 @@ public class EnvironmentStore {
                     "UPDATE trials SET busy_until = ? WHERE id IN (SELECT trial FROM environments WHERE name = ?)",
                     clock.instant().plus(READING),
                     environment.name());
-            transaction.execute(
-                    "SELECT pg_advisory_xact_lock(hashtextextended('environment ' || ?, 0))", environment.name());
+            AdvisoryLocks.holdFor(transaction, "environment " + environment.name());
             transaction.execute("DELETE FROM environments WHERE name = ?", environment.name());
             transaction.execute(
                     "INSERT INTO environments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -195,8 +195,8 @@ public class EnvironmentStore {
     }
 
     private static StoredEnvironment environment(ResultSet row) throws SQLException {
-        List<String> paths = texts(row, "paths");
-        List<String> contents = texts(row, "contents");
+        List<String> paths = Columns.texts(row, "paths");
+        List<String> contents = Columns.texts(row, "contents");
         String reason = row.getString("accept_reason");
         return new StoredEnvironment(
                 row.getString("name"),
@@ -208,32 +208,26 @@ public class EnvironmentStore {
                                 .mapToObj(i -> new Project.File(paths.get(i), contents.get(i)))
                                 .toList(),
                         row.getString("folder"),
-                        reason == null ? null : new Acceptance(texts(row, "accepted"), reason),
+                        reason == null ? null : new Acceptance(Columns.texts(row, "accepted"), reason),
                         null,
-                        texts(row, "old_seeds").stream()
+                        Columns.texts(row, "old_seeds").stream()
                                 .map(each -> each.split("=", 2))
                                 .map(parts -> new Project.Seed(parts[0], Long.valueOf(parts[1])))
                                 .toList()),
-                texts(row, "changes"),
-                new Basis(texts(row, "basis").stream()
+                Columns.texts(row, "changes"),
+                new Basis(Columns.texts(row, "basis").stream()
                         .map(each -> each.split(" ", 2))
                         .collect(Collectors.toMap(parts -> parts[1], parts -> parts[0]))),
                 row.getString("trial") == null
                         ? null
                         : new Trial(
                                 row.getString("trial"),
-                                Optional.ofNullable(row.getTimestamp("as_of"))
-                                        .map(Timestamp::toInstant)
-                                        .orElse(null),
-                                texts(row, "tables").stream()
+                                Columns.instant(row, "as_of"),
+                                Columns.texts(row, "tables").stream()
                                         .map(TableName::parse)
                                         .toList(),
                                 pairs(row, "renames", TableName::parse),
                                 pairs(row, "troubles", why -> why)));
-    }
-
-    private static List<String> texts(ResultSet row, String column) throws SQLException {
-        return List.of((String[]) row.getArray(column).getArray());
     }
 
     private static String[] texts(Stream<?> values) {
@@ -246,7 +240,7 @@ public class EnvironmentStore {
 
     private static <T> Map<TableName, T> pairs(ResultSet row, String column, Function<String, T> value)
             throws SQLException {
-        return texts(row, column).stream()
+        return Columns.texts(row, column).stream()
                 .map(each -> each.split("=", 2))
                 .collect(Collectors.toMap(parts -> TableName.parse(parts[0]), parts -> value.apply(parts[1])));
     }

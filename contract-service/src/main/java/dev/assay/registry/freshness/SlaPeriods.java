@@ -4,9 +4,9 @@ import dev.assay.api.freshness.Freshness;
 import dev.assay.api.freshness.SlaHistory;
 import dev.assay.core.Labelled;
 import dev.assay.core.TableName;
+import dev.assay.registry.store.Columns;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -85,12 +85,11 @@ public record SlaPeriods(Handle handle) {
 
     private static SlaHistory.Period period(ResultSet row) throws SQLException {
         String cause = row.getString("cause");
-        Timestamp ended = row.getTimestamp("ended_at");
         return new SlaHistory.Period(
                 row.getLong("id"),
                 cause == null,
                 row.getTimestamp("began_at").toInstant(),
-                ended == null ? null : ended.toInstant(),
+                Columns.instant(row, "ended_at"),
                 cause == null
                         ? null
                         : Labelled.find(Freshness.Cause.class, cause).orElseThrow(),

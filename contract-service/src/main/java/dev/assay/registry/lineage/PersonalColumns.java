@@ -30,9 +30,9 @@ public final class PersonalColumns {
     private final Analyses analyses;
     private final Map<String, Optional<Sealing>> marks = new HashMap<>();
 
-    public PersonalColumns(Registry registry, Graph graph, Analyses analyses) {
+    public PersonalColumns(Registry registry, Analyses analyses) {
         this.registry = registry;
-        this.graph = graph;
+        this.graph = registry.graph();
         this.analyses = analyses;
     }
 

@@ -148,7 +148,7 @@ public class VerdictNotices {
         });
     }
 
-    /** What {@link #describe} has quoted, before a dataset was known to be personal. */
+    /** What {@link #line} has quoted, before a dataset was known to be personal. */
     public void forgetExamples(List<String> datasets) {
         jdbi.useHandle(handle -> handle.createUpdate(
                         "UPDATE notification_events SET event = regexp_replace(event, :quoted, '', 'g') WHERE event ~ :quoted AND event ~ :about")
@@ -173,12 +173,18 @@ public class VerdictNotices {
     private static List<String> describe(List<Rejection> rejections) {
         return rejections.stream()
                 .limit(LISTED_REASONS)
-                .map(each -> String.format(Locale.ROOT, "%,d x %s; e.g. %s", each.rows(), rule(each), each.evidence()))
+                .map(VerdictNotices::line)
                 .toList();
     }
 
-    private static String rule(Rejection rejection) {
-        return (rejection.column() == null ? "" : rejection.column() + ": ") + rejection.reason();
+    public static String line(Rejection rejection) {
+        return String.format(
+                Locale.ROOT,
+                "%,d x %s%s; e.g. %s",
+                rejection.rows(),
+                rejection.column() == null ? "" : rejection.column() + ": ",
+                rejection.reason(),
+                rejection.evidence());
     }
 
     /** What is remembered as told and what is put in the outbox commit together. */

@@ -33,7 +33,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Takes a project's contracts through the gate and into the edit. */
 final class ContractSteps {
@@ -307,11 +306,6 @@ final class ContractSteps {
     }
 
     private static int versionLine(Project.File file) {
-        List<String> lines = file.content().lines().toList();
-        return IntStream.range(0, lines.size())
-                        .filter(i -> lines.get(i).matches("\\s{0,4}\"?version\"?\\s*:.*"))
-                        .findFirst()
-                        .orElse(-1)
-                + 1;
+        return TextLines.first(file.content(), line -> line.matches("\\s{0,4}\"?version\"?\\s*:.*"));
     }
 }

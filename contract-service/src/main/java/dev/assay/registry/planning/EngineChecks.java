@@ -41,7 +41,7 @@ record EngineChecks(Edit edit, EngineRouter router) {
         Set<TableName> personal = registry.graph().readersOfPersonalData();
         List<Finding> findings = new ArrayList<>();
         for (StoredModel model : models) {
-            TableSettings table = registry.datasetOf(model).map(Dataset::table).orElse(TableSettings.DEFAULTS);
+            TableSettings table = registry.settingsOf(model);
             if (!registry.isView(model)) {
                 check(
                                 model.table().toString(),

@@ -86,7 +86,7 @@ final class HistorySteps {
     /** Of every model, since a dataset may have become personal above it. */
     void checkPersonalData(Analyses analyses) {
         Registry registry = edit.registry();
-        PersonalColumns personal = new PersonalColumns(registry, registry.graph(), analyses);
+        PersonalColumns personal = new PersonalColumns(registry, analyses);
         for (StoredModel model : registry.models()) {
             new ModelHistories(registry)
                     .storedFor(model)

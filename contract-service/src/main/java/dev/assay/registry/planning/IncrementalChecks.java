@@ -1,7 +1,6 @@
 package dev.assay.registry.planning;
 
 import dev.assay.api.registry.Plan;
-import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Finding;
@@ -21,7 +20,7 @@ import java.util.function.UnaryOperator;
 record IncrementalChecks(Registry before, Registry registry, Planner planner, Function<StoredModel, Scope> inputs) {
     /** An input's new columns can change what a name means, so these are asked whenever they are reached. */
     Optional<Finding> refusal(StoredModel model) {
-        if (settings(model).materialized() != TableSettings.Materialized.INCREMENTAL) {
+        if (registry.settingsOf(model).materialized() != TableSettings.Materialized.INCREMENTAL) {
             return Optional.empty();
         }
         return derivation(model)
@@ -43,7 +42,7 @@ record IncrementalChecks(Registry before, Registry registry, Planner planner, Fu
     }
 
     private Plan.Builds builds(StoredModel model) {
-        TableSettings settings = settings(model);
+        TableSettings settings = registry.settingsOf(model);
         Derivation derivation = derivation(model);
         Optional<String> never = derivation.obstacle().map(Derivation.Obstacle::why);
         if (never.isPresent()) {
@@ -68,9 +67,5 @@ record IncrementalChecks(Registry before, Registry registry, Planner planner, Fu
                         new Cancellation())
                 .trace()
                 .derivation();
-    }
-
-    private TableSettings settings(StoredModel model) {
-        return registry.datasetOf(model).map(Dataset::table).orElse(TableSettings.DEFAULTS);
     }
 }

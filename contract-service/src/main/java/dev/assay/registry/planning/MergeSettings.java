@@ -14,9 +14,7 @@ import dev.assay.registry.state.Major;
 import dev.assay.registry.state.Registry;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Checks what a contract's reader cannot: that {@code deleteWhen} would run, and that each foreign key has a parent. */
 record MergeSettings(Registry registry, EngineSettings engine) {
@@ -25,20 +23,20 @@ record MergeSettings(Registry registry, EngineSettings engine) {
         try {
             DeleteWhen.verify(engine, dataset);
         } catch (AssayException e) {
-            findings.add(Finding.error(file.path(), lineWith(file, "deleteWhen"), e.usersFault()));
+            findings.add(Finding.error(file.path(), TextLines.firstWith(file.content(), "deleteWhen"), e.usersFault()));
         }
         if (dataset.table().materialized() != TableSettings.Materialized.TABLE) {
             findings.add(new Finding(
                     Finding.Severity.NOT_ENFORCED,
                     file.path(),
-                    lineWith(file, "materialized"),
+                    TextLines.firstWith(file.content(), "materialized"),
                     "materialized is a setting of a model's own contract, and has no effect on a dataset."));
         }
         for (ForeignKey key : dataset.enforcedKeys()) {
             objection(dataset, key)
                     .ifPresent(why -> findings.add(Finding.error(
                             file.path(),
-                            lineWith(file, key.targets().get(0)),
+                            TextLines.firstWith(file.content(), key.targets().get(0)),
                             "The foreign key from " + key + " would keep every row waiting: " + why)));
         }
         return findings;
@@ -74,14 +72,5 @@ record MergeSettings(Registry registry, EngineSettings engine) {
                 .flatMap(name -> dataset.column(name).stream())
                 .map(column -> column.privacy().mask())
                 .toList();
-    }
-
-    private static int lineWith(Project.File file, String text) {
-        List<String> lines = file.content().toLowerCase(Locale.ROOT).lines().toList();
-        return IntStream.range(0, lines.size())
-                        .filter(i -> lines.get(i).contains(text.toLowerCase(Locale.ROOT)))
-                        .findFirst()
-                        .orElse(-1)
-                + 1;
     }
 }

@@ -1,7 +1,6 @@
 package dev.assay.registry.planning;
 
 import dev.assay.contracts.model.Column;
-import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.Privacy;
 import dev.assay.contracts.model.TableSettings;
 import dev.assay.core.ColumnNames;
@@ -16,11 +15,9 @@ import dev.assay.registry.state.StoredModel;
 import dev.assay.sql.lineage.Origin;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /** Follows personal data from the datasets into the models, by the lineage of their columns. */
 final class PersonalData {
@@ -44,7 +41,7 @@ final class PersonalData {
     }
 
     private Optional<Finding> check(StoredModel model, String column) {
-        TableSettings settings = registry.datasetOf(model).map(Dataset::table).orElse(TableSettings.DEFAULTS);
+        TableSettings settings = registry.settingsOf(model);
         List<Origin> origins = new ColumnWalk(lineages)
                 .datasetOrigins(new Place(model.table(), List.of(column))).stream()
                         .filter(origin -> origin.role().carriesValue())
@@ -98,11 +95,6 @@ final class PersonalData {
     }
 
     private static int lineOf(StoredModel model, String column) {
-        List<String> lines = model.sql().toLowerCase(Locale.ROOT).lines().toList();
-        return IntStream.range(0, lines.size())
-                        .filter(i -> lines.get(i).contains(column.toLowerCase(Locale.ROOT)))
-                        .findFirst()
-                        .orElse(0)
-                + 1;
+        return Math.max(1, TextLines.firstWith(model.sql(), column));
     }
 }

@@ -35,16 +35,6 @@ public record Planner(
         this(engine, targets, dropRoots, engines, new PassedModels(), new Analyses(engine));
     }
 
-    /** One that leaves all to DuckDB. */
-    public Planner(EngineSettings engine, Targets targets, DropRoots dropRoots) {
-        this(engine, targets, dropRoots, EngineRouter.ALWAYS_LOCAL);
-    }
-
-    /** The same, and it allows no drop folder. */
-    public Planner(EngineSettings engine, Targets targets) {
-        this(engine, targets, new DropRoots(List.of(), List.of()));
-    }
-
     /**
      * @param refresh all that the project names, changed or not, so that applying again finishes an apply that broke off
      * @param droppedMarks of personal data, for which it takes an admin

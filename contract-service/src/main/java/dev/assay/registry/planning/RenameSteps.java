@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds what a project's contracts rename, and puts that into the edit before anything else. */
@@ -319,12 +318,7 @@ final class RenameSteps {
     }
 
     private void error(Project.File file, String message) {
-        List<String> lines = file.content().lines().toList();
-        int line = IntStream.range(0, lines.size())
-                        .filter(i -> lines.get(i).contains(KEY))
-                        .findFirst()
-                        .orElse(-1)
-                + 1;
+        int line = TextLines.first(file.content(), text -> text.contains(KEY));
         findings.add(Finding.error(file.path(), line, message));
     }
 }

@@ -1,7 +1,6 @@
 package dev.assay.registry.planning;
 
 import dev.assay.api.batches.Preview;
-import dev.assay.api.batches.Rejection;
 import dev.assay.api.checks.Acceptance;
 import dev.assay.api.checks.Check;
 import dev.assay.api.registry.Project;
@@ -12,12 +11,12 @@ import dev.assay.contracts.model.ForeignKey;
 import dev.assay.core.AssayException;
 import dev.assay.core.Fault;
 import dev.assay.core.Finding;
+import dev.assay.registry.notices.VerdictNotices;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Registry;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +62,7 @@ record StoredRows(Edit edit, Previewer previewer, @Nullable Acceptance accept, L
                 + failed.stream().map(Check::summary).collect(Collectors.joining("; ")) + ".");
         preview.rejections().stream()
                 .limit(LISTED_REASONS)
-                .map(StoredRows::line)
+                .map(VerdictNotices::line)
                 .forEach(lines::add);
         lines.add("Make the contract fit the rows. If this is meant: " + command
                 + failed.stream().map(check -> " --accept " + check.name()).collect(Collectors.joining())
@@ -76,16 +75,6 @@ record StoredRows(Edit edit, Previewer previewer, @Nullable Acceptance accept, L
                 .version(contract.id(), contract.version())
                 .map(stored -> stored.stored().renamed())
                 .orElse(Map.of());
-    }
-
-    private static String line(Rejection rejection) {
-        return String.format(
-                Locale.ROOT,
-                "%,d x %s%s; e.g. %s",
-                rejection.rows(),
-                rejection.column() == null ? "" : rejection.column() + ": ",
-                rejection.reason(),
-                rejection.evidence());
     }
 
     /** The contracts that come into force with this edit, and have a parent or a child of the dataset. */

@@ -182,8 +182,7 @@ public class Environments {
 
     private void rebuild(StoredEnvironment environment) {
         try (Trials.Building trial = trials.begin()) {
-            // Its owner was allowed its contracts as production had them then, when a column may not have been
-            // personal.
+            // Its owner was allowed to build these when a column may not yet have been personal.
             List<String> moved = environment.basis().contractsMovedIn(registry.read());
             if (!moved.isEmpty()
                     && environment.project().files().stream()

@@ -74,7 +74,7 @@ public class ModelsResource {
                                         Stream.ofNullable(defined.contract()).flatMap(own -> own.ruleInputs().stream()))
                                 .map(Model.Input::table)
                                 .anyMatch(rename::concerns));
-        return new PersonalColumns(registry, graph, analyses)
+        return new PersonalColumns(registry, analyses)
                 .of(model.table())
                 .map(defined::carrying)
                 .orElse(defined);

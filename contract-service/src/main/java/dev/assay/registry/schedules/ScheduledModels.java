@@ -25,7 +25,8 @@ public final class ScheduledModels {
     }
 
     /** The models among the tables and those that follow from them, each after those that it reads. */
-    public static List<StoredModel> toBuild(Registry registry, Graph graph, List<TableName> changed) {
+    public static List<StoredModel> toBuild(Registry registry, List<TableName> changed) {
+        Graph graph = registry.graph();
         Set<TableName> reached = new HashSet<>(changed);
         for (Deque<TableName> open = new ArrayDeque<>(changed); !open.isEmpty(); ) {
             for (StoredModel reader : graph.readersOf(open.pop())) {

@@ -6,6 +6,7 @@ import dev.assay.api.Problem;
 import dev.assay.api.runs.PullRequest;
 import dev.assay.api.sources.Source;
 import dev.assay.core.ErrorCode;
+import dev.assay.kit.database.AdvisoryLocks;
 import dev.assay.notifications.Details;
 import dev.assay.notifications.Dispatcher;
 import dev.assay.notifications.Event;
@@ -64,7 +65,7 @@ public class SourceStates implements SourceRegistryActivities {
         Registry registry = store.read();
         registry.source(name)
                 .ifPresent(source -> jdbi.useTransaction(transaction -> {
-                    transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended('source ' || ?, 0))", name);
+                    AdvisoryLocks.holdFor(transaction, "source " + name);
                     Instant now = clock.instant();
                     Optional<Instant> outage = of(transaction, name).map(State::failingSince);
                     Instant since = outage.orElse(now);

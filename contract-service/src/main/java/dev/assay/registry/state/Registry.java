@@ -5,6 +5,7 @@ import dev.assay.api.registry.ContractVersion;
 import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.sources.Source;
 import dev.assay.contracts.model.Dataset;
+import dev.assay.contracts.model.TableSettings;
 import dev.assay.contracts.model.Version;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
@@ -155,6 +156,10 @@ public final class Registry {
     /** What its own contract says. */
     public Optional<Dataset> declaredBy(StoredModel model) {
         return contractOf(model).flatMap(own -> ModelContract.datasetOf(own.contract(), model.table()));
+    }
+
+    public TableSettings settingsOf(StoredModel model) {
+        return datasetOf(model).map(Dataset::table).orElse(TableSettings.DEFAULTS);
     }
 
     public Optional<String> groupOf(StoredModel model) {

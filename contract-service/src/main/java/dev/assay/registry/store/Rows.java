@@ -16,7 +16,6 @@ import dev.assay.registry.state.StoredModel;
 import dev.assay.workflows.api.RegistryActivities.Notice;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,7 +43,8 @@ final class Rows {
                         .map((row, context) -> model(row))
                         .list(),
                 handle.select("SELECT * FROM consumers")
-                        .map((row, context) -> new Consumer(row.getString("name"), reads(row), texts(row, "targets")))
+                        .map((row, context) ->
+                                new Consumer(row.getString("name"), reads(row), Columns.texts(row, "targets")))
                         .list(),
                 handle.select("SELECT definition FROM sources")
                         .map((row, context) -> SourceFormat.SOURCE.read(row.getString(1)))
@@ -170,7 +170,7 @@ final class Rows {
                 row.getTimestamp("published_at").toInstant(),
                 row.getString("file"),
                 row.getString("source"),
-                texts(row, "renamed").stream()
+                Columns.texts(row, "renamed").stream()
                         .map(names -> names.split("="))
                         .collect(Collectors.toMap(names -> names[0], names -> names[1])));
     }
@@ -205,20 +205,19 @@ final class Rows {
                         : new StoredModel.OwnContract(
                                 contractId,
                                 Version.parse(row.getString("contract_version")),
-                                texts(row, "rule_reads").stream()
+                                Columns.texts(row, "rule_reads").stream()
                                         .map(TableName::parse)
                                         .toList()),
                 OverlayFormat.OVERLAY.read(row.getString("overlay")));
     }
 
     private static AppliedSql appliedSql(ResultSet row) throws SQLException {
-        Timestamp appliedAt = row.getTimestamp("applied_at");
         return new AppliedSql(
                 TableName.parse(row.getString("model")),
                 row.getLong("revision"),
                 row.getString("sql"),
                 row.getString("author"),
-                appliedAt == null ? null : appliedAt.toInstant());
+                Columns.instant(row, "applied_at"));
     }
 
     private static DatasetMajor majorId(ResultSet row) throws SQLException {
@@ -226,11 +225,7 @@ final class Rows {
     }
 
     private static List<TableName> reads(ResultSet row) throws SQLException {
-        return texts(row, "reads").stream().map(TableName::parse).toList();
-    }
-
-    private static List<String> texts(ResultSet row, String column) throws SQLException {
-        return List.of((String[]) row.getArray(column).getArray());
+        return Columns.texts(row, "reads").stream().map(TableName::parse).toList();
     }
 
     private static String[] array(List<?> values) {

@@ -21,16 +21,16 @@ public record RunOutbox(Jdbi jdbi) {
 
     /** Refuses an edit that would bring back a table whose purge has not finished: the old rows would return. */
     static void save(Handle transaction, Edit edit) {
-        List<TableName> purging = pending(transaction, "true").stream()
-                .flatMap(run -> run.purges().stream())
-                .toList();
+        List<PendingRun> pending = pending(transaction, "true");
+        List<TableName> purging =
+                pending.stream().flatMap(run -> run.purges().stream()).toList();
         if (!purging.isEmpty()) {
             Graph graph = edit.graph();
             purging.stream().filter(graph::has).findFirst().ifPresent(table -> {
                 throw stillPurging(table);
             });
         }
-        inTheWayOf(edit, pending(transaction, "true")).stream().findFirst().ifPresent(earlier -> {
+        inTheWayOf(edit, pending).stream().findFirst().ifPresent(earlier -> {
             throw earlier.rollout().orElseThrow().comesFirst();
         });
         edit.runs()

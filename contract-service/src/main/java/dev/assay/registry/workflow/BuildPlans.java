@@ -91,7 +91,7 @@ public final class BuildPlans {
             }
         }
         Map<TableName, Reason> reasons = reasons(request, asked, rollouts);
-        PersonalColumns personal = new PersonalColumns(registry, graph, analyses);
+        PersonalColumns personal = new PersonalColumns(registry, analyses);
         return new BuildPlan(graph.downstreamOf(all).stream()
                 .filter(model -> all.contains(model.table())
                         && request.layers().contains(model.table().layer()))
@@ -154,9 +154,8 @@ public final class BuildPlans {
     private List<StoredModel> withGroups(List<TableName> changed, boolean scheduledToo) {
         Set<TableName> roots = new HashSet<>(changed);
         while (true) {
-            List<StoredModel> models = scheduledToo
-                    ? graph.downstreamOf(roots)
-                    : ScheduledModels.toBuild(registry, graph, List.copyOf(roots));
+            List<StoredModel> models =
+                    scheduledToo ? graph.downstreamOf(roots) : ScheduledModels.toBuild(registry, List.copyOf(roots));
             if (!roots.addAll(graph.groupsOf(models))) {
                 return models;
             }

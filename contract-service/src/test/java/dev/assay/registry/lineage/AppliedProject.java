@@ -12,7 +12,7 @@ import dev.assay.core.Finding;
 import dev.assay.engine.EngineSettings;
 import dev.assay.notifications.NotifySettings;
 import dev.assay.notifications.Targets;
-import dev.assay.registry.planning.Planner;
+import dev.assay.registry.planning.Planners;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Registry;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ final class AppliedProject implements Arrivals {
                 .entrySet().stream()
                         .map(file -> new Project.File(file.getKey(), file.getValue()))
                         .toList());
-        Plan plan = new Planner(engine, targets)
+        Plan plan = Planners.local(engine, targets)
                 .plan(project, "ann", edit, Optional.empty())
                 .plan();
         assertThat(plan.findings()).noneMatch(Finding::refuses);

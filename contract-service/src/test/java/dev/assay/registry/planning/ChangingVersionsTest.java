@@ -81,7 +81,7 @@ class ChangingVersionsTest {
 
     private Planner.Planned apply(Project project) {
         edit = new Edit(registry, edit.revision() + 1, NOW);
-        Planner.Planned planned = new Planner(
+        Planner.Planned planned = Planners.local(
                         engine(),
                         new Targets(NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32)))))
                 .plan(project, "ann", edit, Optional.of(this::preview));

@@ -55,7 +55,7 @@ class ModelContractsTest {
                 new Project.File("contracts/sales.yaml", SALES),
                 new Project.File(path + ".sql", sql),
                 new Project.File(path + ".yaml", HEAD.formatted("m", "m") + "    " + declared.replace("\\n", "\n"))));
-        Plan plan = new Planner(
+        Plan plan = Planners.local(
                         new EngineSettings(scratch, "1GB"),
                         new Targets(NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32)))))
                 .plan(project, "ann", new Edit(Registry.EMPTY, 1, Instant.EPOCH), Optional.empty())

@@ -74,7 +74,7 @@ class PlannerTest {
         }
         Targets targets = new Targets(NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32))));
         Edit edit = new Edit(registry, ++revision, NOW);
-        Plan plan = new Planner(new EngineSettings(scratch, "1GB"), targets)
+        Plan plan = Planners.local(new EngineSettings(scratch, "1GB"), targets)
                 .plan(new Project(project), "ann", edit, Optional.empty())
                 .plan();
         if (!plan.refused()) {

@@ -50,7 +50,7 @@ class SourceStepsTest {
 
     private Plan apply(Project.File... files) {
         Edit edit = new Edit(registry, 1, Instant.EPOCH);
-        Planner planner = new Planner(
+        Planner planner = Planners.local(
                 new EngineSettings(scratch, "1GB"),
                 new Targets(NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32)))),
                 DropRoots.fromEnvironment(Map.of(DropRoots.VARIABLE, "/srv/drop")));
@@ -167,7 +167,7 @@ class SourceStepsTest {
     }
 
     private List<String> toBuild(String changed) {
-        return ScheduledModels.toBuild(registry, registry.graph(), List.of(TableName.parse(changed))).stream()
+        return ScheduledModels.toBuild(registry, List.of(TableName.parse(changed))).stream()
                 .map(model -> model.table().name())
                 .toList();
     }

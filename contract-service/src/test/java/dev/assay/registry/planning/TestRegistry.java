@@ -27,7 +27,7 @@ final class TestRegistry {
     }
 
     TestRegistry(EngineSettings engine) {
-        this.planner = new Planner(
+        this.planner = Planners.local(
                 engine, new Targets(NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32)))));
     }
 

@@ -18,7 +18,7 @@ import dev.assay.notifications.NotifySettings;
 import dev.assay.notifications.Targets;
 import dev.assay.registry.environments.Basis;
 import dev.assay.registry.lineage.Analyses;
-import dev.assay.registry.planning.Planner;
+import dev.assay.registry.planning.Planners;
 import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Registry;
 import java.nio.file.Path;
@@ -178,7 +178,7 @@ class BuildPlansTest {
                 .map(file -> new Project.File(file.getKey(), file.getValue()))
                 .toList());
         Targets targets = new Targets(NotifySettings.fromEnvironment(Map.of("ASSAY_NOTIFY_SECRET", "a".repeat(32))));
-        return new Planner(engine, targets)
+        return Planners.local(engine, targets)
                 .plan(project, "ann", edit, Optional.empty())
                 .plan();
     }

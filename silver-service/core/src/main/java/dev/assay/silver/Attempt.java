@@ -31,6 +31,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -107,10 +108,7 @@ final class Attempt implements AutoCloseable {
 
     /** @param whole whether these are all the rows that the table will be made of */
     CheckedRows check(BronzeRows rows, boolean whole) {
-        return check(
-                dataset,
-                rows,
-                new ForeignKeys(lake, ledger, relatives).of(dataset, whole ? List.of() : List.of(major)));
+        return check(dataset, rows, foreignKeys().of(dataset, whole ? List.of() : List.of(major)));
     }
 
     /** For all the rows, under the rules that they were judged by. One that had a parent keeps it when that expires. */
@@ -118,15 +116,12 @@ final class Attempt implements AutoCloseable {
         return check(
                 dataset,
                 rows,
-                new ForeignKeys(lake, ledger, relatives)
-                        .of(dataset, List.of()).stream()
-                                .map(key -> key.parents().stream().anyMatch(this::hasLostRows)
-                                                && new FileCheck(lake, engine, order.cancellation())
-                                                        .damaged(quarantine)
-                                                        .isEmpty()
-                                        ? key.onlyAmong(quarantine.baseFiles())
-                                        : key)
-                                .toList());
+                foreignKeys().of(dataset, List.of()).stream()
+                        .map(key -> key.parents().stream().anyMatch(this::hasLostRows)
+                                        && damagedRejects().isEmpty()
+                                ? key.onlyAmong(quarantine.baseFiles())
+                                : key)
+                        .toList());
     }
 
     private boolean hasLostRows(Reference.Parent parent) {
@@ -138,6 +133,15 @@ final class Attempt implements AutoCloseable {
     CheckedRows check(Dataset rules, BronzeRows rows, List<Reference> references) {
         return engine.computeFor(new Work.Rows(rules, rows, references))
                 .check(rules, rows, references, order.cancellation());
+    }
+
+    ForeignKeys foreignKeys() {
+        return new ForeignKeys(lake, ledger, relatives);
+    }
+
+    /** The quarantine's files that are lost or damaged. */
+    Set<String> damagedRejects() {
+        return new FileCheck(lake, engine, order.cancellation()).damaged(quarantine);
     }
 
     BatchGauges batchGauges() {

@@ -14,11 +14,8 @@ public final class LastChange {
     /** Finishes what a crash may have left of it, and replaces it with one that names nothing. */
     public static void settle(Lake lake, VerdictLedger ledger, TableName table) {
         try (TableTransaction silver = lake.begin(table)) {
-            JointCommit joint = new JointCommit(lake, silver);
+            JointCommit joint = Attempt.finishLastChange(lake, ledger, silver);
             if (joint.last().number() > 0) {
-                ledger.record(
-                        joint.last().number(),
-                        VerdictFormats.VERDICTS.read(joint.last().note()));
                 joint.commit(List.of(), VerdictFormats.VERDICTS.write(List.of()));
             }
         }

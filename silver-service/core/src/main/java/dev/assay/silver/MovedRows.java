@@ -3,7 +3,6 @@ package dev.assay.silver;
 import dev.assay.api.checks.Check;
 import dev.assay.core.ColumnNames;
 import dev.assay.engine.Inspector;
-import dev.assay.maintenance.FileCheck;
 import dev.assay.tables.TableTransaction;
 import java.util.List;
 import java.util.Locale;
@@ -29,10 +28,7 @@ record MovedRows(Attempt attempt) {
 
     Optional<Inspector.Difference> find() {
         TableTransaction quarantine = attempt.quarantine;
-        if (quarantine.base().isEmpty()
-                || !new FileCheck(attempt.lake, attempt.engine, attempt.order.cancellation())
-                        .damaged(quarantine)
-                        .isEmpty()) {
+        if (quarantine.base().isEmpty() || !attempt.damagedRejects().isEmpty()) {
             return Optional.empty();
         }
         Set<String> cells = quarantine.schema().columns().stream()

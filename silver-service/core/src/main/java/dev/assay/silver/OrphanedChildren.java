@@ -40,18 +40,16 @@ record OrphanedChildren(Attempt attempt) {
     }
 
     private long orphansIn(LiveMajor child, Function<Reference.Parent, Stream<Reference.Parent>> inItsPlace) {
-        List<Reference> references = new ForeignKeys(attempt.lake, attempt.ledger, attempt.relatives)
-                .of(child.dataset(), List.of()).stream()
-                        .filter(key -> key.parents().stream().anyMatch(this::isThis))
-                        .map(key -> new Reference(
-                                key.columns(),
-                                key.reason(),
-                                key.ownTargets(),
-                                key.parents().stream()
-                                        .flatMap(
-                                                parent -> isThis(parent) ? inItsPlace.apply(parent) : Stream.of(parent))
-                                        .toList()))
-                        .toList();
+        List<Reference> references = attempt.foreignKeys().of(child.dataset(), List.of()).stream()
+                .filter(key -> key.parents().stream().anyMatch(this::isThis))
+                .map(key -> new Reference(
+                        key.columns(),
+                        key.reason(),
+                        key.ownTargets(),
+                        key.parents().stream()
+                                .flatMap(parent -> isThis(parent) ? inItsPlace.apply(parent) : Stream.of(parent))
+                                .toList()))
+                .toList();
         if (references.isEmpty()) {
             return 0;
         }

@@ -108,7 +108,7 @@ record Previewing(Attempt attempt) {
                 .check(
                         attempt.dataset,
                         counted.table().major().orElseThrow(),
-                        new ForeignKeys(attempt.lake, attempt.ledger, attempt.relatives).of(attempt.dataset, List.of()),
+                        attempt.foreignKeys().of(attempt.dataset, List.of()),
                         rows -> new Preview(
                                 counted.table(),
                                 counted.rows(),

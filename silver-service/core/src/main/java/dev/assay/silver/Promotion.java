@@ -6,7 +6,6 @@ import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Check;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
-import dev.assay.engine.Arrival;
 import dev.assay.engine.CheckedRows;
 import dev.assay.engine.Engine;
 import dev.assay.stored.VerdictFormats;
@@ -58,7 +57,7 @@ final class Promotion {
             if (!batch.amends()) {
                 gate.onDeviations(attempt.engine
                         .inspector(attempt.order.cancellation())
-                        .deviations(attempt.dataset, attempt.accepted.rowsOf(List.of(arrival()))));
+                        .deviations(attempt.dataset, attempt.accepted.rowsWithIds(List.of(batch.batchId()))));
             }
             gate.onColumns();
         } else {
@@ -82,10 +81,6 @@ final class Promotion {
         return verdict;
     }
 
-    private Arrival arrival() {
-        return new Arrival(batch.batchId(), batch.ingestedAt());
-    }
-
     private Verdict judgeFiles(Succession succession) {
         try (BatchChecks checks = new BatchChecks(attempt, batch, gate)) {
             return judgeRows(succession, checks);
@@ -96,7 +91,7 @@ final class Promotion {
         long rejected;
         long erased;
         CheckedRows.Merged merged;
-        Engine.BronzeRows bronze = attempt.accepted.rowsOf(List.of(arrival()));
+        Engine.BronzeRows bronze = attempt.accepted.rowsWithIds(List.of(batch.batchId()));
         if (bronze.losses().thinned().contains(batch.batchId())) {
             throw new AssayException(
                     ErrorCode.ROWS_EXPIRED,

@@ -13,7 +13,6 @@ import dev.assay.engine.CheckedRows;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Losses;
 import dev.assay.engine.Places;
-import dev.assay.maintenance.FileCheck;
 import dev.assay.quality.TableRules;
 import dev.assay.tables.Descriptions;
 import dev.assay.tables.ExpireSnapshots;
@@ -234,8 +233,7 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
         Audit.require(attempt.quarantine, "staged rows", attempt.quarantine.stagedRows(), rows.rejectedRows());
         if (!blocked.isEmpty()) {
             // Only the quarantine knows these rejects. Those in a damaged file come back with a retry.
-            attempt.quarantine.disregard(new FileCheck(attempt.lake, attempt.engine, attempt.order.cancellation())
-                    .damaged(attempt.quarantine));
+            attempt.quarantine.disregard(attempt.damagedRejects());
             rows.stageStoredRejects(attempt.quarantine, accepted.rowsWithIds(blocked));
         }
         long kept = rows.stageWhole(attempt.transactions, accepted.batchesAfter(0));

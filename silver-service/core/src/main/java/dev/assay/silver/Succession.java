@@ -44,7 +44,8 @@ final class Succession {
         if (takesRowsOut()) {
             return rows.stageAdmission(attempt.transactions, after());
         }
-        Merged merged = rows.stageBatch(attempt.transactions, arrival(), attempt.accepted);
+        Merged merged = rows.stageBatch(
+                attempt.transactions, new Arrival(batch.batchId(), batch.ingestedAt()), attempt.accepted);
         attempt.audit().merge(attempt.silver, merged);
         return merged;
     }
@@ -79,7 +80,7 @@ final class Succession {
     private void stageOwnRejectsAlone() {
         attempt.quarantine.discardRows();
         attempt.clearRejects(batch.batchId());
-        try (CheckedRows rows = attempt.check(attempt.accepted.rowsOf(List.of(arrival())), false)) {
+        try (CheckedRows rows = attempt.check(attempt.accepted.rowsWithIds(List.of(batch.batchId())), false)) {
             rows.stageRejected(attempt.quarantine);
         }
     }
@@ -90,10 +91,6 @@ final class Succession {
 
     private AcceptedBatches after() {
         return attempt.accepted.after(leaving).with(batch);
-    }
-
-    private Arrival arrival() {
-        return new Arrival(batch.batchId(), batch.ingestedAt());
     }
 
     private List<Verdict> verdictsOn(List<Long> batchIds) {

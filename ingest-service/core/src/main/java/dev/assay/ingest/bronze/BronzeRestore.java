@@ -20,7 +20,6 @@ import dev.assay.sealing.Sealing;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.SealedColumns;
-import dev.assay.tables.Stamp;
 import dev.assay.tables.TableLocks;
 import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
@@ -107,9 +106,7 @@ public record BronzeRestore(Lake lake, Engine engine, Path scratch, KeyIssuer ke
         requireSealedAsBefore(table, transaction);
         lost.forEach(batch -> givenUp.add(batch.batchId()));
         transaction.setProperty(Losses.GIVEN_UP, Losses.LOST_BATCHES.write(givenUp));
-        transaction.stageSnapshot(table.latest(Stamp.BATCHES)
-                .map(batches -> Map.of(Stamp.BATCHES, batches))
-                .orElse(Map.of()));
+        transaction.stageSnapshot(BronzeRewrite.keptStamps(table));
         long unexplained = table.rows() - transaction.published().rows() - lostRows;
         if (unexplained > 0 && !thinned.equals(BatchSet.EMPTY)) {
             if (!Acceptance.covers(accept, LOST_BATCHES)) {

@@ -39,9 +39,7 @@ public record BronzeRewrite(
     public void publish(long removed, Losses losses) {
         transaction.replaceFiles(files());
         losses.noteIn(transaction);
-        transaction.stageSnapshot(table().latest(Stamp.BATCHES)
-                .map(batches -> Map.of(Stamp.BATCHES, batches))
-                .orElse(Map.of()));
+        transaction.stageSnapshot(keptStamps(table()));
         if (transaction.published().rows() + removed != table().rows()) {
             throw new AssayException(
                     ErrorCode.AUDIT_FAILED,
@@ -49,6 +47,13 @@ public record BronzeRewrite(
                             + " would have changed its number of rows, so nothing was published. Please report this.");
         }
         transaction.publishShape();
+    }
+
+    /** For a version that has the same batches as this one. */
+    static Map<Stamp, String> keptStamps(TableVersion table) {
+        return table.latest(Stamp.BATCHES)
+                .map(batches -> Map.of(Stamp.BATCHES, batches))
+                .orElse(Map.of());
     }
 
     private TableVersion table() {

@@ -16,12 +16,10 @@ import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.Lake;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.SealedColumns;
-import dev.assay.tables.Stamp;
 import dev.assay.tables.TableTransaction;
 import dev.assay.tables.TableVersion;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -65,9 +63,7 @@ record SealedBronze(Engine engine, Path scratch, Sealing sealing, KeyIssuer keys
                     "Sealing " + table.name()
                             + " would have changed its number of rows, so nothing was published. Please report this.");
         }
-        bronze.publish(table.latest(Stamp.BATCHES)
-                .map(batches -> Map.of(Stamp.BATCHES, batches))
-                .orElse(Map.of()));
+        bronze.publish(BronzeRewrite.keptStamps(table));
         past.finish();
         return true;
     }

@@ -59,8 +59,7 @@ public final class RawText {
         texts.add("(a binary record of " + bytes.length() + " bytes)");
         for (Matcher run = PRINTABLE.matcher(bytes); run.find(); ) {
             texts.add(run.group());
-            // The byte that says a text's length may be a letter, which would make another word of it or of the one
-            // before.
+            // The byte that says a text's length may be a letter, and so join that text or the one before.
             for (int at = Math.max(0, run.start() - 1); at < run.start() + 2; at++) {
                 addCounted(bytes, at, run.end(), true, texts);
                 addCounted(bytes, at, run.end(), false, texts);

@@ -28,6 +28,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,6 +107,11 @@ public class AdvisoryLocks implements LockManager {
                 work.run();
             }
         }
+    }
+
+    /** Waits for the lock on the transaction's own connection, and keeps it until that ends. */
+    public static void holdFor(Handle transaction, String name) {
+        transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", name);
     }
 
     @PreDestroy

@@ -25,7 +25,7 @@ public interface RegistryActivities {
     /** Lets the runs that have waited for it go on. */
     void endRollout(String id);
 
-    /** For a run that release 0.1.0 began, as are all that give a {@link PlannedModel}. */
+    /** Tells as {@link #announceSilver} does. Only a run that release 0.1.0 began builds by its plan, or by those below. */
     Report reportSilver(SilverActivities.Changes changes);
 
     /** Tells the owners of the gates that failed, and gives their names. */

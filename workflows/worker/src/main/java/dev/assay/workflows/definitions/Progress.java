@@ -177,9 +177,13 @@ final class Progress {
                 .orElse(null);
     }
 
+    static Problem problemOf(ApplicationFailure cause) {
+        return Problem.of(ErrorCode.named(cause.getType()).orElse(ErrorCode.INTERNAL), cause.getOriginalMessage());
+    }
+
     private static Problem problemOf(ActivityFailure failure) {
         if (failure.getCause() instanceof ApplicationFailure cause) {
-            return Problem.of(ErrorCode.named(cause.getType()).orElse(ErrorCode.INTERNAL), cause.getOriginalMessage());
+            return problemOf(cause);
         }
         return Problem.of(
                 ErrorCode.INTERRUPTED,

@@ -231,8 +231,7 @@ public final class PullWorkflow implements Pull {
         } catch (ChildWorkflowFailure failure) {
             CancellationScope.throwCanceled();
             Problem problem = failure.getCause() instanceof ApplicationFailure cause
-                    ? Problem.of(
-                            ErrorCode.named(cause.getType()).orElse(ErrorCode.INTERNAL), cause.getOriginalMessage())
+                    ? Progress.problemOf(cause)
                     : Problem.of(
                             ErrorCode.INTERRUPTED,
                             "Run " + runId + " was ended in Temporal. The source's next run promotes its batch.");

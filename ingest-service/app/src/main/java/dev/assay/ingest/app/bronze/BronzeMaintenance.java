@@ -146,8 +146,7 @@ public class BronzeMaintenance implements MaintenanceActivities.OfBronze {
                                 .originalsBefore()
                                 .filter(batch.landedAt()::isBefore)
                                 .isPresent());
-        // One that has yet to reach bronze would be lost with its original, and a batch that was read again shares its
-        // files.
+        // A batch that has yet to reach bronze needs its original, which it shares if it was read again.
         Set<List<Batch.Original>> needed = ledger.notInBronze(dataset).stream()
                 .filter(isOld.negate())
                 .map(Batch::files)

@@ -5,6 +5,7 @@ import dev.assay.api.batches.BronzeBatch;
 import dev.assay.api.batches.Feed;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.kit.database.AdvisoryLocks;
 import dev.assay.stored.BatchFormats;
 import jakarta.inject.Singleton;
 import java.sql.ResultSet;
@@ -107,7 +108,7 @@ public class BatchLedger {
 
     /** Until the transaction ends, no other landing in this dataset can look for a key or take an id. */
     public static void lock(Handle transaction, String dataset) {
-        transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended('landing ' || ?, 0))", dataset);
+        AdvisoryLocks.holdFor(transaction, "landing " + dataset);
     }
 
     public static Optional<Batch> withKey(Handle transaction, String dataset, String key) {

@@ -6,6 +6,7 @@ import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
 import dev.assay.engine.EngineSettings;
 import dev.assay.ingest.app.keys.KeyStore;
+import dev.assay.kit.database.AdvisoryLocks;
 import dev.assay.sealing.FileCipher;
 import dev.assay.sealing.Mentions;
 import dev.assay.sealing.SealKey;
@@ -126,9 +127,9 @@ public class Originals {
 
     /** Until the transaction ends, no other thread or replica seals or destroys this batch's files. */
     private static void lock(Handle transaction, Batch.Original original) {
-        transaction.execute(
-                "SELECT pg_advisory_xact_lock(hashtextextended('originals ' || ?, 0))",
-                original.path().substring(0, original.path().lastIndexOf('/')));
+        AdvisoryLocks.holdFor(
+                transaction,
+                "originals " + original.path().substring(0, original.path().lastIndexOf('/')));
     }
 
     private String sealed(Batch.Original original) {

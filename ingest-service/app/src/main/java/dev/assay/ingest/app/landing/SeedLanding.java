@@ -23,8 +23,6 @@ import org.jdbi.v3.core.Jdbi;
 /** Lands seeds. All the seeds of a dataset have one place in its order, so each takes out the one before it. */
 @Singleton
 public class SeedLanding {
-    private static final int PAGE = 100;
-
     private final Jdbi jdbi;
     private final BatchLedger ledger;
     private final Uploads uploads;
@@ -100,16 +98,11 @@ public class SeedLanding {
     }
 
     private Optional<Long> otherBatch(DatasetEntry dataset) {
-        List<Batch> page = ledger.list(dataset.name(), Long.MAX_VALUE, PAGE);
-        while (!page.isEmpty()) {
-            for (Batch batch : page) {
-                if (batch.feed().kind() != Feed.Kind.SEED && !batch.amends() && majorsWith(batch, dataset) > 0) {
-                    return Optional.of(batch.batchId());
-                }
-            }
-            page = ledger.list(dataset.name(), page.get(page.size() - 1).batchId(), PAGE);
-        }
-        return Optional.empty();
+        return ledger.all(dataset.name())
+                .filter(batch ->
+                        batch.feed().kind() != Feed.Kind.SEED && !batch.amends() && majorsWith(batch, dataset) > 0)
+                .map(Batch::batchId)
+                .findFirst();
     }
 
     private long majorsWith(Batch batch, DatasetEntry dataset) {

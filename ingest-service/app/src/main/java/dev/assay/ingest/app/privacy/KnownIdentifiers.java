@@ -7,6 +7,7 @@ import static dev.assay.stored.Codec.object;
 import dev.assay.api.privacy.EraseRequest;
 import dev.assay.api.privacy.Identifiers;
 import dev.assay.ingest.app.keys.KeyStore;
+import dev.assay.kit.database.AdvisoryLocks;
 import dev.assay.sealing.CellCipher;
 import dev.assay.stored.StoredFormat;
 import jakarta.inject.Singleton;
@@ -55,7 +56,7 @@ public class KnownIdentifiers {
     /** Gives all that is known now. */
     Identifiers add(EraseRequest request, Identifiers more) {
         return jdbi.inTransaction(transaction -> {
-            transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended('erasure ' || ?, 0))", subject(request));
+            AdvisoryLocks.holdFor(transaction, "erasure " + subject(request));
             Identifiers all = of(request).plus(more);
             transaction.execute(
                     "INSERT INTO erasure_identifiers VALUES (?, ?) ON CONFLICT (subject) DO UPDATE SET sealed = excluded.sealed",

@@ -78,8 +78,7 @@ final class TopicSpool {
     }
 
     void write(DecodedRecord record) throws IOException {
-        // Any change may show that its contract lacks a setting. Of other records, it is enough that one can be
-        // decoded.
+        // Any change may show that its contract lacks a setting. Of other records, one that decodes is enough.
         write(record, !record.isTombstone() && (changes || !anyDecoded) ? tryOut(record) : null);
     }
 

@@ -36,8 +36,7 @@ public record Watermark(@Nullable String reached, List<Hold> holds) {
         List<Hold> next = new ArrayList<>(
                 holds.stream().filter(hold -> open.includeAnyOf(hold.by())).toList());
         if (open.any()) {
-            // Two are enough: the second takes in all newcomers until the first ends, so that the watermark always
-            // moves on.
+            // Two are enough: the second takes in all newcomers until the first ends, so the watermark moves on.
             String floor = next.size() < 2 ? reached : next.remove(1).floor();
             next.add(new Hold(floor, open));
         }
