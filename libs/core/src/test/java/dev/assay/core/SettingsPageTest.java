@@ -9,13 +9,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Writes docs/reference/settings.md from {@link SettingGroup}. */
 class SettingsPageTest {
-    private static final Path DOCS = Path.of(System.getProperty("assay.root"), "docs");
-    private static final Path PAGE = DOCS.resolve("reference/settings.md");
+    private static final Path PAGE = Path.of(System.getProperty("assay.root"), "docs/reference/settings.md");
     private static final Pattern NAME = Pattern.compile("ASSAY_([A-Z0-9_]*[A-Z0-9])\\b");
     private static final String INTRODUCTION = """
             # Settings
@@ -41,13 +39,10 @@ class SettingsPageTest {
     @Test
     void everySettingThatAnyPageNamesExists() throws IOException {
         Set<String> named = new TreeSet<>();
-        try (Stream<Path> files = Files.walk(DOCS)) {
-            for (Path page :
-                    files.filter(file -> file.toString().endsWith(".md")).toList()) {
-                NAME.matcher(Files.readString(page))
-                        .results()
-                        .forEach(name -> named.add(name.group(1).replace("_LAYER_", "_GOLD_")));
-            }
+        for (Path page : PagesTest.pagesUnder("docs")) {
+            NAME.matcher(Files.readString(page))
+                    .results()
+                    .forEach(name -> named.add(name.group(1).replace("_LAYER_", "_GOLD_")));
         }
         assertThat(named).contains("HOME").isSubsetOf(Settings.KNOWN);
     }
