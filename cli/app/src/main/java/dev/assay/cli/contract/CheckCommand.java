@@ -49,7 +49,8 @@ final class CheckCommand extends Subcommand {
     @Option(
             names = "--strict",
             description =
-                    "Exit 1 for any rejected row, even within the budget, and for a column that may have been renamed.")
+                    "Also exit 1 for any rejected row, even within the budget; for a listed value in another case or with spaces;"
+                            + " and for a column that may have been renamed: one is missing while another is new.")
     boolean strict;
 
     private record Checked(@JsonUnwrapped Verdict verdict, List<BronzeBatch.Source> files) {}

@@ -15,7 +15,11 @@ public final class LoadCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "DATASET[@MAJOR]", description = "With no major, every live one is fed.")
     String dataset;
 
-    @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE", description = "CSV files; - is standard input.")
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "CSV, JSON, Parquet, Avro or .xlsx; - is standard input.")
     List<Path> files;
 
     @Option(

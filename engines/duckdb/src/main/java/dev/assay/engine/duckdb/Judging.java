@@ -183,11 +183,7 @@ final class Judging {
         return reading.apply(Conventions.survey(session, check, bronze));
     }
 
-    /**
-     * Only rows that are otherwise good are looked up, so that a parent's arrival never outdates another row's reasons.
-     *
-     *
-     */
+    /** Only rows that are otherwise good are looked up, so that a parent's arrival never outdates another row's reasons. */
     Judged defineWithOrphans(String name, BronzeRows bronze, List<Reference> references) {
         if (references.isEmpty()) {
             return new Judged(define(name, bronze, ""), 0);
