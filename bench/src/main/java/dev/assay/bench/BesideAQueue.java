@@ -22,11 +22,10 @@ record BesideAQueue() implements Measure {
     public List<Figure> take(Workbench bench, int round) throws IOException {
         Workload workload = bench.workload();
         Sender sender = new Sender(bench.assay());
-        Path project = bench.writeProject("beside", SUFFIX, text -> text.replaceAll("\\borders\\b", "orders" + SUFFIX));
         List<Double> alone = new ArrayList<>();
         List<Double> beside = new ArrayList<>();
         try (AssayContender busy = bench.contender();
-                AssayContender other = AssayContender.applying(bench.assay(), project, SUFFIX)) {
+                AssayContender other = bench.contender(SUFFIX)) {
             Tally ofBusy = new Tally(workload.rows());
             List<LoadRequest> loads = new ArrayList<>();
             for (int i = 0; i <= QUEUED; i++) {

@@ -2,6 +2,8 @@ package dev.assay.bench;
 
 import dev.assay.core.Folders;
 import dev.assay.stack.CondaEnvironment;
+import dev.assay.stack.LocalStack;
+import dev.assay.stack.StackSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -48,6 +50,11 @@ record Launcher(Path installation, Path work, Path home, int port) {
                         () -> new IllegalStateException(environment + " needs conda-forge. Put micromamba on PATH."))
                 .program(name);
     }
+
+    LocalStack stack() {
+        return new LocalStack(StackSettings.fromEnvironment(variables(), installation));
+    }
+
     /** Returns what it printed. */
     String run(String... arguments) {
         List<String> command =

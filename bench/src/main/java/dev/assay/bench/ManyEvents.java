@@ -3,7 +3,6 @@ package dev.assay.bench;
 import dev.assay.core.Service;
 import dev.assay.stack.LocalStack;
 import dev.assay.stack.StackAccess;
-import dev.assay.stack.StackSettings;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -19,7 +18,7 @@ record ManyEvents() implements Measure {
     @Override
     public List<Figure> take(Workbench bench, int round) {
         Launcher assay = bench.assay();
-        LocalStack local = new LocalStack(StackSettings.fromEnvironment(assay.variables(), assay.installation()));
+        LocalStack local = assay.stack();
         StackAccess stack = local.access().orElseThrow();
         double one;
         double crowd;

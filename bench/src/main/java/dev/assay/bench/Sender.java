@@ -4,9 +4,7 @@ import dev.assay.api.batches.LoadRequest;
 import dev.assay.api.batches.Upload;
 import dev.assay.api.runs.Run;
 import dev.assay.client.ApiClient;
-import dev.assay.stack.LocalStack;
 import dev.assay.stack.StackAccess;
-import dev.assay.stack.StackSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,9 +21,7 @@ final class Sender {
     private final Queue<Run> runs = new ArrayDeque<>();
 
     Sender(Launcher assay) {
-        StackAccess stack = new LocalStack(StackSettings.fromEnvironment(assay.variables(), assay.installation()))
-                .access()
-                .orElseThrow();
+        StackAccess stack = assay.stack().access().orElseThrow();
         this.api = new ApiClient(stack::url, stack.token(), Duration.ofMinutes(1), Map::of);
     }
 

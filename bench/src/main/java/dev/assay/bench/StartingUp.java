@@ -3,7 +3,6 @@ package dev.assay.bench;
 import dev.assay.core.Service;
 import dev.assay.stack.Installation;
 import dev.assay.stack.LocalStack;
-import dev.assay.stack.StackSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
@@ -59,7 +58,7 @@ final class StartingUp implements Measure {
     }
 
     static LocalStack awaitClassArchive(Launcher assay) {
-        LocalStack stack = new LocalStack(StackSettings.fromEnvironment(assay.variables(), assay.installation()));
+        LocalStack stack = assay.stack();
         await("the archive of classes that the first start leaves", stack::hasClassArchive);
         return stack;
     }

@@ -9,6 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Bronze rows that have been typed and checked, kept by the engine until they are closed. */
 public interface CheckedRows extends AutoCloseable {
+    /** The most characters of a cell that a rejection quotes. */
+    int EXAMPLE_LENGTH = 60;
+
+    /** The most values outside an enum that a rejection lists. */
+    int STRAY_VALUES = 5;
+
     long rows();
 
     long rejectedRows();

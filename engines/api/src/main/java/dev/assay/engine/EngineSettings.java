@@ -2,7 +2,6 @@ package dev.assay.engine;
 
 import dev.assay.sealing.Keyring;
 import dev.assay.storage.LocalFiles;
-import dev.assay.storage.Storage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -26,9 +25,5 @@ public record EngineSettings(
 
     public EngineSettings with(Duration limit) {
         return new EngineSettings(scratch, memoryLimit, limit, keys, files);
-    }
-
-    public EngineSettings with(Storage storage) {
-        return new EngineSettings(scratch, memoryLimit, timeLimit, keys, storage::localFiles);
     }
 }

@@ -35,6 +35,13 @@ public record Scope(
         return scope;
     }
 
+    /** For binding SQL without reading a file. */
+    public Scope withoutRows() {
+        Map<TableName, PlannedFiles> empty = new TreeMap<>();
+        tables.forEach((name, files) -> empty.put(name, PlannedFiles.none(files.schema())));
+        return new Scope(empty, views, home);
+    }
+
     public Scope at(Layer layer) {
         return new Scope(tables, views, layer);
     }

@@ -14,9 +14,7 @@ public record DbtNode(
         String resourceType,
         String packageName,
         String name,
-        String path,
         String originalFilePath,
-        String patchPath,
         String description,
         List<String> tags,
         Map<String, Documented> columns,
@@ -64,7 +62,7 @@ public record DbtNode(
 
     public record DependsOn(List<String> nodes, List<String> macros) {}
 
-    public record GenericTest(String name, @Nullable Arguments kwargs) {}
+    public record GenericTest(@Nullable Arguments kwargs) {}
 
     /** A package's test may give these names to anything, so they are left as JSON. */
     public record Arguments(

@@ -55,13 +55,13 @@ final class ChangeSql {
                 .filter(file -> keepsRows(session, file))
                 .toList();
         if (!withRows.isEmpty()) {
-            parts.add("(SELECT %s FROM read_parquet([%s], hive_partitioning = false) x WHERE x.file_path IN (%s))"
+            parts.add("(SELECT %s FROM %s x WHERE x.file_path IN (%s))"
                     .formatted(
                             Sql.join(
                                     deleted.schema().columns(),
                                     column -> "CAST(x.row.%1$s AS %2$s) AS %1$s"
                                             .formatted(Sql.name(column.name()), DuckTypes.of(column.type()))),
-                            Sql.texts(session.paths(withRows)),
+                            ParquetSql.read(session, withRows),
                             Sql.texts(deleted.data())));
         }
         if (withRows.size() < deleted.positionDeletes().size()) {

@@ -6,7 +6,6 @@ import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ColumnNames;
 import dev.assay.core.ErrorCode;
-import dev.assay.core.Folders;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
@@ -96,21 +95,17 @@ public final class DeleteWhen {
                 settings,
                 session.cancellation(),
                 marking(),
-                Scope.of(Map.of(ROWS, filesIn(copy, schema))),
+                Scope.of(Map.of(ROWS, ParquetSql.writtenTo(copy, schema))),
                 confined -> List.of(result.toString()))) {
             Schema marked = select.tableSchema();
             select.writeTo(result, marked);
-            session.run("CREATE TABLE " + marks + " AS FROM " + ParquetSql.scan(session, filesIn(result, marked)));
+            session.run("CREATE TABLE " + marks + " AS FROM "
+                    + ParquetSql.scan(session, ParquetSql.writtenTo(result, marked)));
         }
     }
 
     private String marking() {
         return "FROM (SELECT TRY(coalesce(%s, false)) AS gone, _row AS id FROM %s) WHERE gone IS NOT FALSE"
                 .formatted(condition, ROWS);
-    }
-
-    private static PlannedFiles filesIn(Path folder, Schema schema) {
-        return new PlannedFiles(
-                schema, Folders.children(folder).stream().map(Path::toString).toList(), List.of());
     }
 }

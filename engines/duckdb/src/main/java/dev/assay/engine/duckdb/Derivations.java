@@ -12,7 +12,6 @@ import dev.assay.sql.incremental.Dialect;
 import dev.assay.sql.incremental.Tracer;
 import dev.assay.sql.incremental.Version;
 import dev.assay.sql.tree.Query;
-import dev.assay.tables.PlannedFiles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +27,7 @@ final class Derivations {
     private Derivations() {}
 
     static Increments.Traced of(Select model, EngineSettings settings, Cancellation cancellation) {
-        Map<TableName, PlannedFiles> shapes = new TreeMap<>();
-        model.scope().tables().forEach((name, files) -> shapes.put(name, PlannedFiles.none(files.schema())));
-        Scope empty = new Scope(shapes, model.scope().views(), model.scope().home());
+        Scope empty = model.scope().withoutRows();
         String key = Sha256.of(model.sql() + "\0" + empty);
         Increments.Traced traced = PROVED.get(key);
         if (traced == null) {

@@ -26,10 +26,6 @@ import java.util.Optional;
 
 /** Checks the rows in one pass, and keeps the result in memory or in scratch. */
 final class DuckDbCheckedRows implements CheckedRows {
-    private static final int EXAMPLE_LENGTH = 60;
-
-    private static final int STRAY_VALUES = 5;
-
     private final Session session;
     private final CheckSql check;
     private final Judging judging;

@@ -51,12 +51,12 @@ record DuckDbIncrements(EngineSettings settings, Cancellation cancellation, Sele
                 }
             }
             // With the rows, or the next model and the copy would each pick them out of the whole table again.
-            Staging.deletes(session, target, "(FROM " + read(positions) + ")", true);
-            Staging.rows(session, target, ChangeSql.spelledOut(read(difference), 1));
+            Staging.deletes(session, target, "(FROM " + ParquetSql.read(positions) + ")", true);
+            Staging.rows(session, target, ChangeSql.spelledOut(ParquetSql.read(difference), 1));
             return Optional.of(new Staged(
                     target.stagedRows(),
                     target.stagedDeletes(),
-                    partitions(session, target.partitioning(), read(difference))));
+                    partitions(session, target.partitioning(), ParquetSql.read(difference))));
         }
     }
 
@@ -93,9 +93,5 @@ record DuckDbIncrements(EngineSettings settings, Cancellation cancellation, Sele
         }
         PartitionSql keys = new PartitionSql(session, partitioning);
         return new HashSet<>(session.list("SELECT DISTINCT " + keys.keys() + " FROM " + rows + " r", keys::read));
-    }
-
-    private static String read(Path file) {
-        return "read_parquet(" + Sql.text(file.toString()) + ", hive_partitioning = false)";
     }
 }

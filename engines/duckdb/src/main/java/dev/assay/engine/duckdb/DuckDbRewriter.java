@@ -14,7 +14,8 @@ record DuckDbRewriter(Session session) implements Rewriter {
             return List.of();
         }
         return session.list(
-                "SELECT file_index, file_path, count(*) FROM " + read(positionDeletes) + " GROUP BY ALL",
+                "SELECT file_index, file_path, count(*) FROM " + ParquetSql.read(session, positionDeletes)
+                        + " GROUP BY ALL",
                 row -> new Deleted(positionDeletes.get(row.getInt(1)), row.getString(2), row.getLong(3)));
     }
 
@@ -39,7 +40,7 @@ record DuckDbRewriter(Session session) implements Rewriter {
     @Override
     public void writeDeletes(PlannedFiles files, Path folder) {
         String positions = "(SELECT f.index AS _file, x.pos AS _position FROM %s x JOIN %s f ON x.file_path = f.path)"
-                .formatted(read(files.positionDeletes()), ParquetSql.numbered(files.data()));
+                .formatted(ParquetSql.read(session, files.positionDeletes()), ParquetSql.numbered(files.data()));
         session.run(ParquetSql.writePositionDeletes(positions, files, folder));
     }
 
@@ -50,7 +51,7 @@ record DuckDbRewriter(Session session) implements Rewriter {
         }
         session.run(ParquetSql.writePositionDeletes(
                 "SELECT * REPLACE (%s || regexp_extract(file_path, '(?s).*(/data/.*)', 1) AS file_path) FROM %s"
-                        .formatted(Sql.text(table), read(List.of(file.toString()))),
+                        .formatted(Sql.text(table), ParquetSql.read(session, List.of(file.toString()))),
                 schema.columns(),
                 folder));
         return true;
@@ -59,9 +60,5 @@ record DuckDbRewriter(Session session) implements Rewriter {
     @Override
     public void close() {
         session.close();
-    }
-
-    private String read(List<String> positionDeletes) {
-        return "read_parquet([" + Sql.texts(session.paths(positionDeletes)) + "], hive_partitioning = false)";
     }
 }

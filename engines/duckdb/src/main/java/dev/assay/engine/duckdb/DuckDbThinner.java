@@ -9,6 +9,7 @@ import dev.assay.engine.Places;
 import dev.assay.engine.Thinner;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.TableTransaction;
+import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,7 +78,7 @@ final class DuckDbThinner implements Thinner {
         CheckSql check = new CheckSql(dataset);
         Places places = limit.accepted().places();
         TimelineSql timeline = new TimelineSql(check, places);
-        String file = Sql.text(session.newFolder().resolve("outlived.parquet").toString());
+        Path file = session.newFolder().resolve("outlived.parquet");
         boolean keyed = dataset.load().mode() != LoadSettings.Mode.APPEND;
         try (Session own = Session.open(settings, session.cancellation()).unordered()) {
             Judging judging = new Judging(settings, own, dataset, check);
@@ -102,9 +103,9 @@ final class DuckDbThinner implements Thinner {
                     keyed ? "row_number() OVER (" + newestFirst(timeline) + ") = 1" + inLastSnapshot(limit) : "true"));
             own.run(
                     "COPY (SELECT base, _row, is_current FROM aged WHERE outlived OR (total AND base IN (SELECT base FROM aged WHERE outlived))) TO "
-                            + file);
+                            + Sql.text(file.toString()));
         }
-        return "read_parquet(" + file + ", hive_partitioning = false)";
+        return ParquetSql.read(file);
     }
 
     private static String newestFirst(TimelineSql timeline) {

@@ -33,8 +33,7 @@ public final class ExampleTables implements AutoCloseable {
         }
         Path folder = Folders.create(scratch.resolve("given-" + UUID.randomUUID()));
         session.run(ParquetSql.write(values(schema, rows), schema, folder));
-        return new PlannedFiles(
-                schema, Folders.children(folder).stream().map(Path::toString).toList(), List.of());
+        return ParquetSql.writtenTo(folder, schema);
     }
 
     public List<List<@Nullable String>> cells(Schema schema, List<Example.Parts> rows) {

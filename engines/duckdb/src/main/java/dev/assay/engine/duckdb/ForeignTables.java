@@ -88,7 +88,7 @@ public final class ForeignTables implements AutoCloseable {
     }
 
     public static String parquet(Path file) {
-        return "read_parquet(" + Sql.text(file.toString()) + ", hive_partitioning = false)";
+        return ParquetSql.read(file);
     }
 
     public String relationOf(PlannedFiles files) {

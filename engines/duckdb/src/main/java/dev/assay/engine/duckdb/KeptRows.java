@@ -31,7 +31,6 @@ final class KeptRows {
         }
         Path file = session.newFolder().resolve("rows.parquet");
         session.run(ParquetSql.writeScratch(select, shape, file));
-        session.run("CREATE VIEW %s AS SELECT file_row_number AS id, * FROM read_parquet(%s, hive_partitioning = false)"
-                .formatted(name, Sql.text(file.toString())));
+        session.run("CREATE VIEW %s AS SELECT file_row_number AS id, * FROM %s".formatted(name, ParquetSql.read(file)));
     }
 }

@@ -6,6 +6,7 @@ import dev.assay.contracts.model.Literals;
 import dev.assay.engine.Arrival;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.Reference;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -68,7 +69,7 @@ final class Orphans {
             return;
         }
         CheckSql theirs = new CheckSql(parent.dataset());
-        String file = Sql.text(session.newFolder().resolve("parents.parquet").toString());
+        Path file = session.newFolder().resolve("parents.parquet");
         try (Session own = Session.open(settings, session.cancellation()).unordered()) {
             new Judging(settings, own, parent.dataset(), theirs)
                     .define("parents", earlier.rows().rowsOf(batches), "");
@@ -81,10 +82,9 @@ final class Orphans {
                             ParquetSql.scan(own, earlier.rows().rejected()),
                             Sql.texts(earlier.excused()),
                             CheckSql.DISMISSED + ", " + CheckSql.NEVER_ACCEPTED,
-                            file));
+                            Sql.text(file.toString())));
         }
-        String found = "read_parquet(" + file + ", hive_partitioning = false)";
-        strikeOut(missing, reference, parent.dataset(), parent.targets(), found, theirs::valueOf);
+        strikeOut(missing, reference, parent.dataset(), parent.targets(), ParquetSql.read(file), theirs::valueOf);
     }
 
     private void strikeOut(

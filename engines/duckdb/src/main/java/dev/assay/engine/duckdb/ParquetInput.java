@@ -106,9 +106,9 @@ final class ParquetInput implements InputFile {
     }
 
     private String scan(Path input) {
-        return "read_parquet(%s, hive_partitioning = false) t(%s)"
+        return "%s t(%s)"
                 .formatted(
-                        Sql.text(input.toString()),
+                        ParquetSql.read(input),
                         Sql.join(IntStream.range(0, names.size()).boxed().toList(), i -> "c" + i));
     }
 

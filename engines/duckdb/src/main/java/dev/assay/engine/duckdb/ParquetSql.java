@@ -1,6 +1,7 @@
 package dev.assay.engine.duckdb;
 
 import dev.assay.core.ColumnNames;
+import dev.assay.core.Folders;
 import dev.assay.tables.PlannedFiles;
 import java.io.File;
 import java.nio.file.Path;
@@ -28,6 +29,16 @@ final class ParquetSql {
     static final String POSITION = Sql.name("\u0001position");
 
     private ParquetSql() {}
+
+    /** A file with the columns that it has itself. A folder named like a=b adds none. */
+    static String read(Path file) {
+        return "read_parquet(" + Sql.text(file.toString()) + ", hive_partitioning = false)";
+    }
+
+    /** The same for files that a manifest names. */
+    static String read(Session session, List<String> locations) {
+        return "read_parquet([" + Sql.texts(session.paths(locations)) + "], hive_partitioning = false)";
+    }
 
     /** The table's rows. */
     static String scan(Session session, PlannedFiles files) {
@@ -88,10 +99,9 @@ final class ParquetSql {
                 ? ""
                 : """
                 %s JOIN (SELECT f.index, x.pos
-                         FROM read_parquet([%s], hive_partitioning = false) x JOIN %s f ON x.file_path = f.path) gone
+                         FROM %s x JOIN %s f ON x.file_path = f.path) gone
                 ON d.file_index = gone.index AND d.file_row_number = gone.pos
-                """.formatted(
-                        joinOfDeletes, Sql.texts(session.paths(files.positionDeletes())), numbered(files.data()));
+                """.formatted(joinOfDeletes, read(session, files.positionDeletes()), numbered(files.data()));
         List<String> paths = session.paths(files.data());
         String data = "read_parquet([%s], hive_partitioning = false, explicit_cardinality = %s, schema = MAP {%s})"
                 .formatted(
@@ -125,6 +135,12 @@ final class ParquetSql {
                         Sql.text(folder.toString()),
                         FORMAT + narrowing(schema),
                         Sql.join(schema.columns(), ParquetSql::fieldId));
+    }
+
+    /** What {@link #write} has left in the folder. */
+    static PlannedFiles writtenTo(Path folder, Schema schema) {
+        return new PlannedFiles(
+                schema, Folders.children(folder).stream().map(Path::toString).toList(), List.of());
     }
 
     /** For a file that only this session reads. */

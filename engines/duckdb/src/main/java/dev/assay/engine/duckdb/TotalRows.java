@@ -28,9 +28,7 @@ public record TotalRows(List<Row> rows) {
     public record Row(long batchId, long row, long firstRow) {}
 
     public static TotalRows of(EngineSettings settings, Dataset dataset, BronzeRows bronze, Cancellation cancellation) {
-        List<Column> numbers = dataset.columns().stream()
-                .filter(column -> Literals.isNumeric(column.masked().type()))
-                .toList();
+        List<Column> numbers = numbersOf(dataset);
         if (numbers.isEmpty() || bronze.files().data().isEmpty()) {
             return new TotalRows(List.of());
         }
@@ -45,10 +43,13 @@ public record TotalRows(List<Row> rows) {
 
     /** The column under which such a row is rejected. */
     public static Column columnOf(Dataset dataset) {
+        return numbersOf(dataset).get(0);
+    }
+
+    private static List<Column> numbersOf(Dataset dataset) {
         return dataset.columns().stream()
                 .filter(column -> Literals.isNumeric(column.masked().type()))
-                .findFirst()
-                .orElseThrow();
+                .toList();
     }
 
     /** True of these rows, in DuckDB's SQL and in Spark's. */

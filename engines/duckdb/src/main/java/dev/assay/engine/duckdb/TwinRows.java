@@ -113,8 +113,7 @@ public final class TwinRows {
         Schema schema = new Schema(fields);
         session.run(
                 ParquetSql.write("(SELECT " + String.join(", ", cells) + " FROM " + relation + ")", schema, folder));
-        return new PlannedFiles(
-                schema, Folders.children(folder).stream().map(Path::toString).toList(), List.of());
+        return ParquetSql.writtenTo(folder, schema);
     }
 
     private static Pair pair(TableColumn our, TableColumn their) {

@@ -1,7 +1,6 @@
 package dev.assay.engine.duckdb;
 
 import dev.assay.core.Cancellation;
-import dev.assay.core.TableName;
 import dev.assay.engine.EngineSettings;
 import dev.assay.engine.Scope;
 import dev.assay.sql.guard.ParsedSelect;
@@ -14,7 +13,6 @@ import dev.assay.sql.tree.Node;
 import dev.assay.sql.tree.Query;
 import dev.assay.sql.tree.Trees;
 import dev.assay.sql.tree.Unknown;
-import dev.assay.tables.PlannedFiles;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -22,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -59,10 +56,7 @@ public final class TypedSelect {
 
     /** The SQL passes the same checks as if it were to run here. No row is read. */
     public static TypedSelect of(EngineSettings settings, String sql, Scope scope) {
-        Map<TableName, PlannedFiles> empty = new TreeMap<>();
-        scope.tables().forEach((name, files) -> empty.put(name, PlannedFiles.none(files.schema())));
-        try (UserSql bound =
-                UserSql.bind(settings, new Cancellation(), sql, new Scope(empty, scope.views(), scope.home()))) {
+        try (UserSql bound = UserSql.bind(settings, new Cancellation(), sql, scope.withoutRows())) {
             Session session = bound.session();
             ParsedSelect parsed = UserSql.parse(session, sql, scope.home());
             // A group's expression must be packed like its twin in the SELECT list, which may name its columns

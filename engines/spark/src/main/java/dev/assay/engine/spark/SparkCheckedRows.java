@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Judged rows that the cluster keeps until they are closed. */
 final class SparkCheckedRows implements CheckedRows {
-    private static final int EXAMPLE_LENGTH = 60;
-    private static final int STRAY_VALUES = 5;
-
     private final Job job;
     private final Values values;
     private final Places places;

@@ -23,6 +23,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,9 +58,8 @@ public class TestBronze {
         this.catalog = new FaultyCatalog();
         this.io = storage.io();
         this.folder = Folders.create(folder);
-        this.settings = new EngineSettings(Folders.create(folder.resolve("scratch")), "1GB")
-                .with(keys)
-                .with(storage);
+        this.settings = new EngineSettings(
+                Folders.create(folder.resolve("scratch")), "1GB", Duration.ofDays(1), keys, storage::localFiles);
         this.lake = new Lake(catalog, storage);
         this.engine = new DuckDbEngine(settings);
     }
