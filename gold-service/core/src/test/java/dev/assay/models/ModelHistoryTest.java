@@ -128,7 +128,7 @@ class ModelHistoryTest {
                 new BuildPlan.Step(
                         M, BuildPlan.Reason.NAMED, List.of(), null, new Model(M, "m.sql", sql, List.of()), null),
                 new BuildPlan.Step(H, BuildPlan.Reason.FOLLOWS, List.of(M), null, HISTORY, null)));
-        return new ModelReleases(lake.lake, lake.engine)
+        return new ModelReleases(lake.lake, lake.engine, new ExpectedPlans())
                 .release(ReleaseOrder.of(Selection.of(List.of(), List.of(M)), null), new Job(plan));
     }
 

@@ -433,7 +433,8 @@ class ModelReleasesTest {
 
     private ModelReleases.Result release(ReleaseOrder order, boolean gold) {
         List<TableName> named = order.selection().tables();
-        ModelReleases service = releases.computeIfAbsent(gold, layer -> new ModelReleases(lake.lake, lake.engine));
+        ModelReleases service =
+                releases.computeIfAbsent(gold, layer -> new ModelReleases(lake.lake, lake.engine, new ExpectedPlans()));
         return service.release(order, new ModelReleases.Job() {
             @Override
             public String runId() {

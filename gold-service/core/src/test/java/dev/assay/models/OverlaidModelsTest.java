@@ -116,6 +116,7 @@ class OverlaidModelsTest {
                         List.of(),
                         new Model.OwnContract(
                                 "c", "1.0.0", "gold/child.yaml", contract, List.of(new Model.Input(PARENT, PARENT))))
-                .under(ModelOverlay.NONE.with(List.of(new ModelOverlay.Parent("parent", PARENT))));
+                .under(new ModelOverlay(
+                        ModelOverlay.Settings.NONE, false, List.of(new ModelOverlay.Parent("parent", PARENT)), null));
     }
 }

@@ -8,6 +8,7 @@ import dev.assay.api.query.QueryRequest;
 import dev.assay.client.ApiClient.Body;
 import dev.assay.client.ApiClient.Reply;
 import dev.assay.core.AssayException;
+import dev.assay.core.Causes;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
@@ -28,7 +29,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
@@ -152,7 +152,7 @@ record Transport(
 
     /** Jackson also wraps a connection that is lost while it reads. */
     private static boolean isUnreadable(IOException failure) {
-        return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+        return Causes.of(failure)
                 .filter(IOException.class::isInstance)
                 .allMatch(cause -> cause instanceof JacksonException || cause instanceof CharConversionException);
     }

@@ -6,7 +6,6 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateExpiredException;
 import java.security.cert.CertificateNotYetValidException;
 import java.util.Comparator;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
@@ -31,7 +30,7 @@ public enum TlsFault {
 
     /** Finds it in whatever a library has wrapped it in. Empty for a lost connection, even during the handshake. */
     public static Optional<TlsFault> behind(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        return Causes.of(failure)
                 .flatMap(cause -> Stream.of(values()).filter(fault -> fault.shownBy(cause)))
                 .min(Comparator.naturalOrder());
     }

@@ -64,8 +64,7 @@ public record BuiltFrom(Lake lake, List<Layer> layers) {
     /** Whether a version that this one was built from is gone, as all are that an erasure has reached. */
     public static boolean hasLostAnInput(Lake lake, TableVersion model) {
         RenameLog renames = lake.renames();
-        return model.ofSnapshot(Stamp.INPUTS).stream()
-                .flatMap(json -> InputSnapshot.FORMAT.read(json).stream())
+        return InputSnapshot.of(model).stream()
                 .anyMatch(input -> lake.find(renames.resolve(input.table(), input.snapshotId(), lake))
                         .flatMap(table -> new TableHistory(table).find(input.snapshotId()))
                         .isEmpty());

@@ -99,9 +99,7 @@ record IncrementalBuild(
                 .base()
                 .filter(table -> table.snapshotId().isPresent())
                 .orElseThrow(() -> new MustBeWhole("this is its first build"));
-        require(
-                built.ofSnapshot(Stamp.SQL_SHA256).equals(Optional.ofNullable(stamps.get(Stamp.SQL_SHA256))),
-                "its SQL changed");
+        require(built.agreesOn(Stamp.SQL_SHA256, stamps), "its SQL changed");
         require(built.partitioning().is(settings.partitionBy()), "its partitioning changed");
         require(
                 built.ofSnapshot(Stamp.BUILD).isPresent()

@@ -51,7 +51,7 @@ record InputChecks(Model model, ModelInputs inputs, Scope scope, Gauges gauges) 
     }
 
     private boolean hasPassed(TableVersion published, Map<Stamp, String> stamps) {
-        return published.ofSnapshot(Stamp.SQL_SHA256).equals(Optional.ofNullable(stamps.get(Stamp.SQL_SHA256)))
+        return published.agreesOn(Stamp.SQL_SHA256, stamps)
                 && InputSnapshot.of(published).stream()
                         .map(InputSnapshot::table)
                         .toList()

@@ -67,10 +67,6 @@ public final class ModelReleases {
     /** @param models those that the order has asked for, and the others that bear on what readers see */
     public record Result(Optional<Release> release, List<ModelOutcome> models, Set<TableName> unasked) {}
 
-    public ModelReleases(Lake lake, Engine engine) {
-        this(lake, engine, new ExpectedPlans());
-    }
-
     /** @param expected outlives this, for a service that makes one for each release */
     public ModelReleases(Lake lake, Engine engine, ExpectedPlans expected) {
         this.expected = expected;

@@ -190,9 +190,7 @@ final class ModelRun {
     private Optional<Unjudged> unjudged(TableTransaction transaction) {
         return transaction
                 .base()
-                .filter(base -> transaction.keepsRows()
-                        && base.ofSnapshot(Stamp.CONTRACT_SHA256)
-                                .equals(Optional.ofNullable(stamps().get(Stamp.CONTRACT_SHA256))))
+                .filter(base -> transaction.keepsRows() && base.agreesOn(Stamp.CONTRACT_SHA256, stamps()))
                 .flatMap(base -> base.ofSnapshot(Stamp.RULES_KEPT)
                         .map(kept -> new Unjudged(
                                 transaction.stagedFiles(),

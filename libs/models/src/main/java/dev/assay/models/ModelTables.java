@@ -121,11 +121,8 @@ public final class ModelTables {
         Optional<TableVersion> built = transaction
                 .base()
                 .filter(base -> !order.force()
-                        && base.ofSnapshot(Stamp.CONTRACT_SHA256).isPresent()
-                                == stamps.containsKey(Stamp.CONTRACT_SHA256)
-                        && stamps.entrySet().stream()
-                                .allMatch(stamp ->
-                                        base.ofSnapshot(stamp.getKey()).equals(Optional.of(stamp.getValue()))));
+                        && base.agreesOn(Stamp.CONTRACT_SHA256, stamps)
+                        && stamps.keySet().stream().allMatch(stamp -> base.agreesOn(stamp, stamps)));
         if (built.isPresent()) {
             return new ModelOutcome(
                     table, Status.CURRENT, built.get().rows(), null, version, List.of(), List.of(), null, null);

@@ -92,10 +92,10 @@ public record ModelVerifier(Lake lake, Engine engine, EngineSettings settings, C
         }
         ModelRun run = run(model, inputs);
         Map<Stamp, String> stamps = run.stamps();
-        if (!has(table, stamps, Stamp.SQL_SHA256) || !has(table, stamps, Stamp.CONTRACT_SHA256)) {
+        if (!table.agreesOn(Stamp.SQL_SHA256, stamps) || !table.agreesOn(Stamp.CONTRACT_SHA256, stamps)) {
             return skipped(model, "it was built from an earlier SQL or contract, and then rolled back or blocked");
         }
-        if (!has(table, stamps, Stamp.INPUTS)) {
+        if (!table.agreesOn(Stamp.INPUTS, stamps)) {
             return skipped(model, "the versions that it was built from are no longer kept");
         }
         try (TableTransaction transaction = lake.begin(model.table())) {
@@ -111,7 +111,7 @@ public record ModelVerifier(Lake lake, Engine engine, EngineSettings settings, C
             ModelInputs inputs = ModelInputs.published(model, lake, ModelInputs.Standing.PUBLISHED);
             ModelRun run = run(model, inputs);
             Map<Stamp, String> stamps = run.stamps();
-            if (stamps.keySet().stream().allMatch(stamp -> has(table, stamps, stamp))) {
+            if (stamps.keySet().stream().allMatch(stamp -> table.agreesOn(stamp, stamps))) {
                 return Optional.empty();
             }
             run.stageWhole(transaction, cancellation);
@@ -143,10 +143,6 @@ public record ModelVerifier(Lake lake, Engine engine, EngineSettings settings, C
                 .findFirst()
                 .flatMap(input -> new TableHistory(now).find(input.snapshotId()))
                 .orElse(now);
-    }
-
-    private static boolean has(TableVersion table, Map<Stamp, String> stamps, Stamp stamp) {
-        return table.ofSnapshot(stamp).equals(Optional.ofNullable(stamps.get(stamp)));
     }
 
     private ModelRun run(Model model, ModelInputs inputs) {

@@ -47,8 +47,7 @@ record RepairedInputs(
             return checks;
         }
         return published
-                .filter(base ->
-                        base.ofSnapshot(Stamp.SQL_SHA256).equals(Optional.ofNullable(stamps.get(Stamp.SQL_SHA256))))
+                .filter(base -> base.agreesOn(Stamp.SQL_SHA256, stamps))
                 .flatMap(this::repair)
                 .map(why -> checks.stream()
                         .map(check -> check.under(new Acceptance(comparing, why)))

@@ -1,5 +1,6 @@
 package dev.assay.notifications;
 
+import dev.assay.core.Daemons;
 import java.lang.System.Logger.Level;
 import java.time.Clock;
 import java.time.Duration;
@@ -25,8 +26,8 @@ public final class Dispatcher implements AutoCloseable {
     private final Backoff backoff;
     private final Set<Attempt> underWay = ConcurrentHashMap.newKeySet();
     private final Semaphore wakeUps = new Semaphore(0);
-    private final Thread poller = daemon(this::poll, "notifications-poller");
-    private final ExecutorService senders = Executors.newCachedThreadPool(task -> daemon(task, "notifications-sender"));
+    private final Thread poller = Daemons.named("notifications-poller").newThread(this::poll);
+    private final ExecutorService senders = Executors.newCachedThreadPool(Daemons.named("notifications-sender"));
     private volatile boolean closed;
 
     public Dispatcher(Jdbi jdbi, NotifySettings settings, Clock clock) {
@@ -138,11 +139,5 @@ public final class Dispatcher implements AutoCloseable {
                             .formatted(attempt.deliveryId(), attempt.target(), failure.reason(), attempt.deliveryId()));
             queue.giveUp(attempt, failure.reason());
         }
-    }
-
-    private static Thread daemon(Runnable task, String name) {
-        Thread thread = new Thread(task, name);
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -113,11 +113,7 @@ public final class TableRules {
             Cancellation cancellation) {
         return rules.isEmpty() && unchecked.isEmpty()
                 ? List.of()
-                : run(engine, Candidate.of(transaction, others, List.of()), accept, cancellation);
-    }
-
-    public List<Check> run(Engine engine, Candidate candidate, @Nullable Acceptance accept, Cancellation cancellation) {
-        return run(engine, candidate, Optional.empty(), accept, cancellation);
+                : run(engine, Candidate.of(transaction, others, List.of()), Optional.empty(), accept, cancellation);
     }
 
     /** The rules about single rows that these checks found no row to break. */
@@ -137,7 +133,7 @@ public final class TableRules {
                 .toList();
     }
 
-    /** The same verdicts as on the whole table, from the new rows alone where the others are known to pass. */
+    /** Gives the verdicts of the whole table, from the new rows alone where the others are known to pass. */
     public List<Check> run(
             Engine engine,
             Candidate candidate,

@@ -1,6 +1,7 @@
 package dev.assay.storage;
 
 import dev.assay.core.AssayException;
+import dev.assay.core.Daemons;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
 import dev.assay.core.Zone;
@@ -34,11 +35,7 @@ public final class S3Storage implements Storage {
     private final ScratchFolder scratch;
     private final Buckets buckets;
     private final FileCache cache;
-    private final ExecutorService transfers = Executors.newFixedThreadPool(TRANSFERS, task -> {
-        Thread thread = new Thread(task, "s3-transfers");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService transfers = Executors.newFixedThreadPool(TRANSFERS, Daemons.named("s3-transfers"));
 
     /** @param temporary takes the cache, in a folder that goes when this is closed */
     public S3Storage(S3Settings settings, Path temporary) {

@@ -2,7 +2,6 @@ package dev.assay.sealing;
 
 import dev.assay.contracts.canonical.CanonicalForm;
 import dev.assay.contracts.model.Column;
-import dev.assay.contracts.model.ColumnInput;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.Dataset;
 import dev.assay.contracts.model.TableSettings;
@@ -38,12 +37,7 @@ public record Sealing(boolean personal, Set<String> clear, List<Subject> subject
             if (cell == null || nullValues.contains(cell)) {
                 return Optional.empty();
             }
-            String mapped = column.input().sourceValues().stream()
-                    .filter(value -> value.from().equals(cell))
-                    .map(ColumnInput.ValueMapping::to)
-                    .findFirst()
-                    .orElse(cell);
-            return Optional.of(spelling(mapped)).filter(id -> !id.isEmpty());
+            return Optional.of(spelling(column.input().mapped(cell))).filter(id -> !id.isEmpty());
         }
 
         private String spelling(String text) {

@@ -43,7 +43,7 @@ public interface Catalog {
     /** Newest first. */
     List<Release> releases(long below, int limit);
 
-    /** The tables of all the releases after this time that have changed the table. */
+    /** The tables of all the releases after this time that have changed one of these. */
     Set<TableName> releasedWith(Collection<TableName> tables, Instant after);
 
     /**

@@ -172,7 +172,7 @@ public final class Lake {
         return published.catalog.renames();
     }
 
-    /** The same for all that the environment has in the layer, with whatever an attempt has left there. */
+    /** Purges all that the environment has in the layer, with whatever an attempt has left there. */
     public void purgeEnvironment(String name, Layer layer) {
         Lake own = environment(name);
         writingEnvironment(name, new Cancellation(), () -> {

@@ -102,6 +102,11 @@ public final class TableVersion {
         return snapshot().map(snapshot -> snapshot.summary().get(stamp.key()));
     }
 
+    /** Whether its own snapshot has the stamp with the value that it has among these, or lacks it as they do. */
+    public boolean agreesOn(Stamp stamp, Map<Stamp, String> stamps) {
+        return ofSnapshot(stamp).equals(Optional.ofNullable(stamps.get(stamp)));
+    }
+
     /** All of its own snapshot's. */
     public Map<Stamp, String> stamps() {
         Map<Stamp, String> stamps = new EnumMap<>(Stamp.class);

@@ -82,7 +82,8 @@ class TableRulesTest {
                         """).orThrow().datasets().get(0);
         Candidate candidate = new Candidate(now, Optional.empty(), name -> now, List.of());
 
-        assertThat(TableRules.ofModel(TABLE, model).run(lake.engine, candidate, null, new Cancellation()))
+        assertThat(TableRules.ofModel(TABLE, model)
+                        .run(lake.engine, candidate, Optional.empty(), null, new Cancellation()))
                 .map(Check::summary)
                 .containsExactly("n.missingValues: 2 (of 5 rows), expected 2");
     }
@@ -120,7 +121,8 @@ class TableRulesTest {
     private static List<Check> run(String on, String declared, Optional<PlannedFiles> previous) {
         Candidate candidate =
                 new Candidate(now, previous, name -> lake.lake.get(name).files(), List.of());
-        return TableRules.ofDataset(TABLE, dataset(on, declared)).run(lake.engine, candidate, null, new Cancellation());
+        return TableRules.ofDataset(TABLE, dataset(on, declared))
+                .run(lake.engine, candidate, Optional.empty(), null, new Cancellation());
     }
 
     private static Dataset dataset(String on, String declared) {

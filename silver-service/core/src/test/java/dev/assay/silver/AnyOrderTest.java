@@ -65,7 +65,7 @@ class AnyOrderTest {
             int before = model.silver(accepted).size();
             RowCounts counts = lake.promote(batch).rows();
             if (accepted.put(batch.batchId(), sent.get(batch.batchId())) == null) {
-                assertThat(counts.accountedFor()).isEqualTo(batch.rows());
+                assertThat(accountedFor(counts)).isEqualTo(batch.rows());
                 assertThat(counts.rejected())
                         .isEqualTo(sent.get(batch.batchId()).stream()
                                 .filter(row -> !row.isGood())
@@ -137,5 +137,16 @@ class AnyOrderTest {
             assertThat(lake.rows("SELECT * " + moments + " FROM silver.t_history_v1 ORDER BY id, _valid_from"))
                     .isEqualTo(model.history(accepted));
         }
+    }
+
+    static long accountedFor(RowCounts rows) {
+        return rows.inserted()
+                + rows.updated()
+                + rows.deleted()
+                + rows.unchanged()
+                + rows.superseded()
+                + rows.rejected()
+                + rows.erased()
+                + rows.held();
     }
 }

@@ -109,7 +109,10 @@ class AnySequenceTest extends Mishaps {
     }
 
     private Batch note(BronzeBatch bronze, String file) {
-        Batch batch = new Batch(bronze.batchId(), bronze.place(), file);
+        long place = bronze.substitution() == null
+                ? bronze.batchId()
+                : bronze.substitution().place();
+        Batch batch = new Batch(bronze.batchId(), place, file);
         landed.put(batch.id, bronze);
         model.batches.add(batch);
         return batch;
@@ -119,7 +122,7 @@ class AnySequenceTest extends Mishaps {
         String stop = model.stopOf(batch, budgetAccepted);
         assertThat(String.join(",", stops(verdict))).as("%s", steps).isEqualTo(stop);
         assertThat(verdict.accepted()).as("%s", steps).isEqualTo(stop.isEmpty());
-        assertThat(verdict.rows().accountedFor()).isEqualTo(ROWS);
+        assertThat(AnyOrderTest.accountedFor(verdict.rows())).isEqualTo(ROWS);
         batch.state = stop.isEmpty() ? State.ACCEPTED : State.BLOCKED;
     }
 

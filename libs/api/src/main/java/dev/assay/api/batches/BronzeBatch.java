@@ -69,11 +69,6 @@ public record BronzeBatch(
         return columns.contains(ColumnNames.OPERATION);
     }
 
-    /** Batches are merged in the order of their places. */
-    public long place() {
-        return substitution == null ? batchId : substitution.place();
-    }
-
     /** @param notes what was detected or skipped, where the file is not plain comma-separated UTF-8 */
     public record Source(String name, FileFormat format, long firstRow, long rows, List<String> notes) {}
 }

@@ -27,8 +27,4 @@ public record RowCounts(
     public static RowCounts blocked(long read, long rejected) {
         return new RowCounts(read, 0, 0, 0, 0, 0, rejected, 0, read - rejected, 0);
     }
-
-    public long accountedFor() {
-        return inserted + updated + deleted + unchanged + superseded + rejected + erased + held;
-    }
 }

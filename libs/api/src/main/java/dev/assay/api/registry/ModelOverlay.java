@@ -71,10 +71,6 @@ public record ModelOverlay(
     /** @param written as the contract names it, with or without a layer */
     public record Parent(String written, TableName table) {}
 
-    public ModelOverlay with(List<Parent> others) {
-        return new ModelOverlay(inherited, stored, others, historyOf);
-    }
-
     /** What a hash of the model's definition must cover; nothing for {@link #NONE}. Tables store such hashes. */
     public Stream<String> terms() {
         return Stream.of(

@@ -31,16 +31,12 @@ public record Project(
         this.seeds = seeds == null ? List.of() : seeds;
     }
 
-    public Project(List<File> files, @Nullable String folder, @Nullable Acceptance accept) {
-        this(files, folder, accept, null, List.of());
-    }
-
     public Project(List<File> files) {
-        this(files, null, null);
+        this(files, null);
     }
 
     public Project(List<File> files, @Nullable String folder) {
-        this(files, folder, null);
+        this(files, folder, null, null, List.of());
     }
 
     public Project accepting(@Nullable Acceptance checks) {

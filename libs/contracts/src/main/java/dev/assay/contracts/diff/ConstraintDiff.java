@@ -107,16 +107,11 @@ record ConstraintDiff(Column old, Column next, Changes changes) {
 
     private static List<String> onlyIn(Column these, Column those) {
         Set<String> others = those.constraints().allowedValues().stream()
-                .map(value -> canonical(those, value))
+                .map(value -> Literals.canonical(those, value))
                 .collect(Collectors.toSet());
         return these.constraints().allowedValues().stream()
-                .filter(value -> !others.contains(canonical(these, value)))
+                .filter(value -> !others.contains(Literals.canonical(these, value)))
                 .toList();
-    }
-
-    private static String canonical(Column column, String value) {
-        return Literals.canonical(column.type(), value, column.input().defaultZone())
-                .orElse(value);
     }
 
     private static String quoted(List<String> values) {

@@ -64,11 +64,6 @@ public record ContractDiff(
                 found);
     }
 
-    /** Whether any change is one that consumers are told of. */
-    public boolean tellsConsumers() {
-        return changes.stream().anyMatch(Change::tellsConsumers);
-    }
-
     private static void compareFundamentals(Contract old, Contract next, Changes changes) {
         changes.compare(ChangeKind.SETTING_CHANGED, "id", old.id(), next.id());
         changes.compare(ChangeKind.WORDING_CHANGED, "domain", old.domain(), next.domain());

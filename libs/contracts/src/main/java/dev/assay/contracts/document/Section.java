@@ -101,10 +101,6 @@ public record Section(Node.Mapping mapping, Findings findings) {
         return flag(key).orElse(false);
     }
 
-    public Optional<BigDecimal> number(String key) {
-        return parsed(key, "a number", Literals::number);
-    }
-
     public Optional<Integer> whole(String key, int least) {
         return parsed(
                 key,

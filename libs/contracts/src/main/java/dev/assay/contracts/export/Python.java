@@ -36,8 +36,7 @@ final class Python {
     /** A bound or an enum value of the column. */
     static String value(Column column, String written) {
         ColumnType type = column.type();
-        String canonical =
-                Literals.canonical(type, written, column.input().defaultZone()).orElse(written);
+        String canonical = Literals.canonical(column, written);
         if (type == Scalar.BOOLEAN) {
             return truth(Boolean.parseBoolean(canonical));
         }

@@ -116,8 +116,7 @@ final class SqlExport {
     }
 
     static String value(Column column, String written) {
-        String value = Literals.canonical(column.type(), written, column.input().defaultZone())
-                .orElse(written);
+        String value = Literals.canonical(column, written);
         if (Literals.isNumeric(column.type()) || column.type() == Scalar.BOOLEAN) {
             return value;
         }

@@ -73,8 +73,7 @@ final class Trees {
 
     /** A value of the column, as a number or a boolean where it is one. */
     static JsonNode value(Column column, String written) {
-        String value = Literals.canonical(column.type(), written, column.input().defaultZone())
-                .orElse(written);
+        String value = Literals.canonical(column, written);
         if (Literals.isNumeric(column.type())) {
             return new DecimalNode(new BigDecimal(value));
         }

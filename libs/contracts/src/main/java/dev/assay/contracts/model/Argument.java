@@ -9,10 +9,6 @@ import java.util.List;
  * @param withNull whether the list also holds NULL
  */
 public record Argument(String name, List<String> values, boolean list, boolean withNull) {
-    public static Argument of(String name, String value) {
-        return new Argument(name, List.of(value), false, false);
-    }
-
     @Override
     public String toString() {
         return name + " " + String.join(", ", values) + (withNull ? ", NULL" : "");

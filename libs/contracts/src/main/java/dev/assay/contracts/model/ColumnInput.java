@@ -30,6 +30,15 @@ public record ColumnInput(
     public static final ColumnInput AS_IT_COMES =
             new ColumnInput(List.of(), List.of(), null, null, null, OnViolation.QUARANTINE, null, null, null);
 
+    /** The text as {@code sourceValues} leaves it. */
+    public String mapped(String text) {
+        return sourceValues.stream()
+                .filter(mapping -> mapping.from().equals(text))
+                .map(ValueMapping::to)
+                .findFirst()
+                .orElse(text);
+    }
+
     public record ValueMapping(String from, String to) {}
 
     public enum OnViolation implements Labelled {

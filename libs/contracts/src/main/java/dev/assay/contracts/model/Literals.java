@@ -111,7 +111,12 @@ public final class Literals {
         return type instanceof Scalar ? Optional.of(text) : Optional.empty();
     }
 
-    /** The same for a date or time that is already parsed. */
+    /** The same for a value that a contract gives the column; as it is written if the type cannot hold it. */
+    public static String canonical(Column column, String written) {
+        return canonical(column.type(), written, column.input().defaultZone()).orElse(written);
+    }
+
+    /** The one spelling of a date or time that is already parsed. */
     public static Optional<String> canonical(ColumnType type, TemporalAccessor parsed, @Nullable String zone) {
         LocalDate date = parsed.query(TemporalQueries.localDate());
         LocalTime time = parsed.query(TemporalQueries.localTime());

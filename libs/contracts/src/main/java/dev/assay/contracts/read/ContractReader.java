@@ -88,7 +88,7 @@ public final class ContractReader {
                 .matches("(?!contracts/)(.*/)?(silver|gold|platinum)/(?!(.*/)?contracts/).*");
     }
 
-    /** The text of a file in UTF-8, UTF-16 or UTF-32, with or without a byte order mark; any other is unreadable. */
+    /** The text of a file in UTF-8, or in UTF-16 or UTF-32 with a byte-order mark; any other is unreadable. */
     public static String decode(byte[] bytes) {
         return SavedText.decode(bytes);
     }

@@ -65,7 +65,7 @@ public final class Deviations {
                 add(map.value(), Paths.value(path), value, cells);
             });
         } else if (json instanceof JsonValue.Atom atom) {
-            addText(part, path, NestedReader.mapped(part, atom.text()), cells);
+            addText(part, path, part.input().mapped(atom.text()), cells);
         }
     }
 

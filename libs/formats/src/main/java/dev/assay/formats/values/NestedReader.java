@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.contracts.model.Column;
-import dev.assay.contracts.model.ColumnInput.ValueMapping;
 import dev.assay.contracts.model.ColumnType;
 import dev.assay.contracts.model.ColumnType.Scalar;
 import dev.assay.contracts.model.Literals;
@@ -94,7 +93,7 @@ final class NestedReader implements ValueReader {
         } else if (column.type() == Scalar.JSON) {
             outcome = reader.judge(json.source());
         } else if (json instanceof JsonValue.Atom atom) {
-            outcome = reader.judge(mapped(column, atom.text()));
+            outcome = reader.judge(column.input().mapped(atom.text()));
         } else {
             outcome = Literals.isTemporal(column.type()) ? Fault.OTHER_NOTATION : Fault.NOT_OF_TYPE;
         }
@@ -110,14 +109,6 @@ final class NestedReader implements ValueReader {
                         && column.type() != Scalar.JSON
                         && json instanceof JsonValue.Atom atom
                         && ValueReader.unpadded(atom.text()).isEmpty());
-    }
-
-    static String mapped(Column column, String text) {
-        return column.input().sourceValues().stream()
-                .filter(mapping -> mapping.from().equals(text))
-                .map(ValueMapping::to)
-                .findFirst()
-                .orElse(text);
     }
 
     /** By its exact name first, since JSON may have two members that differ only in case. */

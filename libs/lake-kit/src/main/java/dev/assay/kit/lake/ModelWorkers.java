@@ -1,6 +1,7 @@
 package dev.assay.kit.lake;
 
 import dev.assay.api.batches.ModelOutcome;
+import dev.assay.core.Daemons;
 import dev.assay.core.TableName;
 import dev.assay.kit.config.ServiceConfig;
 import dev.assay.kit.tracing.ActivitySpans;
@@ -22,11 +23,7 @@ public class ModelWorkers {
     private final OpenTelemetry telemetry;
 
     public ModelWorkers(ServiceConfig config, OpenTelemetry telemetry) {
-        this.pool = Executors.newFixedThreadPool(config.engine().jobs(), task -> {
-            Thread thread = new Thread(task, "models");
-            thread.setDaemon(true);
-            return thread;
-        });
+        this.pool = Executors.newFixedThreadPool(config.engine().jobs(), Daemons.named("models"));
         this.telemetry = telemetry;
     }
 

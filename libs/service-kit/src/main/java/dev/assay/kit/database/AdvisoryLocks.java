@@ -2,6 +2,7 @@ package dev.assay.kit.database;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
+import dev.assay.core.Daemons;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.LockManager;
 import dev.assay.kit.background.JobSlots;
@@ -55,11 +56,8 @@ public class AdvisoryLocks implements LockManager {
     private final BlockingQueue<Connection> idle = new ArrayBlockingQueue<>(IDLE_CONNECTIONS);
     private final ConcurrentMap<String, ReentrantLock> inThisProcess = new ConcurrentHashMap<>();
 
-    private final ScheduledExecutorService renewals = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "locks");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService renewals =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("locks"));
 
     public AdvisoryLocks(
             @ConfigProperty(name = "quarkus.datasource.jdbc.url") String url,

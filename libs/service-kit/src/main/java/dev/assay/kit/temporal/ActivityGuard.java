@@ -3,6 +3,7 @@ package dev.assay.kit.temporal;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Causes;
+import dev.assay.core.Daemons;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Fault;
 import dev.assay.kit.database.DatabaseOutage;
@@ -33,11 +34,7 @@ public final class ActivityGuard extends WorkerInterceptorBase {
 
     private final String service;
     private final FullDisk disk;
-    private final ScheduledExecutorService pulse = Executors.newScheduledThreadPool(2, task -> {
-        Thread thread = new Thread(task, "heartbeats");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService pulse = Executors.newScheduledThreadPool(2, Daemons.named("heartbeats"));
 
     public ActivityGuard(String service) {
         this(service, FullDisk.ofThisService());

@@ -1,6 +1,7 @@
 package dev.assay.kit.temporal;
 
 import dev.assay.core.AssayException;
+import dev.assay.core.Causes;
 import dev.assay.core.Certificates;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TlsFault;
@@ -12,7 +13,6 @@ import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslProvider;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
@@ -64,7 +64,7 @@ record TemporalAccess(ServiceConfig.Temporal settings) {
     }
 
     private static Optional<String> alert(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        return Causes.of(failure)
                 .filter(SSLHandshakeException.class::isInstance)
                 .findFirst()
                 .map(cause -> "refuses the client's certificate, or wants one (%s). Check %s and %s"
