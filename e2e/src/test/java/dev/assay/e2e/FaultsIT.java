@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-/** Does the same jobs twice, once under faults and once in peace, and compares the tables. See docs/reliability.md. */
+/** Does the same jobs twice, once under faults and once in peace, and compares the tables. See docs/internals/reliability.md. */
 class FaultsIT {
     private static final String CALM = "_calm";
     private static final int FIRST_STATES = 2;
