@@ -133,12 +133,7 @@ public class RegistryTasks implements RegistryActivities, TaskQueue {
 
     @Override
     public List<PlannedModel> planEveryModel(List<String> datasets) {
-        return planErasure(datasets, List.of());
-    }
-
-    @Override
-    public List<PlannedModel> planErasure(List<String> datasets, List<TableName> models) {
-        return plan(new Selection(datasets, models, Selection.Reach.ERASURE));
+        return plan(new Selection(datasets, List.of(), Selection.Reach.ERASURE));
     }
 
     @Override

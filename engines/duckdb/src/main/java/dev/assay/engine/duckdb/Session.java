@@ -3,6 +3,7 @@ package dev.assay.engine.duckdb;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Causes;
+import dev.assay.core.Daemons;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Folders;
 import dev.assay.engine.EngineSettings;
@@ -270,11 +271,7 @@ final class Session implements AutoCloseable {
     }
 
     private static ScheduledThreadPoolExecutor alarms() {
-        ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1, task -> {
-            Thread thread = new Thread(task, "sql-time-limits");
-            thread.setDaemon(true);
-            return thread;
-        });
+        ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1, Daemons.named("sql-time-limits"));
         alarms.setRemoveOnCancelPolicy(true);
         return alarms;
     }

@@ -1,5 +1,6 @@
 package dev.assay.engine.duckdb;
 
+import dev.assay.core.Daemons;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -34,11 +35,7 @@ final class SpareDatabases {
 
     private static final Queue<Connection> SPARE = new ConcurrentLinkedQueue<>();
     private static final AtomicLong TAKEN = new AtomicLong();
-    private static final Executor OPENER = Executors.newSingleThreadExecutor(task -> {
-        Thread thread = new Thread(task, "spare-databases");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final Executor OPENER = Executors.newSingleThreadExecutor(Daemons.named("spare-databases"));
 
     private static volatile boolean wanted;
 

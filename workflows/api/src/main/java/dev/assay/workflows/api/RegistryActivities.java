@@ -37,9 +37,6 @@ public interface RegistryActivities {
     /** All that is downstream of any major of the datasets, models with a schedule included. */
     List<PlannedModel> planEveryModel(List<String> datasets);
 
-    /** The same, and those of the models that are registered, with all that is downstream of them. */
-    List<PlannedModel> planErasure(List<String> datasets, List<TableName> models);
-
     /** Takes the values that they quote out of these datasets' notifications. */
     void forgetExamples(List<String> datasets);
 

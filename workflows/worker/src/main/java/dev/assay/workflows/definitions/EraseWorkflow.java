@@ -113,23 +113,14 @@ public final class EraseWorkflow implements Erase {
             if (fresh.isEmpty() && holding.isEmpty()) {
                 return done;
             }
-            List<PlannedModel> registered = List.of();
-            if (Downstream.makesReleases()) {
-                done.addAll(new Downstream(services, progress).release(ReleaseOrder.of(request, fresh, holding)));
-            } else {
-                registered = services.registry.planErasure(fresh, holding);
-            }
-            Set<TableName> reached = Stream.concat(
-                            done.stream().map(ModelOutcome::table),
-                            registered.stream().map(PlannedModel::table))
-                    .collect(Collectors.toSet());
-            Stream<PlannedModel> removed = holding.stream()
+            done.addAll(new Downstream(services, progress).release(ReleaseOrder.of(request, fresh, holding)));
+            Set<TableName> reached = done.stream().map(ModelOutcome::table).collect(Collectors.toSet());
+            List<PlannedModel> removed = holding.stream()
                     .filter(table -> !reached.contains(table))
-                    .map(table -> new PlannedModel(table, List.of()));
+                    .map(table -> new PlannedModel(table, List.of()))
+                    .toList();
             done.addAll(new ModelBuilds(
-                            Stream.concat(registered.stream(), removed).toList(),
-                            table -> services.modelsOf(table.layer()).eraseFromModel(table, request),
-                            false)
+                            removed, table -> services.modelsOf(table.layer()).eraseFromModel(table, request), false)
                     .run());
         }
     }

@@ -5,6 +5,7 @@ import dev.assay.api.registry.DatasetEntry;
 import dev.assay.api.runs.PromoteRequest;
 import dev.assay.api.sources.EventReceipt;
 import dev.assay.core.AssayException;
+import dev.assay.core.Daemons;
 import dev.assay.core.ErrorCode;
 import dev.assay.ingest.app.landing.Admission;
 import dev.assay.ingest.app.landing.BatchLedger;
@@ -42,11 +43,7 @@ public class EventIntake {
     private final Admission admission;
     private final EventReceipts receipts;
     private final EventRounds rounds;
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "events");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("events"));
     private final GroupedCalls<String, EventRequest, Placed> commits = new GroupedCalls<>(threads, this::joinAll);
 
     private record Placed(DatasetEntry dataset, Joining.Result result) {}
