@@ -5,11 +5,13 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.security.auth.module.UnixSystem;
 import java.io.File;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.logging.Level;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
@@ -68,6 +70,52 @@ final class Browser implements AutoCloseable {
         return this;
     }
 
+    Browser signIn(Stack stack, String token) {
+        return open(linkIn(stack.assayWith(Map.of("ASSAY_TOKEN", token), "", "console")))
+                .shows("Overview");
+    }
+
+    static String linkIn(Result command) {
+        return Pattern.compile("http\\S+/console/\\S+")
+                .matcher(command.exits(0).out())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group();
+    }
+
+    Browser asPhone() {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", 375, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+        return this;
+    }
+
+    Browser savingTo(Path folder) {
+        driver.executeCdpCommand(
+                "Browser.setDownloadBehavior", Map.of("behavior", "allow", "downloadPath", folder.toString()));
+        return this;
+    }
+
+    /** Types into the field of the open dialog that has this label; a path chooses that file. */
+    Browser fill(String label, Object text) {
+        return eventually(() -> {
+            WebElement field = driver.findElement(By.xpath("//dialog//label[starts-with(span, '" + label + "')]/*[2]"));
+            field.clear();
+            field.sendKeys(text.toString());
+        });
+    }
+
+    /** Sends the open dialog's form, and waits until the server has taken it. */
+    Browser confirm() {
+        click("//dialog//button[@class='primary']");
+        return eventually(() -> assertThat(texts("dialog")).isEmpty());
+    }
+
+    String text() {
+        return driver.findElement(By.tagName("main")).getText().replaceAll("\\s+", " ");
+    }
+
     Browser reload() {
         driver.navigate().refresh();
         return this;
@@ -80,9 +128,9 @@ final class Browser implements AutoCloseable {
     /** Waits until the page has loaded and shows all of the texts. */
     Browser shows(String... texts) {
         return eventually(() -> {
-            assertThat(driver.findElement(By.tagName("main")).getText().replaceAll("\\s+", " "))
-                    .contains(texts);
             assertThat(driver.findElements(By.cssSelector("[aria-busy=true]"))).isEmpty();
+            String shown = text();
+            Stream.of(texts).forEach(text -> assertThat(shown).contains(text));
         });
     }
 
@@ -132,6 +180,7 @@ final class Browser implements AutoCloseable {
     private Browser eventually(Runnable step) {
         await().atMost(PATIENCE)
                 .pollInSameThread()
+                .pollInterval(Duration.ofMillis(30))
                 .ignoreExceptionsInstanceOf(WebDriverException.class)
                 .untilAsserted(step::run);
         return this;

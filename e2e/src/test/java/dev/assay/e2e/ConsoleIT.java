@@ -1,7 +1,10 @@
 package dev.assay.e2e;
 
+import static dev.assay.e2e.Browser.linkIn;
+import static dev.assay.e2e.Fares.MARKUP;
 import static dev.assay.e2e.SharedStack.stack;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.core.Folders;
@@ -11,8 +14,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.regex.Pattern;
+import java.time.Duration;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -21,11 +23,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.Keys;
 
-/** The console in Chromium, on a dataset whose second batch is blocked and whose every text tries to be HTML. */
+/** The console in Chromium, as an admin sees {@link Fares}. */
 @OnSharedStack
 class ConsoleIT {
-    private static final String MARKUP = "<img src=x onerror=alert(1)>";
-
     private static Browser browser;
     private static String console;
     private static String blockedRun;
@@ -33,47 +33,11 @@ class ConsoleIT {
     @BeforeAll
     static void blockABatchAndSignIn() {
         browser = new Browser();
-        stack.write("fares/gold/fare_total.sql", "SELECT sum(price) AS total FROM silver.fares -- " + MARKUP);
-        stack.write("fares/assay.yaml", """
-                consumers: [{name: fare-auditors, reads: [gold.fare_total]}]
-                sources: [{name: fare_drop, dataset: fares, folder: drop}]
-                """);
-        Folders.create(stack.folder.resolve("fares/drop"));
-        apply("1.0.0", "");
-        stack.load("fares", "id,price,class\n1,10,first\n2,20,second\n").exits(0);
-        apply("2.0.0", ", required: true");
-        blockedRun = stack.load(
-                        "fares@1", "id,price,class\n3," + MARKUP + ",first\n4,it's,third\n5,5,first\n", "--json")
-                .exits(1)
-                .json()
-                .path("run_id")
-                .asText();
+        blockedRun = Fares.blockedRun();
         console = stack.url("query-service") + "/console/";
-        browser.open(linkIn(stack.assay("up"))).shows("Overview");
-    }
-
-    private static void apply(String version, String moreOfPrice) {
-        stack.write(
-                "fares/contracts/c.yaml",
-                Stack.contract(
-                        "fares",
-                        version,
-                        "status: active\nteam: {name: '" + MARKUP
-                                + "'}\nslaProperties: [{property: latency, value: 1, unit: d}]",
-                        "name: id, logicalType: integer, primaryKey: true",
-                        "name: price, logicalType: integer" + moreOfPrice,
-                        "name: class, logicalType: string, logicalTypeOptions: {enum: [first, second]}"));
-        stack.assay("apply", stack.folder.resolve("fares")).exits(0);
-    }
-
-    static String linkIn(Result command) {
-        assertThat(command.exits(0).out()).doesNotContain(stack.token());
-        return Pattern.compile("http\\S+/console/\\S+")
-                .matcher(command.out())
-                .results()
-                .findFirst()
-                .orElseThrow()
-                .group();
+        Result up = stack.assay("up");
+        assertThat(up.out()).doesNotContain(stack.token());
+        browser.open(linkIn(up)).shows("Overview");
     }
 
     @AfterEach
@@ -112,10 +76,10 @@ class ConsoleIT {
 
         browser.follow("See the 2 rejected rows").shows("quarantine.fares_v1", "By reason");
         assertThat(browser.texts("[aria-label=Reasons] tbody td:nth-child(2)")).containsExactly("2", "1");
-        assertThat(browser.texts("td.bad")).containsExactly(MARKUP, "it's", "third");
+        assertThat(browser.texts("td.bad")).containsExactly(MARKUP, "it's", "third␣");
 
         browser.follow("class: ").shows("Show all reasons");
-        assertThat(browser.texts("td.bad")).containsExactly("it's", "third");
+        assertThat(browser.texts("td.bad")).containsExactly("it's", "third␣");
     }
 
     @Test
@@ -170,8 +134,12 @@ class ConsoleIT {
             quarantine                        | quarantine.fares_v1 2
             quarantine/quarantine.fares_v2    | Nothing is in this quarantine
             quarantine/quarantine.fares?reason='--  | No row matches
-            deprecations                      | fare-auditors Not acknowledged assay contract ack fares@1
-            sources                           | By hand fare_drop folder
+            deprecations                      | fare-auditors Not acknowledged Acknowledge
+            deprecations                      | Move to silver.fares_v2 · what changed
+            runs?dataset=fares&deliveries=true | Published Delivery of fare
+            batches/fares                     | fares.csv
+            environments/fare-review          | total Differs 30 60
+            sources                           | fare_drop folder
             notifications                     | Who was told what
             %                                 | No such page
             """)
@@ -196,6 +164,9 @@ class ConsoleIT {
 
         run("FROM range(100000000000)");
         browser.shows("The first 1,000 rows");
+        run("SELECT 1,\n  nope");
+        browser.shows("Line 2, column 3: Binder Error");
+        assertThat(browser.texts("pre mark")).containsExactly("nope");
         run("DROP TABLE silver.fares");
         browser.shows("The query failed", "SELECT");
     }
@@ -237,6 +208,34 @@ class ConsoleIT {
     }
 
     @Test
+    void afterSigningOutNothingOfThatPersonStays() {
+        try (Browser shared = new Browser()) {
+            shared.signIn(stack, stack.token())
+                    .open(console + "#/tables/silver.fares_v1")
+                    .shows("Is it fresh?");
+            shared.open(console + "#/sql").shows("No query").press("FROM bronze.fares");
+            shared.click("//button[.='Sign out']").shows("Sign in");
+            assertThat(shared.evaluate("return localStorage.length + sessionStorage.length"))
+                    .isEqualTo(0L);
+
+            shared.click("//input")
+                    .press(stack.token("analyst", "--name", "next-in-line"), Keys.ENTER)
+                    .shows("Overview");
+
+            assertThat(shared.texts(".person")).singleElement().asString().contains("next-in-line", "analyst");
+            assertThat(shared.open(console + "#/tables/silver.fares_v1")
+                            .shows("Your role cannot see")
+                            .text())
+                    .doesNotContain("Is it fresh?", "2 rows");
+            assertThat(shared.open(console + "#/sql")
+                            .shows("No query")
+                            .focused()
+                            .getDomProperty("value"))
+                    .isEmpty();
+        }
+    }
+
+    @Test
     void onlyTheConsolesOwnFilesNeedNoToken() {
         HttpResponse<String> page = withoutToken(console);
         assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow())
@@ -252,11 +251,35 @@ class ConsoleIT {
     }
 
     @Test
-    void anAnalystSeesItsOwnLayersWithoutTheLineage() {
-        try (Browser analyst = new Browser()) {
-            analyst.open(linkIn(stack.assayWith(Map.of("ASSAY_TOKEN", stack.token("analyst")), "", "console")))
-                    .shows("fare_total");
-            assertThat(analyst.texts(".node")).noneMatch(node -> node.contains("fares_v1"));
+    void theOverviewGoesOnRenewingAndKeepsItsReadersPlace() {
+        try (Browser phone = new Browser().asPhone()) {
+            phone.signIn(stack, stack.token()).open(console + "#/sql").shows("No query");
+            phone.evaluate("const real = setTimeout; window.setTimeout = (work, ms) => real(work, ms / 20)");
+            phone.open(console + "#/").shows("Lineage").click("//input[@type='checkbox']");
+            phone.evaluate("const box = document.querySelector('.graph-frame'); box.scrollLeft = 90; box.id = 'old'");
+
+            await().atMost(Duration.ofMinutes(1)).until(() -> phone.all("#old").isEmpty());
+
+            assertThat(phone.evaluate("""
+                    const { scrollLeft } = document.querySelector('.graph-frame');
+                    return `${scrollLeft} ${document.activeElement.checked}`""")).isEqualTo("90 true");
+        }
+    }
+
+    @Test
+    void aTablesGraphOpensAtThatTableAndCutsNoName() {
+        try (Browser phone = new Browser().asPhone()) {
+            phone.signIn(stack, stack.token())
+                    .open(console + "#/tables/gold.fare_count_with_a_very_long_name")
+                    .shows("Lineage");
+
+            await().untilAsserted(() -> assertThat(phone.evaluate("""
+                    const { left, right } = document.querySelector('.node[aria-current]').getBoundingClientRect();
+                    return left < innerWidth / 2 && right > innerWidth / 2""")).isEqualTo(true));
+            assertThat(
+                            phone.evaluate(
+                                    "return [...document.querySelectorAll('.node strong')].some(name => name.scrollWidth > name.clientWidth)"))
+                    .isEqualTo(false);
         }
     }
 }

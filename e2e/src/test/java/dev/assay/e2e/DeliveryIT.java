@@ -57,7 +57,13 @@ class DeliveryIT {
         assertThat(stack.rows(COUNTS)).containsExactly("2,2,2");
         assertThat(run.path("models")).hasSize(1);
         String runId = run.path("run_id").asText();
-        stack.assayWith(stranger, "", "runs", runId).says("may not see run");
+        assertThat(stack.assayWith(stranger, "", "runs", runId, "--json")
+                        .json()
+                        .path("verdicts")
+                        .findValuesAsText("dataset"))
+                .containsExactly("wards");
+        stack.assayWith(Map.of("ASSAY_TOKEN", stack.token("producer", "--datasets", "other")), "", "runs", runId)
+                .says("may not see run");
         stack.assay("runs", "--dataset", "beds").says(runId);
         stack.assay("deliver", monday).exits(0).says("already loaded");
         await().until(() -> lineage.eventsOf(runId).toString().contains("bronze.beds"));

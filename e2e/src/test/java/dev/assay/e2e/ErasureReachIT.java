@@ -248,7 +248,7 @@ class ErasureReachIT {
                 .path("run_id")
                 .asText();
         try (Browser browser = new Browser()) {
-            browser.open(ConsoleIT.linkIn(stack.assay("up")))
+            browser.open(Browser.linkIn(stack.assay("up")))
                     .shows("Overview")
                     .open(stack.url("query-service") + "/console/#/runs/" + run)
                     .shows("The erasure is not complete", "in cells of note", "--accept replaceMentions");

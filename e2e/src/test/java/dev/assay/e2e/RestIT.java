@@ -33,6 +33,18 @@ class RestIT {
         return stack.request(url).header("Content-Type", type).POST(ofString(body));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"maintain", "refresh", "replay", "rebuild", "revert", "rollback"})
+    void noRunAcceptsAFailedCheckWithoutAReason(String kind) {
+        String url = stack.url("query-service") + "/v1/runs/" + kind;
+        String body = "{\"accept\": {\"checks\": [\"any\"], \"reason\": \" \"}}";
+
+        assertThat(json(Stack.send(post(url, "application/json", body)), 400)
+                        .path("detail")
+                        .asText())
+                .contains("give a reason");
+    }
+
     @Test
     void theWholeJobRunsOverOneUrl() {
         String api = stack.url("query-service") + "/v1";

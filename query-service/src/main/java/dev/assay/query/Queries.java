@@ -91,7 +91,12 @@ public class Queries {
     }
 
     private Path answer(Caller caller, QueryRequest request, Cancellation cancellation, ResultWriter writer) {
-        List<TableName> names = UserSql.parse(settings, request.sql()).tables();
+        List<TableName> names;
+        try {
+            names = UserSql.parse(settings, request.sql()).tables();
+        } catch (ParsedSelect.Refusal e) {
+            throw e.withPlace();
+        }
         names.forEach(caller::requireRead);
         if (request.env() != null) {
             caller.requireEnvironments();
@@ -123,7 +128,7 @@ public class Queries {
                         refusal.code(),
                         "The SQL failed on a row (" + kind
                                 + "), which may be of a table behind a view. An engineer can run it to see which."))
-                .orElse(refusal);
+                .orElseGet(refusal::withPlace);
     }
 
     private <T> T reading(

@@ -6,25 +6,19 @@ import dev.assay.api.Page;
 import dev.assay.api.access.Caller;
 import dev.assay.api.query.PublishedVersion;
 import dev.assay.api.query.QueryRequest;
-import dev.assay.api.query.TableColumn;
 import dev.assay.api.query.TableDescription;
 import dev.assay.api.registry.TableEntry;
 import dev.assay.core.AssayException;
 import dev.assay.core.Cancellation;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
-import dev.assay.engine.duckdb.DuckTypes;
 import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.rest.Paging;
-import dev.assay.models.ModelContract;
-import dev.assay.models.Rollbacks;
-import dev.assay.tables.Descriptions;
 import dev.assay.tables.Lake;
 import dev.assay.tables.TableHistory;
-import dev.assay.tables.TableVersion;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
@@ -37,7 +31,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -50,9 +43,17 @@ public class QueryResource {
     private final Access access;
     private final Queries queries;
     private final Lake lake;
+    private final TableDescriptions descriptions;
     private final RegistryClient registry;
 
-    QueryResource(Queries queries, Lake lake, RegistryClient registry, Access access, QuerySlots slots) {
+    QueryResource(
+            Queries queries,
+            Lake lake,
+            RegistryClient registry,
+            Access access,
+            QuerySlots slots,
+            TableDescriptions descriptions) {
+        this.descriptions = descriptions;
         this.slots = slots;
         this.access = access;
         this.queries = queries;
@@ -103,11 +104,7 @@ public class QueryResource {
                         .filter(entry -> entry.state() != TableEntry.State.RETIRED
                                 && access.caller().mayRead(entry.table())),
                 entry -> entry.table().toString());
-        return new Page<>(
-                page.items().stream()
-                        .map(entry -> describe(entry, Optional.empty()))
-                        .toList(),
-                page.next());
+        return new Page<>(page.items().stream().map(descriptions::of).toList(), page.next());
     }
 
     @GET
@@ -117,7 +114,7 @@ public class QueryResource {
     public TableDescription table(String table) {
         TableEntry entry = readable(table);
         Caller caller = access.caller();
-        return describe(
+        return descriptions.of(
                 entry,
                 Optional.of(entry)
                         .filter(TableEntry::view)
@@ -144,41 +141,5 @@ public class QueryResource {
         TableName table = TableName.parse(name);
         access.caller().requireRead(table);
         return registry.directory().resolve(table);
-    }
-
-    private TableDescription describe(TableEntry entry, Optional<Queries.ViewSize> view) {
-        Optional<TableVersion> table = lake.find(entry.table());
-        Descriptions words = (view.isPresent()
-                        ? ModelContract.of(registry.model(entry.table())).map(Descriptions::of)
-                        : table.map(Descriptions::of))
-                .orElse(Descriptions.NONE);
-        List<TableColumn> columns = view.map(Queries.ViewSize::columns)
-                .or(() -> table.map(TableVersion::schema).map(DuckTypes::columns))
-                .orElse(List.of());
-        return new TableDescription(
-                entry.table(),
-                entry.alias(),
-                entry.contract(),
-                entry.contractVersion(),
-                entry.state(),
-                words.table(),
-                view.map(Queries.ViewSize::rows)
-                        .or(() -> table.map(TableVersion::rows))
-                        .orElse(0L),
-                columns.stream()
-                        .map(column -> new TableColumn(
-                                column.name(),
-                                column.type(),
-                                words.ofColumn(column.name()).orElse(null)))
-                        .toList(),
-                table.stream()
-                        .flatMap(found -> found.partitioning().terms().stream())
-                        .map(String::valueOf)
-                        .toList(),
-                table.flatMap(TableVersion::snapshotId).map(String::valueOf).orElse(null),
-                table.flatMap(TableVersion::publishedAt).orElse(null),
-                table.flatMap(Rollbacks::holding).isPresent(),
-                entry.view(),
-                table.map(TableVersion::metadataLocation).orElse(null));
     }
 }

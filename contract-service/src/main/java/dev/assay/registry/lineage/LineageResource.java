@@ -1,5 +1,7 @@
 package dev.assay.registry.lineage;
 
+import dev.assay.api.access.AccessRole;
+import dev.assay.api.access.Caller;
 import dev.assay.api.lineage.DatasetOrigins;
 import dev.assay.api.lineage.LineageGraph;
 import dev.assay.api.lineage.LineageGraph.Direction;
@@ -58,10 +60,15 @@ public class LineageResource {
 
     @GET
     @Path("{target}/columns")
-    @Allowed(Who.ENGINEERS)
-    @Operation(summary = "A table's columns, each followed one step back")
+    @Allowed(Who.ANALYSTS)
+    @Operation(summary = "A table's columns, each followed one step back; a model's SQL only for engineers")
     public TableLineage columns(String target) {
-        return answers().columnsOf(target);
+        Caller caller = access.caller();
+        caller.requireRead(TableName.parse(target));
+        TableLineage lineage = answers().columnsOf(target);
+        return caller.role() == AccessRole.ANALYST || caller.role() == AccessRole.DEVELOPER
+                ? lineage.withoutSql()
+                : lineage;
     }
 
     @GET

@@ -26,6 +26,8 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
 
 /** The consumers, and what they and the owners were told. */
 @Path("/v1")
@@ -80,9 +82,9 @@ public class ConsumersResource {
     @GET
     @Path("notifications")
     @Allowed(Who.ENGINEERS)
-    @Operation(summary = "The delivery log, newest first")
-    public Page<Delivery> notifications(@BeanParam Paging paging) {
-        return deliveries.list(paging.size(), paging.after);
+    @Operation(summary = "The delivery log, newest first; with `run`, only what is about that run")
+    public Page<Delivery> notifications(@RestQuery @Nullable String run, @BeanParam Paging paging) {
+        return deliveries.list(run, paging.size(), paging.after);
     }
 
     @POST

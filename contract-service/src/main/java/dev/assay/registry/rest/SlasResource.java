@@ -6,6 +6,7 @@ import dev.assay.api.freshness.SlaHistory;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
+import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.Paging;
@@ -35,8 +36,10 @@ public class SlasResource {
     private final RegistryStore store;
     private final Jdbi jdbi;
     private final Clock clock;
+    private final Access access;
 
-    SlasResource(RegistryStore store, Jdbi jdbi, Clock clock) {
+    SlasResource(RegistryStore store, Jdbi jdbi, Clock clock, Access access) {
+        this.access = access;
         this.store = store;
         this.jdbi = jdbi;
         this.clock = clock;
@@ -67,10 +70,11 @@ public class SlasResource {
 
     @GET
     @Path("{name}/history")
-    @Allowed(Who.ENGINEERS)
+    @Allowed(Who.ANALYSTS)
     @Operation(summary = "A table's periods in and out of SLA over the last `days`, newest first, and its share in SLA")
     public SlaHistory history(
             String name, @RestQuery @DefaultValue("" + USUAL_DAYS) int days, @BeanParam Paging paging) {
+        access.caller().requireRead(TableName.parse(name));
         if (days < 1 || days > MOST_DAYS) {
             throw new AssayException(ErrorCode.BAD_REQUEST, "days must be from 1 to " + MOST_DAYS + ".");
         }

@@ -166,6 +166,17 @@ public class SourcesResource {
         return Pull.scheduleId(name);
     }
 
+    private Optional<Run.Status> statusOf(String runId) {
+        try {
+            return services.runs().find(runId).map(Run::status);
+        } catch (AssayException e) {
+            if (!e.code().isOutage()) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
     private SourceStatus status(Source source) {
         Optional<Schedules.Standing> standing =
                 source.schedule() == null ? Optional.empty() : schedules.standing(Pull.scheduleId(source.name()));
@@ -177,6 +188,7 @@ public class SourcesResource {
                 standing.map(Schedules.Standing::next).orElse(null),
                 last.map(SourceStates.State::runId).orElse(null),
                 last.map(SourceStates.State::fetchedAt).orElse(null),
+                last.map(SourceStates.State::runId).flatMap(this::statusOf).orElse(null),
                 last.map(SourceStates.State::failingSince).orElse(null),
                 last.map(SourceStates.State::problem).orElse(null),
                 slots.look(source).orElse(null));

@@ -62,7 +62,7 @@ public final class Routes {
                                 : writerOf(segments[3].split("/", 2)[0]);
                     case "builds", "copies" -> Service.GOLD;
 
-                    case "queries", "diffs", "tables", "freshness", "sign-ins", "releases" -> Service.QUERY;
+                    case "queries", "diffs", "tables", "freshness", "overview", "sign-ins", "releases" -> Service.QUERY;
                     case "runs", "backlog" -> Service.WORKFLOWS;
                     default -> null;
                 });

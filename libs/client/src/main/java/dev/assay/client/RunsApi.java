@@ -16,6 +16,7 @@ import dev.assay.api.runs.RollbackRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.api.runs.RunReport;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Starts runs, and follows them. A start returns at once. */
@@ -37,6 +38,15 @@ public final class RunsApi {
 
     public List<Run> newest(@Nullable String dataset, int limit) {
         return http.at("/v1/runs").with("dataset", dataset).first(limit, Run.class);
+    }
+
+    /** The last that ended for each dataset, pulls aside; newest first. */
+    public List<Run> latest() {
+        return http.at("/v1/runs").with("latest", true).all(Run.class);
+    }
+
+    public Optional<Run> find(String runId) {
+        return http.at("/v1/runs/%s", runId).find(Run.class);
     }
 
     public Backlog backlog(String dataset) {

@@ -1,6 +1,7 @@
 package dev.assay.client;
 
 import dev.assay.api.Page;
+import dev.assay.api.batches.Build;
 import dev.assay.api.freshness.Freshness;
 import dev.assay.api.freshness.Sla;
 import dev.assay.api.freshness.SlaHistory;
@@ -64,6 +65,11 @@ public final class TablesApi {
     public List<Verification> verify(TableName table) {
         return List.of(http.at("/v1/verifications/%s/%s", table.layer().label(), table.name())
                 .post(Verification[].class));
+    }
+
+    /** The newest of each model. */
+    public List<Build> lastBuilds() {
+        return http.at("/v1/builds").all(Build.class);
     }
 
     public List<ServedCopy> copies() {

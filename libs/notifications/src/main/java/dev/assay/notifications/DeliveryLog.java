@@ -5,6 +5,7 @@ import dev.assay.api.notifications.Delivery;
 import dev.assay.api.notifications.Delivery.Status;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Json;
 import dev.assay.core.Labelled;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -22,8 +23,12 @@ public final class DeliveryLog {
         this.jdbi = jdbi;
     }
 
-    /** Newest first. */
-    public Page<Delivery> list(int limit, @Nullable String after) {
+    /**
+     * Newest first.
+     *
+     * @param runId keeps the events about that run
+     */
+    public Page<Delivery> list(@Nullable String runId, int limit, @Nullable String after) {
         if (limit < 1 || limit > Page.LARGEST) {
             throw new AssayException(ErrorCode.BAD_REQUEST, "limit must be from 1 to " + Page.LARGEST + ".");
         }
@@ -33,7 +38,9 @@ public final class DeliveryLog {
         List<Delivery> fetched = jdbi.withHandle(handle -> handle.createQuery("""
                         SELECT d.*, e.event
                         FROM notification_deliveries d JOIN notification_events e ON e.id = d.event_id
-                        WHERE d.id < :before ORDER BY d.id DESC LIMIT :limit""")
+                        WHERE d.id < :before AND strpos(e.event, :mention) > 0 ORDER BY d.id DESC LIMIT :limit""")
+                // An event is kept as text, since it may hold what jsonb refuses.
+                .bind("mention", runId == null ? "" : "\"run_id\":" + Json.write(runId))
                 .bind("before", after == null ? Long.MAX_VALUE : Long.parseLong(after))
                 .bind("limit", limit + 1)
                 .map((row, context) -> delivery(row))

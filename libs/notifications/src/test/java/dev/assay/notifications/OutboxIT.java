@@ -126,14 +126,16 @@ class OutboxIT {
     void theLogIsPagedNewestFirst() {
         List.of("a", "b", "c").forEach(subject -> add(subject, hook));
 
-        Page<Delivery> first = log.list(2, null);
-        Page<Delivery> second = log.list(2, first.next());
+        Page<Delivery> first = log.list(null, 2, null);
+        Page<Delivery> second = log.list(null, 2, first.next());
 
         assertThat(first.items()).extracting(Delivery::subject).containsExactly("c", "b");
         assertThat(second.items()).extracting(Delivery::subject).containsExactly("a");
         assertThat(second.next()).isNull();
-        assertThatThrownBy(() -> log.list(2, "x")).isInstanceOf(AssayException.class);
-        assertThatThrownBy(() -> log.list(0, null)).isInstanceOf(AssayException.class);
+        assertThat(log.list("01JF3", 9, null).items()).hasSize(3);
+        assertThat(log.list("01JF", 9, null).items()).isEmpty();
+        assertThatThrownBy(() -> log.list(null, 2, "x")).isInstanceOf(AssayException.class);
+        assertThatThrownBy(() -> log.list(null, 0, null)).isInstanceOf(AssayException.class);
     }
 
     @Test
@@ -316,7 +318,7 @@ class OutboxIT {
     }
 
     private List<Delivery> deliveries() {
-        return log.list(100, null).items();
+        return log.list(null, 100, null).items();
     }
 
     private Delivery newest() {

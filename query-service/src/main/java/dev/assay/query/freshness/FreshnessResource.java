@@ -7,17 +7,14 @@ import dev.assay.client.ApiClient;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
-import dev.assay.engine.EngineSettings;
 import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.registry.RegistryClient;
 import dev.assay.kit.rest.Paging;
-import dev.assay.tables.Lake;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
-import java.time.Clock;
 import java.util.List;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -26,25 +23,15 @@ import org.jboss.resteasy.reactive.RestQuery;
 @Path("/v1/freshness")
 public class FreshnessResource {
     private final Access access;
-    private final Lake lake;
-    private final NewestValues newest;
     private final ApiClient services;
     private final RegistryClient registry;
-    private final Clock clock;
+    private final FreshnessJudges judges;
 
-    FreshnessResource(
-            Lake lake,
-            EngineSettings settings,
-            ApiClient services,
-            RegistryClient registry,
-            Clock clock,
-            Access access) {
+    FreshnessResource(ApiClient services, RegistryClient registry, FreshnessJudges judges, Access access) {
         this.access = access;
-        this.lake = lake;
-        this.newest = new NewestValues(settings);
         this.services = services;
         this.registry = registry;
-        this.clock = clock;
+        this.judges = judges;
     }
 
     @GET
@@ -56,9 +43,7 @@ public class FreshnessResource {
                 ? slas.stream().filter(sla -> access.caller().mayRead(sla.table()))
                 : tables.stream().map(name -> find(TableName.parse(name), slas)).distinct();
         Page<Sla> page = paging.byName(wanted, sla -> sla.table().toString());
-        Deliveries deliveries = tables.isEmpty() ? new LatestDeliveries(services) : new LedgerDeliveries(services);
-        FreshnessJudge judge = new FreshnessJudge(
-                lake, deliveries, newest, tables.isEmpty() ? slas : registry.promises(), clock.instant());
+        FreshnessJudge judge = tables.isEmpty() ? judges.ofAll(slas) : judges.ofSome();
         return new Page<>(page.items().stream().map(judge::judge).toList(), page.next());
     }
 

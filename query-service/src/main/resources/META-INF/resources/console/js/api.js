@@ -4,9 +4,10 @@ const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{},]/g;
 
 /** An RFC 9457 problem, or a server that did not answer. */
 export class Problem extends Error {
-  constructor(code, detail) {
+  constructor(code, detail, status) {
     super(detail);
     this.code = code;
+    this.status = status;
   }
 }
 
@@ -22,7 +23,15 @@ export class Api {
   }
 
   async get(route) {
-    return JSON.parse(await this.#call(route));
+    return (await this.#call(route)).json();
+  }
+
+  async post(route, body = {}) {
+    return (await this.#call(route, JSON.stringify(body))).json();
+  }
+
+  async upload(route, file) {
+    return (await this.#call(route, file, "application/octet-stream")).json();
   }
 
   /** The first page of a list. */
@@ -44,31 +53,34 @@ export class Api {
 
   /** @returns {Promise<{columns: {name: string, type: string}[], rows: ?string[][], truncated: boolean}>} */
   async query(sql, limit) {
-    const json = await this.#call(`queries?limit=${limit}`, JSON.stringify({ sql }));
+    const json = await (await this.#call(`queries?limit=${limit}`, JSON.stringify({ sql }))).text();
     return { ...JSON.parse(json), rows: rowsAsText(json) };
   }
 
-  async #call(route, body) {
-    const headers = { Authorization: `Bearer ${token()}`, ...(body && { "Content-Type": "application/json" }) };
-    let reply, text;
+  async parquet(sql) {
+    return (await this.#call("queries/parquet", JSON.stringify({ sql }))).blob();
+  }
+
+  async #call(route, body, type = "application/json") {
+    const headers = { Authorization: `Bearer ${token()}`, ...(body && { "Content-Type": type }) };
+    let reply;
     try {
       const method = body ? "POST" : "GET";
       reply = await fetch(`../v1/${route}`, { method, headers, body, cache: "no-store", signal: this.signal });
-      text = await reply.text();
     } catch (failure) {
       this.signal.throwIfAborted();
       throw new Problem("UNREACHABLE", `query-service is out of reach (${failure.message}). See \`assay status\`.`);
     }
     if (reply.status === 429) {
       await new Promise((resume) => setTimeout(resume, 1000 * (Number(reply.headers.get("Retry-After")) || 1)));
-      return this.#call(route, body);
+      return this.#call(route, body, type);
     }
     if (reply.ok) {
-      return text;
+      return reply;
     }
     if (reply.headers.get("Content-Type")?.startsWith("application/problem+json")) {
-      const { code, detail } = JSON.parse(text);
-      throw new Problem(code, detail);
+      const { code, detail } = await reply.json();
+      throw new Problem(code, detail, reply.status);
     }
     throw new Problem("UNREACHABLE", `The server answered HTTP ${reply.status}, and not as Assay does.`);
   }

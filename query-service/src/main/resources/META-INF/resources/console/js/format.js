@@ -9,6 +9,11 @@ export const number = (value) => Number(value).toLocaleString("en");
 
 export const count = (value, noun, plural = `${noun}s`) => `${number(value)} ${Number(value) === 1 ? noun : plural}`;
 
+export function size(bytes) {
+  const [unit, name] = bytes < 1e6 ? [1e3, "kB"] : [1e6, "MB"];
+  return bytes < 1e3 ? count(bytes, "byte") : `${number((bytes / unit).toFixed(1))} ${name}`;
+}
+
 /** Never 0% or 100% unless it is. */
 export function percent(share) {
   if (share > 0 && share < 0.0001) {

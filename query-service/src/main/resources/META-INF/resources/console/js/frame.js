@@ -4,6 +4,7 @@ import { h, replace } from "./dom.js";
 import { words } from "./format.js";
 import { icon } from "./icons.js";
 import { href } from "./names.js";
+import { me, roleInWords } from "./role.js";
 
 const THEME = "assay.theme";
 const THEMES = ["system", "light", "dark"];
@@ -28,7 +29,12 @@ export function frame(sections, { tableNames, signOut }) {
       brand(),
       search(tableNames),
       h("nav", { "aria-label": "Sections" }, links),
-      h("footer", themeButton(), h("button.plain", { onclick: signOut }, icon("leave"), "Sign out")),
+      h(
+        "footer",
+        h("div.person", icon("person"), h("span", h("span.for-readers", "Signed in as "), h("strong", me().name), " ", h("small", roleInWords()))),
+        themeButton(),
+        h("button.plain", { onclick: signOut }, icon("leave"), "Sign out"),
+      ),
     ),
     main,
   );

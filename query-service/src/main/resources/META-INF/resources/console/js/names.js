@@ -5,7 +5,7 @@ export const LAYERS = ["bronze", "silver", "gold", "platinum"];
 
 export const layerOf = (table) => table.split(".")[0];
 
-export const nameOf = (table) => table.split(".")[1];
+export const nameOf = (table) => table.split(".")[1] ?? "";
 
 /** The dataset of a bronze, silver or quarantine table. */
 export const stemOf = (table) => nameOf(table).replace(/_v\d+$/, "");
@@ -13,6 +13,7 @@ export const stemOf = (table) => nameOf(table).replace(/_v\d+$/, "");
 export const silverOf = ({ dataset, major }) => `silver.${dataset}_v${major}`;
 
 export const fedBy = ({ dataset, place }) => (dataset ? [dataset] : (place.tables ?? []).map((table) => table.dataset));
+
 export const quarantineOf = (silver) => `quarantine.${nameOf(silver)}`;
 
 export const sqlName = (table) => `${layerOf(table)}."${nameOf(table)}"`;

@@ -16,7 +16,20 @@ const OUTCOMES = {
   rejected: "bad",
 };
 
-export function titleOf({ kind, dataset, batch_id, delivery }) {
+const PUBLISHES_NOTHING_NEW = ["revert", "rollback", "purge", "erase", "maintain"];
+
+/** The API calls every run that ended well published, even one that took a batch out. */
+export function statusOf({ kind, status }) {
+  if (status === "published" && PUBLISHES_NOTHING_NEW.includes(kind)) {
+    return "done";
+  }
+  return kind === "pull" && status === "already_loaded" ? "nothing_new" : status;
+}
+
+export function titleOf({ kind, dataset, batch_id, delivery, pulled }) {
+  if (pulled) {
+    return `Pull from ${pulled.source}`;
+  }
   if (delivery) {
     return `Delivery of ${delivery.datasets.join(", ") || delivery.id}`;
   }
@@ -28,7 +41,7 @@ export const lengthOf = (began, ended) => (ended ? new Date(ended) : Date.now())
 
 export function runList(runs) {
   return list("Runs", runs, {
-    Status: (run) => badge(run.status),
+    Status: (run) => badge(statusOf(run)),
     Run: (run) => runLink(run.run_id, titleOf(run)),
     Result: (run) => muted(resultOf(run)),
     Started: (run) => time(run.started_at),
@@ -40,7 +53,10 @@ function resultOf(run) {
   if (run.error) {
     return words(run.error.code.toLowerCase());
   }
-  const given = run.verdicts.filter((verdict) => verdict.run_id === run.run_id);
+  if (run.pulled) {
+    return run.pulled.runs.length > 0 && count(run.pulled.runs.length, "batch", "batches");
+  }
+  const given = run.verdicts.filter((verdict) => verdict.run_id === run.run_id && ["published", "blocked"].includes(verdict.status));
   // A batch's verdicts by several majors are about the same rows.
   const batches = [...new Map(given.map(({ dataset, rows }) => [dataset, rows])).values()];
   const sum = (outcome) => batches.reduce((total, counts) => total + counts[outcome], 0);
@@ -81,14 +97,15 @@ export function rejectionList(rejections, linkTo) {
 
 export function checkList(checks = []) {
   const detailOf = ({ detail, accepted_because }) => [detail, accepted_because].filter(Boolean).join("; ");
+  const measured = checks.some(({ expected }) => expected);
   const stateOf = ({ status, severity }) => (status === "failed" && severity !== "error" ? severity : status);
   return (
     checks.length > 0 &&
     list("Checks", checks, {
       Check: ({ name }) => h("code", name),
       Result: (check) => badge(stateOf(check)),
-      "#Found": (check) => check.value,
-      Expected: ({ expected }) => expected,
+      "#Found": measured && ((check) => check.value),
+      Expected: measured && (({ expected }) => expected),
       Detail: checks.some(detailOf) && ((check) => muted(detailOf(check))),
     })
   );

@@ -2,14 +2,15 @@ import { h, replace } from "./dom.js";
 import { relative, utc, words } from "./format.js";
 import { icon } from "./icons.js";
 import { href, layerOf } from "./names.js";
+import { mayFeedAny, roleInWords } from "./role.js";
 
 /** The tone and the icon of each state that the API or the overview names. Colour is never the only sign. */
 const LOOKS = [
-  ["good", "check", "healthy fresh published built current passed delivered acknowledged done live scheduled"],
+  ["good", "check", "healthy fresh published built current passed delivered acknowledged done live scheduled ready"],
   ["bad", "cross", "failed stuck"],
   ["bad", "stop", "blocked"],
   ["warn", "clock", "stale behind overdue deprecated in_review"],
-  ["warn", "alert", "warning accepted held skipped reverted no_target paused not_scheduled"],
+  ["warn", "alert", "warning accepted held skipped reverted retrying unusual no_target paused not_scheduled"],
   ["accent", "clock", "running pending"],
 ];
 
@@ -33,7 +34,8 @@ export const time = (instant) => h("time", { datetime: instant, title: utc(insta
 
 export const tableLink = (table) => h("a.layer", { class: layerOf(table), href: href(["tables", table]) }, table);
 
-export const runLink = (runId, text = h("code", runId)) => h("a", { href: href(["runs", runId]) }, text);
+/** Plain text where there is no run that the role may open. */
+export const runLink = (runId, text = h("code", runId)) => (runId && mayFeedAny() ? h("a", { href: href(["runs", runId]) }, text) : text);
 
 export function outsideLink(url, text) {
   const attributes = { href: url, target: "_blank", rel: "noreferrer" };
@@ -59,8 +61,17 @@ export function notice(tone, title, ...content) {
   return h("div.notice", { class: tone }, icon(shape), h("div.stack", h("strong", title), content));
 }
 
-export function failure(error, title = "This could not be shown") {
-  const shown = notice("bad", title, h("p", error.message));
+/** @param what is kept from the role, if not the whole page */
+export function notForYou(what = "this") {
+  const advice = `You are signed in as ${roleInWords()}. An admin can give you another token.`;
+  return h("div.notice.quiet", icon("lock"), h("div.stack", h("strong", `Your role cannot see ${what}`), h("p", advice)));
+}
+
+export function failure(error, title) {
+  if (error.code === "FORBIDDEN" && !title) {
+    return notForYou();
+  }
+  const shown = notice("bad", title ?? "This could not be shown", h("p", error.message));
   shown.setAttribute("role", "alert");
   return shown;
 }
@@ -69,7 +80,7 @@ export function failure(error, title = "This could not be shown") {
 export function later(content) {
   const place = h("div.stack.wide", { "aria-busy": true }, muted("Loading…"));
   content
-    .catch(failure)
+    .catch((error) => failure(error))
     .then((loaded) => replace(place, loaded).removeAttribute("aria-busy"));
   return place;
 }
@@ -109,12 +120,16 @@ export function list(label, items, columns) {
   return scroller(
     label,
     h(
-      "table",
+      "table.list",
       h("thead", h("tr", shown.map(([title]) => h("th", aligned(title), title.replace("#", ""))))),
-      h("tbody", items.map((item) => h("tr", shown.map(([title, cell]) => h("td", aligned(title), cell(item)))))),
+      h("tbody", items.map((item) => h("tr", shown.map(([title, cell]) => h("td", aligned(title), { "data-title": title.replace("#", "") }, cell(item)))))),
     ),
   );
 }
+
+/** @param {{title: string, link: string, current: boolean}[]} choices */
+export const tabs = (label, choices) =>
+  h("nav.tabs", { "aria-label": label }, choices.map(({ title, link, current }) => h("a", { href: link, "aria-current": current && "page" }, title)));
 
 /** The links below one page of a list. */
 export function pager(segments, parameters, next) {

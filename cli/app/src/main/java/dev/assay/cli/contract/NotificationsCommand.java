@@ -5,6 +5,7 @@ import dev.assay.cli.runs.Changed;
 import dev.assay.cli.shell.Subcommand;
 import dev.assay.cli.shell.TextTable;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,7 +28,7 @@ public final class NotificationsCommand extends Subcommand {
         TextTable table = TextTable.headed("id", "when", "status", "to", "target", "subject", "last error");
         deliveries.forEach(each -> table.add(
                 each.id(),
-                each.createdAt(),
+                Objects.requireNonNullElse(each.deliveredAt(), each.createdAt()),
                 each.status().label(),
                 each.recipient(),
                 each.target(),

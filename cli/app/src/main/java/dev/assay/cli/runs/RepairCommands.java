@@ -34,7 +34,8 @@ public final class RepairCommands {
         @Override
         public Integer call() {
             Run run = start(accept.acceptance());
-            return RunsCommand.report(terminal(), noWait ? run : new RunWatch(shell(), api()).await(run.runId()));
+            return RunsCommand.reportWithBatches(
+                    terminal(), api(), noWait ? run : new RunWatch(shell(), api()).await(run.runId()));
         }
     }
 

@@ -1,12 +1,15 @@
 package dev.assay.cli.runs;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.assay.api.runs.Run;
 import dev.assay.cli.shell.Subcommand;
 import dev.assay.cli.shell.Terminal;
 import dev.assay.cli.shell.TextTable;
+import dev.assay.client.ApiClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -34,6 +37,29 @@ public final class RunsCommand extends Subcommand {
         return finish(terminal, run);
     }
 
+    /** @param batches the runs that promoted what a source's run found */
+    private record Pull(@JsonUnwrapped Run run, List<Run> batches) {}
+
+    /** As {@link #report}. A source's run has no verdicts of its own, so those of its batches come first. */
+    static int reportWithBatches(Terminal terminal, ApiClient api, Run run) {
+        if (run.kind() != Run.Kind.PULL) {
+            return report(terminal, run);
+        }
+        List<Run> batches = Stream.ofNullable(run.pulled())
+                .flatMap(pulled -> pulled.runs().stream())
+                .flatMap(runId -> api.runs().find(runId).stream())
+                .toList();
+        terminal.result(
+                new Pull(run, batches),
+                () -> Stream.concat(batches.stream(), Stream.of(run))
+                        .flatMap(each -> RunText.of(each).stream())
+                        .toList());
+        batches.stream()
+                .filter(batch -> batch.error() != null && !batch.error().equals(run.error()))
+                .forEach(batch -> finish(terminal, batch));
+        return finish(terminal, run);
+    }
+
     /** Prints the run's error, if it has one, and returns the exit status that it calls for. */
     public static int finish(Terminal terminal, Run run) {
         if (run.error() != null) {
@@ -51,9 +77,9 @@ public final class RunsCommand extends Subcommand {
             return DONE;
         }
         if (waitForEnd) {
-            return report(terminal(), new RunWatch(shell(), api()).await(runId));
+            return reportWithBatches(terminal(), api(), new RunWatch(shell(), api()).await(runId));
         }
-        report(terminal(), api().runs().get(runId));
+        reportWithBatches(terminal(), api(), api().runs().get(runId));
         return DONE;
     }
 

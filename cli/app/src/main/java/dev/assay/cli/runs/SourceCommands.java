@@ -1,6 +1,5 @@
 package dev.assay.cli.runs;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.assay.api.runs.Range;
 import dev.assay.api.runs.Run;
 import dev.assay.api.sources.Source;
@@ -72,6 +71,13 @@ public final class SourceCommands {
                     remarks.add(source.name() + " has failed since "
                             + status.failingSince().truncatedTo(ChronoUnit.SECONDS) + ": "
                             + status.problem().detail());
+                } else if (status.lastRunStatus() == Run.Status.FAILED
+                        || status.lastRunStatus() == Run.Status.BLOCKED) {
+                    remarks.add("%s: its last run %s. `assay runs %s` says why."
+                            .formatted(
+                                    source.name(),
+                                    status.lastRunStatus() == Run.Status.FAILED ? "failed" : "was blocked",
+                                    status.lastRunId()));
                 }
             }
             if (sources.stream().anyMatch(status -> status.state() == SourceStatus.State.NOT_SCHEDULED)) {
@@ -91,25 +97,9 @@ public final class SourceCommands {
         @Option(names = "--no-wait", description = "Return once the run has started.")
         boolean noWait;
 
-        /** @param batches the runs that promoted what it found */
-        private record Report(@JsonUnwrapped Run run, List<Run> batches) {}
-
         final int follow(Run started) {
-            Run run = noWait ? started : new RunWatch(shell(), api()).await(started.runId());
-            List<Run> batches = Stream.ofNullable(run.pulled())
-                    .flatMap(pulled -> pulled.runs().stream())
-                    .map(runId -> api().runs().get(runId))
-                    .toList();
-            terminal()
-                    .result(
-                            new Report(run, batches),
-                            () -> Stream.concat(batches.stream(), Stream.of(run))
-                                    .flatMap(each -> RunText.of(each).stream())
-                                    .toList());
-            batches.stream()
-                    .filter(batch -> batch.error() != null && !batch.error().equals(run.error()))
-                    .forEach(batch -> RunsCommand.finish(terminal(), batch));
-            return RunsCommand.finish(terminal(), run);
+            return RunsCommand.reportWithBatches(
+                    terminal(), api(), noWait ? started : new RunWatch(shell(), api()).await(started.runId()));
         }
     }
 

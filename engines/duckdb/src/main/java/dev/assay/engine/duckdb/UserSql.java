@@ -15,6 +15,7 @@ import dev.assay.tables.Layouts;
 import dev.assay.tables.Partition;
 import dev.assay.tables.PlannedFiles;
 import dev.assay.tables.TableTransaction;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -100,11 +101,34 @@ public final class UserSql implements AutoCloseable {
                     Stream.concat(Stream.of(sql), scope.views().stream().map(Model.View::sql))
                             .toList());
             defineViews(session, scope);
-            return defined(session, select);
+            try {
+                return defined(session, select);
+            } catch (ParsedSelect.Refusal e) {
+                throw select.equals(sql) ? placed(e, session, sql) : e;
+            }
         } catch (RuntimeException e) {
             session.close();
             throw e;
         }
+    }
+
+    /** An error's text shows only a cut-out of its line. The planner's JSON has the exact place. */
+    private static ParsedSelect.Refusal placed(ParsedSelect.Refusal refusal, Session session, String sql) {
+        if (refusal.line() == 0) {
+            return refusal;
+        }
+        int offset = session.list(
+                        "SELECT coalesce((json_serialize_plan(%s) ->> 'position')::INTEGER, -1)"
+                                .formatted(Sql.text(sql)),
+                        row -> row.getInt(1))
+                .get(0);
+        return offset < 0
+                ? refusal
+                : ParsedSelect.Refusal.at(
+                        refusal.code(),
+                        sql.getBytes(StandardCharsets.UTF_8),
+                        offset,
+                        String.valueOf(refusal.getMessage()));
     }
 
     /** DESCRIBE and SUMMARIZE are SELECTs to the parser, but cannot stand where a SELECT can. */

@@ -21,6 +21,10 @@ public record TableLineage(
         List<Input> rows,
         @Nullable String doubt) {
 
+    public TableLineage withoutSql() {
+        return new TableLineage(table, dataset, null, inputs, columns, rows, doubt);
+    }
+
     public record Column(String name, String type, List<Input> inputs) {}
 
     /** @param path a column and then any nested fields; empty for the table's rows, which {@code count(*)} takes */

@@ -18,7 +18,9 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import jakarta.inject.Singleton;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.stream.Stream;
@@ -30,6 +32,7 @@ public class RegistryClient {
     private final PerRevision<TableDirectory> directory;
     private final PerRevision<List<Sla>> promises;
     private final PerRevision<List<ServedName>> served;
+    private final PerRevision<Map<TableName, Contract>> modelContracts;
     private final ConcurrentMap<String, Parsed> parsed = new ConcurrentHashMap<>();
 
     private final ConcurrentMap<String, History> histories = new ConcurrentHashMap<>();
@@ -50,10 +53,25 @@ public class RegistryClient {
         this.served = new PerRevision<>(
                 services.registry()::revision,
                 () -> List.copyOf(services.registry().served()));
+        this.modelContracts = new PerRevision<>(services.registry()::revision, () -> {
+            Map<TableName, Contract> read = new HashMap<>();
+            for (Model model : services.registry().models()) {
+                Model.OwnContract own = model.contract();
+                if (own != null) {
+                    read.put(model.table(), ContractReader.readStored(own.file(), own.source()));
+                }
+            }
+            return Map.copyOf(read);
+        });
     }
 
     public DatasetEntry dataset(String name) {
         return services.registry().dataset(name);
+    }
+
+    /** Of the models that have one. */
+    public Map<TableName, Contract> modelContracts() {
+        return modelContracts.get();
     }
 
     /** The name itself, unless exactly one dataset has left it and none has taken it since. */

@@ -45,10 +45,36 @@ public final class ParsedSelect {
     /** A refusal that knows where in the SQL its cause is. */
     public static final class Refusal extends AssayException {
         private final int line;
+        private final int column;
 
         public Refusal(ErrorCode code, int line, String message) {
+            this(code, line, 0, message);
+        }
+
+        private Refusal(ErrorCode code, int line, int column, String message) {
             super(code, message);
             this.line = line;
+            this.column = column;
+        }
+
+        /** @param offset of the cause in the SQL's UTF-8, which is how DuckDB's trees count; negative if unknown */
+        public static Refusal at(ErrorCode code, byte[] sql, int offset, String message) {
+            return offset < 0
+                    ? new Refusal(code, 0, message)
+                    : after(code, new String(sql, 0, Math.min(offset, sql.length), StandardCharsets.UTF_8), message);
+        }
+
+        private static Refusal after(ErrorCode code, String before, String message) {
+            int line = (int) before.chars().filter(c -> c == '\n').count() + 1;
+            return new Refusal(
+                    code, line, before.codePointCount(before.lastIndexOf('\n') + 1, before.length()) + 1, message);
+        }
+
+        /** For SQL that is in no file, whose name and line would else come first. */
+        public AssayException withPlace() {
+            return column == 0
+                    ? this
+                    : new AssayException(code(), "Line " + line + ", column " + column + ": " + getMessage(), this);
         }
 
         /** The kind of error alone, if the SQL failed on a row: the rest of such a message quotes a value. */
@@ -75,14 +101,10 @@ public final class ParsedSelect {
     public static ParsedSelect of(String sql, Parse parse, @Nullable Layer home) {
         Parse.SyntaxError error = parse.syntaxError();
         if (error != null) {
-            int line = (int) sql.codePoints()
-                            .limit(error.position())
-                            .filter(c -> c == '\n')
-                            .count()
-                    + 1;
-            throw new Refusal(
+            int points = (int) Math.min(error.position(), sql.codePointCount(0, sql.length()));
+            throw Refusal.after(
                     ErrorCode.SQL_INVALID,
-                    line,
+                    sql.substring(0, sql.offsetByCodePoints(0, points)),
                     error.message()
                             + (sql.contains("{{") || sql.contains("{%")
                                     ? ". Assay runs no Jinja: name a table plainly, as in FROM silver.orders."
@@ -174,15 +196,16 @@ public final class ParsedSelect {
         String written = (catalog.isEmpty() ? "" : catalog + ".") + (schema.isEmpty() ? "" : schema + ".") + name;
         TableName table = TableName.of(schema.isEmpty() && home != null ? home.label() : schema, name)
                 .filter(found -> catalog.isEmpty())
-                .orElseThrow(() -> new Refusal(
+                .orElseThrow(() -> Refusal.at(
                         ErrorCode.UNKNOWN_TABLE,
-                        lineOf(node),
+                        sql,
+                        node.label().location(),
                         "There is no table " + written + ". Name a table with its layer, as in silver." + name
                                 + "; `assay describe` lists them."));
         references.add(new Reference(table, lineOf(node)));
     }
 
     private Refusal notAllowed(Node node, String message) {
-        return new Refusal(ErrorCode.SQL_NOT_ALLOWED, lineOf(node), message);
+        return Refusal.at(ErrorCode.SQL_NOT_ALLOWED, sql, node.label().location(), message);
     }
 }

@@ -1,57 +1,74 @@
+import { dialogButton } from "../actions.js";
+import { path } from "../api.js";
 import { h } from "../dom.js";
 import { utc } from "../format.js";
-import { href, shellWord, silverOf } from "../names.js";
-import { badge, card, command, facts, heading, list, muted, nothing, tableLink, time } from "../widgets.js";
+import { href, silverOf } from "../names.js";
+import { isEngineer, me } from "../role.js";
+import { badge, card, facts, heading, list, muted, nothing, tableLink, time } from "../widgets.js";
 
-export async function deprecations({ api }) {
-  const majors = (await api.all("datasets")).flatMap((dataset) => dataset.majors.map((major) => ({ dataset, major })));
-  const deprecated = majors
-    .filter(({ major }) => major.state === "deprecated")
-    .sort((a, b) => new Date(a.major.retires_at) - new Date(b.major.retires_at));
-  const inReview = majors.filter(({ major }) => major.in_review && major.state === "live");
-  const advice = "Publishing a contract's next major deprecates the one before. Both are fed until the notice ends.";
+export async function deprecations({ api, renewIn }) {
+  const own = (name) => api.get(path`datasets/${name}`).catch((error) => (error.status === 404 ? [] : Promise.reject(error)));
+  const datasets = isEngineer() ? await api.all("datasets") : (await Promise.all(me().datasets.map(own))).flat();
+  renewIn(10);
+  const ending = ({ major }) => (major.retires_at ? Number(new Date(major.retires_at)) : Number.MAX_SAFE_INTEGER);
+  const changing = datasets
+    .flatMap((dataset) => dataset.majors.map((major) => ({ dataset, major })))
+    .filter(({ major }) => major.state === "deprecated" || (major.state === "live" && major.in_review))
+    .sort((a, b) => ending(a) - ending(b));
+  const none = isEngineer() ? "Nothing is deprecated or in review" : "None of your datasets is deprecated or in review";
+  const advice = "Publishing a contract's next major version deprecates the one before. Both are fed until the notice ends.";
   return [
-    heading("Deprecations", { below: "Majors that are going away, and who has not moved." }),
-    deprecated.length + inReview.length === 0 && card(null, nothing("Nothing is deprecated", advice, "assay plan DIR")),
-    deprecated.map(deprecation),
-    inReview.map(review),
+    heading("Deprecations", { below: "Major versions that are going away or changing, and who has not answered." }),
+    changing.length === 0 ? card(null, nothing(none, advice)) : changing.map(change),
   ];
 }
 
 const silver = (dataset, { major }) => silverOf({ dataset: dataset.name, major });
 
-function deprecation({ dataset, major }) {
-  const successor = silver(dataset, dataset.majors.findLast(({ state }) => state !== "retired"));
-  const overdue = new Date(major.retires_at) < Date.now();
-  const changes = h("a", { href: href(["tables", successor, "contract"]) }, "what changed");
+function change({ dataset, major }) {
+  const deprecated = major.state === "deprecated";
+  const state = new Date(major.retires_at) < Date.now() ? "overdue" : "deprecated";
   return card(
-    [tableLink(silver(dataset, major)), badge(overdue ? "overdue" : "deprecated")],
-    facts({
-      "Notice ends": [time(major.retires_at), muted(` · ${utc(major.retires_at)}`)],
-      "Move to": successor !== silver(dataset, major) && [tableLink(successor), " · ", changes],
-      Owner: dataset.owner,
-      "Models still on it": major.models.map((model) => h("div", tableLink(model))),
-    }),
-    consumers(dataset, major, "Consumer that has not moved"),
+    [tableLink(silver(dataset, major)), [deprecated && badge(state), major.in_review && badge("in_review")]],
+    major.in_review && h("p", `Version ${major.in_review} waits until the consumers acknowledge it.`),
+    deprecated &&
+      facts({
+        [state === "overdue" ? "Notice ended" : "Notice ends"]: [time(major.retires_at), muted(` · ${utc(major.retires_at)}`)],
+        "Move to": successor(dataset, major),
+        Owner: dataset.owner,
+        "Models still on it": major.models.map((model) => h("div", isEngineer() ? tableLink(model) : model)),
+      }),
+    consumers(dataset, major),
   );
 }
 
-function review({ dataset, major }) {
-  return card(
-    [tableLink(silver(dataset, major)), badge("in_review")],
-    h("p", `Version ${major.in_review} waits until the consumers acknowledge it.`),
-    consumers(dataset, major, "Consumer"),
-  );
+/** A draft may still change in any way, so nobody is sent to one. */
+function successor(dataset, from) {
+  const next = dataset.majors.findLast(({ major, state, draft }) => major > from.major && state === "live" && !draft);
+  const changes = next && isEngineer() && [" · ", h("a", { href: href(["tables", silver(dataset, next), "contract"]) }, "what changed")];
+  return next ? [tableLink(silver(dataset, next)), changes] : muted("No later version is active");
 }
 
-function consumers(dataset, major, title) {
+function consumers(dataset, major) {
   const isSilent = (name) => major.unacknowledged.includes(name);
-  const acknowledge = (name) => `assay contract ack ${dataset.name}@${major.major} --consumer ${shellWord(name)}`;
   return major.consumers.length === 0
     ? muted("No registered consumer reads it.")
-    : list("Consumers", major.consumers, {
-        [title]: (name) => name,
+    : list(`Consumers of ${silver(dataset, major)}`, major.consumers, {
+        "Consumer that reads it": (name) => name,
         Answer: (name) => (isSilent(name) ? badge("warning", "Not acknowledged") : badge("acknowledged")),
-        "To acknowledge": (name) => isSilent(name) && command(acknowledge(name)),
+        "": isEngineer() && ((name) => isSilent(name) && acknowledgeButton(dataset, major, name)),
       });
+}
+
+function acknowledgeButton(dataset, major, consumer) {
+  const effects = [
+    major.state === "deprecated" && `${silver(dataset, major)} may be retired when its notice ends, although ${consumer} still reads it.`,
+    major.in_review && `Version ${major.in_review} takes effect once every consumer has acknowledged it.`,
+  ];
+  return dialogButton("Acknowledge", {
+    title: `Acknowledge for ${consumer}`,
+    confirm: "Acknowledge",
+    content: () => effects.map((effect) => effect && h("p", effect)),
+    act: (api) => api.post(path`datasets/${dataset.name}/majors/${major.major}/acknowledge`, { consumer }),
+  });
 }

@@ -1,46 +1,73 @@
+import { path } from "../api.js";
 import { h, replace } from "../dom.js";
 import { count, number, utc } from "../format.js";
 import { lineageGraph } from "../graph.js";
 import { downstreamOf, isTroubled, loadLake, relativesOf, worstFirst } from "../lake.js";
 import { href, layerOf } from "../names.js";
 import { runList } from "../outcomes.js";
-import { badge, card, figure, heading, list, muted, nothing, notice, runLink, tableLink, unbroken } from "../widgets.js";
+import { isEngineer, isProducer, mayFeedAny, mayReadIn, me } from "../role.js";
+import { badge, card, failure, figure, heading, list, muted, nothing, notice, runLink, tableLink, unbroken } from "../widgets.js";
+import { datasetList } from "./batches.js";
+
+const RUNS = 8;
 
 export async function overview({ api, parameters, remember, renewIn }) {
-  const [lake, recent] = await Promise.all([loadLake(api), api.first("runs?limit=8").catch(() => [])]);
+  const [lake, runs] = await Promise.all([loadLake(api), latestRuns(api).catch((error) => failure(error, "The runs are not known"))]);
   renewIn(30);
   if (lake.tables.length === 0) {
-    const advice = "A project is a folder of contracts and SQL. These commands make a small one and load its first file.";
-    const start = ["assay init mine", "assay apply mine", "assay load signups mine/data/signups.csv"];
-    return [heading("Overview"), card(null, nothing("No tables yet", advice, ...start))];
+    return [heading("Overview"), gaps(lake) || card(null, noTables())];
   }
   return [
     heading("Overview", { actions: muted(`As of ${utc(Date.now())}`) }),
     gaps(lake),
     figures(lake),
     attention(lake),
-    lineage(lake, parameters, remember),
-    recent.length > 0 && card(["Latest runs", h("a", { href: href(["runs"]) }, "All runs")], runList(recent)),
+    isProducer() ? card("Your datasets", datasetList(lake)) : lineage(lake, parameters, remember),
+    runs,
   ];
+}
+
+export function noTables() {
+  if (isEngineer()) {
+    const advice = "A project is a folder of contracts and SQL. These commands make a small one and load its first file.";
+    return nothing("No tables yet", advice, "assay init mine", "assay apply mine", "assay load signups mine/data/signups.csv");
+  }
+  return isProducer()
+    ? nothing(`There is no contract for ${me().datasets.join(" or ")} yet`, "Applying a contract makes its dataset.", "assay apply DIR")
+    : nothing("There is no table that your role may read", "There may be others, which it cannot see.");
+}
+
+async function latestRuns(api) {
+  const routes = isEngineer() ? ["runs?"] : me().datasets.map((dataset) => path`runs?dataset=${dataset}&`);
+  const found = (await Promise.all(routes.map((route) => api.first(`${route}limit=${RUNS}`)))).flat();
+  const runs = [...new Map(found.map((run) => [run.run_id, run])).values()]
+    .sort((a, b) => new Date(b.started_at) - new Date(a.started_at))
+    .slice(0, RUNS);
+  return runs.length > 0 && card(["Latest runs", h("a", { href: href(["runs"]) }, "All runs")], runList(runs));
 }
 
 export function gaps(lake) {
   return lake.gaps.length > 0 && notice("warn", "Health is not fully known", lake.gaps.map((gap) => h("p", gap)));
 }
 
-function figures({ tables, datasets }) {
-  const having = (...states) => tables.filter(({ health }) => states.includes(health.state)).length;
+/** Trouble is counted upstream of the role's own tables too. A service that is silent may hide some. */
+function figures({ tables, datasets, gaps: silent }) {
+  const own = tables.filter((table) => table.own);
+  const having = (among, ...states) => among.filter(({ health }) => states.includes(health.state)).length;
   const rejected = tables.reduce((sum, table) => sum + (table.rejected ?? 0), 0);
-  const deprecated = datasets.flatMap(({ majors }) => majors).filter(({ state }) => state === "deprecated").length;
-  const shown = (label, amount, tone, link) => figure(label, number(amount), { tone: amount > 0 && tone, link });
-  const filtered = (health) => href(["tables"], { health });
+  const majors = datasets.flatMap((dataset) => dataset.majors);
+  const changing = majors.filter(({ state, in_review }) => state === "deprecated" || (state === "live" && in_review)).length;
+  const text = (amount) => (silent.length === 0 ? number(amount) : amount > 0 ? `${number(amount)} or more` : "Unknown");
+  const shown = (label, amount, tone, link) => figure(label, text(amount), { tone: amount > 0 && tone, link });
+  const troubled = (label, tone, ...states) => shown(label, having(tables, ...states), tone, href(["tables"], { health: states.join() }));
+  const healthy = silent.length === 0 ? `${number(having(own, "healthy"))} of ${number(own.length)}` : "Unknown";
   return h(
     "div.figures",
-    figure("Healthy tables", `${number(having("healthy"))} of ${number(tables.length)}`, { link: href(["tables"]) }),
-    shown("Blocked or failed", having("blocked", "failed"), "bad", filtered("blocked,failed")),
-    shown("Stale or behind", having("stale", "behind", "held"), "warn", filtered("stale,behind,held")),
-    shown("Rows in quarantine", rejected, null, href(["quarantine"])),
-    shown("Deprecations", deprecated, null, href(["deprecations"])),
+    figure("Healthy tables", healthy, { link: href(["tables"]) }),
+    troubled("Blocked or failed", "bad", "blocked", "failed"),
+    troubled("Stale or behind", "warn", "stale", "behind", "held"),
+    mayReadIn("quarantine") && shown("Rows in quarantine", rejected, null, href(["quarantine"])),
+    mayFeedAny() && shown("Deprecated or in review", changing, null, href(["deprecations"])),
   );
 }
 
@@ -53,7 +80,7 @@ function attention(lake) {
     const tables = downstreamOf(lake, [table]);
     const consumers = lake.consumers.filter(({ reads }) => reads.some((read) => tables.has(read)));
     const parts = [tables.size > 1 && count(tables.size - 1, "table"), consumers.length && count(consumers.length, "consumer")];
-    return unbroken(muted(parts.filter(Boolean).join(", ")));
+    return parts.some(Boolean) && unbroken(muted(parts.filter(Boolean).join(", ")));
   }
   return (
     origins.length > 0 &&
@@ -62,9 +89,9 @@ function attention(lake) {
       list("Needs attention", origins, {
         Health: ({ health }) => badge(health.state),
         Table: ({ table }) => tableLink(table),
-        Why: ({ health }) => [health.why, " ", health.runId && unbroken(runLink(health.runId, "See the run"))],
+        Why: ({ health }) => [health.why, " ", health.run_id && unbroken(runLink(health.run_id, "See the run"))],
         Owner: ({ owner }) => unbroken(owner),
-        Downstream: reached,
+        Downstream: !isProducer() && reached,
       }),
     )
   );

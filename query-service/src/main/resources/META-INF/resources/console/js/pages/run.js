@@ -1,70 +1,72 @@
+import { action } from "../actions.js";
 import { path } from "../api.js";
 import { strip } from "../charts.js";
 import { h } from "../dom.js";
 import { count, duration, number, utc, words } from "../format.js";
 import { blocks } from "../lake.js";
-import { href, quarantineOf, shellWord, silverOf } from "../names.js";
-import { checkList, lengthOf, rejectionList, rowCounts, titleOf } from "../outcomes.js";
-import { badge, card, command, facts, heading, list, looksOf, muted, notice } from "../widgets.js";
+import { href, quarantineOf, silverOf } from "../names.js";
+import { checkList, lengthOf, rejectionList, rowCounts, runList, statusOf, titleOf } from "../outcomes.js";
+import { isAdmin, isEngineer, mayFeed } from "../role.js";
+import { badge, card, facts, failure, heading, later, list, looksOf, muted } from "../widgets.js";
 import { outsideLink, runLink, tableLink, tags } from "../widgets.js";
+import { batchList, standingOf } from "./batches.js";
+import { deliveryList } from "./notifications.js";
+import { profile } from "./run-profile.js";
+import { trouble, troubleOfPull } from "./run-trouble.js";
+
+/** The newest of a source's batches; a backfill may have thousands. */
+const CHILDREN = 50;
 
 export async function run({ api, segments: [runId], renewIn }) {
   const found = await api.get(path`runs/${runId}`);
-  if (found.status === "running") {
+  const children = await childrenOf(api, found);
+  const stopped = await (found.pulled ? troubleOfPull(api, found, children) : trouble(api, found)).catch((error) => [
+    found.error && failure({ message: found.error.detail }, words(found.error.code.toLowerCase())),
+    failure(error, "What has become of it since is not known"),
+  ]);
+  const running = found.status === "running";
+  if (running) {
     renewIn(1);
   }
+  const mayCancel = running && (found.kind === "erase" ? isAdmin() : isEngineer());
+  const cancel = async (own) => (await own.post(path`runs/${runId}/cancel`)) && { message: "The run has been asked to stop." };
   return [
     heading(titleOf(found), {
-      beside: badge(found.status),
+      beside: badge(statusOf(found)),
       below: ["Run ", h("code", runId), ` · started ${utc(found.started_at)} · ${duration(lengthOf(found.started_at, found.ended_at))}`],
-      actions: [outsideLink(found.trace_url, "Trace in Jaeger"), outsideLink(found.workflow_url, "Workflow in Temporal")],
+      actions: isEngineer() && [
+        mayCancel && action("Cancel the run", cancel),
+        outsideLink(found.trace_url, "Trace in Jaeger"),
+        outsideLink(found.workflow_url, "Workflow in Temporal"),
+      ],
     }),
-    trouble(found),
-    h("div.beside", steps(found), found.bronze && files(found.bronze), found.pulled && pulled(found.pulled)),
-    found.verdicts.map((each) => verdict(each, runId)),
+    stopped,
+    found.pulled ? pulled(found, children) : h("div.beside", steps(found), found.bronze && files(found.bronze)),
+    !running && found.delivery?.datasets.every(mayFeed) && later(delivery(api, found.delivery)),
+    found.verdicts.map((each) => verdict(api, each, found)),
     found.rebuilt.map(rebuilt),
     models(found.models),
+    !running && (found.notified.length > 0 || found.error) && later(notified(api, found)),
   ];
 }
 
-function trouble({ run_id, kind, status, error, steps: begun, verdicts, rebuilt: tables, models: built, tidied, notified }) {
-  const outage = begun.at(-1).waiting_for;
-  if (outage) {
-    return notice("warn", "Waiting", h("p", outage.detail), h("p", "The run goes on by itself once that is mended."));
-  }
-  const told = notified.length > 0 && muted(`Notified: ${notified.join(", ")}.`);
-  if (error) {
-    return notice("bad", words(error.code.toLowerCase()), h("p", error.detail), told);
-  }
-  if (status !== "blocked") {
-    return told;
-  }
-  const retry = `assay retry ${shellWord(run_id)}`;
-  if (kind === "erase") {
-    const holding = tidied.filter(({ remains }) => remains && blocks(remains));
-    return notice(
-      "bad",
-      "The erasure is not complete",
-      holding.map(({ table, remains }) => h("p", `${table} still has this person in ${remains.detail}.`)),
-      built.flatMap(({ copies }) => copies).map(({ name, state }) => state !== "current" && h("p", `The copy of ${name} in PostgreSQL is behind.`)),
-      h("div.row", "Once that is mended:", command(retry)),
-      holding.length > 0 && h("div.row", "To replace mentions in other people's rows:", command(`${retry} --accept replaceMentions --reason TEXT`)),
-      holding.length > 0 && h("div.row", "If it may stay:", command(`${retry} --accept personRemains --reason TEXT`)),
-    );
-  }
-  const failed = [...verdicts, ...tables, ...built]
-    .flatMap(({ checks }) => checks)
-    .filter(blocks);
-  const accept = [...new Set(failed.map(({ name }) => `--accept ${shellWord(name)}`))].join(" ");
-  return notice(
-    "bad",
-    "Stopped before anyone could read it",
-    verdicts.filter((each) => each.status === "blocked").map((each) => h("p", `${silverOf(each)}: ${each.blocked_because}.`)),
-    built.filter((model) => model.status === "blocked").map((model) => h("p", `${model.table}: ${model.reason}`)),
-    h("p", "Readers see the last good version. ", told),
-    h("div.row", "After a fix to the project:", command(retry)),
-    accept && h("div.row", accept.includes("maxRejectedPercent") ? "To publish without the rejected rows:" : "If the data is right as it is:", command(`${retry} ${accept} --reason TEXT`)),
-  );
+/** One that is on the list may not have started yet, or have been deleted since. */
+async function childrenOf(api, { pulled: found }) {
+  const get = (id) => api.get(path`runs/${id}`).catch((error) => (error.code === "NOT_FOUND" ? [] : Promise.reject(error)));
+  return (await Promise.all((found?.runs ?? []).slice(-CHILDREN).map(get))).flat();
+}
+
+async function delivery(api, { id, source }) {
+  const about = muted("Its batches are published together or not at all", source && `. From the source ${source}`);
+  return card([`Delivery ${id}, as it stands now`, about], await batchList(api, await api.first(path`deliveries/${id}`), true));
+}
+
+/** A run only queues its notifications. The log knows whether they arrived. */
+async function notified(api, { run_id, notified: recipients }) {
+  const sent = isEngineer() ? await api.first(path`notifications?run=${run_id}`) : [];
+  const others = recipients.filter((name) => !sent.some(({ recipient }) => recipient === name));
+  const queued = others.length > 0 && h("p", `A notification was queued for ${others.join(", ")}. `, isEngineer() && h("a", { href: href(["notifications"]) }, "See whether it arrived"));
+  return (sent.length > 0 || queued) && card("Notifications", queued, sent.length > 0 && deliveryList(sent));
 }
 
 function steps(found) {
@@ -74,7 +76,7 @@ function steps(found) {
     if (step === found.steps.at(-1) && ["running", "failed"].includes(found.status)) {
       return found.status;
     }
-    if (here.some(({ status, checks }) => status === "blocked" || checks.some(blocks))) {
+    if (here.some(({ status, checks }) => (status ? status === "blocked" : checks.some(blocks)))) {
       return "blocked";
     }
     return step.step === "gold" && here.length === 0 ? "nothing_to_build" : "done";
@@ -87,7 +89,7 @@ function steps(found) {
   };
   return card(
     "Steps",
-    list("Steps", found.steps, {
+    list("Steps", found.steps.filter(({ step }) => step !== "bronze" || found.bronze || found.delivery || found.step === step), {
       Step: ({ step }) => h("span.layer", { class: step }, words(step)),
       Status: (step) => badge(stateOf(step)),
       When: bar,
@@ -106,11 +108,12 @@ function files({ dataset, files: read, feed }) {
   );
 }
 
-function pulled({ source, runs, notes }) {
+function pulled({ status, pulled: { source, runs, notes } }, children) {
   return card(
-    `Source ${source}`,
-    runs.length > 0 ? facts({ "Its batches' runs": runs.map((id) => h("div", runLink(id))) }) : muted("Nothing was new."),
+    [`Batches from ${source}`, runs.length > CHILDREN && muted(`The last ${CHILDREN} of ${number(runs.length)}`)],
     notes.map((note) => h("p", note)),
+    children.length > 0 && runList(children),
+    status === "already_loaded" && runs.length === 0 && muted("Nothing was new."),
   );
 }
 
@@ -122,13 +125,23 @@ function rejects(silver, batch, { rejections }, rejected) {
   ];
 }
 
-function verdict(given, runId) {
+const WITHOUT_COUNTS = {
+  reverted: "was taken out of this table. Bronze keeps it.",
+  void: "had been blocked, and was given up. Bronze keeps it.",
+  expired: "has outlived the contract's retention.",
+  inherited: "came with an earlier major version, and this table was built with it.",
+};
+
+function verdict(api, given, { run_id, status }) {
   const silver = silverOf(given);
-  const earlier = given.run_id && given.run_id !== runId;
+  const title = [tableLink(silver), [muted(`contract ${given.contract_version}`), badge(standingOf(given))]];
+  if (WITHOUT_COUNTS[given.status]) {
+    return card(title, h("p", `Batch ${given.batch_id} ${WITHOUT_COUNTS[given.status]}`));
+  }
   return card(
-    [tableLink(silver), [muted(`contract ${given.contract_version}`), badge(given.status)]],
-    earlier && h("p", "This run changed nothing here. The batch was judged in ", runLink(given.run_id, "an earlier run"), "."),
-    given.status !== "inherited" && rowCounts(given.rows),
+    title,
+    given.run_id !== run_id && h("p", "This run changed nothing here. The batch was judged in ", runLink(given.run_id, "an earlier run"), "."),
+    rowCounts(given.rows),
     rejects(silver, given.batch_id, given, given.rows.rejected),
     facts({
       "Only in bronze": tags(given.new_columns),
@@ -136,6 +149,7 @@ function verdict(given, runId) {
       "Keys whose newest version is in quarantine": given.stale_keys > 0 && number(given.stale_keys),
     }),
     checkList(given.checks),
+    status !== "running" && later(profile(api, given)),
   );
 }
 
@@ -160,10 +174,10 @@ function models(built) {
       card(
         "Models",
         list("Models", built, {
-          Model: ({ table }) => tableLink(table),
+          Model: ({ table }) => (isEngineer() ? tableLink(table) : table),
           Status: ({ status }) => badge(status),
-          "#Rows": ({ rows }) => rows !== null && number(rows),
-          Detail: ({ reason, copies }) => muted([reason, ...copies.map(({ problem }) => problem)].filter(Boolean).join(" ")),
+          "#Rows": isEngineer() && (({ rows }) => rows !== null && number(rows)),
+          Detail: isEngineer() && (({ reason, copies }) => muted([reason, ...copies.map(({ problem }) => problem)].filter(Boolean).join(" "))),
         }),
       ),
     checked.map(({ table, checks }) => card(`Checks of ${table}`, checkList(checks))),

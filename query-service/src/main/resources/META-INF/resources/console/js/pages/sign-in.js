@@ -28,7 +28,7 @@ export function signIn(why, proceed) {
       complaint,
       h("p", "This command prints a link that signs you in:"),
       command("assay console"),
-      h("p.muted", "Or paste the stack's token."),
+      h("p.muted", "Or paste your token."),
       h("form.row", { onsubmit: submit }, input, h("button.primary", "Sign in")),
     ),
   );

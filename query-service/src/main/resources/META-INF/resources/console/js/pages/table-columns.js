@@ -2,11 +2,12 @@ import { path } from "../api.js";
 import { h } from "../dom.js";
 import { drawGraph } from "../graph.js";
 import { href, layerOf } from "../names.js";
+import { mayRead } from "../role.js";
 import { card, later, list, looksOf, muted, nothing, notice, tags } from "../widgets.js";
 
 const ROLES_THAT_CARRY_VALUES = ["copied", "transformed", "aggregated", "unknown"];
 
-const addressOf = (table, column) => href(["tables", table, "columns"], { column });
+const addressOf = (table, column) => (mayRead(table) ? href(["tables", table, "columns"], { column }) : href(["tables", table]));
 
 export async function columns({ api, lake, table, declared, parameters }) {
   const lineage = await api.get(path`lineage/${table.table}/columns`);
@@ -16,6 +17,7 @@ export async function columns({ api, lake, table, declared, parameters }) {
     return card(null, nothing("No columns yet", "The table gets them when it is first written."));
   }
   const among = (described, name) => described?.columns.find((column) => column.name === name);
+  const descriptionOf = ({ name, description }) => among(declared, name)?.description ?? description;
   const link = (name) => h("a", { href: addressOf(table.table, name), "aria-current": name === parameters.column }, name);
   const madeFrom = ({ name }) => among(lineage, name)?.inputs.filter(({ role }) => ROLES_THAT_CARRY_VALUES.includes(role));
   return [
@@ -27,11 +29,11 @@ export async function columns({ api, lake, table, declared, parameters }) {
         Column: ({ name }) => h("code", among(lineage, name) ? link(name) : name),
         Type: ({ type }) => h("code.muted", type),
         Rules: declared && (({ name }) => tags(among(declared, name)?.rules ?? [])),
-        Description: declared && (({ name }) => muted(among(declared, name)?.description)),
-        "Made from": table.model && ((column) => madeFrom(column)?.map(input)),
+        Description: all.some(descriptionOf) && ((column) => muted(descriptionOf(column))),
+        "Made from": !table.dataset && ((column) => madeFrom(column)?.map(input)),
       }),
     ),
-    table.model && lineage.rows.length > 0 && card("What decides which rows it has", h("div", lineage.rows.map(input))),
+    !table.dataset && lineage.rows.length > 0 && card("What decides which rows it has", h("div", lineage.rows.map(input))),
   ];
 }
 

@@ -7,9 +7,9 @@ const BUMP_TONES = { major: "bad", minor: "warn", patch: "quiet" };
 
 export async function contract({ api, table, outlines, outline, declared }) {
   if (!outline) {
-    const advice = table.model
-      ? `A contract in ${table.model.file.replace(/\.sql$/, ".yaml")} would give it an owner, checks and an SLA.`
-      : "Bronze keeps whatever arrives. The contract is held against it on the way to silver.";
+    const advice = table.dataset
+      ? "Bronze keeps whatever arrives. The contract is held against it on the way to silver."
+      : "A contract in a YAML file beside its SQL would give it an owner, checks and an SLA.";
     return card(null, nothing("This table has no contract", advice));
   }
   const [{ file, source }] = await api.first(path`contracts/versions?id=${outline.id}&version=${outline.version}`);

@@ -6,25 +6,27 @@ import { h } from "../dom.js";
 import { count, number, percent, promise, utc, words } from "../format.js";
 import { lineageGraph } from "../graph.js";
 import { icon } from "../icons.js";
-import { downstreamOf, isView, relativesOf, upstreamOf } from "../lake.js";
+import { downstreamOf, relativesOf, upstreamOf } from "../lake.js";
 import { href, layerOf, quarantineOf } from "../names.js";
 import { checkList } from "../outcomes.js";
+import { isEngineer, mayFeed } from "../role.js";
 import { badge, card, command, facts, later, looksOf, muted, runLink, tableLink, tags, time } from "../widgets.js";
+import { latestFiles } from "./batches.js";
 
 const BARS = 40;
 
 export async function summary(subject) {
-  const { lake, table } = subject;
-  const checks = checkList(lastChecks(table));
+  const { api, lake, table } = subject;
+  const checks = checkList(table.checks);
+  const datasets = [...new Set([...upstreamOf(lake, [table.table])].flatMap((name) => lake.find(name).dataset ?? []))];
   return [
-    h("div.beside", freshness(subject), trust(subject), origin(subject)),
-    !isView(table) && later(table.major ? batchCharts(subject) : sizeChart(subject)),
-    checks && card(table.verdict ? `Checks of batch ${table.verdict.batch_id}` : "Checks of the last build", checks),
+    h("div.beside", table.own && freshness(subject), trust(subject), origin(subject, datasets)),
+    table.major !== null && mayFeed(table.dataset) ? later(batchCharts(subject)) : table.readable && !table.view && later(sizeChart(subject)),
+    checks && card(table.last_batch ? `Checks of batch ${table.last_batch.batch_id}` : "Checks of the last build", checks),
     card("Lineage", lineageGraph(lake, relativesOf(lake, [table.table]), table.table)),
+    later(latestFiles(api, datasets.filter(mayFeed))),
   ];
 }
-
-const lastChecks = ({ verdict, build }) => verdict?.checks ?? build?.outcome.checks ?? [];
 
 function answer(state, text = words(state)) {
   const { tone, shape } = looksOf(state);
@@ -32,14 +34,14 @@ function answer(state, text = words(state)) {
 }
 
 function freshness({ api, lake, table }) {
-  if (isView(table)) {
-    const inputs = table.inputs.map(lake.find).map((input) => h("div", tableLink(input.table), " ", input.freshness && badge(input.freshness.state)));
+  if (table.view) {
+    const inputs = table.inputs.map(lake.find).map((input) => h("div", tableLink(input.table), " ", badge(input.freshness?.state ?? input.health.state)));
     return card("Is it fresh?", answer("view", "A view is as fresh as its inputs"), inputs);
   }
   if (!table.freshness) {
     const advice = "A contract promises it with a latency in slaProperties, or with the setting expectedBy.";
     const known = lake.gaps.length === 0;
-    return card("Is it fresh?", answer("unknown", known ? "Nothing is promised" : "Unknown"), known && muted(advice));
+    return card("Is it fresh?", answer("unknown", known ? "Nothing is promised" : "Unknown"), known && isEngineer() && muted(advice));
   }
   const { state, deadline, breach } = table.freshness;
   const inherited = deadline && deadline.promised_by !== table.table;
@@ -53,8 +55,8 @@ function freshness({ api, lake, table }) {
         [breach ? "Was due" : "Next due"]: time(deadline.due_at),
         Promise: [promise(deadline.promise), inherited && [", from ", tableLink(deadline.promised_by)]],
       }),
-    breach && command(breach.next_command),
-    later(timeInSla(api, table)),
+    breach && isEngineer() && command(breach.next_command),
+    table.readable && later(timeInSla(api, table)),
   );
 }
 
@@ -71,20 +73,20 @@ async function timeInSla(api, { table }) {
 }
 
 function trust({ table }) {
-  const { health, verdict, build, rejected, copy } = table;
-  const checks = lastChecks(table);
+  const { health, checks, last_batch: batch, last_build: build, rejected, copy } = table;
   const passed = checks.filter(({ status }) => status === "passed").length;
-  const stopped = ["blocked", "failed"].includes(health.state);
+  const stopped = ["blocked", "failed"].includes(health.state) && layerOf(table.table) !== "bronze";
   const quarantine = href(["quarantine", quarantineOf(table.table)]);
+  const contract = table.contract && `${table.contract} ${table.contract_version}`;
   return card(
     "Can I trust it?",
     answer(...standing(table, passed < checks.length)),
-    health.state !== "stale" && health.why && h("p", health.why, " ", health.runId && runLink(health.runId, "See the run")),
+    (health.state !== "stale" || !table.own) && health.why && h("p", health.why, " ", health.run_id && runLink(health.run_id, "See the run")),
     stopped && table.rows > 0 && muted("Readers see the last good version."),
     facts({
-      Contract: table.contract && h("a", { href: href(["tables", table.table, "contract"]) }, `${table.contract} ${table.contract_version}`),
+      Contract: contract && isEngineer() ? h("a", { href: href(["tables", table.table, "contract"]) }, contract) : contract,
       Checks: checks.length > 0 && `${passed} of ${checks.length} passed`,
-      "Last batch": verdict?.run_id && runLink(verdict.run_id, `${verdict.batch_id}, ${verdict.status}`),
+      "Last batch": batch && runLink(batch.run_id, `${batch.batch_id}, ${batch.status === "void" ? "given up" : batch.status}`),
       "Last build": build && runLink(build.run_id, time(build.at)),
       "In PostgreSQL": copy && [badge(copy.state), " ", muted(copy.problem)],
       Quarantine: rejected > 0 && h("a", { href: quarantine }, count(rejected, "row")),
@@ -92,8 +94,8 @@ function trust({ table }) {
   );
 }
 
-function standing({ table, health, contract }, hasWarnings) {
-  if (health.state !== "healthy" && health.state !== "stale") {
+function standing({ table, own, health, contract }, hasWarnings) {
+  if (!own || (health.state !== "healthy" && health.state !== "stale")) {
     return [health.state];
   }
   if (layerOf(table) === "bronze") {
@@ -105,37 +107,37 @@ function standing({ table, health, contract }, hasWarnings) {
   return ["passed", contract ? "Its rows meet the contract" : "Built from checked tables"];
 }
 
-function origin({ lake, table, outline }) {
-  const upstream = [...upstreamOf(lake, [table.table])].map(lake.find);
-  const datasets = upstream.flatMap(({ dataset }) => dataset ?? []);
+function origin({ lake, table }, datasets) {
+  const upstream = upstreamOf(lake, [table.table]);
   const downstream = downstreamOf(lake, [table.table]);
   const consumers = lake.consumers.filter(({ reads }) => reads.some((read) => downstream.has(read)));
-  const distinct = (values) => [...new Set(values.filter(Boolean))];
-  const owner = outline?.owner ?? table.owner;
+  const owners = new Set([...upstream].flatMap((name) => lake.find(name).owner ?? []));
   return card(
     "Where is it from, and who reads it?",
     facts({
-      Owner: owner,
-      "Inputs' owners": !owner && tags(distinct(datasets.map((dataset) => dataset.owner))),
-      Domain: outline?.domain ?? table.dataset?.domain,
+      Owner: table.owner,
+      "Inputs' owners": !table.owner && tags([...owners]),
+      Domain: table.domain !== "default" && table.domain,
       "Built from": table.inputs.map((input) => h("div", tableLink(input))),
-      Sources: tags(upstream.flatMap(({ sources }) => sources).map(({ name }) => name)),
-      Datasets: table.model && tags(distinct(datasets.map(({ name }) => name))),
-      Consumers: consumers.length > 0 ? tags(consumers.map(({ name }) => name)) : muted("None is registered"),
+      Sources: tags(lake.sources.filter(({ feeds }) => feeds.some((fed) => upstream.has(fed))).map(({ name }) => name)),
+      Datasets: !table.dataset && tags(datasets),
+      // Another role is not shown the consumers of the tables that it cannot see.
+      Consumers: consumers.length > 0 ? tags(consumers.map(({ name }) => name)) : isEngineer() && muted("None is registered"),
     }),
   );
 }
 
-async function batchCharts({ api, table, declared }) {
-  const verdicts = await api.first(path`verdicts/${table.dataset.name}?limit=${BARS * table.dataset.majors.length}`);
+async function batchCharts({ api, lake, table, declared }) {
+  const majors = lake.datasets.find(({ name }) => name === table.dataset).majors.length;
+  const verdicts = await api.first(path`verdicts/${table.dataset}?limit=${Math.min(BARS * majors, 1000)}`);
   const judged = verdicts
-    .filter(({ major, status }) => major === table.major.major && status !== "inherited")
+    .filter(({ major, status }) => major === table.major && status !== "inherited")
     .sort((a, b) => a.batch_id - b.batch_id)
     .slice(-BARS);
   const bar = (verdict, text, parts) => ({
     name: `batch ${verdict.batch_id}`,
     title: `Batch ${verdict.batch_id}, ${utc(verdict.ingested_at)}, ${verdict.status}: ${text}`,
-    link: href(["runs", verdict.run_id]),
+    link: verdict.status === "expired" ? null : href(["runs", verdict.run_id]),
     parts,
   });
   const volume = judged.map((verdict) => {
@@ -147,14 +149,14 @@ async function batchCharts({ api, table, declared }) {
     const rate = verdict.rows.rejected / (verdict.rows.read || 1);
     return bar(verdict, `${percent(rate)} rejected`, [{ value: rate, tone: verdict.status === "blocked" ? "bad" : "quiet" }]);
   });
-  const limit = declared.max_rejected_percent / 100;
-  const key = legend([["accent", "published"], ["warn", "held back"], ["bad", "rejected"]]);
+  const limit = declared && declared.max_rejected_percent / 100;
+  const key = legend([["accent", "published"], ["warn", "not in the table"], ["bad", "rejected"]]);
   return (
     judged.length > 0 &&
     h(
       "div.beside",
       card(["Rows in each batch", key], barChart(volume, { format: number })),
-      card(["Reject rate", muted(`The limit is ${percent(limit)}`)], barChart(rates, { format: percent, limit })),
+      card(["Reject rate", declared && muted(`The limit is ${percent(limit)}`)], barChart(rates, { format: percent, limit })),
     )
   );
 }

@@ -2,21 +2,22 @@ import { path } from "../api.js";
 import { h } from "../dom.js";
 import { number, utc } from "../format.js";
 import { href } from "../names.js";
+import { isEngineer } from "../role.js";
 import { card, later, list, muted, nothing, pager, runLink, tableLink } from "../widgets.js";
 
 const addressOf = (table, version, after) => href(["tables", table, "versions"], { version, after });
 
-export async function versions({ api, table: { table }, parameters: { after, version } }) {
+export async function versions({ api, lake, table: { table }, parameters: { after, version } }) {
   const page = await api.get(path`tables/${table}/versions?limit=50` + (after ? path`&after=${after}` : ""));
   if (page.items.length === 0) {
     return card(null, nothing("Nothing has been published yet"));
   }
   const chosen = version ?? String(page.items[0].version);
-  const link = (n) => h("a", { href: addressOf(table, n, after), "aria-current": String(n) === chosen }, `Version ${n}`);
+  const link = (n) => (isEngineer() ? h("a", { href: addressOf(table, n, after), "aria-current": String(n) === chosen }, `Version ${n}`) : `Version ${n}`);
   const cause = ({ rollback, batch_id }) =>
     rollback ? runLink(rollback.run_id, `Rollback to version ${rollback.to}`) : batch_id && `Batch ${batch_id}`;
   return [
-    later(provenance(api, table, chosen)),
+    isEngineer() && later(provenance(api, lake, table, chosen)),
     card(
       "Versions",
       list("Versions", page.items, {
@@ -31,9 +32,10 @@ export async function versions({ api, table: { table }, parameters: { after, ver
   ];
 }
 
-async function provenance(api, table, chosen) {
+async function provenance(api, lake, table, chosen) {
   const { version, upstream } = await api.get(path`tables/${table}/versions/${chosen}`);
-  const range = ({ first, last }) => (first === last ? first : `${first} to ${last}`);
+  const range = (dataset, { first, last }) =>
+    h("div", h("a", { href: href(["batches", dataset ?? ""], { after: Number(last) + 1 }) }, first === last ? first : `${first} to ${last}`));
   return card(
     `What version ${chosen} was made from`,
     list("Provenance", [version, ...upstream], {
@@ -43,7 +45,7 @@ async function provenance(api, table, chosen) {
       Published: ({ published }) => published && utc(published.published_at),
       "#Rows": ({ published }) => published && number(published.rows),
       Contract: ({ contract_version }) => contract_version,
-      Batches: ({ batches }) => batches?.map(range).join(", "),
+      "Batches and their files": (each) => each.batches?.map((ids) => range(lake.find(each.table)?.dataset, ids)),
     }),
   );
 }

@@ -108,14 +108,28 @@ public class PostgresLedger implements VerdictLedger {
 
     @Override
     public List<Profile> profiles(String dataset, int major, boolean withColumns, int limit) {
-        return jdbi.withHandle(
-                handle -> handle.select("""
+        return profilesBefore(Long.MAX_VALUE, dataset, major, withColumns, limit);
+    }
+
+    Optional<Profile> profile(String dataset, int major, long batchId) {
+        return jdbi.withHandle(handle -> handle.select(
+                        "SELECT profile FROM profiles WHERE dataset = ? AND major = ? AND batch_id = ?",
+                        dataset,
+                        major,
+                        batchId)
+                .map((row, context) -> ProfileFormat.PROFILE.read(row.getString(1)))
+                .findOne());
+    }
+
+    List<Profile> profilesBefore(long batchId, String dataset, int major, boolean withColumns, int limit) {
+        return jdbi.withHandle(handle -> handle.select(
+                        """
                         SELECT DISTINCT ON (p.batch_id) profile FROM profiles p JOIN verdicts v USING (dataset, batch_id)
-                        WHERE dataset = ? AND v.major = ? AND p.major <= v.major AND accepted %s
+                        WHERE dataset = ? AND batch_id < ? AND v.major = ? AND p.major <= v.major AND accepted %s
                         ORDER BY p.batch_id DESC, p.major DESC LIMIT ?
-                        """.formatted(withColumns ? "AND has_columns" : ""), dataset, major, limit)
-                        .map((row, context) -> ProfileFormat.PROFILE.read(row.getString(1)))
-                        .list());
+                        """.formatted(withColumns ? "AND has_columns" : ""), dataset, batchId, major, limit)
+                .map((row, context) -> ProfileFormat.PROFILE.read(row.getString(1)))
+                .list());
     }
 
     List<Verdict> newest() {
@@ -127,13 +141,21 @@ public class PostgresLedger implements VerdictLedger {
                 .list());
     }
 
-    /** Newest first. */
-    Page<Verdict> list(String dataset, long below, int limit) {
-        List<Entry> entries = jdbi.withHandle(handle -> handle.select(
-                        "SELECT position, verdict FROM verdicts WHERE dataset = ? AND position < ? ORDER BY 1 DESC LIMIT ?",
-                        dataset,
-                        below,
-                        limit + 1)
+    /**
+     * Newest first.
+     *
+     * @param batchIds empty for all
+     */
+    Page<Verdict> list(String dataset, List<Long> batchIds, long below, int limit) {
+        List<Entry> entries = jdbi.withHandle(handle -> handle.createQuery(
+                        """
+                        SELECT position, verdict FROM verdicts
+                        WHERE dataset = :dataset AND position < :below %s ORDER BY 1 DESC LIMIT :limit
+                        """.formatted(batchIds.isEmpty() ? "" : "AND batch_id = ANY (:batchIds)"))
+                .bind("dataset", dataset)
+                .bind("below", below)
+                .bindArray("batchIds", Long.class, batchIds)
+                .bind("limit", limit + 1)
                 .map((row, context) -> new Entry(row.getLong(1), VerdictFormats.VERDICT.read(row.getString(2))))
                 .list());
         Page<Entry> page = Page.of(entries, limit, entry -> Long.toString(entry.position()));

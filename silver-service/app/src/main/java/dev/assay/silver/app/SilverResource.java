@@ -23,6 +23,8 @@ import dev.assay.kit.rest.Paging;
 import dev.assay.silver.LiveMajor;
 import dev.assay.silver.Order;
 import dev.assay.silver.SilverTables;
+import dev.assay.silver.anomaly.Baseline;
+import dev.assay.silver.anomaly.ProfileComparison;
 import dev.assay.tables.Lake;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
@@ -62,10 +64,26 @@ public class SilverResource {
 
     @GET
     @Path("verdicts/{dataset}")
-    @Allowed(Who.ENGINEERS)
-    @Operation(summary = "How a dataset's batches fared, newest first")
-    public Page<Verdict> verdicts(String dataset, @BeanParam Paging paging) {
-        return ledger.list(dataset, paging.below(), paging.size());
+    @Allowed(Who.PRODUCERS)
+    @Operation(summary = "How a dataset's batches stand now, or each `batch`; the last to be judged first")
+    public Page<Verdict> verdicts(String dataset, @RestQuery("batch") List<Long> batchIds, @BeanParam Paging paging) {
+        access.caller().requireFeed(dataset);
+        return ledger.list(dataset, batchIds, paging.below(), paging.size());
+    }
+
+    @GET
+    @Path("verdicts/{dataset}/{batchId}/profile/{major}")
+    @Allowed(Who.PRODUCERS)
+    @Operation(summary = "What was measured of a batch, beside the accepted batches before it")
+    public ProfileComparison profile(String dataset, long batchId, int major) {
+        access.caller().requireFeed(dataset);
+        return ledger.profile(dataset, major, batchId)
+                .map(profile -> ProfileComparison.of(
+                        profile,
+                        new Baseline(
+                                ledger.profilesBefore(batchId, dataset, major, true, Baseline.BATCHES),
+                                ledger.profilesBefore(batchId, dataset, major, false, Baseline.BATCHES))))
+                .orElse(ProfileComparison.NONE);
     }
 
     @GET

@@ -27,13 +27,16 @@ class PostgresLedgerIT extends VerdictLedgerSuite {
     void pagesGoFromTheNewestAndNeitherSkipNorRepeatWhileVerdictsCome() {
         ledger.record(1, List.of(published(1, 1), published(1, 2), published(1, 3)));
 
-        Page<Verdict> first = ledger.list("orders", Long.MAX_VALUE, 2);
+        Page<Verdict> first = ledger.list("orders", List.of(), Long.MAX_VALUE, 2);
         ledger.record(2, List.of(published(1, 4), published(1, 1).withdrawnBy("revert")));
-        Page<Verdict> second = ledger.list("orders", Long.parseLong(first.next()), 2);
+        Page<Verdict> second = ledger.list("orders", List.of(), Long.parseLong(first.next()), 2);
 
         assertThat(first.items()).map(Verdict::batchId).containsExactly(3L, 2L);
         assertThat(second.items()).map(Verdict::batchId).containsExactly(1L);
         assertThat(second.next()).isNull();
+        assertThat(ledger.list("orders", List.of(1L), Long.MAX_VALUE, 9).items())
+                .map(Verdict::status)
+                .containsExactly(Verdict.Status.REVERTED);
     }
 
     @Test

@@ -28,7 +28,8 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
     /** Of false alarms by chance, for a whole batch: it is shared among the metrics. */
     private static final double BUDGET = 0.005;
 
-    private static final String SIZE_OF = "size of ";
+    static final String ROWS = "rows";
+    static final String SIZE_OF = "size of ";
     private static final int METRICS_OF_A_COLUMN = 4;
     private static final int FEWEST_VALUES = 8;
     private static final double SPREADS = 3;
@@ -39,7 +40,7 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
     private static final double SAME_UNIT = Math.log(5);
 
     /** What a share counts, and from which usual level its collapse is gross. */
-    private enum Share {
+    enum Share {
         FILLED("filled", 0.5),
         NON_ZERO("other than zero", 0.95),
         NEGATIVE("negative", Double.POSITIVE_INFINITY);
@@ -147,11 +148,11 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
 
     private Optional<Anomaly> volume(long rows) {
         double value = Math.log1p((double) rows);
-        return Series.of(all, "rows", each -> Optional.of(Math.log1p((double) each.rows())))
+        return Series.of(all, ROWS, each -> Optional.of(Math.log1p((double) each.rows())))
                 .filter(series -> series.gapTo(value) > Math.max(VOLUME_FLOOR, SPREADS * series.spread()))
                 .map(series -> String.format(Locale.ROOT, "about %,d", Math.round(Math.expm1(series.median()))))
                 .map(usual -> new Anomaly(
-                        "rows",
+                        ROWS,
                         false,
                         usual,
                         String.format(Locale.ROOT, "it has %,d row%s; usually %s", rows, rows == 1 ? "" : "s", usual)));
@@ -221,11 +222,11 @@ public record Baseline(List<Profile> measured, List<Profile> all) {
         return Series.of(measured, metric, each -> each.column(column).flatMap(value));
     }
 
-    private static Optional<Profile.Numbers> numbers(Profile.Column column) {
+    static Optional<Profile.Numbers> numbers(Profile.Column column) {
         return Optional.ofNullable(column.numbers()).filter(numbers -> numbers.count() >= FEWEST_VALUES);
     }
 
-    private static Optional<Profile.Numbers> sized(Profile.Column column) {
+    static Optional<Profile.Numbers> sized(Profile.Column column) {
         return numbers(column).filter(numbers -> numbers.count() * numbers.nonZero() >= FEWEST_VALUES);
     }
 

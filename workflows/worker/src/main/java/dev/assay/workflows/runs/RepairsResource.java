@@ -3,6 +3,7 @@ package dev.assay.workflows.runs;
 import static dev.assay.kit.rest.Problems.required;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.api.Problem;
 import dev.assay.api.access.AccessRole;
 import dev.assay.api.checks.Acceptance;
 import dev.assay.api.checks.Check;
@@ -15,6 +16,7 @@ import dev.assay.api.runs.RollbackRequest;
 import dev.assay.api.runs.Run;
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.Fault;
 import dev.assay.core.Json;
 import dev.assay.kit.access.Acceptances;
 import dev.assay.kit.access.Access;
@@ -23,6 +25,7 @@ import dev.assay.kit.access.Allowed.Who;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.ResponseStatus;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +53,16 @@ public class RepairsResource {
             throw new AssayException(
                     ErrorCode.BAD_REQUEST,
                     "Run " + runId + " has not ended. Wait for it, or `assay cancel " + runId + "`.");
+        }
+        List<String> stopped = stoppedBatchesOf(run);
+        if (stopped.size() == 1) {
+            return retry(stopped.get(0), body);
+        } else if (!stopped.isEmpty()) {
+            throw new AssayException(
+                    ErrorCode.BAD_REQUEST,
+                    "Run " + runId + " read its source, and " + stopped.size()
+                            + " of its batches were stopped. Retry their own runs, in this order: "
+                            + String.join(", ", stopped) + ".");
         }
         Acceptance asked = complete(body == null ? null : body.accept());
         Acceptance accept = asked == null ? null : asked.of(requireFailed(asked.checks(), run));
@@ -122,6 +135,20 @@ public class RepairsResource {
         complete(required(request, "a body").accept());
         required(request.table(), "table");
         return starter.start(Run.Kind.ROLLBACK, request, null, null);
+    }
+
+    /** The runs of those that the source has moved past, so that reading it again would find nothing new. */
+    private List<String> stoppedBatchesOf(Run pull) {
+        Problem error = pull.error();
+        boolean readAgain = error != null
+                && error.toException().code().fault() != Fault.DATA
+                && error.toException().code().fault() != Fault.CALL;
+        return Stream.ofNullable(readAgain ? null : pull.pulled())
+                .flatMap(pulled -> pulled.runs().stream())
+                .flatMap(runId -> store.find(runId).stream())
+                .filter(batch -> error == null ? batch.status() == Run.Status.BLOCKED : error.equals(batch.error()))
+                .map(Run::runId)
+                .toList();
     }
 
     private Run controllable(String runId) {

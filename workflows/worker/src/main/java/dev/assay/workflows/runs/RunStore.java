@@ -158,7 +158,8 @@ public class RunStore implements Journal {
     }
 
     /** Newest first. */
-    Page<Run> list(@Nullable String dataset, boolean latest, int limit, @Nullable String afterRunId) {
+    Page<Run> list(
+            @Nullable String dataset, boolean latest, boolean deliveries, int limit, @Nullable String afterRunId) {
         List<Run> runs = jdbi.withHandle(handle -> handle.createQuery("""
                         SELECT * FROM runs
                         WHERE (:dataset::text IS NULL OR dataset = :dataset
@@ -170,11 +171,13 @@ public class RunStore implements Journal {
                                   SELECT position, jsonb_array_elements_text(request -> 'datasets'), ended_at FROM runs
                                   WHERE kind = 'DELIVER') AS listed
                               WHERE ended_at IS NOT NULL GROUP BY dataset))
+                          AND (NOT :deliveries OR kind = 'DELIVER')
                           AND (:after::text IS NULL OR position < (SELECT position FROM runs WHERE run_id = :after))
                         ORDER BY position DESC LIMIT :limit
                         """)
                 .bind("dataset", dataset)
                 .bind("latest", latest)
+                .bind("deliveries", deliveries)
                 .bind("after", afterRunId)
                 .bind("limit", limit + 1)
                 .map((row, context) -> run(row))

@@ -50,8 +50,14 @@ public class RunsResource {
 
     @GET
     @Allowed(Who.PRODUCERS)
-    @Operation(summary = "The runs, newest first; with `latest`, only each dataset's last that ended, pulls aside")
-    public Page<Run> list(@RestQuery @Nullable String dataset, @RestQuery boolean latest, @BeanParam Paging paging) {
+    @Operation(
+            summary =
+                    "The runs, newest first; with `latest`, only each dataset's last that ended, pulls aside; with `deliveries`, only theirs")
+    public Page<Run> list(
+            @RestQuery @Nullable String dataset,
+            @RestQuery boolean latest,
+            @RestQuery boolean deliveries,
+            @BeanParam Paging paging) {
         Caller caller = access.caller();
         if (caller.role() == AccessRole.PRODUCER) {
             if (dataset == null) {
@@ -59,7 +65,7 @@ public class RunsResource {
             }
             caller.requireFeed(dataset);
         }
-        Page<Run> runs = store.list(dataset, latest, paging.size(), paging.after);
+        Page<Run> runs = store.list(dataset, latest, deliveries, paging.size(), paging.after);
         return new Page<>(
                 histories.shown(runs.items()).stream()
                         .map(run -> ProducersView.of(run, caller))
@@ -140,7 +146,8 @@ public class RunsResource {
             summary =
                     "Remove old versions, stray files and what has outlived its retention; with `dry_run`, only count them")
     public Run maintain(MaintainRequest request) {
-        return starter.start(Run.Kind.MAINTAIN, required(request, "a body"), null, null);
+        Acceptances.noted(required(request, "a body").accept(), access);
+        return starter.start(Run.Kind.MAINTAIN, request, null, null);
     }
 
     @POST
@@ -152,10 +159,13 @@ public class RunsResource {
         return starter.start(Run.Kind.ERASE, required(request, "a body"), null, null);
     }
 
+    /** Of a delivery, one batch is enough: the view leaves out the others. */
     private boolean isOwn(Run run, Caller producer) {
-        List<String> datasets = run.kind() == Run.Kind.REFRESH
-                ? Json.read(store.request(run.runId()), RefreshRequest.class).datasets()
-                : run.datasets();
+        if (run.kind() != Run.Kind.REFRESH) {
+            return run.datasets().stream().anyMatch(producer::mayFeed);
+        }
+        List<String> datasets =
+                Json.read(store.request(run.runId()), RefreshRequest.class).datasets();
         return !datasets.isEmpty() && datasets.stream().allMatch(producer::mayFeed);
     }
 }

@@ -33,11 +33,13 @@ class RunStoreIT {
 
         runs.renameRuns(new Rename(1, TableName.bronze("kid"), TableName.bronze("child"), List.of(1)));
 
-        assertThat(runs.list("kid", false, 9, null).items()).isEmpty();
-        assertThat(runs.list("child", false, 9, null).items()).singleElement().satisfies(run -> {
-            assertThat(run.datasets()).containsExactly("child", "home", "kids");
-            assertThat(run.delivery().source()).isEqualTo("kid");
-        });
+        assertThat(runs.list("kid", false, false, 9, null).items()).isEmpty();
+        assertThat(runs.list("child", false, false, 9, null).items())
+                .singleElement()
+                .satisfies(run -> {
+                    assertThat(run.datasets()).containsExactly("child", "home", "kids");
+                    assertThat(run.delivery().source()).isEqualTo("kid");
+                });
     }
 
     @Test
