@@ -25,7 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.stream.Stream;
 
-/** What the other services ask contract-service. */
+/** What the other services ask contract-service. A dataset's entry is never kept, so a run sees the registry as it is now. */
 @Singleton
 public class RegistryClient {
     private final ApiClient services;
