@@ -78,6 +78,7 @@ final class Applying {
         promoted.ifPresent(environment -> {
             requireUnmoved(environment, environment.basis().movedIn(before, basis));
             edit.log(environment.name(), "promoted", "an environment of " + environment.owner());
+            edit.end(new Edit.Promoted(environment.name(), environment.appliedAt()));
         });
         if (tried == null) {
             tried = new Tried(change, basis, planned.renames());

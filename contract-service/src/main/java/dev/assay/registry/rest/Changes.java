@@ -19,7 +19,6 @@ import dev.assay.kit.access.Acceptances;
 import dev.assay.kit.access.Access;
 import dev.assay.registry.access.DeveloperScope;
 import dev.assay.registry.access.ProducerScope;
-import dev.assay.registry.environments.EnvironmentStore;
 import dev.assay.registry.environments.StoredEnvironment;
 import dev.assay.registry.environments.Trials;
 import dev.assay.registry.lifecycle.Deprecations;
@@ -51,7 +50,6 @@ public class Changes {
     private static final int ATTEMPTS = 5;
 
     private final Trials trials;
-    private final EnvironmentStore environments;
     private final Access access;
     private final RegistryStore store;
     private final Planner planner;
@@ -68,10 +66,8 @@ public class Changes {
             Schedules schedules,
             RunDispatcher runs,
             Trials trials,
-            EnvironmentStore environments,
             Access access) {
         this.trials = trials;
-        this.environments = environments;
         this.runs = runs;
         this.access = access;
         this.schedules = schedules;
@@ -142,7 +138,6 @@ public class Changes {
                             Planner.requireAccepted(captures, "Nothing was applied.");
                             applying.tryOut(edit);
                         });
-                promoted.ifPresent(environments::remove);
                 deprecations.registryChanged();
                 Plan plan = applied.outcome()
                         .with(previews.warnings())

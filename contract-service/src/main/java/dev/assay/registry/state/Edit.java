@@ -34,10 +34,14 @@ public final class Edit {
     private final List<HistoryItem> history = new ArrayList<>();
     private final List<Message> messages = new ArrayList<>();
     private final List<PendingRun> runs = new ArrayList<>();
+    private final List<Promoted> promoted = new ArrayList<>();
 
     public record HistoryItem(String subject, String action, String detail) {}
 
     public record Message(Event event, List<Recipient> recipients) {}
+
+    /** An environment, as it was applied at that time. */
+    public record Promoted(String name, Instant appliedAt) {}
 
     public Edit(Registry base, long revision, Instant now) {
         this.revision = revision;
@@ -201,6 +205,15 @@ public final class Edit {
             made = null;
             runs.add(PendingRun.of(new PurgeRequest(tables)));
         }
+    }
+
+    /** It goes with the same commit: left behind by a crash, it would seem to conflict with its own changes. */
+    public void end(Promoted environment) {
+        promoted.add(environment);
+    }
+
+    public List<Promoted> promoted() {
+        return List.copyOf(promoted);
     }
 
     public List<PendingRun> runs() {

@@ -85,6 +85,11 @@ public class RegistryStore {
                             item.subject(),
                             item.action(),
                             item.detail()));
+            edit.promoted()
+                    .forEach(environment -> transaction.execute(
+                            "DELETE FROM environments WHERE name = ? AND applied_at = ?",
+                            environment.name(),
+                            environment.appliedAt()));
             edit.messages().forEach(message -> Outbox.add(transaction, message.event(), message.recipients()));
             return made;
         });

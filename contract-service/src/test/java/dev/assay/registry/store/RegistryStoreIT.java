@@ -1,6 +1,7 @@
 package dev.assay.registry.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.api.registry.ModelOverlay;
 import dev.assay.api.runs.RefreshRequest;
@@ -13,6 +14,7 @@ import dev.assay.registry.state.Edit;
 import dev.assay.registry.state.Graph;
 import dev.assay.registry.state.StoredModel;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -63,6 +65,42 @@ class RegistryStoreIT {
         assertThat(other.revision()).isEqualTo(revision + 1);
         assertThat(other.read().graph().readersOf(A)).containsExactly(READER);
         assertThat(graph.readersOf(A)).isEmpty();
+    }
+
+    @Test
+    void aPromotedEnvironmentGoesInTheCommitOfItsChangesUnlessItWasAppliedAgain() {
+        Instant applied = Instant.parse("2026-01-01T00:00:00Z");
+        DATABASE.jdbi().useHandle(handle -> {
+            handle.execute("INSERT INTO registry VALUES (0)");
+            handle.execute(
+                    "INSERT INTO environments VALUES ('pr-1', 'ann', ?, 'infinity', NULL, '{}', '{}', '{}', NULL, '{}', NULL, '{}')",
+                    applied);
+            handle.execute("ALTER TABLE history ADD CONSTRAINT refused CHECK (subject <> 'refused')");
+        });
+        RegistryStore store = replica();
+        Consumer<Edit> promotion = edit -> {
+            edit.put(FIRST);
+            edit.end(new Edit.Promoted("pr-1", applied));
+        };
+
+        assertThatThrownBy(() -> change(store, promotion.andThen(edit -> edit.log("refused", "", ""))))
+                .hasMessageContaining("refused");
+        change(store, edit -> edit.end(new Edit.Promoted("pr-1", applied.minusSeconds(1))));
+
+        assertThat(store.read().models()).isEmpty();
+        assertThat(environments()).containsExactly("pr-1");
+
+        change(store, promotion);
+
+        assertThat(store.read().models()).containsExactly(FIRST);
+        assertThat(environments()).isEmpty();
+    }
+
+    private static List<String> environments() {
+        return DATABASE.jdbi()
+                .withHandle(handle -> handle.select("SELECT name FROM environments")
+                        .mapTo(String.class)
+                        .list());
     }
 
     private static void change(RegistryStore store, Consumer<Edit> change) {
