@@ -7,16 +7,19 @@ import dev.assay.client.ApiClient;
 import dev.assay.core.Cancellation;
 import dev.assay.core.Layer;
 import dev.assay.engine.EngineSettings;
+import dev.assay.engine.duckdb.DuckDbEngine;
 import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.rest.HangUp;
+import dev.assay.maintenance.FileCheck;
 import dev.assay.models.TrialTables;
 import dev.assay.tables.Lake;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Context;
+import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
 @Path("/v1/diffs")
@@ -45,10 +48,17 @@ public class DiffsResource {
         if (access.caller().role() == AccessRole.SERVICE) {
             throw access.caller().refusal("read totals");
         }
-        OpenEnvironment open = services.environments().open(environment);
-        TrialTables tables = new EnvironmentTables(lake, open).overlay();
         Cancellation callerLeft = HangUp.of(http);
-        return slots.run(() -> new Difference(
+        return new FileCheck(lake, new DuckDbEngine(settings), callerLeft)
+                .reading(List::of, () -> compare(environment, callerLeft));
+    }
+
+    private Difference compare(String environment, Cancellation callerLeft) {
+        EnvironmentTables versions =
+                EnvironmentTables.open(lake, () -> services.environments().open(environment));
+        OpenEnvironment open = versions.environment();
+        TrialTables tables = versions.overlay();
+        Difference difference = slots.run(() -> new Difference(
                 open.name(),
                 open.trial().asOf(),
                 open.trial().tables().stream()
@@ -60,5 +70,7 @@ public class DiffsResource {
                                 open.trial().troubles().get(table),
                                 tables.hasCounterpart(table)))
                         .toList()));
+        versions.requireUnreplaced();
+        return difference;
     }
 }

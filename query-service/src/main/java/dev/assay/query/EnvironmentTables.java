@@ -11,9 +11,18 @@ import dev.assay.tables.TableVersion;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 
-/** The versions that a query in an environment reads. */
-record EnvironmentTables(Lake lake, OpenEnvironment environment) {
+/**
+ * The versions that a query in an environment reads.
+ *
+ * @param opener gives the environment as it is now
+ */
+record EnvironmentTables(Lake lake, OpenEnvironment environment, Supplier<OpenEnvironment> opener) {
+    static EnvironmentTables open(Lake lake, Supplier<OpenEnvironment> opener) {
+        return new EnvironmentTables(lake, opener.get(), opener);
+    }
+
     /** Beside a table of the environment's, production's are as they were when that was built, so that the two agree. */
     Map<TableName, TableVersion> findAll(Collection<TableName> tables) {
         Trial trial = environment.trial();
@@ -27,6 +36,7 @@ record EnvironmentTables(Lake lake, OpenEnvironment environment) {
         for (TableName table : tables) {
             overlay.find(table).ifPresent(version -> found.put(table, version));
             if (!found.containsKey(table) && trial.tables().contains(table)) {
+                requireUnreplaced();
                 throw new AssayException(
                         ErrorCode.UNKNOWN_TABLE,
                         table + " was not built in the environment " + environment.name() + ": "
@@ -34,6 +44,15 @@ record EnvironmentTables(Lake lake, OpenEnvironment environment) {
             }
         }
         return found;
+    }
+
+    /** Tables that an erasure or another apply has taken since it was opened look as if they were never built. */
+    void requireUnreplaced() {
+        if (!opener.get().trial().id().equals(environment.trial().id())) {
+            throw new AssayException(
+                    ErrorCode.INTERRUPTED,
+                    "The tables of " + environment.name() + " were replaced while they were being read. Try again.");
+        }
     }
 
     TrialTables overlay() {

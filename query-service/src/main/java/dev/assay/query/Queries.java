@@ -148,7 +148,12 @@ public class Queries {
                         () -> work.apply(
                                 env == null
                                         ? plan(names, asOf)
-                                        : plan(names, services.environments().open(env))));
+                                        : plan(
+                                                names,
+                                                EnvironmentTables.open(
+                                                        lake,
+                                                        () -> services.environments()
+                                                                .open(env)))));
     }
 
     private Path write(String sql, Scope tables, @Nullable Integer limit, Cancellation cancellation)
@@ -197,7 +202,8 @@ public class Queries {
         });
     }
 
-    private Scope plan(List<TableName> names, OpenEnvironment environment) {
+    private Scope plan(List<TableName> names, EnvironmentTables versions) {
+        OpenEnvironment environment = versions.environment();
         TableDirectory directory = new TableDirectory(environment.directory());
         return plan(
                 names,
@@ -208,7 +214,7 @@ public class Queries {
                         .findFirst()
                         .orElseThrow(),
                 false,
-                new EnvironmentTables(lake, environment)::findAll);
+                versions::findAll);
     }
 
     /**

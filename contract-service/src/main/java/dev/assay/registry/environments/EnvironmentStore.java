@@ -114,7 +114,7 @@ public class EnvironmentStore {
         });
     }
 
-    /** Unless it has been applied again since. Its trial is then left to {@link #unusedTrials}. */
+    /** Unless it has been applied again since. Its trial is then left to {@link #voidUnusedTrials}. */
     public boolean remove(StoredEnvironment environment) {
         return jdbi.withHandle(handle -> handle.execute(
                         "DELETE FROM environments WHERE name = ? AND applied_at = ?",
@@ -155,13 +155,15 @@ public class EnvironmentStore {
         });
     }
 
-    List<String> unusedTrials() {
+    /** They are void from here on, which tells a build that was copying from one why it failed. */
+    List<String> voidUnusedTrials() {
         return jdbi.withHandle(handle -> {
             handle.execute("DELETE FROM environments WHERE expires_at <= ?", clock.instant());
             return handle.select("""
-                            SELECT id FROM trials WHERE busy_until <= ?
+                            UPDATE trials SET void = true WHERE busy_until <= ?
                             AND NOT EXISTS (SELECT FROM environments WHERE trial = id)
                             AND NOT EXISTS (SELECT FROM run_outbox WHERE request -> 'rollout' ->> 'id' = id)
+                            RETURNING id
                             """, clock.instant()).mapTo(String.class).list();
         });
     }

@@ -12,6 +12,7 @@ import dev.assay.api.registry.DatasetMajor;
 import dev.assay.api.registry.Model;
 import dev.assay.api.registry.Proposal;
 import dev.assay.client.ApiClient;
+import dev.assay.core.AssayException;
 import dev.assay.core.Layer;
 import dev.assay.core.TableName;
 import dev.assay.registry.state.Graph;
@@ -23,6 +24,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,10 +53,10 @@ public class Trials {
             return id;
         }
 
-        /** The same proposal, whose tables the trial keeps. */
-        public Proposal keeping(Proposal proposal) {
+        /** Previews the proposal so that the trial keeps its tables. */
+        public <T> T keeping(Proposal proposal, Function<Proposal, T> preview) {
             ensureBegun();
-            return proposal.keptIn(id);
+            return explainingFailure(List.of(id), () -> preview.apply(proposal.keptIn(id)));
         }
 
         /** @param earlier a trial of much the same change */
@@ -64,6 +67,31 @@ public class Trials {
                 @Nullable String earlier,
                 @Nullable Acceptance accept) {
             ensureBegun();
+            String reused = earlier == null || store.isVoid(earlier) ? null : earlier;
+            Trial.Result result = explainingFailure(
+                    reused == null ? List.of(id) : List.of(id, reused),
+                    () -> buildLayers(after, planned, formerNames, reused, accept));
+            if (store.isVoid(id)) {
+                throw voided();
+            }
+            return result;
+        }
+
+        /** A service that has tables deleted from under it can fail in any way, and none is its fault or the user's. */
+        private <T> T explainingFailure(List<String> trials, Supplier<T> work) {
+            try {
+                return work.get();
+            } catch (AssayException e) {
+                throw trials.stream().anyMatch(store::isVoid) ? voided() : e;
+            }
+        }
+
+        private Trial.Result buildLayers(
+                Registry after,
+                Change planned,
+                Map<TableName, TableName> formerNames,
+                @Nullable String earlier,
+                @Nullable Acceptance accept) {
             Change change = planned.reaching(
                     planned.children().stream()
                             .filter(child -> follows(child, planned, after, accept))
@@ -93,9 +121,6 @@ public class Trials {
                             Stream.concat(all.alreadyStopped().stream(), part.alreadyStopped().stream())
                                     .toList());
                 }
-            }
-            if (store.isVoid(id)) {
-                throw voided();
             }
             return new Trial.Result(all.trial().after(all.models()), all.models(), all.alreadyStopped());
         }
@@ -149,7 +174,7 @@ public class Trials {
 
     @Scheduled(identity = "Deleting unused trials", every = "5s", concurrentExecution = SKIP)
     void deleteUnused() {
-        for (String id : store.unusedTrials()) {
+        for (String id : store.voidUnusedTrials()) {
             deleteTables(id);
             store.forgetTrial(id);
         }

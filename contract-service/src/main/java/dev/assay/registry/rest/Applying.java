@@ -70,8 +70,9 @@ final class Applying {
         Registry before = edit.registry();
         promoted.ifPresent(
                 environment -> requireUnmoved(environment, environment.basis().movedIn(before)));
-        Planner.Planned planned = planner.apply(
-                proposal -> previews.preview(isRead(proposal, before, edit) ? trial.keeping(proposal) : proposal));
+        Planner.Planned planned = planner.apply(proposal -> isRead(proposal, before, edit)
+                ? trial.keeping(proposal, previews::preview)
+                : previews.preview(proposal));
         permit.accept(planned.droppedMarks());
         Change change = Change.between(before, edit.registry());
         Basis basis = Basis.of(before, edit.registry(), planned.plan());

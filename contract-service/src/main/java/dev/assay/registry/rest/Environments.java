@@ -233,7 +233,7 @@ public class Environments {
         DeveloperScope scope = changes.scopeIn(before);
         Previewer previewer = proposal -> {
             if (scope.mayTry(proposal)) {
-                return previews.preview(trial.keeping(proposal));
+                return trial.keeping(proposal, previews::preview);
             }
             if (Change.datasetsBetween(before, edit.registry()).stream()
                     .map(TableName::stem)
