@@ -1,5 +1,7 @@
 package dev.assay.e2e;
 
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.PendingActivityState;
 import io.temporal.api.failure.v1.ApplicationFailureInfo;
@@ -26,7 +28,7 @@ final class Attempts implements AutoCloseable {
     }
 
     List<Attempt> underWay(String runId) {
-        return describe(runId).getPendingActivitiesList().stream()
+        return pendingSteps(runId).stream()
                 .filter(activity -> activity.getState() == PendingActivityState.PENDING_ACTIVITY_STATE_STARTED)
                 .map(activity -> new Attempt(
                         runId,
@@ -60,6 +62,18 @@ final class Attempts implements AutoCloseable {
                                         .setApplicationFailureInfo(ApplicationFailureInfo.newBuilder()
                                                 .setType("killed")))
                                 .build()));
+    }
+
+    /** A run is on record before Temporal hears of it. */
+    private List<PendingActivityInfo> pendingSteps(String runId) {
+        try {
+            return describe(runId).getPendingActivitiesList();
+        } catch (StatusRuntimeException e) {
+            if (e.getStatus().getCode() != Status.Code.NOT_FOUND) {
+                throw e;
+            }
+            return List.of();
+        }
     }
 
     private DescribeWorkflowExecutionResponse describe(String runId) {

@@ -1,6 +1,7 @@
 package dev.assay.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +11,9 @@ import dev.assay.core.Folders;
 import dev.assay.core.Json;
 import dev.assay.core.Service;
 import dev.assay.e2e.Attempts.Attempt;
+import dev.assay.e2e.Timeline.Period;
+import dev.assay.e2e.Workload.Aim;
+import dev.assay.e2e.Workload.Work;
 import dev.assay.storage.Seaweed;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -20,6 +24,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,62 +42,80 @@ final class Faults implements AutoCloseable {
 
     private static final int MEGABYTE = 1 << 20;
 
+    private static final String NEWEST_RUNS =
+            "SELECT run_id FROM assay_workflows.runs WHERE ended_at IS NULL ORDER BY position DESC LIMIT 4";
+
     private final Stack stack;
     private final SmallDisk disk;
     private final Clients clients;
-    private final Runnable work;
-    private final Random random;
+    private final Bank bank;
+    private final StackDatabase database;
     private final Attempts attempts;
     private final LostReplies replies;
 
     interface Strike {
-        void fire() throws Exception;
+        /** Gives the time for which the fault lasted. */
+        Period fire(Work work, Random random) throws Exception;
     }
 
-    record Fault(String name, Strike strike) {}
+    /** @param aims the jobs that it can bear on */
+    record Fault(String name, List<Aim> aims, Strike strike) {
+        Fault(String name, Strike strike) {
+            this(name, List.of(Aim.values()), strike);
+        }
+    }
 
-    /** @param work begins the next jobs */
-    Faults(Stack stack, SmallDisk disk, Clients clients, Runnable work, Random random)
-            throws IOException, SQLException {
+    Faults(Stack stack, SmallDisk disk, Clients clients, Bank bank) throws IOException, SQLException {
         this.stack = stack;
         this.disk = disk;
         this.clients = clients;
-        this.work = work;
-        this.random = random;
+        this.bank = bank;
+        this.database = new StackDatabase(stack);
         this.attempts = new Attempts(stack);
-        this.replies = new LostReplies(stack);
+        this.replies = new LostReplies(database);
     }
 
     /** @param s3 null if the lake is in a folder */
     List<Fault> all(@Nullable Seaweed s3) {
         List<Fault> faults = new ArrayList<>();
         Stream.concat(Stream.of(Service.values()).map(Service::moduleName), Stream.of("temporal", "postgres"))
-                .forEach(name -> faults.add(new Fault("kill " + name, () -> kill(name))));
-        LostReplies.COMMITS.forEach(
-                commit -> faults.add(new Fault("lose the reply to a commit to " + commit, () -> loseReply(commit))));
+                .forEach(name -> faults.add(new Fault("kill " + name, (work, random) -> kill(name, work, random))));
+        faults.add(new Fault("kill the source", List.of(Aim.PULLS), this::killSource));
+        LostReplies.COMMITS.forEach(commit -> faults.add(lostReply(commit, Aim.values())));
+        LostReplies.OF_ENVIRONMENTS.forEach(commit -> faults.add(lostReply(commit, Aim.ENVIRONMENTS)));
+        faults.add(lostReply(LostReplies.OF_PULLS, Aim.PULLS));
         faults.add(new Fault("pause a worker", this::pause));
-        faults.add(new Fault("cut an upload", this::cutUpload));
+        faults.add(new Fault("cut an upload", (work, random) -> cutUpload(work)));
         if (disk.mounted) {
             faults.add(new Fault("fill the disk", this::fillDisk));
         }
         if (s3 != null) {
-            faults.add(new Fault("kill S3", () -> killS3(s3)));
+            faults.add(new Fault("kill S3", (work, random) -> killS3(s3, work, random)));
         }
         return faults;
     }
 
-    private void kill(String name) throws InterruptedException {
+    private Fault lostReply(String commit, Aim... aims) {
+        return new Fault(
+                "lose the reply to a commit to " + commit, List.of(aims), (work, random) -> loseReply(commit, work));
+    }
+
+    private Period kill(String name, Work work, Random random) throws InterruptedException {
         List<JsonNode> replicas = stack.assay("status", "--json")
                 .json()
                 .path("services")
                 .valueStream()
                 .filter(each -> each.path("name").asText().matches(name + "(-2)?"))
                 .toList();
-        work.run();
-        TimeUnit.MILLISECONDS.sleep(random.nextInt(1200));
+        work.awaitMidst(random);
+        Instant struck = Instant.now();
         replicas.forEach(each -> signal("KILL", each.path("pid").asLong()));
         // Time for the others to meet the loss.
         TimeUnit.MILLISECONDS.sleep(200 + random.nextInt(800));
+        // Until they are gone, `up` would take them for running.
+        replicas.forEach(each -> patiently()
+                .until(() ->
+                        !stack.service(each.path("name").asText()).path("pid").equals(each.path("pid"))));
 
         assertThat(stack.assay("up")
                         .exits(0)
@@ -104,14 +127,28 @@ final class Faults implements AutoCloseable {
                 .containsExactlyInAnyOrderElementsOf(replicas.stream()
                         .map(each -> each.path("name").asText())
                         .toList());
+        return Period.since(struck);
+    }
+
+    private Period killSource(Work work, Random random) throws InterruptedException {
+        work.awaitMidst(random);
+        Instant struck = Instant.now();
+        bank.database.kill();
+        try {
+            assertThatThrownBy(() -> bank.database.execute("SELECT")).isInstanceOf(SQLException.class);
+            TimeUnit.MILLISECONDS.sleep(200 + random.nextInt(800));
+        } finally {
+            bank.database.start();
+        }
+        return Period.since(struck);
     }
 
     /** No load is acknowledged without S3, so an upkeep is the run that is sure to meet the outage. */
-    private void killS3(Seaweed s3) throws IOException, InterruptedException {
+    private Period killS3(Seaweed s3, Work work, Random random) throws IOException, InterruptedException {
         // So that there are tables to keep up.
         clients.awaitAll();
-        work.run();
-        TimeUnit.MILLISECONDS.sleep(random.nextInt(1200));
+        work.awaitMidst(random);
+        Instant struck = Instant.now();
         s3.kill();
         try {
             String runId = Json.read(
@@ -121,7 +158,7 @@ final class Faults implements AutoCloseable {
                                     .body(),
                             Run.class)
                     .runId();
-            clients.runIds.add(runId);
+            clients.follow(new Job.Maintain(), runId, struck);
             patiently()
                     .pollInterval(Duration.ofSeconds(1))
                     .until(() -> Json.read(stack.assay("runs", runId, "--json").out(), Run.class)
@@ -131,44 +168,66 @@ final class Faults implements AutoCloseable {
         } finally {
             s3.restart();
         }
+        Period outage = Period.since(struck);
         clients.awaitAll();
+        return outage;
     }
 
-    private void loseReply(String commit) throws Exception {
+    private Period loseReply(String commit, Work work) throws Exception {
         replies.arm(commit);
+        // Alone at first, or a load would always be the first to commit.
+        work.begin();
         int[] polls = {0};
-        // A batch may change no row of the table in question.
-        patiently().pollInterval(Duration.ofMillis(100)).until(() -> {
-            if (polls[0]++ % 50 == 0) {
-                work.run();
-            }
-            return replies.cut();
-        });
+        return patiently()
+                .pollInterval(Duration.ofMillis(100))
+                .until(
+                        () -> {
+                            // A job may have no commit of the kind in question.
+                            if (++polls[0] % 50 == 0 || (polls[0] % 5 == 0 && !work.isUnderWay())) {
+                                work.beginWithLoads();
+                            }
+                            Instant struck = Instant.now();
+                            return replies.cut() ? Optional.of(Period.since(struck)) : Optional.<Period>empty();
+                        },
+                        Optional::isPresent)
+                .orElseThrow();
     }
 
-    private void pause() throws InterruptedException {
+    private Period pause(Work work, Random random) throws Exception {
         Service service = DOUBLED.get(random.nextInt(DOUBLED.size()));
         List<Long> pids = stack.replicasOf(service.moduleName()).stream()
                 .map(name -> stack.service(name).path("pid").asLong())
                 .toList();
-        Attempt paused =
-                patiently().until(() -> pauseAtWork(pids), Optional::isPresent).orElseThrow();
+        work.begin();
+        Optional<Attempt> alone = pauseAtWork(pids, work);
+        Attempt paused = alone.isPresent()
+                ? alone.get()
+                : patiently()
+                        .until(
+                                () -> {
+                                    work.beginWithLoads();
+                                    return pauseAtWork(pids, work);
+                                },
+                                Optional::isPresent)
+                        .orElseThrow();
+        Instant struck = Instant.now();
         try {
+            // These meet the locks that it holds.
+            work.beginWithLoads();
             patiently().until(() -> attempts.isOverlapped(paused));
             TimeUnit.MILLISECONDS.sleep(random.nextInt(1000));
         } finally {
             signal("CONT", paused.pid());
         }
+        return Period.since(struck);
     }
 
     /** Empty if none of the processes was caught within a step. */
-    private Optional<Attempt> pauseAtWork(List<Long> pids) throws InterruptedException {
-        int earlier = clients.runIds.size();
-        work.run();
-        for (int poll = 0; poll < 100; poll++) {
+    private Optional<Attempt> pauseAtWork(List<Long> pids, Work work)
+            throws InterruptedException, IOException, SQLException {
+        for (int poll = 1; poll <= 100 && (poll % 20 != 0 || work.isUnderWay()); poll++) {
             TimeUnit.MILLISECONDS.sleep(20);
-            Optional<Attempt> caught = List.copyOf(clients.runIds).stream()
-                    .skip(earlier)
+            Optional<Attempt> caught = database.texts(NEWEST_RUNS).stream()
                     .flatMap(runId -> attempts.underWay(runId).stream())
                     .filter(attempt -> pids.contains(attempt.pid()))
                     .findFirst();
@@ -186,8 +245,9 @@ final class Faults implements AutoCloseable {
     }
 
     /** The rows are good ones, which would show in the tables. */
-    private void cutUpload() {
-        work.run();
+    private Period cutUpload(Work work) {
+        work.beginWithLoads();
+        Instant struck = Instant.now();
         byte[] rows = ("day,n\n" + "2026-01-01,1\n".repeat(MEGABYTE / 2)).getBytes(StandardCharsets.UTF_8);
         InputStream breaking = new InputStream() {
             @Override
@@ -210,6 +270,7 @@ final class Faults implements AutoCloseable {
                 .exits(2)
                 .says("Nothing was loaded");
         patiently().until(() -> !hasLargeUpload());
+        return Period.since(struck);
     }
 
     private boolean hasLargeUpload() {
@@ -224,24 +285,27 @@ final class Faults implements AutoCloseable {
     }
 
     /** The whole home is on it: the lake, PostgreSQL, Temporal, the spills and the logs. */
-    private void fillDisk() throws IOException, InterruptedException {
+    private Period fillDisk(Work work, Random random) throws IOException, InterruptedException {
         String uploads = stack.url("ingest-service") + "/v1/uploads?name=probe";
+        Period full;
         try {
             disk.fill();
             assertThat(Stack.send(stack.request(uploads).POST(BodyPublishers.ofByteArray(new byte[MEGABYTE / 2])))
                             .body())
                     .contains("No space left");
             disk.free();
-            work.run();
-            TimeUnit.MILLISECONDS.sleep(random.nextInt(600));
+            work.awaitMidst(random);
+            Instant struck = Instant.now();
             for (int again = 0; again < 15; again++) {
                 disk.fill();
                 TimeUnit.MILLISECONDS.sleep(200);
             }
+            full = Period.since(struck);
         } finally {
             disk.free();
         }
         stack.assay("up").exits(0);
+        return full;
     }
 
     private void signal(String name, long pid) {

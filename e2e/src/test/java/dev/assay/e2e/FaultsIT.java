@@ -1,16 +1,18 @@
 package dev.assay.e2e;
 
+import static dev.assay.e2e.ExpectedTables.CALM;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.assay.core.Folders;
 import dev.assay.e2e.Faults.Fault;
+import dev.assay.e2e.Workload.Aim;
 import dev.assay.storage.Seaweed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -20,43 +22,40 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.opentest4j.TestAbortedException;
 
 /** Does the same jobs twice, once under faults and once in peace, and compares the tables. See docs/internals/reliability.md. */
 class FaultsIT {
-    private static final String CALM = "_calm";
-    private static final int FIRST_STATES = 2;
     private static final String SHORT_FORM =
             "kill (silver-service|temporal|postgres)|lose .* (silver|batches)|(pause|cut|fill) .*|kill S3";
 
-    private static final List<String> TABLES = List.of(
-            "silver.orders%s",
-            "silver.orders%s_history",
-            "quarantine.orders%s",
-            "gold.revenue%s",
-            "silver.clicks%s",
-            "quarantine.clicks%s",
-            "gold.daily%s");
-
     private final long seed = Long.getLong("assay.seed", 1);
-    private final Random data = new Random(seed);
-    private final List<Job> jobs = new ArrayList<>();
-    private int states = FIRST_STATES;
-    private int rounds;
-    private volatile boolean backingUp;
+    private final @Nullable Integer asked = Integer.getInteger("assay.faults");
+    private final Instant began = Instant.now();
+    private String stage = "starting";
 
     @Test
     void theTablesEqualThoseOfAnUndisturbedRun() throws Exception {
-        try (SmallDisk disk = new SmallDisk();
+        try (SmallDisk disk = new SmallDisk(1500 + 3 * (asked == null ? 0 : asked));
                 // Its own, since it is killed.
                 Seaweed s3 = LakeFiles.ON_S3 ? new Seaweed() : null;
                 Stack stack = new Stack("faults", settings(disk, s3))) {
+            Timeline timeline = new Timeline(stack.folder.resolve("timeline.log"));
             try {
                 stack.assay("up").exits(0);
-                underFaults(stack, disk, s3);
-                inPeace(stack);
-                compare(stack);
-                Needs.pgDump();
-                restoreAndCatchUp(stack);
+                run(stack, disk, s3, timeline);
+            } catch (TestAbortedException skipped) {
+                throw skipped;
+            } catch (Exception | AssertionError e) {
+                throw new AssertionError(
+                        "With -Dassay.seed=%d%s, at %s: %s%nEvery job and fault is in %s, beside the logs."
+                                .formatted(
+                                        seed,
+                                        asked == null ? "" : " -Dassay.faults=" + asked,
+                                        stage,
+                                        e.getMessage(),
+                                        timeline.file),
+                        e);
             } finally {
                 keepLogs(stack);
             }
@@ -68,6 +67,7 @@ class FaultsIT {
         Map<String, String> settings = new HashMap<>(s3 == null ? Map.of() : s3.stackSettings());
         // For the backups. Each service gets only its own keys.
         settings.putAll(s3 == null ? Map.of() : s3.asAdmin());
+        settings.putAll(Bank.SETTINGS);
         settings.putAll(Map.of(
                 "ASSAY_HOME", disk.root.resolve("home").toString(),
                 "ASSAY_REPLICAS",
@@ -79,106 +79,102 @@ class FaultsIT {
         return settings;
     }
 
-    private void underFaults(Stack stack, SmallDisk disk, @Nullable Seaweed s3) throws Exception {
+    private void run(Stack stack, SmallDisk disk, @Nullable Seaweed s3, Timeline timeline) throws Exception {
+        enter("the first jobs");
+        try (Bank bank = new Bank(stack);
+                Clients clients = new Clients(stack, "", timeline);
+                Faults faults = new Faults(stack, disk, clients, bank)) {
+            Workload workload = new Workload(seed, clients, bank);
+            workload.prepare();
+            List<Fault> kinds = faults.all(s3).stream()
+                    .filter(fault -> asked != null || fault.name().matches(SHORT_FORM))
+                    .toList();
+            int count = asked == null ? kinds.size() : asked;
+            fire(kinds, count, workload, clients, timeline, disk);
+            enter("the last jobs");
+            workload.finish();
+
+            IncrementalBuilds builds = new IncrementalBuilds(stack, timeline);
+            FaultCoverage coverage = new FaultCoverage(timeline, kinds, count);
+            builds.print();
+            coverage.print();
+            System.out.println("Commands were repeated after: " + timeline.setbacks());
+            inPeace(stack, workload);
+            enter("the comparison");
+            ExpectedTables expected = new ExpectedTables(workload, bank);
+            expected.check(stack);
+            builds.check();
+            coverage.check();
+            Needs.pgDump();
+            restoreAndCatchUp(stack, workload, bank, expected);
+            enter("the end");
+        }
+    }
+
+    /** The kinds take turns, and each is aimed at one kind of job after another. */
+    private void fire(
+            List<Fault> kinds, int count, Workload workload, Clients clients, Timeline timeline, SmallDisk disk)
+            throws Exception {
         Random chance = new Random(~seed);
-        try (Clients clients = new Clients(stack, "");
-                Faults faults =
-                        new Faults(stack, disk, clients, () -> nextJobs().forEach(clients::begin), chance)) {
-            clients.insist(new Job.Apply(FIRST_STATES));
-            List<Fault> kinds = new ArrayList<>(faults.all(s3));
-            if (Integer.getInteger("assay.faults") == null) {
-                kinds.removeIf(fault -> !fault.name().matches(SHORT_FORM));
+        boolean backingUp = Needs.hasPgDump();
+        List<Fault> order = new ArrayList<>(kinds);
+        for (int fired = 0; fired < count; fired++) {
+            if (fired % kinds.size() == 0) {
+                Collections.shuffle(order, chance);
             }
-            int count = Integer.getInteger("assay.faults", kinds.size());
-            for (int fired = 0; fired < count; fired++) {
-                if (fired % kinds.size() == 0) {
-                    Collections.shuffle(kinds, chance);
+            Fault fault = order.get(fired % kinds.size());
+            Aim aim = fault.aims()
+                    .get((kinds.indexOf(fault) + fired / kinds.size())
+                            % fault.aims().size());
+            int behind = clients.underWay().size();
+            enter("fault %d of %d, %s, aimed at %s (%d jobs under way, %d MB on disk)"
+                    .formatted(fired + 1, count, fault.name(), aim, behind, disk.usedMegabytes()));
+            timeline.firing(fault.name());
+            // Not to the end, so that the last backup has jobs to catch up with.
+            Workload.Work work = workload.aimedAt(aim, backingUp && fired < count - 2);
+            timeline.fired(fault.name(), fault.strike().fire(work, new Random(chance.nextLong())));
+            ExpectedTables.checkNothingShowsInPart(clients);
+            clients.awaitLanes("orders", "clicks", Billing.LANE);
+        }
+    }
+
+    /** With the last contracts from the start, and without upkeep. The last models come last, and so are built whole. */
+    private void inPeace(Stack stack, Workload workload) {
+        try (Clients clients = new Clients(stack, CALM, new Timeline(stack.folder.resolve("timeline in peace.log")))) {
+            clients.insist(new Job.Apply("calm", "the contracts", (any, twin) -> {
+                Shop.writeContract(stack, "calm", twin, workload.states());
+                return Billing.writeContract(stack, "calm", twin);
+            }));
+            workload.jobs(Job.Erase.class).forEach(clients::insist);
+            List<Job.Landing> jobs = workload.jobs(Job.Landing.class);
+            for (int done = 0; done < jobs.size(); done++) {
+                if (done % 50 == 0) {
+                    enter("job %d of %d in peace".formatted(done + 1, jobs.size()));
                 }
-                Fault fault = kinds.get(fired % kinds.size());
-                System.out.printf(
-                        "%tT fault %d of %d: %s%n", System.currentTimeMillis(), fired + 1, count, fault.name());
-                // Not to the end, so that the last backup has loads to catch up with.
-                backingUp = fired < count - 2 && Needs.hasPgDump();
-                fault.strike().fire();
-                clients.awaitLanes("orders", "clicks");
+                clients.insist(jobs.get(done));
+                if (done % 2 == 1) {
+                    clients.awaitAll();
+                }
             }
             clients.awaitAll();
-        }
-        System.out.println("Jobs: " + jobs.stream().collect(Collectors.groupingBy(Job::lane, Collectors.counting())));
-    }
-
-    private List<Job> nextJobs() {
-        rounds++;
-        List<Job> next =
-                new ArrayList<>(List.of(Job.Load.ofOrders(rounds, states, data), Job.Load.ofClicks(rounds, data)));
-        // Ever more rarely, since each takes longer as the batches add up.
-        int every = rounds < 30 ? 6 : 18;
-        switch (rounds % every) {
-            case 1 -> next.add(new Job.Maintain());
-            case 3 -> next.add(new Job.Apply(++states));
-            case 5 -> next.add(new Job.Erase(data.nextInt(Job.PEOPLE)));
-            default -> {}
-        }
-        if (backingUp && rounds % every % 2 == 1) {
-            next.add(new Job.Backup());
-        }
-        jobs.addAll(next);
-        return next;
-    }
-
-    /** One after another, with the last contract from the start, and without upkeep. */
-    private void inPeace(Stack stack) {
-        try (Clients clients = new Clients(stack, CALM)) {
-            clients.insist(new Job.Apply(states));
-            jobs.stream().filter(Job.Erase.class::isInstance).forEach(clients::insist);
-            for (Job job : jobs) {
-                if (job instanceof Job.Load) {
-                    clients.insist(job);
-                    if (clients.runIds.size() == 2) {
-                        clients.awaitAll();
-                        clients.runIds.clear();
-                    }
-                }
-            }
-        }
-    }
-
-    private void compare(Stack stack) throws IOException, SQLException {
-        for (String dataset : List.of("orders", "clicks")) {
-            assertThat(stack.rows("SELECT _source, count(*), count(DISTINCT _batch_id) FROM bronze." + dataset
-                            + " GROUP BY ALL ORDER BY min(_batch_id)"))
-                    .as("each acknowledged batch, once and in turn")
-                    .isEqualTo(jobs.stream()
-                            .filter(job -> job.lane().equals(dataset))
-                            .map(job -> ((Job.Load) job).file() + "," + Job.Load.ROWS + ",1")
-                            .toList());
-        }
-        for (String table : TABLES) {
-            String query = "SELECT %s FROM " + table + " ORDER BY ALL";
-            assertThat(stack.rows(query.formatted("*", "")))
-                    .as(table, "")
-                    .isNotEmpty()
-                    .isEqualTo(stack.rows(query.formatted("*", CALM)));
-        }
-        try (Analyst analyst = new Analyst(stack)) {
-            for (String model : List.of("gold.revenue", "gold.daily")) {
-                await().atMost(Clients.PATIENCE)
-                        .pollDelay(Duration.ZERO)
-                        .untilAsserted(() -> assertThat(analyst.rows("SELECT * FROM " + model))
-                                .containsExactlyInAnyOrderElementsOf(stack.rows("FROM " + model + CALM)));
-            }
+            clients.insist(new Job.Apply("calm", "the models", (any, twin) -> {
+                Shop.writeModels(stack, "calm", twin);
+                return Billing.write(stack, "calm", twin, workload.rate());
+            }));
         }
     }
 
     /** From a folder to S3, or the other way. Given again what came after its backup, it must have the same tables. */
-    private void restoreAndCatchUp(Stack stack) {
-        List<List<String>> expected = rowsOf(stack);
+    private void restoreAndCatchUp(Stack stack, Workload workload, Bank bank, ExpectedTables expected)
+            throws SQLException {
+        enter("the restore");
+        List<List<String>> rows = ExpectedTables.rowsOf(stack);
         Path erasures = stack.write(
                 "erasures.json", stack.assay("erasures", "list").exits(0).out());
         stack.assay("down").exits(0);
         try (Seaweed s3 = LakeFiles.ON_S3 ? null : new Seaweed();
-                Stack restored = new Stack("caught up", s3 == null ? Map.of() : s3.asAdmin());
-                Clients clients = new Clients(restored, "")) {
+                Stack restored = new Stack("caught up", restoredSettings(s3));
+                Clients clients = new Clients(restored, "", new Timeline(restored.folder.resolve("timeline.log")))) {
             restored.assay(
                             "restore",
                             Job.Backup.folderOf(stack),
@@ -188,25 +184,35 @@ class FaultsIT {
                             erasures)
                     .exits(0)
                     .says("Nothing differs");
-            List<String> landed =
-                    restored.rows("SELECT _source FROM bronze.orders UNION SELECT _source FROM bronze.clicks");
-            List<Job> later = jobs.stream()
-                    .filter(job -> job instanceof Job.Load load && !landed.contains(load.file()))
+            List<String> landed = restored.rows(ExpectedTables.LOADED.stream()
+                    .map(dataset -> "SELECT _source FROM bronze." + dataset)
+                    .collect(Collectors.joining(" UNION ")));
+            List<Job.Landing> later = workload.jobs(Job.Landing.class).stream()
+                    .filter(job -> !job.datasets().stream().map(job::fileOf).allMatch(landed::contains))
                     .toList();
-            System.out.printf("The backup had %d batches, and lacked %d%n", landed.size(), later.size());
-            assertThat(landed).isNotEmpty();
+            enter("catching up: the backup had %d batches, and lacked %d jobs".formatted(landed.size(), later.size()));
+            assertThat(landed).anyMatch(file -> file.matches("(orders|clicks)-.*"));
             assertThat(later).isNotEmpty();
-            clients.insist(new Job.Apply(states));
-            later.forEach(clients::insist);
+            clients.begin(bank.pull("recopy"));
+            clients.begin(Billing.apply(workload.rate()));
+            clients.insist(Shop.apply(workload.states()));
+            later.forEach(clients::begin);
             clients.awaitAll();
-            assertThat(rowsOf(restored)).isEqualTo(expected);
+            assertThat(ExpectedTables.rowsOf(restored)).isEqualTo(rows);
+            expected.checkAgainstSources(restored);
         }
     }
 
-    private static List<List<String>> rowsOf(Stack stack) {
-        return TABLES.stream()
-                .map(table -> stack.rows("FROM " + table.formatted("") + " ORDER BY ALL"))
-                .toList();
+    private static Map<String, String> restoredSettings(@Nullable Seaweed s3) {
+        Map<String, String> settings = new HashMap<>(Bank.SETTINGS);
+        settings.putAll(s3 == null ? Map.of() : s3.asAdmin());
+        return settings;
+    }
+
+    private void enter(String next) {
+        stage = next;
+        long seconds = Duration.between(began, Instant.now()).toSeconds();
+        System.out.printf("%3d:%02d seed %d: %s%n", seconds / 60, seconds % 60, seed, stage);
     }
 
     private static void keepLogs(Stack stack) throws IOException {

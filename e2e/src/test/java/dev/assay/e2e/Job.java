@@ -2,17 +2,35 @@ package dev.assay.e2e;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Random;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.function.BiFunction;
 
 /**
  * One thing that a user asks for while faults fire. The tables that all of them leave do not depend on their order, but
  * for that of one dataset's batches.
  */
-sealed interface Job {
-    int PEOPLE = 40;
+interface Job {
+    enum Kind {
+        LOAD,
+        DELIVERY,
+        BLOCKED_DELIVERY,
+        PULL,
+        ENVIRONMENT_APPLY,
+        ENVIRONMENT_DIFF,
+        ENVIRONMENT_PROMOTE,
+        ENVIRONMENT_DROP,
+        /** Nobody asks for one: it is a step of another job's run. */
+        INCREMENTAL_BUILD,
+        APPLY,
+        ERASURE,
+        UPKEEP,
+        BACKUP
+    }
+
+    Kind kind();
+
+    default String name() {
+        return toString();
+    }
 
     /** Jobs of one lane are done one after another. */
     String lane();
@@ -20,102 +38,45 @@ sealed interface Job {
     /** The command that does it, on the copy of the project whose names end in {@code twin}. */
     List<Object> command(Stack stack, String twin);
 
-    record Load(String lane, int number, String csv) implements Job {
-        /** Late rows, ties, deletes, bad amounts, and states that the contract will allow later or never. */
-        static Load ofOrders(int number, int states, Random random) {
-            return new Load("orders", number, lines("id,buyer,email,state,cents,at,gone", () -> {
-                int id = random.nextInt(2 * PEOPLE);
-                return "%d,p%d,p%2$d@example.com,s%d,%s,2026-01-01T00:%02d:00Z,%b"
-                        .formatted(
-                                id,
-                                id % PEOPLE,
-                                random.nextInt(states + 2),
-                                random.nextInt(10) == 0 ? "much" : random.nextInt(1000),
-                                Math.min(59, number / 5 + random.nextInt(10)),
-                                random.nextInt(10) == 0);
-            }));
-        }
+    /** @param repeated whether an earlier try broke off, and so may have done the work */
+    default void check(Result result, boolean repeated, Clients clients) {
+        result.exits(0);
+    }
 
-        /** With no key, a batch that was taken twice shows in every layer. */
-        static Load ofClicks(int number, Random random) {
-            return new Load(
-                    "clicks",
-                    number,
-                    lines(
-                            "day,n",
-                            () -> "2026-01-0" + (1 + random.nextInt(5)) + ","
-                                    + (random.nextInt(10) == 0 ? "one,too many" : random.nextInt(100))));
-        }
+    /** One that is acknowledged once its files have landed. Its run goes on by itself. */
+    interface Landing extends Job {
+        /** The rows in each of its files. */
+        int ROWS = 8;
 
-        private static String lines(String header, Supplier<String> line) {
-            return header
-                    + IntStream.range(0, ROWS).mapToObj(i -> "\n" + line.get()).collect(Collectors.joining()) + "\n";
-        }
+        List<String> datasets();
 
-        static final int ROWS = 8;
+        String fileOf(String dataset);
 
-        String file() {
-            return lane + "-" + number + ".csv";
-        }
-
-        @Override
-        public List<Object> command(Stack stack, String twin) {
-            return List.of("load", lane + twin, stack.write("data/" + file(), csv), "--key", file(), "--no-wait");
+        /** Of whoever waits for its run. */
+        default int exitStatus() {
+            return 0;
         }
     }
 
-    /** Each further state is a minor version of the contract, which admits rows from the quarantine. */
-    record Apply(int states) implements Job {
+    /** @param project writes its files, given the twin, and gives their folder */
+    record Apply(String lane, String name, BiFunction<Stack, String, Path> project) implements Job {
         @Override
-        public String lane() {
-            return "contracts";
+        public Kind kind() {
+            return Kind.APPLY;
         }
 
         @Override
         public List<Object> command(Stack stack, String twin) {
-            String allowed = IntStream.range(0, states).mapToObj(i -> "s" + i).collect(Collectors.joining(", "));
-            Path project = stack.write(
-                            "project" + twin + "/gold/revenue" + twin + ".sql",
-                            "SELECT state, count(*) AS orders, sum(cents)::BIGINT AS cents FROM silver.orders" + twin
-                                    + " GROUP BY state")
-                    .getParent()
-                    .getParent();
-            stack.write(
-                    "project" + twin + "/gold/daily" + twin + ".sql",
-                    "SELECT day, sum(n)::BIGINT AS n FROM silver.clicks" + twin + " GROUP BY day");
-            stack.write("project" + twin + "/gold/daily" + twin + ".yaml", """
-                    dataContractSpecification: 1.1.0
-                    id: daily%1$s
-                    info: {title: daily, version: 1.0.0}
-                    models:
-                      daily%1$s:
-                        config: {materialized: incremental, partitionBy: day}
-                        fields: {day: {type: date}, n: {type: long}}
-                    """.formatted(twin));
-            stack.write("project" + twin + "/contracts/shop.yaml", """
-                    dataContractSpecification: 1.1.0
-                    id: shop%1$s
-                    info: {title: shop, version: 1.%2$d.0}
-                    models:
-                      orders%1$s:
-                        config: {sequenceBy: at, deleteWhen: gone, history: true, maxRejectedPercent: 100}
-                        fields:
-                          id: {type: long, primaryKey: true}
-                          buyer: {type: string, required: true, config: {subject: buyer%1$s}}
-                          email: {type: string, config: {pii: true}}
-                          state: {type: string, enum: [%3$s]}
-                          cents: {type: long}
-                          at: {type: timestamp}
-                          gone: {type: boolean}
-                      clicks%1$s:
-                        config: {maxRejectedPercent: 100}
-                        fields: {day: {type: date}, n: {type: long}}
-                    """.formatted(twin, states, allowed));
-            return List.of("apply", project);
+            return List.of("apply", project.apply(stack, twin));
         }
     }
 
     record Erase(int person) implements Job {
+        @Override
+        public Kind kind() {
+            return Kind.ERASURE;
+        }
+
         @Override
         public String lane() {
             return "erasures";
@@ -133,6 +94,11 @@ sealed interface Job {
         }
 
         @Override
+        public Kind kind() {
+            return Kind.BACKUP;
+        }
+
+        @Override
         public String lane() {
             return "backups";
         }
@@ -144,6 +110,11 @@ sealed interface Job {
     }
 
     record Maintain() implements Job {
+        @Override
+        public Kind kind() {
+            return Kind.UPKEEP;
+        }
+
         @Override
         public String lane() {
             return "upkeep";

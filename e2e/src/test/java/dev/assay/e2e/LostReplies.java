@@ -1,14 +1,9 @@
 package dev.assay.e2e;
 
-import dev.assay.core.Service;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Has PostgreSQL commit and never say so. A trigger makes one commit wait for a standby that does not exist, which it
@@ -18,11 +13,27 @@ final class LostReplies {
     static final List<String> COMMITS =
             List.of("bronze", "silver", "quarantine", "gold", "batches", "verdicts", "runs", "served_copies");
 
-    private final Stack stack;
+    /** What an apply to an environment, its promotion and its end commit. */
+    static final List<String> OF_ENVIRONMENTS = List.of("new environments", "registry", "ended environments");
 
-    LostReplies(Stack stack) throws IOException, SQLException {
-        this.stack = stack;
-        run(
+    static final String OF_PULLS = "source_positions";
+
+    private static final Map<String, String> EVENTS = Map.of(
+            "catalog", "INSERT OR UPDATE ON catalog.iceberg_tables",
+            "batches", "INSERT OR UPDATE ON assay_ingest.batches",
+            "verdicts", "INSERT OR UPDATE ON assay_silver.verdicts",
+            "runs", "INSERT OR UPDATE ON assay_workflows.runs",
+            "served_copies", "INSERT OR UPDATE ON assay_gold.served_copies",
+            "new environments", "INSERT ON assay_contract.environments",
+            "registry", "UPDATE ON assay_contract.registry",
+            "ended environments", "DELETE ON assay_contract.environments",
+            "source_positions", "UPDATE ON assay_ingest.source_positions");
+
+    private final StackDatabase database;
+
+    LostReplies(StackDatabase database) throws IOException, SQLException {
+        this.database = database;
+        database.execute(
                 "ALTER SYSTEM SET synchronous_commit = local",
                 "SELECT pg_reload_conf()",
                 "ALTER SYSTEM SET synchronous_standby_names = nobody",
@@ -33,25 +44,20 @@ final class LostReplies {
                 CREATE FUNCTION faults.stall() RETURNS trigger SECURITY DEFINER LANGUAGE plpgsql AS $$
                 BEGIN
                     DELETE FROM faults.armed WHERE ctid IN (
-                        SELECT ctid FROM faults.armed WHERE target IN (TG_TABLE_NAME, to_jsonb(NEW) ->> 'table_namespace')
+                        SELECT ctid FROM faults.armed WHERE target IN (TG_NAME, to_jsonb(NEW) ->> 'table_namespace')
                         FOR UPDATE SKIP LOCKED);
                     IF FOUND THEN PERFORM set_config('synchronous_commit', 'on', true); END IF;
                     RETURN NEW;
                 END $$""");
-        for (String table : List.of(
-                "catalog.iceberg_tables",
-                "assay_ingest.batches",
-                "assay_silver.verdicts",
-                "assay_workflows.runs",
-                "assay_gold.served_copies")) {
-            run("CREATE TRIGGER stall AFTER INSERT OR UPDATE ON " + table
-                    + " FOR EACH ROW EXECUTE FUNCTION faults.stall()");
+        for (Map.Entry<String, String> event : EVENTS.entrySet()) {
+            database.execute("CREATE TRIGGER \"%s\" AFTER %s FOR EACH ROW EXECUTE FUNCTION faults.stall()"
+                    .formatted(event.getKey(), event.getValue()));
         }
     }
 
-    /** @param commit one of {@link #COMMITS}: a layer of the catalog, or a table of a service's */
+    /** @param commit a layer of the catalog, or a change to a table of a service's */
     void arm(String commit) throws IOException, SQLException {
-        run("INSERT INTO faults.armed VALUES ('" + commit + "')");
+        database.execute("INSERT INTO faults.armed VALUES ('" + commit + "')");
     }
 
     /** Ends the connection that waits for its reply, if one does. The row that armed the trigger went with the commit. */
@@ -62,27 +68,6 @@ final class LostReplies {
     }
 
     private boolean holds(String query) throws IOException, SQLException {
-        try (Connection database = connect();
-                Statement statement = database.createStatement();
-                ResultSet row = statement.executeQuery(query)) {
-            return row.next() && row.getBoolean(1);
-        }
-    }
-
-    private void run(String... statements) throws IOException, SQLException {
-        try (Connection database = connect();
-                Statement statement = database.createStatement()) {
-            for (String sql : statements) {
-                statement.execute(sql);
-            }
-        }
-    }
-
-    private Connection connect() throws IOException, SQLException {
-        return DriverManager.getConnection(
-                stack.login(Service.QUERY).jdbcUrl(),
-                "postgres",
-                Files.readString(stack.home.resolve("secrets/postgres-password"))
-                        .strip());
+        return database.texts(query).contains("t");
     }
 }

@@ -13,14 +13,12 @@ import java.util.Map;
 
 /** A file system that can be filled without harm to the machine. Where only root may mount one, it is a plain folder. */
 final class SmallDisk implements AutoCloseable {
-    private static final String SIZE = "1500m";
-
     final Path root;
     final boolean mounted;
 
-    SmallDisk() throws IOException {
+    SmallDisk(int megabytes) throws IOException {
         root = Files.createTempDirectory("assay-disk-");
-        mounted = run("mount -t tmpfs -o size=" + SIZE + " tmpfs \"$0\"").status() == 0;
+        mounted = run("mount -t tmpfs -o size=" + megabytes + "m tmpfs \"$0\"").status() == 0;
     }
 
     /** Takes all the space that is free. */
@@ -35,6 +33,10 @@ final class SmallDisk implements AutoCloseable {
         } catch (IOException full) {
             assertThat(full).hasMessageContaining("No space left");
         }
+    }
+
+    long usedMegabytes() {
+        return (root.toFile().getTotalSpace() - root.toFile().getFreeSpace()) >> 20;
     }
 
     void free() throws IOException {
