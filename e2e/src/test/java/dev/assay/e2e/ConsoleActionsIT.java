@@ -67,6 +67,10 @@ class ConsoleActionsIT {
             blocked = producer.url();
         }
 
+        browser.open(console + "quarantine/quarantine.tolls").shows("102 rows kept out");
+        press("Dismiss").fill("Reason", "a test").confirm().shows("Dismissals of batch 1", "Batch 1 is still blocked");
+        browser.open(console + "tables?filter=silver.tolls").shows("silver.tolls_v1 Blocked");
+
         browser.open(blocked);
         press("Accept and publish")
                 .fill("Reason", "the rest follows")
@@ -84,10 +88,8 @@ class ConsoleActionsIT {
         assertThat(Files.readString(saved))
                 .isEqualTo("\ufeff"
                         + stack.assay("rejects", "tolls", "--format", "csv").out());
-        browser.follow("Older").shows("The next 2 rows");
-        press("Correct").fill("fee", "7").confirm().shows("tolls, batch 2 Published");
-        browser.open(console + "quarantine/quarantine.tolls").shows("101 rows kept out");
-        press("Dismiss").fill("Reason", "a test").confirm().shows("tolls, batch 3 Published");
+        browser.follow("Older").shows("The next 1 row");
+        press("Correct").fill("fee", "7").confirm().shows("tolls, batch 3 Published");
         browser.open(console + "quarantine/quarantine.tolls").shows("100 rows kept out");
         Files.writeString(
                 saved,
@@ -98,7 +100,7 @@ class ConsoleActionsIT {
                         .collect(Collectors.joining()));
         press("Upload corrections").fill("File", saved).confirm().shows("tolls, batch 4 Published");
 
-        assertThat(stack.rows("SELECT id, fee FROM silver.tolls ORDER BY 1")).containsExactly("1,5", "3,9", "102,7");
+        assertThat(stack.rows("SELECT id, fee FROM silver.tolls ORDER BY 1")).containsExactly("1,5", "3,9", "103,7");
         browser.open(console + "batches/tolls").shows("monday.csv", "Dismissals of batch 1", "a test");
 
         browser.open(console + "sql?q=FROM%20silver.tolls")

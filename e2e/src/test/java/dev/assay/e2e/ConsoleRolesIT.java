@@ -37,6 +37,8 @@ class ConsoleRolesIT {
         "No tables yet",
         "There is no table that",
         "Blocked or failed 0",
+        "Blocked or failed, here or upstream 0",
+        "It is not there",
         "Health is not fully known",
         "Nothing is in quarantine",
         "Nothing is deprecated",

@@ -98,6 +98,7 @@ class RecordRelease {
         stack.assay("maintain").exits(0);
         stack.load("orders", HEADER + "2,bo,bo@example.com,paid,300,2026-01-03T10:00:00Z\n")
                 .exits(0);
+        StoredDepot.make(stack);
         Files.writeString(StoredHome.PLACE.resolve("analyst-token"), stack.token("analyst"));
         stack.kill("gold-service");
         Files.writeString(

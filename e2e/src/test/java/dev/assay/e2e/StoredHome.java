@@ -34,10 +34,17 @@ final class StoredHome implements AutoCloseable {
         return new Stack(
                 name,
                 Map.of(
-                        "ASSAY_HOME", PLACE.resolve(folder).toString(),
-                        "ASSAY_DROP_ROOTS", PLACE.toString(),
+                        "ASSAY_HOME",
+                        PLACE.resolve(folder).toString(),
+                        "ASSAY_DROP_ROOTS",
+                        PLACE.toString(),
                         // However old the archive becomes.
-                        "ASSAY_KEEP_VERSIONS", "P36500D"));
+                        "ASSAY_KEEP_VERSIONS",
+                        "P36500D",
+                        "ASSAY_KEEP_ENVIRONMENTS",
+                        "P36500D",
+                        "ASSAY_KEEP_RUNS",
+                        "P36500D"));
     }
 
     void shell(String script, Path archive) {

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What {@link RecordRelease} left with each release opens whole at another path, takes more work, and is backed up and restored. */
+/** What {@link RecordRelease} left with each release opens whole at another path, and takes more work. */
 @Tag("folder")
 class StoredHomeIT {
     private static final String ORDERS = "SELECT id, buyer, state, cents FROM silver.orders ORDER BY id";
@@ -45,7 +45,8 @@ class StoredHomeIT {
                     .containsExactly("new", "paid");
             assertThat(stack.rows("SELECT id, email FROM quarantine.orders ORDER BY id"))
                     .containsExactly("4,bo@example.com", "5,bo@example.com");
-            assertThat(stack.rows("SELECT count(*), count(email) FROM bronze.orders"))
+            // Order 8 came in a delivery, which 0.1.0 did not have.
+            assertThat(stack.rows("SELECT count(*), count(email) FROM bronze.orders WHERE id IS DISTINCT FROM '8'"))
                     .containsExactly("9,8");
             try (Analyst analyst = new Analyst(stack)) {
                 assertThat(analyst.rows("SELECT * FROM gold.revenue ORDER BY state"))
@@ -81,8 +82,13 @@ class StoredHomeIT {
 
             assertThat(stack.assay("subject", "export", "buyer", "bo").exits(0).out())
                     .contains("bo@example.com");
+            if (StoredDepot.isThere()) {
+                StoredDepot.assertThatItIsWhole(stack);
+            }
+            // A backup is of an upgraded home, so one release is enough.
+            boolean backsUp = archive.endsWith("0.1.0.tar.xz");
             Backups backups = new Backups(stack);
-            if (Needs.hasPgDump()) {
+            if (backsUp && Needs.hasPgDump()) {
                 backups.takeWithARunUnfinished();
             }
             before = stack.rows("FROM silver.orders ORDER BY id");
@@ -95,8 +101,10 @@ class StoredHomeIT {
                             before.stream().filter(row -> !row.contains(",bo,")).toList());
             stack.assay("verify").exits(0);
 
-            Needs.pgDump();
-            backups.restoreElsewhere(asAnalyst.get("ASSAY_TOKEN"));
+            if (backsUp) {
+                Needs.pgDump();
+                backups.restoreElsewhere(asAnalyst.get("ASSAY_TOKEN"));
+            }
         }
     }
 

@@ -24,6 +24,11 @@ public final class SilverApi {
         return http.at("/v1/verdicts").all(Verdict.class);
     }
 
+    /** In each major that has judged it. */
+    public List<Verdict> verdicts(String dataset, long batchId) {
+        return http.at("/v1/verdicts/%s", dataset).with("batch", batchId).all(Verdict.class);
+    }
+
     public List<Verdict> verdicts(String dataset, long batchId, List<Integer> majors) {
         return List.of(http.at("/v1/verdicts/%s/%s", dataset, batchId)
                 .withEach("major", majors)

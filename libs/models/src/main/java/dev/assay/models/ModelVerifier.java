@@ -59,7 +59,12 @@ public record ModelVerifier(Lake lake, Engine engine, EngineSettings settings, C
                 throw e;
             }
             // The message may quote a value.
-            return skipped(model, "its SQL fails now, with " + e.code());
+            return e.code() == ErrorCode.SQL_OVER_LIMIT
+                    ? skipped(model, "its SQL fails now, with " + e.code())
+                    : Verification.differs(
+                            model.table(),
+                            Verification.Subject.ROWS,
+                            "its SQL fails now, and so will its next build, which says why");
         }
     }
 

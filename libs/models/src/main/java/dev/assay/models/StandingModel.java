@@ -87,7 +87,7 @@ public record StandingModel(Lake lake, Engine engine, Identifiers known, Cancell
                 ? Tidied.stillHolding(
                         version.name(),
                         1,
-                        "perhaps its version, which does not say which of its columns are personal; build it again")
+                        "perhaps its version, which does not say which of its columns are personal; apply its project, which builds it again")
                 : Tidied.of(version.name(), 0, 0);
     }
 

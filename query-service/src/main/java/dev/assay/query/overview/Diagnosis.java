@@ -93,7 +93,7 @@ final class Diagnosis {
     private Optional<Health> ofModel(TableDescription model) {
         TableName table = model.table();
         if (model.held()) {
-            String why = "It was rolled back, and is not built until the next apply.";
+            String why = "It was rolled back, and no batch builds it until its project is applied again.";
             return trouble(table, Condition.HELD, why, why, null);
         }
         Build build = lake.builds().get(table);

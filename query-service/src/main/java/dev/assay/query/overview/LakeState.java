@@ -20,7 +20,7 @@ import java.util.Optional;
  * What the services say of all tables, before any role's limits.
  *
  * @param edges by the id of the node that they lead to
- * @param verdicts on each major's newest batch
+ * @param verdicts on each major's last load if that is blocked, else on its newest batch
  * @param builds each model's newest
  * @param lastRuns by dataset
  * @param gaps why a service could not be asked

@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
 /** Asks the services under its own token, in a fixed number of calls, and gives each role its part. */
@@ -84,11 +85,23 @@ public class OverviewResource {
                 registry.modelContracts(),
                 orGap(gaps, services.sources()::list),
                 by(Freshness::table, orGap(gaps, this::freshness)),
-                by(Verdict::table, orGap(gaps, services.silver()::lastVerdicts)),
+                by(Verdict::table, orGap(gaps, this::verdicts)),
                 by(build -> build.outcome().table(), orGap(gaps, services.tables()::lastBuilds)),
                 copies,
                 lastRuns,
                 List.copyOf(gaps));
+    }
+
+    /** Those that count come first. Settling a few rejects is a newer batch, but leaves a blocked load as it was. */
+    private List<Verdict> verdicts() {
+        List<Verdict> newest = services.silver().lastVerdicts();
+        Map<String, Long> lastJudged =
+                newest.stream().collect(Collectors.toMap(Verdict::dataset, Verdict::batchId, Math::max));
+        Stream<Verdict> blockedLoads = services.ingest().lastArrivals().stream()
+                .filter(load -> load.batchId() < lastJudged.getOrDefault(load.dataset(), 0L))
+                .flatMap(load -> services.silver().verdicts(load.dataset(), load.batchId()).stream())
+                .filter(Verdict::blocked);
+        return Stream.concat(blockedLoads, newest.stream()).toList();
     }
 
     private List<Freshness> freshness() {

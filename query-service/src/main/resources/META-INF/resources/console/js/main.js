@@ -99,6 +99,7 @@ async function show({ renewal = false, why } = {}) {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
+  const asked = location.hash;
   const { segments, parameters } = address();
   if (segments[0] === "sign-in") {
     history.replaceState(null, "", "#/");
@@ -142,7 +143,10 @@ async function show({ renewal = false, why } = {}) {
       renewIn(5);
     }
   }
-  if (!signal.aborted) {
+  if (renewal && location.hash !== asked && !signal.aborted) {
+    // A filter was changed while the page was loading.
+    show({ renewal });
+  } else if (!signal.aborted) {
     draw([why && failure({ message: `You are still signed in as ${me()?.name}.` }, why), content], renewal);
   }
 }

@@ -2,7 +2,7 @@ const FOCUSABLE = "a[href], button, input, textarea, summary, [tabindex]";
 
 const nameOf = (element) => `${element.tagName} ${element.ariaLabel ?? element.getAttribute("href") ?? element.textContent}`;
 
-/** Has the page drawn again, and leaves its reader where they were: the scrolling, the focus and what they are typing. */
+/** Has the page drawn again, and leaves its reader where they were: the scrolling, the focus and the cursor. */
 export function keepingPlace(main, redraw) {
   const all = (selector) => [...main.querySelectorAll(selector)];
   const scrolled = new Map(all(".scroller").map((box) => [box.ariaLabel, [box.scrollLeft, box.scrollTop]]));
@@ -18,9 +18,7 @@ export function keepingPlace(main, redraw) {
     heir.focus({ preventScroll: true });
   }
   if (heir?.type === "search") {
-    heir.value = focused.value;
     heir.setSelectionRange(focused.selectionStart, focused.selectionEnd);
-    heir.dispatchEvent(new Event("input"));
   }
   all(".scroller").forEach((box) => box.scrollTo(...(scrolled.get(box.ariaLabel) ?? [0, 0])));
   scrollTo(0, top);

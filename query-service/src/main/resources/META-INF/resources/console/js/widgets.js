@@ -71,6 +71,9 @@ export function failure(error, title) {
   if (error.code === "FORBIDDEN" && !title) {
     return notForYou();
   }
+  if (error.status === 404 && !title) {
+    return notice("quiet", "It is not there", h("p", error.message));
+  }
   const shown = notice("bad", title ?? "This could not be shown", h("p", error.message));
   shown.setAttribute("role", "alert");
   return shown;

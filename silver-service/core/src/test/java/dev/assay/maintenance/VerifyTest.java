@@ -9,6 +9,7 @@ import dev.assay.api.maintenance.Verification.Status;
 import dev.assay.api.registry.Model;
 import dev.assay.api.runs.RollbackRequest;
 import dev.assay.core.Cancellation;
+import dev.assay.core.Sha256;
 import dev.assay.core.TableName;
 import dev.assay.engine.Select;
 import dev.assay.models.ModelVerifier;
@@ -164,6 +165,18 @@ class VerifyTest {
         assertThat(rows(model).status()).isEqualTo(Status.OK);
     }
 
+    /** As after an upgrade that gives one of its expressions another type. */
+    @Test
+    void sqlThatNoLongerRunsOnWhatItWasBuiltFromDiffers() {
+        built(TOTAL, "");
+        String sql = "SELECT 'some text' AS total, count(*) AS n FROM silver.t_v1";
+        Model model = lake.model("gold.m", sql, "", "total: double, n: long");
+        tamper(model.table(), "FROM gold.m", Map.of(Stamp.SQL_SHA256, Sha256.of(sql)));
+
+        assertThat(rows(model).status()).isEqualTo(Status.DIFFERS);
+        assertThat(rows(model).detail()).startsWith("its SQL fails now");
+    }
+
     @Test
     void sqlThatReadsTheClockIsSkipped() {
         assertThat(rows(built("SELECT epoch(now()) AS total, 1::BIGINT AS n FROM silver.t_v1", ""))
@@ -199,11 +212,16 @@ class VerifyTest {
 
     /** Gives the table other rows under the same stamps, as a fault in a merge or an increment would. */
     private void tamper(TableName table, String sql) {
+        tamper(table, sql, Map.of());
+    }
+
+    private void tamper(TableName table, String sql, Map<Stamp, String> otherStamps) {
         TableVersion now = lake.lake.get(table);
         Map<Stamp, String> stamps = new EnumMap<>(Stamp.class);
         for (Stamp stamp : Stamp.values()) {
             now.ofSnapshot(stamp).ifPresent(value -> stamps.put(stamp, value));
         }
+        stamps.putAll(otherStamps);
         try (TableTransaction transaction = lake.lake.begin(table)) {
             lake.engine.stageModel(Select.of(sql, Map.of(table, now.files())), transaction, new Cancellation());
             transaction.replaceAllRows();

@@ -29,7 +29,7 @@ export function datasetList(lake) {
   return list("Datasets", lake.datasets, {
     Dataset: ({ name }) => h("a", { href: href(["batches", name]) }, name),
     Table: ({ name }) => majors(name, ({ table, health }) => [tableLink(table), " ", badge(health.state)]),
-    "Last batch": ({ name }) => majors(name, ({ last_batch: batch }) => (batch ? runLink(batch.run_id, `Batch ${batch.batch_id}`) : muted("none"))),
+    "Last batch": ({ name }) => majors(name, ({ last_batch: batch }) => (batch ? runLink(batch.run_id, `Batch ${batch.batch_id}`) : muted(lake.gaps.length > 0 ? "unknown" : "none"))),
     "In quarantine": ({ name }) => majors(name, rejects),
     "": ({ name }) => uploadButton(name),
   });
@@ -72,11 +72,11 @@ export const standingOf = ({ status }) => ({ void: "given_up", inherited: "publi
 
 export async function batchList(api, shown, ofSeveralDatasets = false) {
   const verdicts = await verdictsOn(api, shown);
-  function standing({ dataset, batch_id }) {
+  function standing({ dataset, batch_id, bronze }) {
     const own = verdicts.filter((verdict) => verdict.dataset === dataset && verdict.batch_id === batch_id).sort((a, b) => a.major - b.major);
     const line = (verdict) =>
       h("div.unbroken", runLink(verdict.status !== "expired" && verdict.run_id, badge(standingOf(verdict))), own.length > 1 && muted(` in v${verdict.major}`));
-    return own.length > 0 ? own.map(line) : muted("Not judged");
+    return own.length > 0 ? own.map(line) : [badge("warning", bronze ? "Not checked yet" : "Not read"), " ", h("a", { href: href(["runs"], { dataset }) }, "See the runs")];
   }
   return list("Batches", shown, {
     Batch: ({ dataset, batch_id }) => `${ofSeveralDatasets ? `${dataset}, batch ` : ""}${batch_id}`,

@@ -59,7 +59,8 @@ function figures({ tables, datasets, gaps: silent }) {
   const changing = majors.filter(({ state, in_review }) => state === "deprecated" || (state === "live" && in_review)).length;
   const text = (amount) => (silent.length === 0 ? number(amount) : amount > 0 ? `${number(amount)} or more` : "Unknown");
   const shown = (label, amount, tone, link) => figure(label, text(amount), { tone: amount > 0 && tone, link });
-  const troubled = (label, tone, ...states) => shown(label, having(tables, ...states), tone, href(["tables"], { health: states.join() }));
+  const scope = own.length < tables.length ? ", here or upstream" : "";
+  const troubled = (label, tone, ...states) => shown(label + scope, having(tables, ...states), tone, href(["tables"], { health: states.join() }));
   const healthy = silent.length === 0 ? `${number(having(own, "healthy"))} of ${number(own.length)}` : "Unknown";
   return h(
     "div.figures",

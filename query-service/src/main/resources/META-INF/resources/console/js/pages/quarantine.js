@@ -74,7 +74,7 @@ export async function quarantine({ api, segments: [name], parameters }) {
   const tools = [
     csvButton(`${nameOf(table)}-rejects`, `SELECT _batch_id, _row, * EXCLUDE (_batch_id, _row) ${matching} ${order}`),
     isEngineer() && fixFileButton(dataset),
-    isEngineer() && batch && !reason && dismissButton(dataset, batch),
+    isEngineer() && batch && !reason && rows.rows.length > 0 && dismissButton(dataset, batch),
   ];
   return [
     title,

@@ -32,7 +32,9 @@ export async function trouble(api, run) {
   }
   const stops = await stopsOf(api, run);
   const lines = [run.error && h("p", run.error.detail), stops.map(({ text, since }) => h("p", text, " ", since && h("strong", since)))];
-  const title = run.error ? words(run.error.code.toLowerCase()) : "Stopped before anyone could read it";
+  const onlyModels = run.verdicts.length > 0 && run.verdicts.every(({ status }) => status === "published");
+  const stopped = onlyModels ? "The data is published in silver, but a table that follows it was stopped" : "Stopped before anyone could read it";
+  const title = run.error ? words(run.error.code.toLowerCase()) : stopped;
   if (stops.length > 0 && stops.every(({ now }) => now === "over")) {
     return notice("quiet", `It ${run.error ? "failed" : "was blocked"}, and that has been settled since`, lines);
   }
@@ -41,7 +43,7 @@ export async function trouble(api, run) {
     return notice("warn", "Not published", h("p", again));
   }
   const movedOn = stops.length > 0 && stops.every(({ now }) => now === "over" || now === "retried");
-  return notice("bad", title, lines, !movedOn && waysOn(run, stops));
+  return notice(onlyModels && !isEngineer() ? "warn" : "bad", title, lines, !movedOn && waysOn(run, stops));
 }
 
 /** A source's run has no verdicts of its own. */
@@ -53,10 +55,18 @@ export async function troubleOfPull(api, run, children) {
   const ownError = run.error && !stopped.some(({ error }) => error?.detail === run.error.detail);
   const waits = run.status === "blocked" && stopped.length === 0;
   return [
-    (ownError || run.status === "running") && (await trouble(api, run)),
+    (ownError || run.status === "running") && ((await recovery(api, run)) || (await trouble(api, run))),
     waits && notice("bad", "It waits behind a blocked batch", run.pulled.notes.map((note) => h("p", note))),
     ofChildren,
   ];
+}
+
+async function recovery(api, { run_id, error, ended_at, pulled }) {
+  // Records that a topic lost stay lost.
+  const passes = error?.code.startsWith("SOURCE_") && isEngineer();
+  const source = passes && (await api.all("sources")).find(({ name }) => name === pulled.source);
+  const recovered = source && !source.problem && source.last_run_id !== run_id && new Date(source.last_run_at) > new Date(ended_at);
+  return recovered && notice("quiet", "It failed, and the source has been read since", h("p", error.detail));
 }
 
 async function stopsOf(api, run) {
@@ -111,6 +121,13 @@ function waysOn(run, stops) {
   const mayReplace = !amends && !run.delivery?.changes && !["postgres", "kafka", "changes"].includes(run.bronze?.feed.kind);
   const batches = [...new Map(replaceable.map(({ dataset, batch_id }) => [dataset, batch_id]))];
   const mayRetry = run.kind === "erase" ? isAdmin() : isEngineer();
+  if (!mayRetry && stops.length > 0 && stops.every(({ now }) => now === "unknown")) {
+    return muted("An engineer can see how that stands now.");
+  }
+  if (run.error?.code === "FILE_UNREADABLE" && run.dataset) {
+    const advice = "The batch is not in any table. Send the file again once it is mended, or change the contract's settings for reading it and retry.";
+    return [h("p", advice), h("div.row", uploadButton(run.dataset), mayRetry && retryButton(run))];
+  }
   return [
     stops.some(({ now }) => now === "open") && h("p", "Readers see none of what was stopped."),
     h(

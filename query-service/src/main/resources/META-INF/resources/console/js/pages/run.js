@@ -7,9 +7,9 @@ import { blocks } from "../lake.js";
 import { href, quarantineOf, silverOf } from "../names.js";
 import { checkList, lengthOf, rejectionList, rowCounts, runList, statusOf, titleOf } from "../outcomes.js";
 import { isAdmin, isEngineer, mayFeed } from "../role.js";
-import { badge, card, facts, failure, heading, later, list, looksOf, muted } from "../widgets.js";
+import { badge, card, facts, failure, heading, later, list, looksOf, muted, notice } from "../widgets.js";
 import { outsideLink, runLink, tableLink, tags } from "../widgets.js";
-import { batchList, standingOf } from "./batches.js";
+import { batchList, standingOf, verdictsOn } from "./batches.js";
 import { deliveryList } from "./notifications.js";
 import { profile } from "./run-profile.js";
 import { trouble, troubleOfPull } from "./run-trouble.js";
@@ -41,6 +41,7 @@ export async function run({ api, segments: [runId], renewIn }) {
       ],
     }),
     stopped,
+    !running && found.bronze?.substitution?.kind === "dismissals" && later(stillBlocked(api, found.bronze)),
     found.pulled ? pulled(found, children) : h("div.beside", steps(found), found.bronze && files(found.bronze)),
     !running && found.delivery?.datasets.every(mayFeed) && later(delivery(api, found.delivery)),
     found.verdicts.map((each) => verdict(api, each, found)),
@@ -54,6 +55,12 @@ export async function run({ api, segments: [runId], renewIn }) {
 async function childrenOf(api, { pulled: found }) {
   const get = (id) => api.get(path`runs/${id}`).catch((error) => (error.code === "NOT_FOUND" ? [] : Promise.reject(error)));
   return (await Promise.all((found?.runs ?? []).slice(-CHILDREN).map(get))).flat();
+}
+
+async function stillBlocked(api, { dataset, substitution }) {
+  const blocked = (await verdictsOn(api, [{ dataset, batch_id: substitution.of }])).find(({ status }) => status === "blocked");
+  const advice = ["Dismissing rows does not judge it again. When its other rows are settled, ", runLink(blocked?.run_id, "retry its run"), "."];
+  return blocked && notice("warn", `Batch ${substitution.of} is still blocked`, h("p", advice));
 }
 
 async function delivery(api, { id, source }) {
@@ -98,7 +105,10 @@ function steps(found) {
   );
 }
 
-function files({ dataset, files: read, feed }) {
+function files({ dataset, files: read, feed, rows, substitution }) {
+  if (["corrections", "dismissals"].includes(substitution?.kind)) {
+    return card(`${words(substitution.kind)} of batch ${substitution.of}`, facts({ Rows: number(rows), By: substitution.by, Reason: substitution.reason }));
+  }
   return card(
     ["What arrived", [muted(feed.source ? `from ${feed.source} into` : `by ${feed.kind} into`), tableLink(`bronze.${dataset}`)]],
     list("Files", read, {

@@ -11,7 +11,7 @@ import { href, layerOf, quarantineOf } from "../names.js";
 import { checkList } from "../outcomes.js";
 import { isEngineer, mayFeed } from "../role.js";
 import { badge, card, command, facts, later, looksOf, muted, runLink, tableLink, tags, time } from "../widgets.js";
-import { latestFiles } from "./batches.js";
+import { latestFiles, standingOf } from "./batches.js";
 
 const BARS = 40;
 
@@ -86,7 +86,7 @@ function trust({ table }) {
     facts({
       Contract: contract && isEngineer() ? h("a", { href: href(["tables", table.table, "contract"]) }, contract) : contract,
       Checks: checks.length > 0 && `${passed} of ${checks.length} passed`,
-      "Last batch": batch && runLink(batch.run_id, `${batch.batch_id}, ${batch.status === "void" ? "given up" : batch.status}`),
+      "Last batch": batch && runLink(batch.run_id, `${batch.batch_id}, ${words(standingOf(batch)).toLowerCase()}`),
       "Last build": build && runLink(build.run_id, time(build.at)),
       "In PostgreSQL": copy && [badge(copy.state), " ", muted(copy.problem)],
       Quarantine: rejected > 0 && h("a", { href: quarantine }, count(rejected, "row")),

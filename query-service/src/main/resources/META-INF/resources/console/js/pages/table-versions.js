@@ -1,7 +1,7 @@
 import { path } from "../api.js";
 import { h } from "../dom.js";
 import { number, utc } from "../format.js";
-import { href } from "../names.js";
+import { href, stemOf } from "../names.js";
 import { isEngineer } from "../role.js";
 import { card, later, list, muted, nothing, pager, runLink, tableLink } from "../widgets.js";
 
@@ -15,7 +15,7 @@ export async function versions({ api, lake, table: { table }, parameters: { afte
   const chosen = version ?? String(page.items[0].version);
   const link = (n) => (isEngineer() ? h("a", { href: addressOf(table, n, after), "aria-current": String(n) === chosen }, `Version ${n}`) : `Version ${n}`);
   const cause = ({ rollback, batch_id }) =>
-    rollback ? runLink(rollback.run_id, `Rollback to version ${rollback.to}`) : batch_id && `Batch ${batch_id}`;
+    rollback ? [runLink(isEngineer() && rollback.run_id, `Rollback to version ${rollback.to}`), rollback.reason && muted(`: ${rollback.reason}`)] : batch_id && `Batch ${batch_id}`;
   return [
     isEngineer() && later(provenance(api, lake, table, chosen)),
     card(
@@ -35,7 +35,7 @@ export async function versions({ api, lake, table: { table }, parameters: { afte
 async function provenance(api, lake, table, chosen) {
   const { version, upstream } = await api.get(path`tables/${table}/versions/${chosen}`);
   const range = (dataset, { first, last }) =>
-    h("div", h("a", { href: href(["batches", dataset ?? ""], { after: Number(last) + 1 }) }, first === last ? first : `${first} to ${last}`));
+    h("div", h("a", { href: href(["batches", dataset], { after: Number(last) + 1 }) }, first === last ? first : `${first} to ${last}`));
   return card(
     `What version ${chosen} was made from`,
     list("Provenance", [version, ...upstream], {
@@ -45,7 +45,7 @@ async function provenance(api, lake, table, chosen) {
       Published: ({ published }) => published && utc(published.published_at),
       "#Rows": ({ published }) => published && number(published.rows),
       Contract: ({ contract_version }) => contract_version,
-      "Batches and their files": (each) => each.batches?.map((ids) => range(lake.find(each.table)?.dataset, ids)),
+      "Batches and their files": (each) => each.batches?.map((ids) => range(lake.find(each.table)?.dataset ?? stemOf(each.table), ids)),
     }),
   );
 }

@@ -3,7 +3,7 @@ import { cells } from "../cells.js";
 import { h } from "../dom.js";
 import { count, utc } from "../format.js";
 import { icon } from "../icons.js";
-import { recentLake, sizeOf } from "../lake.js";
+import { recentLake, sizeOf, upstreamOf } from "../lake.js";
 import { href, layerOf, sqlName, stemOf } from "../names.js";
 import { isEngineer, mayFeed, mayFeedAny, mayRead } from "../role.js";
 import { uploadButton } from "../upload.js";
@@ -60,7 +60,7 @@ export async function table(visit) {
   return [
     title(subject),
     gaps(lake),
-    deprecation(subject.table),
+    [...upstreamOf(lake, [subject.table.table])].map((name) => deprecation(lake.find(name), subject.table)),
     !subject.table.readable && current === all[0] && notForYou("this table's rows"),
     offered.length > 1 && tabs("About this table", offered.map(choice)),
     offered.includes(current) ? later(current.content({ ...visit, ...subject })) : notForYou(),
@@ -94,12 +94,12 @@ function title({ table, outline, declared }) {
   });
 }
 
-function deprecation({ retires_at }) {
+function deprecation({ table, retires_at }, shown) {
   return (
     retires_at &&
     notice(
       "warn",
-      `This major version is deprecated. Its notice ${new Date(retires_at) < Date.now() ? "ended" : "ends"} on ${utc(retires_at)}.`,
+      `${table === shown.table ? "This major version" : `It is built from ${table}, which`} is deprecated. Its notice ${new Date(retires_at) < Date.now() ? "ended" : "ends"} on ${utc(retires_at)}.`,
       mayFeedAny() && h("a", { href: href(["deprecations"]) }, "See who has not moved"),
     )
   );
