@@ -251,7 +251,7 @@ class ErasureReachIT {
             browser.open(Browser.linkIn(stack.assay("up")))
                     .shows("Overview")
                     .open(stack.url("query-service") + "/console/#/runs/" + run)
-                    .shows("The erasure is not complete", "in cells of note", "--accept replaceMentions");
+                    .shows("did not complete the erasure", "in cells of note", "--accept replaceMentions");
         }
         stack.assay("retry", run, "--accept", "replaceMentions", "--reason", "asked for")
                 .exits(0)

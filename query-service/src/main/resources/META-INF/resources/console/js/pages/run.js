@@ -96,7 +96,7 @@ function steps(found) {
   };
   return card(
     "Steps",
-    list("Steps", found.steps.filter(({ step }) => step !== "bronze" || found.bronze || found.delivery || found.step === step), {
+    list("Steps", found.steps, {
       Step: ({ step }) => h("span.layer", { class: step }, words(step)),
       Status: (step) => badge(stateOf(step)),
       When: bar,
