@@ -51,7 +51,7 @@ class ConsoleActionsIT {
         stack.assay(
                         "apply",
                         stack.project(
-                                "tolls",
+                                "ui_tolls",
                                 "name: id, logicalType: integer, primaryKey: true",
                                 "name: fee, logicalType: integer"))
                 .exits(0);
@@ -59,38 +59,38 @@ class ConsoleActionsIT {
                 IntStream.rangeClosed(2, 103).mapToObj(id -> id + ",=x\n").collect(Collectors.joining());
         String blocked;
         try (Browser producer = new Browser()) {
-            producer.signIn(stack, stack.token("producer", "--datasets", "tolls"))
+            producer.signIn(stack, stack.token("producer", "--datasets", "ui_tolls"))
                     .click("//button[.='Upload a file']")
-                    .fill("Files", stack.write("tolls/monday.csv", "id,fee\n1,5\n" + rejects))
+                    .fill("Files", stack.write("ui_tolls/monday.csv", "id,fee\n1,5\n" + rejects))
                     .confirm()
-                    .shows("tolls, batch 1", "Stopped before anyone could read it", "An engineer can retry it");
+                    .shows("ui_tolls, batch 1", "Stopped before anyone could read it", "An engineer can retry it");
             blocked = producer.url();
         }
 
-        browser.open(console + "quarantine/quarantine.tolls").shows("102 rows kept out");
+        browser.open(console + "quarantine/quarantine.ui_tolls").shows("102 rows kept out");
         press("Dismiss").fill("Reason", "a test").confirm().shows("Dismissals of batch 1", "Batch 1 is still blocked");
-        browser.open(console + "tables?filter=silver.tolls").shows("silver.tolls_v1 Blocked");
+        browser.open(console + "tables?filter=silver.ui_tolls").shows("silver.ui_tolls_v1 Blocked");
 
         browser.open(blocked);
         press("Accept and publish")
                 .fill("Reason", "the rest follows")
                 .confirm()
-                .shows("Retry of tolls, batch 1 Published", "the rest follows", "This batch against the usual");
+                .shows("Retry of ui_tolls, batch 1 Published", "the rest follows", "This batch against the usual");
         assertThat(browser.open(blocked)
                         .shows("that has been settled since", "The batch was published by a later run")
                         .text())
                 .doesNotContain("Readers see", "Accept and publish");
 
-        browser.open(console + "quarantine/quarantine.tolls").shows("The newest 100 rows");
+        browser.open(console + "quarantine/quarantine.ui_tolls").shows("The newest 100 rows");
         press("Download CSV");
-        Path saved = downloads.resolve("tolls_v1-rejects.csv");
+        Path saved = downloads.resolve("ui_tolls_v1-rejects.csv");
         await().until(() -> Files.exists(saved));
         assertThat(Files.readString(saved))
                 .isEqualTo("\ufeff"
-                        + stack.assay("rejects", "tolls", "--format", "csv").out());
+                        + stack.assay("rejects", "ui_tolls", "--format", "csv").out());
         browser.follow("Older").shows("The next 1 row");
-        press("Correct").fill("fee", "7").confirm().shows("tolls, batch 3 Published");
-        browser.open(console + "quarantine/quarantine.tolls").shows("100 rows kept out");
+        press("Correct").fill("fee", "7").confirm().shows("ui_tolls, batch 3 Published");
+        browser.open(console + "quarantine/quarantine.ui_tolls").shows("100 rows kept out");
         Files.writeString(
                 saved,
                 Files.readString(saved)
@@ -98,12 +98,12 @@ class ConsoleActionsIT {
                         .filter(line -> line.contains("_row") || line.startsWith("1,3,"))
                         .map(line -> line.replace("'=x", "9") + "\n")
                         .collect(Collectors.joining()));
-        press("Upload corrections").fill("File", saved).confirm().shows("tolls, batch 4 Published");
+        press("Upload corrections").fill("File", saved).confirm().shows("ui_tolls, batch 4 Published");
 
-        assertThat(stack.rows("SELECT id, fee FROM silver.tolls ORDER BY 1")).containsExactly("1,5", "3,9", "103,7");
-        browser.open(console + "batches/tolls").shows("monday.csv", "Dismissals of batch 1", "a test");
+        assertThat(stack.rows("SELECT id, fee FROM silver.ui_tolls ORDER BY 1")).containsExactly("1,5", "3,9", "103,7");
+        browser.open(console + "batches/ui_tolls").shows("monday.csv", "Dismissals of batch 1", "a test");
 
-        browser.open(console + "sql?q=FROM%20silver.tolls")
+        browser.open(console + "sql?q=FROM%20silver.ui_tolls")
                 .shows("No query")
                 .press(Keys.chord(Keys.TAB), Keys.ENTER)
                 .shows("3 rows in");
@@ -114,59 +114,63 @@ class ConsoleActionsIT {
 
     @Test
     void aBlockedPullSaysWhyAndItsRetryIsThatOfItsBatch() {
-        Sourced ferries = Sourced.of("ferries", "merge");
-        stack.write("ferries/in/1.csv", "id,name\n1,a\nx,b\n");
-        ferries.apply("folder: in, settle: PT0S, schedule: '@yearly'");
-        String pull =
-                ferries.source("run", "--json").exits(1).json().path("run_id").asText();
+        Sourced ui_ferries = Sourced.of("ui_ferries", "merge");
+        stack.write("ui_ferries/in/1.csv", "id,name\n1,a\nx,b\n");
+        ui_ferries.apply("folder: in, settle: PT0S, schedule: '@yearly'");
+        String pull = ui_ferries
+                .source("run", "--json")
+                .exits(1)
+                .json()
+                .path("run_id")
+                .asText();
 
-        stack.assay("source", "list").says("ferries: its last run was blocked");
+        stack.assay("source", "list").says("ui_ferries: its last run was blocked");
         stack.assay("runs", pull).says("1 of 2 rows");
         browser.open(console + "sources")
-                .shows("ferries")
-                .click("//tr[contains(., 'ferries')][contains(., 'Blocked')]//a[time]")
-                .shows("Pull from ferries Blocked", "1 of 2 rows");
-        stack.assay("retry", pull).exits(1).says("blocked  ferries, batch 1");
+                .shows("ui_ferries")
+                .click("//tr[contains(., 'ui_ferries')][contains(., 'Blocked')]//a[time]")
+                .shows("Pull from ui_ferries Blocked", "1 of 2 rows");
+        stack.assay("retry", pull).exits(1).says("blocked  ui_ferries, batch 1");
         stack.assay("retry", pull, "--accept", "maxRejectedPercent", "--reason", "one is enough")
                 .exits(0);
-        assertThat(ferries.silver()).containsExactly("1,a");
+        assertThat(ui_ferries.silver()).containsExactly("1,a");
 
-        String revert = stack.assay("revert", "ferries", 1, "--json")
+        String revert = stack.assay("revert", "ui_ferries", 1, "--json")
                 .exits(0)
                 .json()
                 .path("run_id")
                 .asText();
         assertThat(browser.open(console + "runs/" + revert)
-                        .shows("Revert of ferries, batch 1 Done", "was taken out")
+                        .shows("Revert of ui_ferries, batch 1 Done", "was taken out")
                         .text())
                 .doesNotContain("Published", "Blocked");
 
         Needs.that(
-                ferries.status().path("state").asText().equals("scheduled"),
+                ui_ferries.status().path("state").asText().equals("scheduled"),
                 "schedules need Temporal's own server, from conda-forge");
         browser.open(console + "sources")
-                .click("//tr[contains(., 'ferries')]//button[.='Pause']")
-                .click("//tr[contains(., 'ferries')]//button[.='Resume']/../../../td[contains(., 'Paused')]");
-        assertThat(ferries.status().path("state").asText()).isEqualTo("paused");
+                .click("//tr[contains(., 'ui_ferries')]//button[.='Pause']")
+                .click("//tr[contains(., 'ui_ferries')]//button[.='Resume']/../../../td[contains(., 'Paused')]");
+        assertThat(ui_ferries.status().path("state").asText()).isEqualTo("paused");
     }
 
     @Test
     void aReviewIsAcknowledged() {
-        String contract = "lanes/contracts/lanes.yaml";
+        String contract = "ui_lanes/contracts/ui_lanes.yaml";
         String header = "status: active\ncustomProperties: [{property: consumerReview, value: true}]";
         String column = "name: side, logicalType: string, logicalTypeOptions: {enum: [%s]}";
-        stack.write("lanes/assay.yaml", "consumers: [{name: lane-keepers, reads: [silver.lanes]}]");
-        stack.write(contract, Stack.contract("lanes", "1.0.0", header, column.formatted("left")));
-        stack.assay("apply", stack.folder.resolve("lanes")).exits(0);
-        stack.write(contract, Stack.contract("lanes", "1.1.0", header, column.formatted("left, right")));
-        stack.assay("apply", stack.folder.resolve("lanes")).exits(0);
+        stack.write("ui_lanes/assay.yaml", "consumers: [{name: lane-keepers, reads: [silver.ui_lanes]}]");
+        stack.write(contract, Stack.contract("ui_lanes", "1.0.0", header, column.formatted("left")));
+        stack.assay("apply", stack.folder.resolve("ui_lanes")).exits(0);
+        stack.write(contract, Stack.contract("ui_lanes", "1.1.0", header, column.formatted("left, right")));
+        stack.assay("apply", stack.folder.resolve("ui_lanes")).exits(0);
 
         browser.open(console + "deprecations")
-                .shows("silver.lanes_v1 In review Version 1.1.0 waits")
+                .shows("silver.ui_lanes_v1 In review Version 1.1.0 waits")
                 .click("//tr[td='lane-keepers']//button")
                 .confirm();
 
         await().untilAsserted(() -> assertThat(browser.text()).doesNotContain("lane-keepers"));
-        stack.load("lanes", "side\nright\n").exits(0);
+        stack.load("ui_lanes", "side\nright\n").exits(0);
     }
 }

@@ -34,6 +34,7 @@ class ConsoleIT {
     static void blockABatchAndSignIn() {
         browser = new Browser();
         blockedRun = Fares.blockedRun();
+        Fares.makeEnvironment();
         console = stack.url("query-service") + "/console/";
         Result up = stack.assay("up");
         assertThat(up.out()).doesNotContain(stack.token());
@@ -50,6 +51,7 @@ class ConsoleIT {
     static void quit() {
         if (browser != null) {
             browser.close();
+            Fares.dropEnvironment();
         }
     }
 

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -70,6 +72,16 @@ class ConsoleRolesIT {
             "environments/fare-review",
             List.of("Differs"));
 
+    @BeforeAll
+    static void tryAChange() {
+        Fares.makeEnvironment();
+    }
+
+    @AfterAll
+    static void dropIt() {
+        Fares.dropEnvironment();
+    }
+
     static Stream<Arguments> roles() {
         return Stream.of(
                 Arguments.of("analyst", true, List.of("", "tables", "sql"), FOR_READERS),
@@ -91,7 +103,6 @@ class ConsoleRolesIT {
     @MethodSource("roles")
     void everyPageIsTrueAndNothingIsRefused(
             String role, boolean onAPhone, List<String> offered, Map<String, List<String>> expected) {
-        Fares.blockedRun();
         String name = "walking-" + role;
         String token = role.equals("producer")
                 ? stack.token(role, "--name", name, "--datasets", "fares")

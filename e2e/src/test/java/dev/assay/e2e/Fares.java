@@ -24,6 +24,18 @@ final class Fares {
         return blockedRun;
     }
 
+    static void makeEnvironment() {
+        blockedRun();
+        stack.write("fares/gold/fare_total.sql", "SELECT sum(price) * 2 AS total FROM silver.fares");
+        stack.assay("apply", stack.folder.resolve("fares"), "--env", "fare-review")
+                .exits(0);
+    }
+
+    /** Other tests expect a lake with no environment. */
+    static void dropEnvironment() {
+        stack.assay("env", "drop", "fare-review").exits(0);
+    }
+
     private static void setUp() {
         Path project = stack.folder.resolve("fares");
         stack.write("fares/gold/fare_total.sql", "SELECT sum(price) AS total FROM silver.fares -- " + MARKUP);
@@ -49,8 +61,6 @@ final class Fares {
         stack.assay("deliver", stack.folder.resolve("fares-delivery")).exits(0);
         apply("2.0.0", "active", ", required: true");
         apply("3.0.0", "draft", ", required: true, unique: true");
-        stack.write("fares/gold/fare_total.sql", "SELECT sum(price) * 2 AS total FROM silver.fares");
-        stack.assay("apply", project, "--env", "fare-review").exits(0);
         stack.load("fare_zones", "id\n2\n3\n").exits(1);
         blockedRun = stack.load(
                         "fares@1", "id,price,class\n3," + MARKUP + ",first\n4,it's,\"third \"\n5,5,first\n", "--json")
