@@ -81,12 +81,7 @@ final class Clients implements AutoCloseable {
 
     /** As CSV without the header. */
     List<String> rows(String sql) {
-        return ask("query", "--format", "csv", "--exact", sql)
-                .exits(0)
-                .out()
-                .lines()
-                .skip(1)
-                .toList();
+        return ask("query", "--format", "csv", "--exact", sql).rows();
     }
 
     private Result repeat(Object[] command, Consumer<Result> onSetback) {

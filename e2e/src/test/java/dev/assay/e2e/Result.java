@@ -42,6 +42,11 @@ record Result(int status, String out, String err) {
         return this;
     }
 
+    /** Of a query that printed CSV: its lines without the header. */
+    List<String> rows() {
+        return exits(0).out().lines().skip(1).toList();
+    }
+
     JsonNode json() {
         return Json.read(out, JsonNode.class);
     }

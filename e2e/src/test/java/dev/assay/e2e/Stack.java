@@ -105,12 +105,7 @@ final class Stack implements AutoCloseable {
 
     /** The rows of a query, as CSV without the header. */
     List<String> rows(String sql) {
-        return assay("query", "--format", "csv", "--exact", sql)
-                .exits(0)
-                .out()
-                .lines()
-                .skip(1)
-                .toList();
+        return assay("query", "--format", "csv", "--exact", sql).rows();
     }
 
     /** Loads text as a file with a name of its own. */

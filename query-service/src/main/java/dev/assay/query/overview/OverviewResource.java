@@ -31,7 +31,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
-/** Asks the services under its own token, in a fixed number of calls, and gives each role its part. */
+/** Asks the services under its own token, and gives each role its part. */
 @Path("/v1/overview")
 public class OverviewResource {
     private final Access access;

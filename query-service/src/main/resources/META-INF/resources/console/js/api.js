@@ -26,6 +26,12 @@ export class Api {
     return (await this.#call(route)).json();
   }
 
+  /** What these routes give, without those that are not there. */
+  async existing(routes) {
+    const orNothing = (error) => (error.status === 404 ? [] : Promise.reject(error));
+    return (await Promise.all(routes.map((route) => this.get(route).catch(orNothing)))).flat();
+  }
+
   async post(route, body = {}) {
     return (await this.#call(route, JSON.stringify(body))).json();
   }

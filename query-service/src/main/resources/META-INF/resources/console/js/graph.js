@@ -2,7 +2,7 @@ import { h, svg } from "./dom.js";
 import { count, words } from "./format.js";
 import { layOut } from "./graph-layout.js";
 import { icon } from "./icons.js";
-import { reach, sizeOf } from "./lake.js";
+import { isStopped, reach, sizeOf } from "./lake.js";
 import { href, layerOf, nameOf } from "./names.js";
 import { isEngineer } from "./role.js";
 import { looksOf, scroller } from "./widgets.js";
@@ -133,7 +133,7 @@ function sourceNode(source) {
     lane: "sources",
     inputs: [],
     name: source.name,
-    note: ["failed", "blocked"].includes(source.state) ? `Last run ${source.state}` : words(source.state),
+    note: isStopped(source.state) ? `Last run ${source.state}` : words(source.state),
     link: isEngineer() && href(["sources"]),
     ...looksOf(source.state),
   };

@@ -29,6 +29,9 @@ export async function loadLake(api) {
   return last.lake;
 }
 
+/** Of a run, a build, a source or a table's health. */
+export const isStopped = (state) => state === "blocked" || state === "failed";
+
 export const blocks = (check) => check.status === "failed" && check.severity === "error";
 
 export const sizeOf = (table) => (table.view ? "view" : count(table.rows, "row"));

@@ -37,6 +37,9 @@ export function titleOf({ kind, dataset, batch_id, delivery, pulled }) {
   return kind === "promote" ? subject : [words(kind), subject].filter(Boolean).join(" of ");
 }
 
+/** Whether a batch only settles the rejects of another. */
+export const amends = (substitution) => ["corrections", "dismissals"].includes(substitution?.kind);
+
 export const lengthOf = (began, ended) => (ended ? new Date(ended) : Date.now()) - new Date(began);
 
 export function runList(runs) {

@@ -9,7 +9,7 @@ export const actAs = (who) => (caller = who);
 
 export const me = () => caller;
 
-export const isAdmin = () => caller.role === "admin";
+const isAdmin = () => caller.role === "admin";
 
 export const isEngineer = () => caller.role === "engineer" || isAdmin();
 
@@ -18,6 +18,9 @@ export const isProducer = () => caller.role === "producer";
 export const mayFeedAny = () => isEngineer() || isProducer();
 
 export const mayFeed = (dataset) => isEngineer() || caller.datasets.includes(dataset);
+
+/** To retry or cancel it. */
+export const mayControl = (run) => (run.kind === "erase" ? isAdmin() : isEngineer());
 
 export const mayUseEnvironments = () => isEngineer() || caller.role === "developer";
 

@@ -7,8 +7,7 @@ import { isEngineer, me } from "../role.js";
 import { badge, card, facts, heading, list, muted, nothing, tableLink, time } from "../widgets.js";
 
 export async function deprecations({ api, renewIn }) {
-  const own = (name) => api.get(path`datasets/${name}`).catch((error) => (error.status === 404 ? [] : Promise.reject(error)));
-  const datasets = isEngineer() ? await api.all("datasets") : (await Promise.all(me().datasets.map(own))).flat();
+  const datasets = await (isEngineer() ? api.all("datasets") : api.existing(me().datasets.map((name) => path`datasets/${name}`)));
   renewIn(10);
   const ending = ({ major }) => (major.retires_at ? Number(new Date(major.retires_at)) : Number.MAX_SAFE_INTEGER);
   const changing = datasets

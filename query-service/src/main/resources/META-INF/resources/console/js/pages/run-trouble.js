@@ -4,10 +4,10 @@ import { action, dialogButton, reasonField } from "../actions.js";
 import { path } from "../api.js";
 import { h } from "../dom.js";
 import { words } from "../format.js";
-import { blocks, loadLake } from "../lake.js";
+import { blocks, isStopped, loadLake } from "../lake.js";
 import { shellWord, silverOf } from "../names.js";
-import { titleOf } from "../outcomes.js";
-import { isAdmin, isEngineer } from "../role.js";
+import { amends, titleOf } from "../outcomes.js";
+import { isEngineer, mayControl } from "../role.js";
 import { uploadButton } from "../upload.js";
 import { command, muted, notice, runLink } from "../widgets.js";
 import { verdictsOn } from "./batches.js";
@@ -24,7 +24,7 @@ export async function trouble(api, run) {
   if (outage) {
     return notice("warn", "Waiting", h("p", outage.detail), h("p", "The run goes on by itself once that is mended."));
   }
-  if (run.status !== "blocked" && run.status !== "failed") {
+  if (!isStopped(run.status)) {
     return null;
   }
   if (run.kind === "erase" && !run.error) {
@@ -48,7 +48,7 @@ export async function trouble(api, run) {
 
 /** A source's run has no verdicts of its own. */
 export async function troubleOfPull(api, run, children) {
-  const stopped = children.filter(({ status }) => status === "blocked" || status === "failed");
+  const stopped = children.filter(({ status }) => isStopped(status));
   const ofChildren = await Promise.all(
     stopped.map(async (child) => h("div.stack", h("p", runLink(child.run_id, titleOf(child)), ":"), await trouble(api, child))),
   );
@@ -72,7 +72,7 @@ async function recovery(api, { run_id, error, ended_at, pulled }) {
 async function stopsOf(api, run) {
   const tables = [
     ...run.rebuilt.filter(({ checks }) => checks.some(blocks)).map(({ table, cause }) => [table, `a check stopped its ${cause === "contract" ? "rebuild" : cause}.`]),
-    ...run.models.filter(({ status }) => status === "blocked" || status === "failed").map(({ table, status, reason }) => [table, isEngineer() ? reason : `${status}, ${reason}.`]),
+    ...run.models.filter(({ status }) => isStopped(status)).map(({ table, status, reason }) => [table, isEngineer() ? reason : `${status}, ${reason}.`]),
   ];
   const blocked = run.verdicts.filter(({ status }) => status === "blocked");
   // A load that failed before its verdict has left a batch, which a later run may have judged.
@@ -104,7 +104,7 @@ function sinceOfTable(run, lake, name) {
   if (lake.gaps.length > 0 || (!health && !isEngineer())) {
     return { now: "unknown" };
   }
-  if (!health || !["blocked", "failed"].includes(health.state)) {
+  if (!isStopped(health?.state)) {
     return { now: "over", since: [health ? "Nothing stops the table now." : "The table is gone since."] };
   }
   return !health.run_id || health.run_id === run.run_id
@@ -117,10 +117,9 @@ function waysOn(run, stops) {
   // What this run was let through with, the next needs again.
   const toAccept = checks.some(blocks) ? checks.filter((check) => blocks(check) || check.status === "accepted") : [];
   const replaceable = run.verdicts.filter(({ status, checks: own }) => status === "blocked" && own.some(blocks));
-  const amends = ["corrections", "dismissals"].includes(run.bronze?.substitution?.kind);
-  const mayReplace = !amends && !run.delivery?.changes && !["postgres", "kafka", "changes"].includes(run.bronze?.feed.kind);
+  const mayReplace = !amends(run.bronze?.substitution) && !run.delivery?.changes && !["postgres", "kafka", "changes"].includes(run.bronze?.feed.kind);
   const batches = [...new Map(replaceable.map(({ dataset, batch_id }) => [dataset, batch_id]))];
-  const mayRetry = run.kind === "erase" ? isAdmin() : isEngineer();
+  const mayRetry = mayControl(run);
   if (!mayRetry && stops.length > 0 && stops.every(({ now }) => now === "unknown")) {
     return muted("An engineer can see how that stands now.");
   }

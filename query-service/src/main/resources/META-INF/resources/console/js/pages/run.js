@@ -5,8 +5,8 @@ import { h } from "../dom.js";
 import { count, duration, number, utc, words } from "../format.js";
 import { blocks } from "../lake.js";
 import { href, quarantineOf, silverOf } from "../names.js";
-import { checkList, lengthOf, rejectionList, rowCounts, runList, statusOf, titleOf } from "../outcomes.js";
-import { isAdmin, isEngineer, mayFeed } from "../role.js";
+import { amends, checkList, lengthOf, rejectionList, rowCounts, runList, statusOf, titleOf } from "../outcomes.js";
+import { isEngineer, mayControl, mayFeed } from "../role.js";
 import { badge, card, facts, failure, heading, later, list, looksOf, muted, notice } from "../widgets.js";
 import { outsideLink, runLink, tableLink, tags } from "../widgets.js";
 import { batchList, standingOf, verdictsOn } from "./batches.js";
@@ -19,7 +19,8 @@ const CHILDREN = 50;
 
 export async function run({ api, segments: [runId], renewIn }) {
   const found = await api.get(path`runs/${runId}`);
-  const children = await childrenOf(api, found);
+  // One that is on the list may not have started yet, or have been deleted since.
+  const children = await api.existing((found.pulled?.runs ?? []).slice(-CHILDREN).map((id) => path`runs/${id}`));
   const stopped = await (found.pulled ? troubleOfPull(api, found, children) : trouble(api, found)).catch((error) => [
     found.error && failure({ message: found.error.detail }, words(found.error.code.toLowerCase())),
     failure(error, "What has become of it since is not known"),
@@ -28,7 +29,7 @@ export async function run({ api, segments: [runId], renewIn }) {
   if (running) {
     renewIn(1);
   }
-  const mayCancel = running && (found.kind === "erase" ? isAdmin() : isEngineer());
+  const mayCancel = running && mayControl(found);
   const cancel = async (own) => (await own.post(path`runs/${runId}/cancel`)) && { message: "The run has been asked to stop." };
   return [
     heading(titleOf(found), {
@@ -49,12 +50,6 @@ export async function run({ api, segments: [runId], renewIn }) {
     models(found.models),
     !running && (found.notified.length > 0 || found.error) && later(notified(api, found)),
   ];
-}
-
-/** One that is on the list may not have started yet, or have been deleted since. */
-async function childrenOf(api, { pulled: found }) {
-  const get = (id) => api.get(path`runs/${id}`).catch((error) => (error.code === "NOT_FOUND" ? [] : Promise.reject(error)));
-  return (await Promise.all((found?.runs ?? []).slice(-CHILDREN).map(get))).flat();
 }
 
 async function stillBlocked(api, { dataset, substitution }) {
@@ -106,7 +101,7 @@ function steps(found) {
 }
 
 function files({ dataset, files: read, feed, rows, substitution }) {
-  if (["corrections", "dismissals"].includes(substitution?.kind)) {
+  if (amends(substitution)) {
     return card(`${words(substitution.kind)} of batch ${substitution.of}`, facts({ Rows: number(rows), By: substitution.by, Reason: substitution.reason }));
   }
   return card(

@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 import { count, number, percent, promise, utc, words } from "../format.js";
 import { lineageGraph } from "../graph.js";
 import { icon } from "../icons.js";
-import { downstreamOf, relativesOf, upstreamOf } from "../lake.js";
+import { downstreamOf, isStopped, relativesOf, upstreamOf } from "../lake.js";
 import { href, layerOf, quarantineOf } from "../names.js";
 import { checkList } from "../outcomes.js";
 import { isEngineer, mayFeed } from "../role.js";
@@ -75,7 +75,7 @@ async function timeInSla(api, { table }) {
 function trust({ table }) {
   const { health, checks, last_batch: batch, last_build: build, rejected, copy } = table;
   const passed = checks.filter(({ status }) => status === "passed").length;
-  const stopped = ["blocked", "failed"].includes(health.state) && layerOf(table.table) !== "bronze";
+  const stopped = isStopped(health.state) && layerOf(table.table) !== "bronze";
   const quarantine = href(["quarantine", quarantineOf(table.table)]);
   const contract = table.contract && `${table.contract} ${table.contract_version}`;
   return card(
