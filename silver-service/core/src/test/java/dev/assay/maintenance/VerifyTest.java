@@ -187,7 +187,8 @@ class VerifyTest {
     @Test
     void aColumnThatDependsOnTheOrderOfRowsIsLeftOutAndTheOthersAreNot() {
         Model model = built("SELECT first(x) AS total, count(*) AS n FROM silver.t_v1", "");
-        tamper(model.table(), "SELECT if(total = 0.7, 0.3, 0.7)::DOUBLE AS total, n FROM gold.m");
+        // No row's value, since the rebuild may meet any row first.
+        tamper(model.table(), "SELECT 5::DOUBLE AS total, n FROM gold.m");
         assertThat(rows(model).detail()).startsWith("it is equal but for total,");
 
         tamper(model.table(), "SELECT total, n + 1 AS n FROM gold.m");
