@@ -30,8 +30,8 @@ public final class ContractReader {
     /** For a text from {@link #toStore}. What only a later release refuses has its default. */
     public static Contract readStored(String file, String text) {
         Findings findings = new Findings(file);
-        Optional<Contract> contract = stored(text, findings)
-                .map(root -> OdcsContract.read(root, isOfAModel(file), new Enforcement(findings)));
+        Optional<Contract> contract =
+                meant(text, findings).map(root -> OdcsContract.read(root, isOfAModel(file), new Enforcement(findings)));
         return new ContractReading(contract, findings.byLine()).orThrow();
     }
 
@@ -53,14 +53,21 @@ public final class ContractReader {
     }
 
     /**
-     * The text of which {@link #readStored} makes what {@link #read} makes of this one. A stored text is spelt out only
-     * if it ends with its variables, be they none: 0.1.0 took each as written, and its tables were built on that.
+     * The text of which {@link #readStored} makes what {@link #read} makes of this one. A stored text is spelt out, and has
+     * the later settings, only if it ends with its variables, be they none: 0.1.0 took each as written, and its tables
+     * were built on that.
      */
     public static String toStore(String text) {
         Findings untold = new Findings("");
         Submitted submitted = Submitted.of(text);
         String marked = submitted.with(submitted.values());
-        return stored(marked, untold).equals(stored(submitted.file(), untold)) ? submitted.file() : marked;
+        return meant(marked, untold).equals(meant(submitted.file(), untold)) ? submitted.file() : marked;
+    }
+
+    private static Optional<Section> meant(String text, Findings findings) {
+        boolean marked = Submitted.of(text).variables().isPresent();
+        return stored(text, findings)
+                .map(root -> marked ? root : Elements.rewrite(root, CustomProperties::withoutLaterSettings));
     }
 
     static Optional<Section> stored(String text, Findings findings) {

@@ -10,9 +10,25 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Picks Assay's settings out of {@code customProperties}, which other tools use too. */
 final class CustomProperties {
+    /** Those that 0.1.0 took for another tool's. {@code renamedFrom} acts only when a file is applied. */
+    private static final List<String> LATER = Stream.of(
+                    Setting.ON_MISSING_COLUMN,
+                    Setting.ON_ANOMALY,
+                    Setting.QUOTE,
+                    Setting.ESCAPE,
+                    Setting.ENVELOPE,
+                    Setting.PUBLISH_GROUP,
+                    Setting.SYMBOL,
+                    Setting.SOURCE_SCALE,
+                    Setting.YEARS_FROM,
+                    Setting.PROTOBUF_NUMBER)
+            .map(Setting::key)
+            .toList();
+
     private CustomProperties() {}
 
     static Section settings(Section owner, Setting.Level level, Enforcement enforcement) {
@@ -47,6 +63,13 @@ final class CustomProperties {
         return own.size() == all.size()
                 ? owner
                 : owner.with("customProperties", new Node.Sequence(own, owner.line("customProperties")));
+    }
+
+    static Section withoutLaterSettings(Section owner) {
+        Map<String, Node.Entry> entries = new LinkedHashMap<>(entries(owner));
+        return entries.keySet().removeAll(LATER)
+                ? owner.with("customProperties", owner.with(entries).mapping())
+                : owner;
     }
 
     private static void checkForeign(Section all, String key, Setting.Level level, Enforcement enforcement) {

@@ -161,16 +161,14 @@ class ContractReaderTest {
         assertThat(contract.datasets().get(0).load().onMissingColumn()).isEqualTo(LoadSettings.OnMissingColumn.NULL);
     }
 
-    @Test
-    void aStoredContractOpensAlthoughItsOwnPropertyHasBecomeASetting() {
-        String text = odcs("", "customProperties: [{property: onAnomaly, value: page-ops}]", TEXT);
-        assertThat(ContractReader.read("orders.yaml", text).contract()).isEmpty();
-        assertThat(ContractReader.readStored("orders.yaml", text)
-                        .datasets()
-                        .get(0)
-                        .load()
-                        .onAnomaly())
-                .isEqualTo(LoadSettings.OnAnomaly.AUTO);
+    @ParameterizedTest
+    @ValueSource(strings = {"onAnomaly, value: page-ops", "quote, value: \"'\"", "envelope, value: debezium"})
+    void aStoredContractsOwnPropertyDoesNotBecomeASetting(String property) {
+        String text =
+                odcs("", "customProperties: [{property: history, value: false}, {property: " + property + "}]", TEXT);
+
+        assertThat(ContractReader.readStored("orders.yaml", text).datasets())
+                .isEqualTo(contract(odcs(TEXT)).datasets());
     }
 
     private static List<String> key(String text) {

@@ -167,6 +167,8 @@ class OtherToolsTest {
                 "physicalType: vector(3)",
                 "customProperties: [{property: mask, value: hash, vendor: acme}]",
                 "customProperties: {default: '${REGION:-eu}'}",
+                "logicalType: number, customProperties: {symbol: EUR}",
+                "logicalType: integer, customProperties: [{property: protobufNumber, value: 7}]",
                 "id: pk, relationships: [{to: schema/orders/properties/pk}]"
             })
     void aStoredTextKeepsTheMeaningThatItWasStoredWith(String property) {
