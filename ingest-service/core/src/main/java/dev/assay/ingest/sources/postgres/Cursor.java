@@ -34,6 +34,10 @@ record Cursor(
                 : "(" + column.sql() + " >= " + PostgresSession.text(floor) + " OR " + column.sql() + " IS NULL)";
     }
 
+    String at(String value) {
+        return column.sql() + " = " + PostgresSession.text(value);
+    }
+
     String within(Range range) {
         return column.sql() + " >= " + PostgresSession.text(range.from())
                 + (range.to() == null ? "" : " AND " + column.sql() + " < " + PostgresSession.text(range.to()));

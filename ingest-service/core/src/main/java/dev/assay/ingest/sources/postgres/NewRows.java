@@ -29,19 +29,26 @@ final class NewRows {
      * What tells that a changed row is one that was read, for a dataset that would else have it twice.
      *
      * @param sql gives a text for each row, or NULL
-     * @param unique whether no two rows share it; if they may, only those beyond the number that was seen are new
      * @param trusted SQL that says whether it is to be gone by in this read
      */
-    record Identity(String sql, boolean unique, String trusted) {
-        static final Identity NONE = new Identity("NULL::text", true, "false");
+    record Identity(String sql, Kind kind, String trusted) {
+        static final Identity NONE = new Identity("NULL::text", Kind.UNIQUE, "false");
 
-        static Identity of(List<Relation.Field> columns, boolean unique, String trusted) {
+        enum Kind {
+            UNIQUE,
+            /** Rows may share it, so only those beyond the number that was seen are new. */
+            SHARED,
+            /** The last read kept none, and the trusted rows are those that stand where its rows did. */
+            UNRECORDED
+        }
+
+        static Identity of(List<Relation.Field> columns, Kind kind, String trusted) {
             return new Identity(
                     "ROW("
                             + String.join(
                                     ", ",
                                     columns.stream().map(Relation.Field::sql).toList()) + ")::text",
-                    unique,
+                    kind,
                     trusted);
         }
     }
@@ -89,6 +96,11 @@ final class NewRows {
         return changed;
     }
 
+    /** The rows of a read that kept no identities which have gone, or have changed and may have been written again. */
+    long unaccounted() {
+        return identity.kind() == Identity.Kind.UNRECORDED ? seen.size() - unchanged - changed : 0;
+    }
+
     private void take(Row row, JsonLines out) throws IOException {
         if (!row.remember() && seen.size() == 0) {
             out.write(row.json());
@@ -106,7 +118,7 @@ final class NewRows {
             meetIdentity(row);
         } else if (!hasKnownIdentity(row)) {
             out.write(row.json());
-        } else if (identity.unique()) {
+        } else if (identity.kind() == Identity.Kind.UNIQUE) {
             changed++;
         } else {
             inDoubt = true;
@@ -114,11 +126,15 @@ final class NewRows {
     }
 
     private boolean hasKnownIdentity(Row row) {
-        return row.trusted() && row.identity() != null && seen.contains(hash(row.identity()));
+        return row.trusted()
+                && (identity.kind() == Identity.Kind.UNRECORDED
+                        || (row.identity() != null && seen.contains(hash(row.identity()))));
     }
 
     private boolean meetIdentity(Row row) {
-        return row.identity() != null && seen.meet(hash(row.identity()), met);
+        return identity.kind() == Identity.Kind.UNRECORDED
+                ? unaccounted() > 0
+                : row.identity() != null && seen.meet(hash(row.identity()), met);
     }
 
     private long hash(byte[] text) {

@@ -107,7 +107,10 @@ public record PostgresReader(Place.Postgres place, Secrets secrets, Cancellation
             }
             List<Relation.Field> key = relation.primaryKey(session);
             NewRows rows = new NewRows(
-                    session, relation, last.seen(), key.isEmpty() ? Identity.NONE : Identity.of(key, true, "true"));
+                    session,
+                    relation,
+                    last.seen(),
+                    key.isEmpty() ? Identity.NONE : Identity.of(key, Identity.Kind.UNIQUE, "true"));
             RowHashes seen = rows.copy("true", "true", out);
             if (out.records() == 0 && seen.size() < last.seen().size()) {
                 // Rows that went may come back, as when a table is emptied and filled again.
@@ -127,11 +130,18 @@ public record PostgresReader(Place.Postgres place, Secrets secrets, Cancellation
 
     private static Identity identity(PostgresSession session, Cursor cursor, Position last) throws SQLException {
         List<Relation.Field> key = cursor.relation().primaryKey(session);
+        List<Relation.Field> columns =
+                Stream.concat(key.stream(), Stream.of(cursor.column())).toList();
+        if (last.columns().isEmpty() && last.seen().size() > 0) {
+            // Release 0.1.0 kept no identities. With no look-back, all the rows that it remembered were at its floor.
+            String floor = cursor.lookback() == null && !cursor.isDate() ? last.floor() : null;
+            return Identity.of(columns, Identity.Kind.UNRECORDED, floor == null ? "false" : cursor.at(floor));
+        }
         // Many rows share a date or a NULL, so there a row that differs is more likely another.
         boolean trusted = !key.isEmpty() || last.hadOtherColumnsThan(cursor.relation());
         return Identity.of(
-                Stream.concat(key.stream(), Stream.of(cursor.column())).toList(),
-                !key.isEmpty(),
+                columns,
+                key.isEmpty() ? Identity.Kind.SHARED : Identity.Kind.UNIQUE,
                 trusted ? "true" : cursor.isDate() ? "false" : cursor.column().sql() + " IS NOT NULL");
     }
 
@@ -143,6 +153,13 @@ public record PostgresReader(Place.Postgres place, Secrets secrets, Cancellation
                     "%,d of the rows that were loaded have changed since. The dataset is appended, so it keeps them as"
                             + " they were; with a key it would follow.",
                     rows.changed()));
+        }
+        if (rows.unaccounted() > 0) {
+            notes.add(String.format(
+                    Locale.ROOT,
+                    "%,d of the rows that were read last before the upgrade have changed or gone. The dataset is"
+                            + " appended, so it has both versions of one that changed.",
+                    rows.unaccounted()));
         }
         return notes;
     }

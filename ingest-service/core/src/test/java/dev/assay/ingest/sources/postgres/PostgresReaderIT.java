@@ -222,6 +222,26 @@ class PostgresReaderIT {
         assertThat(notes).singleElement().asString().contains("1 of the rows that were loaded have changed");
     }
 
+    @ParameterizedTest
+    @CsvSource({"upgraded,, 1, keeps them as they were", "upgraded_with_lookback, 10, 2, has both versions"})
+    void theFirstReadAfterAnUpgradeTellsOfARowThatHasChanged(String table, String lookback, int rows, String note)
+            throws IOException, SQLException {
+        run("CREATE TABLE %1$s (id integer PRIMARY KEY, state text); INSERT INTO %1$s VALUES (1, 'new')"
+                .formatted(table));
+        Place.Postgres place = place(table, "id", lookback);
+        read(place);
+        // All that 0.1.0 stored: no identities, and no columns.
+        position = new Position(position.floor(), position.seen());
+        appended = true;
+
+        run("UPDATE %1$s SET state = 'paid'; INSERT INTO %1$s VALUES (2, 'new')".formatted(table));
+
+        assertThat(read(place)).hasSize(rows).contains("{'id':2,'state':'new'}");
+        assertThat(notes).singleElement().asString().contains(note);
+        run("UPDATE %s SET state = 'sent'".formatted(table));
+        assertThat(read(place)).isEmpty();
+    }
+
     @Test
     void aWholeReadGivesAnAppendedDatasetOnlyTheNewRows() throws IOException, SQLException {
         appended = true;
