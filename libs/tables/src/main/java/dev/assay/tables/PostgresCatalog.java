@@ -81,7 +81,10 @@ record PostgresCatalog(JdbcClientPool pool, String name) implements Catalog {
 
     @Override
     public boolean move(Move move) {
-        return run(connection -> move(connection, move));
+        // No other commit names this file, so a pointer at it is this move's own success.
+        return run(connection -> move(connection, move))
+                || (move.to() != null
+                        && move.to().equals(pointers(List.of(move.table())).get(move.table())));
     }
 
     @Override
@@ -96,6 +99,7 @@ record PostgresCatalog(JdbcClientPool pool, String name) implements Catalog {
 
     @Override
     public Optional<Release> release(String runId, Instant notBefore, Function<Instant, List<Move>> moves) {
+        List<Release> sent = new ArrayList<>();
         return run(connection -> {
             connection.setAutoCommit(false);
             try {
@@ -104,6 +108,11 @@ record PostgresCatalog(JdbcClientPool pool, String name) implements Catalog {
                         SELECT set_config('idle_in_transaction_session_timeout', '2min', true),
                                pg_advisory_xact_lock(hashtextextended('releases', 0))
                         """);
+                for (Release earlier : sent) {
+                    if (releases(connection, earlier.number() + 1, 1).contains(earlier)) {
+                        return Optional.of(earlier);
+                    }
+                }
                 Instant time = PendingRelease.timeAfter(
                         releases(connection, Long.MAX_VALUE, 1).stream().findFirst(), notBefore);
                 List<Move> all = moves.apply(time);
@@ -119,6 +128,7 @@ record PostgresCatalog(JdbcClientPool pool, String name) implements Catalog {
                         Timestamp.from(time),
                         runId,
                         texts(all.stream().map(Move::table)));
+                sent.addAll(recorded);
                 connection.commit();
                 return recorded.stream().findFirst();
             } finally {
