@@ -4,7 +4,7 @@ import dev.assay.api.access.AccessRole;
 import dev.assay.api.access.AuditEntry;
 import dev.assay.api.access.Caller;
 import dev.assay.core.AssayException;
-import dev.assay.kit.database.DatabaseOutage;
+import dev.assay.kit.outage.DatabaseOutage;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;

@@ -10,7 +10,8 @@ import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Json;
 import dev.assay.kit.config.ServiceConfig;
-import dev.assay.kit.database.DatabaseOutage;
+import dev.assay.kit.outage.DatabaseOutage;
+import dev.assay.kit.outage.FullDisk;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.MediaType;
@@ -29,6 +30,7 @@ public class Problems {
     private static final String DATA_EXCEPTION = "22";
 
     private final String service;
+    private final FullDisk disk = FullDisk.ofThisService();
 
     Problems(ServiceConfig config) {
         this.service = config.service().moduleName();
@@ -81,6 +83,10 @@ public class Problems {
     }
 
     private Problem problemFor(Exception failure) {
+        Optional<AssayException> full = disk.behind(failure, service);
+        if (full.isPresent()) {
+            return problemFor(full.get());
+        }
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof AssayException known) {
                 return Problem.of(known.code(), known.getMessage());

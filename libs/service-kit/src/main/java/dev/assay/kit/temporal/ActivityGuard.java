@@ -6,7 +6,8 @@ import dev.assay.core.Causes;
 import dev.assay.core.Daemons;
 import dev.assay.core.ErrorCode;
 import dev.assay.core.Fault;
-import dev.assay.kit.database.DatabaseOutage;
+import dev.assay.kit.outage.DatabaseOutage;
+import dev.assay.kit.outage.FullDisk;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCompletionException;
 import io.temporal.client.ActivityCompletionFailureException;
@@ -111,9 +112,7 @@ public final class ActivityGuard extends WorkerInterceptorBase {
 
     private Optional<AssayException> named(RuntimeException failure) {
         if (failure instanceof AssayException known) {
-            return known.code() == ErrorCode.ENGINE_FAILED
-                    ? disk.behind(known, service).or(() -> Optional.of(known))
-                    : Optional.of(known);
+            return disk.behind(known, service).or(() -> Optional.of(known));
         }
         return DatabaseOutage.behind(failure, service)
                 .or(() -> disk.behind(failure, service))

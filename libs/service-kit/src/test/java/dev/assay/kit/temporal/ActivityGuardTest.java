@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.kit.outage.FullDisk;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.common.interceptors.ActivityExecutionContextBase;
 import io.temporal.common.interceptors.ActivityInboundCallsInterceptor;

@@ -1,4 +1,4 @@
-package dev.assay.kit.database;
+package dev.assay.kit.outage;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.Causes;

@@ -1,4 +1,4 @@
-package dev.assay.kit.temporal;
+package dev.assay.kit.outage;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.Causes;
@@ -16,10 +16,10 @@ import org.eclipse.microprofile.config.ConfigProvider;
  * @param folders those that the service writes in
  * @param leastFree bytes
  */
-record FullDisk(List<File> folders, long leastFree) {
+public record FullDisk(List<File> folders, long leastFree) {
     private static final long MEGABYTE = 1_000_000;
 
-    static FullDisk ofThisService() {
+    public static FullDisk ofThisService() {
         return new FullDisk(
                 Stream.of("java.io.tmpdir", "assay.lake.root")
                         .flatMap(name -> ConfigProvider.getConfig().getOptionalValue(name, String.class).stream())
@@ -28,8 +28,10 @@ record FullDisk(List<File> folders, long leastFree) {
                 1000 * MEGABYTE);
     }
 
-    Optional<AssayException> behind(Throwable failure, String service) {
-        if (!Causes.includeLackOfSpace(failure)) {
+    /** Empty for a failure that has another name already, such as a query's limit. */
+    public Optional<AssayException> behind(Throwable failure, String service) {
+        if (!Causes.includeLackOfSpace(failure)
+                || (failure instanceof AssayException known && known.code() != ErrorCode.ENGINE_FAILED)) {
             return Optional.empty();
         }
         return folders.stream()
