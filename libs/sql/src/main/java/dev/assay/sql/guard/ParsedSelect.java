@@ -59,15 +59,15 @@ public final class ParsedSelect {
 
         /** @param offset of the cause in the SQL's UTF-8, which is how DuckDB's trees count; negative if unknown */
         public static Refusal at(ErrorCode code, byte[] sql, int offset, String message) {
-            return offset < 0
-                    ? new Refusal(code, 0, message)
-                    : after(code, new String(sql, 0, Math.min(offset, sql.length), StandardCharsets.UTF_8), message);
+            return offset < 0 ? new Refusal(code, 0, message) : after(code, before(sql, offset), message);
         }
 
         private static Refusal after(ErrorCode code, String before, String message) {
-            int line = (int) before.chars().filter(c -> c == '\n').count() + 1;
             return new Refusal(
-                    code, line, before.codePointCount(before.lastIndexOf('\n') + 1, before.length()) + 1, message);
+                    code,
+                    lineAfter(before),
+                    before.codePointCount(before.lastIndexOf('\n') + 1, before.length()) + 1,
+                    message);
         }
 
         /** For SQL that is in no file, whose name and line would else come first. */
@@ -148,11 +148,15 @@ public final class ParsedSelect {
     /** From 1; 0 if the node has no location. */
     public int lineOf(Node node) {
         int location = node.label().location();
-        int line = location < 0 ? 0 : 1;
-        for (int i = 0; i < Math.min(location, sql.length); i++) {
-            line += sql[i] == '\n' ? 1 : 0;
-        }
-        return line;
+        return location < 0 ? 0 : lineAfter(before(sql, location));
+    }
+
+    private static String before(byte[] sql, int offset) {
+        return new String(sql, 0, Math.min(offset, sql.length), StandardCharsets.UTF_8);
+    }
+
+    private static int lineAfter(String before) {
+        return (int) before.chars().filter(c -> c == '\n').count() + 1;
     }
 
     private void check(Node node) {
