@@ -11,7 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 
-/** A file system that can be filled without harm to the machine. Where only root may mount one, it is a plain folder. */
+/** A file system that can be filled without harm to the machine. Where it cannot be mounted, it is a plain folder. */
 final class SmallDisk implements AutoCloseable {
     final Path root;
     final boolean mounted;
@@ -47,7 +47,9 @@ final class SmallDisk implements AutoCloseable {
         return root.resolve("ballast");
     }
 
-    private Result run(String script) {
+    /** Only CI is expected to lend root's rights. */
+    private Result run(String command) {
+        String script = "[ $(id -u) = 0 ] || as_root=${CI:+sudo -n}; $as_root " + command;
         return Result.of(List.of("sh", "-c", script, root.toString()), Map.of(), Stack.ROOT.resolve("e2e/target"));
     }
 
