@@ -26,7 +26,7 @@ import java.util.Optional;
  * What bronze remembers of the batches that have lost rows to retention, or cells to an erasure.
  *
  * @param thinned those that have lost rows
- * @param thinnings how often that has happened
+ * @param thinnings how often rows or cells have gone, by which silver knows whether it has followed
  * @param pins how their numbers and dates were written, which the cells that are left may no longer show
  */
 public record Losses(BatchSet thinned, long thinnings, List<Pin> pins) {
@@ -76,7 +76,7 @@ public record Losses(BatchSet thinned, long thinnings, List<Pin> pins) {
     /** To retention, or with a damaged file. */
     public static boolean hasLostRows(TableVersion bronze) {
         return expiredThrough(bronze) > 0
-                || of(Optional.of(bronze)).thinnings() > 0
+                || !of(Optional.of(bronze)).thinned().equals(BatchSet.EMPTY)
                 || !bronze.property(GIVEN_UP).orElse("[]").equals("[]");
     }
 
@@ -84,6 +84,7 @@ public record Losses(BatchSet thinned, long thinnings, List<Pin> pins) {
         bronze.setProperty(PROPERTY, FORMAT.write(this));
     }
 
+    /** @param batchIds none if only cells have gone */
     public Losses thinning(Collection<Long> batchIds) {
         return new Losses(thinned.withAll(batchIds), thinnings + 1, pins);
     }

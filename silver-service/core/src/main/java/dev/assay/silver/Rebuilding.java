@@ -6,7 +6,9 @@ import dev.assay.api.batches.Verdict;
 import dev.assay.api.checks.Acceptance;
 import dev.assay.api.checks.Check;
 import dev.assay.api.maintenance.Tidied;
+import dev.assay.core.AssayException;
 import dev.assay.core.ColumnNames;
+import dev.assay.core.ErrorCode;
 import dev.assay.core.TableName;
 import dev.assay.engine.Arrival;
 import dev.assay.engine.CheckedRows;
@@ -19,6 +21,7 @@ import dev.assay.tables.ExpireSnapshots;
 import dev.assay.tables.Layouts;
 import dev.assay.tables.PersonalTables;
 import dev.assay.tables.TableTransaction;
+import dev.assay.tables.TableVersion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +62,9 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
         List<Verdict> inherited = hasSameRules() ? List.of() : inherited();
         if (keepsItsRows(inherited)) {
             reshape();
+            if (attempt.neverHadRows()) {
+                attempt.silver.setProperty(THINNINGS, thinnings());
+            }
             attempt.commit(attempt.followers(), List.of());
             return Optional.empty();
         }
@@ -107,8 +113,8 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
     /** Takes out the batches up to this one, and the rows that bronze has lost. Empty if it has none of either. */
     Optional<Rebuilt> expire(long batchId) {
         List<Verdict> expired = expiries(batchId);
-        boolean thinned =
-                hasSameRules() && !attempt.property(THINNINGS).orElse("0").equals(thinnings());
+        boolean thinned = hasSameRules()
+                && attempt.silver.base().filter(this::isBehindBronze).isPresent();
         return expired.isEmpty() && !thinned ? Optional.empty() : Optional.of(build(Cause.RETENTION, expired));
     }
 
@@ -122,6 +128,10 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
         return Math.max(
                 0,
                 attempt.storedRows() - stage(Cause.RETENTION, expired).table().rows());
+    }
+
+    private boolean isBehindBronze(TableVersion silver) {
+        return !silver.property(THINNINGS).orElse("0").equals(thinnings());
     }
 
     private String thinnings() {
@@ -208,6 +218,9 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
                     publishedUnderOtherRules().map(major -> RowsWouldLeave.measure(attempt, major, bronze, afterBatch));
             List<Check> checks = new ArrayList<>();
             leaving.flatMap(found -> found.check(rows, cause == Cause.ERASURE)).ifPresent(checks::add);
+            if (cause == Cause.CONTRACT && checks.stream().anyMatch(Check::blocks)) {
+                leaving.map(RowsWouldLeave::published).ifPresent(this::requireAbreastOfBronze);
+            }
             checks.addAll(attempt.gates(TableRules::forRebuild));
             if (cause == Cause.ERASURE) {
                 checks.replaceAll(check -> check.blocks()
@@ -224,6 +237,16 @@ record Rebuilding(Attempt attempt, boolean parentsHaveLeft) {
                     CheckedRows.rejections(rows.brokenRules()),
                     checks);
             return new Staged(rebuilt, leaving);
+        }
+    }
+
+    /** Or the contract would be blamed for the rows that bronze has just lost. */
+    private void requireAbreastOfBronze(TableVersion published) {
+        if (isBehindBronze(published)) {
+            throw new AssayException(
+                    ErrorCode.INTERRUPTED,
+                    published.name() + " has yet to follow an erasure or the retention, so what another version would"
+                            + " take out of it is not known. Try again once that run has ended. If it was stopped, `assay retry` it.");
         }
     }
 

@@ -86,6 +86,11 @@ public final class TestLake extends TestBronze {
 
     /** Erases a customer from every dataset, in the order of the workflow's steps. */
     public Erased erase(String id) {
+        return erase(id, () -> {});
+    }
+
+    /** @param midway runs when bronze is done and silver is not */
+    public Erased erase(String id, Runnable midway) {
         List<BronzeErasure> tables = personalTables(id);
         Identifiers known = BronzeErasure.identify(Identifiers.of("customer", "salt of " + id, List.of(id)), tables);
         List<LiveMajor> cleared = new ArrayList<>();
@@ -98,6 +103,7 @@ public final class TestLake extends TestBronze {
             }
         }
         keys.erase("customer", id);
+        midway.run();
         List<Tidied> removed = new ArrayList<>();
         List<Rebuilt> rebuilt = cleared.stream()
                 .flatMap(own -> silver().erase(own, Order.plain("erase"), removed::add).stream())

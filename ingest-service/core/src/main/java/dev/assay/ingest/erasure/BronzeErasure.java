@@ -188,7 +188,7 @@ public final class BronzeErasure {
             try (TableTransaction transaction = lake.begin(table())) {
                 BronzeRewrite rewrite = new BronzeRewrite(engine, transaction, batches, cancellation);
                 stage.accept(rewrite.files(), transaction);
-                rewrite.publish(0, rewrite.pinning(sealing.majors()));
+                rewrite.publish(0, rewrite.pinning(sealing.majors()).thinning(List.of()));
                 return transaction;
             }
         });

@@ -26,6 +26,7 @@ import dev.assay.models.StandingModel;
 import dev.assay.sealing.CellCipher;
 import dev.assay.sealing.SealKey;
 import dev.assay.sealing.Sealing;
+import dev.assay.silver.LiveMajor;
 import dev.assay.silver.Order;
 import dev.assay.silver.Substitutes;
 import dev.assay.storage.LocalFileIO;
@@ -40,6 +41,30 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** An erasure leaves nothing of its person, or says where it has. */
 class WholePersonTest extends People {
     private static final TableName MODEL = TableName.parse("gold.m");
+
+    @Test
+    void aNewVersionIsNotBlamedForTheRowsThatAnErasureIsTaking() {
+        String listed = STATUS + ", logicalTypeOptions: {maxLength: %d}";
+        contract(List.of(), ID, WHO, listed.formatted(4));
+        lake.load("id,who,status\n1,ada,new\n2,bob,paid\n");
+        LiveMajor looser = lake.contract("1.1.0", List.of(), ID, WHO, listed.formatted(9)).major;
+        LiveMajor stricter = lake.contract("1.2.0", List.of(), ID, WHO, listed.formatted(3)).major;
+        contract(List.of(), ID, WHO, listed.formatted(4));
+
+        lake.erase(
+                "ada",
+                () -> assertThatThrownBy(() -> checksOf(looser)).hasMessageContaining("has yet to follow an erasure"));
+
+        assertThat(checksOf(looser)).isEmpty();
+        assertThat(checksOf(stricter)).map(Check::name).containsExactly("rowsWouldLeave");
+    }
+
+    private List<Check> checksOf(LiveMajor proposed) {
+        LiveMajor latest = new LiveMajor(proposed.dataset(), proposed.version(), Long.MAX_VALUE);
+        return lake.silver()
+                .preview(latest, List.of(), null, Order.plain("plan"))
+                .checks();
+    }
 
     @Test
     void whatDoesNotFitItsColumnIsSealedAndGoes() throws Exception {
