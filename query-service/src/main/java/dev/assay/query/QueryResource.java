@@ -16,6 +16,7 @@ import dev.assay.kit.access.Access;
 import dev.assay.kit.access.Allowed;
 import dev.assay.kit.access.Allowed.Who;
 import dev.assay.kit.registry.RegistryClient;
+import dev.assay.kit.rest.HangUp;
 import dev.assay.kit.rest.Paging;
 import dev.assay.tables.Lake;
 import dev.assay.tables.TableHistory;
@@ -88,8 +89,7 @@ public class QueryResource {
     private InputStream answer(
             QueryRequest request, RoutingContext http, Function<Cancellation, java.nio.file.Path> run)
             throws IOException {
-        Cancellation callerLeft = new Cancellation();
-        http.addEndHandler(ended -> callerLeft.cancel());
+        Cancellation callerLeft = HangUp.of(http);
         required(required(request, "a body").sql(), "sql");
         return Files.newInputStream(slots.run(() -> run.apply(callerLeft)), StandardOpenOption.DELETE_ON_CLOSE);
     }
