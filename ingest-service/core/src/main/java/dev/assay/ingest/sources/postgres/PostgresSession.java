@@ -68,14 +68,19 @@ public final class PostgresSession {
                         "PostgreSQL is refused: " + fault.get().advice() + ".");
             }
             String said = secrets.scrub(e.getMessage());
-            // The driver reports a lost file of certificates as a lost connection.
-            throw PASSING.matcher(String.valueOf(e.getSQLState())).matches()
-                            && !(e.getCause() instanceof FileNotFoundException)
+            throw isPassing(e)
                     ? new AssayException(ErrorCode.SOURCE_UNREACHABLE, "PostgreSQL is out of reach: " + said + ".")
                     : new AssayException(
                             ErrorCode.SOURCE_FAILED,
                             "PostgreSQL refused: " + said + ". Check the source's settings and its role's rights.");
         }
+    }
+
+    /** The driver gives no state if a lost connection shows only on closing, and that of one for a lost file of certificates. */
+    private static boolean isPassing(SQLException e) {
+        return e.getCause() instanceof IOException cause
+                ? !(cause instanceof FileNotFoundException)
+                : PASSING.matcher(String.valueOf(e.getSQLState())).matches();
     }
 
     public static String name(String identifier) {

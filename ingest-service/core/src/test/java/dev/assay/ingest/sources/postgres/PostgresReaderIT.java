@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
+import java.net.SocketException;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -240,6 +241,16 @@ class PostgresReaderIT {
         assertThat(notes).singleElement().asString().contains(note);
         run("UPDATE %s SET state = 'sent'".formatted(table));
         assertThat(read(place)).isEmpty();
+    }
+
+    @Test
+    void aConnectionThatIsFoundLostOnClosingIsAnOutage() {
+        assertThatThrownBy(() ->
+                        PostgresSession.run(place("any", null, null), secrets(), new Cancellation(), session -> {
+                            throw new SQLException(
+                                    "Unable to close connection properly", "", new SocketException("Broken pipe"));
+                        }))
+                .hasMessageStartingWith("PostgreSQL is out of reach");
     }
 
     @Test
