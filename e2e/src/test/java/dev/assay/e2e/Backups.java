@@ -31,6 +31,13 @@ final class Backups {
     void takeWithARunUnfinished() throws IOException, SQLException {
         try (Analyst analyst = new Analyst(stack)) {
             analyst.run("CREATE VIEW analyst.paid AS SELECT * FROM gold.revenue WHERE state = 'paid'");
+            analyst.run("""
+                    CREATE FUNCTION analyst.writer(integer) RETURNS text IMMUTABLE LANGUAGE sql AS 'SELECT session_user::text';
+                    CREATE TABLE analyst.notes (id serial PRIMARY KEY, writer text GENERATED ALWAYS AS (writer(id)) STORED);
+                    INSERT INTO analyst.notes DEFAULT VALUES;
+                    CREATE MATERIALIZED VIEW analyst.counted AS SELECT 1 / (SELECT count(*) - 2 FROM analyst.notes) AS n;
+                    INSERT INTO analyst.notes DEFAULT VALUES
+                    """);
         }
         stack.assay("backup", stack.folder).exits(2).says("holds other things");
         JsonNode first = stack.assay("backup", backup, "--json").exits(0).json();
@@ -74,7 +81,8 @@ final class Backups {
             assertThatItRefuses(restored, key, erasures);
             restored.assay("restore", backup, "--master-key", key, "--erasures", erasures)
                     .exits(0)
-                    .says("Of 2 erasures on the list, 1 had to be done again", "Nothing differs");
+                    .says("Of 2 erasures on the list, 1 had to be done again", "Nothing differs")
+                    .says("Some of the analysts' own objects", "division by zero");
 
             restored.assay("backup", backup).exits(2).says("A restore lies between");
             restored.assay("runs", unfinished).exits(0).says("published");
@@ -89,6 +97,9 @@ final class Backups {
                             """).exits(0).says("1 updated", "1 erased");
             try (Analyst analyst = new Analyst(restored)) {
                 assertThat(analyst.rows("SELECT * FROM analyst.paid")).containsExactly("paid,107");
+                assertThat(analyst.rows("SELECT * FROM analyst.notes ORDER BY id"))
+                        .as("the login under which their function ran")
+                        .containsExactly("1,assay_analyst", "2,assay_analyst");
             }
             restored.assayWith(Map.of("ASSAY_TOKEN", analystToken), "", "query", "FROM gold.revenue")
                     .exits(0);

@@ -127,16 +127,15 @@ public record Backup(Administration postgres, Storage lake, Consumer<String> pro
         Path file = folder.create(name);
         try {
             dump.run(
-                    Administration.DATABASE,
-                    List.of(
-                            "--format=custom",
-                            "--snapshot=" + snapshot.export(),
-                            schemas,
-                            // Behind a migration that waits for the snapshot's own locks, it would wait for ever.
-                            "--lock-wait-timeout=20s",
-                            // Their files are not kept, and nobody was told that they had landed.
-                            "--exclude-table-data=assay_ingest.uploads",
-                            "--file=" + file));
+                    "--dbname=" + Administration.DATABASE,
+                    "--format=custom",
+                    "--snapshot=" + snapshot.export(),
+                    schemas,
+                    // Behind a migration that waits for the snapshot's own locks, it would wait for ever.
+                    "--lock-wait-timeout=20s",
+                    // Their files are not kept, and nobody was told that they had landed.
+                    "--exclude-table-data=assay_ingest.uploads",
+                    "--file=" + file);
         } catch (AssayException failure) {
             Files.delete(file);
             // It throws if the cause is that PostgreSQL has gone.

@@ -112,8 +112,8 @@ public final class Restore implements AutoCloseable {
             progress.accept("Restoring the database");
             // In turns, since a trigger or a view in either may name something in the other.
             for (String section : List.of("--section=pre-data", "--section=data", "--section=post-data")) {
-                load.run(DRAFT, List.of("--exit-on-error", section, "--no-owner", fileOf(contents.shared())));
-                load.run(DRAFT, List.of("--exit-on-error", section, fileOf(contents.database())));
+                load.run("--dbname=" + DRAFT, "--exit-on-error", section, "--no-owner", fileOf(contents.shared()));
+                new OwnedObjects(load, DRAFT, fileOf(contents.database()), progress).restore(section);
             }
             progress.accept("Restoring the lake");
             try (Connection draft = postgres.connect(DRAFT)) {

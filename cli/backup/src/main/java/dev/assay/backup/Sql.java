@@ -53,6 +53,9 @@ final class Sql {
     }
 
     static AssayException failed(Administration postgres, SQLException cause) {
+        if ("53100".equals(cause.getSQLState())) {
+            return new AssayException(ErrorCode.DISK_FULL, "PostgreSQL's disk is full. Make room on it.", cause);
+        }
         // No connection, or a server that is shutting down.
         boolean away = String.valueOf(cause.getSQLState()).matches("(08|57P).*");
         return new AssayException(

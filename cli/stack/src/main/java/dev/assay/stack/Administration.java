@@ -22,6 +22,7 @@ import org.postgresql.Driver;
 /** An administrator's hold on the PostgreSQL of a home or a deployment, for backing it up and restoring it. */
 public final class Administration {
     public static final String DATABASE = PostgresUrl.DATABASE;
+    public static final String ANALYST = AnalystAccess.ROLE;
 
     /** No dump should take as long. */
     private static final Duration LIMIT = Duration.ofDays(7);
@@ -40,12 +41,19 @@ public final class Administration {
     private final Properties login;
     private final Programs programs;
     private final Runnable provisioning;
+    private final Secret analystsPassword;
 
-    Administration(PostgresUrl url, Properties login, Programs programs, Runnable provisioning) {
+    interface Secret {
+        String read() throws IOException;
+    }
+
+    Administration(
+            PostgresUrl url, Properties login, Programs programs, Runnable provisioning, Secret analystsPassword) {
         this.url = url;
         this.login = login;
         this.programs = programs;
         this.provisioning = provisioning;
+        this.analystsPassword = analystsPassword;
     }
 
     /** Holds no secret. */
@@ -85,17 +93,27 @@ public final class Administration {
             this.program = program;
         }
 
-        public void run(String database, List<String> arguments) throws IOException {
+        public void run(String... arguments) throws IOException {
+            run(Map.of(), arguments);
+        }
+
+        /** Logged in as {@link #ANALYST}, once that is provisioned. A role that is only set could be reset. */
+        public void runAsAnalyst(String... arguments) throws IOException {
+            run(Map.of("PGUSER", ANALYST, "PGPASSWORD", analystsPassword.read()), arguments);
+        }
+
+        private void run(Map<String, String> otherLogin, String... arguments) throws IOException {
             // In the environment, where other users of the machine cannot read the password.
             Map<String, String> variables = new HashMap<>(Platform.serverVariables());
             Properties given = Objects.requireNonNull(Driver.parseURL(url.forAdministration(), login));
             LIBPQ_NAMES.forEach((jdbc, libpq) ->
                     Optional.ofNullable(given.getProperty(jdbc)).ifPresent(value -> variables.put(libpq, value)));
+            variables.putAll(otherLogin);
             if (PostgresTls.JAVAS_TRUST.equals(given.getProperty("sslfactory"))) {
                 variables.put("PGSSLROOTCERT", "system");
             }
-            List<String> words = new ArrayList<>(List.of(program.toString(), "--no-password", "--dbname=" + database));
-            words.addAll(arguments);
+            List<String> words = new ArrayList<>(List.of(program.toString(), "--no-password"));
+            words.addAll(List.of(arguments));
             Path log = Files.createTempFile("assay-", ".log");
             try {
                 if (!new Command(words, variables).succeeds(Objects.requireNonNull(log.getParent()), log, LIMIT)) {

@@ -33,7 +33,11 @@ public final class OwnDatabase {
                             + " to an administrator's JDBC URL, or unset ASSAY_URL to use a home.");
         }
         return new Administration(
-                urlOf(settings), new Properties(), new Programs(settings, progress), () -> provision(settings));
+                urlOf(settings),
+                new Properties(),
+                new Programs(settings, progress),
+                () -> provision(settings),
+                () -> settings.value(variable(AnalystAccess.ROLE)).orElseThrow());
     }
 
     /** Creates what is missing, as {@code assay up} does, and sets every role's password. */

@@ -131,7 +131,8 @@ final class PostgresServer implements Member {
     }
 
     Administration administration(Programs programs, Runnable provisioning) throws IOException {
-        return new Administration(url, administrator(), programs, provisioning);
+        return new Administration(
+                url, administrator(), programs, provisioning, () -> home.secret(secretName(AnalystAccess.ROLE)));
     }
 
     private Connection connect(String jdbcUrl) throws IOException, SQLException {
