@@ -2,6 +2,7 @@ package dev.assay.backup;
 
 import dev.assay.core.AssayException;
 import dev.assay.core.ErrorCode;
+import dev.assay.core.FullDatabase;
 import dev.assay.stack.Administration;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -53,14 +54,13 @@ final class Sql {
     }
 
     static AssayException failed(Administration postgres, SQLException cause) {
-        if ("53100".equals(cause.getSQLState())) {
-            return new AssayException(ErrorCode.DISK_FULL, "PostgreSQL's disk is full. Make room on it.", cause);
-        }
         // No connection, or a server that is shutting down.
         boolean away = String.valueOf(cause.getSQLState()).matches("(08|57P).*");
-        return new AssayException(
-                away ? ErrorCode.UNREACHABLE : ErrorCode.STACK_FAILED,
-                "PostgreSQL at " + postgres.url() + (away ? " is out of reach: " : " refused: ") + cause.getMessage(),
-                cause);
+        return FullDatabase.behind(cause)
+                .orElseGet(() -> new AssayException(
+                        away ? ErrorCode.UNREACHABLE : ErrorCode.STACK_FAILED,
+                        "PostgreSQL at " + postgres.url() + (away ? " is out of reach: " : " refused: ")
+                                + cause.getMessage(),
+                        cause));
     }
 }
